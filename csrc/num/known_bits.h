@@ -9,11 +9,23 @@ typedef struct KnownBits {
   Int zeros, ones;
 } KnownBits;
 
-KnownBits bits_unknown(Arena *arena, uint32_t width);
-KnownBits bits_constant(Arena *arena, Int value);
-KnownBits bits_keep(Arena *arena, KnownBits a);
+static inline KnownBits bits_unknown(Arena *arena, uint32_t width) {
+  Int none = int_from(arena, width, 0);
+  return (KnownBits){none, none};
+}
 
-bool bits_are_unknown(KnownBits a);
+static inline KnownBits bits_constant(Arena *arena, Int value) {
+  return (KnownBits){int_not(arena, value), value};
+}
+
+static inline KnownBits bits_keep(Arena *arena, KnownBits a) {
+  return (KnownBits){int_keep(arena, a.zeros), int_keep(arena, a.ones)};
+}
+
+static inline bool bits_are_unknown(KnownBits a) {
+  return int_is_zero(a.zeros) && int_is_zero(a.ones);
+}
+
 bool bits_are_constant(KnownBits a);
 bool bits_allow(Arena *arena, KnownBits a, Int value);
 /* The least numbers that every allowed value has. */

@@ -10,32 +10,76 @@ typedef struct Range {
   Int low, high;
 } Range;
 
-Range range_full(Arena *arena, uint32_t width);
-Range range_empty(Arena *arena, uint32_t width);
-Range range_single(Arena *arena, Int value);
+static inline Range range_full(Arena *arena, uint32_t width) {
+  Int all_ones = int_from_signed(arena, width, -1);
+  return (Range){all_ones, all_ones};
+}
+
+static inline Range range_empty(Arena *arena, uint32_t width) {
+  Int zero = int_from(arena, width, 0);
+  return (Range){zero, zero};
+}
+
+static inline Range range_single(Arena *arena, Int value) {
+  return (Range){value, int_offset(arena, value, 1)};
+}
+
 /* Equal ends give the full set. */
-Range range_half_open(Arena *arena, Int low, Int high);
+static inline Range range_half_open(Arena *arena, Int low, Int high) {
+  return int_equal(low, high) ? range_full(arena, low.width) : (Range){low, high};
+}
+
 /* From `first` upwards to `last`, with both. */
-Range range_closed(Arena *arena, Int first, Int last);
-Range range_keep(Arena *arena, Range a);
+static inline Range range_closed(Arena *arena, Int first, Int last) {
+  return range_half_open(arena, first, int_offset(arena, last, 1));
+}
+
+static inline Range range_keep(Arena *arena, Range a) {
+  return (Range){int_keep(arena, a.low), int_keep(arena, a.high)};
+}
+
 Range range_from_bits(Arena *arena, KnownBits bits, Sign sign);
 KnownBits range_to_bits(Arena *arena, Range a);
 /* "full-set", "empty-set" or "[low,high)", with signed ends. */
 void range_print(Text *text, Range a);
 
-bool range_is_full(Range a);
-bool range_is_empty(Range a);
+static inline bool range_is_full(Range a) {
+  return int_equal(a.low, a.high) && !int_is_zero(a.low);
+}
+
+static inline bool range_is_empty(Range a) {
+  return int_equal(a.low, a.high) && int_is_zero(a.low);
+}
+
 /* If so, the value is `low`. */
-bool range_is_single(Arena *arena, Range a);
-bool range_equal(Range a, Range b);
+static inline bool range_is_single(Arena *arena, Range a) {
+  return int_equal(int_offset(arena, a.low, 1), a.high);
+}
+
+static inline bool range_equal(Range a, Range b) {
+  return int_equal(a.low, b.low) && int_equal(a.high, b.high);
+}
+
 /* Whether it holds both the highest and the lowest value of that reading, and is not full. */
-bool range_wraps(Range a, Sign sign);
+static inline bool range_wraps(Range a, Sign sign) {
+  return int_less(a.high, a.low, sign) && !int_is_lowest(a.high, sign);
+}
+
+/* Of the empty set, these two give some value. */
+static inline Int range_min(Arena *arena, Range a, Sign sign) {
+  bool holds_lowest = int_equal(a.low, a.high) || range_wraps(a, sign);
+  return holds_lowest ? int_lowest(arena, a.low.width, sign) : a.low;
+}
+
+static inline Int range_max(Arena *arena, Range a, Sign sign) {
+  if (int_less(a.low, a.high, sign))
+    return int_offset(arena, a.high, -1);
+  return int_highest(arena, a.low.width, sign);
+}
+
 bool range_contains(Range a, Int value);
 bool range_includes(Range outer, Range inner);
 bool range_is_smaller(Arena *arena, Range a, Range b);
-/* Of the empty set, these give some value. */
-Int range_min(Arena *arena, Range a, Sign sign);
-Int range_max(Arena *arena, Range a, Sign sign);
 
 /* Where two different arcs cover the exact result, one that does not wrap in the `preferred`
  * reading is taken, and otherwise the smaller. */

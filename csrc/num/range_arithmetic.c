@@ -1,0 +1,222 @@
+/* Sums, differences and products of ranges, and what the no-wrap flags add to them. */
+#include "num/intervals.h"
+
+typedef enum Operation { ADD, SUB, MUL } Operation;
+
+static inline bool overflows(Arena *arena, Operation operation, Int a, Int b, Sign sign) {
+  if (operation == MUL)
+    return int_mul_overflows(arena, a, b, sign);
+  return operation == ADD ? int_add_overflows(arena, a, b, sign)
+                          : int_sub_overflows(arena, a, b, sign);
+}
+
+/* Whether a result that overflows lies below the type rather than above it. */
+static bool overflow_is_downwards(Operation operation, Int a, Int b, Sign sign) {
+  if (sign == UNSIGNED)
+    return operation == SUB;
+  return int_is_negative(a) != (operation == MUL && int_is_negative(b));
+}
+
+static Int wrapped(Arena *arena, Operation operation, Int a, Int b) {
+  if (operation == MUL)
+    return int_mul(arena, a, b);
+  return operation == ADD ? int_add(arena, a, b) : int_sub(arena, a, b);
+}
+
+enum { CORNERS = 4 };
+
+/* Each operation takes its extremes over two intervals at their ends. */
+static void cover_unwrapped(Cover *cover, Operation operation, Interval a, Interval b) {
+  Arena *arena = cover->arena;
+  Sign sign = cover->sign;
+  Int lowest = int_lowest(arena, cover->width, sign);
+  Int highest = int_highest(arena, cover->width, sign);
+  Int least = highest, most = lowest;
+  uint32_t below = 0, above = 0;
+  for (uint32_t corner = 0; corner < CORNERS; corner++) {
+    Int x = corner & 1 ? a.last : a.first, y = corner & 2 ? b.last : b.first;
+    Int value = wrapped(arena, operation, x, y);
+    if (overflows(arena, operation, x, y, sign)) {
+      bool downwards = overflow_is_downwards(operation, x, y, sign);
+      value = downwards ? lowest : highest;
+      below += downwards;
+      above += !downwards;
+    }
+    least = int_min(least, value, sign);
+    most = int_max(most, value, sign);
+  }
+  if (below < CORNERS && above < CORNERS)
+    cover_add(cover, least, most);
+}
+
+/* The results of those pairs that do not overflow in that reading. */
+static Range unwrapped(Arena *arena, Operation operation, Range a, Range b, Sign sign) {
+  Pieces left = pieces_of(arena, a, sign), right = pieces_of(arena, b, sign);
+  Cover cover;
+  cover_start(&cover, arena, a.low.width, sign);
+  for (uint32_t i = 0; i < left.count; i++)
+    for (uint32_t j = 0; j < right.count; j++)
+      cover_unwrapped(&cover, operation, left.items[i], right.items[j]);
+  return cover_finish(&cover);
+}
+
+static Range narrow_by_flags(Arena *arena, Range result, Operation operation, Range a, Range b,
+                             Flags flags, Sign preferred) {
+  const Sign readings[] = {sign_other(preferred), preferred};
+  for (size_t i = 0; i < COUNT_OF(readings); i++)
+    if (flags & flag_of(readings[i]))
+      result =
+          range_intersect(arena, result, unwrapped(arena, operation, a, b, readings[i]), preferred);
+  return result;
+}
+
+static inline bool never_overflows(Arena *arena, Operation operation, Range a, Range b, Sign sign) {
+  Int a_min = range_min(arena, a, sign), a_max = range_max(arena, a, sign);
+  Int b_min = range_min(arena, b, sign), b_max = range_max(arena, b, sign);
+  if (operation != SUB && (overflows(arena, operation, a_max, b_max, sign) ||
+                           overflows(arena, operation, a_min, b_min, sign)))
+    return false;
+  return operation == ADD || !(overflows(arena, operation, a_min, b_max, sign) ||
+                               overflows(arena, operation, a_max, b_min, sign));
+}
+
+static inline Flags flags_that_hold(Arena *arena, Operation operation, Range a, Range b) {
+  if (range_is_empty(a) || range_is_empty(b))
+    return FLAGS_BOTH;
+  return (never_overflows(arena, operation, a, b, UNSIGNED) ? FLAG_NUW : 0) |
+         (never_overflows(arena, operation, a, b, SIGNED) ? FLAG_NSW : 0);
+}
+
+Flags range_add_flags(Arena *arena, Range a, Range b) {
+  return flags_that_hold(arena, ADD, a, b);
+}
+
+Flags range_sub_flags(Arena *arena, Range a, Range b) {
+  return flags_that_hold(arena, SUB, a, b);
+}
+
+Flags range_mul_flags(Arena *arena, Range a, Range b) {
+  return flags_that_hold(arena, MUL, a, b);
+}
+
+Range range_offset(Arena *arena, Range a, Int offset) {
+  if (int_equal(a.low, a.high))
+    return a;
+  return (Range){int_add(arena, a.low, offset), int_add(arena, a.high, offset)};
+}
+
+Range range_negate(Arena *arena, Range a) {
+  if (int_equal(a.low, a.high))
+    return a;
+  Int one = int_from(arena, a.low.width, 1);
+  return (Range){int_sub(arena, one, a.high), int_sub(arena, one, a.low)};
+}
+
+/* The arc from `first` that is as long as both spans together. */
+static Range arc_spanning(Arena *arena, Int first, Int span, Int further) {
+  if (int_add_overflows(arena, span, further, UNSIGNED))
+    return range_full(arena, first.width);
+  return range_closed(arena, first, int_add(arena, first, int_add(arena, span, further)));
+}
+
+static Range wrapping_sum(Arena *arena, Range a, Range b) {
+  if (range_is_empty(a) || range_is_empty(b))
+    return range_empty(arena, a.low.width);
+  return arc_spanning(arena, int_add(arena, a.low, b.low), range_span(arena, a),
+                      range_span(arena, b));
+}
+
+Range range_add(Arena *arena, Range a, Range b, Flags flags, Sign preferred) {
+  return narrow_by_flags(arena, wrapping_sum(arena, a, b), ADD, a, b, flags, preferred);
+}
+
+Range range_sub(Arena *arena, Range a, Range b, Flags flags, Sign preferred) {
+  Range difference = wrapping_sum(arena, a, range_negate(arena, b));
+  return narrow_by_flags(arena, difference, SUB, a, b, flags, preferred);
+}
+
+/* The true products span AB - ab = A(B - b) + b(A - a). That may fit where they do not, and needs
+ * no wider arithmetic. */
+static Range unsigned_product(Arena *arena, Range a, Range b) {
+  Int a_min = range_min(arena, a, UNSIGNED), a_max = range_max(arena, a, UNSIGNED);
+  Int b_min = range_min(arena, b, UNSIGNED), b_max = range_max(arena, b, UNSIGNED);
+  Int a_span = int_sub(arena, a_max, a_min), b_span = int_sub(arena, b_max, b_min);
+  if (int_mul_overflows(arena, a_max, b_span, UNSIGNED) ||
+      int_mul_overflows(arena, b_min, a_span, UNSIGNED))
+    return range_full(arena, a_min.width);
+  return arc_spanning(arena, int_mul(arena, a_min, b_min), int_mul(arena, a_max, b_span),
+                      int_mul(arena, b_min, a_span));
+}
+
+/* How far a range goes from zero in each direction, as unsigned numbers. */
+enum { UP, DOWN };
+typedef struct Reach {
+  Int towards[2];
+} Reach;
+
+static Reach reach_of(Arena *arena, Range a) {
+  Int zero = int_from(arena, a.low.width, 0);
+  return (Reach){{[UP] = int_max(range_max(arena, a, SIGNED), zero, SIGNED),
+                  [DOWN] = int_negate(arena, int_min(range_min(arena, a, SIGNED), zero, SIGNED))}};
+}
+
+static bool has_both_signs(Reach reach) {
+  return !int_is_zero(reach.towards[UP]) && !int_is_zero(reach.towards[DOWN]);
+}
+
+static Range product_around_zero(Arena *arena, Reach a, Reach b) {
+  uint32_t width = a.towards[UP].width;
+  Int zero = int_from(arena, width, 0);
+  Reach product = {{zero, zero}};
+  for (uint32_t corner = 0; corner < CORNERS; corner++) {
+    Int x = a.towards[corner % 2], y = b.towards[corner / 2];
+    if (int_mul_overflows(arena, x, y, UNSIGNED))
+      return range_full(arena, width);
+    Int *furthest = &product.towards[corner % 2 == corner / 2 ? UP : DOWN];
+    *furthest = int_max(*furthest, int_mul(arena, x, y), UNSIGNED);
+  }
+  return arc_spanning(arena, int_negate(arena, product.towards[DOWN]), product.towards[DOWN],
+                      product.towards[UP]);
+}
+
+static Range signed_product(Arena *arena, Range a, Range b) {
+  Reach a_reach = reach_of(arena, a), b_reach = reach_of(arena, b);
+  if (has_both_signs(a_reach) || has_both_signs(b_reach))
+    return product_around_zero(arena, a_reach, b_reach);
+  bool a_negative = !int_is_zero(a_reach.towards[DOWN]);
+  bool b_negative = !int_is_zero(b_reach.towards[DOWN]);
+  Range magnitude = unsigned_product(arena, a_negative ? range_negate(arena, a) : a,
+                                     b_negative ? range_negate(arena, b) : b);
+  return a_negative != b_negative ? range_negate(arena, magnitude) : magnitude;
+}
+
+static bool is_unit(Arena *arena, Range a) {
+  return range_is_single(arena, a) && (int_is_one(a.low) || int_is_all_ones(a.low));
+}
+
+static Range wrapping_product(Arena *arena, Range a, Range b) {
+  if (range_is_empty(a) || range_is_empty(b))
+    return range_empty(arena, a.low.width);
+  if (is_unit(arena, a))
+    return int_is_one(a.low) ? b : range_negate(arena, b);
+  if (is_unit(arena, b))
+    return int_is_one(b.low) ? a : range_negate(arena, a);
+  Range as_unsigned = unsigned_product(arena, a, b), as_signed = signed_product(arena, a, b);
+  return range_is_smaller(arena, as_unsigned, as_signed) ? as_unsigned : as_signed;
+}
+
+/* Under both flags, a product is negative only if one factor is negative and the other is 1. */
+static bool may_be_negative_unwrapped(Arena *arena, Range factor, Range other) {
+  return int_is_negative(range_min(arena, factor, SIGNED)) &&
+         range_contains(other, int_from(arena, other.low.width, 1));
+}
+
+Range range_mul(Arena *arena, Range a, Range b, Flags flags, Sign preferred) {
+  Range product =
+      narrow_by_flags(arena, wrapping_product(arena, a, b), MUL, a, b, flags, preferred);
+  if ((flags & FLAGS_BOTH) != FLAGS_BOTH || may_be_negative_unwrapped(arena, a, b) ||
+      may_be_negative_unwrapped(arena, b, a))
+    return product;
+  Range non_negative = {int_from(arena, a.low.width, 0), int_lowest(arena, a.low.width, SIGNED)};
+  return range_intersect(arena, product, non_negative, preferred);
+}
