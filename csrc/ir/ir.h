@@ -1,0 +1,18 @@
+/* LLVM IR: the reader, what it builds, and the questions that analyses ask of it.
+ *
+ * A module is complete and checked when `ir_read` returns, and is never changed afterwards: the
+ * writer describes edits beside it. Everything lives in the module's arena, and slices point into
+ * its text, so both must outlast whatever refers to them. */
+#ifndef SCEV_IR_H
+#define SCEV_IR_H
+
+#include "ir/attributes.h"
+#include "ir/flow.h"
+#include "ir/intrinsic.h"
+#include "ir/module.h"
+#include "ir/print.h"
+#include "ir/type.h"
+#include "ir/value.h"
+#include "ir/writer.h"
+
+#endif

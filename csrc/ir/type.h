@@ -1,0 +1,78 @@
+/* Types and their layout in memory. Equal types are one object; typed pointers are read as `ptr`.
+ */
+#ifndef SCEV_IR_TYPE_H
+#define SCEV_IR_TYPE_H
+
+#include "base/base.h"
+
+typedef struct IrModule IrModule;
+typedef struct IrType IrType;
+
+typedef enum IrTypeKind {
+  IR_TYPE_VOID,
+  IR_TYPE_INTEGER,
+  IR_TYPE_POINTER,
+  IR_TYPE_FLOAT,
+  IR_TYPE_VECTOR,
+  IR_TYPE_ARRAY,
+  IR_TYPE_STRUCT,
+  IR_TYPE_FUNCTION,
+  IR_TYPE_LABEL,
+  IR_TYPE_METADATA,
+  IR_TYPE_OTHER /* token, x86_amx and the types of targets */
+} IrTypeKind;
+
+struct IrType {
+  IrTypeKind kind;
+  /* Bits of an integer, a float or a pointer. An integer may be wider than INT_WIDTH_LIMIT; the
+   * constants of such a type are IR_OPAQUE_CONSTANT. */
+  uint32_t width;
+  Slice name; /* as LLVM prints it: `i32`, `ptr addrspace(1)`, `%struct.S`, `[4 x i8]` */
+
+  uint32_t address_space;
+  uint32_t index_width; /* of a pointer: the bits in which offsets are computed */
+  bool non_integral;
+
+  bool scalable; /* `count` of a vector, and all sizes and offsets, are times vscale */
+  bool packed, variadic;
+  bool named;  /* a structure that is equal only to itself */
+  bool opaque; /* a named structure without a body */
+  bool sized;  /* whether the last four fields have a meaning */
+
+  uint64_t count;              /* of elements, fields or parameters */
+  const IrType *element;       /* of a vector or an array; the result of a function */
+  const IrType *const *fields; /* of a structure; the parameters of a function */
+
+  /* In bytes. */
+  uint64_t size; /* from one element of an array to the next */
+  uint64_t store_size;
+  uint64_t alignment;
+  const uint64_t *offsets; /* of the fields */
+};
+
+static inline bool ir_is_integer(const IrType *type) {
+  return type->kind == IR_TYPE_INTEGER;
+}
+
+static inline bool ir_is_pointer(const IrType *type) {
+  return type->kind == IR_TYPE_POINTER;
+}
+
+/* The element of a vector; any other type itself. */
+static inline const IrType *ir_scalar_type(const IrType *type) {
+  return type->kind == IR_TYPE_VECTOR ? type->element : type;
+}
+
+/* The type of an aggregate's or a vector's part. */
+static inline const IrType *ir_part_type(const IrType *type, uint64_t index) {
+  return type->kind == IR_TYPE_STRUCT ? type->fields[index] : type->element;
+}
+
+static inline uint64_t ir_part_offset(const IrType *type, uint64_t index) {
+  return type->kind == IR_TYPE_STRUCT ? type->offsets[index] : index * type->element->size;
+}
+
+const IrType *ir_integer_type(IrModule *module, uint32_t width);
+const IrType *ir_pointer_type(IrModule *module, uint32_t address_space);
+
+#endif

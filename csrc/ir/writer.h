@@ -1,0 +1,47 @@
+/* Writes a module back, with edits. What is not edited stays the same, byte for byte, except that
+ * numbered values and blocks are renumbered in a function that loses one.
+ *
+ * New text is one or more whole lines, without the last newline, and is copied. It refers to the
+ * module's values by their `name`, and gives its own ones names that are not numbers. Replacements
+ * apply to it too. Several insertions at one place keep the order in which they were made. */
+#ifndef SCEV_IR_WRITER_H
+#define SCEV_IR_WRITER_H
+
+#include "ir/module.h"
+
+typedef struct IrEdits IrEdits;
+
+IrEdits *ir_edits_new(Arena *arena, IrModule *module);
+
+/* Every use of an argument or an instruction, also in debug records, becomes `operand`: the `name`
+ * of another value, which may itself be replaced, or any other text of an operand. */
+void ir_replace_uses(IrEdits *edits, const IrValue *value, Slice operand);
+/* Uses that remain and are not replaced become `poison`. */
+void ir_delete(IrEdits *edits, const IrValue *instruction);
+/* Puts other text in the place of an instruction. It may define the same name. */
+void ir_rewrite(IrEdits *edits, const IrValue *instruction, Slice lines);
+/* Removes a block's label and all its instructions. */
+void ir_delete_block(IrEdits *edits, const IrBlock *block);
+/* Of IR_OPTIONAL_FLAGS. */
+void ir_drop_flags(IrEdits *edits, const IrValue *instruction, uint32_t flags);
+/* All attachments but !dbg and !llvm.loop. */
+void ir_drop_metadata(IrEdits *edits, const IrValue *instruction);
+/* Those of a call's result that can make it poison or undefined behaviour. */
+void ir_drop_result_attributes(IrEdits *edits, const IrValue *call);
+/* The terminator's edges to `target` go to the block named `label` (with its `%`) instead. */
+void ir_redirect(IrEdits *edits, const IrValue *terminator, const IrBlock *target, Slice label);
+/* The phi's entries for `from` name `label` instead; an empty label removes them. */
+void ir_relabel_incoming(IrEdits *edits, const IrValue *phi, const IrBlock *from, Slice label);
+
+void ir_insert_before(IrEdits *edits, const IrValue *instruction, Slice lines);
+/* After a terminator, the lines are new blocks. */
+void ir_insert_after(IrEdits *edits, const IrValue *instruction, Slice lines);
+/* Declarations, globals and functions, for the end of the module. */
+void ir_append(IrEdits *edits, Slice lines);
+/* Removes, from every function and call, the attributes that deny side effects (memory, readnone,
+ * willreturn, speculatable and so on), as inserted code that has some requires. */
+void ir_allow_side_effects(IrEdits *edits);
+
+void ir_write(Text *text, const IrEdits *edits);
+
+#endif
