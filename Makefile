@@ -1,17 +1,118 @@
+# make               build the module, as build/scev/core.so
+# make setup         install the Debian packages that building and testing need
+# make demo          analyse a bundled example
+# make test          run the specs, or those in SPECS=; BUSTED_FLAGS= goes to busted
+# make sanitize      the same under AddressSanitizer and UBSan, built in build/sanitize
+# make lint, format  check or rewrite all code, or that in FILES=
+# make install       honours PREFIX and DESTDIR; so does uninstall
+# make rock          pack the last commit as a source rock
+# make bench         time against libLLVM 22; see docs/performance.md
+# make conformance   compare the facts with those of opt-22
+
 CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra
+LUA ?= lua5.4
 LUA_CFLAGS ?= $(shell pkg-config --cflags lua5.4)
+LUA_CFLAGS := $(LUA_CFLAGS)
+LIBFLAG ?= -shared
 BUILD ?= build
 
-SOURCES = $(wildcard csrc/*/*.c)
-OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o)
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LUADIR ?= $(PREFIX)/share/lua/5.4
+LIBDIR ?= $(PREFIX)/lib/lua/5.4
 
-$(BUILD)/scev/core.so: $(OBJECTS)
+PACKAGES = gcc libc6-dev pkg-config libgmp-dev lua5.4 liblua5.4-dev
+PACKAGES += lua-argparse lua-busted lua-dkjson lua-filesystem lua-lpeg lua-readline
+
+SOURCES := $(wildcard csrc/*/*.c csrc/*/*/*.c)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+MODULE = $(BUILD)/scev/core.so
+# Everything but the binding, for programs in C.
+LIBRARY = $(BUILD)/libscev.a
+NATIVE_SPECS := $(patsubst %.c,$(BUILD)/%,$(wildcard spec/native/*.c))
+NATIVE_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard spec/native/support/*.c))
+
+# Programs that run from here find this build of the module.
+IN_CHECKOUT = SCEV_BUILD="$(BUILD)" LUA_CPATH_5_4="$$PWD/$(BUILD)/?.so;;" \
+  LUA_PATH_5_4="$$PWD/lua/?.lua;$$PWD/lua/?/init.lua;;"
+
+.PHONY: all setup demo native test sanitize lint format install uninstall rock clean
+.DELETE_ON_ERROR:
+
+all: $(MODULE)
+
+# A folder changes when a file leaves it, and then what held that file is linked again.
+$(MODULE) $(LIBRARY): $(sort $(dir $(SOURCES)))
+
+$(MODULE): $(OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -shared -o $@ $^ $(LDFLAGS) -lgmp
+	$(CC) $(CFLAGS) $(LIBFLAG) -o $@.new $(OBJECTS) $(LDFLAGS) -lgmp && mv $@.new $@
+
+$(LIBRARY): $(filter-out $(BUILD)/csrc/bind/%,$(OBJECTS))
+	@rm -f $@
+	@$(AR) qcs $@ $(filter %.o,$^)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) -std=c11 -fPIC -fvisibility=hidden -MMD -MP -Icsrc $(LUA_CFLAGS) $(WARNINGS) $(CFLAGS) -c -o $@ $<
+	$(CC) -std=c11 -fPIC -fvisibility=hidden -MMD -MP -Icsrc $(LUA_CFLAGS) $(CPPFLAGS) \
+	  $(WARNINGS) $(CFLAGS) -c -o $@ $<
 
--include $(OBJECTS:.o=.d)
+$(NATIVE_SPECS): %: %.o $(NATIVE_SUPPORT) $(LIBRARY)
+	$(CC) $(CFLAGS) -o $@ $^ $(LDFLAGS) -lgmp $(LDLIBS)
+
+setup:
+	@.ci/packages $(PACKAGES)
+
+demo: all
+	bin/scev print examples/sum.ll
+
+native: $(NATIVE_SPECS)
+
+test: all native
+	$(IN_CHECKOUT) busted $(BUSTED_FLAGS) $(SPECS)
+
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+sanitize: $(BUILD)/sanitize/bin/lua5.4
+	PATH="$$PWD/$(<D):$$PATH" ASAN_OPTIONS=detect_leaks=1:exitcode=99 \
+	  UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
+	  $(MAKE) BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g1 $(SANITIZERS)" test
+
+# An interpreter with the sanitizer's runtime. LD_PRELOAD would also reach the programs it starts.
+$(BUILD)/sanitize/bin/lua5.4:
+	@mkdir -p $(@D)
+	printf '#!/bin/sh\nexec ld.so --preload %s %s "$$@"\n' \
+	  "$$($(CC) -print-file-name=libasan.so)" "$$(command -v $(LUA))" > $@
+	chmod +x $@
+
+lint:
+	@.ci/lint $(FILES)
+
+format:
+	@.ci/lint --format $(FILES)
+
+install: all
+	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LIBDIR)/scev"
+	install -m 755 bin/scev "$(DESTDIR)$(BINDIR)"
+	install -m 755 $(MODULE) "$(DESTDIR)$(LIBDIR)/scev"
+	for file in $$(cd lua && find scev -type f); do \
+	  install -d "$(DESTDIR)$(LUADIR)/$${file%/*}" && \
+	  install -m 644 "lua/$$file" "$(DESTDIR)$(LUADIR)/$$file" || exit; \
+	done
+
+uninstall:
+	rm -rf "$(DESTDIR)$(BINDIR)/scev" "$(DESTDIR)$(LIBDIR)/scev" "$(DESTDIR)$(LUADIR)/scev"
+
+ROCKSPEC = $(notdir $(wildcard rockspec/*.rockspec))
+ROCK_URL ?= git+file://$(CURDIR)
+
+rock:
+	@mkdir -p $(BUILD)
+	sed 's|^  url = .*|  url = "$(ROCK_URL)",|' rockspec/$(ROCKSPEC) > $(BUILD)/$(ROCKSPEC)
+	cd $(BUILD) && luarocks --lua-version=5.4 pack $(ROCKSPEC)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(OBJECTS:.o=.d) $(NATIVE_SPECS:=.d) $(NATIVE_SUPPORT:.o=.d)

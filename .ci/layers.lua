@@ -1,0 +1,45 @@
+-- Checks that each of the named C files includes only what its layer may.
+
+local MAY_INCLUDE = {
+  base = "base",
+  num = "base num",
+  expr = "base num expr",
+  solve = "base num expr solve",
+  ir = "base num ir",
+  analysis = "base num expr solve ir analysis",
+  gvn = "base num ir gvn",
+  check = "base num expr solve ir analysis gvn check",
+  bind = "base num expr solve ir analysis gvn check bind",
+}
+
+-- Headers from outside that belong to one layer alone.
+local OWNER =
+  { ["lua.h"] = "bind", ["lauxlib.h"] = "bind", ["lualib.h"] = "bind", ["gmp.h"] = "num" }
+
+---@param layer string
+---@param header string
+---@return boolean
+local function may_include(layer, header)
+  local folder = OWNER[header:match "[^/]*$"] or header:match "^([^/]+)/"
+  if not MAY_INCLUDE[folder] then
+    return not header:find("..", 1, true)
+  elseif OWNER[header:match "[^/]*$"] then
+    return folder == layer
+  end
+  return MAY_INCLUDE[layer]:find("%f[%a]" .. folder .. "%f[%A]") ~= nil
+end
+
+local clean = true
+for _, path in ipairs(arg) do
+  local layer, number = path:match "^csrc/([^/]+)/", 0
+  assert(MAY_INCLUDE[layer], path .. " is in no known layer")
+  for line in io.lines(path) do
+    number = number + 1
+    local header = line:match '^%s*#%s*include%s*["<](.-)[">]'
+    if header and not may_include(layer, header) then
+      print(("%s:%d: the layer %s may not include %s"):format(path, number, layer, header))
+      clean = false
+    end
+  end
+end
+os.exit(clean)

@@ -1,0 +1,10 @@
+-- The commands, in the order of the help text. Each is the module `scev.cli.NAME`, which returns a
+-- `scev.cli.Command` and is loaded only when it runs.
+
+---@class scev.cli.Command
+---@field configure fun(parser: table) declares the arguments to an argparse parser
+---@field run fun(arguments: table): integer? does the work; the exit status is 0 if it gives none
+---@field rewrite? fun(word: string): string respells a word that argparse would not accept
+
+---@type { name: string, summary: string }[]
+return {}

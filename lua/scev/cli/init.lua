@@ -1,0 +1,93 @@
+-- The frame of the command line: it picks a command, parses its arguments and runs it.
+
+local argparse = require "argparse"
+local commands = require "scev.cli.commands"
+local console = require "scev.cli.console"
+
+local cli = {}
+
+-- What runs when the first word names no command.
+local DEFAULT_COMMAND = "report"
+
+---@param name string?
+---@return { name: string, summary: string }?
+local function find_command(name)
+  for _, entry in ipairs(commands) do
+    if entry.name == name then
+      return entry
+    end
+  end
+end
+
+---Exits from inside the parser, which would turn the error of `console.stop` into text.
+---@param text string
+local function answer(text)
+  os.exit(console.guard(console.write, text, "\n"), true)
+end
+
+---@param name string
+---@param description string
+---@return table parser
+local function new_parser(name, description)
+  local parser = argparse(name, description):help_max_width(80):usage_max_width(80)
+  parser:add_help {
+    action = function()
+      answer(parser:get_help())
+    end,
+  }
+  parser:flag("--version", "Show the version and exit."):action(function()
+    answer("scev " .. require "scev.version")
+  end)
+  return parser
+end
+
+---@return table parser
+local function top_parser()
+  local lines = { "Commands (`scev COMMAND --help` tells more):" }
+  for _, entry in ipairs(commands) do
+    lines[#lines + 1] = ("   %-13s %s"):format(entry.name, entry.summary)
+  end
+  lines[#lines + 1] = "\nExit status: 0 done, 1 bad input or a refuted claim, 2 wrong usage."
+  local description = "Scalar evolution: how values change in loops, and how often loops run."
+  return new_parser("scev", description):epilog(table.concat(lines, "\n"))
+end
+
+---@param parser table
+---@param words string[]
+---@return table arguments
+local function parse(parser, words)
+  local parsed, result = parser:pparse(words)
+  if not parsed then
+    console.wrong_usage(result .. "\n" .. parser:get_usage())
+  end
+  return result
+end
+
+---@param words string[]
+---@return integer? status
+local function dispatch(words)
+  local named = find_command(words[1])
+  local entry = named or find_command(DEFAULT_COMMAND)
+  local parser = named and new_parser("scev " .. named.name, named.summary) or top_parser()
+  if not entry then
+    parser:argument("command", "One of those below.")
+    return console.wrong_usage(("unknown command '%s'"):format(parse(parser, words).command))
+  end
+  ---@type scev.cli.Command
+  local command = require("scev.cli." .. entry.name)
+  command.configure(parser)
+  local rest = {}
+  for index = named and 2 or 1, #words do
+    rest[#rest + 1] = command.rewrite and command.rewrite(words[index]) or words[index]
+  end
+  return command.run(parse(parser, rest))
+end
+
+---Runs a command line.
+---@param words string[] without the program's name
+---@return integer status
+function cli.main(words)
+  return console.guard(dispatch, words)
+end
+
+return cli

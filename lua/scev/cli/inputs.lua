@@ -1,0 +1,95 @@
+-- The files that a command is given. `-` is standard input, and a bad file does not stop the rest.
+
+local console = require "scev.cli.console"
+
+local inputs = {}
+
+---Declares the argument `files`.
+---@param parser table
+---@param description? string
+function inputs.declare(parser, description)
+  description = (description or "Textual LLVM IR") .. "; - is standard input."
+  parser:argument("files", description):argname("FILE"):args "+"
+end
+
+---The name of an input in messages.
+---@param path string
+---@return string
+function inputs.name(path)
+  return path == "-" and "<stdin>" or path
+end
+
+---@param path string
+---@return string? text
+---@return string? message
+function inputs.text(path)
+  local text, message
+  if path == "-" then
+    text, message = io.stdin:read "a"
+  else
+    local file <close>, refusal = io.open(path, "rb")
+    if not file then
+      return nil, refusal
+    end
+    text, message = file:read "a"
+  end
+  return text, message and inputs.name(path) .. ": " .. message
+end
+
+---@param path string
+---@return scev.Module? module
+---@return string? message
+function inputs.module(path)
+  local scev = require "scev"
+  if path ~= "-" then
+    return scev.load(path)
+  end
+  local text, message = inputs.text(path)
+  if not text then
+    return nil, message
+  end
+  return scev.read(text, inputs.name(path))
+end
+
+---Calls `visit` on each path. It fails a file by returning `false`, by returning `nil` and a whole
+---message, or by raising an error.
+---@param paths string[]
+---@param visit fun(path: string): boolean?, string?
+---@return integer status
+function inputs.each(paths, visit)
+  local status = console.DONE
+  for index, path in ipairs(paths) do
+    if index > 1 then
+      collectgarbage() -- so that memory peaks at the largest file, and not at several
+    end
+    local finished, result, message = pcall(visit, path)
+    if not finished and console.final_status(result) then
+      error(result, 0)
+    elseif not finished then
+      message = ("%s: %s"):format(inputs.name(path), result)
+    end
+    if message then
+      console.complain(message)
+    end
+    if message or result == false then
+      status = console.FAILED
+    end
+  end
+  return status
+end
+
+---The same for files of IR: `visit` gets each module that could be read.
+---@param paths string[]
+---@param visit fun(module: scev.Module, path: string): boolean?, string?
+---@return integer status
+function inputs.each_module(paths, visit)
+  return inputs.each(paths, function(path)
+    local module, message = inputs.module(path)
+    if not module then
+      return nil, message
+    end
+    return visit(module, path)
+  end)
+end
+
+return inputs

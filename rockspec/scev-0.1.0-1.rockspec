@@ -1,0 +1,43 @@
+rockspec_format = "3.0"
+package = "scev"
+version = "0.1.0-1"
+
+-- `luarocks make` builds the checkout that it runs in. `make rock` puts a full URL here.
+source = {
+  url = "git+file://.",
+}
+
+description = {
+  summary = "Scalar evolution for LLVM IR and hand-built expressions, without LLVM",
+  license = "MIT",
+}
+
+dependencies = {
+  "lua >= 5.4, < 5.5",
+  "argparse",
+  "dkjson",
+  "lpeg",
+  "readline",
+}
+
+-- No header is named, because LuaRocks does not look where multiarch systems keep gmp.h.
+external_dependencies = {
+  GMP = { library = "gmp" },
+}
+
+build = {
+  type = "make",
+  variables = {
+    BUILD = "build/rock",
+    CFLAGS = "$(CFLAGS)",
+    LIBFLAG = "$(LIBFLAG)",
+    LUA_CFLAGS = "-I$(LUA_INCDIR)",
+    CPPFLAGS = "-I$(GMP_INCDIR)",
+    LDFLAGS = "-L$(GMP_LIBDIR)",
+  },
+  install_variables = {
+    BINDIR = "$(BINDIR)",
+    LIBDIR = "$(LIBDIR)",
+    LUADIR = "$(LUADIR)",
+  },
+}

@@ -1,0 +1,117 @@
+local shell = require "spec.support.shell"
+
+-- The frame around a command of this spec's own, which copies its files and objects to some.
+local PROGRAM = [[
+local console, inputs = require "scev.cli.console", require "scev.cli.inputs"
+table.insert(require "scev.cli.commands", { name = "copy", summary = "Copy files." })
+package.loaded["scev.cli.copy"] = {
+  configure = inputs.declare,
+  rewrite = function(word) return word == "-stdin" and "-" or word end,
+  run = function(arguments)
+    return inputs.each(arguments.files, function(path)
+      local text, message = inputs.text(path)
+      if not text then return nil, message end
+      if text == "raise" then error("too large", 0) end
+      if text == "interrupt" then error "interrupted!" end
+      while text == "for ever" do console.write(text, "\n") end
+      console.write(text)
+      return text ~= "refuted"
+    end)
+  end,
+}
+os.exit(require("scev.cli").main { ... }, true)
+]]
+
+describe("the command line", function()
+  local folder
+  local function run(command, input)
+    local prelude = 'cd %s; copy() { lua5.4 program.lua copy "$@"; }; '
+    return shell.run(prelude:format(shell.quote(folder.path)) .. command, input)
+  end
+
+  setup(function()
+    folder = shell.folder()
+    shell.write(folder.path .. "/program.lua", PROGRAM)
+    shell.write(folder.path .. "/good", "good\n")
+  end)
+
+  teardown(function()
+    folder.remove()
+  end)
+
+  it("gives the version of the rockspec", function()
+    local version = shell.list("rockspec", "rockspec$")[1]:match "scev%-(.*)%-"
+    assert.same(
+      { status = 0, stdout = "scev " .. version .. "\n", stderr = "" },
+      run "scev --version"
+    )
+  end)
+
+  it("finds its modules from any directory and through a link", function()
+    local script = shell.quote(shell.root .. "/bin/scev")
+    local result = run(
+      ([[unset LUA_PATH_5_4 LUA_CPATH_5_4
+      ln -s %s "it's a link" && "./it's a link" --version && %s --version]]):format(
+        script,
+        script
+      )
+    )
+    assert.matches("^scev %S+\nscev %S+\n$", result.stdout)
+  end)
+
+  it("has help for each command, and lists it", function()
+    local overview = shell.output "scev --help"
+    assert.matches("Exit status", overview)
+    for _, command in ipairs(require "scev.cli.commands") do
+      assert.matches("\n +" .. command.name .. " ", overview)
+      assert.matches(
+        "^Usage: scev " .. command.name,
+        shell.output("scev " .. command.name .. " -h")
+      )
+    end
+  end)
+
+  it("ends with 2 on wrong usage", function()
+    for _, command in ipairs { "scev", "scev --no-such-option", "copy", "copy --what good" } do
+      local result = run(command)
+      assert.same({ 2, "" }, { result.status, result.stdout })
+      assert.matches("^scev: .*\nUsage: scev", result.stderr)
+    end
+  end)
+
+  it("reads standard input for -, which a command may respell", function()
+    assert.same({ status = 0, stdout = "good\nin", stderr = "" }, run("copy good -", "in"))
+    assert.equal("in", run("copy -stdin", "in").stdout)
+  end)
+
+  it("goes on past bad files, and ends with 1", function()
+    assert.same({
+      status = 1,
+      stdout = "good\n",
+      stderr = "absent: No such file or directory\n.: Is a directory\n<stdin>: too large\n",
+    }, run("copy absent . - good", "raise"))
+    assert.same(
+      { status = 1, stdout = "refutedgood\n", stderr = "" },
+      run("copy - good", "refuted")
+    )
+  end)
+
+  it("stops at once when interrupted", function()
+    assert.same({ status = 130, stdout = "", stderr = "" }, run("copy - good", "interrupt"))
+  end)
+
+  it("is quiet about a closed pipe, also where the signal is ignored", function()
+    for _, trap in ipairs { "", "trap '' PIPE; " } do
+      local result = run(trap .. "copy - | head -n 1", "for ever")
+      assert.same({ "for ever\n", "" }, { result.stdout, result.stderr })
+    end
+  end)
+
+  it("reports output that it cannot write", function()
+    for _, input in ipairs { "short", "for ever" } do
+      local result = run("copy - >/dev/full", input)
+      assert.equal(1, result.status)
+      assert.equal("scev: cannot write the output: No space left on device\n", result.stderr)
+    end
+  end)
+end)
