@@ -1,0 +1,178 @@
+/* The constructors that are defined by others. */
+#include "expr/fold.h"
+
+const Expr *expr_add(Context *ctx, const Expr *a, const Expr *b, Flags flags) {
+  return expr_sum(ctx, (const Expr *[]){a, b}, 2, flags);
+}
+
+const Expr *expr_mul(Context *ctx, const Expr *a, const Expr *b, Flags flags) {
+  return expr_product(ctx, (const Expr *[]){a, b}, 2, flags);
+}
+
+const Expr *expr_offset(Context *ctx, const Expr *a, int64_t offset) {
+  return expr_add(ctx, a, expr_integer(ctx, a->type.width, offset), 0);
+}
+
+const Expr *expr_scale(Context *ctx, const Expr *a, Int factor) {
+  return int_is_one(factor) ? a : expr_mul(ctx, expr_constant(ctx, factor), a, 0);
+}
+
+const Expr *expr_negate(Context *ctx, const Expr *a) {
+  return expr_mul(ctx, expr_integer(ctx, a->type.width, -1), a, 0);
+}
+
+/* a - b is a + -b. That addition wraps as an unsigned one whenever the subtraction does not, and
+ * keeps nsw unless b is the lowest value, whose negation wraps. */
+const Expr *expr_sub(Context *ctx, const Expr *a, const Expr *b, Flags flags) {
+  if (expr_same(a, b))
+    return expr_integer(ctx, a->type.width, 0);
+  if (b->type.pointer) {
+    a = expr_address(ctx, a);
+    b = expr_address(ctx, b);
+  }
+  if (flags & FLAG_NSW) {
+    Int lowest = int_lowest(&ctx->scratch, b->type.width, SIGNED);
+    if (range_contains(expr_range(ctx, b, SIGNED), lowest) && !expr_is_non_negative(ctx, a))
+      flags = 0;
+  }
+  return expr_add(ctx, a, expr_negate(ctx, b), flags & FLAG_NSW);
+}
+
+static const Expr *plain_not(Context *ctx, const Expr *a) {
+  return expr_offset(ctx, expr_negate(ctx, a), -1);
+}
+
+/* ~ reverses both orders, so ~max(~x, ~y) is min(x, y). */
+const Expr *expr_not(Context *ctx, const Expr *a) {
+  if (!kind_is_extremum(a->kind))
+    return plain_not(ctx, a);
+  ExprList operands = {0};
+  for (uint32_t i = 0; i < a->count; i++) {
+    const Expr *operand = a->operands[i];
+    if (operand->kind != EXPR_ADD || operand->count != 2 ||
+        !expr_is_all_ones(operand->operands[0]) || !expr_negated_operand(operand->operands[1]))
+      return plain_not(ctx, a);
+    list_push(ctx, &operands, expr_negated_operand(operand->operands[1]));
+  }
+  Sign sign = kind_sign(a->kind);
+  return expr_extremum(ctx, kind_is_max(a->kind) ? min_kind(sign) : max_kind(sign), operands.items,
+                       operands.count);
+}
+
+const Expr *expr_urem(Context *ctx, const Expr *a, const Expr *b) {
+  if (expr_is_one(b))
+    return expr_integer(ctx, a->type.width, 0);
+  if (expr_is_constant(b) && int_is_power_of_two(b->value)) {
+    const Expr *low = expr_resize(ctx, a, int_trailing_zeros(b->value), UNSIGNED);
+    return expr_resize(ctx, low, a->type.width, UNSIGNED);
+  }
+  return expr_sub(ctx, a, expr_mul(ctx, expr_udiv(ctx, a, b), b, FLAG_NUW), 0);
+}
+
+/* With u = umin(a, 1), this is u + (a - u) / b. */
+const Expr *expr_udiv_up(Context *ctx, const Expr *a, const Expr *b) {
+  if (expr_is_one(b))
+    return a;
+  const Expr *unit = expr_min(ctx, a, expr_integer(ctx, a->type.width, 1), UNSIGNED);
+  return expr_add(ctx, unit, expr_udiv(ctx, expr_sub(ctx, a, unit, 0), b), 0);
+}
+
+const Expr *expr_max(Context *ctx, const Expr *a, const Expr *b, Sign sign) {
+  return expr_extremum(ctx, max_kind(sign), (const Expr *[]){a, b}, 2);
+}
+
+const Expr *expr_min(Context *ctx, const Expr *a, const Expr *b, Sign sign) {
+  return expr_extremum(ctx, min_kind(sign), (const Expr *[]){a, b}, 2);
+}
+
+const Expr *expr_umin_seq(Context *ctx, const Expr *a, const Expr *b) {
+  return expr_extremum(ctx, EXPR_UMIN_SEQ, (const Expr *[]){a, b}, 2);
+}
+
+const Expr *expr_resize(Context *ctx, const Expr *a, uint32_t width, Sign sign) {
+  if (width == a->type.width)
+    return a;
+  return width < a->type.width ? fold_truncation(ctx, a, width)
+                               : fold_extension(ctx, a, width, sign);
+}
+
+static const Expr *simplest_extension(Context *ctx, const Expr *a, uint32_t width) {
+  if (a->kind == EXPR_TRUNC)
+    return expr_resize(ctx, a->operands[0], width, UNSIGNED);
+  const Expr *zext = expr_resize(ctx, a, width, UNSIGNED);
+  if (zext->kind != EXPR_ZEXT && !expr_is_constant(a))
+    return zext;
+  const Expr *sext = expr_resize(ctx, a, width, SIGNED);
+  return sext->kind != EXPR_SEXT ? sext : zext;
+}
+
+const Expr *expr_any_extend(Context *ctx, const Expr *a, uint32_t width) {
+  const Expr *result = simplest_extension(ctx, a, width);
+  if (a->kind != EXPR_REC || result->kind != EXPR_ZEXT)
+    return result;
+  ExprList operands = {0};
+  for (uint32_t i = 0; i < a->count; i++)
+    list_push(ctx, &operands, simplest_extension(ctx, a->operands[i], width));
+  return expr_rec(ctx, operands.items, operands.count, a->loop, 0);
+}
+
+typedef struct PointerCast {
+  Rewriter rewriter;
+  Kind kind;
+  bool by_symbol; /* each symbol's own kind of cast */
+} PointerCast;
+
+static const Expr *cast_symbol(Rewriter *rewriter, const Expr *e) {
+  const PointerCast *cast = (const PointerCast *)rewriter;
+  if (!e->type.pointer)
+    return e;
+  if (e->kind != EXPR_SYMBOL)
+    return NULL;
+  if (e->symbol->is_null)
+    return expr_integer(rewriter->ctx, e->type.width, 0);
+  Kind kind = cast->by_symbol && e->symbol->address_only ? EXPR_PTRTOADDR : cast->kind;
+  Draft draft = {.kind = kind, .type = integer_type(e->type.width), .count = 1, .operands = &e};
+  return expr_intern(rewriter->ctx, &draft);
+}
+
+const Expr *expr_pointer_cast(Context *ctx, Kind kind, const Expr *pointer) {
+  PointerCast cast = {{.ctx = ctx, .enter = cast_symbol, .keeps_flags = true}, kind, false};
+  return rewrite(&cast.rewriter, pointer);
+}
+
+const Expr *expr_address(Context *ctx, const Expr *a) {
+  PointerCast cast = {{.ctx = ctx, .enter = cast_symbol, .keeps_flags = true}, EXPR_PTRTOINT, true};
+  return a->type.pointer ? rewrite(&cast.rewriter, a) : a;
+}
+
+const Expr *expr_rebuild(Context *ctx, const Expr *e, const Expr *const *operands, Flags flags) {
+  switch ((Kind)e->kind) {
+  case EXPR_CONSTANT:
+  case EXPR_VSCALE:
+  case EXPR_SYMBOL: return e;
+  case EXPR_TRUNC:
+  case EXPR_ZEXT:
+  case EXPR_SEXT: return expr_resize(ctx, operands[0], e->type.width, kind_sign(e->kind));
+  case EXPR_ADD: return expr_sum(ctx, operands, e->count, flags);
+  case EXPR_MUL: return expr_product(ctx, operands, e->count, flags);
+  case EXPR_UDIV: return expr_udiv(ctx, operands[0], operands[1]);
+  case EXPR_REC: return expr_rec(ctx, operands, e->count, e->loop, flags);
+  case EXPR_UMAX:
+  case EXPR_SMAX:
+  case EXPR_UMIN:
+  case EXPR_SMIN:
+  case EXPR_UMIN_SEQ: return expr_extremum(ctx, e->kind, operands, e->count);
+  case EXPR_PTRTOADDR:
+  case EXPR_PTRTOINT: return expr_pointer_cast(ctx, e->kind, operands[0]);
+  case EXPR_GEOMETRIC: return expr_geometric(ctx, operands[0], operands[1], e->loop);
+  case EXPR_SELECT: return expr_select(ctx, operands[0], operands[1], operands[2]);
+  case EXPR_CTPOP:
+  case EXPR_CTLZ:
+  case EXPR_CTTZ:
+  case EXPR_ISQRT: return expr_bit_function(ctx, e->kind, operands[0]);
+  case EXPR_POW: return expr_pow(ctx, operands[0], operands[1]);
+  case EXPR_COMPARE: return condition_compare(ctx, e->comparison, operands[0], operands[1]);
+  case EXPR_NO_WRAP: return condition_no_wrap(ctx, operands[0], e->flags);
+  default: return condition_join(ctx, e->kind, operands, e->count);
+  }
+}

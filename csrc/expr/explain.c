@@ -1,0 +1,17 @@
+#include "expr/explain.h"
+
+void recorder_cite(Recorder *recorder, const Step *step) {
+  VECTOR_PUSH(recorder->arena, &recorder->open, step);
+}
+
+const Step *recorder_conclude(Recorder *recorder, ExplainMark mark, const Claim *claim) {
+  Step *step = ARENA_NEW(recorder->arena, Step);
+  step->claim = *claim;
+  step->premise_count = recorder->open.count - mark;
+  if (step->premise_count)
+    step->premises = arena_copy(recorder->arena, recorder->open.items + mark,
+                                step->premise_count * sizeof(Step *));
+  recorder->open.count = mark;
+  recorder_cite(recorder, step);
+  return step;
+}

@@ -1,0 +1,60 @@
+/* The no-wrap flags that a node gets without being told. */
+#include "expr/fold.h"
+
+static bool all_non_negative(Context *ctx, const Draft *draft) {
+  for (uint32_t i = 0; i < draft->count; i++)
+    if (!expr_is_non_negative(ctx, draft->operands[i]))
+      return false;
+  return true;
+}
+
+/* c + x and c * x, for every x in its range. */
+static Flags flags_with_constant(Context *ctx, const Draft *draft) {
+  Range constant = range_single(&ctx->scratch, draft->operands[0]->value);
+  Flags flags = 0;
+  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
+    Range other = expr_range(ctx, draft->operands[1], sign);
+    if (range_is_full(other))
+      continue;
+    Flags found = draft->kind == EXPR_ADD ? range_add_flags(&ctx->scratch, constant, other)
+                                          : range_mul_flags(&ctx->scratch, constant, other);
+    flags |= found & flag_of(sign);
+  }
+  return flags;
+}
+
+static bool divides_by(const Expr *quotient, const Expr *divisor) {
+  return quotient->kind == EXPR_UDIV && expr_same(quotient->operands[1], divisor);
+}
+
+Flags fold_implied_flags(Context *ctx, const Draft *draft) {
+  Flags flags = draft->flags;
+  const Expr *first = draft->operands[0];
+  const Expr *second = draft->operands[1];
+  bool binary = draft->count == 2;
+  if (draft->kind != EXPR_REC && binary && flags != FLAGS_BOTH && expr_is_constant(first) &&
+      !expr_is_constant(second))
+    flags |= flags_with_constant(ctx, draft);
+  /* Within [0, 2^(w-1)) the two readings agree. */
+  if ((flags & FLAGS_BOTH) == FLAG_NSW && all_non_negative(ctx, draft))
+    flags |= FLAG_NUW;
+  /* (x / y) * y <= x */
+  if (draft->kind == EXPR_MUL && binary && (divides_by(first, second) || divides_by(second, first)))
+    flags |= FLAG_NUW;
+  /* Rising from 0, an unsigned wrap is a whole turn. */
+  if (draft->kind == EXPR_REC && flags == FLAG_NW && binary && expr_is_zero(first) &&
+      expr_is_non_negative(ctx, second))
+    flags |= FLAG_NUW;
+  return draft->kind == EXPR_REC && flags ? flags | FLAG_NW : flags;
+}
+
+const Expr *expr_refresh(Context *ctx, const Expr *e) {
+  Flags established = e->canonical->notes.established;
+  return established ? expr_with_flags(ctx, e, established) : e;
+}
+
+const Expr *expr_establish(Context *ctx, const Expr *e, Flags flags) {
+  if (e->kind == EXPR_REC || e->kind == EXPR_ADD || e->kind == EXPR_MUL)
+    expr_notes(e->canonical)->established |= (uint8_t)flags;
+  return expr_refresh(ctx, e);
+}
