@@ -31,8 +31,7 @@ struct Step {
 struct Recorder {
   Arena *arena;
   VECTOR(const Step *) open; /* the steps that are no premise of another yet */
-  /* Set by each conclusion about a node that is remembered, for later uses of the answer. */
-  Map remembered;
+  Map remembered; /* the steps behind answers that are kept in notes, for their later uses */
 };
 
 typedef uint32_t ExplainMark;

@@ -66,6 +66,7 @@ const char *kind_name(Kind kind);
  * the function starts, or declared by hand, has position 0. */
 typedef uint32_t Position;
 
+typedef struct LoopFacts LoopFacts;
 typedef struct Loop Loop;
 struct Loop {
   Slice name; /* as printed, with its % */
@@ -76,6 +77,7 @@ struct Loop {
   /* The number of backedges taken, and bounds on it; each is null while it is not known. The owner
    * sets them before it publishes the loop. */
   const Expr *count, *symbolic_max, *constant_max;
+  const LoopFacts *facts; /* the solver's; may be null */
 };
 
 /* A null `outer` is the whole function. A loop contains itself. */

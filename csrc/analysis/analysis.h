@@ -1,0 +1,69 @@
+/* The scalar evolution of one function of the IR.
+ *
+ * A function is analysed as a whole, in a fixed order, and questions only read the result. Each has
+ * a context of its own. The `origin` of its symbols and the `place` of its claims and guards are
+ * IrValues; the `origin` of its loops are IrLoops. */
+#ifndef SCEV_ANALYSIS_H
+#define SCEV_ANALYSIS_H
+
+#include "ir/ir.h"
+#include "solve/solve.h"
+
+typedef struct AnalysisState AnalysisState;
+
+/* It must not move once it is open. */
+typedef struct Analysis {
+  Context ctx;
+  const IrFunction *function;
+  AnalysisState *state;
+  bool complete, explained;
+} Analysis;
+
+/* Allocates nothing, so it can be closed whatever happens next. Closing reads nothing of the IR. */
+void analysis_open(Analysis *analysis, Host *host, const IrFunction *function,
+                   const Limits *limits);
+void analysis_close(Analysis *analysis);
+
+/* Starts a call from the host, in place of `context_enter`: runs the analysis unless it is
+ * complete. One that was cut short by an error starts again. */
+void analysis_enter(Analysis *analysis);
+/* The same, but sees to it that derivations are there: it runs once more, recording. The results
+ * are the very same nodes. */
+void analysis_enter_explained(Analysis *analysis);
+
+/* Whether values of the type have expressions: integers up to the width limit, and pointers. */
+bool analysis_models(const IrType *type);
+
+/* The value's expression in LLVM's kinds, with no use flags. The value is of a modelled type, and
+ * is a constant or belongs to the function. */
+const Expr *analysis_expr(Analysis *analysis, const IrValue *value);
+/* The same with the flags of this use, and closed forms in place of the loops' variables. */
+const Expr *analysis_extended_expr(Analysis *analysis, const IrValue *value);
+/* The instruction's value on the last iteration of its innermost loop; null where that is not
+ * known, or it is in no loop. It may have extended forms. */
+const Expr *analysis_exit_value(Analysis *analysis, const IrValue *instruction);
+/* What a value of type i1 says, as a condition. */
+const Expr *analysis_condition(Analysis *analysis, const IrValue *value);
+/* What holds whenever the block runs to its end, or when it starts. */
+const Guard *analysis_guards(Analysis *analysis, const IrBlock *block, bool at_end);
+
+/* Null for null. */
+const Loop *analysis_loop(Analysis *analysis, const IrLoop *loop);
+/* The result's `exits` follow the loop's `exiting` blocks. They last as long as the analysis, or
+ * until it is explained. With `assume` they may have predicates. */
+const Counts *analysis_counts(Analysis *analysis, const IrLoop *loop, bool assume);
+/* The loop as the solver sees it, to be counted under other guards or predicates. */
+Problem analysis_problem(Analysis *analysis, const IrLoop *loop);
+
+/* After `analysis_enter_explained`: how the instruction got its expression and its flags. */
+const Step *analysis_derivation(Analysis *analysis, const IrValue *instruction);
+
+typedef struct ReportOptions {
+  bool extended;    /* with use flags and the extended forms */
+  bool counts_only; /* without the values' lines */
+} ReportOptions;
+
+/* The text of opt -passes='print<scalar-evolution>'. The text's arena is none of the context's. */
+void analysis_report(Analysis *analysis, Text *text, ReportOptions options);
+
+#endif

@@ -1,0 +1,50 @@
+/* How many times a loop's backedge is taken. */
+#ifndef SCEV_SOLVE_COUNT_H
+#define SCEV_SOLVE_COUNT_H
+
+#include "solve/facts.h"
+
+/* What is not known is null. Counts are unsigned, and may be wider than the loop's counters. */
+typedef struct Count {
+  const Expr *exact, *constant_max, *symbolic_max;
+  const Expr *multiple;   /* a 64-bit constant that divides the count plus one; never null */
+  const Expr *predicate;  /* under which all of it holds; the constant true where none is needed */
+  bool max_or_zero;       /* the count is the constant maximum, or zero */
+  bool never;             /* the loop provably cannot be left, or not by this exit */
+  Claim obstacle;         /* what stood in the way of an exact count */
+  const Step *derivation; /* null unless it was recorded */
+} Count;
+
+typedef struct Exit {
+  /* Under which the exit is not taken. It is tested on every iteration that takes the backedge, and
+   * poison there is undefined behaviour. Null where there is no such condition. */
+  const Expr *stay;
+  const Rule *obstacle; /* why it is null */
+  const void *place;
+  /* Where set, the owner has found that the exit is first taken on this iteration. */
+  const Expr *known_count;
+} Exit;
+
+typedef struct Problem {
+  const Loop *loop;
+  const Guard *guards; /* hold on entry */
+  const Exit *exits;   /* in the order in which they are tested */
+  uint32_t exit_count;
+  bool finite;      /* running for ever would be undefined behaviour */
+  bool closed;      /* nothing but these exits ends it: every call in it returns */
+  bool by_hand;     /* its symbols are never poison */
+  bool assume;      /* predicates may be added */
+  ExprList assumed; /* predicates that hold already; they become part of the result's */
+} Problem;
+
+typedef struct Counts {
+  Count whole;
+  Count *exits; /* for each: the count if it were the only one that is ever taken */
+  /* Recurrences with flags that the count shows to hold on every iteration. */
+  ExprList lessons;
+} Counts;
+
+/* The arrays of the result are in the context's scratch. */
+Counts count_loop(Context *ctx, const Problem *problem);
+
+#endif

@@ -1,0 +1,64 @@
+/* What the owner of a context tells the solver, and what the solver tells the folds. */
+#ifndef SCEV_SOLVE_FACTS_H
+#define SCEV_SOLVE_FACTS_H
+
+#include "expr/expr.h"
+
+/* For `context_open`. */
+extern const Facts SOLVER_FACTS;
+
+/* A list of comparisons that hold at some point, the nearest first. Lists share their tails, and
+ * null is the empty one. */
+typedef struct Guard Guard;
+struct Guard {
+  const Expr *condition;
+  const void *place; /* the owner's handle for the instruction that shows it; may be null */
+  const Guard *next;
+};
+
+/* Adds the comparisons that a condition asserts; what else it says is left out. */
+const Guard *guards_with(Context *ctx, Arena *arena, const Guard *guards, const Expr *condition,
+                         const void *place);
+
+/* A value that a loop carries round, and that is no add-recurrence. */
+typedef struct Variable {
+  const Expr *symbol;
+  const Expr *start;
+  const Expr *next; /* on the backedge, in terms of this iteration's values */
+  /* In terms of the iteration, or null: on every one, and on those that take the backedge. */
+  const Expr *closed_form, *early_form;
+  const Rule *rule; /* that gave the closed form */
+} Variable;
+
+struct LoopFacts {
+  const Guard *on_entry;
+  const Guard *on_backedge; /* with those on entry */
+  ExprList counters;        /* affine recurrences whose flags hold on every iteration that starts */
+  VECTOR(Variable) variables;
+};
+
+/* The questions that only the code can answer. Embed it in what answers them. */
+struct Program {
+  bool (*always_entered)(Program *program, const Loop *loop, Position from);
+  /* What the symbol is, in the extended forms; null where they cannot say it. */
+  const Expr *(*definition)(Program *program, const Symbol *symbol);
+  /* Its value when seen from `scope`, which lies outside the symbol's loop; null if not known. */
+  const Expr *(*value_at_scope)(Program *program, const Symbol *symbol, const Loop *scope);
+};
+
+/* Sets a declared loop's count, and the bounds that follow. Call it before the loop is used. */
+void loop_declare_count(Context *ctx, Loop *loop, const Expr *count);
+
+/* The value as seen from a loop, or from outside all where that is null: what varies in a loop that
+ * has ended by then takes its last value, where that is known. */
+const Expr *expr_at_scope(Context *ctx, const Expr *e, const Loop *scope);
+
+/* The values that a counter can take in at most `most` steps; that has any width. */
+Range range_after_steps(Context *ctx, const Bounds *start, const Bounds *step, Int most,
+                        Sign preferred);
+
+/* The flags of an affine recurrence that its range shows, and those that any proof here can. */
+Flags rec_flags_by_range(Context *ctx, const Expr *rec);
+Flags rec_provable_flags(Context *ctx, const Expr *rec);
+
+#endif

@@ -1,0 +1,12 @@
+/* The solver: ranges of expressions, proofs of comparisons, and the counts of loops. Like the
+ * algebra it knows nothing of the IR, so it serves a function and a bare context alike. */
+#ifndef SCEV_SOLVE_H
+#define SCEV_SOLVE_H
+
+#include "solve/assume.h"
+#include "solve/count.h"
+#include "solve/facts.h"
+#include "solve/prove.h"
+#include "solve/variable.h"
+
+#endif
