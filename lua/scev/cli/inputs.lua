@@ -8,7 +8,8 @@ local inputs = {}
 ---@param parser table
 ---@param description? string
 function inputs.declare(parser, description)
-  description = (description or "Textual LLVM IR") .. "; - is standard input."
+  description = (description or "Textual LLVM IR, or .c, .cpp or .bc files")
+    .. "; - is standard input."
   parser:argument("files", description):argname("FILE"):args "+"
 end
 
@@ -41,10 +42,14 @@ end
 ---@return string? message
 function inputs.module(path)
   local scev = require "scev"
-  if path ~= "-" then
+  local translate = require("scev.foreign").translator(path)
+  if path ~= "-" and not translate then
     return scev.load(path)
   end
   local text, message = inputs.text(path)
+  if text and translate then
+    text, message = translate(path, text)
+  end
   if not text then
     return nil, message
   end

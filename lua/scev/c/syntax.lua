@@ -1,0 +1,45 @@
+-- Questions about a syntax tree.
+local syntax = {}
+
+local CHILDREN = { "left", "right", "condition", "yes", "no", "start", "step", "body", "value" }
+for _, field in ipairs { "type", "declarator", "inner", "length", "initializer" } do
+  table.insert(CHILDREN, field)
+end
+
+---The first node under `node`, or itself, that passes the test.
+---@param node scev.c.Node?
+---@param test fun(node: scev.c.Node): any
+---@return scev.c.Node?
+function syntax.find(node, test)
+  local pending = { node }
+  while #pending > 0 do
+    local current = table.remove(pending)
+    if test(current) then
+      return current
+    end
+    for index = #current, 1, -1 do
+      pending[#pending + 1] = current[index].at and current[index] or nil
+    end
+    for index = #CHILDREN, 1, -1 do
+      pending[#pending + 1] = current[CHILDREN[index]]
+    end
+  end
+end
+
+local MAX_SPELLING = 32
+
+---The source of a node, without spaces, if it is short enough to serve as a name.
+---@param node scev.c.Node
+---@return string?
+function syntax.spelling(node)
+  local text, token, depth = "", node.at, 0
+  while token ~= node.stop and #text <= MAX_SPELLING do
+    -- A node's span leaves out the parentheses around its first and last operands.
+    depth = depth + (token.text == "(" and 1 or token.text == ")" and -1 or 0)
+    text, depth = (depth < 0 and "(" or "") .. text .. token.text, math.max(depth, 0)
+    token = token.next --[[@as scev.c.Token]]
+  end
+  return #text <= MAX_SPELLING and text .. (")"):rep(depth) or nil
+end
+
+return syntax

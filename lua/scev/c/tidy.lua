@@ -1,0 +1,160 @@
+-- Finishes a built function: drops needless phis, and names what is left after the source.
+local Builder = require "scev.c.builder"
+
+local tidy = {}
+
+---@param value scev.c.Value
+---@return scev.c.Value
+local function resolve(value)
+  if not value.replacement then
+    return value
+  end
+  return resolve(value.replacement)
+end
+
+---The one value other than itself that a phi merges, if there is just one.
+---@param phi scev.c.Value
+---@return scev.c.Value?
+local function sole_input(phi)
+  local sole
+  for _, operand in ipairs(phi.operands) do
+    operand = resolve(operand --[[@as scev.c.Value]])
+    if operand ~= phi then
+      if sole and not Builder.same(sole, operand) then
+        return nil
+      end
+      sole = operand
+    end
+  end
+  return sole
+end
+
+---In a reducible graph, doing this until nothing changes leaves the fewest phis.
+---@param blocks scev.c.Block[]
+local function replace_trivial_phis(blocks)
+  repeat
+    local changed = false
+    for _, block in ipairs(blocks) do
+      for _, phi in ipairs(block.phis) do
+        if not phi.replacement then
+          phi.replacement = sole_input(phi)
+          changed = changed or phi.replacement ~= nil
+        end
+      end
+    end
+  until not changed
+end
+
+---@param blocks scev.c.Block[]
+---@return table<scev.c.Value, boolean>
+local function find_used(blocks)
+  local used, pending = {}, {}
+  local function use(value)
+    if not used[value] then
+      used[value] = true
+      table.insert(pending, value)
+    end
+  end
+  for _, block in ipairs(blocks) do
+    for _, instruction in ipairs(block.instructions) do
+      if not instruction.optional then
+        use(instruction)
+      end
+    end
+  end
+  while #pending > 0 do
+    local operands = table.remove(pending).operands or {}
+    for index, operand in ipairs(operands) do
+      operands[index] = resolve(operand)
+      use(operands[index])
+    end
+  end
+  return used
+end
+
+---@param values scev.c.Value[]
+---@param used table<scev.c.Value, boolean>
+---@return scev.c.Value[]
+local function only_used(values, used)
+  local kept = {}
+  for _, value in ipairs(values) do
+    kept[#kept + 1] = used[value] and value or nil
+  end
+  return kept
+end
+
+---@param bytes string
+---@return string
+function tidy.quote(bytes)
+  return '"'
+    .. bytes:gsub('[%c"\\\128-\255]', function(byte)
+      return ("\\%02X"):format(byte:byte())
+    end)
+    .. '"'
+end
+
+---@param sigil string
+---@param name string
+---@return string
+function tidy.identifier(sigil, name)
+  return sigil .. (name:find "^[A-Za-z_][A-Za-z0-9_.]*$" and name or tidy.quote(name))
+end
+
+---Parameters and then loops' phis get the plain names, since results are written in terms of them.
+---@param blocks scev.c.Block[]
+---@param parameters scev.c.Value[]
+local function give_names(blocks, parameters)
+  local uses = {}
+  local function name(value, wanted)
+    if not value.text and wanted then
+      local count = uses[wanted] or 0
+      uses[wanted] = count + 1
+      value.text = tidy.identifier("%", count == 0 and wanted or wanted .. "." .. count)
+    end
+  end
+  for _, parameter in ipairs(parameters) do
+    name(parameter, parameter.variable or "unnamed")
+  end
+  for _, block in ipairs(blocks) do
+    for _, phi in ipairs(block.carried and block.phis or {}) do
+      name(phi, phi.variable)
+    end
+  end
+  for _, block in ipairs(blocks) do
+    for _, phi in ipairs(block.phis) do
+      name(phi, phi.variable or phi.hint)
+      local following = phi.operands[#phi.operands]
+      if block.carried and following.variable == phi.variable then
+        name(following, phi.variable .. ".next")
+      end
+    end
+    for _, instruction in ipairs(block.instructions) do
+      name(instruction, instruction.variable)
+    end
+  end
+  for _, block in ipairs(blocks) do
+    name(block, block.hint)
+    for _, instruction in ipairs(block.instructions) do
+      name(instruction, instruction.hint)
+    end
+  end
+end
+
+---@param builder scev.c.Builder
+---@param parameters scev.c.Value[]
+---@return scev.c.Block[]
+function tidy.finish(builder, parameters)
+  local blocks, entry = builder.blocks, builder.blocks[1]
+  entry.instructions =
+    table.move(entry.instructions, 1, #entry.instructions, #builder.allocas + 1, builder.allocas)
+  replace_trivial_phis(blocks)
+  local used = find_used(blocks)
+  for _, block in ipairs(blocks) do
+    block.phis, block.instructions =
+      only_used(block.phis, used), only_used(block.instructions, used)
+  end
+  give_names(blocks, parameters)
+  return blocks
+end
+
+return tidy

@@ -1,0 +1,213 @@
+local compile = require("scev.c").compile
+
+local function ir_of(source)
+  return (assert(compile(source, "t.c")):gsub(", !dbg !%d+", ""))
+end
+
+local function contains(text, ...)
+  for _, part in ipairs { ... } do
+    assert.matches(part, text, 1, true)
+  end
+end
+
+local function count(text, pattern)
+  return select(2, text:gsub(pattern, ""))
+end
+
+describe("the C front end", function()
+  local SUM = [[
+int sum(int n, int *a) {
+  int s = 0;
+  for (int i = 0; i < n; i++)
+    s += a[i];
+  return s;
+}
+]]
+
+  it("names values and loops after the source", function()
+    contains(
+      ir_of(SUM),
+      "%i = phi i32 [ 0, %entry ], [ %i.next, %for.i.body ]",
+      '%"&a[i]" = getelementptr inbounds i32, ptr %a, i64 %i.sext',
+      '%s.next = add nsw i32 %s, %"a[i]"'
+    )
+    contains(
+      ir_of "void f(int n, int k) { while (k < n) n--; do ++k; while (k); for (;;); }",
+      "\nwhile.n:",
+      "\ndo.k:",
+      "\nfor:"
+    )
+    contains(
+      ir_of "int f(int *p, int i) { return (p + 1)[i] + *(p + i); }",
+      '%"(p+1)[i]" = load',
+      '%"*(p+i)" = load'
+    )
+  end)
+
+  it("gives each instruction its line and column", function()
+    local ir = assert(compile(SUM, "t.c"))
+    contains(ir, ir:match "%%s.next = [^\n]*!dbg (!%d+)" .. " = !DILocation(line: 4, column: 7,")
+  end)
+
+  it("makes only the phis that are needed", function()
+    assert.equal(2, count(ir_of(SUM), " = phi "))
+    local nest = [[int f(int n) {
+      int k = 3, t;
+      for (int i = 0; i < n; i++) for (int j = 0; j < k; j++) { t = j; if (t) k = k; }
+      return k;
+    }]]
+    assert.equal(2, count(ir_of(nest), " = phi "))
+  end)
+
+  it("keeps in memory only the variables whose address is taken", function()
+    local ir =
+      ir_of "void g(int *); void f(int n) { { int i = 0; g(&i); } for (int i = 0; i < n; i++); }"
+    assert.equal(1, count(ir, "alloca"))
+    contains(ir, "= phi i32")
+    contains(
+      ir_of "#define T(v) { int v; g(&v); }\nvoid g(int *); void f(void) { T(k); }",
+      "alloca"
+    )
+  end)
+
+  it("marks nsw just where overflow is undefined", function()
+    for statement, marked in pairs {
+      ["i + i"] = 1,
+      ["-l"] = 1,
+      ["i << 2"] = 1,
+      ["c * c"] = 1,
+      ["u + l"] = 1,
+      ["i--"] = 1,
+      ["c++"] = 0,
+      ["i + u"] = 0,
+      ["u << i"] = 0,
+      ["-u"] = 0,
+      ["l * sizeof c"] = 0,
+    } do
+      local ir = ir_of("void f(int i, unsigned u, long l, char c) { " .. statement .. "; }")
+      assert.equal(marked, count(ir, " nsw "), statement)
+    end
+  end)
+
+  it("assumes progress unless the condition is constant", function()
+    for loop, assumed in pairs {
+      ["while (n);"] = 1,
+      ["do; while (n || n);"] = 1,
+      ["for (; n > 0;);"] = 1,
+      ["for (;;) if (n) break;"] = 0,
+      ["while (1) if (n) break;"] = 0,
+      ["do if (n) break; while (0.5 && sizeof n);"] = 0,
+      ["while (1 || n) if (n) break;"] = 0,
+    } do
+      assert.equal(assumed, count(ir_of("void f(int n) { " .. loop .. " }"), "mustprogress"), loop)
+    end
+  end)
+
+  it("selects only between arms that are safe to evaluate", function()
+    contains(ir_of "int f(int a, int b) { return a < b ? a : b - 1; }", "select i1")
+    for _, arm in ipairs { "a / b", "*p", "b++", "g", "f(a, b, p)" } do
+      assert.equal(
+        0,
+        count(
+          ir_of("int g; int f(int a, int b, int *p) { return a ? " .. arm .. " : 0; }"),
+          "select"
+        )
+      )
+    end
+  end)
+
+  it("reads a file however it was saved", function()
+    local clean = compile(SUM, "t.c")
+    assert.equal(clean, compile("\239\187\191" .. SUM:gsub("\n", "\r\n"), "t.c"))
+    assert.equal(clean, compile(SUM:gsub("\n$", " // é"), "t.c"))
+    contains(
+      ir_of "int größe(int é) { return é; }",
+      '@"gr\\C3\\B6\\C3\\9Fe"(i32 noundef %"\\C3\\A9")'
+    )
+    contains(
+      assert(compile("", 'a"%s$0\n')),
+      'source_filename = "a\\22%s$0\\0A"',
+      'filename: "a\\22%s$0\\0A"'
+    )
+    assert.matches("UTF%-16", select(2, compile("i\0n\0t\0", "t.c")))
+  end)
+
+  it("shows an error under its line", function()
+    assert.same(
+      { nil, "t.c:2:15: 'm' is not declared\n\t/* é */ n += m;\n\t             ^" },
+      { compile("void f(int n) {\n\t/* é */ n += m;\n}", "t.c") }
+    )
+  end)
+
+  -- `@` marks the place.
+  for source, message in pairs {
+    ["@for (;;);"] = "expected a declaration",
+    ["void f() { int i @}"] = "expected ';' before '}'",
+    ["void f() {@"] = "expected a statement or '}' at the end",
+    ["void f() { 1 + @; }"] = "expected an expression",
+    ["void f() { @u8 x; }"] = "'u8' is not a type",
+    ["@struct s { int x; };"] = "'struct' is not supported",
+    ["void f() { @goto out; }"] = "'goto' is not supported",
+    ["#@if 1"] = "#if is not supported",
+    ["int x; @/* y"] = "never closed",
+    ['char *s = @"y;'] = "never closed",
+    ["#define F(a) a\nint x = @F(1, 2);"] = "takes 1 argument",
+    ["#define BAD y\nint x = @BAD;"] = "'y' is not declared",
+    ["@long char x;"] = "not a supported type",
+    ["int x = @08;"] = "not a digit in base 8",
+    ["int x = @18446744073709551616;"] = "does not fit",
+    ["int y, x = @y;"] = "must be a constant",
+    ["int a[2] = {1, 2, @3};"] = "too many initial values",
+    ["int a[@0];"] = "cannot have this length",
+    ["int n; int @a[n];"] = "must be a constant",
+    ["void f(int n) { int a[n] = @{1}; }"] = "cannot have initial values",
+    ["void f(int n) { int @n; }"] = "already declared",
+    ["void f() {} void @f() {}"] = "already defined",
+    ["void f(int); void @f(long);"] = "another type",
+    ["void f() { void g() @{} }"] = "inside another",
+    ["void f() { @break; }"] = "inside a loop",
+    ["void f(int n) { switch (n) { case 1: @case 1:; } }"] = "already has this case",
+    ["void f(int n) { switch (n) { if (n) { @case 1:; } } }"] = "directly inside",
+    ["void f(int n) { switch (n) { int a[n]; @case 1:; } }"] = "jumps past",
+    ["void f(const int n) { n@++; }"] = "is const",
+    ["void f(int n) { n + 1 @= 2; }"] = "needs a variable",
+    ["void f(int n) { @n[0]; }"] = "expected a pointer",
+    ["void f(int *p) { p @* 2; }"] = "does not apply",
+    ["void f(void *p) { p@++; }"] = "cannot step over",
+    ["void f(int *p) { int n = @p; }"] = "needs a cast",
+    ["void f(double x) { x @% 2; }"] = "does not apply",
+    ["void f() { int n = @f(); }"] = "cannot convert 'void'",
+    ["void f() { @f(1); }"] = "takes 0 argument",
+    ["int f() { @return; }"] = "returns 'int'",
+    ["int (@*f)(int);"] = "pointers to functions",
+  } do
+    it("refuses " .. source, function()
+      local before = source:match "^[^@]*"
+      local place = ("t.c:%d:%d: "):format(count(before, "\n") + 1, #before:match "[^\n]*$" + 1)
+      local ir, refusal = compile(source:gsub("@", ""), "t.c")
+      assert.is_nil(ir)
+      contains(refusal:match "[^\n]*", place, message)
+    end)
+  end
+
+  it("takes C's least nesting, and refuses input past its limits", function()
+    local function nested(depth)
+      return ("int f(int n) { %s return %sn%s; %s }"):format(
+        ("{"):rep(depth),
+        ("("):rep(depth),
+        (")"):rep(depth),
+        ("}"):rep(depth)
+      )
+    end
+    contains(ir_of(nested(127)), "ret i32 %n")
+    assert.matches("nested too deeply", select(2, compile(nested(9000), "t.c")))
+    local doubling = { "#define M0 1" }
+    for level = 1, 60 do
+      doubling[level + 1] = ("#define M%d M%d + M%d"):format(level, level - 1, level - 1)
+    end
+    assert.matches(
+      "limit of 50000 tokens",
+      select(2, compile(table.concat(doubling, "\n") .. "\nint x = M60;", "t.c"))
+    )
+  end)
+end)
