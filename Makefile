@@ -115,4 +115,6 @@ rock:
 clean:
 	rm -rf $(BUILD)
 
+include bench/bench.mk
+
 -include $(OBJECTS:.o=.d) $(NATIVE_SPECS:=.d) $(NATIVE_SUPPORT:.o=.d)

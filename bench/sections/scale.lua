@@ -1,0 +1,68 @@
+local measure = require "bench.measure"
+local shapes = require "bench.shapes"
+local system = require "bench.system"
+
+local GROWTH = 10
+-- In seconds, for one run.
+local OUR_LIMIT, LLVM_LIMIT = 20, 5
+
+---@param used bench.Figures
+---@param limit integer
+---@return string
+local function time_within(used, limit)
+  return used.stopped == 1 and ("> %d s"):format(limit) or measure.time(used.seconds)
+end
+
+---The growth of one figure, or of the sum of several.
+---@param small bench.Figures
+---@param large bench.Figures
+---@param ... string
+---@return string
+local function growth(small, large, ...)
+  if small.stopped + large.stopped > 0 then
+    return "-"
+  end
+  local before, after = 0, 0
+  for _, name in ipairs { ... } do
+    before, after = before + small[name], after + large[name]
+  end
+  return measure.ratio(after, before)
+end
+
+---@param shape bench.Shape
+---@param size integer
+---@return string path
+local function write_input(shape, size)
+  return system.write(("%s/%s-%d.ll"):format(system.folder, shape.name, size), shape.make(size))
+end
+
+---@param options bench.Options
+local function run(options)
+  print "Reading, analysing and printing at size n, and each cost's growth from n / 10 to n."
+  local rows = {
+    { "", "n", "time", "memory", "libLLVM", "x analysis", "x printing", "x text", "x memory" },
+  }
+  for _, shape in ipairs(shapes) do
+    local path = write_input(shape, shape.size)
+    local small, large = measure.medians({
+      measure.workload("phases", write_input(shape, shape.size // GROWTH)),
+      measure.workload("phases", path),
+    }, options.repetitions, OUR_LIMIT)
+    -- LLVM recurses as deep as some of these inputs go.
+    local survived, llvm = pcall(measure.once, { measure.llvm_driver, "analyse", path }, LLVM_LIMIT)
+    rows[#rows + 1] = {
+      shape.name,
+      shape.size,
+      time_within(large, OUR_LIMIT),
+      measure.memory(large.megabytes),
+      survived and time_within(llvm, LLVM_LIMIT) or "fails",
+      growth(small, large, "read", "analyse"),
+      growth(small, large, "print"),
+      growth(small, large, "output"),
+      growth(small, large, "megabytes"),
+    }
+  end
+  system.print_table(rows)
+end
+
+return { title = "Extreme inputs", run = run }
