@@ -6,6 +6,7 @@
 #include "expr/build.h"
 #include "expr/condition.h"
 #include "expr/context.h"
+#include "expr/evaluate.h"
 #include "expr/explain.h"
 #include "expr/node.h"
 #include "expr/print.h"
