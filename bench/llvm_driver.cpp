@@ -41,10 +41,11 @@ bool is_known(const SCEV *expression) {
   return !isa<SCEVCouldNotCompute>(expression);
 }
 
+// Each maximum computes and caches the whole range.
 void ask_ranges(ScalarEvolution &evolution, const SCEV *expression) {
   if (is_known(expression)) {
-    evolution.getUnsignedRange(expression);
-    evolution.getSignedRange(expression);
+    evolution.getUnsignedRangeMax(expression);
+    evolution.getSignedRangeMax(expression);
   }
 }
 
