@@ -41,11 +41,10 @@ bool is_known(const SCEV *expression) {
   return !isa<SCEVCouldNotCompute>(expression);
 }
 
-// Each maximum computes and caches the whole range.
 void ask_ranges(ScalarEvolution &evolution, const SCEV *expression) {
   if (is_known(expression)) {
-    evolution.getUnsignedRangeMax(expression);
-    evolution.getSignedRangeMax(expression);
+    (void)evolution.getUnsignedRange(expression);
+    (void)evolution.getSignedRange(expression);
   }
 }
 

@@ -1,5 +1,5 @@
 /* stopwatch LIMIT PROGRAM [ARGUMENT...]
- * Runs a program for at most LIMIT seconds of processor time, and then writes what it used to
+ * Runs a program for at most LIMIT seconds, and then writes what it used to
  * standard error. `time` would round to hundredths of a second, which is more than a small file
  * takes. */
 #define _DEFAULT_SOURCE
@@ -24,10 +24,10 @@ int main(int count, char **arguments) {
     fputs("usage: stopwatch LIMIT PROGRAM [ARGUMENT...]\n", stderr);
     return EXIT_FAILURE;
   }
-  rlim_t limit = strtoul(arguments[1], NULL, 10);
   pid_t child = fork();
   if (child == 0) {
-    setrlimit(RLIMIT_CPU, &(struct rlimit){limit, limit});
+    /* A limit on processor time would make the program's own clock count in ticks. */
+    alarm((unsigned)strtoul(arguments[1], NULL, 10));
     execvp(arguments[2], arguments + 2);
     return fail(arguments[2]);
   }
@@ -35,7 +35,7 @@ int main(int count, char **arguments) {
   struct rusage usage;
   if (child < 0 || wait4(child, &status, 0, &usage) < 0)
     return fail("stopwatch");
-  int stopped = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+  int stopped = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM;
   fprintf(stderr, "\nseconds=%f megabytes=%f stopped=%d\n",
           seconds(usage.ru_utime) + seconds(usage.ru_stime), (double)usage.ru_maxrss / 1024,
           stopped);

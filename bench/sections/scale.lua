@@ -7,10 +7,9 @@ local GROWTH = 10
 local OUR_LIMIT, LLVM_LIMIT = 20, 5
 
 ---@param used bench.Figures
----@param limit integer
 ---@return string
-local function time_within(used, limit)
-  return used.stopped == 1 and ("> %d s"):format(limit) or measure.time(used.seconds)
+local function time_of(used)
+  return (used.stopped == 1 and "> " or "") .. measure.time(used.seconds)
 end
 
 ---The growth of one figure, or of the sum of several.
@@ -53,9 +52,9 @@ local function run(options)
     rows[#rows + 1] = {
       shape.name,
       shape.size,
-      time_within(large, OUR_LIMIT),
+      time_of(large),
       measure.memory(large.megabytes),
-      survived and time_within(llvm, LLVM_LIMIT) or "fails",
+      survived and time_of(llvm) or "fails",
       growth(small, large, "read", "analyse"),
       growth(small, large, "print"),
       growth(small, large, "output"),
