@@ -25,6 +25,9 @@ typedef struct IrAttributes {
   const IrType *pointee; /* of byval, sret and the like */
 } IrAttributes;
 
+/* Whether the integer lies in one of the ranges, or there are none. */
+bool ir_attributes_allow(const IrAttributes *attributes, Int integer);
+
 enum {
   IR_MUSTPROGRESS = 1 << 0,
   IR_WILLRETURN = 1 << 1,
@@ -60,6 +63,8 @@ typedef struct IrBehaviour {
   uint32_t flags;
   uint32_t effects;                /* those that it may have */
   uint32_t vscale_min, vscale_max; /* 0 where there is no such bound */
+  /* A hash of the attributes as written, in any order; 0 if there are none. */
+  uint64_t fingerprint;
 } IrBehaviour;
 
 #endif

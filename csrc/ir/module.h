@@ -7,6 +7,7 @@
 enum {
   IR_SIZE_LIMIT = 1 << 30, /* bytes of text */
   IR_NESTING_LIMIT = 200,  /* of types and constants inside each other */
+  IR_LOOP_DEPTH_LIMIT = 10000,
   IR_TYPE_WIDTH_LIMIT = 1 << 23
 };
 

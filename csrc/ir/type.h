@@ -37,7 +37,7 @@ struct IrType {
   bool packed, variadic;
   bool named;  /* a structure that is equal only to itself */
   bool opaque; /* a named structure without a body */
-  bool sized;  /* whether the last four fields have a meaning */
+  bool sized;  /* whether the fields in bytes have a meaning */
 
   uint64_t count;              /* of elements, fields or parameters */
   const IrType *element;       /* of a vector or an array; the result of a function */
@@ -46,7 +46,7 @@ struct IrType {
   /* In bytes. */
   uint64_t size; /* from one element of an array to the next */
   uint64_t store_size;
-  uint64_t alignment;
+  uint64_t alignment, preferred_alignment;
   const uint64_t *offsets; /* of the fields */
 };
 

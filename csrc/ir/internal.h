@@ -1,0 +1,145 @@
+/* What the files of this folder share, and no other layer needs. */
+#ifndef SCEV_IR_INTERNAL_H
+#define SCEV_IR_INTERNAL_H
+
+#include "ir/ir.h"
+#include "ir/table.h"
+
+/* One item of the data layout. Widths are in bits, and alignments in bytes. */
+typedef struct LayoutRule {
+  char letter;  /* p, i, f, v or a; n marks a non-integral address space */
+  uint32_t key; /* the address space of a pointer, else the width */
+  uint32_t width, index_width, alignment, preferred_alignment;
+} LayoutRule;
+
+typedef struct Layout {
+  VECTOR(LayoutRule) rules; /* a later one overrides an earlier one */
+  uint32_t program_space, alloca_space, global_space;
+  uint32_t function_alignment;
+  bool functions_keep_alignment; /* a function's address is as aligned as its `align` says */
+} Layout;
+
+typedef struct MetadataNode {
+  uint32_t id;
+  uint32_t start, end; /* of the text after `=` and `distinct` */
+} MetadataNode;
+
+typedef VECTOR(uint32_t) Numbers;
+typedef struct Numbering Numbering;
+
+enum { COMMON_WIDTHS = 129 };
+
+struct IrTables {
+  Arena work; /* the reader's, closed when it ends */
+  Layout layout;
+  IrTable types_by_shape, constants, globals;
+  VECTOR(IrType *) types;
+  const IrType *integers[COMMON_WIDTHS];
+  const IrType *pointer; /* in address space 0 */
+
+  VECTOR(MetadataNode) metadata;
+  Map misplaced_metadata; /* id + 1 to the index, where the two differ */
+  /* The nodes attached to global variables, and those in named metadata. */
+  Numbers variable_metadata, named_metadata;
+
+  /* For the writer, in rising order: where a name with `%` inside a function is a type's, and
+   * where the attributes of functions and calls begin that deny a side effect. */
+  Numbers type_mentions, effect_denials;
+
+  /* Built on request. */
+  Numbers line_starts;
+  Numbering *numbering;
+};
+
+struct IrFunctionCache {
+  /* What the text calls `%i`, where it skips numbers; else empty. */
+  Numbers written_numbers;
+  /* Built on request. */
+  IrTable values, blocks;
+  const uint32_t *first_user;
+  const IrValue **users;
+};
+
+extern const IrAttributes IR_NO_ATTRIBUTES;
+/* By the `comparison` of an fcmp. */
+extern const char *const IR_FLOAT_PREDICATES[16];
+
+/* layout.c */
+void ir_layout_start(IrModule *module);
+bool ir_layout_parse(IrModule *module, Slice description);
+/* The layout that a module without one of its own gets from its target. */
+const char *ir_layout_of_triple(Slice triple);
+/* Sets sizes and alignments. The type's parts have theirs already. */
+void ir_lay_out(IrModule *module, IrType *type);
+
+/* type.c. `shape` gives the fields that tell types apart; those and its name are copied. */
+const IrType *ir_intern_type(IrModule *module, const IrType *shape);
+const IrType *ir_vector_like(IrModule *module, const IrType *model, const IrType *element);
+IrType *ir_new_named_type(IrModule *module, Slice name);
+/* Lays out all types. Returns one that contains itself, or null. */
+const IrType *ir_finish_types(IrModule *module);
+
+/* constant.c. The name and the operands are copied, unless the name lies in the module's text. */
+const IrValue *ir_intern_constant(IrModule *module, const IrValue *model);
+
+/* intrinsic.c. Both take the name with its `@`. */
+bool ir_is_intrinsic_name(Slice name);
+void ir_recognise_intrinsic(IrFunction *function, Slice name);
+/* IR_OTHER_INTRINSIC where the signature is not the one that the intrinsic has today. */
+IrIntrinsic ir_intrinsic_with_signature(IrIntrinsic intrinsic, const IrType *signature);
+
+/* dominators.c and loops.c. Both use the module's scratch arena, and leave releasing to the caller.
+ * The second returns the header of a loop that is nested too deep, or null. */
+void ir_find_dominators(IrFunction *function);
+const IrBlock *ir_find_loops(IrFunction *function);
+
+/* lookup.c: how many of the numbers are at most the bound. */
+uint32_t ir_count_up_to(const Numbers *rising, uint32_t bound);
+
+/* Whether the name with `%` at this place in a function is a type's. */
+bool ir_mentions_type(const IrModule *module, const char *place);
+
+/* metadata.c */
+const MetadataNode *ir_metadata_node(const IrModule *module, uint64_t id);
+/* Finds the next `!123` that is in no string or comment, and moves `rest` past it. */
+bool ir_next_metadata_id(Slice *rest, uint64_t *id);
+
+/* numbering.c: what `opt` calls a node, or a call's attributes, when it prints the function. */
+uint32_t ir_metadata_slot(const IrFunction *function, const MetadataNode *node);
+uint32_t ir_attribute_slot(const IrFunction *function, const IrValue *call);
+
+/* print.c */
+void ir_print_expression(Text *text, const IrValue *expression, Slice inrange);
+/* name.c: the bytes that the inside of a quoted string stands for. */
+Slice ir_unescape(Arena *arena, Slice escaped);
+/* Negative for any other character. */
+int ir_hex_value(char digit);
+
+/* Lists are built in two passes: the first only counts, and the second adds. */
+static inline void ir_make_room(Arena *arena, IrBlocks *list) {
+  *list = (IrBlocks){arena_allocate(arena, list->count * sizeof(IrBlock *)), 0};
+}
+
+static inline void ir_add_block(IrBlocks *list, const IrBlock *block) {
+  list->items[list->count++] = block;
+}
+
+static inline Slice ir_text_between(const IrModule *module, uint32_t start, uint32_t end) {
+  return (Slice){module->text.bytes + start, end - start};
+}
+
+static inline bool ir_starts_with(Slice text, const char *prefix) {
+  size_t length = strlen(prefix);
+  return text.length >= length && memcmp(text.bytes, prefix, length) == 0;
+}
+
+/* Its length, or 0. */
+static inline size_t ir_byte_order_mark(Slice text) {
+  return ir_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
+}
+
+static inline bool ir_is_digit(char character) {
+  return character >= '0' && character <= '9';
+}
+
+#endif

@@ -1,0 +1,227 @@
+/* Prints instructions as LLVM does, however they were written. */
+#include "ir/internal.h"
+#include "ir/keywords.h"
+#include "ir/lexer.h"
+
+const char *const IR_FLOAT_PREDICATES[] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
+                                           "uno",   "ueq", "ugt", "uge", "ult", "ule", "une", "true"};
+
+static void print_typed(Text *text, const IrValue *value) {
+  text_slice(text, value->type->name);
+  text_char(text, ' ');
+  text_slice(text, value->name);
+}
+
+static void print_typed_list(Text *text, const IrValue *const *values, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    if (i)
+      text_string(text, ", ");
+    print_typed(text, values[i]);
+  }
+}
+
+static bool is_comparison(const IrValue *operation) {
+  return operation->opcode == IR_ICMP || operation->opcode == IR_FCMP;
+}
+
+/* Up to the first type, with a space at the end. */
+static void print_opcode(Text *text, const IrValue *operation) {
+  text_string(text, ir_opcode_name(operation->opcode));
+  keywords_print_flags(text, operation->flags & (IR_OPTIONAL_FLAGS | IR_VOLATILE));
+  text_char(text, ' ');
+  if (is_comparison(operation)) {
+    text_string(text, operation->opcode == IR_ICMP ? comparison_name(operation->comparison)
+                                                   : IR_FLOAT_PREDICATES[operation->comparison]);
+    text_char(text, ' ');
+  }
+}
+
+static void print_operands(Text *text, const IrValue *operation) {
+  if (operation->opcode == IR_GETELEMENTPTR || operation->opcode == IR_LOAD) {
+    text_slice(text, (operation->opcode == IR_LOAD ? operation->type : operation->element_type)->name);
+    text_string(text, ", ");
+  }
+  print_typed_list(text, operation->operands, operation->operand_count);
+  if (ir_is_cast(operation)) {
+    text_string(text, " to ");
+    text_slice(text, operation->type->name);
+  }
+}
+
+void ir_print_expression(Text *text, const IrValue *expression, Slice inrange) {
+  print_opcode(text, expression);
+  text_slice(text, inrange);
+  text_string(text, inrange.length ? " (" : "(");
+  print_operands(text, expression);
+  text_char(text, ')');
+}
+
+static void print_alignment(Text *text, const IrValue *instruction) {
+  text_string(text, ", align ");
+  text_unsigned(text, ir_alignment(instruction));
+}
+
+static void print_phi(Text *text, const IrValue *phi) {
+  text_slice(text, phi->type->name);
+  text_char(text, ' ');
+  for (uint32_t i = 0; i < phi->operand_count; i++) {
+    text_string(text, i ? ", [ " : "[ ");
+    text_slice(text, phi->operands[i]->name);
+    text_string(text, ", ");
+    text_slice(text, phi->incoming[i]->name);
+    text_string(text, " ]");
+  }
+}
+
+static void print_alloca(Text *text, const IrValue *alloca) {
+  const IrValue *count = alloca->operands[0];
+  text_slice(text, alloca->element_type->name);
+  if (count->kind != IR_INTEGER || count->type->width != 32 || !int_is_one(count->integer)) {
+    text_string(text, ", ");
+    print_typed(text, count);
+  }
+  print_alignment(text, alloca);
+  if (alloca->type->address_space)
+    text_format(text, ", addrspace(%u)", alloca->type->address_space);
+}
+
+/* The operands that have no type of their own written: the second of a pair, or indices. */
+static void print_with_bare_operands(Text *text, const IrValue *instruction) {
+  uint32_t typed = instruction->opcode == IR_INSERTVALUE ? 2 : 1;
+  print_typed_list(text, instruction->operands, typed);
+  for (uint32_t i = typed; i < instruction->operand_count; i++) {
+    text_string(text, ", ");
+    text_slice(text, instruction->operands[i]->name);
+  }
+}
+
+/* False for an instruction of which the structure does not hold all that is printed. */
+static bool print_from_structure(Text *text, const IrValue *instruction) {
+  IrOpcode opcode = instruction->opcode;
+  if (ir_is_terminator(instruction) || instruction->ordering || opcode == IR_CALL ||
+      opcode >= IR_VA_ARG)
+    return false;
+  print_opcode(text, instruction);
+  if (opcode == IR_PHI)
+    print_phi(text, instruction);
+  else if (opcode == IR_ALLOCA)
+    print_alloca(text, instruction);
+  else if ((opcode >= IR_ADD && opcode <= IR_FREM) || is_comparison(instruction) ||
+           opcode == IR_EXTRACTVALUE || opcode == IR_INSERTVALUE)
+    print_with_bare_operands(text, instruction);
+  else
+    print_operands(text, instruction);
+  if (opcode == IR_LOAD || opcode == IR_STORE)
+    print_alignment(text, instruction);
+  return true;
+}
+
+/* Copies tokens, with LLVM's spacing and names. */
+typedef struct Copier {
+  Text *text;
+  const IrFunction *function;
+  Lexer lexer;
+  int previous; /* the kind of the last token, or 0 where no space is due */
+} Copier;
+
+static bool wants_space(const Copier *copier) {
+  int kind = copier->lexer.token.kind;
+  if (!copier->previous || copier->previous == '(' || kind == ',' || kind == ')')
+    return false;
+  if (kind == '(' && (copier->previous == TOKEN_GLOBAL || copier->previous == TOKEN_LOCAL))
+    return false;
+  return copier->previous == ',' || copier->lexer.previous_end != copier->lexer.token.text.bytes;
+}
+
+static void print_token(const Copier *copier) {
+  const Token *token = &copier->lexer.token;
+  IrModule *module = copier->function->module;
+  const Numbers *written = &copier->function->cache->written_numbers;
+  const MetadataNode *node =
+      token->kind == TOKEN_METADATA_ID ? ir_metadata_node(module, token->number) : NULL;
+  if (node) {
+    uint32_t slot = ir_metadata_slot(copier->function, node);
+    text_char(copier->text, '!');
+    text_unsigned(copier->text, slot);
+  } else if (token->kind == TOKEN_LOCAL && token->form == NAME_NUMBER && written->count &&
+             !ir_mentions_type(module, token->text.bytes)) {
+    text_format(copier->text, "%%%u", ir_count_up_to(written, (uint32_t)token->number) - 1);
+  } else if (token->kind == TOKEN_LOCAL || token->kind == TOKEN_GLOBAL) {
+    ArenaMark mark = arena_mark(&module->scratch);
+    text_slice(copier->text, token_name(&module->scratch, token, token->text.bytes[0]));
+    arena_release(&module->scratch, mark);
+  } else {
+    text_slice(copier->text, token->text);
+  }
+}
+
+static void copy_until(Copier *copier, uint32_t end) {
+  const char *limit = copier->function->module->text.bytes + end;
+  for (; copier->lexer.token.text.bytes < limit; lexer_next(&copier->lexer)) {
+    if (wants_space(copier))
+      text_char(copier->text, ' ');
+    print_token(copier);
+    copier->previous = copier->lexer.token.kind;
+  }
+}
+
+static void print_destinations(Text *text, const IrValue *call) {
+  const IrBlocks *targets = &call->block->successors;
+  bool invoke = call->opcode == IR_INVOKE;
+  text_string(text, "\n          to label ");
+  text_slice(text, targets->items[0]->name);
+  text_string(text, invoke ? " unwind " : " [");
+  for (uint32_t i = 1; i < targets->count; i++) {
+    text_string(text, i > 1 ? ", label " : "label ");
+    text_slice(text, targets->items[i]->name);
+  }
+  text_string(text, invoke ? "" : "]");
+}
+
+/* The function attributes become one numbered group. */
+static void print_call(Copier *copier, const IrValue *instruction) {
+  const IrCall *call = instruction->call;
+  copy_until(copier, call->arguments_end);
+  if (call->behaviour.fingerprint) {
+    uint32_t slot = ir_attribute_slot(copier->function, instruction);
+    text_string(copier->text, " #");
+    text_unsigned(copier->text, slot);
+  }
+  for (uint32_t i = 0; i < call->bundle_count; i++) {
+    const IrBundle *bundle = &call->bundles[i];
+    text_string(copier->text, i ? ", \"" : " [ \"");
+    text_slice(copier->text, bundle->tag);
+    text_string(copier->text, "\"(");
+    print_typed_list(copier->text, instruction->operands + bundle->first_operand,
+                     bundle->operand_count);
+    text_string(copier->text, i + 1 < call->bundle_count ? ")" : ") ]");
+  }
+  if (instruction->opcode != IR_CALL)
+    print_destinations(copier->text, instruction);
+}
+
+static void print_from_text(Text *text, const IrFunction *function, const IrValue *instruction) {
+  Copier copier = {text, function, lexer_at(function->module->text, instruction->start), 0};
+  if (copier.lexer.token.kind == TOKEN_LOCAL) {
+    lexer_next(&copier.lexer);
+    lexer_next(&copier.lexer);
+  }
+  if (ir_is_call(instruction))
+    print_call(&copier, instruction);
+  else
+    copy_until(&copier, instruction->attachments);
+}
+
+void ir_print_instruction(Text *text, const IrFunction *function, const IrValue *instruction) {
+  text_string(text, "  ");
+  if (instruction->name.length) {
+    text_slice(text, instruction->name);
+    text_string(text, " = ");
+  }
+  if (!print_from_structure(text, instruction))
+    print_from_text(text, function, instruction);
+  if (instruction->attachments != instruction->end) {
+    Copier copier = {text, function, lexer_at(function->module->text, instruction->attachments), 0};
+    copy_until(&copier, instruction->end);
+  }
+}
