@@ -40,15 +40,32 @@ static void require_pointer(Reader *reader, const IrValue *operation, uint32_t o
 }
 
 static uint32_t allowed_flags(IrOpcode opcode) {
-  static const uint32_t ALLOWED[IR_OPCODE_COUNT] = {
-      [IR_ADD] = FLAGS_BOTH, [IR_SUB] = FLAGS_BOTH, [IR_MUL] = FLAGS_BOTH, [IR_SHL] = FLAGS_BOTH,
-      [IR_TRUNC] = FLAGS_BOTH, [IR_UDIV] = IR_EXACT, [IR_SDIV] = IR_EXACT, [IR_LSHR] = IR_EXACT,
-      [IR_ASHR] = IR_EXACT, [IR_OR] = IR_DISJOINT, [IR_ZEXT] = IR_NNEG, [IR_UITOFP] = IR_NNEG,
-      [IR_ICMP] = IR_SAMESIGN, [IR_GETELEMENTPTR] = IR_INBOUNDS | IR_NUSW | IR_NUW,
-      [IR_FADD ... IR_FNEG] = IR_FAST_MATH, [IR_FPTRUNC] = IR_FAST_MATH, [IR_FPEXT] = IR_FAST_MATH,
-      [IR_FCMP] = IR_FAST_MATH, [IR_PHI] = IR_FAST_MATH, [IR_SELECT] = IR_FAST_MATH,
-      [IR_CALL] = IR_FAST_MATH, [IR_LOAD] = IR_VOLATILE, [IR_STORE] = IR_VOLATILE,
-      [IR_CMPXCHG] = IR_VOLATILE, [IR_ATOMICRMW] = IR_VOLATILE};
+  static const uint32_t ALLOWED[IR_OPCODE_COUNT] = {[IR_ADD] = FLAGS_BOTH,
+                                                    [IR_SUB] = FLAGS_BOTH,
+                                                    [IR_MUL] = FLAGS_BOTH,
+                                                    [IR_SHL] = FLAGS_BOTH,
+                                                    [IR_TRUNC] = FLAGS_BOTH,
+                                                    [IR_UDIV] = IR_EXACT,
+                                                    [IR_SDIV] = IR_EXACT,
+                                                    [IR_LSHR] = IR_EXACT,
+                                                    [IR_ASHR] = IR_EXACT,
+                                                    [IR_OR] = IR_DISJOINT,
+                                                    [IR_ZEXT] = IR_NNEG,
+                                                    [IR_UITOFP] = IR_NNEG,
+                                                    [IR_ICMP] = IR_SAMESIGN,
+                                                    [IR_GETELEMENTPTR] =
+                                                        IR_INBOUNDS | IR_NUSW | IR_NUW,
+                                                    [IR_FADD... IR_FNEG] = IR_FAST_MATH,
+                                                    [IR_FPTRUNC] = IR_FAST_MATH,
+                                                    [IR_FPEXT] = IR_FAST_MATH,
+                                                    [IR_FCMP] = IR_FAST_MATH,
+                                                    [IR_PHI] = IR_FAST_MATH,
+                                                    [IR_SELECT] = IR_FAST_MATH,
+                                                    [IR_CALL] = IR_FAST_MATH,
+                                                    [IR_LOAD] = IR_VOLATILE,
+                                                    [IR_STORE] = IR_VOLATILE,
+                                                    [IR_CMPXCHG] = IR_VOLATILE,
+                                                    [IR_ATOMICRMW] = IR_VOLATILE};
   return ALLOWED[opcode] | IR_MUSTTAIL | IR_UNWINDS_TO_CALLER;
 }
 
@@ -147,7 +164,8 @@ static const IrType *type_select(Reader *reader, const IrValue *select) {
   const IrType *condition = type_of(select, 0);
   const IrType *type = type_of(select, 1);
   require(reader, select,
-          is_truth(condition) || (is_truth(ir_scalar_type(condition)) && same_shape(condition, type)),
+          is_truth(condition) ||
+              (is_truth(ir_scalar_type(condition)) && same_shape(condition, type)),
           "a condition of the type i1", condition);
   require_same(reader, select, type, type_of(select, 2));
   return type;

@@ -53,8 +53,10 @@ static bool is_held_integer(const IrType *type) {
 }
 
 const IrValue *ir_simple_constant(IrModule *module, IrKind kind, const IrType *type) {
-  static const char *const NAMES[] = {
-      [IR_NULL] = "null", [IR_UNDEF] = "undef", [IR_POISON] = "poison", [IR_ZERO] = "zeroinitializer"};
+  static const char *const NAMES[] = {[IR_NULL] = "null",
+                                      [IR_UNDEF] = "undef",
+                                      [IR_POISON] = "poison",
+                                      [IR_ZERO] = "zeroinitializer"};
   if (kind == IR_ZERO && is_held_integer(type)) {
     static const uint64_t ZEROS[INT_WIDTH_LIMIT / INT_WORD_BITS] = {0};
     Int zero = {.width = type->width};
@@ -89,7 +91,8 @@ static bool holds(const IrType *type, uint64_t offset, uint64_t size) {
 static const IrValue *innermost_part(const IrValue *constant, uint64_t *offset, uint64_t size) {
   while (constant->kind == IR_AGGREGATE || constant->kind == IR_SPLAT) {
     const IrType *type = constant->type;
-    if (!type->count || (type->kind == IR_TYPE_VECTOR && type->element->width != 8 * type->element->size))
+    if (!type->count ||
+        (type->kind == IR_TYPE_VECTOR && type->element->width != 8 * type->element->size))
       break;
     uint64_t index =
         type->kind == IR_TYPE_STRUCT ? field_at(type, *offset) : *offset / type->element->size;

@@ -6,7 +6,8 @@ typedef struct Vertex {
   IrBlock *block;
   uint32_t parent, next_successor;
   uint32_t semidominator, dominator;
-  /* The forest of finished vertices: `best` has the least semidominator on the way to `ancestor`. */
+  /* The forest of finished vertices: `best` has the least semidominator on the way to `ancestor`.
+   */
   uint32_t ancestor, best;
   uint32_t first_waiting, next_waiting; /* the list of those whose semidominator it is */
 } Vertex;

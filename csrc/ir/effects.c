@@ -92,7 +92,8 @@ IrAttributes ir_argument_attributes(const IrValue *call, uint32_t index) {
 
 const IrValue *ir_returned_argument(const IrValue *call) {
   for (uint32_t i = 0; i < call->call->argument_count; i++)
-    if (ir_argument_attributes(call, i).flags & IR_RETURNED && call->operands[i]->type == call->type)
+    if (ir_argument_attributes(call, i).flags & IR_RETURNED &&
+        call->operands[i]->type == call->type)
       return call->operands[i];
   return NULL;
 }

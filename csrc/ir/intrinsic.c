@@ -80,7 +80,8 @@ static const Description KNOWN[] = {
 /* Others that are pure, each with a space after it. */
 static const char OTHER_PURE[] =
     "canonicalize ceil copysign cos exp exp2 fabs floor fma fmuladd fptosi.sat fptoui.sat "
-    "get.active.lane.mask is.constant is.fpclass llrint llround log log10 log2 lrint lround maximum "
+    "get.active.lane.mask is.constant is.fpclass llrint llround log log10 log2 lrint lround "
+    "maximum "
     "maxnum minimum minnum nearbyint objectsize pow powi rint round roundeven sin sqrt stepvector "
     "trunc vector.extract vector.insert vector.reduce vector.reverse ";
 
@@ -105,7 +106,8 @@ static void set_nature(IrBehaviour *behaviour, Nature nature) {
       [PURE] = {.flags = TAME | IR_SPECULATABLE},
       [OPAQUE_VALUE] = {.flags = TAME},
       [MARKER] = {.flags = TAME, .effects = HIDDEN},
-      [ON_ARGUMENTS] = {.flags = TAME & ~IR_NOSYNC, .effects = IR_READS_ARGUMENTS | IR_WRITES_ARGUMENTS},
+      [ON_ARGUMENTS] = {.flags = TAME & ~IR_NOSYNC,
+                        .effects = IR_READS_ARGUMENTS | IR_WRITES_ARGUMENTS},
       [ENDS_PROGRAM] = {.flags = IR_NOUNWIND | IR_NORETURN, .effects = HIDDEN},
       [MAY_DEOPTIMIZE] = {.effects = IR_ANY_EFFECT}};
   behaviour->flags = NATURES[nature].flags;
@@ -185,6 +187,7 @@ IrIntrinsic ir_intrinsic_with_signature(IrIntrinsic intrinsic, const IrType *sig
   const Description *known = KNOWN;
   while (known->intrinsic != intrinsic)
     known++;
-  return fits(known->signature, signature) && suits_width(intrinsic, signature) ? intrinsic
-                                                                                : IR_OTHER_INTRINSIC;
+  return fits(known->signature, signature) && suits_width(intrinsic, signature)
+             ? intrinsic
+             : IR_OTHER_INTRINSIC;
 }

@@ -6,12 +6,12 @@ enum { SPACE = 1, DIGIT = 2, LETTER = 4, DASH = 8, DOLLAR = 16, MARK = 32 };
 enum { IN_NAME = DIGIT | LETTER | DASH | DOLLAR };
 
 static const unsigned char CLASSES[256] = {
-    [' '] = SPACE,  ['\t'] = SPACE, ['\n'] = SPACE,        ['\r'] = SPACE,
+    [' '] = SPACE,  ['\t'] = SPACE, ['\n'] = SPACE,         ['\r'] = SPACE,
     ['_'] = LETTER, ['.'] = LETTER, ['a' ... 'z'] = LETTER, ['A' ... 'Z'] = LETTER,
     ['-'] = DASH,   ['$'] = DOLLAR, ['0' ... '9'] = DIGIT,  ['='] = MARK,
-    [','] = MARK,   ['*'] = MARK,   ['('] = MARK,          [')'] = MARK,
-    ['['] = MARK,   [']'] = MARK,   ['{'] = MARK,          ['}'] = MARK,
-    ['<'] = MARK,   ['>'] = MARK,   ['|'] = MARK,          ['^'] = MARK,
+    [','] = MARK,   ['*'] = MARK,   ['('] = MARK,           [')'] = MARK,
+    ['['] = MARK,   [']'] = MARK,   ['{'] = MARK,           ['}'] = MARK,
+    ['<'] = MARK,   ['>'] = MARK,   ['|'] = MARK,           ['^'] = MARK,
     [':'] = MARK};
 
 static unsigned class_of(char character) {

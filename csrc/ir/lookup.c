@@ -18,7 +18,8 @@ static const void *find_name(IrModule *module, const IrTable *table, char sigil,
     text_char(&text, sigil);
     text_slice(&text, inner);
   } else {
-    ir_print_name(&text, sigil, ir_starts_with(inner, "\"") ? ir_plain_name(scratch, inner) : inner);
+    ir_print_name(&text, sigil,
+                  ir_starts_with(inner, "\"") ? ir_plain_name(scratch, inner) : inner);
   }
   const void *found = ir_table_get(table, ir_key(text_contents(&text)));
   arena_release(scratch, mark);

@@ -128,7 +128,8 @@ static void list_exiting(Finder *finder, bool only_count) {
   }
 }
 
-/* An edge that goes back in the order closes a cycle, and a natural loop if its target dominates. */
+/* An edge that goes back in the order closes a cycle, and a natural loop if its target dominates.
+ */
 static void note_retreating_edge(IrFunction *function, const IrBlock *from, const IrBlock *to) {
   IrLoop *loop = (IrLoop *)to->loop;
   if (ir_dominates(to, from)) {
@@ -185,8 +186,9 @@ static void list_loops(Finder *finder) {
 
 const IrBlock *ir_find_loops(IrFunction *function) {
   const IrBlocks *order = &function->reverse_postorder;
-  Finder finder = {
-      .function = function, .arena = &function->module->arena, .scratch = &function->module->scratch};
+  Finder finder = {.function = function,
+                   .arena = &function->module->arena,
+                   .scratch = &function->module->scratch};
   finder.outer = ARENA_ARRAY(finder.scratch, IrLoop *, order->count);
   for (uint32_t i = order->count; i--;)
     find_loop_at(&finder, (IrBlock *)order->items[i]);

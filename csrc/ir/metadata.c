@@ -6,7 +6,8 @@ const MetadataNode *ir_metadata_node(const IrModule *module, uint64_t id) {
   const IrTables *tables = module->tables;
   if (id < tables->metadata.count && tables->metadata.items[id].id == id)
     return &tables->metadata.items[id];
-  const uint32_t *index = id < UINT32_MAX ? map_get_word(&tables->misplaced_metadata, id + 1) : NULL;
+  const uint32_t *index =
+      id < UINT32_MAX ? map_get_word(&tables->misplaced_metadata, id + 1) : NULL;
   return index ? &tables->metadata.items[*index] : NULL;
 }
 
@@ -16,8 +17,8 @@ static const char *find_mark(const char *next, const char *end) {
   const uint64_t ones = UINT64_MAX / UINT8_MAX;
   for (uint64_t word = 0; end - next >= (ptrdiff_t)sizeof word; next += sizeof word) {
     memcpy(&word, next, sizeof word);
-    uint64_t borrows = ((word ^ ones * '!') - ones) | ((word ^ ones * '"') - ones) |
-                       ((word ^ ones * ';') - ones);
+    uint64_t borrows =
+        ((word ^ ones * '!') - ones) | ((word ^ ones * '"') - ones) | ((word ^ ones * ';') - ones);
     if (borrows & ~word & ones << 7)
       break;
   }
@@ -100,7 +101,8 @@ IrPlace ir_loop_source_place(const IrLoop *loop) {
     if (part && ir_starts_with(ir_text_between(module, part->start, part->end), "!DILocation"))
       return place_of_location(module, part);
   }
-  IrPlace place = ir_source_place(ir_terminator(loop->predecessor ? loop->predecessor : loop->header));
+  IrPlace place =
+      ir_source_place(ir_terminator(loop->predecessor ? loop->predecessor : loop->header));
   for (uint32_t i = 0; !place.line && i < loop->header->instructions.count; i++)
     place = ir_source_place(loop->header->instructions.items[i]);
   return place;

@@ -7,7 +7,7 @@
 
 typedef struct NodeState {
   uint32_t slot;
-  uint32_t round;               /* in which it got the slot */
+  uint32_t round;                 /* in which it got the slot */
   uint32_t first_child, children; /* in `children`; the first is 0 until its text is scanned */
 } NodeState;
 

@@ -3,8 +3,9 @@
 #include "ir/keywords.h"
 #include "ir/lexer.h"
 
-const char *const IR_FLOAT_PREDICATES[] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
-                                           "uno",   "ueq", "ugt", "uge", "ult", "ule", "une", "true"};
+const char *const IR_FLOAT_PREDICATES[] = {"false", "oeq", "ogt", "oge", "olt", "ole",
+                                           "one",   "ord", "uno", "ueq", "ugt", "uge",
+                                           "ult",   "ule", "une", "true"};
 
 static void print_typed(Text *text, const IrValue *value) {
   text_slice(text, value->type->name);
@@ -38,7 +39,8 @@ static void print_opcode(Text *text, const IrValue *operation) {
 
 static void print_operands(Text *text, const IrValue *operation) {
   if (operation->opcode == IR_GETELEMENTPTR || operation->opcode == IR_LOAD) {
-    text_slice(text, (operation->opcode == IR_LOAD ? operation->type : operation->element_type)->name);
+    text_slice(text,
+               (operation->opcode == IR_LOAD ? operation->type : operation->element_type)->name);
     text_string(text, ", ");
   }
   print_typed_list(text, operation->operands, operation->operand_count);

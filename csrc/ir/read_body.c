@@ -189,7 +189,8 @@ static void read_block(Reader *reader) {
     while (at(reader, TOKEN_RECORD))
       skip_debug_record(reader);
     if (at(reader, TOKEN_LABEL) || at(reader, '}'))
-      reader_fail(reader, here(reader), "the block %.*s must end with a terminator, such as br or ret",
+      reader_fail(reader, here(reader),
+                  "the block %.*s must end with a terminator, such as br or ret",
                   SHOWN(block->name));
     last = read_instruction(reader, block);
     if (last->opcode == IR_PHI && block->phi_count++ != block->instructions.count)
@@ -240,9 +241,9 @@ static void keep_lists(Reader *reader, IrFunction *function) {
   const IrValue **values =
       arena_copy(arena, reader->values.items, reader->values.count * sizeof(IrValue *));
   function->values = (IrValues){values, reader->values.count};
-  function->blocks = (IrBlocks){
-      arena_copy(arena, reader->blocks.items, reader->blocks.count * sizeof(IrBlock *)),
-      reader->blocks.count};
+  function->blocks =
+      (IrBlocks){arena_copy(arena, reader->blocks.items, reader->blocks.count * sizeof(IrBlock *)),
+                 reader->blocks.count};
   for (uint32_t i = 0; i < function->argument_count; i++)
     ((IrValue *)*values++)->block = function->blocks.items[0];
   for (uint32_t i = 0; i < function->blocks.count; i++) {

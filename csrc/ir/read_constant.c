@@ -135,13 +135,14 @@ static const IrValue *read_characters(Reader *reader, const char *start, const I
       type->element != ir_integer_type(reader->module, 8))
     reader_fail(reader, start, "this string has the type [%zu x i8], not %.*s", string.length,
                 SHOWN(type->name));
-  return ir_intern_constant(
-      reader->module,
-      &(IrValue){
-          .kind = IR_STRING, .type = type, .name = text_since(reader, start), .string = string});
+  return ir_intern_constant(reader->module, &(IrValue){.kind = IR_STRING,
+                                                       .type = type,
+                                                       .name = text_since(reader, start),
+                                                       .string = string});
 }
 
-/* LLVM never makes a constant cast or offset that changes nothing. Typed pointers abound in them. */
+/* LLVM never makes a constant cast or offset that changes nothing. Typed pointers abound in them.
+ */
 static bool changes_nothing(const IrValue *expression) {
   if (expression->type != expression->operands[0]->type)
     return false;
@@ -280,7 +281,8 @@ const IrValue *read_constant(Reader *reader, const IrType *type) {
   if (!bracket && !at(reader, TOKEN_WORD))
     reader_expected(reader, at(reader, TOKEN_LOCAL) ? "a constant" : "a value");
   reader_descend(reader);
-  const IrValue *constant = bracket ? read_aggregate(reader, type) : read_word_constant(reader, type);
+  const IrValue *constant =
+      bracket ? read_aggregate(reader, type) : read_word_constant(reader, type);
   reader->depth--;
   return constant;
 }

@@ -1,7 +1,8 @@
 /* Reads global variables, aliases and the heads of functions. */
 #include "ir/reader.h"
 
-/* The global that is named here. Until it is defined, it has the type and place of its first use. */
+/* The global that is named here. Until it is defined, it has the type and place of its first use.
+ */
 static IrValue *take_global(Reader *reader) {
   if (!at(reader, TOKEN_GLOBAL))
     reader_expected(reader, "a name with '@'");
@@ -114,7 +115,9 @@ void read_variable(Reader *reader) {
   bool external = read_qualifiers(reader, global);
   uint32_t space = read_address_space(reader, 0);
   read_qualifiers(reader, global);
-  global->kind = at_word(reader, "alias") ? IR_ALIAS : at_word(reader, "ifunc") ? IR_IFUNC : IR_VARIABLE;
+  global->kind = at_word(reader, "alias")   ? IR_ALIAS
+                 : at_word(reader, "ifunc") ? IR_IFUNC
+                                            : IR_VARIABLE;
   global->constant = at_word(reader, "constant");
   if (global->kind == IR_VARIABLE && !global->constant && !at_word(reader, "global"))
     reader_expected(reader, "'global' or 'constant'");
@@ -228,7 +231,8 @@ void read_function(Reader *reader) {
 static void declare_intrinsic(Reader *reader, IrValue *value, const IrType *signature) {
   IrGlobal *global = new_function(reader);
   IrFunction *function = (IrFunction *)global->function;
-  const IrAttributes **parameters = ARENA_ARRAY(reader->arena, const IrAttributes *, signature->count);
+  const IrAttributes **parameters =
+      ARENA_ARRAY(reader->arena, const IrAttributes *, signature->count);
   for (uint64_t i = 0; i < signature->count; i++)
     parameters[i] = &IR_NO_ATTRIBUTES;
   function->value = value;
@@ -248,12 +252,14 @@ static void check_all_defined(Reader *reader) {
       first = value;
   }
   if (first)
-    reader_fail(reader, place_of(reader, first->start), "undefined global %.*s", SHOWN(first->name));
+    reader_fail(reader, place_of(reader, first->start), "undefined global %.*s",
+                SHOWN(first->name));
 }
 
 void reader_finish_globals(Reader *reader) {
   IrModule *module = reader->module;
-  for (uint32_t i = 0; reader->globals.count < module->tables->globals.count && i < reader->calls.count; i++) {
+  for (uint32_t i = 0;
+       reader->globals.count < module->tables->globals.count && i < reader->calls.count; i++) {
     const IrValue *call = reader->calls.items[i];
     IrValue *callee = (IrValue *)call->operands[call->operand_count - 1];
     if (callee->kind == IR_GLOBAL && !callee->global && ir_is_intrinsic_name(callee->name))

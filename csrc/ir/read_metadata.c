@@ -9,8 +9,8 @@ static const char *last_of_line(const Reader *reader) {
 
 static void skip_node(Reader *reader) {
   take_word(reader, "distinct");
-  bool opens = take(reader, '!') ? at(reader, '{')
-                                 : take(reader, TOKEN_METADATA_NAME) && at(reader, '(');
+  bool opens =
+      take(reader, '!') ? at(reader, '{') : take(reader, TOKEN_METADATA_NAME) && at(reader, '(');
   if (!opens)
     reader_expected(reader, "a metadata node");
   if (!lexer_skip_brackets(&reader->lexer))
@@ -21,7 +21,8 @@ void skip_metadata(Reader *reader) {
   if (at(reader, TOKEN_METADATA_ID)) {
     /* Nodes are usually numbered without gaps, and then the highest number tells all. */
     if (reader->lexer.token.number >= reader->metadata_needed)
-      reader->metadata_needed = reader->lexer.token.number + (reader->lexer.token.number < UINT64_MAX);
+      reader->metadata_needed =
+          reader->lexer.token.number + (reader->lexer.token.number < UINT64_MAX);
     advance(reader);
   } else if (at(reader, '!') && here(reader)[1] == '"') {
     advance(reader);

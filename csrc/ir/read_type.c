@@ -256,7 +256,8 @@ void read_type_definition(Reader *reader) {
     reader_fail(reader, place, "the type %.*s is defined twice", SHOWN(name));
   if (!named || !structure) {
     named = ARENA_NEW(reader->work, NamedType);
-    named->type = structure ? ir_new_named_type(reader->module, name) : read_alias(reader, name, key);
+    named->type =
+        structure ? ir_new_named_type(reader->module, name) : read_alias(reader, name, key);
     ir_table_add(reader->work, &reader->named_types, key, named);
   }
   named->defined = true;

@@ -31,9 +31,10 @@ _Noreturn void reader_expected(Reader *reader, const char *what) {
   if (token->kind == TOKEN_BAD && token_end(token)[-1] == '"')
     reader_fail(reader, here(reader), "this string never ends");
   if (first > '~')
-    reader_fail(reader, here(reader),
-                "expected %s, found a character that is not ASCII (a name that has one needs quotes)",
-                what);
+    reader_fail(
+        reader, here(reader),
+        "expected %s, found a character that is not ASCII (a name that has one needs quotes)",
+        what);
   if (first < ' ')
     reader_fail(reader, here(reader), "expected %s, found the byte 0x%02X", what, first);
   reader_fail(reader, here(reader), "expected %s, found '%.*s'", what, SHOWN(token->text));

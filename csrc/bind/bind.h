@@ -1,0 +1,59 @@
+/* What the files of the binding share. Each topic has a file with an opener, which core.c calls.
+ *
+ * Any function that calls into the library first calls `bind_host`, or a check helper that does. */
+#ifndef SCEV_BIND_H
+#define SCEV_BIND_H
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "ir/ir.h"
+
+/* host.c */
+
+void bind_open_host(lua_State *lua);
+/* The state's one host, which from now on raises its errors in this thread. It tells the collector
+ * of earlier growth, so finalisers may run. Call it again after calling back into Lua. */
+Host *bind_host(lua_State *lua);
+/* Pushes an arena that is closed when the calling function returns or raises. Results go above it.
+ */
+Arena *bind_push_arena(lua_State *lua);
+
+/* core.c */
+
+/* Makes the metatable of a class, whose name is that of its `---@class`, or adds to it. Names that
+ * begin with `__` become metamethods, and the rest methods. */
+void bind_add_methods(lua_State *lua, const char *class_name, const luaL_Reg *methods);
+/* Read-only fields, such as `f.name`: each function gets the object and returns one value. */
+void bind_add_fields(lua_State *lua, const char *class_name, const luaL_Reg *fields);
+
+static inline void bind_push_slice(lua_State *lua, Slice slice) {
+  lua_pushlstring(lua, slice.length ? slice.bytes : "", slice.length);
+}
+
+static inline Slice bind_check_slice(lua_State *lua, int argument) {
+  Slice slice;
+  slice.bytes = luaL_checklstring(lua, argument, &slice.length);
+  return slice;
+}
+
+/* module.c and function.c. The check helpers raise if the module is closed. What holds pointers
+ * into a module keeps its userdata, or a function's, in a user value, and checks it before use. */
+
+#define MODULE_CLASS "scev.Module"
+#define FUNCTION_CLASS "scev.Function"
+
+/* User values. The spare ones are nil at first, and are for the caches of other layers. */
+enum { MODULE_TEXT = 1, MODULE_FUNCTIONS, MODULE_SPARE, MODULE_SLOTS = MODULE_SPARE + 1 };
+enum { FUNCTION_MODULE = 1, FUNCTION_SPARE, FUNCTION_SLOTS = FUNCTION_SPARE + 2 };
+
+IrModule *bind_check_module(lua_State *lua, int argument);
+const IrFunction *bind_check_function(lua_State *lua, int argument);
+/* The one userdata of a function that has a body, given the stack index of its module. */
+void bind_push_function(lua_State *lua, int module, const IrFunction *function);
+
+/* The openers. Each finds the table of `scev.core` on top of the stack, and leaves it there. */
+void bind_open_module(lua_State *lua);
+void bind_open_function(lua_State *lua);
+
+#endif

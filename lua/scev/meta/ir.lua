@@ -1,0 +1,80 @@
+---@meta
+
+---@class scev.core
+local core = {}
+
+--- Reads LLVM IR from a string.
+---@param text string
+---@param name? string what messages call it
+---@return scev.Module? module
+---@return string? message "name:line:column: message"
+function core.read(text, name) end
+
+--- Reads LLVM IR from an open file.
+---@param file file*
+---@param name string
+---@param size integer its size in bytes, or 0 if that is not known
+---@return scev.Module? module
+---@return string? message
+function core.read_file(file, name, size) end
+
+--- A module of LLVM IR. It never changes.
+---@class scev.Module
+---@field name string its path, or the name that it was read under
+local Module = {}
+
+--- The function of that name, with or without its `@`; nil unless it has a body.
+---@param name string
+---@return scev.Function?
+function Module:func(name) end
+
+--- The functions that have bodies, in the order of the text.
+---@return scev.Function[]
+function Module:funcs() end
+
+--- The text that was read.
+---@return string
+function Module:text() end
+
+--- Frees the module now. Using it, or anything that came from it, is an error afterwards.
+function Module:close() end
+
+--- A function with a body.
+---@class scev.Function
+---@field name string without `@`, quotes or escapes
+---@field module scev.Module
+local Function = {}
+
+--- Its definition, as it was written.
+---@return string
+function Function:text() end
+
+--- Its arguments, in order.
+---@return scev.Argument[]
+function Function:arguments() end
+
+--- Its blocks, in the order of the text.
+---@return scev.Block[]
+function Function:blocks() end
+
+---@class scev.Argument
+---@field name string such as `%n`
+---@field type string
+---@field line integer in the IR
+
+---@class scev.Block
+---@field name string such as `%entry`
+---@field instructions scev.Instruction[]
+---@field successors string[] one name for each edge
+---@field predecessors string[]
+---@field reachable boolean
+---@field dominator? string the immediate one
+---@field loop? string the header of its innermost loop
+
+---@class scev.Instruction
+---@field name? string of its result
+---@field type string
+---@field opcode string
+---@field text string as `opt` prints it in an analysis
+---@field line integer in the IR
+---@field source? {file: string, line: integer, column: integer} from its debug location
