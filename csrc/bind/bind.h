@@ -19,6 +19,12 @@ Host *bind_host(lua_State *lua);
  */
 Arena *bind_push_arena(lua_State *lua);
 
+/* interrupt.c */
+
+void bind_open_interrupt(lua_State *lua);
+/* Whether Ctrl-C was pressed since the REPL or the kernel began to evaluate its input. */
+bool bind_interrupt_is_pending(void);
+
 /* core.c */
 
 /* Makes the metatable of a class, whose name is that of its `---@class`, or adds to it. Names that

@@ -46,6 +46,7 @@ __attribute__((visibility("default"))) int luaopen_scev_core(lua_State *lua) {
   luaL_checkversion(lua);
   lua_newtable(lua);
   bind_open_host(lua);
+  bind_open_interrupt(lua);
   bind_open_module(lua);
   bind_open_function(lua);
   return 1;

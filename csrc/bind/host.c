@@ -32,6 +32,10 @@ static bool hook_has_appeared(Host *host) {
   return true;
 }
 
+static bool should_stop(Host *host) {
+  return bind_interrupt_is_pending() || hook_has_appeared(host);
+}
+
 /* A step would not do: in generational mode it never frees an old object, however much memory that
  * holds. A full collection costs time in proportion to Lua's heap, so it waits for as much growth.
  */
@@ -72,7 +76,7 @@ void bind_open_host(lua_State *lua) {
                    (const luaL_Reg[]){{"__close", close_arena}, {"__gc", close_arena}, {0}});
   if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &HOST_KEY) == LUA_TNIL) {
     LuaHost *self = lua_newuserdatauv(lua, sizeof(LuaHost), 0);
-    *self = (LuaHost){.host = {.raise = raise_in_lua, .should_stop = hook_has_appeared}};
+    *self = (LuaHost){.host = {.raise = raise_in_lua, .should_stop = should_stop}};
     self->host.reallocate = lua_getallocf(lua, &self->host.allocator);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
     self->main_thread = lua_tothread(lua, -1);

@@ -30,4 +30,23 @@ function scev.load(path)
   return core.read_file(file, path, size)
 end
 
+--- Compiles the C that loops are taught in, without clang.
+---@param source string
+---@param name? string what messages and debug info call it
+---@return scev.Module? module whose `text()` is the IR
+---@return string? message "name:line:column: message", then the line and a caret
+function scev.c(source, name)
+  if type(source) ~= "string" then
+    error(("bad argument #1 to 'c' (string expected, got %s)"):format(type(source)), 2)
+  elseif name ~= nil and type(name) ~= "string" then
+    error(("bad argument #2 to 'c' (string expected, got %s)"):format(type(name)), 2)
+  end
+  name = name or "<c>"
+  local ir, message = require("scev.c").compile(source, name)
+  if not ir then
+    return nil, message
+  end
+  return core.read(ir, name)
+end
+
 return scev

@@ -1,6 +1,6 @@
 -- Runs programs as compiled by our front end and by clang, and compares their results.
-local compile = require("scev.c").compile
 local random_program = require "spec.c.random_program"
+local scev = require "scev"
 local shell = require "spec.support.shell"
 
 local SEED, BATCHES = tonumber(os.getenv "SCEV_SEED") or 1, tonumber(os.getenv "SCEV_BATCHES") or 2
@@ -53,7 +53,7 @@ local function count_agreeing(programs)
     calls[number] = ("{ Function ours#; compare(#, theirs#, ours#); }"):gsub("#", number)
   end
   local folder <close> = shell.folder()
-  shell.write(folder.path .. "/ours.ll", assert(compile(table.concat(ours, "\n"), "ours.c")))
+  shell.write(folder.path .. "/ours.ll", assert(scev.c(table.concat(ours, "\n"))):text())
   shell.write(
     folder.path .. "/theirs.c",
     table.concat(theirs, "\n") .. DRIVER:format(table.concat(calls, "\n"))

@@ -1,7 +1,8 @@
 local compile = require("scev.c").compile
+local scev = require "scev"
 
 local function ir_of(source)
-  return (assert(compile(source, "t.c")):gsub(", !dbg !%d+", ""))
+  return (assert(scev.c(source)):text():gsub(", !dbg !%d+", ""))
 end
 
 local function contains(text, ...)
@@ -130,6 +131,13 @@ int sum(int n, int *a) {
       'filename: "a\\22%s$0\\0A"'
     )
     assert.matches("UTF%-16", select(2, compile("i\0n\0t\0", "t.c")))
+  end)
+
+  it("names a wrong argument", function()
+    assert.error_matches(scev.c, "#1 to 'c'")
+    assert.error_matches(function()
+      scev.c("", {})
+    end, "#2 to 'c'")
   end)
 
   it("shows an error under its line", function()

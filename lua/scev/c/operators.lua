@@ -150,7 +150,8 @@ function operators.offset(builder, pointer, index, backwards)
   local format = ("getelementptr inbounds %s, ptr $1, i64 $2"):format(
     (element.unit or element).stored
   )
-  return { type = pointer.type, value = builder:emit("address", format, pointer.value, index.value) }
+  local value = builder:emit("address", format, pointer.value, index.value)
+  return { type = pointer.type, value = value }
 end
 
 ---@param builder scev.c.Builder
