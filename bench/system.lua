@@ -1,5 +1,7 @@
 -- Commands and files, for the benchmark and the comparison with opt.
 
+local shell = require "scev.shell"
+
 local system = {}
 
 ---Where compiled inputs, programs and saved answers go.
@@ -12,7 +14,7 @@ function system.command(words)
   local quoted = {}
   for index, word in ipairs(words) do
     quoted[index] = type(word) == "table" and system.command(word)
-      or "'" .. tostring(word):gsub("'", "'\\''") .. "'"
+      or shell.command { tostring(word) }
   end
   return table.concat(quoted, " ")
 end

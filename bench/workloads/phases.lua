@@ -17,7 +17,7 @@ for _, path in ipairs(arg) do
   totals.input = totals.input + assert(file:seek "end")
   collectgarbage()
   clock = os.clock()
-  local functions = assert(scev.load(path)):functions()
+  local functions = assert(scev.load(path)):funcs()
   charge "read"
   for _, f in ipairs(functions) do
     f:analyse()
