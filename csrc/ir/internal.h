@@ -124,6 +124,14 @@ static inline void ir_add_block(IrBlocks *list, const IrBlock *block) {
   list->items[list->count++] = block;
 }
 
+/* A copy with a zero byte after it. */
+static inline Slice ir_keep_for_lexer(Arena *arena, Slice text) {
+  char *bytes = arena_zeroed(arena, text.length + 1);
+  if (text.length)
+    memcpy(bytes, text.bytes, text.length);
+  return (Slice){bytes, text.length};
+}
+
 static inline Slice ir_text_between(const IrModule *module, uint32_t start, uint32_t end) {
   return (Slice){module->text.bytes + start, end - start};
 }

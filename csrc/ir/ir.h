@@ -7,10 +7,12 @@
 #define SCEV_IR_H
 
 #include "ir/attributes.h"
+#include "ir/compute.h"
 #include "ir/flow.h"
 #include "ir/intrinsic.h"
 #include "ir/module.h"
 #include "ir/print.h"
+#include "ir/run.h"
 #include "ir/type.h"
 #include "ir/value.h"
 #include "ir/writer.h"
