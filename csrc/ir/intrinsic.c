@@ -118,6 +118,9 @@ static void set_nature(IrBehaviour *behaviour, Nature nature) {
 
 void ir_recognise_intrinsic(IrFunction *function, Slice name) {
   name = (Slice){name.bytes + strlen(PREFIX), name.length - strlen(PREFIX)};
+  /* LLVM gives an intrinsic its own attributes again, without this one that a pass may infer. */
+  if (function->behaviour.flags & IR_MUSTPROGRESS)
+    function->behaviour.fingerprint -= hash_bytes("mustprogress", strlen("mustprogress"));
   for (size_t i = 0; i < COUNT_OF(KNOWN); i++) {
     if (has_stem(name, KNOWN[i].name, strlen(KNOWN[i].name))) {
       function->intrinsic = KNOWN[i].intrinsic;
