@@ -8,6 +8,7 @@
 # make rock          pack the last commit as a source rock
 # make bench         time against libLLVM 22; see docs/performance.md
 # make conformance   compare the facts with those of opt-22
+# make fuzz          run libFuzzer on the IR reader and what lies behind it
 
 CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra
@@ -116,5 +117,6 @@ clean:
 	rm -rf $(BUILD)
 
 include bench/bench.mk
+include spec/fuzz/fuzz.mk
 
 -include $(OBJECTS:.o=.d) $(NATIVE_SPECS:=.d) $(NATIVE_SUPPORT:.o=.d)

@@ -1,0 +1,19 @@
+# make fuzz: libFuzzer on the IR reader and on all that works on what it reads. See docs/ir.md.
+
+FUZZ_CC ?= clang-22
+FUZZ_SECONDS ?= 60
+FUZZ_BUILD = $(BUILD)/fuzz
+
+.PHONY: fuzz
+
+fuzz:
+	@$(MAKE) --no-print-directory BUILD=$(FUZZ_BUILD) CC=$(FUZZ_CC) \
+	  CFLAGS="-O1 -g1 -fsanitize=fuzzer-no-link $(SANITIZERS)" $(FUZZ_BUILD)/fuzzer
+	@mkdir -p $(FUZZ_BUILD)/corpus
+	$(FUZZ_BUILD)/fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=10 \
+	  -artifact_prefix=$(FUZZ_BUILD)/ $(FUZZ_BUILD)/corpus spec/ir/samples examples $(FUZZ_SEEDS)
+
+$(BUILD)/fuzzer: $(patsubst %.c,$(BUILD)/%.o,$(wildcard spec/fuzz/*.c)) $(LIBRARY)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LDFLAGS) -lgmp
+
+-include $(wildcard $(BUILD)/spec/fuzz/*.d)
