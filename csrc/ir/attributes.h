@@ -23,6 +23,7 @@ typedef struct IrAttributes {
   const Range *ranges; /* the value lies in one of them, or is poison */
   uint64_t alignment, dereferenceable, dereferenceable_or_null;
   const IrType *pointee; /* of byval, sret and the like */
+  Slice text;            /* as written, where that was in one place */
 } IrAttributes;
 
 /* Whether the integer lies in one of the ranges, or there are none. */

@@ -33,8 +33,9 @@ bool ir_next_metadata_id(Slice *rest, uint64_t *id) {
     char mark = *next++;
     if (mark != '!') {
       next = memchr(next, mark == '"' ? '"' : '\n', (size_t)(end - next));
-      if (!next++)
+      if (!next)
         break;
+      next++;
     } else if (next < end && ir_is_digit(*next)) {
       for (*id = 0; next < end && ir_is_digit(*next); next++)
         *id = *id > UINT32_MAX ? *id : *id * 10 + (uint64_t)(*next - '0');

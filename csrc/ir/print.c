@@ -130,8 +130,7 @@ static bool wants_space(const Copier *copier) {
   int kind = copier->lexer.token.kind;
   if (!copier->previous || copier->previous == '(' || kind == ',' || kind == ')')
     return false;
-  if (kind == '(' && (copier->previous == TOKEN_GLOBAL || copier->previous == TOKEN_LOCAL))
-    return false;
+
   return copier->previous == ',' || copier->lexer.previous_end != copier->lexer.token.text.bytes;
 }
 
@@ -180,10 +179,32 @@ static void print_destinations(Text *text, const IrValue *call) {
   text_string(text, invoke ? "" : "]");
 }
 
+static void print_arguments(Text *text, const IrValue *instruction) {
+  const IrCall *call = instruction->call;
+  text_char(text, '(');
+  for (uint32_t i = 0; i < call->argument_count; i++) {
+    Slice attributes = call->arguments[i]->text;
+    text_string(text, i ? ", " : "");
+    text_slice(text, instruction->operands[i]->type->name);
+    text_string(text, attributes.length ? " " : "");
+    text_slice(text, attributes);
+    text_char(text, ' ');
+    text_slice(text, instruction->operands[i]->name);
+  }
+  if (instruction->flags & IR_MUSTTAIL && instruction->block->function->signature->variadic)
+    text_string(text, ", ...");
+  text_char(text, ')');
+}
+
 /* The function attributes become one numbered group. */
 static void print_call(Copier *copier, const IrValue *instruction) {
   const IrCall *call = instruction->call;
-  copy_until(copier, call->arguments_end);
+  copy_until(copier, call->type_start);
+  text_char(copier->text, ' ');
+  text_slice(copier->text, (call->signature->variadic ? call->signature : instruction->type)->name);
+  text_char(copier->text, ' ');
+  text_slice(copier->text, instruction->operands[instruction->operand_count - 1]->name);
+  print_arguments(copier->text, instruction);
   if (call->behaviour.fingerprint) {
     uint32_t slot = ir_attribute_slot(copier->function, instruction);
     text_string(copier->text, " #");

@@ -53,12 +53,15 @@ static void skip_string_attribute(Reader *reader) {
     read_string(reader);
 }
 
-static const IrAttributes *intern_attributes(Reader *reader, const IrAttributes *attributes) {
-  IrKey key = ir_key((Slice){(const char *)attributes, sizeof *attributes});
+static const IrAttributes *intern_attributes(Reader *reader, IrAttributes *attributes,
+                                             const char *start) {
+  if (here(reader) == start)
+    return &IR_NO_ATTRIBUTES;
+  attributes->text = text_since(reader, start);
+  IrKey key = ir_key(attributes->text);
   IrAttributes *kept = ir_table_get(&reader->attribute_sets, key);
   if (!kept) {
     kept = arena_copy(reader->arena, attributes, sizeof *attributes);
-    key.bytes = (const char *)kept;
     ir_table_add(reader->work, &reader->attribute_sets, key, kept);
   }
   return kept;
@@ -81,7 +84,7 @@ const IrAttributes *read_value_attributes(Reader *reader) {
     } else if (at(reader, TOKEN_STRING)) {
       skip_string_attribute(reader);
     } else {
-      return here(reader) == start ? &IR_NO_ATTRIBUTES : intern_attributes(reader, &attributes);
+      return intern_attributes(reader, &attributes, start);
     }
   }
 }

@@ -45,7 +45,7 @@ static void read_arguments(Reader *reader, IrCall *call) {
   if (call->signature && call->argument_count < call->signature->count)
     reader_fail(reader, here(reader), "too few arguments for %.*s", SHOWN(call->signature->name));
   expect(reader, ')');
-  call->arguments_end = offset_of(reader, reader->lexer.previous_end);
+
   call->arguments = arena_copy(reader->arena, reader->attributes.items,
                                call->argument_count * sizeof(IrAttributes *));
 }
@@ -100,6 +100,7 @@ void read_call(Reader *reader, IrValue *instruction) {
   skip_calling_convention(reader);
   call->result = read_value_attributes(reader);
   uint32_t space = read_address_space(reader, module->tables->layout.program_space);
+  call->type_start = offset_of(reader, here(reader));
   const IrType *type = read_call_type(reader);
   call->signature = type->kind == IR_TYPE_FUNCTION ? type : NULL;
   const IrValue *callee = read_value(reader, ir_pointer_type(module, space));

@@ -115,7 +115,7 @@ typedef struct IrCall {
   const IrFunction *callee;
   IrIntrinsic intrinsic;
   uint32_t argument_count, bundle_count;
-  uint32_t arguments_end; /* in the text, just after the closing bracket */
+  uint32_t type_start; /* in the text: what comes before are flags and attributes */
   const IrBundle *bundles;
   /* What holds of this call: its own attributes together with the callee's. */
   IrBehaviour behaviour;

@@ -129,6 +129,6 @@ describe("the interpreter", function()
 
   it("swaps the bytes of a wide integer", function()
     local f = scev.read("define i80 @f(i80 %a) {\n%r = call i80 @llvm.bswap.i80(i80 %a)\nret i80 %r\n}"):func "f"
-    assert.are.equal(0x0201, f:run("4759259971017064751104").result) -- 0x0102 << 64
+    assert.are.equal(0x0201, f:run("4759259971017064316928").result) -- 0x0102 << 64
   end)
 end)
