@@ -2,6 +2,8 @@
 
 #include "ir/ir.h"
 
+const Keyword NO_KEYWORD = {"", KEYWORD_NONE, 0};
+
 static const Keyword OPCODES[] = {{"", KEYWORD_NONE, 0},
 #define X(name, text) {text, KEYWORD_OPCODE, IR_##name},
                                   IR_OPCODES(X)

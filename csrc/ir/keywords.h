@@ -28,11 +28,11 @@ typedef struct Keyword {
 
 void keywords_index(Arena *arena, IrTable *table);
 
-/* Never null. */
+extern const Keyword NO_KEYWORD;
+
 static inline const Keyword *keyword_find(const IrTable *table, Slice word) {
-  static const Keyword NONE = {"", KEYWORD_NONE, 0};
   const Keyword *keyword = ir_table_probe(table, ir_key(word))->item;
-  return keyword ? keyword : &NONE;
+  return keyword ? keyword : &NO_KEYWORD;
 }
 
 /* The flags of an instruction, each after a space, in LLVM's order. */

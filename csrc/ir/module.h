@@ -93,7 +93,7 @@ const IrBlock *ir_find_block(const IrFunction *function, Slice name);
 IrValues ir_users(const IrValue *value);
 
 /* The greatest power of two that is known to divide a global's address. */
-uint64_t ir_global_alignment(const IrValue *global);
+uint64_t ir_global_alignment(const IrValue *value);
 
 typedef struct IrPlace {
   Slice file;

@@ -101,7 +101,7 @@ static void print_with_bare_operands(Text *text, const IrValue *instruction) {
 static bool print_from_structure(Text *text, const IrValue *instruction) {
   IrOpcode opcode = instruction->opcode;
   if (ir_is_terminator(instruction) || instruction->ordering || opcode == IR_CALL ||
-      opcode >= IR_VA_ARG)
+      opcode >= IR_VA_ARG || instruction->flags & IR_SPECIAL_ALLOCA)
     return false;
   print_opcode(text, instruction);
   if (opcode == IR_PHI)

@@ -89,6 +89,7 @@ enum {
   IR_INVARIANT_LOAD = 1 << 17,     /* has !invariant.load */
   IR_LOOP_MUST_PROGRESS = 1 << 18, /* its !llvm.loop lists llvm.loop.mustprogress */
   IR_UNWINDS_TO_CALLER = 1 << 19,  /* of cleanupret and catchswitch */
+  IR_SPECIAL_ALLOCA = 1 << 20,     /* inalloca or swifterror */
   IR_FAST_MATH = IR_NNAN | IR_NINF | IR_NSZ | IR_ARCP | IR_CONTRACT | IR_AFN | IR_REASSOC,
   /* Those that the writer can drop. */
   IR_OPTIONAL_FLAGS = IR_VOLATILE - 1

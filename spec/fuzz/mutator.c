@@ -26,8 +26,7 @@ static Word word_at(const uint8_t *bytes, size_t size, size_t place) {
 static const char *const KINDS[] = {
     " add sub mul udiv sdiv urem srem shl lshr ashr and or xor ",
     " eq ne ult ule ugt uge slt sle sgt sge ", " zext sext ", " nuw nsw ",
-    " 0 1 2 3 4 7 8 -1 -2 31 32 63 64 127 -128 255 256 2147483647 -2147483648 4294967295 "
-    "9223372036854775807 -9223372036854775808 undef poison "};
+    " 0 1 2 3 7 8 -1 -2 31 64 127 -128 255 2147483647 -9223372036854775808 undef poison "};
 
 static Slice word_of_same_kind(Slice word, uint64_t choice) {
   bool number = (word.bytes[0] >= '0' && word.bytes[0] <= '9') || word.bytes[0] == '-';

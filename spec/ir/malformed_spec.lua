@@ -23,15 +23,27 @@ describe("the reader, on a syntax error,", function()
   refuses("define void @f() {\nret void§\n", "expected an instruction, found the end of the file")
   refuses('@s = constant [1 x i8] c§"a\n', "this string never ends")
   refuses('@"é" = global i8 §?', "expected a value, found '?'")
-  refuses("@g = global i8 0 §\0", "expected a function, a global, a type or metadata, found the byte 0x00")
+  refuses(
+    "@g = global i8 0 §\0",
+    "expected a function, a global, a type or metadata, found the byte 0x00"
+  )
   refuses('target datalayout = §"p:0:8"', "malformed data layout")
-  refuses('@g = global i8 0\ntarget datalayout = §"e"', "the data layout must come before types, globals and functions")
+  refuses(
+    '@g = global i8 0\ntarget datalayout = §"e"',
+    "the data layout must come before types, globals and functions"
+  )
   refuses("!0 = !§{!1", "this bracket is never closed")
   refuses_body("%x = §ad i32 %a, 1", "expected an instruction, found 'ad'")
   refuses_body("%x = add i32 %a §1", "expected ',', found '1'")
   refuses_body("%x = icmp §lt i32 %a, 1", "expected a comparison, such as eq or slt, found 'lt'")
-  refuses_body("%x = load i32, ptr %p, align §3", "an alignment must be a power of two, up to 2^32")
-  refuses_body("%caf§é = add i32 %a, 1", "expected '=', found a character that is not ASCII (a name that has one needs quotes)")
+  refuses_body(
+    "%x = load i32, ptr %p, align §3",
+    "an alignment must be a power of two, up to 2^32"
+  )
+  refuses_body(
+    "%caf§é = add i32 %a, 1",
+    "expected '=', found a character that is not ASCII (a name that has one needs quotes)"
+  )
   refuses("§BC\xC0\xDE\x35\x14", "this is LLVM bitcode; turn it into text with llvm-dis")
   refuses("§\xFF\xFE;\0", "this text is in UTF-16; save it as UTF-8")
 end)
@@ -45,7 +57,10 @@ describe("the reader, on a bad name,", function()
   refuses_body("§%a = add i32 1, 1", "%a is defined twice")
   refuses_body("br label %b\nb: br label %b\n§b:", "%b is defined twice")
   refuses_body("br label %a\n§a:", "%a names both a block and a value")
-  refuses_body("%1 = add i32 1, 1\n§%0 = add i32 1, 1", "numbers must rise: this one must be at least %2")
+  refuses_body(
+    "%1 = add i32 1, 1\n§%0 = add i32 1, 1",
+    "numbers must rise: this one must be at least %2"
+  )
   refuses_body("§%x = store i32 1, ptr %p", "this instruction has no result to name")
   refuses("declare void @f()\n§@f = global i8 0", "@f is defined twice")
   refuses("%T = type {}\n§%T = type {}", "the type %T is defined twice")
@@ -62,15 +77,24 @@ describe("the reader, on a type mismatch,", function()
   refuses_body("§%x = select i1 %c, i32 1, i8 2", "select needs i32, not i8")
   refuses_body("§%x = load i32, i32 %a", "load needs a pointer, not i32")
   refuses_body("§%x = getelementptr {i8}, ptr %p, i32 0, i32 1", "1 names no part of { i8 }")
-  refuses_body("§%x = getelementptr i8, ptr %p, i32 0, i32 1", "getelementptr needs an aggregate for each index, not i8")
+  refuses_body(
+    "§%x = getelementptr i8, ptr %p, i32 0, i32 1",
+    "getelementptr needs an aggregate for each index, not i8"
+  )
   refuses_body("§%x = alloca %T", "the type %T has no size", "%T = type opaque")
   refuses_body("§br i32 %a, label %b, label %b\nb:", "br needs i1, not i32")
   refuses_body("ret §i8 0\nb:", "the function returns i32, not i8")
   refuses_body("store ptr §1, ptr %p", "an integer cannot have the type ptr")
   refuses_body("call void (i8) %p(§i32 1)", "this argument has the type i32, but i8 is needed")
   refuses_body("call void (i8) %p(§)", "too few arguments for void (i8)")
-  refuses_body("%x = load i32, ptr %p, §!range !{i8 0, i8 1}", "a range of i8 does not suit the type i32")
-  refuses_body("switch i32 %a, label %b [i32 1, label %b §i32 1, label %b]\nb:", "the case 1 is listed twice")
+  refuses_body(
+    "%x = load i32, ptr %p, §!range !{i8 0, i8 1}",
+    "a range of i8 does not suit the type i32"
+  )
+  refuses_body(
+    "switch i32 %a, label %b [i32 1, label %b §i32 1, label %b]\nb:",
+    "the case 1 is listed twice"
+  )
   refuses("@g = global [2 x i8] §[i8 1]", "too few elements for [2 x i8]")
   refuses('@g = global [2 x i8] §c"abc"', "this string has the type [3 x i8], not [2 x i8]")
   refuses("@g = global i8 §add (i8 1)", "add takes 2 operands")
@@ -78,18 +102,37 @@ describe("the reader, on a type mismatch,", function()
 end)
 
 describe("the reader, on bad flow,", function()
-  local diamond = "br i1 %c, label %left, label %join\nleft:\n%x = add i32 %a, 1\nbr label %join\njoin:\n"
+  local diamond =
+    "br i1 %c, label %left, label %join\nleft:\n%x = add i32 %a, 1\nbr label %join\njoin:\n"
   refuses_body(diamond .. "%y = add i32 1, §%x", "the definition of %x does not dominate this use")
   refuses_body("%y = add i32 §%y, 1", "the definition of %y does not dominate this use")
-  refuses_body(diamond .. "%y = phi i32 [§%x, %entry], [0, %left]", "the definition of %x does not dominate this use")
-  refuses_body("%x = invoke i32 %p() to label %good unwind label %bad\nbad: ret i32 §%x\ngood:", "the definition of %x does not dominate this use")
+  refuses_body(
+    diamond .. "%y = phi i32 [§%x, %entry], [0, %left]",
+    "the definition of %x does not dominate this use"
+  )
+  refuses_body(
+    "%x = invoke i32 %p() to label %good unwind label %bad\nbad: ret i32 §%x\ngood:",
+    "the definition of %x does not dominate this use"
+  )
   refuses_body(diamond .. "§%y = phi i32 [%x, %left]", "this phi lacks an entry for %entry")
   refuses_body(diamond .. "%y = phi i32 [0, §%join]", "%join is not a predecessor of %join")
-  refuses_body(diamond .. "%y = phi i32 [0, §%left], [0, %left]", "this phi has more entries for %left than it has edges to %join")
-  refuses_body("br i1 %c, label %b, label %b\nb:\n§%y = phi i32 [0, %entry], [1, %entry]", "this phi has two values for %entry")
-  refuses_body(diamond .. "%z = add i32 1, 1\n§%y = phi i32 [0, %left], [1, %entry]", "a phi must be at the start of its block")
+  refuses_body(
+    diamond .. "%y = phi i32 [0, §%left], [0, %left]",
+    "this phi has more entries for %left than it has edges to %join"
+  )
+  refuses_body(
+    "br i1 %c, label %b, label %b\nb:\n§%y = phi i32 [0, %entry], [1, %entry]",
+    "this phi has two values for %entry"
+  )
+  refuses_body(
+    diamond .. "%z = add i32 1, 1\n§%y = phi i32 [0, %left], [1, %entry]",
+    "a phi must be at the start of its block"
+  )
   refuses_body("br label §%entry\nb:", "nothing may branch to the entry block %entry")
-  refuses_body("%x = add i32 1, 1\n§b:", "the block %entry must end with a terminator, such as br or ret")
+  refuses_body(
+    "%x = add i32 1, 1\n§b:",
+    "the block %entry must end with a terminator, such as br or ret"
+  )
 
   it("allows any order of uses where nothing is reachable", function()
     assert(scev.read "define void @f() {\nret void\ndead:\n%x = add i8 %x, 1\nbr label %dead\n}")

@@ -33,7 +33,10 @@ describe("a module", function()
     assert.are.equal("some.ll", f.module.name)
     assert.are.equal("function @first", tostring(f))
     assert.are.equal("define void @first(i8 %x, ptr) { ret void }", f:text())
-    assert.are.same({ { name = "%x", type = "i8", line = 2 }, { name = "%0", type = "ptr", line = 2 } }, f:arguments())
+    assert.are.same(
+      { { name = "%x", type = "i8", line = 2 }, { name = "%0", type = "ptr", line = 2 } },
+      f:arguments()
+    )
   end)
 
   it("lives as long as one of its functions", function()
@@ -50,8 +53,12 @@ describe("a module", function()
       module, f = closing, closing:func "first"
     end
     module:close()
-    assert.error_matches(function() module:funcs() end, "closed module")
-    assert.error_matches(function() return f.name end, "closed module")
+    assert.error_matches(function()
+      module:funcs()
+    end, "closed module")
+    assert.error_matches(function()
+      return f.name
+    end, "closed module")
     assert.are.equal("function (closed)", tostring(f))
   end)
 
@@ -75,8 +82,12 @@ describe("a module", function()
   end)
 
   it("names a wrong argument", function()
-    assert.error_matches(function() scev.read {} end, "bad argument #1 to 'read'")
-    assert.error_matches(function() scev.load() end, "bad argument #1 to 'load'")
+    assert.error_matches(function()
+      scev.read {}
+    end, "bad argument #1 to 'read'")
+    assert.error_matches(function()
+      scev.load()
+    end, "bad argument #1 to 'load'")
   end)
 
   it("says why a file cannot be read", function()

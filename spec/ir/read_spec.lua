@@ -41,7 +41,7 @@ describe("the reader", function()
       assert.are.same(expected, printed("\u{FEFF}" .. text))
       assert.are.same(expected, printed((text:gsub("\n$", ""))))
       assert.are.same(expected, printed((text:gsub("\n +", "\n\t"):gsub(" = ", "\t=\t"))))
-      assert.are.same(expected, printed((text:gsub("\n", " ; é) !77 \"\n\n"))))
+      assert.are.same(expected, printed((text:gsub("\n", ' ; é) !77 "\n\n'))))
     end)
 
     it("answers every beginning of " .. path .. " with a module or a place", function()
@@ -66,11 +66,17 @@ describe("the reader", function()
 
   it("reads typed pointers and unnamed values", function()
     local lines = printed(sample "old.ll")
-    assert.are.equal("%2 = getelementptr inbounds %struct.list, ptr %list, i64 0, i32 1, i64 %i", lines[4])
+    assert.are.equal(
+      "%2 = getelementptr inbounds %struct.list, ptr %list, i64 0, i32 1, i64 %i",
+      lines[4]
+    )
     assert.are.equal("%3 = load i32, ptr %2, align 4", lines[5])
     assert.are.equal("%4 = add nsw i32 %total, %3", lines[6])
     assert.are.equal("%q = getelementptr inbounds i32, ptr %p, i64 1", lines[12])
-    assert.are.equal("%w = add i32 %v, select (i1 icmp eq (ptr @format, ptr null), i32 1, i32 2)", lines[15])
+    assert.are.equal(
+      "%w = add i32 %v, select (i1 icmp eq (ptr @format, ptr null), i32 1, i32 2)",
+      lines[15]
+    )
   end)
 
   for written, expected in pairs {
@@ -100,14 +106,16 @@ describe("the reader", function()
   end)
 
   it("numbers metadata and attribute groups afresh in each function", function()
-    assert.are.same({
-      "%x = load i32, ptr %p, align 4, !mark !1",
-      "%y = call i32 @g() #1",
-      "%z = call i32 @g() #0, !mark !2",
-      "ret void",
-      "%x = call i32 @g() #1, !mark !1",
-      "ret void",
-    }, printed [[
+    assert.are.same(
+      {
+        "%x = load i32, ptr %p, align 4, !mark !1",
+        "%y = call i32 @g() #1",
+        "%z = call i32 @g() #0, !mark !2",
+        "ret void",
+        "%x = call i32 @g() #1, !mark !1",
+        "ret void",
+      },
+      printed [[
       declare i32 @g() readnone
       define void @f(ptr %p) {
         %x = load i32, ptr %p, !mark !8
@@ -122,7 +130,8 @@ describe("the reader", function()
       attributes #7 = { nounwind }
       !all = !{!3}
       !3 = !{} !5 = !{i32 5} !8 = !{!3, !5}
-    ]])
+    ]]
+    )
   end)
 
   it("takes sizes from the triple where there is no data layout", function()
@@ -146,7 +155,9 @@ describe("the reader", function()
     if not (shell.has "clang-22" and shell.has "opt-22") then
       return pending "needs clang-22 and opt-22"
     end
-    local text = shell.output("clang-22 -xc++ -g -O2 -S -emit-llvm -o - -", [[
+    local text = shell.output(
+      "clang-22 -xc++ -g -O2 -S -emit-llvm -o - -",
+      [[
       struct Guard { ~Guard(); };
       int work(int);
       int last(long *items, int n) { return items[n] < 3 ? work(n) : __builtin_abs(n); }
@@ -157,9 +168,11 @@ describe("the reader", function()
           try { sum += work(items[i]); } catch (int code) { sum -= code; }
         return sum;
       }
-    ]])
+    ]]
+    )
     local ours = "\n" .. table.concat(printed(text), "\n") .. "\n"
-    local theirs = shell.output("opt-22 -disable-output '-passes=print<scalar-evolution>' 2>&1", text)
+    local theirs =
+      shell.output("opt-22 -disable-output '-passes=print<scalar-evolution>' 2>&1", text)
     local count = 0
     for line in theirs:gmatch "\n  (%%[^\n]* = [^\n]*)" do
       count = count + 1

@@ -14,13 +14,16 @@ end
 
 local function gives(what, expected, body, rest)
   it(what, function()
-    assert.are.same(expected, ending(define(("define i32 @f() {\n%s\n}\n%s"):format(body, rest or "")):run()))
+    assert.are.same(
+      expected,
+      ending(define(("define i32 @f() {\n%s\n}\n%s"):format(body, rest or "")):run())
+    )
   end)
 end
 
 describe("f:run", function()
   it("traces values by the iterations of all their loops", function()
-    local run = define [[
+    local run = define([[
       define i8 @f(i8 %n) {
       entry:
         br label %outer
@@ -39,7 +42,7 @@ describe("f:run", function()
       exit:
         %last = mul i8 %i, 100
         ret i8 %last
-      }]]:run(3)
+      }]]):run(3)
     assert.are.equal(-56, run.result)
     assert.are.equal(3, run.values["%n"])
     assert.are.same({ { 0 }, { 0, 1 }, { 0, 1, 2 } }, run.values["%j"])
@@ -48,14 +51,14 @@ describe("f:run", function()
   end)
 
   it("sets all phis of a block at once, and stops at the limit on steps", function()
-    local run = define [[
+    local run = define([[
       define void @f() {
         br label %loop
       loop:
         %a = phi i8 [1, %0], [%b, %loop]
         %b = phi i8 [2, %0], [%a, %loop]
         br label %loop
-      }]]:run_with { steps = 9 }
+      }]]):run_with { steps = 9 }
     assert.are.equal("out of steps", run.outcome)
     assert.are.same({ 2, 1, 2 }, run.values["%b"])
   end)
@@ -70,23 +73,39 @@ describe("f:run", function()
     local run = define(text):run({ 7, 8, 9, type = "i8" }, "\1\2")
     assert.are.same({ 0x201, { { 1, 2, 9 } } }, { run.result, run.buffers })
     assert.are.equal(0x102, define('target datalayout = "E"\n' .. text):run({ 0 }, "\1\2").result)
-    assert.are.equal("undefined: an access through a null pointer", ending(define(text):run(0, "a")))
+    assert.are.equal(
+      "undefined: an access through a null pointer",
+      ending(define(text):run(0, "a"))
+    )
   end)
 
   it("takes and gives wide integers as text", function()
     local f = define "define i128 @f(i128 %a) {\n%b = mul i128 %a, %a\nret i128 %b\n}"
-    assert.are.equal("100000000000000000000000000000000000000", f:run("10000000000000000000").result)
+    assert.are.equal(
+      "100000000000000000000000000000000000000",
+      f:run("10000000000000000000").result
+    )
     assert.are.equal(9, f:run(-3).result)
     assert.are.equal("poison", f:run("poison").result)
   end)
 
   it("names a wrong argument or option", function()
     local f = define "define void @f(i8 %a) { ret void }"
-    assert.error_matches(function() f:run(256) end, "bad argument #1 to 'run' %(256 does not fit in i8%)")
-    assert.error_matches(function() f:run(1.5) end, "integer expected")
-    assert.error_matches(function() f:run() end, "takes 1 argument, not 0")
-    assert.error_matches(function() f:run_with({ step = 1 }, 1) end, "unknown option 'step'")
-    assert.error_matches(function() f:run_with({ steps = 0 }, 1) end, "'steps' must be an integer")
+    assert.error_matches(function()
+      f:run(256)
+    end, "bad argument #1 to 'run' %(256 does not fit in i8%)")
+    assert.error_matches(function()
+      f:run(1.5)
+    end, "integer expected")
+    assert.error_matches(function()
+      f:run()
+    end, "takes 1 argument, not 0")
+    assert.error_matches(function()
+      f:run_with({ step = 1 }, 1)
+    end, "unknown option 'step'")
+    assert.error_matches(function()
+      f:run_with({ steps = 0 }, 1)
+    end, "'steps' must be an integer")
   end)
 
   it("makes up results of declared functions only when asked, within their attributes", function()
@@ -137,18 +156,71 @@ describe("the interpreter", function()
   local table_of_three = "@t = constant [3 x i32] [i32 10, i32 20, i32 30]"
   gives("lets select hide poison", 2, "%r = select i1 false, i32 poison, i32 2\nret i32 %r")
   gives("freezes poison once", 0, "%a = freeze i32 poison\n%r = sub i32 %a, %a\nret i32 %r")
-  gives("refuses a branch on poison", "undefined: a branch on poison", "br i1 poison, label %a, label %a\na: ret i32 0")
-  gives("does not guess at undef", "unsupported: a branch depends on an unknown value", "%c = icmp eq i8 undef, 0\nbr i1 %c, label %a, label %a\na: ret i32 0")
-  gives("carries floats as unknown", "unknown", "%x = fadd float 1.0, 1.0\n%r = fptosi float %x to i32\nret i32 %r")
-  gives("divides by no poison", "undefined: division by poison", "%r = udiv i32 1, poison\nret i32 %r")
-  gives("takes a switch's case", 2, "switch i8 -1, label %a [i8 1, label %a i8 255, label %b]\na: ret i32 1\nb: ret i32 2")
-  gives("checks assumptions", "undefined: an assumption is false", "call void @llvm.assume(i1 false)\nret i32 0")
-  gives("leaves at a failed guard", "exited: a guard fails", 'call void (i1, ...) @llvm.experimental.guard(i1 false) ["deopt"()]\nret i32 0')
-  gives("reads a table", 30, "%p = getelementptr inbounds i32, ptr @t, i8 2\n%r = load i32, ptr %p\nret i32 %r", table_of_three)
-  gives("makes a value outside its range poison", "poison", "%r = load i32, ptr @t, !range !{i32 0, i32 10, i32 11, i32 20}\nret i32 %r", table_of_three)
-  gives("refuses poison that is noundef", "undefined: a noundef value is poison", "%r = load i32, ptr @t, !range !{i32 0, i32 1}, !noundef !{}\nret i32 %r", table_of_three)
-  gives("protects constants", "undefined: a store to a constant", "store i32 1, ptr @t\nret i32 0", table_of_three)
-  gives("checks alignment", "undefined: a misaligned access", "%r = load i32, ptr getelementptr (i8, ptr @t, i8 1)\nret i32 %r", table_of_three)
+  gives(
+    "refuses a branch on poison",
+    "undefined: a branch on poison",
+    "br i1 poison, label %a, label %a\na: ret i32 0"
+  )
+  gives(
+    "does not guess at undef",
+    "unsupported: a branch depends on an unknown value",
+    "%c = icmp eq i8 undef, 0\nbr i1 %c, label %a, label %a\na: ret i32 0"
+  )
+  gives(
+    "carries floats as unknown",
+    "unknown",
+    "%x = fadd float 1.0, 1.0\n%r = fptosi float %x to i32\nret i32 %r"
+  )
+  gives(
+    "divides by no poison",
+    "undefined: division by poison",
+    "%r = udiv i32 1, poison\nret i32 %r"
+  )
+  gives(
+    "takes a switch's case",
+    2,
+    "switch i8 -1, label %a [i8 1, label %a i8 255, label %b]\na: ret i32 1\nb: ret i32 2"
+  )
+  gives(
+    "checks assumptions",
+    "undefined: an assumption is false",
+    "call void @llvm.assume(i1 false)\nret i32 0"
+  )
+  gives(
+    "leaves at a failed guard",
+    "exited: a guard fails",
+    'call void (i1, ...) @llvm.experimental.guard(i1 false) ["deopt"()]\nret i32 0'
+  )
+  gives(
+    "reads a table",
+    30,
+    "%p = getelementptr inbounds i32, ptr @t, i8 2\n%r = load i32, ptr %p\nret i32 %r",
+    table_of_three
+  )
+  gives(
+    "makes a value outside its range poison",
+    "poison",
+    "%r = load i32, ptr @t, !range !{i32 0, i32 10, i32 11, i32 20}\nret i32 %r",
+    table_of_three
+  )
+  gives(
+    "refuses poison that is noundef",
+    "undefined: a noundef value is poison",
+    "%r = load i32, ptr @t, !range !{i32 0, i32 1}, !noundef !{}\nret i32 %r",
+    table_of_three
+  )
+  gives(
+    "protects constants",
+    "undefined: a store to a constant",
+    "store i32 1, ptr @t\nret i32 0",
+    table_of_three
+  )
+  gives(
+    "checks alignment",
+    "undefined: a misaligned access",
+    "%r = load i32, ptr getelementptr (i8, ptr @t, i8 1)\nret i32 %r",
+    table_of_three
+  )
 
   for indices, expected in pairs {
     ["inbounds i32, ptr @t, i64 3"] = 12,
@@ -161,15 +233,27 @@ describe("the interpreter", function()
     ["i32, ptr @t, i64 4611686018427387905"] = 4,
     ["{i8, i32}, ptr @t, i8 -1, i32 1"] = -4,
   } do
-    gives("computes getelementptr " .. indices, expected, ([[
+    gives(
+      "computes getelementptr " .. indices,
+      expected,
+      ([[
       %%p = getelementptr %s
       %%a = ptrtoint ptr %%p to i32
       %%r = sub i32 %%a, ptrtoint (ptr @t to i32)
-      ret i32 %%r]]):format(indices), table_of_three)
+      ret i32 %%r]]):format(indices),
+      table_of_three
+    )
   end
 
-  gives("does not guess at fresh stack memory", "unknown", "%p = alloca i32\n%r = load i32, ptr %p\nret i32 %r")
-  gives("copies, fills and follows stored pointers", 0x07070714, [[
+  gives(
+    "does not guess at fresh stack memory",
+    "unknown",
+    "%p = alloca i32\n%r = load i32, ptr %p\nret i32 %r"
+  )
+  gives(
+    "copies, fills and follows stored pointers",
+    0x07070714,
+    [[
     %cell = alloca ptr
     %word = alloca i32
     store ptr %word, ptr %cell
@@ -177,24 +261,47 @@ describe("the interpreter", function()
     call void @llvm.memset.p0.i64(ptr %p, i8 7, i64 4, i1 false)
     call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr getelementptr (i32, ptr @t, i8 1), i64 1, i1 false)
     %r = load i32, ptr %word
-    ret i32 %r]], table_of_three)
-  gives("ends the life of a callee's allocas", "undefined: an access to an object whose lifetime is over",
-    "%p = call ptr @g()\nstore i8 0, ptr %p\nret i32 0", "define ptr @g() {\n%p = alloca i8\nret ptr %p\n}")
-  gives("calls through a pointer, with a copy for byval", 1, [[
+    ret i32 %r]],
+    table_of_three
+  )
+  gives(
+    "ends the life of a callee's allocas",
+    "undefined: an access to an object whose lifetime is over",
+    "%p = call ptr @g()\nstore i8 0, ptr %p\nret i32 0",
+    "define ptr @g() {\n%p = alloca i8\nret ptr %p\n}"
+  )
+  gives(
+    "calls through a pointer, with a copy for byval",
+    1,
+    [[
     %p = alloca i32
     store i32 1, ptr %p
     %g = load ptr, ptr @slot
     call void %g(ptr byval(i32) %p)
     %r = load i32, ptr %p
-    ret i32 %r]], "@slot = global ptr @g\ndefine void @g(ptr byval(i32) %p) {\nstore i32 2, ptr %p\nret void\n}")
-  gives("bounds recursion", "unsupported: calls are nested more than 10000 deep", "%r = call i32 @f()\nret i32 %r")
-  gives("bounds memory", "unsupported: the run needs more than 256 MiB of memory", "%p = alloca i8, i64 10000000000\nstore i8 0, ptr %p\nret i32 0")
-  gives("works on vectors and aggregates", 0x01090403, [[
+    ret i32 %r]],
+    "@slot = global ptr @g\ndefine void @g(ptr byval(i32) %p) {\nstore i32 2, ptr %p\nret void\n}"
+  )
+  gives(
+    "bounds recursion",
+    "unsupported: calls are nested more than 10000 deep",
+    "%r = call i32 @f()\nret i32 %r"
+  )
+  gives(
+    "bounds memory",
+    "unsupported: the run needs more than 256 MiB of memory",
+    "%p = alloca i8, i64 10000000000\nstore i8 0, ptr %p\nret i32 0"
+  )
+  gives(
+    "works on vectors and aggregates",
+    0x01090403,
+    [[
     %a = add <2 x i8> <i8 0, i8 2>, splat (i8 1)
     %b = shufflevector <2 x i8> %a, <2 x i8> <i8 4, i8 5>, <4 x i32> <i32 1, i32 2, i32 poison, i32 0>
     %c = insertelement <4 x i8> %b, i8 9, i32 2
     %d = bitcast <4 x i8> %c to i32
     %e = insertvalue {i8, [2 x i32]} poison, i32 %d, 1, 1
     %r = extractvalue {i8, [2 x i32]} %e, 1, 1
-    ret i32 %r]])
+    ret i32 %r]]
+  )
 end)

@@ -32,7 +32,8 @@ static void use_function(Work *work, Text *text, IrEdits *edits, const IrFunctio
   for (uint32_t i = function->argument_count; i < function->values.count; i++) {
     const IrValue *instruction = function->values.items[i];
     ir_print_instruction(text, function, instruction);
-    text_unsigned(text, ir_users(instruction).count + ir_text_place(&work->module, instruction->start).line);
+    text_unsigned(text, ir_users(instruction).count +
+                            ir_text_place(&work->module, instruction->start).line);
     ir_drop_metadata(edits, instruction);
   }
   for (uint32_t i = 0; i < function->argument_count; i++)
@@ -72,8 +73,9 @@ static bool fail_at(Arena *arena, Work *work, size_t allocation) {
 }
 
 static void failing_allocations(Arena *arena) {
-  static const char *const SAMPLES[] = {"spec/ir/samples/instructions.ll", "spec/ir/samples/module.ll",
-                                        "spec/ir/samples/old.ll", "spec/ir/samples/debug.ll"};
+  static const char *const SAMPLES[] = {"spec/ir/samples/instructions.ll",
+                                        "spec/ir/samples/module.ll", "spec/ir/samples/old.ll",
+                                        "spec/ir/samples/debug.ll"};
   for (size_t i = 0; i < COUNT_OF(SAMPLES); i++) {
     Work work = {.text = read_sample(arena, SAMPLES[i])};
     fail_at(arena, &work, 0);

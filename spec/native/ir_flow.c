@@ -23,9 +23,12 @@ static IrModule *random_graph(Arena *arena, uint64_t *state) {
   text_string(&text, "define void @f(i8 %x) {\n");
   for (unsigned i = 0; i < count; i++) {
     text_format(&text, "b%u: switch i8 %%x, label %%b%u [", i,
-                i + 1 < count && test_random(state) % 4 ? i + 1 : 1 + (unsigned)(test_random(state) % (count - 1)));
+                i + 1 < count && test_random(state) % 4
+                    ? i + 1
+                    : 1 + (unsigned)(test_random(state) % (count - 1)));
     for (unsigned edges = test_random(state) % 5 / 2; edges; edges--)
-      text_format(&text, " i8 %u, label %%b%u", edges, 1 + (unsigned)(test_random(state) % (count - 1)));
+      text_format(&text, " i8 %u, label %%b%u", edges,
+                  1 + (unsigned)(test_random(state) % (count - 1)));
     text_string(&text, " ]\n");
   }
   text_string(&text, "}");
@@ -68,7 +71,8 @@ static void check_loop(const IrLoop *loop, BlockSet latches) {
   BlockSet exiting = 0;
   for (uint32_t i = 0; i < header->function->blocks.count; i++) {
     const IrBlock *block = header->function->blocks.items[i];
-    if (ir_dominates(header, block) && reached(block, ~set_of(header), set_of(block), true) & latches)
+    if (ir_dominates(header, block) &&
+        reached(block, ~set_of(header), set_of(block), true) & latches)
       body |= set_of(block);
     CHECK(ir_loop_contains_block(loop, block) == (body >> i & 1));
   }
@@ -80,7 +84,8 @@ static void check_loop(const IrLoop *loop, BlockSet latches) {
   CHECK(set_of_all(loop->latches) == latches && set_of_all(loop->exiting) == exiting);
   CHECK(loop->irreducible == has_irreducible_cycle(loop->blocks));
   CHECK(header->function->loops.items[loop->index] == loop);
-  CHECK(!loop->parent || (loop->parent->index > loop->index && ir_loop_contains(loop->parent, loop)));
+  CHECK(!loop->parent ||
+        (loop->parent->index > loop->index && ir_loop_contains(loop->parent, loop)));
 }
 
 static void check_loops(const IrFunction *function) {
@@ -120,8 +125,10 @@ static void order_of_loops(Arena *arena) {
   for (size_t i = 0; i < COUNT_OF(ORDER); i++)
     CHECK(module->functions.items[0]->loops.items[i]->header == test_block(module, ORDER[i]));
   CHECK(test_block(module, "b")->loop->predecessor == test_block(module, "end"));
-  CHECK(ir_edge_dominates(test_block(module, "a1"), test_block(module, "a2"), test_block(module, "b")));
-  CHECK(!ir_edge_dominates(test_block(module, "end"), test_block(module, "a"), test_block(module, "b")));
+  CHECK(ir_edge_dominates(test_block(module, "a1"), test_block(module, "a2"),
+                          test_block(module, "b")));
+  CHECK(!ir_edge_dominates(test_block(module, "end"), test_block(module, "a"),
+                           test_block(module, "b")));
   ir_close(module);
 }
 
@@ -140,11 +147,13 @@ static void deep_nest(Arena *arena) {
   CHECK(module->functions.items[0]->loops.items[0]->depth == IR_LOOP_DEPTH_LIMIT);
   ir_close(module);
   CHECK(!ir_read(module, slice_of("deep"), slice_of(nest(arena, IR_LOOP_DEPTH_LIMIT + 1))));
-  CHECK(slice_equal(module->error, slice_of("deep:20002:1: loops may be nested at most 10000 deep")));
+  CHECK(
+      slice_equal(module->error, slice_of("deep:20002:1: loops may be nested at most 10000 deep")));
   ir_close(module);
 }
 
-const Spec SPECS[] = {{"dominators and loops of random graphs meet their definitions", random_graphs},
-                      {"loops are listed as opt lists them", order_of_loops},
-                      {"loops nest up to the limit", deep_nest},
-                      {0}};
+const Spec SPECS[] = {
+    {"dominators and loops of random graphs meet their definitions", random_graphs},
+    {"loops are listed as opt lists them", order_of_loops},
+    {"loops nest up to the limit", deep_nest},
+    {0}};

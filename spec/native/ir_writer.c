@@ -1,10 +1,12 @@
 /* Edits, and the text that they give. */
 #include "support/modules.h"
 
-static void check_written(Arena *arena, IrModule *module, const IrEdits *edits, const char *expected) {
+static void check_written(Arena *arena, IrModule *module, const IrEdits *edits,
+                          const char *expected) {
   Text text = {.arena = arena};
   ir_write(&text, edits);
-  CHECK_THAT(strcmp(test_string(&text), expected) == 0, "this was written:\n%s", test_string(&text));
+  CHECK_THAT(strcmp(test_string(&text), expected) == 0, "this was written:\n%s",
+             test_string(&text));
   ir_close(test_module(arena, expected));
   ir_close(module);
 }
@@ -16,18 +18,17 @@ static void unchanged(Arena *arena) {
 }
 
 static void replacing(Arena *arena) {
-  IrModule *module = test_module(arena,
-    "%2 = type { i8 }\n"
-    "define i8 @f(i8 %0) {\n"
-    "  %2 = add i8 %0, 0 ; gone\n"
-    "  %3 = add i8 %2, 0\n"
-    "    #dbg_value(i8 %3, !0, !DIExpression(), !0)\n"
-    "  %4 = insertvalue %2 poison, i8 %2, 0\n"
-    "  %5 = add i8 %3, 1\n"
-    "  add i8 %3, %5\n"
-    "  br label %7\n"
-    "  ret i8 %6\n"
-    "}\n");
+  IrModule *module = test_module(arena, "%2 = type { i8 }\n"
+                                        "define i8 @f(i8 %0) {\n"
+                                        "  %2 = add i8 %0, 0 ; gone\n"
+                                        "  %3 = add i8 %2, 0\n"
+                                        "    #dbg_value(i8 %3, !0, !DIExpression(), !0)\n"
+                                        "  %4 = insertvalue %2 poison, i8 %2, 0\n"
+                                        "  %5 = add i8 %3, 1\n"
+                                        "  add i8 %3, %5\n"
+                                        "  br label %7\n"
+                                        "  ret i8 %6\n"
+                                        "}\n");
   IrEdits *edits = ir_edits_new(arena, module);
   ir_replace_uses(edits, test_value(module, "3"), slice_of("%2"));
   ir_replace_uses(edits, test_value(module, "2"), slice_of("%0"));
@@ -35,26 +36,27 @@ static void replacing(Arena *arena) {
   ir_delete(edits, test_value(module, "3"));
   ir_delete(edits, test_value(module, "5"));
   check_written(arena, module, edits,
-    "%2 = type { i8 }\n"
-    "define i8 @f(i8 %0) {\n"
-    "    #dbg_value(i8 %0, !0, !DIExpression(), !0)\n"
-    "  %4 = insertvalue %2 poison, i8 %0, 0\n"
-    "  %6 = add i8 %0, poison\n"
-    "  br label %7\n"
-    "7:\n"
-    "  ret i8 %6\n"
-    "}\n");
+                "%2 = type { i8 }\n"
+                "define i8 @f(i8 %0) {\n"
+                "    #dbg_value(i8 %0, !0, !DIExpression(), !0)\n"
+                "  %4 = insertvalue %2 poison, i8 %0, 0\n"
+                "  %6 = add i8 %0, poison\n"
+                "  br label %7\n"
+                "7:\n"
+                "  ret i8 %6\n"
+                "}\n");
 }
 
 static void dropping(Arena *arena) {
-  IrModule *module = test_module(arena,
-    "define void @f(ptr %p) readnone #0 {\n"
-    "  %a = add nuw nsw i8 1, 1\n"
-    "  %b = getelementptr inbounds nuw i8, ptr %p, i8 1\n"
-    "  %c = load i8, ptr %p, !range !{i8 0, i8 1}, !dbg !0, !tbaa !0\n"
-    "  %d = tail call fastcc noundef align 4 noalias dereferenceable(4) ptr %p(ptr noundef %p)\n"
-    "  ret void }\n"
-    "attributes #0 = { nounwind memory(read) }\n!0 = !{}");
+  IrModule *module = test_module(
+      arena,
+      "define void @f(ptr %p) readnone #0 {\n"
+      "  %a = add nuw nsw i8 1, 1\n"
+      "  %b = getelementptr inbounds nuw i8, ptr %p, i8 1\n"
+      "  %c = load i8, ptr %p, !range !{i8 0, i8 1}, !dbg !0, !tbaa !0\n"
+      "  %d = tail call fastcc noundef align 4 noalias dereferenceable(4) ptr %p(ptr noundef %p)\n"
+      "  ret void }\n"
+      "attributes #0 = { nounwind memory(read) }\n!0 = !{}");
   IrEdits *edits = ir_edits_new(arena, module);
   ir_drop_flags(edits, test_value(module, "a"), IR_NUW);
   ir_drop_flags(edits, test_value(module, "b"), IR_INBOUNDS);
@@ -62,27 +64,26 @@ static void dropping(Arena *arena) {
   ir_drop_result_attributes(edits, test_value(module, "d"));
   ir_allow_side_effects(edits);
   check_written(arena, module, edits,
-    "define void @f(ptr %p) \"side-effects\" #0 {\n"
-    "  %a = add nsw i8 1, 1\n"
-    "  %b = getelementptr nusw nuw i8, ptr %p, i8 1\n"
-    "  %c = load i8, ptr %p, !dbg !0\n"
-    "  %d = tail call fastcc noalias ptr %p(ptr noundef %p)\n"
-    "  ret void }\n"
-    "attributes #0 = { nounwind \"side-effects\" }\n!0 = !{}");
+                "define void @f(ptr %p) \"side-effects\" #0 {\n"
+                "  %a = add nsw i8 1, 1\n"
+                "  %b = getelementptr nusw nuw i8, ptr %p, i8 1\n"
+                "  %c = load i8, ptr %p, !dbg !0\n"
+                "  %d = tail call fastcc noalias ptr %p(ptr noundef %p)\n"
+                "  ret void }\n"
+                "attributes #0 = { nounwind \"side-effects\" }\n!0 = !{}");
 }
 
 static void inserting(Arena *arena) {
-  IrModule *module = test_module(arena,
-    "define i8 @f(i1 %c) {\n"
-    "entry: ; first\n"
-    "  %7 = add i8 1, 1\n"
-    "  br i1 %c, label %side, label %join\n"
-    "side:\n"
-    "  br label %join\n"
-    "join:\n"
-    "  %x = phi i8 [%7, %entry], [2, %side]\n"
-    "  ret i8 %x\n"
-    "}");
+  IrModule *module = test_module(arena, "define i8 @f(i1 %c) {\n"
+                                        "entry: ; first\n"
+                                        "  %7 = add i8 1, 1\n"
+                                        "  br i1 %c, label %side, label %join\n"
+                                        "side:\n"
+                                        "  br label %join\n"
+                                        "join:\n"
+                                        "  %x = phi i8 [%7, %entry], [2, %side]\n"
+                                        "  ret i8 %x\n"
+                                        "}");
   IrEdits *edits = ir_edits_new(arena, module);
   const IrBlock *entry = test_block(module, "entry");
   ir_insert_before(edits, test_value(module, "0"), slice_of("  call void @g(i8 0)"));
@@ -93,18 +94,18 @@ static void inserting(Arena *arena) {
   ir_relabel_incoming(edits, test_value(module, "x"), test_block(module, "side"), slice_of(""));
   ir_append(edits, slice_of("declare void @g(i8)"));
   check_written(arena, module, edits,
-    "define i8 @f(i1 %c) {\n"
-    "entry: ; first\n"
-    "  call void @g(i8 0)\n"
-    "  %7 = add i8 2, 2\n"
-    "  br i1 %c, label %new, label %join\n"
-    "new:\n"
-    "  ret i8 %7\n"
-    "join:\n"
-    "  %x = phi i8 [ %7, %entry ]\n"
-    "  ret i8 %x\n"
-    "}\n\n"
-    "declare void @g(i8)\n");
+                "define i8 @f(i1 %c) {\n"
+                "entry: ; first\n"
+                "  call void @g(i8 0)\n"
+                "  %7 = add i8 2, 2\n"
+                "  br i1 %c, label %new, label %join\n"
+                "new:\n"
+                "  ret i8 %7\n"
+                "join:\n"
+                "  %x = phi i8 [ %7, %entry ]\n"
+                "  ret i8 %x\n"
+                "}\n\n"
+                "declare void @g(i8)\n");
 }
 
 const Spec SPECS[] = {{"without edits the text is the same", unchanged},

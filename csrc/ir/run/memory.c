@@ -87,7 +87,7 @@ static void write_constant(Process *process, Place place, const IrValue *constan
 }
 
 static bool give_storage(Process *process, Object *object) {
-  if (!process_spend(process, object->size) || !process_spend(process, object->size))
+  if (!process_spend(process, 2 * object->size))
     return false;
   object->bytes = arena_zeroed(process->memory, 2 * object->size);
   object->states = object->bytes + object->size;

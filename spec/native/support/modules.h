@@ -9,20 +9,22 @@
 static inline IrModule *test_module(Arena *arena, const char *text) {
   IrModule *module = ARENA_NEW(arena, IrModule);
   module->arena.host = module->scratch.host = arena->host;
-  CHECK_THAT(ir_read(module, slice_of("spec"), slice_of(text)), "%.*s\n%s", (int)module->error.length,
-             module->error.bytes, text);
+  CHECK_THAT(ir_read(module, slice_of("spec"), slice_of(text)), "%.*s\n%s",
+             (int)module->error.length, module->error.bytes, text);
   return module;
 }
 
 /* These look in the module's last function. */
 static inline const IrValue *test_value(const IrModule *module, const char *name) {
-  const IrValue *value = ir_find_value(module->functions.items[module->functions.count - 1], slice_of(name));
+  const IrValue *value =
+      ir_find_value(module->functions.items[module->functions.count - 1], slice_of(name));
   CHECK_THAT(value, "there is no value %s", name);
   return value;
 }
 
 static inline const IrBlock *test_block(const IrModule *module, const char *name) {
-  const IrBlock *block = ir_find_block(module->functions.items[module->functions.count - 1], slice_of(name));
+  const IrBlock *block =
+      ir_find_block(module->functions.items[module->functions.count - 1], slice_of(name));
   CHECK_THAT(block, "there is no block %s", name);
   return block;
 }

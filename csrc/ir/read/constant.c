@@ -1,5 +1,5 @@
 /* Reads constants. */
-#include "ir/reader.h"
+#include "ir/read/reader.h"
 
 static _Noreturn void fail_type(Reader *reader, const char *place, const char *what,
                                 const IrType *type) {

@@ -1,5 +1,5 @@
 /* The typing rules that instructions and constant expressions share. */
-#include "ir/reader.h"
+#include "ir/read/reader.h"
 
 static void require(Reader *reader, const IrValue *operation, bool holds, const char *what,
                     const IrType *found) {
@@ -66,7 +66,7 @@ static uint32_t allowed_flags(IrOpcode opcode) {
                                                     [IR_STORE] = IR_VOLATILE,
                                                     [IR_CMPXCHG] = IR_VOLATILE,
                                                     [IR_ATOMICRMW] = IR_VOLATILE};
-  return ALLOWED[opcode] | IR_MUSTTAIL | IR_UNWINDS_TO_CALLER;
+  return ALLOWED[opcode] | ~(uint32_t)(IR_OPTIONAL_FLAGS | IR_VOLATILE);
 }
 
 static void check_flags(Reader *reader, const IrValue *operation) {

@@ -1,5 +1,5 @@
 /* Reads instructions, from the opcode up to the metadata. */
-#include "ir/reader.h"
+#include "ir/read/reader.h"
 
 const IrValue *read_operand(Reader *reader) {
   const IrValue *operand = read_value(reader, read_value_type(reader));
@@ -120,8 +120,8 @@ static void push_index(Reader *reader, uint64_t index) {
 
 static void read_alloca(Reader *reader, IrValue *instruction) {
   uint32_t space = 0;
-  take_word(reader, "inalloca");
-  take_word(reader, "swifterror");
+  while (take_word(reader, "inalloca") || take_word(reader, "swifterror"))
+    instruction->flags |= IR_SPECIAL_ALLOCA;
   instruction->element_type = read_value_type(reader);
   instruction->alignment_log = ALIGNMENT_PENDING;
   while (take_operand_comma(reader)) {

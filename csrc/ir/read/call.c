@@ -1,5 +1,5 @@
 /* Reads call, invoke and callbr. */
-#include "ir/reader.h"
+#include "ir/read/reader.h"
 
 static const IrValue *read_metadata_argument(Reader *reader, const IrType *type) {
   const char *start = here(reader);

@@ -1,5 +1,5 @@
 /* Reads terminators, and the pads of exception handling. */
-#include "ir/reader.h"
+#include "ir/read/reader.h"
 
 void read_label(Reader *reader) {
   expect_word(reader, "label");

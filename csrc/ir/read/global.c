@@ -1,5 +1,5 @@
 /* Reads global variables, aliases and the heads of functions. */
-#include "ir/reader.h"
+#include "ir/read/reader.h"
 
 /* The global that is named here. Until it is defined, it has the type and place of its first use.
  */

@@ -1,5 +1,5 @@
 /* Checks that phis match their blocks' edges, and that definitions dominate their uses. */
-#include "ir/reader.h"
+#include "ir/read/reader.h"
 
 /* Where the instruction mentions the name, or else where it begins. */
 static const char *place_of_use(const Reader *reader, const IrValue *user, Slice name) {

@@ -1,5 +1,5 @@
 /* Reads the attributes of values and of functions. */
-#include "ir/reader.h"
+#include "ir/read/reader.h"
 
 const IrAttributes IR_NO_ATTRIBUTES = {0};
 
@@ -116,7 +116,7 @@ static uint32_t read_access(Reader *reader) {
   return IR_ANY_EFFECT;
 }
 
-static uint32_t read_memory_effects(Reader *reader) {
+static void read_memory_effects(Reader *reader, IrBehaviour *behaviour) {
   enum {
     ARGUMENTS = IR_READS_ARGUMENTS | IR_WRITES_ARGUMENTS,
     INACCESSIBLE = IR_READS_INACCESSIBLE | IR_WRITES_INACCESSIBLE,
@@ -128,17 +128,19 @@ static uint32_t read_memory_effects(Reader *reader) {
     Token place = reader->lexer.token;
     bool has_place = take(reader, TOKEN_LABEL);
     uint32_t access = read_access(reader);
-    if (!has_place)
+    if (!has_place) {
       effects |= access;
-    else if (token_spells(&place, "argmem:"))
+    } else if (token_spells(&place, "argmem:")) {
       effects = (effects & ~ARGUMENTS) | (access & ARGUMENTS);
-    else if (token_spells(&place, "inaccessiblemem:"))
+    } else if (token_spells(&place, "inaccessiblemem:")) {
       effects = (effects & ~INACCESSIBLE) | (access & INACCESSIBLE);
-    else /* a part of one of the kinds */
+    } else { /* a part of one of the kinds, which the effects alone do not show */
       effects |= access & (ir_starts_with(place.text, "target_mem") ? INACCESSIBLE : OTHER);
+      behaviour->fingerprint += hash_mix(hash_bytes(place.text.bytes, place.text.length), access);
+    }
   } while (take(reader, ','));
   expect(reader, ')');
-  return effects;
+  behaviour->effects &= effects;
 }
 
 static void read_vscale_range(Reader *reader, IrBehaviour *behaviour) {
@@ -161,7 +163,7 @@ static void read_function_attribute(Reader *reader, IrBehaviour *behaviour) {
     VECTOR_PUSH(reader->arena, &reader->module->tables->effect_denials, offset_of(reader, start));
   behaviour->flags |= flags;
   if (take_word(reader, "memory")) {
-    behaviour->effects &= read_memory_effects(reader);
+    read_memory_effects(reader, behaviour);
   } else if (take_word(reader, "vscale_range")) {
     read_vscale_range(reader, behaviour);
   } else if (at(reader, TOKEN_STRING)) {

@@ -132,8 +132,9 @@ static inline void expect(Reader *reader, char mark) {
 void expect_word(Reader *reader, const char *word);
 
 static inline const Keyword *keyword_here(const Reader *reader) {
-  static const Keyword NONE = {"", KEYWORD_NONE, 0};
-  return at(reader, TOKEN_WORD) ? keyword_find(&reader->keywords, reader->lexer.token.text) : &NONE;
+
+  return at(reader, TOKEN_WORD) ? keyword_find(&reader->keywords, reader->lexer.token.text)
+                                : &NO_KEYWORD;
 }
 
 /* Takes a comma, unless the instruction's metadata follows it. */
@@ -143,7 +144,7 @@ static inline void push_operand(Reader *reader, const IrValue *operand) {
   VECTOR_PUSH(reader->work, &reader->operands, operand);
 }
 
-/* read_type.c */
+/* type.c */
 const IrType *reader_void_type(Reader *reader);
 const IrType *read_type(Reader *reader);
 /* One that a value can have. */
@@ -159,19 +160,19 @@ const IrType *reader_function_type(Reader *reader, const IrType *result, uint32_
 void read_type_definition(Reader *reader);
 void reader_finish_types(Reader *reader);
 
-/* read_constant.c */
+/* constant.c */
 const IrValue *read_constant(Reader *reader, const IrType *type);
 const IrValue *read_typed_constant(Reader *reader);
 /* At its opcode. */
 const IrValue *read_constant_expression(Reader *reader);
 
-/* read_global.c */
+/* global.c */
 const IrValue *read_global_use(Reader *reader, const IrType *type);
 void read_variable(Reader *reader);
 void read_function(Reader *reader);
 void reader_finish_globals(Reader *reader);
 
-/* read_attributes.c */
+/* attributes.c */
 const IrAttributes *read_value_attributes(Reader *reader);
 void reader_check_attributes(Reader *reader, const IrAttributes *attributes, const IrType *type,
                              const char *place);
@@ -184,7 +185,7 @@ void reader_finish_groups(Reader *reader);
 /* Adds the memory effects, which have several spellings, to the fingerprint. */
 void reader_finish_behaviour(IrBehaviour *behaviour);
 
-/* read_metadata.c */
+/* metadata.c */
 void skip_metadata(Reader *reader);
 void skip_debug_record(Reader *reader);
 /* One `!kind !node`. `value` is what it may say something about, or null. */
@@ -195,7 +196,7 @@ void reader_note_metadata(Reader *reader, const char *start, Numbers *ids);
 void read_named_metadata(Reader *reader);
 void reader_finish_metadata(Reader *reader);
 
-/* read_body.c */
+/* body.c */
 void reader_open_scope(Reader *reader);
 /* `name` is the token that names it, or null. */
 IrValue *reader_define(Reader *reader, const Token *name, const IrValue *model);
@@ -203,20 +204,20 @@ const IrValue *read_value(Reader *reader, const IrType *type);
 const IrBlock *read_block_use(Reader *reader);
 void read_body(Reader *reader, IrFunction *function);
 
-/* read_instruction.c. Operands and labels go onto their stacks. */
+/* instruction.c. Operands and labels go onto their stacks. */
 void read_operation(Reader *reader, IrValue *instruction);
 void read_flags(Reader *reader, IrValue *operation);
 void read_predicate(Reader *reader, IrValue *comparison);
 const IrValue *read_operand(Reader *reader);
 
-/* read_control.c */
+/* control.c */
 void read_label(Reader *reader);
 /* In square brackets. */
 void read_label_list(Reader *reader);
 void read_terminator(Reader *reader, IrValue *instruction);
 void read_pad(Reader *reader, IrValue *instruction);
 
-/* read_call.c */
+/* call.c */
 void read_call(Reader *reader, IrValue *instruction);
 void reader_finish_calls(Reader *reader);
 

@@ -1,5 +1,5 @@
 /* Reads the body of a function: its blocks, and the names of its values. */
-#include "ir/reader.h"
+#include "ir/read/reader.h"
 
 void reader_open_scope(Reader *reader) {
   enum { USUAL_VALUES = 128, USUAL_BLOCKS = 32 };

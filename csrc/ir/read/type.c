@@ -1,5 +1,5 @@
 /* Reads types and their definitions. */
-#include "ir/reader.h"
+#include "ir/read/reader.h"
 
 typedef struct NamedType {
   const IrType *type;

@@ -1,5 +1,5 @@
 /* Reads metadata. Nodes are only located; the few that say something of a value are read last. */
-#include "ir/reader.h"
+#include "ir/read/reader.h"
 
 /* The last character of the line at hand, if a newline ends it; else null. */
 static const char *last_of_line(const Reader *reader) {
@@ -119,32 +119,28 @@ void read_named_metadata(Reader *reader) {
   reader_note_metadata(reader, start, &reader->module->tables->named_metadata);
 }
 
+static const MetadataNode *node_named_here(Reader *reader) {
+  const MetadataNode *node = ir_metadata_node(reader->module, reader->lexer.token.number);
+  if (!node)
+    reader_fail(reader, here(reader), "undefined metadata %.*s", SHOWN(reader->lexer.token.text));
+  return node;
+}
+
 static void check_uses(Reader *reader) {
-  IrModule *module = reader->module;
-  if (!module->tables->misplaced_metadata.count &&
-      reader->metadata_needed <= module->tables->metadata.count)
+  const IrTables *tables = reader->module->tables;
+  if (!tables->misplaced_metadata.count && reader->metadata_needed <= tables->metadata.count)
     return;
-  Slice rest = module->text;
-  for (uint64_t id = 0; ir_next_metadata_id(&rest, &id);) {
+  for (lexer_seek(&reader->lexer, place_of(reader, 0)); !at(reader, TOKEN_END); advance(reader)) {
     host_poll(reader->arena->host);
-    if (ir_metadata_node(module, id))
-      continue;
-    const char *start = rest.bytes - 1;
-    while (*start != '!')
-      start--;
-    Slice name = {start, (size_t)(rest.bytes - start)};
-    reader_fail(reader, start, "undefined metadata %.*s", SHOWN(name));
+    if (at(reader, TOKEN_METADATA_ID))
+      node_named_here(reader);
   }
 }
 
 /* Moves to the first operand of the tuple that is here, or that is named here. */
 static void open_tuple(Reader *reader) {
-  if (at(reader, TOKEN_METADATA_ID)) {
-    const MetadataNode *node = ir_metadata_node(reader->module, reader->lexer.token.number);
-    if (!node)
-      reader_fail(reader, here(reader), "undefined metadata %.*s", SHOWN(reader->lexer.token.text));
-    lexer_seek(&reader->lexer, place_of(reader, node->start));
-  }
+  if (at(reader, TOKEN_METADATA_ID))
+    lexer_seek(&reader->lexer, place_of(reader, node_named_here(reader)->start));
   expect(reader, '!');
   expect(reader, '{');
 }
@@ -186,11 +182,9 @@ static bool names_must_progress(const IrModule *module, uint64_t id) {
 }
 
 static bool lists_must_progress(Reader *reader) {
-  const MetadataNode *node = at(reader, TOKEN_METADATA_ID)
-                                 ? ir_metadata_node(reader->module, reader->lexer.token.number)
-                                 : NULL;
-  if (!node)
+  if (!at(reader, TOKEN_METADATA_ID))
     return false;
+  const MetadataNode *node = node_named_here(reader);
   Lexer lexer = lexer_at(reader->module->text, node->start);
   for (int depth = 0; lexer.token.text.bytes < place_of(reader, node->end); lexer_next(&lexer)) {
     const Token *token = &lexer.token;

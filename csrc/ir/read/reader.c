@@ -1,5 +1,5 @@
 /* The reader's entry, its errors, and the top level of a module. */
-#include "ir/reader.h"
+#include "ir/read/reader.h"
 
 #include <stdarg.h>
 #include <stdio.h>
