@@ -141,6 +141,18 @@ static inline bool ir_starts_with(Slice text, const char *prefix) {
   return text.length >= length && memcmp(text.bytes, prefix, length) == 0;
 }
 
+/* The first CR or LF, or else `limit`. A zero byte comes at or after the limit. */
+static inline const char *ir_line_end(const char *next, const char *limit) {
+  while ((next += strcspn(next, "\r\n")) < limit && !*next)
+    next++;
+  return next < limit ? next : limit;
+}
+
+/* From there to the start of the next line. */
+static inline const char *ir_next_line(const char *line_end) {
+  return line_end + 1 + (line_end[0] == '\r' && line_end[1] == '\n');
+}
+
 /* Its length, or 0. */
 static inline size_t ir_byte_order_mark(Slice text) {
   return ir_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;

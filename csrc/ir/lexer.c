@@ -148,10 +148,8 @@ static void scan_rare(Lexer *lexer, const char *first) {
 
 /* Returns `start` itself where no whole comment begins there. */
 static const char *skip_comment(const Lexer *lexer, const char *start) {
-  if (*start == ';') {
-    const char *end = find(lexer, start, '\n');
-    return end ? end : lexer->limit;
-  }
+  if (*start == ';')
+    return ir_line_end(start, lexer->limit);
   const char *end = start[0] == '/' && start[1] == '*' ? strstr(start + 2, "*/") : NULL;
   return end ? end + 2 : start;
 }

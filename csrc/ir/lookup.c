@@ -90,11 +90,12 @@ IrValues ir_users(const IrValue *value) {
 static void index_lines(IrModule *module) {
   Numbers starts = {0};
   Slice text = module->text;
+  const char *limit = text.bytes + text.length;
   for (const char *next = text.bytes + ir_byte_order_mark(text); next;) {
     VECTOR_PUSH(&module->arena, &starts, (uint32_t)(next - text.bytes));
     host_poll(module->arena.host);
-    next = memchr(next, '\n', (size_t)(text.bytes + text.length - next));
-    next = next ? next + 1 : NULL;
+    next = ir_line_end(next, limit);
+    next = next < limit ? ir_next_line(next) : NULL;
   }
   module->tables->line_starts = starts;
 }

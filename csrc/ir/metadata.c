@@ -32,8 +32,8 @@ bool ir_next_metadata_id(Slice *rest, uint64_t *id) {
   for (const char *next = find_mark(rest->bytes, end); next < end; next = find_mark(next, end)) {
     char mark = *next++;
     if (mark != '!') {
-      next = memchr(next, mark == '"' ? '"' : '\n', (size_t)(end - next));
-      if (!next)
+      next = mark == '"' ? memchr(next, '"', (size_t)(end - next)) : ir_line_end(next, end);
+      if (!next || next == end)
         break;
       next++;
     } else if (next < end && ir_is_digit(*next)) {

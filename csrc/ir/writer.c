@@ -138,7 +138,11 @@ static void write_new(Writer *writer, Slice lines) {
 }
 
 static bool is_blank(char character) {
-  return character == ' ' || character == '\t' || character == '\r';
+  return character == ' ' || character == '\t';
+}
+
+static bool is_newline(char character) {
+  return character == '\n' || character == '\r';
 }
 
 /* Takes back indentation, and ends the line if anything else is on it. */
@@ -146,7 +150,7 @@ static void start_line(Writer *writer) {
   Text *text = writer->text;
   while (text->length && is_blank(text->bytes[text->length - 1]))
     text->length--;
-  if (text->length && text->bytes[text->length - 1] != '\n')
+  if (text->length && !is_newline(text->bytes[text->length - 1]))
     text_char(text, '\n');
 }
 
@@ -156,14 +160,14 @@ static uint32_t end_of_line(const Writer *writer, uint32_t offset) {
   while (is_blank(*next))
     next++;
   if (*next == ';')
-    next += strcspn(next, "\n");
-  return *next == '\n' ? offset_in_source(writer, next + 1) : offset;
+    next = ir_line_end(next, writer->module->text.bytes + writer->module->text.length);
+  return is_newline(*next) ? offset_in_source(writer, ir_next_line(next)) : offset;
 }
 
 static void insert_lines(Writer *writer, const Text *lines) {
   if (!lines->length)
     return;
-  if (writer->module->text.bytes[writer->done - 1] != '\n')
+  if (!is_newline(writer->module->text.bytes[writer->done - 1]))
     copy_to(writer, end_of_line(writer, writer->done));
   start_line(writer);
   write_new(writer, text_contents(lines));
@@ -296,7 +300,7 @@ static void write_label(Writer *writer, const IrBlock *block) {
     write_name(writer, block->name);
     memmove(text->bytes + sigil, text->bytes + sigil + 1, text->length - sigil - 1);
     text->bytes[text->length - 1] = ':';
-    if (writer->module->text.bytes[writer->done - 1] == '\n')
+    if (is_newline(writer->module->text.bytes[writer->done - 1]))
       text_char(text, '\n');
   } else {
     uint32_t indented = block->start;

@@ -32,6 +32,8 @@ describe("the reader, on a syntax error,", function()
     '@g = global i8 0\ntarget datalayout = §"e"',
     "the data layout must come before types, globals and functions"
   )
+  refuses("§\27[1mdefine", "this is a terminal's colour code; save the text without them")
+  refuses("define§\u{A0}void", "this is a no-break space; use an ordinary one")
   refuses("!0 = !§{!1", "this bracket is never closed")
   refuses_body("%x = §ad i32 %a, 1", "expected an instruction, found 'ad'")
   refuses_body("%x = add i32 %a §1", "expected ',', found '1'")

@@ -38,6 +38,7 @@ describe("the reader", function()
     it("reads " .. path .. " alike however it was saved", function()
       local expected = printed(text)
       assert.are.same(expected, printed((text:gsub("\n", "\r\n"))))
+      assert.are.same(expected, printed((text:gsub("\n", "\r"))))
       assert.are.same(expected, printed("\u{FEFF}" .. text))
       assert.are.same(expected, printed((text:gsub("\n$", ""))))
       assert.are.same(expected, printed((text:gsub("\n +", "\n\t"):gsub(" = ", "\t=\t"))))
@@ -99,6 +100,12 @@ describe("the reader", function()
       assert.are.equal(expected, printed(in_function(written))[1])
     end)
   end
+
+  it("keeps an instruction that shares its line with debug records", function()
+    local record = "#dbg_value(i32 %a, !0, !DIExpression(), !0)"
+    local lines = printed(in_function(record .. " %x = add i32 %a, 1 " .. record, "!0 = !{}"))
+    assert.are.same({ "%x = add i32 %a, 1", "ret void" }, lines)
+  end)
 
   it("closes the gaps between numbered names", function()
     local lines = printed(in_function "%5 = add i32 %a, 1\n%9 = call i32 %p(i32 %5)")

@@ -1,10 +1,12 @@
 /* Reads metadata. Nodes are only located; the few that say something of a value are read last. */
 #include "ir/read/reader.h"
 
-/* The last character of the line at hand, if a newline ends it; else null. */
+/* The last character of the line at hand, if a newline ends it; else null. Once a line has
+ * held several things, lines are no longer searched, which could take quadratic time. */
 static const char *last_of_line(const Reader *reader) {
-  const char *end = memchr(here(reader), '\n', (size_t)(reader->lexer.limit - here(reader)));
-  return !end ? NULL : end[-1] == '\r' ? end - 2 : end - 1;
+  const char *end =
+      reader->long_lines ? reader->lexer.limit : ir_line_end(here(reader), reader->lexer.limit);
+  return end < reader->lexer.limit ? end - 1 : NULL;
 }
 
 static void skip_node(Reader *reader) {
@@ -34,12 +36,12 @@ void skip_metadata(Reader *reader) {
 
 /* As LLVM prints it, a record fills its line and ends with `!123)`. */
 void skip_debug_record(Reader *reader) {
-  const char *last = reader->long_lines ? NULL : last_of_line(reader);
+  const char *last = last_of_line(reader);
   if (last && *last == ')' && ir_is_digit(last[-1])) {
     const char *before = last - 1;
     while (ir_is_digit(*before))
       before--;
-    if (*before == '!') {
+    if (*before == '!' && !memchr(here(reader) + 1, '#', (size_t)(last - here(reader)))) {
       lexer_seek(&reader->lexer, last + 1);
       return;
     }
@@ -70,11 +72,11 @@ void read_attachment(Reader *reader, IrValue *value) {
 
 /* Debug information is most of many files. A node of it that fills its line is not looked at. */
 static bool skip_line_of_node(Reader *reader) {
-  const char *last =
-      at(reader, TOKEN_METADATA_NAME) && !reader->long_lines ? last_of_line(reader) : NULL;
+  const char *last = at(reader, TOKEN_METADATA_NAME) ? last_of_line(reader) : NULL;
+  reader->long_lines |= !last && at(reader, TOKEN_METADATA_NAME);
   if (!last)
     return false;
-  const char *next = last + 2 + (last[1] == '\r');
+  const char *next = ir_next_line(last + 1);
   if (*last == ')' && next[0] == '!' && ir_is_digit(next[1])) {
     lexer_seek(&reader->lexer, last + 1);
     return true;

@@ -30,6 +30,11 @@ _Noreturn void reader_expected(Reader *reader, const char *what) {
     reader_fail(reader, reader->lexer.previous_end, "expected %s, found the end of the file", what);
   if (token->kind == TOKEN_BAD && token_end(token)[-1] == '"')
     reader_fail(reader, here(reader), "this string never ends");
+  if (first == '\x1B')
+    reader_fail(reader, here(reader),
+                "this is a terminal's colour code; save the text without them");
+  if (first == 0xC2 && here(reader)[1] == '\xA0')
+    reader_fail(reader, here(reader), "this is a no-break space; use an ordinary one");
   if (first > '~')
     reader_fail(
         reader, here(reader),

@@ -46,7 +46,7 @@ typedef struct Reader {
   const IrType *void_type;
   const IrType *pointee; /* of the type just read, if that was a typed pointer */
   bool has_layout;
-  bool long_lines; /* the last line that was searched for its end held more than one thing */
+  bool long_lines; /* a line of metadata has held more than one thing */
   Scope scope;
 
   /* Stacks, on which lists grow before they are copied to their final size. */
