@@ -31,7 +31,6 @@ struct Step {
 struct Recorder {
   Arena *arena;
   VECTOR(const Step *) open; /* the steps that are no premise of another yet */
-  Map remembered; /* the steps behind answers that are kept in notes, for their later uses */
 };
 
 typedef uint32_t ExplainMark;

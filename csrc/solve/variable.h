@@ -18,7 +18,7 @@ const Bounds *variable_gain(Context *ctx, const Loop *loop, const Variable *vari
 /* With their definitions in place of the symbols that are computed in the loop; of all symbols,
  * where the loop is null. */
 const Expr *expr_unfold(Context *ctx, const Expr *e, const Loop *loop);
-/* With their closed forms in place of all variables that have one. */
-const Expr *expr_with_closed_forms(Context *ctx, const Expr *e);
+/* With their closed forms in place of the variables of the loop, or of all loops. */
+const Expr *expr_with_closed_forms(Context *ctx, const Expr *e, const Loop *loop);
 
 #endif

@@ -1,0 +1,27 @@
+/* Ranges and known multiples, computed bottom up; private to this layer. */
+#ifndef SCEV_SOLVE_BOUNDS_H
+#define SCEV_SOLVE_BOUNDS_H
+
+#include "solve/facts.h"
+
+/* Where bounds are remembered. Embed it as the first member of what holds them. */
+typedef struct BoundsStore BoundsStore;
+struct BoundsStore {
+  Context *ctx;
+  const Bounds *(*get)(BoundsStore *store, const Expr *e); /* null where there are none yet */
+  void (*put)(BoundsStore *store, const Expr *e, const Bounds *bounds);
+};
+
+/* Puts the bounds of the node, and of all below it, into the store. */
+const Bounds *bounds_fill(BoundsStore *store, const Expr *root);
+/* Those that hold everywhere. */
+const Bounds *bounds_of(Context *ctx, const Expr *e);
+
+/* The bounds of a node whose operands' are in the store. */
+Bounds bounds_of_node(BoundsStore *store, const Expr *e);
+Range recurrence_range(BoundsStore *store, const Expr *rec, Sign sign);
+
+/* Moves the ends of a range that does not wrap in that reading in to multiples. */
+Range range_of_multiples(Arena *arena, Range range, Int multiple, Sign sign);
+
+#endif

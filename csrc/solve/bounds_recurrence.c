@@ -1,0 +1,86 @@
+/* The ranges of recurrences: from their flags, and from how far they can travel. */
+#include "solve/bounds.h"
+
+/* The start's arc, stretched by `most` steps of at most `fall` down and `rise` up. */
+static Range stretched(Arena *arena, Range start, Int fall, Int rise, Int most) {
+  uint32_t width = start.low.width;
+  Range full = range_full(arena, width);
+  if (range_is_empty(start) || int_is_zero(most) || (int_is_zero(fall) && int_is_zero(rise)))
+    return start;
+  if (range_is_full(start) || int_needed_bits(most, UNSIGNED) > width)
+    return full;
+  most = int_resize(arena, most, width, UNSIGNED);
+  if (int_add_overflows(arena, fall, rise, UNSIGNED) ||
+      int_mul_overflows(arena, int_add(arena, fall, rise), most, UNSIGNED))
+    return full;
+  Int down = int_mul(arena, fall, most);
+  Int up = int_mul(arena, rise, most);
+  if (int_add_overflows(arena, int_sub(arena, start.high, start.low), int_add(arena, down, up),
+                        UNSIGNED))
+    return full;
+  return range_half_open(arena, int_sub(arena, start.low, down), int_add(arena, start.high, up));
+}
+
+static Range smaller_cover(Arena *arena, Range a, Range b, Sign preferred) {
+  Range one = range_intersect(arena, a, b, preferred);
+  Range other = range_intersect(arena, a, b, sign_other(preferred));
+  return range_is_smaller(arena, other, one) ? other : one;
+}
+
+Range range_after_steps(Context *ctx, const Bounds *start, const Bounds *step, Int most,
+                        Sign preferred) {
+  Arena *arena = &ctx->scratch;
+  Int zero = int_from(arena, step->multiple.width, 0);
+  Int fall =
+      int_negate(arena, int_min(range_min(arena, step->range[SIGNED], SIGNED), zero, SIGNED));
+  Int rise = int_max(range_max(arena, step->range[SIGNED], SIGNED), zero, SIGNED);
+  Int unsigned_rise = range_max(arena, step->range[UNSIGNED], UNSIGNED);
+  return smaller_cover(arena, stretched(arena, start->range[SIGNED], fall, rise, most),
+                       stretched(arena, start->range[UNSIGNED], zero, unsigned_rise, most),
+                       preferred);
+}
+
+/* Whether every step is at least zero, or at most zero, as a signed number. */
+static bool moves_one_way(BoundsStore *store, const Expr *rec, bool upwards) {
+  Arena *arena = &store->ctx->scratch;
+  Range zero = range_single(arena, int_from(arena, rec->type.width, 0));
+  for (uint32_t i = 1; i < rec->count; i++)
+    if (!range_always(arena, upwards ? CMP_SGE : CMP_SLE,
+                      store->get(store, rec->operands[i])->range[SIGNED], zero))
+      return false;
+  return true;
+}
+
+static Range by_flags(BoundsStore *store, const Expr *rec, Sign preferred) {
+  Arena *arena = &store->ctx->scratch;
+  const Bounds *start = store->get(store, rec->operands[0]);
+  Range range = range_full(arena, rec->type.width);
+  if (expr_has_flag(rec, UNSIGNED))
+    range = range_allowed_by(arena, CMP_UGE, start->range[UNSIGNED]);
+  if (!expr_has_flag(rec, SIGNED))
+    return range;
+  bool rises = moves_one_way(store, rec, true);
+  if (!rises && !moves_one_way(store, rec, false))
+    return range;
+  Range beyond = range_allowed_by(arena, rises ? CMP_SGE : CMP_SLE, start->range[SIGNED]);
+  return range_intersect(arena, range, beyond, preferred);
+}
+
+/* A recurrence's step is the recurrence of its later operands, so ranges build from the last. */
+static Range by_count(BoundsStore *store, const Expr *rec, Sign preferred) {
+  Int most = rec->loop->constant_max->value;
+  Bounds step = *store->get(store, rec->operands[rec->count - 1]);
+  for (uint32_t i = rec->count - 2; i > 0; i--) {
+    Range range =
+        range_after_steps(store->ctx, store->get(store, rec->operands[i]), &step, most, preferred);
+    step.range[UNSIGNED] = step.range[SIGNED] = range;
+  }
+  return range_after_steps(store->ctx, store->get(store, rec->operands[0]), &step, most, preferred);
+}
+
+Range recurrence_range(BoundsStore *store, const Expr *rec, Sign sign) {
+  Range range = by_flags(store, rec, sign);
+  if (!rec->loop->constant_max)
+    return range;
+  return range_intersect(&store->ctx->scratch, range, by_count(store, rec, sign), sign);
+}

@@ -1,0 +1,78 @@
+/* Case distinctions on the selects and extrema in an expression. */
+#include "solve/knowledge.h"
+#include "solve/progression.h"
+
+const Expr *membership(Context *ctx, const Expr *x, Range range) {
+  Arena *arena = &ctx->scratch;
+  if (range_is_empty(range) || range_is_full(range))
+    return condition_constant(ctx, range_is_full(range));
+  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
+    if (int_is_lowest(range.low, sign))
+      return condition_compare(ctx, comparison_with_sign(CMP_ULT, sign), x,
+                               expr_constant(ctx, range.high));
+    if (int_is_lowest(range.high, sign))
+      return condition_compare(ctx, comparison_with_sign(CMP_UGE, sign), x,
+                               expr_constant(ctx, range.low));
+  }
+  return condition_compare(ctx, CMP_ULT, expr_sub(ctx, x, expr_constant(ctx, range.low), 0),
+                           expr_constant(ctx, int_sub(arena, range.high, range.low)));
+}
+
+static Visit find_choice(void *data, const Expr *e) {
+  if (expr_precedes(e, data) || kind_is_recurrence(e->kind))
+    return VISIT_NEXT;
+  return e->kind == EXPR_SELECT || kind_is_extremum(e->kind) ? VISIT_STOP : VISIT_OPERANDS;
+}
+
+bool split_choice(Context *ctx, const Expr *e, const Loop *loop, Choice *choice) {
+  const Expr *node = expr_walk(ctx, e, find_choice, (void *)loop);
+  if (!node)
+    return false;
+  const Expr *sides[2];
+  if (node->kind == EXPR_SELECT) {
+    choice->condition = node->operands[0];
+    sides[0] = node->operands[1];
+    sides[1] = node->operands[2];
+  } else {
+    sides[0] = node->operands[node->count - 1];
+    sides[1] = expr_extremum(ctx, node->kind, node->operands, node->count - 1);
+    Comparison wins = kind_is_max(node->kind) ? CMP_UGT : CMP_ULT;
+    choice->condition = condition_compare(ctx, comparison_with_sign(wins, kind_sign(node->kind)),
+                                          sides[0], sides[1]);
+  }
+  choice->then = expr_replace(ctx, e, node, sides[0]);
+  choice->otherwise = expr_replace(ctx, e, node, sides[1]);
+  return choice->then && choice->otherwise;
+}
+
+/* Two comparisons of one value with constants may be one. */
+static const Expr *both(Context *ctx, const Expr *a, const Expr *b) {
+  Arena *arena = &ctx->scratch;
+  Int offset;
+  if (a->kind != EXPR_COMPARE || b->kind != EXPR_COMPARE || !expr_is_constant(a->operands[1]) ||
+      !expr_is_constant(b->operands[1]) ||
+      !expr_constant_difference(ctx, a->operands[0], b->operands[0], &offset))
+    return condition_and(ctx, a, b);
+  Range one = range_allowed_by(arena, a->comparison, range_single(arena, a->operands[1]->value));
+  Range other = range_allowed_by(arena, b->comparison, range_single(arena, b->operands[1]->value));
+  other = range_offset(arena, other, offset);
+  Range common = range_intersect(arena, one, other, UNSIGNED);
+  return range_includes(one, common) && range_includes(other, common)
+             ? membership(ctx, a->operands[0], common)
+             : condition_and(ctx, a, b);
+}
+
+const Expr *condition_without_choice(Knowledge *knowledge, const Expr *condition,
+                                     const Loop *loop) {
+  Context *ctx = knowledge->store.ctx;
+  Choice choice;
+  if (!split_choice(ctx, condition, loop, &choice))
+    return NULL;
+  const Expr *yes = choice.condition;
+  const Expr *no = condition_not(ctx, yes);
+  const Expr *then = simplify(knowledge_with(knowledge, yes), choice.then);
+  const Expr *otherwise = simplify(knowledge_with(knowledge, no), choice.otherwise);
+  if (expr_is_one(then) || expr_is_one(otherwise))
+    return expr_is_one(then) ? condition_or(ctx, yes, otherwise) : condition_or(ctx, no, then);
+  return condition_or(ctx, both(ctx, yes, then), both(ctx, no, otherwise));
+}

@@ -1,0 +1,187 @@
+/* From the limits of a loop's exits to its count. */
+#include "solve/limit.h"
+
+enum { WIDEST_MULTIPLE = 32 };
+
+static const Rule EARLIEST_EXIT = {"count.loop", "The loop is left by whichever exit comes first."};
+static const Rule ONE_EXIT = {"count.exit", "The exit at {place} is not taken while {subject}."};
+static const Rule BY_RUNNING = {
+    "count.run", "All that {place} depends on starts from constants, so the loop was run."};
+static const Rule MUST_END = {"count.must-end", "Unless {subject}, the loop would run for ever or "
+                                                "wrap into poison, and both are undefined here."};
+static const Rule MAY_NOT_END = {"unknown.may-not-end",
+                                 "The exit at {place} is never taken unless {subject}. Where that "
+                                 "holds, the count is {result}."};
+static const Rule NEVER = {"unknown.never", "The exit at {place} is never taken."};
+static const Rule NO_EXIT = {"unknown.no-exit", "The loop has no exit."};
+
+/* Predicates are conjunctions. Of alternatives, the first is the one that matters in practice. */
+static const Expr *sufficient_conjunction(Context *ctx, const Expr *condition, uint32_t depth) {
+  if (!condition->count || condition->kind == EXPR_COMPARE || condition->kind == EXPR_NO_WRAP)
+    return condition;
+  if (depth > ctx->limits.max_arith_depth)
+    return condition_constant(ctx, false);
+  if (condition_is_disjunction(condition))
+    return sufficient_conjunction(ctx, condition->operands[0], depth + 1);
+  ExprList parts = {0};
+  for (uint32_t i = 0; i < condition->count; i++)
+    list_push(ctx, &parts, sufficient_conjunction(ctx, condition->operands[i], depth + 1));
+  return condition_join(ctx, EXPR_ALL_SEQ, parts.items, parts.count);
+}
+
+/* Turns what a limit rests on into predicates, or into the reason that there is no count. */
+static Limit unconditional(const Solver *solver, Limit limit) {
+  Context *ctx = solver->ctx;
+  if (!limit.ends_if && !limit.predicates.count)
+    return limit;
+  Claim obstacle = limit.obstacle;
+  if (limit.count && limit.ends_if)
+    obstacle = (Claim){.rule = limit_is_never(&limit) ? &NEVER : &MAY_NOT_END,
+                       .subject = limit.ends_if,
+                       .place = solver->place};
+  const Expr *needed = predicates_union(ctx, &limit.predicates);
+  if (limit.ends_if)
+    needed = condition_and(ctx, limit.ends_if, needed);
+  limit.predicates = (ExprList){0};
+  limit.ends_if = NULL;
+  limit_suppose(solver, &limit, sufficient_conjunction(ctx, needed, 0), obstacle);
+  if (!limit.most)
+    limit.obstacle =
+        obstacle.rule == &NEVER || obstacle.rule == &MAY_NOT_END ? limit.obstacle : obstacle;
+  return limit;
+}
+
+/* Predicates, and the guards behind them, may decide what the count had to leave open. */
+static void simplify_under_predicates(const Solver *solver, Limit *limit) {
+  Context *ctx = solver->ctx;
+  if (!limit->count || (!limit->predicates.count && !(limit->count->traits & HAS_EXTENDED_FORM)))
+    return;
+  Knowledge *knowledge = knowledge_with(solver->entry, predicates_union(ctx, &limit->predicates));
+  bool own_bound = limit->bound == limit->count;
+  limit->count = simplify(knowledge, limit->count);
+  limit->bound = own_bound ? limit->count : limit->bound;
+  limit_at_most(solver, limit,
+                range_max(&ctx->scratch, known_range(knowledge, limit->count, UNSIGNED), UNSIGNED));
+}
+
+/* count + 1 may wrap to zero, and then only its powers of two are right. */
+static uint64_t trip_multiple(const Solver *solver, const Limit *limit) {
+  Context *ctx = solver->ctx;
+  if (!limit->count || limit->ends_if)
+    return 1;
+  const Expr *count = limit->count;
+  if (expr_is_constant(count))
+    count = expr_resize(ctx, count, count->type.width + 1, UNSIGNED);
+  const Expr *trips = expr_offset(ctx, count, 1);
+  Int multiple = known_multiple(solver->entry, trips);
+  uint32_t zeros = int_trailing_zeros(multiple);
+  if (int_is_zero(multiple) || int_is_power_of_two(multiple) ||
+      int_needed_bits(multiple, UNSIGNED) > WIDEST_MULTIPLE ||
+      !prove_with_constant(solver->entry, CMP_NE, trips, 0))
+    return (uint64_t)1 << (zeros < WIDEST_MULTIPLE ? zeros : WIDEST_MULTIPLE - 1);
+  return int_low_word(multiple, UNSIGNED);
+}
+
+static Count published(const Solver *solver, Limit limit, uint64_t multiple) {
+  Context *ctx = solver->ctx;
+  bool never = limit_is_never(&limit) && !limit.predicates.count;
+  limit = unconditional(solver, limit);
+  simplify_under_predicates(solver, &limit);
+  if (limit.count && limit.most->type.width != limit.count->type.width &&
+      int_needed_bits(limit.most->value, UNSIGNED) <= limit.count->type.width)
+    limit.most = expr_resize(ctx, limit.most, limit.count->type.width, UNSIGNED);
+  if (limit.most && expr_is_zero(limit.most))
+    limit.count = limit.most;
+  if (limit.count && (expr_is_constant(limit.count) || !limit.bound))
+    limit.bound = limit.count;
+  ExprList predicates = limit.most ? solver->problem->assumed : (ExprList){0};
+  predicates_add(ctx, &predicates, predicates_union(ctx, &limit.predicates));
+  return (Count){.exact = limit.count,
+                 .constant_max = limit.most,
+                 .symbolic_max = limit.bound ? limit.bound : limit.most,
+                 .multiple = expr_integer(ctx, INT_WORD_BITS, (int64_t)multiple),
+                 .predicate = predicates_union(ctx, &predicates),
+                 .max_or_zero = limit.max_or_zero && limit.most,
+                 .never = never,
+                 .obstacle = limit.count ? (Claim){0} : limit.obstacle};
+}
+
+/* Where nothing else can end a loop that has to end, what its end rests on is true. */
+static Limit knowing_that_it_ends(const Solver *solver, Limit limit) {
+  const Problem *problem = solver->problem;
+  if (!limit.count || !limit.ends_if || limit_is_never(&limit) || !problem->closed ||
+      !(problem->finite || limit.finite))
+    return limit;
+  explain_fact(solver->ctx, (Claim){.rule = &MUST_END, .subject = limit.ends_if});
+  limit.ends_if = NULL;
+  return limit;
+}
+
+static Limit solve_exit(const Solver *solver, const Exit *exit) {
+  Context *ctx = solver->ctx;
+  if (exit->known_count) {
+    const Expr *count = exit->known_count;
+    explain_fact(ctx, (Claim){.rule = &BY_RUNNING, .result = count, .place = exit->place});
+    return (Limit){.count = count, .most = count, .bound = count};
+  }
+  if (!exit->stay)
+    return limit_blocked(solver, exit->obstacle, NULL, NULL);
+  ExprList assumed = solver->problem->assumed;
+  const Expr *stay = assumed.count
+                         ? expr_under_predicates(ctx, exit->stay, solver->loop, &assumed, false)
+                         : exit->stay;
+  return limit_of_exit(solver, stay);
+}
+
+static bool is_sole(const Problem *problem, uint32_t index) {
+  for (uint32_t i = 0; i < problem->exit_count; i++)
+    if (i != index && !(problem->exits[i].stay && expr_is_one(problem->exits[i].stay)))
+      return false;
+  return problem->closed;
+}
+
+static uint64_t common_multiple(Context *ctx, uint64_t a, uint64_t b) {
+  Arena *arena = &ctx->scratch;
+  return int_gcd(arena, int_from(arena, INT_WORD_BITS, a), int_from(arena, INT_WORD_BITS, b)).word;
+}
+
+Counts count_loop(Context *ctx, const Problem *problem) {
+  const Guard *guards = guards_with(ctx, &ctx->scratch, problem->guards,
+                                    predicates_union(ctx, &problem->assumed), NULL);
+  uint32_t steps_left = ctx->limits.max_proof_steps;
+  Solver solver = {ctx, problem, problem->loop, knowledge_new(ctx, guards),
+                   .steps_left = &steps_left};
+  Counts counts = {.exits = ARENA_ARRAY(&ctx->scratch, Count, problem->exit_count)};
+  ExplainMark start = explain_mark(ctx);
+  Limit whole = limit_never(&solver);
+  uint64_t multiple = 0;
+  for (uint32_t i = 0; i < problem->exit_count; i++) {
+    const Exit *exit = &problem->exits[i];
+    ExplainMark mark = explain_mark(ctx);
+    steps_left = ctx->limits.max_proof_steps;
+    solver.place = exit->place;
+    solver.sole = problem->exit_count <= ctx->limits.max_guards && is_sole(problem, i);
+    Limit limit = solve_exit(&solver, exit);
+    limit = solver.sole ? knowing_that_it_ends(&solver, limit) : limit;
+    if (limit.lesson && limit.count && !limit.ends_if && !limit.predicates.count)
+      list_push(ctx, &counts.lessons, limit.lesson);
+    uint64_t own = trip_multiple(&solver, &limit);
+    multiple = limit_is_never(&limit) ? multiple : common_multiple(ctx, multiple, own);
+    counts.exits[i] = published(&solver, limit, own);
+    counts.exits[i].derivation = explain(
+        ctx, mark, (Claim){&ONE_EXIT, exit->stay, counts.exits[i].exact, NULL, exit->place});
+    whole = limit_earlier(&solver, whole, limit, true);
+  }
+  whole.max_or_zero = whole.max_or_zero && problem->exit_count == 1;
+  if (problem->exit_count == 1 && (solver.sole || !problem->closed))
+    counts.whole = counts.exits[0];
+  else
+    counts.whole =
+        published(&solver, knowing_that_it_ends(&solver, whole), multiple ? multiple : 1);
+  counts.whole.never = counts.whole.never && problem->closed;
+  if (!problem->exit_count)
+    counts.whole.obstacle = (Claim){.rule = &NO_EXIT};
+  counts.whole.derivation =
+      explain(ctx, start, (Claim){.rule = &EARLIEST_EXIT, .result = counts.whole.exact});
+  return counts;
+}

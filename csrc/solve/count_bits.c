@@ -1,0 +1,268 @@
+/* Values that gain or lose a digit on each iteration, and scans for a bit. */
+#include "solve/limit.h"
+
+enum { MOST_DIGITS_COMPARED = 24 };
+
+static const Rule PRODUCT_MAY_WRAP = {
+    "unknown.product-wraps", "{subject} may wrap before it passes its bound. If {detail} it does "
+                             "not, and the count is {result}."};
+
+/* A variable, or its next value, as a sequence of its own. */
+typedef struct Sequence {
+  Progression progression;
+  const Expr *first;
+  const Expr *product; /* the value whose flags say whether a step may wrap */
+} Sequence;
+
+static Visit find_variable(void *data, const Expr *e) {
+  if (expr_precedes(e, data))
+    return VISIT_NEXT;
+  return e->kind == EXPR_SYMBOL ? VISIT_STOP : VISIT_OPERANDS;
+}
+
+static const Variable *variable_in(const Solver *solver, const Expr *e) {
+  const Expr *symbol = expr_walk(solver->ctx, e, find_variable, (void *)solver->loop);
+  return symbol ? loop_variable(solver->loop, symbol) : NULL;
+}
+
+static bool sequence_of(const Solver *solver, const Expr *e, Sequence *sequence) {
+  Context *ctx = solver->ctx;
+  if (e->kind == EXPR_GEOMETRIC && e->loop == solver->loop) {
+    *sequence = (Sequence){{UPDATE_MULTIPLY, e->operands[1]}, e->operands[0], e};
+    return true;
+  }
+  const Variable *variable = variable_in(solver, e);
+  if (!variable ||
+      (e != variable->symbol && !expr_same(e, expr_unfold(ctx, variable->next, solver->loop))))
+    return false;
+  *sequence =
+      (Sequence){progression_of(ctx, solver->loop, variable), expr_initial(ctx, e, solver->loop),
+                 e == variable->symbol ? variable->next : e};
+  return sequence->first && sequence->progression.update != UPDATE_OTHER;
+}
+
+static const Expr *constant_like(Context *ctx, const Expr *e, int64_t value) {
+  return expr_integer(ctx, e->type.width, value);
+}
+
+static const Expr *bits_beside(Context *ctx, Kind zeros, const Expr *e) {
+  return expr_sub(ctx, constant_like(ctx, e, e->type.width), expr_bit_function(ctx, zeros, e), 0);
+}
+
+/* How many digits a value has in a base: by its bit length, or by one comparison for each. */
+static const Expr *digits(Context *ctx, const Expr *value, Int base) {
+  Arena *arena = &ctx->scratch;
+  if (int_is_power_of_two(base))
+    return expr_udiv_up(ctx, bits_beside(ctx, EXPR_CTLZ, value),
+                        constant_like(ctx, value, int_trailing_zeros(base)));
+  ExprList terms = {0};
+  Int most = range_max(arena, expr_range(ctx, value, UNSIGNED), UNSIGNED);
+  for (Int power = int_from(arena, base.width, 1);; power = int_mul(arena, power, base)) {
+    list_push(ctx, &terms,
+              expr_min(ctx, expr_udiv(ctx, value, expr_constant(ctx, power)),
+                       constant_like(ctx, value, 1), UNSIGNED));
+    if (int_less(int_div(arena, most, base, UNSIGNED), power, UNSIGNED))
+      return expr_sum(ctx, terms.items, terms.count, 0);
+    if (terms.count == MOST_DIGITS_COMPARED)
+      return NULL;
+  }
+}
+
+/* x / d^k stays at or above b for as many k as x / b has digits. */
+static Limit dividing(const Solver *solver, const Test *test, const Sequence *sequence) {
+  Context *ctx = solver->ctx;
+  Comparison comparison = test->comparison;
+  const Expr *first = sequence->first;
+  if (comparison == CMP_NE && expr_is_zero(test->right))
+    comparison = CMP_UGT;
+  if (!comparison_is_greater(comparison))
+    return (Limit){0};
+  const Expr *zero = constant_like(ctx, first, 0);
+  const Expr *least = expr_offset(ctx, test->right, comparison_is_strict(comparison));
+  if (!prove(solver->entry, comparison_with_sign(CMP_UGT, comparison_sign(comparison)), least,
+             zero))
+    return (Limit){0};
+  if (comparison_sign(comparison) == SIGNED)
+    first = simplify(solver->entry, expr_max(ctx, first, zero, SIGNED));
+  else if (sequence->progression.update == UPDATE_SHIFT_SIGNED &&
+           !prove(solver->entry, CMP_SGE, first, zero))
+    return (Limit){0};
+  const Expr *count =
+      digits(ctx, expr_udiv(ctx, first, least), sequence->progression.factor->value);
+  return (Limit){.count = count, .lasting = true};
+}
+
+/* The largest value that x * r^k takes before it wraps. */
+static Int last_multiple(Arena *arena, Int value, Int factor, Sign sign) {
+  while (!int_mul_overflows(arena, value, factor, sign))
+    value = int_mul(arena, value, factor);
+  return value;
+}
+
+static void keep_product_in_type(const Solver *solver, const Test *test, const Sequence *sequence,
+                                 Limit *limit) {
+  Context *ctx = solver->ctx;
+  Arena *arena = &ctx->scratch;
+  Sign sign = comparison_sign(test->comparison);
+  Int factor = sequence->progression.factor->value;
+  Int top = int_div(arena, int_highest(arena, factor.width, sign), factor, UNSIGNED);
+  if (expr_has_flag(sequence->product, sign)) {
+    if (solver->sole)
+      limit_at_most(solver, limit, digits(ctx, expr_constant(ctx, top), factor)->value);
+    limit->lasting = true;
+    return;
+  }
+  const Expr *first = sequence->first;
+  bool known = expr_is_constant(first) && !expr_is_zero(first);
+  top = known ? last_multiple(arena, first->value, factor, sign) : int_offset(arena, top, 1);
+  const Expr *passes = condition_not(ctx, test_with(solver, test, expr_constant(ctx, top)));
+  if (known && int_is_power_of_two(first->value) && int_is_power_of_two(factor))
+    limit_require(solver, limit, passes); /* a single bit that is shifted out leaves zero */
+  else
+    limit_suppose(solver, limit, passes,
+                  (Claim){.rule = &PRODUCT_MAY_WRAP, .subject = test->left, .detail = passes});
+}
+
+/* x * r^k stays at or below b for as many k as b / x has digits. */
+static Limit multiplying(const Solver *solver, const Test *test, const Sequence *sequence) {
+  Context *ctx = solver->ctx;
+  const Expr *first = sequence->first;
+  const Expr *factor = sequence->progression.factor;
+  if (!expr_is_constant(factor) || int_is_negative(factor->value))
+    return (Limit){0};
+  if (test->comparison == CMP_NE && expr_is_zero(test->right) && !int_bit(factor->value, 0))
+    return limit_exact(expr_udiv_up(ctx, bits_beside(ctx, EXPR_CTTZ, first),
+                                    constant_like(ctx, first, int_trailing_zeros(factor->value))));
+  Sign sign = comparison_sign(test->comparison);
+  if (!comparison_is_less(test->comparison) ||
+      (sign == SIGNED && !prove_with_constant(solver->entry, CMP_SGE, first, 0)))
+    return (Limit){0};
+  bool strict = comparison_is_strict(test->comparison);
+  const Expr *bound = expr_max(ctx, test->right, constant_like(ctx, first, strict), sign);
+  bound = expr_offset(ctx, simplify(solver->entry, bound), -(int64_t)strict);
+  Limit limit =
+      limit_exact(digits(ctx, expr_udiv(ctx, bound, at_least_one(solver, first)), factor->value));
+  if (!limit.count || !digits(ctx, constant_like(ctx, first, -1), factor->value))
+    return (Limit){0};
+  const Expr *grows = condition_compare(ctx, CMP_NE, first, constant_like(ctx, first, 0));
+  limit_require(solver, &limit,
+                condition_or(ctx, grows, condition_not(ctx, test_with(solver, test, first))));
+  keep_product_in_type(solver, test, sequence, &limit);
+  return limit;
+}
+
+Limit count_digits(const Solver *solver, const Test *test) {
+  Sequence sequence;
+  if (!expr_precedes(test->right, solver->loop) || test->left->type.width < 4 ||
+      !sequence_of(solver, test->left, &sequence))
+    return (Limit){0};
+  if (sequence.progression.update == UPDATE_MULTIPLY)
+    return multiplying(solver, test, &sequence);
+  if (sequence.progression.update != UPDATE_CLEAR_LOWEST_BIT)
+    return dividing(solver, test, &sequence);
+  if (test->comparison != CMP_NE || !expr_is_zero(test->right))
+    return (Limit){0};
+  return (Limit){.count = expr_bit_function(solver->ctx, EXPR_CTPOP, sequence.first),
+                 .lasting = true};
+}
+
+/* The count of zeros from one end; the scan never ends if there is no one. */
+static Limit zeros_before_a_one(const Solver *solver, Kind zeros, const Expr *bits) {
+  Context *ctx = solver->ctx;
+  Limit limit = limit_exact(expr_bit_function(ctx, zeros, bits));
+  limit_require(solver, &limit, condition_compare(ctx, CMP_NE, bits, constant_like(ctx, bits, 0)));
+  return limit;
+}
+
+static bool doubles_or_halves(const Sequence *sequence, Update update) {
+  const Expr *factor = sequence->progression.factor;
+  return sequence->progression.update == update && expr_is_constant(factor) &&
+         int_clamped(factor->value, 3) == 2;
+}
+
+/* Bit k of `word` is x / 2^k. A position outside the word gives poison, so no scan passes its end.
+ */
+static Limit scan_by_position(const Solver *solver, const Expr *quotient, bool while_set) {
+  Context *ctx = solver->ctx;
+  const Expr *word = quotient->operands[0];
+  const Expr *power = quotient->operands[1];
+  if (!expr_precedes(word, solver->loop) || power->kind != EXPR_POW ||
+      power->operands[0] != constant_like(ctx, word, 2) || !is_counter(solver, power->operands[1]))
+    return (Limit){0};
+  const Expr *position = power->operands[1]->operands[0];
+  const Expr *step = power->operands[1]->operands[1];
+  word = while_set ? expr_not(ctx, word) : word;
+  if (expr_is_one(step))
+    return zeros_before_a_one(solver, EXPR_CTTZ,
+                              expr_udiv(ctx, word, expr_pow(ctx, power->operands[0], position)));
+  if (!expr_is_all_ones(step))
+    return (Limit){0};
+  const Expr *above = expr_sub(ctx, constant_like(ctx, word, word->type.width - 1), position, 0);
+  return zeros_before_a_one(solver, EXPR_CTLZ,
+                            expr_mul(ctx, word, expr_pow(ctx, power->operands[0], above), 0));
+}
+
+Limit count_bit_scan(const Solver *solver, const Test *test) {
+  Context *ctx = solver->ctx;
+  const Expr *left = test->left;
+  Sequence sequence;
+  if (!expr_is_constant(test->right) ||
+      (left->kind == EXPR_TRUNC ? left->operands[0] : left)->type.width < 4)
+    return (Limit){0};
+  if (left->kind == EXPR_TRUNC && left->type.width == 1) {
+    const Expr *word = left->operands[0];
+    bool while_set = expr_is_one(test_with(solver, test, condition_constant(ctx, true)));
+    if (!sequence_of(solver, word, &sequence) || !doubles_or_halves(&sequence, UPDATE_DIVIDE))
+      return word->kind == EXPR_UDIV ? scan_by_position(solver, word, while_set) : (Limit){0};
+    return while_set ? limit_exact(expr_bit_function(ctx, EXPR_CTTZ, expr_not(ctx, sequence.first)))
+                     : zeros_before_a_one(solver, EXPR_CTTZ, sequence.first);
+  }
+  Arena *arena = &ctx->scratch;
+  Range staying =
+      range_allowed_by(arena, test->comparison, range_single(arena, test->right->value));
+  Range negative = range_half_open(arena, int_lowest(arena, left->type.width, SIGNED),
+                                   int_from(arena, left->type.width, 0));
+  if (!sequence_of(solver, left, &sequence) || !doubles_or_halves(&sequence, UPDATE_MULTIPLY))
+    return (Limit){0};
+  if (range_equal(staying, negative))
+    return limit_exact(expr_bit_function(ctx, EXPR_CTLZ, expr_not(ctx, sequence.first)));
+  return range_equal(staying, range_complement(arena, negative))
+             ? zeros_before_a_one(solver, EXPR_CTLZ, sequence.first)
+             : (Limit){0};
+}
+
+static bool fails_when_settled(const Solver *solver, const Test *test, const Variable *variable,
+                               int64_t value) {
+  Context *ctx = solver->ctx;
+  const Expr *stay = expr_replace(ctx, test_with(solver, test, test->left), variable->symbol,
+                                  constant_like(ctx, variable->symbol, value));
+  return stay && prove_condition(solver->entry, condition_not(ctx, stay));
+}
+
+/* Shifts and divisions end in 0, and an arithmetic shift of a negative value in -1. */
+Limit count_settling(const Solver *solver, const Test *test) {
+  Context *ctx = solver->ctx;
+  const Variable *variable = variable_in(solver, test->left);
+  Progression progression =
+      variable ? progression_of(ctx, solver->loop, variable) : (Progression){0};
+  const Expr *factor = progression.factor;
+  if (!factor || !expr_is_constant(factor) || expr_is_zero(factor))
+    return (Limit){0};
+  bool is_signed = progression.update == UPDATE_SHIFT_SIGNED;
+  bool may_be_negative =
+      is_signed && !prove_with_constant(solver->entry, CMP_SGE, variable->start, 0);
+  bool may_be_positive =
+      !is_signed || !prove_with_constant(solver->entry, CMP_SLT, variable->start, 0);
+  uint32_t bits_per_step = progression.update == UPDATE_MULTIPLY
+                               ? int_trailing_zeros(factor->value)
+                               : int_needed_bits(factor->value, UNSIGNED) - 1;
+  if (!bits_per_step || (may_be_negative && !fails_when_settled(solver, test, variable, -1)) ||
+      (may_be_positive && !fails_when_settled(solver, test, variable, 0)))
+    return (Limit){0};
+  uint32_t bits = factor->type.width - is_signed;
+  if (progression.update != UPDATE_MULTIPLY && !may_be_negative)
+    bits = int_needed_bits(
+        range_max(&ctx->scratch, known_range(solver->entry, variable->start, UNSIGNED), UNSIGNED),
+        UNSIGNED);
+  return (Limit){.most = constant_like(ctx, factor, (bits + bits_per_step - 1) / bits_per_step)};
+}

@@ -1,0 +1,350 @@
+/* A counter against a bound that it must not pass. One body serves both directions and readings. */
+#include "solve/limit.h"
+
+static const Rule MAY_JUMP = {
+    "unknown.may-wrap", "{subject} may step over the end of its type, and wrap, before it passes "
+                        "its bound. If {detail} it does not, and the count is {result}."};
+static const Rule MAY_LAND_INSIDE = {
+    "unknown.wraps-back", "{subject} moves away from its bound, and may still be short of it after "
+                          "it wraps. If {detail} it is not, and the count is {result}."};
+static const Rule UNKNOWN_DIRECTION = {
+    "unknown.direction", "The step of {subject} may be zero or lead away from the bound, and the "
+                         "counter may wrap. If {detail}, the count is {result}."};
+
+/* The test, as a walk from `start` that may go on while it is short of `bound`. */
+typedef struct Walk {
+  const Solver *solver;
+  Context *ctx;
+  const Test *test;
+  Sign sign;
+  bool upwards, inclusive;
+  uint32_t width;
+  const Expr *start, *step, *bound;
+} Walk;
+
+static Walk walk_of(const Solver *solver, const Test *test) {
+  return (Walk){.solver = solver,
+                .ctx = solver->ctx,
+                .test = test,
+                .sign = comparison_sign(test->comparison),
+                .upwards = comparison_is_less(test->comparison),
+                .inclusive = !comparison_is_strict(test->comparison),
+                .width = test->left->type.width,
+                .start = test->left->operands[0],
+                .step = test->left->operands[1],
+                .bound = test->right};
+}
+
+static const Expr *type_end_ahead(const Walk *walk, bool ahead) {
+  return expr_constant(walk->ctx, (walk->upwards == ahead ? int_highest : int_lowest)(
+                                      &walk->ctx->scratch, walk->width, walk->sign));
+}
+
+/* How far `to` lies ahead of `from`. */
+static const Expr *gap(const Walk *walk, const Expr *from, const Expr *to) {
+  return walk->upwards ? expr_sub(walk->ctx, to, from, 0) : expr_sub(walk->ctx, from, to, 0);
+}
+
+static const Expr *moved(const Walk *walk, const Expr *e, const Expr *distance, bool ahead) {
+  return walk->upwards == ahead ? expr_add(walk->ctx, e, distance, 0)
+                                : expr_sub(walk->ctx, e, distance, 0);
+}
+
+static const Expr *fails_at(const Walk *walk, const Expr *value) {
+  return condition_not(walk->ctx, test_with(walk->solver, walk->test, value));
+}
+
+static Int most_of(const Walk *walk, const Expr *e, Sign sign, bool high) {
+  Range range = known_range(walk->solver->entry, e, sign);
+  return (high ? range_max : range_min)(&walk->ctx->scratch, range, sign);
+}
+
+static Int most_gap(const Walk *walk, const Expr *from, const Expr *to) {
+  return known_distance(walk->solver->entry, walk->upwards ? from : to, walk->upwards ? to : from,
+                        walk->sign);
+}
+
+/* Whether (to - from) + stride - 1, as a true integer, is an unsigned value of the type. */
+static bool rounds_plainly(const Walk *walk, const Expr *from, const Expr *to, const Expr *stride) {
+  Knowledge *knowledge = walk->solver->entry;
+  knowledge_enter(knowledge, from->leaves | to->leaves | stride->leaves);
+  Form total = knowledge_read(knowledge, stride, UNSIGNED);
+  Form ends[] = {knowledge_read(knowledge, from, walk->sign),
+                 knowledge_read(knowledge, to, walk->sign)};
+  total.constant--;
+  bool fits = form_add(&total, &ends[walk->upwards], 1) &&
+              form_add(&total, &ends[!walk->upwards], -1) &&
+              knowledge_fits(knowledge, &total, from->type.width, UNSIGNED);
+  knowledge_leave(knowledge);
+  return fits;
+}
+
+/* The number of strides from `from` to `to` or beyond; none if it is there already. With
+ * `lands_inside`, the last stride is known to end within the type. */
+static Limit strides_to(const Walk *walk, const Expr *from, const Expr *to, const Expr *stride,
+                        bool lands_inside) {
+  Context *ctx = walk->ctx;
+  Arena *arena = &ctx->scratch;
+  const Expr *reach = to;
+  Comparison short_of = comparison_with_sign(walk->upwards ? CMP_ULE : CMP_UGE, walk->sign);
+  bool plain = !expr_is_one(stride) && rounds_plainly(walk, from, to, stride);
+  if (!plain && !prove(walk->solver->entry, short_of, from, to)) {
+    reach = (walk->upwards ? expr_max : expr_min)(ctx, to, from, walk->sign);
+    plain = !expr_is_one(stride) && rounds_plainly(walk, from, reach, stride);
+  }
+  /* A whole number of such strides is at most 2^w - stride. */
+  plain = plain || (lands_inside && expr_is_constant(stride) && int_is_power_of_two(stride->value));
+  const Expr *distance = gap(walk, from, reach);
+  Limit limit = limit_exact(
+      plain ? expr_udiv(ctx, expr_add(ctx, distance, expr_offset(ctx, stride, -1), 0), stride)
+            : expr_udiv_up(ctx, distance, stride));
+  const Expr *least = expr_constant(ctx, int_max(most_of(walk, stride, UNSIGNED, false),
+                                                 int_from(arena, from->type.width, 1), UNSIGNED));
+  limit.most = expr_udiv_up(ctx, expr_constant(ctx, most_gap(walk, from, to)), least);
+  if (lands_inside && from->type.width == walk->width)
+    limit_at_most(
+        walk->solver, &limit,
+        int_div(arena, most_gap(walk, from, type_end_ahead(walk, true)), least->value, UNSIGNED));
+  const Expr *constant_gap = gap(walk, from, to);
+  limit.max_or_zero = reach != to && expr_is_constant(constant_gap) && expr_is_constant(stride);
+  if (limit.max_or_zero)
+    limit.max_or_zero = limit.most == expr_udiv_up(ctx, constant_gap, stride);
+  limit_protect(walk->solver, &limit, walk->test,
+                gap(walk, from, (walk->upwards ? expr_max : expr_min)(ctx, to, from, walk->sign)));
+  return limit;
+}
+
+/* Whether a flag, or the loop's maximum, keeps a counter from wrapping in the walk's reading. */
+static bool stays_in_type(const Walk *walk, const Expr *rec, bool falling) {
+  Context *ctx = walk->ctx;
+  Knowledge *entry = walk->solver->entry;
+  falling = falling && walk->sign == UNSIGNED;
+  if (expr_has_flag(rec, walk->sign) && !falling)
+    return true;
+  if (walk->sign == UNSIGNED && !falling && expr_has_flag(rec, SIGNED) &&
+      prove_with_constant(entry, CMP_SGE, rec->operands[1], 0) &&
+      prove_with_constant(entry, CMP_SGE, rec->operands[0], 0))
+    return true;
+  return rec->loop->constant_max && ctx->facts->stays_in_range(ctx, rec, walk->sign, falling);
+}
+
+/* The last value that the counter takes before it wraps. */
+static const Expr *last_before_wrap(const Walk *walk, const Expr *stride) {
+  const Expr *end = type_end_ahead(walk, true);
+  return moved(walk, end, expr_urem(walk->ctx, gap(walk, walk->start, end), stride), false);
+}
+
+static bool lands_on_bound(const Walk *walk, const Expr *stride) {
+  Context *ctx = walk->ctx;
+  Knowledge *entry = walk->solver->entry;
+  const Expr *distance = gap(walk, walk->start, walk->bound);
+  if (walk->inclusive)
+    return false;
+  if (expr_is_constant(stride) &&
+      int_is_zero(int_rem(&ctx->scratch, known_multiple(entry, distance), stride->value, UNSIGNED)))
+    return true;
+  if (prove_with_constant(entry, CMP_EQ, expr_urem(ctx, distance, stride), 0))
+    return true;
+  /* Seen from one step earlier, which is where a guard before a rotated loop stands. */
+  const Expr *before = moved(walk, walk->start, stride, false);
+  return prove_condition(entry, test_with(walk->solver, walk->test, before)) &&
+         prove_with_constant(entry, CMP_EQ, expr_urem(ctx, gap(walk, before, walk->bound), stride),
+                             0);
+}
+
+static bool has_no_time_to_wrap(const Walk *walk, const Expr *stride) {
+  const Expr *horizon = walk->solver->horizon;
+  Arena *arena = &walk->ctx->scratch;
+  if (!horizon || expr_is_zero(horizon) || int_needed_bits(horizon->value, UNSIGNED) > walk->width)
+    return false;
+  Int steps = int_offset(arena, int_resize(arena, horizon->value, walk->width, UNSIGNED), -1);
+  Int room = most_of(walk, gap(walk, walk->start, type_end_ahead(walk, true)), UNSIGNED, false);
+  return !int_less(int_div(arena, room, most_of(walk, stride, UNSIGNED, true), UNSIGNED), steps,
+                   UNSIGNED);
+}
+
+/* An inclusive bound is passed one step later. At the end of the type that needs a wider one. */
+static Limit strides_past_bound(const Walk *walk, const Expr *stride, bool bound_fits,
+                                bool lands_inside) {
+  Context *ctx = walk->ctx;
+  const Expr *one = expr_integer(ctx, walk->width, 1);
+  if (!walk->inclusive)
+    return strides_to(walk, walk->start, walk->bound, stride, lands_inside);
+  if (bound_fits || prove(walk->solver->entry, CMP_NE, walk->bound, type_end_ahead(walk, true)))
+    return strides_to(walk, walk->start, moved(walk, walk->bound, one, true), stride, lands_inside);
+  uint32_t wide = 2 * walk->width + (walk->width == 1);
+  Walk wider = *walk;
+  wider.sign = SIGNED;
+  const Expr *bound = moved(walk, expr_resize(ctx, walk->bound, wide, walk->sign),
+                            expr_integer(ctx, wide, 1), true);
+  return strides_to(&wider, expr_resize(ctx, walk->start, wide, walk->sign), bound,
+                    expr_resize(ctx, stride, wide, UNSIGNED), false);
+}
+
+static void teach_no_wrap(const Walk *walk, Limit *limit) {
+  bool has_flag = walk->sign == SIGNED || walk->upwards;
+  limit->lesson = expr_with_flags(walk->ctx, walk->test->left->canonical,
+                                  has_flag ? flag_of(walk->sign) : FLAG_NW);
+}
+
+/* The stride is positive. */
+static Limit towards_bound(const Walk *walk, const Expr *stride) {
+  Context *ctx = walk->ctx;
+  const Solver *solver = walk->solver;
+  const Expr *roomy =
+      fails_at(walk, moved(walk, type_end_ahead(walk, true), expr_offset(ctx, stride, -1), false));
+  bool safe = prove_condition(solver->entry, roomy);
+  if (stays_in_type(walk, walk->test->left, !walk->upwards)) {
+    Limit limit = strides_past_bound(walk, stride, safe || solver->sole, safe || solver->sole);
+    limit.lasting = true;
+    return limit;
+  }
+  if (safe || lands_on_bound(walk, stride))
+    return strides_past_bound(walk, stride, true, true);
+  if (has_no_time_to_wrap(walk, stride))
+    return strides_past_bound(walk, stride, false, false);
+  Limit limit = strides_past_bound(walk, stride, true, true);
+  const Expr *passes = fails_at(walk, last_before_wrap(walk, stride));
+  if (is_power_of_two(solver, stride)) {
+    /* Such a stride takes the same values again after each wrap. */
+    limit_require(solver, &limit, passes);
+    teach_no_wrap(walk, &limit);
+    limit.finite = walk->test->left->flags | walk->test->left->use_flags;
+    return limit;
+  }
+  const Expr *needed = expr_is_constant(walk->start) && expr_is_constant(stride) ? passes : roomy;
+  limit_suppose(solver, &limit, needed,
+                (Claim){.rule = &MAY_JUMP, .subject = walk->test->left, .detail = needed});
+  return limit;
+}
+
+/* The test holds until the counter wraps, if it holds at first. */
+static Limit away_from_bound(const Walk *walk, const Expr *stride) {
+  Context *ctx = walk->ctx;
+  const Solver *solver = walk->solver;
+  const Expr *zero = expr_integer(ctx, walk->width, 0);
+  const Expr *at_once = fails_at(walk, walk->start);
+  if (stays_in_type(walk, walk->test->left, walk->upwards)) {
+    Limit limit = {.count = zero, .finite = true};
+    limit_require(solver, &limit, at_once);
+    return limit;
+  }
+  const Expr *behind = gap(walk, type_end_ahead(walk, false), walk->start);
+  const Expr *steps = expr_offset(ctx, expr_udiv(ctx, behind, stride), 1);
+  const Expr *slack =
+      expr_sub(ctx, expr_offset(ctx, stride, -1), expr_urem(ctx, behind, stride), 0);
+  const Expr *passes = fails_at(walk, moved(walk, type_end_ahead(walk, true), slack, false));
+  Limit limit = limit_exact(expr_select(ctx, at_once, zero, steps));
+  if (is_power_of_two(solver, stride))
+    limit_require(solver, &limit, passes);
+  else
+    limit_suppose(solver, &limit, passes,
+                  (Claim){.rule = &MAY_LAND_INSIDE, .subject = walk->test->left, .detail = passes});
+  limit_protect(solver, &limit, walk->test, expr_select(ctx, at_once, zero, expr_not(ctx, zero)));
+  return limit;
+}
+
+/* A counter that cannot wrap comes to its bound only if it starts there or heads for it. */
+static Limit in_unknown_direction(const Walk *walk, const Expr *stride, const Expr *heads_there) {
+  Context *ctx = walk->ctx;
+  const Solver *solver = walk->solver;
+  if (!stays_in_type(walk, walk->test->left, !walk->upwards)) {
+    Solver supposing = *solver;
+    Problem generous = *solver->problem;
+    generous.assume = true;
+    supposing.problem = &generous;
+    supposing.entry = knowledge_with(solver->entry, heads_there);
+    Walk onward = walk_of(&supposing, walk->test);
+    Limit limit = towards_bound(&onward, stride);
+    const Expr *needed = condition_and(ctx, heads_there, predicates_union(ctx, &limit.predicates));
+    needed = limit.ends_if ? condition_and(ctx, needed, limit.ends_if) : needed;
+    limit = (Limit){.count = limit.count, .most = limit.most};
+    limit_suppose(
+        solver, &limit, needed,
+        (Claim){.rule = &UNKNOWN_DIRECTION, .subject = walk->test->left, .detail = needed});
+    return limit;
+  }
+  Limit limit = strides_past_bound(walk, at_least_one(solver, stride), solver->sole, solver->sole);
+  if (solver->sole) /* heading away ends in poison */
+    heads_there = condition_compare(ctx, CMP_NE, walk->step, expr_integer(ctx, walk->width, 0));
+  limit_require(solver, &limit, condition_or(ctx, heads_there, fails_at(walk, walk->start)));
+  return limit;
+}
+
+Limit count_to_bound(const Solver *solver, const Test *test) {
+  Context *ctx = solver->ctx;
+  if (comparison_is_equality(test->comparison) || !is_counter(solver, test->left) ||
+      !expr_precedes(test->right, solver->loop))
+    return (Limit){0};
+  Walk walk = walk_of(solver, test);
+  const Expr *zero = expr_integer(ctx, walk.width, 0);
+  /* Under nuw, every step but zero rises. */
+  bool only_rises = walk.sign == UNSIGNED && expr_has_flag(test->left, UNSIGNED);
+  const Expr *rises = condition_compare(ctx, only_rises ? CMP_NE : CMP_SGT, walk.step, zero);
+  const Expr *falls = only_rises ? condition_constant(ctx, false)
+                                 : condition_compare(ctx, CMP_SLT, walk.step, zero);
+  const Expr *stride = walk.upwards ? walk.step : expr_negate(ctx, walk.step);
+  if (prove_condition(solver->entry, walk.upwards ? rises : falls))
+    return towards_bound(&walk, stride);
+  if ((only_rises && !walk.upwards) ||
+      prove_condition(solver->entry, walk.upwards ? falls : rises)) {
+    Limit limit = away_from_bound(&walk, expr_negate(ctx, stride));
+    limit.finite = limit.finite && prove_with_constant(solver->entry, CMP_NE, walk.step, 0);
+    return limit;
+  }
+  if (walk.sign == UNSIGNED && is_power_of_two(solver, stride) &&
+      prove_with_constant(solver->entry, CMP_NE, stride, 0))
+    return towards_bound(&walk, stride);
+  return in_unknown_direction(&walk, stride, walk.upwards ? rises : falls);
+}
+
+/* While the counter is short of a rival that does not run away, it has the rival's start as a
+ * bound. */
+static bool is_held_by_rival(const Solver *solver, Comparison comparison, const Expr *rec,
+                             const Expr *rival) {
+  Context *ctx = solver->ctx;
+  Test test = {comparison, rec, rival->operands[0]};
+  Walk walk = walk_of(solver, &test);
+  bool falls = int_is_negative(walk.step->value);
+  if (stays_in_type(&walk, rec, falls))
+    return true;
+  if (falls == walk.upwards || int_is_negative(rival->operands[1]->value) == falls)
+    return false;
+  const Expr *slack =
+      expr_constant(ctx, int_offset(&ctx->scratch, int_abs(&ctx->scratch, walk.step->value), -1));
+  return prove_condition(solver->entry,
+                         fails_at(&walk, moved(&walk, type_end_ahead(&walk, true), slack, false)));
+}
+
+Limit count_approach(const Solver *solver, const Test *test) {
+  Context *ctx = solver->ctx;
+  const Expr *left = test->left;
+  const Expr *right = test->right;
+  if (comparison_is_equality(test->comparison) || !is_counter(solver, left) ||
+      !is_counter(solver, right) || !expr_is_constant(left->operands[1]) ||
+      !expr_is_constant(right->operands[1]) ||
+      !is_held_by_rival(solver, test->comparison, left, right) ||
+      !is_held_by_rival(solver, comparison_swap(test->comparison), right, left))
+    return (Limit){0};
+  Test first = {test->comparison, left, right->operands[0]};
+  Walk walk = walk_of(solver, &first);
+  Int ahead = (walk.upwards ? left : right)->operands[1]->value;
+  Int behind = (walk.upwards ? right : left)->operands[1]->value;
+  if (int_less(behind, ahead, SIGNED))
+    return strides_past_bound(&walk, expr_constant(ctx, int_sub(&ctx->scratch, ahead, behind)),
+                              false, false);
+  Limit limit = {.count = expr_integer(ctx, walk.width, 0)};
+  limit_require(solver, &limit, fails_at(&walk, walk.start));
+  return limit;
+}
+
+Limit count_to_varying_bound(const Solver *solver, const Test *test) {
+  if (comparison_is_equality(test->comparison) || !is_counter(solver, test->left) ||
+      expr_precedes(test->right, solver->loop))
+    return (Limit){0};
+  Walk walk = walk_of(solver, test);
+  Int farthest = most_of(&walk, test->right, walk.sign, walk.upwards);
+  Test fixed = {test->comparison, test->left, expr_constant(solver->ctx, farthest)};
+  Limit limit = count_to_bound(solver, &fixed);
+  return limit.ends_if ? (Limit){0} : (Limit){.most = limit.most, .predicates = limit.predicates};
+}

@@ -1,0 +1,141 @@
+/* The solver's answers to the folds: above all, that a recurrence does not wrap. */
+#include "solve/knowledge.h"
+
+static const Rule BY_MAXIMUM = {
+    "no-wrap.maximum",
+    "{subject} takes at most {detail} steps, which is too few to reach an end of its type."};
+static const Rule BY_INDUCTION = {
+    "no-wrap.induction",
+    "If {subject} has not wrapped so far and the loop goes on, its next value fits as well."};
+
+/* The three ways of staying in range, as bits of a node's notes. */
+enum { WAY_FALLING = 2 };
+
+/* start + step * most lies within the type, for the extremes of both. */
+static bool fits_by_maximum(Context *ctx, const Expr *rec, Sign sign, bool falling) {
+  const Expr *most = rec->loop->constant_max;
+  uint32_t width = rec->type.width;
+  if (!most || int_needed_bits(most->value, UNSIGNED) > width)
+    return false;
+  Arena *arena = &ctx->scratch;
+  Int steps = int_resize(arena, most->value, width, UNSIGNED);
+  Sign step_sign = falling ? SIGNED : sign;
+  Range start = expr_range(ctx, rec->operands[0], sign);
+  Range step = expr_range(ctx, rec->operands[1], step_sign);
+  Int zero = int_from(arena, width, 0);
+  Int rise = int_max(range_max(arena, step, step_sign), zero, step_sign);
+  Int fall = int_negate(arena, int_min(range_min(arena, step, step_sign), zero, step_sign));
+  Int room_above = int_sub(arena, int_highest(arena, width, sign), range_max(arena, start, sign));
+  Int room_below = int_sub(arena, range_min(arena, start, sign), int_lowest(arena, width, sign));
+  if (int_mul_overflows(arena, int_max(rise, fall, UNSIGNED), steps, UNSIGNED) ||
+      int_less(room_above, int_mul(arena, rise, steps), UNSIGNED) ||
+      int_less(room_below, int_mul(arena, fall, steps), UNSIGNED))
+    return false;
+  explain_fact(ctx, (Claim){.rule = &BY_MAXIMUM, .subject = rec, .detail = most});
+  return true;
+}
+
+static bool next_value_fits(Knowledge *knowledge, const void *goal) {
+  const Expr *rec = goal;
+  const Loop *loop = rec->loop;
+  Sign sign = knowledge->hypothesis.sign;
+  knowledge_enter(knowledge, rec->leaves | (loop->symbolic_max ? loop->symbolic_max->leaves : 0));
+  Form next = knowledge_read(knowledge, rec, sign);
+  Form step =
+      knowledge_read(knowledge, rec->operands[1], knowledge->hypothesis.falling ? SIGNED : sign);
+  bool fits = form_add(&next, &step, 1) && knowledge_fits(knowledge, &next, rec->type.width, sign);
+  knowledge_leave(knowledge);
+  return fits;
+}
+
+/* It starts with limits of its own, so that the answer does not depend on who asks first. */
+static bool fits_by_induction(Context *ctx, const Expr *rec, Sign sign, bool falling) {
+  Effort outer = ctx->effort;
+  ArenaMark mark = arena_mark(&ctx->scratch);
+  ctx->effort = (Effort){.proof_depth = 1};
+  Knowledge *knowledge =
+      knowledge_new(ctx, rec->loop->facts ? rec->loop->facts->on_backedge : NULL);
+  const Expr *address = expr_address(ctx, rec);
+  knowledge->hypothesis.rec = address;
+  knowledge->hypothesis.sign = sign;
+  knowledge->hypothesis.falling = falling;
+  bool fits =
+      expr_is_affine(address) && knowledge_run(knowledge, next_value_fits, address,
+                                               (Claim){.rule = &BY_INDUCTION, .subject = rec});
+  ctx->effort = outer;
+  arena_release(&ctx->scratch, mark);
+  return fits;
+}
+
+/* A flag of the other reading serves where the values stay on one side of the sign bit. */
+static bool fits_by_flags(Context *ctx, const Expr *rec, Sign sign, bool falling) {
+  if (!falling && expr_has_flag(rec, sign))
+    return true;
+  if (falling && expr_has_flag(rec, UNSIGNED) && expr_is_non_negative(ctx, rec->operands[1]))
+    return true;
+  return falling && expr_has_flag(rec, SIGNED) && expr_is_non_negative(ctx, rec);
+}
+
+static bool stays_in_range(Context *ctx, const Expr *rec, Sign sign, bool falling) {
+  if (fits_by_flags(ctx, rec, sign, falling) || fits_by_maximum(ctx, rec, sign, falling))
+    return true;
+  if (ctx->effort.proof_depth)
+    return false;
+  uint8_t way = 1U << (falling ? WAY_FALLING : sign);
+  /* A noted proof has no steps, so one that is to be explained is made again. */
+  if (!(rec->notes.tried & way) || (ctx->recorder && (rec->notes.proved & way))) {
+    bool fits = fits_by_induction(ctx, rec, sign, falling);
+    context_will_note(ctx, rec);
+    expr_notes(rec)->tried |= way;
+    expr_notes(rec)->proved |= fits ? way : 0;
+  }
+  return rec->notes.proved & way;
+}
+
+static bool adds_on_entry(Context *ctx, const Loop *loop, const Expr *a, const Expr *b, Sign sign) {
+  if (expr_has_flag(expr_add(ctx, a, b, 0), sign) && a->kind != EXPR_ADD)
+    return true;
+  if (ctx->effort.proof_depth)
+    return false;
+  return prove_no_overflow(knowledge_new(ctx, loop->facts ? loop->facts->on_entry : NULL),
+                           OPERATION_ADD, a, b, sign);
+}
+
+static bool always_entered(Context *ctx, const Loop *loop, Position from) {
+  return ctx->program && ctx->program->always_entered(ctx->program, loop, from);
+}
+
+const Facts SOLVER_FACTS = {bounds_of, stays_in_range, adds_on_entry, always_entered};
+
+/* |step| * most < 2^w */
+static bool travels_less_than_a_turn(Context *ctx, const Expr *rec) {
+  Arena *arena = &ctx->scratch;
+  const Expr *most = rec->loop->constant_max;
+  Range step = expr_range(ctx, rec->operands[1], SIGNED);
+  if (!most || int_needed_bits(most->value, UNSIGNED) > rec->type.width)
+    return false;
+  return !int_mul_overflows(arena, range_max(arena, range_abs(arena, step), UNSIGNED),
+                            int_resize(arena, most->value, rec->type.width, UNSIGNED), UNSIGNED);
+}
+
+Flags rec_flags_by_range(Context *ctx, const Expr *rec) {
+  Flags flags = rec->flags;
+  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
+    if (!(flags & flag_of(sign)) && fits_by_maximum(ctx, rec, sign, false))
+      flags |= flag_of(sign) | FLAG_NW;
+  return flags || !travels_less_than_a_turn(ctx, rec) ? flags : FLAG_NW;
+}
+
+Flags rec_provable_flags(Context *ctx, const Expr *rec) {
+  Flags flags = rec_flags_by_range(ctx, rec);
+  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
+    if (!(flags & flag_of(sign)) && stays_in_range(ctx, rec, sign, false))
+      flags |= flag_of(sign) | FLAG_NW;
+  return flags || !stays_in_range(ctx, rec, UNSIGNED, true) ? flags : FLAG_NW;
+}
+
+void loop_declare_count(Context *ctx, Loop *loop, const Expr *count) {
+  Int most = range_max(&ctx->scratch, expr_range(ctx, count, UNSIGNED), UNSIGNED);
+  loop->constant_max = expr_constant(ctx, most);
+  loop->count = loop->symbolic_max = count;
+}

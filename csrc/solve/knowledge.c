@@ -1,0 +1,180 @@
+/* Takes guards in: as ranges of what they compare, and as linear inequalities. */
+#include "solve/knowledge.h"
+
+static const Rule GUARD = {"guard.holds", "{subject} holds here, by {place}."};
+static const Rule ASSUMED = {"guard.assumed", "{subject} is assumed."};
+
+const Guard *guards_with(Context *ctx, Arena *arena, const Guard *guards, const Expr *condition,
+                         const void *place) {
+  ExprList parts = {0};
+  condition_parts(ctx, condition, &parts);
+  for (uint32_t i = 0; i < parts.count; i++) {
+    const Expr *part = parts.items[i];
+    /* Each reading of undef may differ, so a test of one says nothing of the next. */
+    if ((part->kind != EXPR_COMPARE && part->kind != EXPR_NO_WRAP) ||
+        (part->traits & HAS_UNDEFINED))
+      continue;
+    Guard guard = {part, place, guards};
+    guards = arena_copy(arena, &guard, sizeof guard);
+  }
+  return guards;
+}
+
+Knowledge *knowledge_new(Context *ctx, const Guard *guards) {
+  Knowledge *knowledge = ARENA_NEW(&ctx->scratch, Knowledge);
+  knowledge->store.ctx = ctx;
+  knowledge->system.ctx = ctx;
+  knowledge->guards = guards;
+  knowledge_open_bounds(knowledge);
+  return knowledge;
+}
+
+Knowledge *knowledge_with(const Knowledge *knowledge, const Expr *condition) {
+  Context *ctx = knowledge->store.ctx;
+  return knowledge_new(ctx, guards_with(ctx, &ctx->scratch, knowledge->guards, condition, NULL));
+}
+
+/* a != b makes a known a <= b strict. */
+static void assert_unequal(Knowledge *knowledge, const Form *a, const Form *b) {
+  if (linear_holds(&knowledge->system, a, 0, b))
+    linear_assert(&knowledge->system, a, 1, b);
+  else if (linear_holds(&knowledge->system, b, 0, a))
+    linear_assert(&knowledge->system, b, 1, a);
+}
+
+static void assert_in_reading(Knowledge *knowledge, const Expr *compare, Sign sign) {
+  Comparison comparison = compare->comparison;
+  Form a = knowledge_read(knowledge, compare->operands[0], sign);
+  Form b = knowledge_read(knowledge, compare->operands[1], sign);
+  if (comparison == CMP_NE)
+    assert_unequal(knowledge, &a, &b);
+  if (!(comparison & HOLDS_IF_GREATER))
+    linear_assert(&knowledge->system, &a, comparison_is_strict(comparison), &b);
+  if (!(comparison & HOLDS_IF_LESS))
+    linear_assert(&knowledge->system, &b, comparison_is_strict(comparison), &a);
+}
+
+static void assert_guard(Knowledge *knowledge, const Expr *compare) {
+  const Expr *left = compare->operands[0];
+  if (!left->count && expr_is_constant(compare->operands[1]))
+    return; /* its range says it all */
+  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
+    if (comparison_is_equality(compare->comparison) || comparison_sign(compare->comparison) == sign)
+      assert_in_reading(knowledge, compare, sign);
+}
+
+static void list_waiting(Knowledge *knowledge) {
+  Context *ctx = knowledge->store.ctx;
+  knowledge->started = true;
+  for (const Guard *guard = knowledge->guards;
+       guard && knowledge->waiting.count < ctx->limits.max_guards; guard = guard->next)
+    if (guard->condition->kind == EXPR_COMPARE)
+      VECTOR_PUSH(&ctx->scratch, &knowledge->waiting, guard);
+}
+
+static void close_leaves(Knowledge *knowledge) {
+  for (uint64_t before = 0; before != knowledge->leaves;) {
+    before = knowledge->leaves;
+    for (uint32_t i = 0; i < knowledge->waiting.count; i++) {
+      const Guard *guard = knowledge->waiting.items[i];
+      if (guard && (guard->condition->leaves & knowledge->leaves))
+        knowledge->leaves |= guard->condition->leaves;
+    }
+  }
+}
+
+/* The oldest first, since later guards tend to build on them; inequations need the orderings. */
+static void take_in(Knowledge *knowledge) {
+  uint32_t first = knowledge->taken.count;
+  for (uint32_t i = knowledge->waiting.count; i-- > 0;) {
+    const Guard *guard = knowledge->waiting.items[i];
+    if (!guard || !(guard->condition->leaves & knowledge->leaves))
+      continue;
+    knowledge->waiting.items[i] = NULL;
+    VECTOR_PUSH(&knowledge->store.ctx->scratch, &knowledge->taken, guard);
+    knowledge_refine(knowledge, guard->condition);
+  }
+  for (int unequal = 0; unequal <= 1; unequal++)
+    for (uint32_t i = first; i < knowledge->taken.count; i++)
+      if ((knowledge->taken.items[i]->condition->comparison == CMP_NE) == unequal)
+        assert_guard(knowledge, knowledge->taken.items[i]->condition);
+  if (first < knowledge->taken.count)
+    knowledge->readings = (Map){0}; /* more of them may be exact now */
+}
+
+void knowledge_enter(Knowledge *knowledge, uint64_t leaves) {
+  knowledge->store.ctx->effort.proof_depth++;
+  if (!(leaves & ~knowledge->leaves))
+    return;
+  if (!knowledge->started)
+    list_waiting(knowledge);
+  knowledge->leaves |= leaves;
+  close_leaves(knowledge);
+  take_in(knowledge);
+}
+
+void knowledge_leave(Knowledge *knowledge) {
+  knowledge->store.ctx->effort.proof_depth--;
+}
+
+/* Whether the proof goes through with the guards that are not null. */
+static bool holds_with(const Knowledge *knowledge, const Guard *const *guards, Proof proof,
+                       const void *goal) {
+  Context *ctx = knowledge->store.ctx;
+  ArenaMark mark = arena_mark(&ctx->scratch);
+  const Guard *list = NULL;
+  for (uint32_t i = 0; i < knowledge->taken.count; i++)
+    if (guards[i])
+      list = guards_with(ctx, &ctx->scratch, list, guards[i]->condition, NULL);
+  Knowledge *fewer = knowledge_new(ctx, list);
+  fewer->hypothesis = knowledge->hypothesis;
+  bool holds = proof(fewer, goal);
+  arena_release(&ctx->scratch, mark);
+  return holds;
+}
+
+/* The search keeps no books. The guards that a proof rests on are those that it fails without. */
+static const Guard **needed_guards(Knowledge *knowledge, Proof proof, const void *goal) {
+  const Guard **guards = arena_copy(&knowledge->store.ctx->scratch, knowledge->taken.items,
+                                    knowledge->taken.count * sizeof(Guard *));
+  for (uint32_t i = 0; i < knowledge->taken.count; i++) {
+    guards[i] = NULL;
+    if (!holds_with(knowledge, guards, proof, goal))
+      guards[i] = knowledge->taken.items[i];
+  }
+  return guards;
+}
+
+bool knowledge_run(Knowledge *knowledge, Proof proof, const void *goal, Claim claim) {
+  Context *ctx = knowledge->store.ctx;
+  Recorder *recorder = ctx->recorder;
+  ctx->recorder = NULL;
+  bool holds = proof(knowledge, goal);
+  const Guard **guards = holds && recorder ? needed_guards(knowledge, proof, goal) : NULL;
+  ctx->recorder = recorder;
+  if (!guards)
+    return holds;
+  ExplainMark mark = explain_mark(ctx);
+  for (uint32_t i = 0; i < knowledge->taken.count; i++)
+    if (guards[i])
+      explain_fact(ctx, (Claim){.rule = guards[i]->place ? &GUARD : &ASSUMED,
+                                .subject = guards[i]->condition,
+                                .place = guards[i]->place});
+  explain(ctx, mark, claim);
+  return true;
+}
+
+bool knowledge_is_safe(Knowledge *knowledge, const Expr *e, const Expr *evaluated) {
+  Context *ctx = knowledge->store.ctx;
+  if (expr_is_safe_after(ctx, e, evaluated))
+    return true;
+  ExprList tested = {0};
+  list_push(ctx, &tested, evaluated);
+  uint32_t left = ctx->limits.max_guards;
+  for (const Guard *guard = knowledge->guards; guard && left--; guard = guard->next)
+    if (guard->condition->leaves & e->leaves)
+      list_push(ctx, &tested, guard->condition);
+  Draft all = {
+      .kind = EXPR_ALL, .type = integer_type(1), .count = tested.count, .operands = tested.items};
+  return expr_is_safe_after(ctx, e, expr_intern(ctx, &all));
+}

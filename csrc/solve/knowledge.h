@@ -1,0 +1,63 @@
+/* The inside of a Knowledge; private to this layer. */
+#ifndef SCEV_SOLVE_KNOWLEDGE_H
+#define SCEV_SOLVE_KNOWLEDGE_H
+
+#include "solve/bounds.h"
+#include "solve/linear.h"
+#include "solve/prove.h"
+
+/* What guards say of one node directly. */
+typedef struct Refinement {
+  const Expr *e;
+  Bounds bounds;
+} Refinement;
+
+struct Knowledge {
+  BoundsStore store;
+  LinearSystem system;
+  const Guard *guards;
+
+  /* Guards are taken in only once a question shares a leaf with them, or with one taken in. */
+  VECTOR(const Guard *) waiting;
+  VECTOR(const Guard *) taken;
+  uint64_t leaves;
+  bool started;
+
+  VECTOR(Refinement) refinements;
+  uint64_t refined_leaves;
+  Map bounds; /* node -> Bounds under the refinements */
+
+  Map readings;       /* node and Sign -> Form */
+  Map atoms;          /* canonical node and Sign, or loop -> Form */
+  ExprList opaque[2]; /* by Sign: the nodes that are read as atoms */
+  uint32_t depth;
+
+  /* For a proof by induction: this recurrence has stayed in range so far, in the sense of
+   * Facts.stays_in_range, and its loop goes on to another iteration. */
+  struct {
+    const Expr *rec;
+    Sign sign;
+    bool falling;
+  } hypothesis;
+};
+
+/* Call before a question about expressions with these leaves, and `knowledge_leave` after it. */
+void knowledge_enter(Knowledge *knowledge, uint64_t leaves);
+void knowledge_leave(Knowledge *knowledge);
+/* Runs a proof. While recording, it also concludes the claim from the guards that it needs. */
+typedef bool (*Proof)(Knowledge *knowledge, const void *goal);
+bool knowledge_run(Knowledge *knowledge, Proof proof, const void *goal, Claim claim);
+
+void knowledge_refine(Knowledge *knowledge, const Expr *compare);
+void knowledge_open_bounds(Knowledge *knowledge);
+const Bounds *knowledge_bounds(Knowledge *knowledge, const Expr *e);
+
+/* The true value of an integer expression in one reading. */
+Form knowledge_read(Knowledge *knowledge, const Expr *e, Sign sign);
+/* Whether the form lies within a type in that reading. */
+bool knowledge_fits(Knowledge *knowledge, const Form *form, uint32_t width, Sign sign);
+
+/* Whether the expression has a value wherever the guards hold and `evaluated` has one. */
+bool knowledge_is_safe(Knowledge *knowledge, const Expr *e, const Expr *evaluated);
+
+#endif

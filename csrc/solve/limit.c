@@ -1,0 +1,192 @@
+/* Making, comparing and combining limits. */
+#include "solve/limit.h"
+
+static const Rule FRAGILE_STEP = {
+    "unknown.poison-step", "The step {subject} may be poison where another exit leaves before it "
+                           "matters, and a count must not read poison."};
+
+Limit limit_never(const Solver *solver) {
+  const Expr *no = condition_constant(solver->ctx, false);
+  return (Limit){.count = no, .ends_if = no};
+}
+
+Limit limit_blocked(const Solver *solver, const Rule *rule, const Expr *subject,
+                    const Expr *detail) {
+  return (Limit){
+      .obstacle = {.rule = rule, .subject = subject, .detail = detail, .place = solver->place}};
+}
+
+static int worth(const Limit *limit) {
+  bool free = !limit->predicates.count;
+  if (limit->count)
+    return limit_is_final(limit) ? 6 : 4 + free;
+  if (limit->most)
+    return 2 + (free && !limit->ends_if);
+  return limit->obstacle.rule != NULL;
+}
+
+static bool is_lower(const Expr *a, const Expr *b) {
+  uint32_t left = int_needed_bits(a->value, UNSIGNED);
+  uint32_t right = int_needed_bits(b->value, UNSIGNED);
+  if (a->type.width == b->type.width)
+    return int_less(a->value, b->value, UNSIGNED);
+  if (left != right || left > INT_WORD_BITS)
+    return left < right;
+  return int_low_word(a->value, UNSIGNED) < int_low_word(b->value, UNSIGNED);
+}
+
+bool limit_improve(Limit *best, Limit candidate) {
+  bool better =
+      worth(&candidate) > worth(best) || (worth(&candidate) == worth(best) && !candidate.count &&
+                                          candidate.most && is_lower(candidate.most, best->most));
+  Claim obstacle = best->obstacle.rule ? best->obstacle : candidate.obstacle;
+  if (better)
+    *best = candidate;
+  best->obstacle = obstacle;
+  return better;
+}
+
+void limit_require(const Solver *solver, Limit *limit, const Expr *condition) {
+  condition = simplify(solver->entry, condition);
+  if (!expr_is_one(condition))
+    limit->ends_if =
+        limit->ends_if ? condition_and(solver->ctx, condition, limit->ends_if) : condition;
+}
+
+void limit_suppose(const Solver *solver, Limit *limit, const Expr *condition, Claim obstacle) {
+  condition = simplify(solver->entry, condition);
+  if (expr_is_one(condition))
+    return;
+  if (solver->problem->assume && !expr_is_zero(condition)) {
+    predicates_add(solver->ctx, &limit->predicates, condition);
+    return;
+  }
+  obstacle.place = solver->place;
+  obstacle.result = limit->count;
+  *limit = (Limit){.obstacle = obstacle};
+}
+
+void limit_at_most(const Solver *solver, Limit *limit, Int most) {
+  const Expr *constant = expr_constant(solver->ctx, most);
+  if (!limit->most || is_lower(constant, limit->most))
+    limit->most = constant;
+}
+
+void limit_protect(const Solver *solver, Limit *limit, const Test *test, const Expr *early) {
+  Context *ctx = solver->ctx;
+  if (!limit->count || solver->problem->by_hand)
+    return;
+  const Expr *zero = expr_integer(ctx, 1, 0);
+  const Expr *sides[] = {expr_at(ctx, test->left, solver->loop, zero),
+                         expr_at(ctx, test->right, solver->loop, zero)};
+  Draft first = {.kind = EXPR_ALL, .type = zero->type, .count = 2, .operands = sides};
+  if (knowledge_is_safe(solver->entry, limit->count, expr_intern(ctx, &first)))
+    return;
+  if (solver->sole) {
+    widen_counts(ctx, &early, &limit->count);
+    limit->count = expr_umin_seq(ctx, early, limit->count);
+    return;
+  }
+  limit->bound = early;
+  limit->count = NULL;
+  limit->obstacle = limit_blocked(solver, &FRAGILE_STEP, test->left, NULL).obstacle;
+}
+
+const Expr *test_with(const Solver *solver, const Test *test, const Expr *left) {
+  return condition_compare(solver->ctx, test->comparison, left, test->right);
+}
+
+bool is_counter(const Solver *solver, const Expr *e) {
+  return expr_is_affine(e) && e->loop == solver->loop;
+}
+
+/* Or zero. A declared range of vscale promises a power of two. */
+bool is_power_of_two(const Solver *solver, const Expr *e) {
+  Context *ctx = solver->ctx;
+  if (e->kind == EXPR_MUL && e->count == 2 && expr_is_constant(e->operands[0]))
+    return int_is_power_of_two(e->operands[0]->value) && is_power_of_two(solver, e->operands[1]);
+  if (e->kind == EXPR_VSCALE)
+    return !int_is_zero(ctx->vscale.high);
+  if (e->kind == EXPR_SYMBOL && ctx->program)
+    e = expr_unfold(ctx, e, NULL);
+  if (e->kind == EXPR_POW)
+    e = e->operands[0];
+  return expr_is_constant(e) && int_is_power_of_two(e->value);
+}
+
+const Expr *at_least_one(const Solver *solver, const Expr *e) {
+  if (prove_with_constant(solver->entry, CMP_NE, e, 0))
+    return e;
+  return expr_max(solver->ctx, e, expr_integer(solver->ctx, e->type.width, 1), UNSIGNED);
+}
+
+void widen_counts(Context *ctx, const Expr **a, const Expr **b) {
+  uint32_t width = (*a)->type.width > (*b)->type.width ? (*a)->type.width : (*b)->type.width;
+  *a = expr_resize(ctx, *a, width, UNSIGNED);
+  *b = expr_resize(ctx, *b, width, UNSIGNED);
+}
+
+/* Either may be null. */
+static const Expr *lesser_count(Context *ctx, const Expr *a, const Expr *b, bool sequential) {
+  if (!a || !b)
+    return a ? a : b;
+  widen_counts(ctx, &a, &b);
+  return sequential ? expr_umin_seq(ctx, a, b) : expr_min(ctx, a, b, UNSIGNED);
+}
+
+/* The limit's count where it ends, and otherwise something that the rival's count does not exceed.
+ */
+static const Expr *count_against(const Solver *solver, const Limit *limit, const Expr *rival) {
+  Context *ctx = solver->ctx;
+  const Expr *count = limit->count;
+  widen_counts(ctx, &count, &rival);
+  if (!limit->ends_if || prove(knowledge_with(solver->entry, condition_not(ctx, limit->ends_if)),
+                               CMP_UGE, count, rival))
+    return count;
+  return expr_select(ctx, limit->ends_if, count, expr_integer(ctx, count->type.width, -1));
+}
+
+static void merge_bounds(const Solver *solver, Limit *merged, const Limit *a, const Limit *b,
+                         bool sequential) {
+  Context *ctx = solver->ctx;
+  bool sure_a = a->most && !a->ends_if;
+  bool sure_b = b->most && !b->ends_if;
+  if (sure_a || sure_b) {
+    merged->most = lesser_count(ctx, sure_a ? a->most : NULL, sure_b ? b->most : NULL, false);
+    merged->bound =
+        lesser_count(ctx, sure_a ? a->bound : NULL, sure_b ? b->bound : NULL, sequential);
+  } else if (a->count && b->count) {
+    merged->ends_if = condition_or(ctx, a->ends_if, b->ends_if);
+    merged->most = is_lower(a->most, b->most) ? b->most : a->most;
+  } else {
+    const Limit *known = a->most ? a : b;
+    merged->ends_if = known->ends_if;
+    merged->most = known->most;
+    merged->bound = known->bound;
+  }
+}
+
+static bool ends_at_once(const Limit *limit) {
+  return limit_is_final(limit) && !limit->ends_if && expr_is_zero(limit->count);
+}
+
+Limit limit_earlier(const Solver *solver, Limit a, Limit b, bool sequential) {
+  Context *ctx = solver->ctx;
+  bool finite = a.finite || b.finite;
+  Limit merged = {.obstacle = (a.count && (b.obstacle.rule || !b.count)) ? b.obstacle : a.obstacle};
+  if (limit_is_never(&b) || ends_at_once(&a)) {
+    merged = a;
+  } else if (limit_is_never(&a) || ends_at_once(&b)) {
+    merged = b;
+  } else {
+    merge_bounds(solver, &merged, &a, &b, sequential);
+    merged.predicates = a.predicates;
+    predicates_add(ctx, &merged.predicates, predicates_union(ctx, &b.predicates));
+    merged.lasting = a.lasting && b.lasting;
+    if (a.count && b.count)
+      merged.count = lesser_count(ctx, count_against(solver, &a, b.count),
+                                  count_against(solver, &b, a.count), sequential);
+  }
+  merged.finite = finite;
+  return merged;
+}

@@ -1,0 +1,115 @@
+/* When a condition first fails; the common ground of the counting methods. Private to this layer.
+ */
+#ifndef SCEV_SOLVE_LIMIT_H
+#define SCEV_SOLVE_LIMIT_H
+
+#include "solve/knowledge.h"
+#include "solve/progression.h"
+#include "solve/solve.h"
+
+/* A zeroed limit knows nothing. */
+typedef struct Limit {
+  const Expr *count; /* the first iteration on which the condition fails; safe to evaluate anyway */
+  /* Null, or what the count and the bounds rest on. Where there is a count and this is false, the
+   * condition never fails. */
+  const Expr *ends_if;
+  const Expr *most;  /* a constant bound on the count */
+  const Expr *bound; /* a symbolic one */
+  ExprList predicates;
+  bool finite;  /* if it never fails, a counter wraps into poison and is tested */
+  bool lasting; /* once it has failed, it stays false */
+  bool max_or_zero;
+  const Expr *lesson; /* a recurrence with flags that hold if `ends_if` does */
+  Claim obstacle;
+} Limit;
+
+typedef struct Solver {
+  Context *ctx;
+  const Problem *problem;
+  const Loop *loop;
+  Knowledge *entry;
+  /* Nothing else ends the loop, so it is undefined behaviour to stay until a flag is violated. */
+  bool sole;
+  const Expr *horizon; /* null, or a constant: from that iteration on, the answer does not matter */
+  const void *place;
+  uint32_t depth;
+  uint32_t *steps_left;
+} Solver;
+
+/* The loop stays while `left comparison right`. The left side varies. */
+typedef struct Test {
+  Comparison comparison;
+  const Expr *left, *right;
+} Test;
+
+/* One way of counting. It returns a limit that knows nothing where it does not apply. */
+typedef struct Method {
+  Limit (*apply)(const Solver *solver, const Test *test);
+  Rule rule;
+} Method;
+
+Limit limit_of_exit(const Solver *solver, const Expr *stay);
+Limit limit_of_condition(const Solver *solver, const Expr *stay);
+Limit limit_of_test(const Solver *solver, Comparison comparison, const Expr *a, const Expr *b);
+/* The earlier of two. With `sequential`, the second is evaluated only where the first is not 0. */
+Limit limit_earlier(const Solver *solver, Limit a, Limit b, bool sequential);
+
+static inline Limit limit_exact(const Expr *count) {
+  return (Limit){.count = count};
+}
+
+Limit limit_never(const Solver *solver);
+Limit limit_blocked(const Solver *solver, const Rule *rule, const Expr *subject,
+                    const Expr *detail);
+
+static inline bool limit_is_never(const Limit *limit) {
+  return limit->count && limit->ends_if && expr_is_zero(limit->ends_if);
+}
+
+/* Whether no method could do better. */
+static inline bool limit_is_final(const Limit *limit) {
+  return limit->count && !limit->predicates.count && (!limit->ends_if || limit_is_never(limit));
+}
+
+/* Keeps whichever knows more, and the first of equals. Returns whether that is the candidate. */
+bool limit_improve(Limit *best, Limit candidate);
+/* Adds a condition without which the test never fails. */
+void limit_require(const Solver *solver, Limit *limit, const Expr *condition);
+/* Adds a condition that is only known to suffice: it is proved, or becomes a predicate. Otherwise
+ * the limit knows nothing afterwards, but for the given obstacle. */
+void limit_suppose(const Solver *solver, Limit *limit, const Expr *condition, Claim obstacle);
+void limit_at_most(const Solver *solver, Limit *limit, Int most);
+/* Keeps the count from reading a step that may be poison where the loop is left at once. `early`
+ * is evaluated by the first test, and is zero only if the count is, and never less. */
+void limit_protect(const Solver *solver, Limit *limit, const Test *test, const Expr *early);
+
+/* The test, with another value on its left. */
+const Expr *test_with(const Solver *solver, const Test *test, const Expr *left);
+bool is_counter(const Solver *solver, const Expr *e);
+bool is_power_of_two(const Solver *solver, const Expr *e);
+const Expr *at_least_one(const Solver *solver, const Expr *e);
+/* Extends both to the wider type. */
+void widen_counts(Context *ctx, const Expr **a, const Expr **b);
+
+Limit count_until_equal(const Solver *solver, const Test *test);
+Limit count_while_equal(const Solver *solver, const Test *test);
+Limit count_to_bound(const Solver *solver, const Test *test);
+Limit count_approach(const Solver *solver, const Test *test);
+Limit count_to_varying_bound(const Solver *solver, const Test *test);
+Limit count_constant_counter(const Solver *solver, const Test *test);
+Limit count_polynomial(const Solver *solver, const Test *test);
+Limit count_square(const Solver *solver, const Test *test);
+Limit count_narrowed(const Solver *solver, const Test *test);
+Limit count_preimage(const Solver *solver, const Test *test);
+Limit count_by_cases(const Solver *solver, const Test *test);
+Limit count_neighbours(const Solver *solver, const Test *test);
+Limit count_widened(const Solver *solver, const Test *test);
+Limit count_digits(const Solver *solver, const Test *test);
+Limit count_bit_scan(const Solver *solver, const Test *test);
+Limit count_settling(const Solver *solver, const Test *test);
+Limit count_shrinking(const Solver *solver, const Test *test);
+/* These take a whole condition. */
+Limit count_unrolled(const Solver *solver, const Expr *stay);
+Limit count_peeled(const Solver *solver, const Expr *stay);
+
+#endif

@@ -1,0 +1,321 @@
+/* Takes an exit's condition apart, and tries the methods on each comparison. */
+#include "solve/limit.h"
+
+enum { DEEPEST_RESTATEMENT = 12 };
+
+static const Rule INVARIANT = {
+    "count.invariant", "{subject} never changes, so the loop is left at once or not by this exit."};
+static const Rule EITHER_FAILS = {"count.either",
+                                  "The loop is left when the first part of {subject} fails."};
+static const Rule BOTH_FAIL = {"count.both", "The loop is left when the last part of {subject} "
+                                             "fails, since each then stays false."};
+static const Rule UNFOLDED = {"count.unfold",
+                              "By its operands' definitions, {subject} is {detail}."};
+static const Rule UNROLLED = {
+    "count.unroll", "The values in {subject} repeat or settle within a few iterations, which are "
+                    "tested one by one."};
+static const Rule PEELED = {
+    "count.peel", "After the first iteration, {subject} speaks of the iteration before it."};
+
+static const Rule OPAQUE = {"unknown.opaque", "The exit depends on {subject}, which changes in the "
+                                              "loop in a way that no formula here describes."};
+static const Rule IRREGULAR = {
+    "unknown.variable", "The exit depends on {subject}, whose next value is {detail}: that is no "
+                        "step that stays the same, nor another known progression."};
+static const Rule INNER = {
+    "unknown.inner-loop",
+    "The exit depends on where {subject} ends, and the count of that inner loop is not known."};
+static const Rule UNSOLVED = {"unknown.comparison",
+                              "No method here finds the first iteration on which {subject} fails."};
+static const Rule NOT_LASTING = {
+    "unknown.not-lasting", "The loop is left only when all parts of {subject} fail together, and "
+                           "{detail} may become true again after it has failed."};
+static const Rule TOO_INVOLVED = {"limit.max_proof_steps",
+                                  "{subject} has more cases than max_proof_steps allows."};
+
+static const Method METHODS[] = {
+    {count_widened,
+     {"count.widen", "If its counter does not wrap, {subject} is a test in the wider type."}},
+    {count_narrowed,
+     {"count.narrow", "An extension keeps the order, so {subject} is a test in the narrow type."}},
+    {count_until_equal,
+     {"count.until-equal", "The sides of {subject} first meet after {result} steps."}},
+    {count_while_equal,
+     {"count.while-equal", "The sides of {subject} part after one step at most."}},
+    {count_to_bound,
+     {"count.to-bound", "The counter in {subject} passes its bound after {result} "
+                        "steps."}},
+    {count_constant_counter,
+     {"count.modular", "Euclid's algorithm finds the first multiple of the step, modulo the size "
+                       "of the type, that makes {subject} fail."}},
+    {count_neighbours,
+     {"count.neighbours", "The sides of {subject} differ by a constant, so it tests for a wrap."}},
+    {count_approach,
+     {"count.approach", "The gap between the sides of {subject} closes after {result} steps."}},
+    {count_square, {"count.square", "{subject} compares a square, so its root gives the count."}},
+    {count_polynomial,
+     {"count.polynomial", "The polynomial in {subject} is solved exactly, with its wrapping."}},
+    {count_digits,
+     {"count.digits", "Each iteration adds or removes one digit of the value in "
+                      "{subject}, so it fails after {result}."}},
+    {count_bit_scan,
+     {"count.bit-scan", "{subject} looks at one bit after another, and fails after {result}."}},
+    {count_preimage,
+     {"count.preimage", "{subject} holds just where an operand lies in one interval."}},
+    {count_by_cases, {"count.cases", "{subject} is split by which operand is chosen."}},
+    {count_to_varying_bound,
+     {"count.varying-bound", "The counter in {subject} passes all that its bound can be."}},
+    {count_settling,
+     {"count.settling", "The value in {subject} settles, and the test fails there at the latest."}},
+    {count_shrinking,
+     {"count.shrinking", "The gap between the sides of {subject} shrinks on every iteration."}},
+};
+
+static Visit find_unknown(void *data, const Expr *e) {
+  const Loop *loop = data;
+  if (expr_precedes(e, loop))
+    return VISIT_NEXT;
+  bool unknown = e->kind == EXPR_SYMBOL || (kind_is_recurrence(e->kind) && e->loop != loop);
+  return unknown ? VISIT_STOP : VISIT_OPERANDS;
+}
+
+static Claim obstacle_in(const Solver *solver, const Expr *compare) {
+  const Expr *unknown = expr_walk(solver->ctx, compare, find_unknown, (void *)solver->loop);
+  if (!unknown)
+    return limit_blocked(solver, &UNSOLVED, compare, NULL).obstacle;
+  if (unknown->kind != EXPR_SYMBOL)
+    return limit_blocked(solver, &INNER, unknown, NULL).obstacle;
+  const Variable *variable = loop_variable(solver->loop, unknown);
+  return (Claim){.rule = variable ? &IRREGULAR : &OPAQUE,
+                 .subject = unknown,
+                 .detail = variable ? variable->next : NULL,
+                 .place = unknown->symbol->origin};
+}
+
+/* Gives a count its bounds. */
+static Limit completed(const Solver *solver, Limit limit) {
+  if (!limit.count) {
+    limit.bound = limit.bound ? limit.bound : limit.most;
+    return limit;
+  }
+  Knowledge *knowledge = solver->entry;
+  if (limit.ends_if && !expr_is_constant(limit.count))
+    knowledge = knowledge_with(knowledge, limit.ends_if);
+  Range range = known_range(knowledge, limit.count, UNSIGNED);
+  limit_at_most(solver, &limit, range_max(&solver->ctx->scratch, range, UNSIGNED));
+  if (!limit.bound || !(limit.count->traits & HAS_EXTENDED_FORM))
+    limit.bound = limit.count;
+  return limit;
+}
+
+/* Keeps the candidate, with the steps since the mark as its derivation, if it is better. */
+static void consider(const Solver *solver, Limit *best, Limit candidate, ExplainMark start,
+                     ExplainMark mark, Claim claim) {
+  Context *ctx = solver->ctx;
+  if (!limit_improve(best, candidate) || (!candidate.count && !candidate.most)) {
+    explain_abandon(ctx, mark);
+    return;
+  }
+  claim.result = candidate.count ? candidate.count : candidate.most;
+  const Step *step = explain(ctx, mark, claim);
+  explain_abandon(ctx, start);
+  explain_cite(ctx, step);
+}
+
+static Limit limit_of_comparison(const Solver *solver, const Expr *compare) {
+  bool swapped =
+      expr_precedes(compare->operands[0], solver->loop) ||
+      (is_counter(solver, compare->operands[1]) && !is_counter(solver, compare->operands[0]));
+  Test test = {swapped ? comparison_swap(compare->comparison) : compare->comparison,
+               compare->operands[swapped], compare->operands[!swapped]};
+  Limit best = {0};
+  ExplainMark start = explain_mark(solver->ctx);
+  for (size_t i = 0; i < COUNT_OF(METHODS) && !limit_is_final(&best); i++) {
+    if (best.count && best.predicates.count)
+      break;
+    ExplainMark mark = explain_mark(solver->ctx);
+    consider(solver, &best, METHODS[i].apply(solver, &test), start, mark,
+             (Claim){.rule = &METHODS[i].rule, .subject = compare, .place = solver->place});
+  }
+  if (!best.count && !best.obstacle.rule)
+    best.obstacle = obstacle_in(solver, compare);
+  return best;
+}
+
+/* The parts of a connective that never change, joined, and likewise the others. */
+static void split_invariant(const Solver *solver, const Expr *stay, const Expr **fixed,
+                            const Expr **varying) {
+  ExprList parts[2] = {{0}, {0}};
+  bool sequential = stay->kind == EXPR_ALL_SEQ || stay->kind == EXPR_ANY_SEQ;
+  for (uint32_t i = 0; i < stay->count; i++) {
+    const Expr *part = stay->operands[i];
+    bool hoisted = expr_precedes(part, solver->loop) &&
+                   (!sequential || !parts[1].count || solver->problem->by_hand ||
+                    knowledge_is_safe(solver->entry, part, stay));
+    list_push(solver->ctx, &parts[!hoisted], part);
+  }
+  *fixed = parts[0].count ? condition_join(solver->ctx, stay->kind, parts[0].items, parts[0].count)
+                          : NULL;
+  *varying = condition_join(solver->ctx, stay->kind, parts[1].items, parts[1].count);
+}
+
+/* The rest of a connective matters only where its fixed parts do not decide it. */
+static Limit limit_given(const Solver *solver, const Expr *stay, const Expr *fixed,
+                         const Expr *varying) {
+  Context *ctx = solver->ctx;
+  bool all = condition_is_conjunction(stay);
+  const Expr *undecided = all ? fixed : condition_not(ctx, fixed);
+  Solver inner = *solver;
+  inner.entry = knowledge_with(solver->entry, undecided);
+  Limit limit = limit_of_condition(&inner, varying);
+  limit.lesson = all ? NULL : limit.lesson;
+  limit.max_or_zero = false;
+  if (!all) {
+    limit.finite = false;
+    if (limit.most)
+      limit_require(solver, &limit, undecided);
+    return limit;
+  }
+  limit.bound = NULL;
+  if (limit.ends_if)
+    limit.ends_if = condition_or(ctx, limit.ends_if, condition_not(ctx, fixed));
+  if (limit.count)
+    limit.count =
+        expr_select(ctx, fixed, limit.count, expr_integer(ctx, limit.count->type.width, 0));
+  return limit;
+}
+
+/* A part that cannot be counted for fear of a wrap may not have time for one. */
+static Limit limit_of_all(const Solver *solver, const Expr *stay) {
+  Solver part = *solver;
+  part.sole = false;
+  Limit *limits = ARENA_ARRAY(&solver->ctx->scratch, Limit, stay->count);
+  for (uint32_t i = 0; i < stay->count; i++) {
+    limits[i] = limit_of_condition(&part, stay->operands[i]);
+    if (limit_is_final(&limits[i]) && !limits[i].ends_if && !part.horizon)
+      part.horizon = limits[i].most;
+  }
+  Limit merged = limit_never(solver);
+  for (uint32_t i = 0; i < stay->count; i++) {
+    if (part.horizon && !limit_is_final(&limits[i]))
+      limit_improve(&limits[i], limit_of_condition(&part, stay->operands[i]));
+    merged = limit_earlier(solver, merged, limits[i], stay->kind == EXPR_ALL_SEQ);
+  }
+  merged.lasting = merged.lasting && !part.horizon;
+  return merged;
+}
+
+/* Whether a part that has failed is still false on a later iteration, or what would make it so. */
+static void require_lasting(const Solver *solver, Limit *limit, const Expr *stay,
+                            const Expr *part) {
+  Context *ctx = solver->ctx;
+  Claim obstacle = {.rule = &NOT_LASTING, .subject = stay, .detail = part};
+  const Expr *then = expr_disposition(ctx, part, solver->loop) == DISPOSITION_COMPUTABLE
+                         ? expr_at(ctx, part, solver->loop, limit->count)
+                         : NULL;
+  then = then ? condition_not(ctx, then) : condition_constant(ctx, false);
+  limit_suppose(solver, limit, then, obstacle);
+}
+
+/* Until the later of two first failures, one part holds. */
+static Limit limit_of_any(const Solver *solver, const Expr *stay) {
+  Context *ctx = solver->ctx;
+  Solver part = *solver;
+  part.sole = false;
+  part.horizon = NULL;
+  const Expr *parts[] = {stay->operands[0],
+                         condition_join(ctx, stay->kind, stay->operands + 1, stay->count - 1)};
+  Limit limits[] = {limit_of_condition(&part, parts[0]), limit_of_condition(&part, parts[1])};
+  for (int i = 0; i < 2; i++)
+    if (limit_is_never(&limits[i]))
+      return limit_never(solver);
+  if (!limits[0].count || !limits[1].count)
+    return (Limit){.obstacle = limits[limits[0].count != NULL].obstacle};
+  if (stay->kind == EXPR_ANY_SEQ && !solver->sole && !solver->problem->by_hand &&
+      !knowledge_is_safe(solver->entry, limits[1].count, parts[0]))
+    return limit_blocked(solver, &NOT_LASTING, stay, parts[1]);
+  widen_counts(ctx, &limits[0].count, &limits[1].count);
+  Limit limit = limit_exact(expr_max(ctx, limits[0].count, limits[1].count, UNSIGNED));
+  limit.lasting = limits[0].lasting && limits[1].lasting;
+  for (int i = 0; i < 2 && limit.count; i++) {
+    predicates_add(ctx, &limit.predicates, predicates_union(ctx, &limits[i].predicates));
+    if (limits[i].ends_if)
+      limit_require(solver, &limit, limits[i].ends_if);
+    if (!limits[i].lasting && !prove(solver->entry, CMP_UGE, limits[i].count, limits[!i].count))
+      require_lasting(solver, &limit, stay, parts[i]);
+  }
+  return limit;
+}
+
+static Limit limit_of_connective(const Solver *solver, const Expr *stay) {
+  const Expr *fixed = NULL;
+  const Expr *varying = NULL;
+  ExplainMark mark = explain_mark(solver->ctx);
+  split_invariant(solver, stay, &fixed, &varying);
+  bool all = condition_is_conjunction(stay);
+  Limit limit = fixed ? limit_given(solver, stay, fixed, varying)
+                      : (all ? limit_of_all : limit_of_any)(solver, stay);
+  explain(
+      solver->ctx, mark,
+      (Claim){.rule = all ? &EITHER_FAILS : &BOTH_FAIL, .subject = stay, .result = limit.count});
+  return limit;
+}
+
+static Limit limit_of_invariant(const Solver *solver, const Expr *stay) {
+  Context *ctx = solver->ctx;
+  ExplainMark mark = explain_mark(ctx);
+  Limit limit = {.count = expr_integer(ctx, 1, 0), .lasting = true};
+  limit_require(solver, &limit, condition_not(ctx, stay));
+  explain(ctx, mark, (Claim){.rule = &INVARIANT, .subject = stay, .place = solver->place});
+  return limit;
+}
+
+Limit limit_of_condition(const Solver *solver, const Expr *stay) {
+  if (expr_precedes(stay, solver->loop))
+    return completed(solver, limit_of_invariant(solver, stay));
+  if (solver->depth == DEEPEST_RESTATEMENT || !*solver->steps_left)
+    return limit_blocked(solver, &TOO_INVOLVED, stay, NULL);
+  if (stay->kind == EXPR_NO_WRAP)
+    return limit_blocked(solver, &UNSOLVED, stay, NULL);
+  --*solver->steps_left;
+  Solver inner = *solver;
+  inner.depth++;
+  return completed(solver, stay->kind == EXPR_COMPARE ? limit_of_comparison(&inner, stay)
+                                                      : limit_of_connective(&inner, stay));
+}
+
+Limit limit_of_test(const Solver *solver, Comparison comparison, const Expr *a, const Expr *b) {
+  return limit_of_condition(solver, condition_compare(solver->ctx, comparison, a, b));
+}
+
+static void consider_restated(const Solver *solver, Limit *best, ExplainMark start,
+                              const Expr *stay, const Expr *restated) {
+  ExplainMark mark = explain_mark(solver->ctx);
+  consider(solver, best, limit_of_condition(solver, restated), start, mark,
+           (Claim){.rule = &UNFOLDED, .subject = stay, .detail = restated});
+}
+
+Limit limit_of_exit(const Solver *solver, const Expr *stay) {
+  Context *ctx = solver->ctx;
+  ExplainMark start = explain_mark(ctx);
+  Limit best = limit_of_condition(solver, stay);
+  if (limit_is_final(&best) || !(stay->traits & HAS_VARYING_SYMBOL))
+    return best;
+  ExplainMark mark = explain_mark(ctx);
+  const Expr *unfolded = expr_unfold(ctx, stay, solver->loop);
+  const Expr *closed = expr_with_closed_forms(ctx, unfolded, solver->loop);
+  explain_abandon(ctx, mark);
+  if (unfolded != stay)
+    consider_restated(solver, &best, start, stay, unfolded);
+  if (!best.count && closed != unfolded)
+    consider_restated(solver, &best, start, stay, closed);
+  mark = explain_mark(ctx);
+  if (!best.count)
+    consider(solver, &best, completed(solver, count_peeled(solver, unfolded)), start, mark,
+             (Claim){.rule = &PEELED, .subject = unfolded});
+  mark = explain_mark(ctx);
+  if (!best.count || best.predicates.count)
+    consider(solver, &best, completed(solver, count_unrolled(solver, unfolded)), start, mark,
+             (Claim){.rule = &UNROLLED, .subject = unfolded});
+  return best;
+}

@@ -1,0 +1,49 @@
+/* How a loop's variables move from one iteration to the next. Private to this layer. */
+#ifndef SCEV_SOLVE_PROGRESSION_H
+#define SCEV_SOLVE_PROGRESSION_H
+
+#include "solve/prove.h"
+#include "solve/variable.h"
+
+typedef enum Update {
+  UPDATE_OTHER,
+  UPDATE_MULTIPLY,
+  UPDATE_DIVIDE,
+  UPDATE_SHIFT_SIGNED, /* an arithmetic shift: the factor is 2^amount */
+  UPDATE_CLEAR_LOWEST_BIT
+} Update;
+
+typedef struct Progression {
+  Update update;
+  const Expr *factor; /* a constant of at least 2, but for a multiplication */
+} Progression;
+
+Progression progression_of(Context *ctx, const Loop *loop, const Variable *variable);
+
+/* Whether all that varies in `e` is a recurrence of the loop or, if allowed, one of its variables.
+ */
+bool has_only_known_values(Context *ctx, const Expr *e, const Loop *loop, bool variables_too);
+/* The next iteration's value in terms of this one's; null unless it has only known values. */
+const Expr *expr_stepped(Context *ctx, const Expr *e, const Loop *loop);
+/* The first iteration's value; null likewise. */
+const Expr *expr_initial(Context *ctx, const Expr *e, const Loop *loop);
+
+/* The recurrence that the variable follows as long as the condition holds, or null. */
+const Expr *variable_while(Context *ctx, const Loop *loop, const Variable *variable,
+                           const Expr *condition);
+/* With the forms that hold while the backedge is taken in place of the loop's variables. */
+const Expr *expr_with_early_forms(Context *ctx, const Expr *e, const Loop *loop);
+
+/* An expression as a choice between two with one select or extremum fewer. */
+typedef struct Choice {
+  const Expr *condition, *then, *otherwise;
+} Choice;
+
+/* False where nothing that varies in the loop is a choice. */
+bool split_choice(Context *ctx, const Expr *e, const Loop *loop, Choice *choice);
+/* An equal condition with one choice fewer, or null. */
+const Expr *condition_without_choice(Knowledge *knowledge, const Expr *condition, const Loop *loop);
+/* That x lies in the arc, as one comparison. */
+const Expr *membership(Context *ctx, const Expr *x, Range range);
+
+#endif

@@ -1,0 +1,24 @@
+/* What reading.c and atoms.c share. */
+#ifndef SCEV_SOLVE_READING_H
+#define SCEV_SOLVE_READING_H
+
+#include "solve/knowledge.h"
+
+enum { DEEPEST_READING = 16, WIDEST_EXACT_TYPE = 100 };
+
+/* One key for each reading of a node. */
+static inline const void *reading_key(const Expr *e, unsigned reading) {
+  return (const char *)e + reading;
+}
+
+void remember_form(Knowledge *knowledge, Map *map, const void *key, const Form *form);
+Wide type_end(uint32_t width, Sign sign, bool high);
+bool form_at_least(Knowledge *knowledge, const Form *form, Wide bound);
+bool form_at_most(Knowledge *knowledge, const Form *form, Wide bound);
+void assert_within(Knowledge *knowledge, const Form *form, Range range, Sign sign);
+
+Form read_iteration(Knowledge *knowledge, const Loop *loop);
+Form read_travel(Knowledge *knowledge, const Expr *rec, Sign sign);
+Form read_as_atom(Knowledge *knowledge, const Expr *e, Sign sign);
+
+#endif
