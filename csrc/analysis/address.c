@@ -1,0 +1,57 @@
+/* getelementptr: a base plus scaled indices. */
+#include "analysis/state.h"
+
+GepStep gep_step(const IrValue *gep, uint32_t index, const IrType **type) {
+  const IrType *whole = *type;
+  if (!whole || whole->kind != IR_TYPE_STRUCT) {
+    *type = whole ? whole->element : gep->element_type;
+    return (GepStep){(*type)->size, true, (*type)->scalable};
+  }
+  uint64_t field = int_clamped(gep->operands[index]->integer, UINT32_MAX);
+  *type = whole->fields[field];
+  return (GepStep){whole->offsets[field], false, whole->scalable};
+}
+
+/* A part of the offset shares its flags with its twins if the instruction runs wherever it is
+ * defined. */
+static const Expr *establish_part(State *state, const IrValue *gep, const Expr *e, Flags flags) {
+  return node_flags(state, gep, flags, e->position) ? expr_establish(state->ctx, e, e->flags) : e;
+}
+
+static const Expr *offset_expr(State *state, const IrValue *gep, uint32_t width, Flags flags) {
+  Context *ctx = state->ctx;
+  ExprList terms = {0};
+  const IrType *type = NULL;
+  Position scope = 0;
+  for (uint32_t i = 1; i < gep->operand_count; i++) {
+    GepStep step = gep_step(gep, i, &type);
+    const Expr *term = expr_constant(ctx, int_from(&ctx->scratch, width, step.bytes));
+    if (step.scalable)
+      term = expr_mul(ctx, term, expr_vscale(ctx, width), 0);
+    if (step.scaled) {
+      const Expr *count = expr_resize(ctx, value_expr(state, gep->operands[i]), width, SIGNED);
+      Flags held = node_flags(state, gep, flags, count->position);
+      term = establish_part(state, gep, expr_mul(ctx, count, term, held), held);
+      scope = count->position > scope ? count->position : scope;
+    }
+    list_push(ctx, &terms, term);
+  }
+  Flags held = node_flags(state, gep, flags, scope);
+  return establish_part(state, gep, expr_sum(ctx, terms.items, terms.count, held), held);
+}
+
+/* nusw keeps the offset from wrapping as a signed number, and the address as an unsigned one. */
+const Expr *address_expr(State *state, const IrValue *gep) {
+  Context *ctx = state->ctx;
+  for (uint32_t i = 0; i < gep->operand_count; i++)
+    if (!analysis_models(gep->operands[i]->type))
+      return NULL;
+  const Expr *base = value_expr(state, gep->operands[0]);
+  if (gep->operand_count == 1)
+    return base;
+  Flags flags = (gep->flags & IR_NUW ? FLAG_NUW : 0) | (gep->flags & IR_NUSW ? FLAG_NSW : 0);
+  const Expr *offset = offset_expr(state, gep, base->type.width, flags);
+  if (flags == FLAG_NSW && expr_is_non_negative(ctx, offset))
+    flags |= FLAG_NUW;
+  return flagged_operation(state, gep, EXPR_ADD, base, offset, flags & FLAG_NUW);
+}

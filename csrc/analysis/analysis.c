@@ -1,0 +1,205 @@
+/* One run over a function, and the questions that read its result. */
+#include "analysis/state.h"
+
+static const Rule CLOSED_FORM = {"value.closed-form", "On every iteration, {subject} is {result}."};
+
+static bool always_entered(Program *program, const Loop *loop, Position from) {
+  const IrLoop *origin = loop->origin;
+  return origin && runs_after((State *)program, from, origin->header->instructions.items[0]);
+}
+
+static const Expr *value_at_scope(Program *program, const Symbol *symbol, const Loop *scope) {
+  State *state = (State *)program;
+  Context *ctx = state->ctx;
+  const Expr *last = slot_of(state, symbol->origin)->last_value;
+  const Variable *variable = loop_variable(symbol->loop, expr_symbol(ctx, symbol));
+  const Expr *count = symbol->loop->count;
+  if (last || !variable || !count || state->depth >= DEEPEST_DEMAND)
+    return last;
+  last = expr_is_zero(count) ? variable->start : variable->closed_form;
+  if (!last)
+    return NULL;
+  state->depth++;
+  last = expr_at_scope(ctx, last, scope);
+  state->depth--;
+  if (last->traits & HAS_EXTENDED_FORM)
+    last = simplify(knowledge_new(ctx, symbol->loop->facts->on_entry), last);
+  return last;
+}
+
+void analysis_open(Analysis *analysis, Host *host, const IrFunction *function,
+                   const Limits *limits) {
+  *analysis = (Analysis){.function = function};
+  context_open(&analysis->ctx, host, limits, &SOLVER_FACTS);
+  uint64_t least = function->behaviour.vscale_min;
+  uint64_t most = function->behaviour.vscale_max;
+  Arena *arena = &analysis->ctx.arena;
+  analysis->ctx.vscale = range_half_open(arena, int_from(arena, INT_WORD_BITS, least ? least : 1),
+                                         int_from(arena, INT_WORD_BITS, most ? most + 1 : 0));
+}
+
+void analysis_close(Analysis *analysis) {
+  if (analysis->state)
+    arena_close(&analysis->state->arena);
+  analysis->state = NULL;
+  context_close(&analysis->ctx);
+}
+
+static State *new_state(Analysis *analysis) {
+  Context *ctx = &analysis->ctx;
+  const IrFunction *function = analysis->function;
+  State *state = ARENA_NEW(&ctx->arena, State);
+  state->identities.locals = ARENA_ARRAY(&ctx->arena, Symbol *, function->values.count);
+  state->identities.loops = ARENA_ARRAY(&ctx->arena, Loop, function->loops.count);
+  state->arena.host = ctx->arena.host;
+  return state;
+}
+
+static State *start_run(Analysis *analysis, bool recording) {
+  Context *ctx = &analysis->ctx;
+  const IrFunction *function = analysis->function;
+  analysis->complete = analysis->explained = false;
+  if (!analysis->state)
+    analysis->state = new_state(analysis);
+  State *state = analysis->state;
+  context_forget_all(ctx);
+  arena_release(&state->arena, (ArenaMark){0});
+  *state = (State){.program = {always_entered, symbol_definition, value_at_scope},
+                   .ctx = ctx,
+                   .function = function,
+                   .identities = state->identities,
+                   .arena = state->arena,
+                   .recorder = {.arena = &state->arena}};
+  ctx->program = &state->program;
+  ctx->recorder = recording ? &state->recorder : NULL;
+  state->slots = ARENA_ARRAY(&state->arena, Slot, function->values.count);
+  state->blocks = ARENA_ARRAY(&state->arena, BlockState, function->blocks.count);
+  state->loops = ARENA_ARRAY(&state->arena, LoopState, function->loops.count);
+  return state;
+}
+
+/* Nothing that is worked out here is provisional, and no list outlives its step. */
+static void end_step(State *state) {
+  state->provisional.count = 0;
+  arena_release(&state->ctx->scratch, (ArenaMark){0});
+  explain_abandon(state->ctx, 0);
+}
+
+static void visit_block(State *state, const IrBlock *block) {
+  if (block->loop && block->loop->header == block) {
+    settle_loop(state, block->loop);
+    end_step(state);
+  }
+  for (uint32_t i = 0; i < block->instructions.count; i++) {
+    const IrValue *value = block->instructions.items[i];
+    if (!analysis_models(value->type))
+      continue;
+    value_expr(state, value);
+    find_last_value(state, value);
+    end_step(state);
+  }
+}
+
+/* A header's phi was bounded before the loops inside were counted. */
+static void narrow_phis_again(State *state) {
+  const IrBlocks *blocks = &state->function->reverse_postorder;
+  bool changed = false;
+  for (uint32_t i = 0; i < blocks->count; i++) {
+    const IrBlock *block = blocks->items[i];
+    for (uint32_t j = 0; j < block->phi_count; j++)
+      changed |= narrow_phi(state, block->instructions.items[j]);
+    end_step(state);
+  }
+  if (changed)
+    context_forget(state->ctx, 0, 0);
+}
+
+static void run(Analysis *analysis, bool recording) {
+  State *state = start_run(analysis, recording);
+  const IrFunction *function = state->function;
+  trace_execution(state);
+  describe_loops(state);
+  for (uint32_t i = 0; i < function->reverse_postorder.count; i++)
+    visit_block(state, function->reverse_postorder.items[i]);
+  if (function->loops.count)
+    narrow_phis_again(state);
+  analysis->complete = true;
+  analysis->explained = recording;
+}
+
+static void enter(Analysis *analysis, bool explained) {
+  context_enter(&analysis->ctx);
+  if (!analysis->complete || (explained && !analysis->explained)) {
+    run(analysis, explained);
+    context_enter(&analysis->ctx);
+  }
+  analysis->state->depth = 0;
+  analysis->state->provisional.count = 0;
+}
+
+void analysis_enter(Analysis *analysis) {
+  enter(analysis, false);
+}
+
+void analysis_enter_explained(Analysis *analysis) {
+  enter(analysis, true);
+}
+
+bool analysis_models(const IrType *type) {
+  return ir_is_pointer(type) || (ir_is_integer(type) && type->width <= INT_WIDTH_LIMIT);
+}
+
+const Expr *analysis_expr(Analysis *analysis, const IrValue *value) {
+  return expr_refresh(&analysis->ctx, value_expr(analysis->state, value));
+}
+
+const Expr *analysis_extended_expr(Analysis *analysis, const IrValue *value) {
+  Context *ctx = &analysis->ctx;
+  const Expr *e = expr_refresh(ctx, value_use(analysis->state, value));
+  const Expr *closed = expr_with_closed_forms(ctx, e, NULL);
+  /* Outside the variable's loop, its last value says more. */
+  return value->kind == IR_INSTRUCTION && value->block->loop ? closed : e;
+}
+
+const Expr *analysis_exit_value(Analysis *analysis, const IrValue *instruction) {
+  Context *ctx = &analysis->ctx;
+  const Loop *loop = loop_of(analysis->state, instruction->block->loop);
+  if (!loop)
+    return NULL;
+  const Expr *last = expr_at_scope(ctx, analysis_expr(analysis, instruction), loop->parent);
+  return expr_disposition(ctx, last, loop) == DISPOSITION_INVARIANT ? last : NULL;
+}
+
+const Expr *analysis_condition(Analysis *analysis, const IrValue *value) {
+  return expr_without_use_flags(&analysis->ctx, value_condition(analysis->state, value, NULL));
+}
+
+const Guard *analysis_guards(Analysis *analysis, const IrBlock *block, bool at_end) {
+  return block->reachable ? block_guards(analysis->state, block, at_end) : NULL;
+}
+
+const Loop *analysis_loop(Analysis *analysis, const IrLoop *loop) {
+  return loop_of(analysis->state, loop);
+}
+
+const Counts *analysis_counts(Analysis *analysis, const IrLoop *loop, bool assume) {
+  return &analysis->state->loops[loop->index].counts[assume];
+}
+
+Problem analysis_problem(Analysis *analysis, const IrLoop *loop) {
+  return analysis->state->loops[loop->index].problem;
+}
+
+const Step *analysis_derivation(Analysis *analysis, const IrValue *instruction) {
+  State *state = analysis->state;
+  const Step *step = slot_of(state, instruction)->derivation;
+  const Expr *e = slot_of(state, instruction)->expr;
+  const Variable *variable = e ? loop_variable(loop_of(state, instruction->block->loop), e) : NULL;
+  if (!variable || !variable->closed_form)
+    return step;
+  Recorder *recorder = &state->recorder;
+  recorder->open.count = 0;
+  recorder_conclude(recorder, 0, &(Claim){.rule = variable->rule, .subject = e});
+  return recorder_conclude(recorder, 0,
+                           &(Claim){&CLOSED_FORM, e, variable->closed_form, NULL, instruction});
+}

@@ -1,0 +1,188 @@
+/* Expressions for arithmetic, casts and calls. */
+#include "analysis/state.h"
+
+static const Rule FATAL_POISON = {
+    "flag.undefined",
+    "If {place} wrapped it would be poison, which is undefined behaviour on every "
+    "path from its operands' definitions; so {subject} has its flags."};
+
+bool match_arithmetic(const IrValue *value, Arithmetic *arithmetic) {
+  const IrValue *source = overflow_source(value, 0);
+  IrOpcode opcode = value->opcode;
+  Flags flags = value->flags & FLAGS_BOTH;
+  if (source) {
+    static const IrOpcode opcodes[] = {IR_ADD, IR_SUB, IR_MUL};
+    opcode = opcodes[(ir_intrinsic(source) - IR_UADD_WITH_OVERFLOW) / 2];
+  } else if (opcode == IR_OR && (value->flags & IR_DISJOINT)) {
+    opcode = IR_ADD;
+    flags = FLAGS_BOTH;
+  } else if (opcode == IR_XOR &&
+             (value->type->width == 1 ||
+              (constant_operand(value, 1) && int_is_lowest(value->operands[1]->integer, SIGNED)))) {
+    opcode = IR_ADD; /* the carry out of the top bit is lost */
+  } else if (ir_intrinsic(value) == IR_LOOP_DECREMENT_REG) {
+    opcode = IR_SUB;
+  }
+  if (opcode != IR_ADD && opcode != IR_SUB && opcode != IR_MUL)
+    return false;
+  source = source ? source : value;
+  *arithmetic = (Arithmetic){opcode, source->operands[0], source->operands[1], flags};
+  return true;
+}
+
+Flags node_flags(const State *state, const IrValue *value, Flags flags, Position scope) {
+  bool holds = flags && value->kind == IR_INSTRUCTION &&
+               (slot_of(state, value)->fatal & FATAL_AT_ONCE) && runs_after(state, scope, value);
+  return holds ? flags : 0;
+}
+
+static bool has_operands(const Expr *e, Kind kind, const Expr *a, const Expr *b) {
+  return e->kind == kind && e->count == 2 &&
+         ((e->operands[0] == a && e->operands[1] == b) ||
+          (e->operands[0] == b && e->operands[1] == a));
+}
+
+const Expr *flagged_operation(State *state, const IrValue *value, Kind kind, const Expr *a,
+                              const Expr *b, Flags flags) {
+  Context *ctx = state->ctx;
+  Position scope = a->position > b->position ? a->position : b->position;
+  Flags held = node_flags(state, value, flags, scope);
+  const Expr *e = (kind == EXPR_ADD ? expr_add : expr_mul)(ctx, a, b, held);
+  if (value->kind == IR_INSTRUCTION && has_operands(e, kind, a, b))
+    slot_of(state, value)->use_flags = (uint8_t)flags;
+  if (!held || !e->flags || e->position != scope)
+    return e;
+  explain_fact(ctx, (Claim){.rule = &FATAL_POISON, .subject = e, .place = value});
+  return expr_establish(ctx, e, e->flags);
+}
+
+/* a - b is a + -b, which keeps nsw unless negating b wraps. */
+static const Expr *difference_expr(State *state, const IrValue *value, const Expr *a, const Expr *b,
+                                   Flags flags) {
+  Context *ctx = state->ctx;
+  if (expr_same(a, b))
+    return expr_integer(ctx, a->type.width, 0);
+  Int lowest = int_lowest(&ctx->scratch, b->type.width, SIGNED);
+  if ((flags & FLAG_NSW) && range_contains(expr_range(ctx, b, SIGNED), lowest) &&
+      !expr_is_non_negative(ctx, a))
+    flags = 0;
+  return flagged_operation(state, value, EXPR_ADD, a, expr_negate(ctx, b), flags & FLAG_NSW);
+}
+
+/* The square of a counter that rises from zero or above is its polynomial's true value. */
+static void note_square(State *state, const IrValue *value, const Expr *factor) {
+  Context *ctx = state->ctx;
+  if (expr_is_affine(factor) && expr_is_constant(factor->operands[0]) &&
+      expr_is_one(factor->operands[1]) && (factor->flags & FLAGS_BOTH) == FLAGS_BOTH &&
+      2 * int_needed_bits(factor->operands[0]->value, UNSIGNED) + 2 < factor->type.width &&
+      expr_mul(ctx, factor, factor, 0)->kind == EXPR_REC)
+    slot_of(state, value)->use_flags = value->flags & FLAGS_BOTH;
+}
+
+static const Expr *arithmetic_expr(State *state, const IrValue *value, Arithmetic arithmetic) {
+  const Expr *a = value_expr(state, arithmetic.left);
+  const Expr *b = value_expr(state, arithmetic.right);
+  if (arithmetic.opcode == IR_SUB)
+    return difference_expr(state, value, a, b, arithmetic.flags);
+  if (value->opcode == IR_MUL && a == b && value->kind == IR_INSTRUCTION)
+    note_square(state, value, a);
+  return flagged_operation(state, value, arithmetic.opcode == IR_ADD ? EXPR_ADD : EXPR_MUL, a, b,
+                           arithmetic.flags);
+}
+
+static const Expr *division_expr(State *state, const IrValue *value) {
+  Context *ctx = state->ctx;
+  const Expr *a = value_expr(state, value->operands[0]);
+  const Expr *b = value_expr(state, value->operands[1]);
+  bool is_signed = value->opcode == IR_SDIV || value->opcode == IR_SREM;
+  if (is_signed && !(expr_is_non_negative(ctx, a) && expr_is_non_negative(ctx, b)))
+    return NULL;
+  if (!expr_is_constant(b) && value->kind == IR_INSTRUCTION &&
+      !map_get(&state->divisions, b->canonical))
+    map_put(&state->arena, &state->divisions, b->canonical, value);
+  return value->opcode == IR_UDIV || value->opcode == IR_SDIV ? expr_udiv(ctx, a, b)
+                                                              : expr_urem(ctx, a, b);
+}
+
+/* Where its operand is not poison, neither is a signed difference's. */
+static const Expr *sign_extension_expr(State *state, const IrValue *value) {
+  Context *ctx = state->ctx;
+  uint32_t width = value->type->width;
+  Arithmetic inner;
+  if (!match_arithmetic(value->operands[0], &inner) || inner.opcode != IR_SUB ||
+      !(inner.flags & FLAG_NSW))
+    return expr_resize(ctx, value_expr(state, value->operands[0]), width, SIGNED);
+  return expr_sub(ctx, expr_resize(ctx, value_expr(state, inner.left), width, SIGNED),
+                  expr_resize(ctx, value_expr(state, inner.right), width, SIGNED), FLAG_NSW);
+}
+
+static const Expr *cast_expr(State *state, const IrValue *value) {
+  Context *ctx = state->ctx;
+  const IrValue *operand = value->operands[0];
+  if (!analysis_models(operand->type))
+    return NULL;
+  bool whole = !operand->type->non_integral && operand->type->index_width == operand->type->width;
+  switch (value->opcode) {
+  case IR_SEXT: return sign_extension_expr(state, value);
+  case IR_TRUNC:
+  case IR_ZEXT: return expr_resize(ctx, value_expr(state, operand), value->type->width, UNSIGNED);
+  case IR_BITCAST: return value_expr(state, operand);
+  case IR_PTRTOADDR: return expr_pointer_cast(ctx, EXPR_PTRTOADDR, value_expr(state, operand));
+  case IR_PTRTOINT:
+    return whole
+               ? expr_resize(ctx, expr_pointer_cast(ctx, EXPR_PTRTOINT, value_expr(state, operand)),
+                             value->type->width, UNSIGNED)
+               : NULL;
+  default: return NULL;
+  }
+}
+
+static const Expr *two_operand_call_expr(State *state, const IrValue *call) {
+  Context *ctx = state->ctx;
+  const Expr *a = value_expr(state, call->operands[0]);
+  const Expr *b = value_expr(state, call->operands[1]);
+  switch (ir_intrinsic(call)) {
+  case IR_UMIN: return expr_min(ctx, a, b, UNSIGNED);
+  case IR_SMIN: return expr_min(ctx, a, b, SIGNED);
+  case IR_UMAX: return expr_max(ctx, a, b, UNSIGNED);
+  case IR_SMAX: return expr_max(ctx, a, b, SIGNED);
+  case IR_USUB_SAT: return expr_sub(ctx, a, expr_min(ctx, a, b, UNSIGNED), 0);
+  case IR_UADD_SAT: /* ~b is the room above b */
+    return expr_add(ctx, expr_min(ctx, a, expr_not(ctx, b), UNSIGNED), b, FLAG_NUW);
+  default: /* abs */ return expr_max(ctx, a, expr_negate(ctx, a), SIGNED);
+  }
+}
+
+static const Expr *call_expr(State *state, const IrValue *call) {
+  IrIntrinsic intrinsic = ir_intrinsic(call);
+  const IrValue *returned = ir_returned_argument(call);
+  if (intrinsic == IR_START_LOOP_ITERATIONS || intrinsic == IR_ANNOTATION ||
+      intrinsic == IR_PTR_ANNOTATION)
+    returned = call->operands[0];
+  if (returned && returned->type == call->type)
+    return value_expr(state, returned);
+  if (intrinsic == IR_VSCALE)
+    return expr_vscale(state->ctx, call->type->width);
+  bool two = (intrinsic >= IR_UMIN && intrinsic <= IR_UADD_SAT) || intrinsic == IR_USUB_SAT ||
+             intrinsic == IR_ABS;
+  return two ? two_operand_call_expr(state, call) : NULL;
+}
+
+const Expr *operation_expr(State *state, const IrValue *value) {
+  Arithmetic arithmetic;
+  if (match_arithmetic(value, &arithmetic))
+    return arithmetic_expr(state, value, arithmetic);
+  if (value->opcode >= IR_UDIV && value->opcode <= IR_SREM)
+    return division_expr(state, value);
+  if (ir_is_integer_binary(value))
+    return bitwise_expr(state, value);
+  if (ir_is_cast(value))
+    return cast_expr(state, value);
+  if (ir_is_call(value))
+    return call_expr(state, value);
+  if (value->opcode == IR_GETELEMENTPTR)
+    return address_expr(state, value);
+  if (value->opcode == IR_PHI)
+    return merge_expr(state, value);
+  return value->opcode == IR_SELECT ? selection_expr(state, value) : NULL;
+}

@@ -1,0 +1,230 @@
+/* What branches test, and so what holds where. */
+#include "analysis/state.h"
+
+enum { MOST_CONDITION_PARTS = 64 };
+
+typedef struct Reader {
+  State *state;
+  const Loop *loop;
+  uint32_t parts_left;
+  /* Whether to add what is true besides, which helps a guard and would hinder a count. */
+  bool as_guard;
+} Reader;
+
+static const Expr *operand_of(const Reader *reader, const IrValue *value) {
+  const Expr *e = value_expr(reader->state, value);
+  return reader->loop && expr_precedes(e, reader->loop) ? e : value_use(reader->state, value);
+}
+
+/* Operands of one sign compare alike in both readings. */
+static const Expr *comparison_condition(const Reader *reader, const IrValue *test, bool outcome) {
+  Context *ctx = reader->state->ctx;
+  Comparison comparison = outcome ? test->comparison : comparison_negate(test->comparison);
+  const Expr *a = operand_of(reader, test->operands[0]);
+  const Expr *b = operand_of(reader, test->operands[1]);
+  const Expr *condition = condition_compare(ctx, comparison, a, b);
+  if (!reader->as_guard || !(test->flags & IR_SAMESIGN))
+    return condition;
+  Comparison twin = comparison_with_sign(comparison, sign_other(comparison_sign(comparison)));
+  return condition_and(ctx, condition, condition_compare(ctx, twin, a, b));
+}
+
+/* Whether a op b lies in the type, computed where nothing wraps. */
+static const Expr *no_overflow_condition(const Reader *reader, const IrValue *call) {
+  Context *ctx = reader->state->ctx;
+  Arena *arena = &ctx->scratch;
+  uint32_t variant = ir_intrinsic(call) - IR_UADD_WITH_OVERFLOW;
+  Sign sign = variant % 2 ? SIGNED : UNSIGNED;
+  const Expr *a = operand_of(reader, call->operands[0]);
+  const Expr *b = operand_of(reader, call->operands[1]);
+  uint32_t width = a->type.width;
+  Comparison at_most = comparison_with_sign(CMP_ULE, sign);
+  const Expr *lowest = expr_constant(ctx, int_lowest(arena, width, sign));
+  const Expr *highest = expr_constant(ctx, int_highest(arena, width, sign));
+  bool rises = sign == UNSIGNED || expr_is_non_negative(ctx, b);
+  if (variant / 2 == OPERATION_MUL) {
+    if (!expr_is_constant(b) || !rises || expr_is_zero(b))
+      return NULL;
+    const Expr *low = expr_constant(ctx, int_div(arena, lowest->value, b->value, sign));
+    const Expr *high = expr_constant(ctx, int_div(arena, highest->value, b->value, sign));
+    return condition_compare(ctx, CMP_ULE, expr_sub(ctx, a, low, 0), expr_sub(ctx, high, low, 0));
+  }
+  if (!rises && !expr_is_negative(ctx, b))
+    return NULL;
+  bool adds = variant / 2 == OPERATION_ADD;
+  const Expr *end = adds == rises ? highest : lowest;
+  const Expr *last = adds ? expr_sub(ctx, end, b, 0) : expr_add(ctx, end, b, 0);
+  return condition_compare(ctx, adds == rises ? at_most : comparison_swap(at_most), a, last);
+}
+
+static const Expr *condition_of(Reader *reader, const IrValue *value, bool outcome);
+
+static const Expr *joined(Reader *reader, const IrValue *a, bool a_outcome, const IrValue *b,
+                          bool outcome, bool conjunction, bool sequential) {
+  const Expr *first = condition_of(reader, a, a_outcome);
+  const Expr *parts[] = {first, condition_of(reader, b, outcome)};
+  Kind all = sequential ? EXPR_ALL_SEQ : EXPR_ALL;
+  Kind any = sequential ? EXPR_ANY_SEQ : EXPR_ANY;
+  return condition_join(reader->state->ctx, conjunction == outcome ? all : any, parts, 2);
+}
+
+static const Expr *structured_condition(Reader *reader, const IrValue *value, bool outcome) {
+  const IrValue *const *operands = value->operands;
+  Selection selection;
+  if (value->opcode == IR_ICMP && analysis_models(operands[0]->type))
+    return comparison_condition(reader, value, outcome);
+  if (value->opcode == IR_AND || value->opcode == IR_OR)
+    return joined(reader, operands[0], outcome, operands[1], outcome, value->opcode == IR_AND,
+                  false);
+  if (value->opcode == IR_XOR && constant_operand(value, 1))
+    return condition_of(reader, operands[0], outcome != int_is_one(operands[1]->integer));
+  if (ir_intrinsic(value) == IR_EXPECT)
+    return condition_of(reader, operands[0], outcome);
+  if (overflow_source(value, 1)) {
+    const Expr *fits = no_overflow_condition(reader, operands[0]);
+    return fits && outcome ? condition_not(reader->state->ctx, fits) : fits;
+  }
+  if (!match_selection(value, &selection) ||
+      (selection.then->kind != IR_INTEGER && selection.otherwise->kind != IR_INTEGER))
+    return NULL;
+  /* c ? x : false is c and x; c ? true : x is c or x; the other two negate c. */
+  bool fixed_then = selection.otherwise->kind != IR_INTEGER;
+  bool conjunction = int_is_zero((fixed_then ? selection.then : selection.otherwise)->integer);
+  return joined(reader, selection.condition, outcome == (conjunction != fixed_then),
+                fixed_then ? selection.otherwise : selection.then, outcome, conjunction, true);
+}
+
+/* That the value has the outcome. */
+static const Expr *condition_of(Reader *reader, const IrValue *value, bool outcome) {
+  Context *ctx = reader->state->ctx;
+  if (reader->parts_left && value->kind == IR_INSTRUCTION) {
+    reader->parts_left--;
+    const Expr *condition = structured_condition(reader, value, outcome);
+    if (condition)
+      return condition;
+  }
+  return condition_compare(ctx, outcome ? CMP_NE : CMP_EQ, value_expr(reader->state, value),
+                           condition_constant(ctx, false));
+}
+
+const Expr *value_condition(State *state, const IrValue *value, const Loop *loop) {
+  Reader reader = {state, loop, MOST_CONDITION_PARTS, false};
+  return condition_of(&reader, value, true);
+}
+
+/* Which of a terminator's successors are meant. */
+typedef struct Targets {
+  const IrBlock *block;
+  const IrLoop *loop;
+} Targets;
+
+static bool is_target(Targets targets, const IrBlock *block) {
+  return targets.loop ? ir_loop_contains_block(targets.loop, block) : block == targets.block;
+}
+
+static const Expr *switch_condition(Reader *reader, const IrValue *branch, Targets targets) {
+  Context *ctx = reader->state->ctx;
+  const IrBlock *const *successors = branch->block->successors.items;
+  bool by_default = is_target(targets, successors[0]);
+  const Expr *tested = operand_of(reader, branch->operands[0]);
+  ExprList parts = {0};
+  for (uint32_t i = 1; i < branch->operand_count; i++) {
+    if (is_target(targets, successors[i]) == by_default)
+      continue;
+    if (parts.count == MOST_CONDITION_PARTS)
+      return NULL;
+    list_push(ctx, &parts,
+              condition_compare(ctx, by_default ? CMP_NE : CMP_EQ, tested,
+                                value_expr(reader->state, branch->operands[i])));
+  }
+  return condition_join(ctx, by_default ? EXPR_ALL : EXPR_ANY, parts.items, parts.count);
+}
+
+static const Expr *branch_condition(Reader *reader, const IrBlock *block, Targets targets) {
+  const IrValue *branch = ir_terminator(block);
+  if (branch->opcode == IR_SWITCH && analysis_models(branch->operands[0]->type))
+    return switch_condition(reader, branch, targets);
+  if (branch->opcode != IR_BR || !branch->operand_count)
+    return NULL;
+  bool if_true = is_target(targets, block->successors.items[0]);
+  return if_true == is_target(targets, block->successors.items[1])
+             ? NULL
+             : condition_of(reader, branch->operands[0], if_true);
+}
+
+const Expr *staying_condition(State *state, const IrBlock *block, const IrLoop *loop) {
+  Reader reader = {state, loop_of(state, loop), MOST_CONDITION_PARTS, false};
+  return branch_condition(&reader, block, (Targets){.loop = loop});
+}
+
+static const Guard *with_edge(State *state, const Guard *guards, const IrBlock *from,
+                              const IrBlock *to) {
+  Reader reader = {state, NULL, MOST_CONDITION_PARTS, true};
+  const Expr *condition = branch_condition(&reader, from, (Targets){.block = to});
+  return condition ? guards_with(state->ctx, &state->arena, guards, condition, ir_terminator(from))
+                   : guards;
+}
+
+static const Guard *with_assumptions(State *state, const Guard *guards, const IrBlock *block) {
+  for (uint32_t i = block->phi_count; i < block->instructions.count; i++) {
+    const IrValue *value = block->instructions.items[i];
+    if (value->opcode != IR_CALL ||
+        (ir_intrinsic(value) != IR_ASSUME && ir_intrinsic(value) != IR_GUARD))
+      continue;
+    Reader reader = {state, NULL, MOST_CONDITION_PARTS, true};
+    guards = guards_with(state->ctx, &state->arena, guards,
+                         condition_of(&reader, value->operands[0], true), value);
+  }
+  return guards;
+}
+
+/* Whether every way into the block, but round its own loop, comes straight from its dominator. */
+static bool follows_dominator(const IrBlock *block) {
+  for (uint32_t i = 0; i < block->predecessors.count; i++) {
+    const IrBlock *from = block->predecessors.items[i];
+    if (from != block->dominator && from->reachable && !ir_dominates(block, from))
+      return false;
+  }
+  return true;
+}
+
+static const Guard *inherited_guards(State *state, const IrBlock *block) {
+  const IrBlock *dominator = block->dominator;
+  const Guard *guards = dominator ? state->blocks[dominator->index].at_end : NULL;
+  return dominator && follows_dominator(block) ? with_edge(state, guards, dominator, block)
+                                               : guards;
+}
+
+static void fill_block(State *state, const IrBlock *block, bool to_end) {
+  BlockState *known = &state->blocks[block->index];
+  ExplainMark mark = explain_mark(state->ctx);
+  if (!known->has_start) {
+    known->at_start = inherited_guards(state, block);
+    mark_provisional(state, &known->has_start);
+  }
+  if (to_end && !known->has_end) {
+    known->at_end = with_assumptions(state, known->at_start, block);
+    mark_provisional(state, &known->has_end);
+  }
+  explain_abandon(state->ctx, mark);
+}
+
+const Guard *block_guards(State *state, const IrBlock *block, bool at_end) {
+  VECTOR(const IrBlock *) chain = {0};
+  for (const IrBlock *above = block->dominator; above && !state->blocks[above->index].has_end;
+       above = above->dominator)
+    VECTOR_PUSH(&state->ctx->scratch, &chain, above);
+  while (chain.count)
+    fill_block(state, chain.items[--chain.count], true);
+  fill_block(state, block, at_end);
+  return at_end ? state->blocks[block->index].at_end : state->blocks[block->index].at_start;
+}
+
+const Guard *edge_guards(State *state, const IrBlock *from, const IrBlock *to) {
+  return with_edge(state, block_guards(state, from, true), from, to);
+}
+
+const Guard *entry_guards(State *state, const IrLoop *loop) {
+  block_guards(state, loop->header->dominator, true);
+  return inherited_guards(state, loop->header);
+}

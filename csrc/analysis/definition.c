@@ -1,0 +1,130 @@
+/* What opaque values are in the extended forms. The solver asks only where it is otherwise stuck.
+ */
+#include "analysis/state.h"
+
+static const Expr *constant_like(Context *ctx, const Expr *e, int64_t value) {
+  return expr_integer(ctx, e->type.width, value);
+}
+
+static const Expr *power_of_two(Context *ctx, const Expr *exponent) {
+  return expr_pow(ctx, constant_like(ctx, exponent, 2), exponent);
+}
+
+static const Expr *is_negative(Context *ctx, const Expr *e) {
+  return condition_compare(ctx, CMP_SLT, e, constant_like(ctx, e, 0));
+}
+
+/* The e of a value that is 2^e, or null. */
+static const Expr *exponent_of(State *state, const IrValue *value) {
+  bool shifts_one = value->opcode == IR_SHL && constant_operand(value, 0) &&
+                    int_is_one(value->operands[0]->integer);
+  return shifts_one ? value_expr(state, value->operands[1]) : NULL;
+}
+
+static const Expr *conjunction_definition(State *state, const IrValue *value) {
+  Context *ctx = state->ctx;
+  for (int i = 0; i < 2; i++) {
+    const Expr *x = value_expr(state, value->operands[i]);
+    const Expr *other = value_expr(state, value->operands[!i]);
+    const Expr *lowest_bit = power_of_two(ctx, expr_bit_function(ctx, EXPR_CTTZ, x));
+    if (expr_same(other, expr_offset(ctx, x, -1)))
+      return expr_sub(ctx, x, lowest_bit, 0);
+    if (expr_same(other, expr_negate(ctx, x)))
+      return lowest_bit;
+    const Expr *exponent = exponent_of(state, value->operands[!i]);
+    if (!exponent)
+      continue;
+    const Expr *bit = expr_resize(ctx, expr_udiv(ctx, x, power_of_two(ctx, exponent)), 1, UNSIGNED);
+    return expr_select(ctx, condition_compare(ctx, CMP_NE, bit, constant_like(ctx, bit, 0)),
+                       power_of_two(ctx, exponent), constant_like(ctx, x, 0));
+  }
+  return NULL;
+}
+
+/* x | m, for a mask of low bits, is x with those bits cleared, plus m. */
+static const Expr *disjunction_definition(Context *ctx, const Expr *x, const Expr *mask) {
+  if (!expr_is_constant(mask) || int_is_all_ones(mask->value) ||
+      !int_is_power_of_two(int_offset(&ctx->scratch, mask->value, 1)))
+    return NULL;
+  return expr_add(ctx, expr_sub(ctx, x, expr_urem(ctx, x, expr_offset(ctx, mask, 1)), 0), mask, 0);
+}
+
+/* Where x has no bits outside a mask of low bits, x ^ m is m - x. */
+static const Expr *flip_definition(Context *ctx, const Expr *x, const Expr *mask) {
+  if (!expr_is_constant(mask) || !int_is_power_of_two(int_offset(&ctx->scratch, mask->value, 1)))
+    return NULL;
+  const Expr *low = expr_urem(ctx, x, expr_offset(ctx, mask, 1));
+  if (expr_plainly(ctx, CMP_ULE, x, mask))
+    return expr_sub(ctx, mask, x, 0);
+  return expr_add(ctx, expr_sub(ctx, x, low, 0), expr_sub(ctx, mask, low, 0), 0);
+}
+
+static const Expr *signed_shift_definition(Context *ctx, const Expr *x, const Expr *amount) {
+  uint32_t width = x->type.width;
+  uint32_t bits = expr_is_constant(amount) ? (uint32_t)int_clamped(amount->value, width) : width;
+  if (bits == width)
+    return NULL;
+  const Expr *quotient = expr_udiv(ctx, x, power_of_two(ctx, amount));
+  if (expr_is_non_negative(ctx, x))
+    return quotient;
+  return expr_resize(ctx, expr_resize(ctx, quotient, width - bits, SIGNED), width, SIGNED);
+}
+
+/* By a positive constant, it is the unsigned operation on the magnitude. */
+static const Expr *signed_division_definition(Context *ctx, IrOpcode opcode, const Expr *x,
+                                              const Expr *divisor) {
+  if (!expr_is_constant(divisor) || int_is_negative(divisor->value) || expr_is_zero(divisor))
+    return NULL;
+  const Expr *(*divide)(Context *, const Expr *, const Expr *) =
+      opcode == IR_SDIV ? expr_udiv : expr_urem;
+  return expr_select(ctx, is_negative(ctx, x),
+                     expr_negate(ctx, divide(ctx, expr_negate(ctx, x), divisor)),
+                     divide(ctx, x, divisor));
+}
+
+static const Expr *binary_definition(State *state, const IrValue *value) {
+  Context *ctx = state->ctx;
+  const Expr *a = value_expr(state, value->operands[0]);
+  const Expr *b = value_expr(state, value->operands[1]);
+  if (a->type.width < 2)
+    return NULL;
+  switch (value->opcode) {
+  case IR_SHL: return expr_mul(ctx, a, power_of_two(ctx, b), 0);
+  case IR_LSHR: return expr_udiv(ctx, a, power_of_two(ctx, b));
+  case IR_ASHR: return signed_shift_definition(ctx, a, b);
+  case IR_SDIV:
+  case IR_SREM: return signed_division_definition(ctx, value->opcode, a, b);
+  case IR_AND: return conjunction_definition(state, value);
+  case IR_OR: return disjunction_definition(ctx, a, b);
+  case IR_XOR: return flip_definition(ctx, a, b);
+  default: return NULL;
+  }
+}
+
+const Expr *symbol_definition(Program *program, const Symbol *symbol) {
+  State *state = (State *)program;
+  Context *ctx = state->ctx;
+  const IrValue *value = symbol->origin;
+  if (!value || value->kind != IR_INSTRUCTION || !value->block->reachable)
+    return NULL;
+  if (ir_is_integer_binary(value))
+    return binary_definition(state, value);
+  IrIntrinsic intrinsic = ir_intrinsic(value);
+  if (intrinsic >= IR_CTPOP && intrinsic <= IR_CTTZ)
+    return expr_bit_function(ctx, (Kind)(EXPR_CTPOP + intrinsic - IR_CTPOP),
+                             value_expr(state, value->operands[0]));
+  const Expr *yes = condition_constant(ctx, true);
+  const Expr *no = condition_constant(ctx, false);
+  Selection selection = {.condition = value};
+  if (match_selection(value, &selection) && analysis_models(selection.condition->type)) {
+    yes = value_expr(state, selection.then);
+    no = value_expr(state, selection.otherwise);
+  } else if (value->opcode != IR_ICMP && !overflow_source(value, 1)) {
+    return NULL;
+  }
+  const Expr *condition =
+      expr_without_use_flags(ctx, value_condition(state, selection.condition, NULL));
+  return expr_contains(ctx, condition, expr_symbol(ctx, symbol))
+             ? NULL
+             : expr_select(ctx, condition, yes, no);
+}

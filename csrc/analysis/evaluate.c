@@ -1,0 +1,147 @@
+/* Values to expressions, operands first, from a work list. */
+#include "analysis/state.h"
+
+enum { SHORT_CHAIN = 32 };
+
+static const Rule COMPUTED = {"value.operation", "{place} computes {result}."};
+static const Rule OPAQUE = {"value.opaque",
+                            "No formula here describes {place}, so it stands for itself."};
+static const Rule TOO_LARGE = {
+    "limit.max_value_size", "The formula for {place} is larger than max_value_size, so it stands "
+                            "for itself."};
+
+Type type_of(const IrType *type) {
+  return ir_is_pointer(type) ? (Type){type->index_width, type->address_space + 1}
+                             : integer_type(type->width);
+}
+
+void mark_provisional(State *state, bool *mark) {
+  VECTOR_PUSH(&state->arena, &state->provisional, mark);
+  *mark = true;
+}
+
+void roll_back(State *state, uint32_t mark) {
+  while (state->provisional.count > mark)
+    *state->provisional.items[--state->provisional.count] = false;
+}
+
+void set_value(State *state, const IrValue *value, const Expr *e) {
+  Slot *slot = slot_of(state, value);
+  slot->expr = e;
+  mark_provisional(state, &slot->evaluated);
+}
+
+/* Whether its operands' expressions are needed for its own. */
+static bool looks_at_operands(const IrValue *value) {
+  if (value->opcode == IR_PHI)
+    return !is_header_phi(value);
+  if (ir_is_call(value))
+    return ir_intrinsic(value) > IR_OTHER_INTRINSIC || ir_returned_argument(value);
+  return ir_is_integer_binary(value) || ir_is_cast(value) || value->opcode == IR_ICMP ||
+         value->opcode == IR_SELECT || value->opcode == IR_GETELEMENTPTR ||
+         value->opcode == IR_EXTRACTVALUE;
+}
+
+static bool is_pending(const State *state, const IrValue *value) {
+  if (value->kind != IR_INSTRUCTION || !value->block->reachable)
+    return false;
+  const Slot *slot = slot_of(state, value);
+  return !slot->evaluated && !slot->visiting;
+}
+
+static const Expr *header_phi_expr(State *state, const IrValue *phi) {
+  const IrLoop *loop = phi->block->loop;
+  /* Inside a loop whose own phis are still unknown, an inner one could only come out as varying. */
+  if (state->solving || state->depth >= DEEPEST_DEMAND)
+    return NULL;
+  build_recurrences(state, loop);
+  return slot_of(state, phi)->expr;
+}
+
+static void evaluate_one(State *state, const IrValue *value) {
+  Context *ctx = state->ctx;
+  Slot *slot = slot_of(state, value);
+  const Expr *e = NULL;
+  ExplainMark mark = explain_mark(ctx);
+  host_poll(ctx->arena.host);
+  if (analysis_models(value->type)) {
+    slot->use_flags = 0;
+    e = is_header_phi(value) ? header_phi_expr(state, value) : operation_expr(state, value);
+    if (slot->evaluated)
+      return;
+    const Rule *rule = !e ? &OPAQUE : e->size > ctx->limits.max_value_size ? &TOO_LARGE : &COMPUTED;
+    e = rule == &COMPUTED ? with_increment_flags(state, value, e) : value_symbol(state, value);
+    slot->derivation = explain(ctx, mark, (Claim){.rule = rule, .result = e, .place = value});
+    explain_abandon(ctx, mark);
+  }
+  set_value(state, value, e);
+}
+
+static bool push_operands(State *state, const IrValue *value, IrValues *pending,
+                          uint32_t *capacity) {
+  uint32_t before = pending->count;
+  for (uint32_t i = 0; i < value->operand_count && looks_at_operands(value); i++) {
+    const IrValue *operand = value->operands[i];
+    /* A later operand comes round an irreducible cycle. */
+    if (!is_pending(state, operand) ||
+        slot_of(state, operand)->position > slot_of(state, value)->position)
+      continue;
+    if (pending->count == *capacity)
+      pending->items = vector_grow(&state->ctx->scratch, pending->items, capacity, sizeof operand);
+    pending->items[pending->count++] = operand;
+  }
+  return pending->count > before;
+}
+
+static void evaluate(State *state, const IrValue *root) {
+  const IrValue *stack[SHORT_CHAIN] = {root};
+  IrValues pending = {stack, 1};
+  uint32_t capacity = SHORT_CHAIN;
+  state->depth++;
+  while (pending.count) {
+    const IrValue *value = pending.items[pending.count - 1];
+    Slot *slot = slot_of(state, value);
+    if (!slot->evaluated && push_operands(state, value, &pending, &capacity))
+      continue;
+    pending.count--;
+    if (slot->evaluated)
+      continue;
+    slot->visiting = true;
+    evaluate_one(state, value);
+    slot->visiting = false;
+  }
+  state->depth--;
+}
+
+static const Expr *constant_expr(State *state, const IrValue *value) {
+  if (value->kind == IR_INTEGER)
+    return expr_constant(state->ctx, value->integer);
+  const Expr *e = map_get(&state->constant_exprs, value);
+  if (e)
+    return e;
+  const IrGlobal *global = value->kind == IR_GLOBAL ? value->global : NULL;
+  if (value->kind == IR_EXPRESSION)
+    e = operation_expr(state, value);
+  else if (global && global->kind == IR_ALIAS && !global->interposable &&
+           global->initializer->kind == IR_GLOBAL && global->initializer->global->kind != IR_ALIAS)
+    e = value_symbol(state, global->initializer);
+  e = e ? e : value_symbol(state, value);
+  map_put(&state->arena, &state->constant_exprs, value, e);
+  return e;
+}
+
+const Expr *value_expr(State *state, const IrValue *value) {
+  if (!ir_is_local(value))
+    return constant_expr(state, value);
+  if (is_pending(state, value) && state->depth < DEEPEST_DEMAND)
+    evaluate(state, value);
+  const Slot *slot = slot_of(state, value);
+  return slot->evaluated ? expr_refresh(state->ctx, slot->expr) : value_symbol(state, value);
+}
+
+const Expr *value_use(State *state, const IrValue *value) {
+  const Expr *e = value_expr(state, value);
+  return value->kind == IR_INSTRUCTION
+             ? expr_with_use_flags(state->ctx, e, slot_of(state, value)->use_flags)
+             : e;
+}

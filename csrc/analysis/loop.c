@@ -1,0 +1,344 @@
+/* Settles one loop: recurrences, then the count, then the flags and ranges that follow. */
+#include "analysis/state.h"
+
+enum { DEEPEST_EARLY_SETTLING = 8 };
+
+static const Rule NOT_EVERY_ITERATION = {"unknown.skipped-exit",
+                                         "The exit at {place} is tested on some iterations only."};
+static const Rule NOT_A_TEST = {
+    "unknown.not-a-test", "{place} leaves the loop without a condition that could be solved."};
+
+static void describe_effects(State *state, const IrBlock *block) {
+  LoopState *loop = &state->loops[block->loop->index];
+  Position first = slot_of(state, block->instructions.items[0])->position;
+  if (state->next_barrier[first] < first + block->instructions.count)
+    loop->always_continues = false;
+  for (uint32_t i = block->phi_count; i < block->instructions.count && !loop->has_side_effects;
+       i++) {
+    const IrValue *value = block->instructions.items[i];
+    /* A plain store is no progress, and neither is what only informs the optimiser. */
+    bool plain = value->opcode == IR_STORE && !(value->flags & IR_VOLATILE) && !value->ordering;
+    IrIntrinsic intrinsic = ir_intrinsic(value);
+    plain |=
+        intrinsic == IR_ASSUME || intrinsic == IR_LIFETIME_START || intrinsic == IR_LIFETIME_END;
+    loop->has_side_effects = !plain && (ir_may_write_memory(value) || ir_may_throw(value));
+  }
+}
+
+void describe_loops(State *state) {
+  const IrFunction *function = state->function;
+  for (uint32_t i = 0; i < function->loops.count; i++) {
+    const IrLoop *origin = function->loops.items[i];
+    *loop_of(state, origin) =
+        (Loop){.name = origin->header->name,
+               .parent = loop_of(state, origin->parent),
+               .depth = origin->depth,
+               .position = slot_of(state, origin->header->instructions.items[0])->position,
+               .origin = origin,
+               .facts = &state->loops[i].facts};
+    state->loops[i].always_continues = true;
+  }
+  for (uint32_t i = 0; i < function->blocks.count; i++)
+    if (function->blocks.items[i]->loop)
+      describe_effects(state, function->blocks.items[i]);
+  for (uint32_t i = 0; i < function->loops.count; i++) {
+    const IrLoop *parent = function->loops.items[i]->parent;
+    if (!parent)
+      continue;
+    state->loops[parent->index].always_continues &= state->loops[i].always_continues;
+    state->loops[parent->index].has_side_effects |= state->loops[i].has_side_effects;
+  }
+}
+
+static bool must_end(const State *state, const IrLoop *loop) {
+  return (state->function->behaviour.flags & IR_WILLRETURN) ||
+         (ir_loop_must_progress(loop) && !state->loops[loop->index].has_side_effects);
+}
+
+/* One round of the work on a loop, which is undone before the next. */
+typedef struct Round {
+  State *state;
+  const IrLoop *origin;
+  Loop *loop;
+  LoopState *data;
+  uint32_t provisional, noted;
+  const Guard *at_header;
+  const Expr *stay; /* all that is tested before the backedge */
+} Round;
+
+static void forget_notes(const Round *round) {
+  context_forget(round->state->ctx, round->noted, round->loop->position);
+}
+
+static void clear_counts(Loop *loop) {
+  loop->count = loop->symbolic_max = loop->constant_max = NULL;
+}
+
+static void undo(const Round *round) {
+  State *state = round->state;
+  roll_back(state, round->provisional);
+  for (uint32_t i = 1; i < round->origin->size; i++)
+    if (!state->loops[round->origin->preorder[i]->index].settled)
+      clear_counts(loop_of(state, round->origin->preorder[i]));
+  forget_notes(round);
+}
+
+/* An inner loop, with what is known of the outer one so far. */
+static void settle_early(State *state, const IrLoop *inner) {
+  if (state->loops[inner->index].settled || state->depth >= DEEPEST_EARLY_SETTLING)
+    return;
+  state->depth += DEEPEST_EARLY_SETTLING / 2;
+  uint32_t mark = explain_mark(state->ctx);
+  settle_loop(state, inner);
+  explain_abandon(state->ctx, mark);
+  state->depth -= DEEPEST_EARLY_SETTLING / 2;
+}
+
+static Visit find_inner_loop(void *data, const Expr *e) {
+  const Round *round = data;
+  if (expr_precedes(e, round->loop))
+    return VISIT_NEXT;
+  return e->kind == EXPR_REC && e->loop != round->loop ? VISIT_STOP : VISIT_OPERANDS;
+}
+
+static const Expr *exit_condition(Round *round, const IrBlock *block) {
+  State *state = round->state;
+  const Expr *stay = staying_condition(state, block, round->origin);
+  if (!stay || block->loop != round->origin)
+    return stay;
+  const Expr *inner = expr_walk(state->ctx, stay, find_inner_loop, round);
+  if (inner)
+    settle_early(state, inner->loop->origin);
+  /* What an earlier loop left behind is invariant as it is, but may be simpler as a last value. */
+  return expr_at_scope(state->ctx, stay, round->loop);
+}
+
+static bool dominates_latches(const IrLoop *loop, const IrBlock *block) {
+  for (uint32_t i = 0; i < loop->latches.count; i++)
+    if (!ir_dominates(block, loop->latches.items[i]))
+      return false;
+  return true;
+}
+
+static void read_exits(Round *round) {
+  State *state = round->state;
+  Context *ctx = state->ctx;
+  const IrBlocks *exiting = &round->origin->exiting;
+  Exit *exits = ARENA_ARRAY(&state->arena, Exit, exiting->count);
+  ExprList tests = {0};
+  for (uint32_t i = 0; i < exiting->count; i++) {
+    const IrBlock *block = exiting->items[i];
+    const IrValue *branch = ir_terminator(block);
+    bool regular = dominates_latches(round->origin, block);
+    bool fixed = branch->opcode == IR_BR && branch->operands[0]->kind == IR_INTEGER;
+    const Expr *stay = regular || fixed ? exit_condition(round, block) : NULL;
+    if (stay && !regular && !expr_is_one(stay))
+      stay = NULL;
+    exits[i] = (Exit){
+        .stay = stay, .obstacle = regular ? &NOT_A_TEST : &NOT_EVERY_ITERATION, .place = branch};
+    if (stay && tests.count < ctx->limits.max_guards)
+      list_push(ctx, &tests, stay);
+  }
+  round->stay = condition_join(ctx, EXPR_ALL_SEQ, tests.items, tests.count);
+  round->data->problem.exits = exits;
+  round->data->problem.exit_count = exiting->count;
+}
+
+static void set_header_guards(const Round *round) {
+  BlockState *header = &round->state->blocks[round->origin->header->index];
+  header->at_start = round->at_header;
+  mark_provisional(round->state, &header->has_start);
+}
+
+static const Guard *backedge_guards(const Round *round) {
+  const IrBlock *latch = ir_loop_latch(round->origin);
+  if (latch)
+    return edge_guards(round->state, latch, round->origin->header);
+  const IrBlock *common = round->origin->latches.items[0];
+  for (uint32_t i = 1; i < round->origin->latches.count; i++)
+    common = ir_common_dominator(common, round->origin->latches.items[i]);
+  return block_guards(round->state, common, true);
+}
+
+static const Guard *joined_guards(const Round *round, const Guard *tests) {
+  const Guard *guards = tests;
+  for (const Guard *guard = round->at_header; guard != round->data->facts.on_entry;
+       guard = guard->next)
+    guards = guards_with(round->state->ctx, &round->state->arena, guards, guard->condition,
+                         guard->place);
+  return guards;
+}
+
+/* A variable that turns out to be a recurrence becomes one. */
+static bool promote_variables(const Round *round) {
+  const LoopFacts *facts = &round->data->facts;
+  bool any = false;
+  for (uint32_t i = 0; i < facts->variables.count; i++) {
+    const Variable *variable = &facts->variables.items[i];
+    if (!variable->closed_form || variable->closed_form->kind != EXPR_REC ||
+        (variable->closed_form->traits & HAS_EXTENDED_FORM))
+      continue;
+    const IrValue *phi = variable->symbol->symbol->origin;
+    Context *ctx = round->state->ctx;
+    slot_of(round->state, phi)->expr = variable->closed_form;
+    slot_of(round->state, phi)->derivation =
+        explain(ctx, explain_mark(ctx),
+                (Claim){variable->rule, variable->symbol, variable->closed_form, NULL, phi});
+    any = true;
+  }
+  return any;
+}
+
+/* Builds the recurrences, and reads the tests in terms of them. */
+static void read_loop(Round *round) {
+  State *state = round->state;
+  LoopFacts *facts = &round->data->facts;
+  ExplainMark mark = explain_mark(state->ctx);
+  round->at_header = facts->on_entry;
+  build_recurrences(state, round->origin);
+  uint32_t built = state->provisional.count;
+  set_header_guards(round);
+  read_exits(round);
+  variables_solve(state->ctx, round->loop, facts, round->stay);
+  if (promote_variables(round)) {
+    roll_back(state, built);
+    set_header_guards(round);
+    read_exits(round);
+  }
+  const Guard *tests = backedge_guards(round);
+  round->at_header =
+      guards_by_induction(state->ctx, &state->arena, round->loop, facts->on_entry, tests);
+  facts->on_backedge = joined_guards(round, tests);
+  forget_notes(round);
+  explain_abandon(state->ctx, mark);
+}
+
+static Counts kept_counts(const Round *round, bool assume) {
+  Problem problem = round->data->problem;
+  problem.assume = assume;
+  ExplainMark mark = explain_mark(round->state->ctx);
+  Counts counts = count_loop(round->state->ctx, &problem);
+  explain_abandon(round->state->ctx, mark);
+  counts.exits = arena_copy(&round->state->arena, counts.exits, problem.exit_count * sizeof(Count));
+  return counts;
+}
+
+static bool simulate_open_exits(const Round *round, const Counts *counts) {
+  bool any = false;
+  for (uint32_t i = 0; i < round->origin->exiting.count; i++) {
+    Exit *exit = (Exit *)&round->data->problem.exits[i];
+    if (exit->stay && !counts->exits[i].never &&
+        !(counts->exits[i].exact && expr_is_constant(counts->exits[i].exact))) {
+      exit->known_count =
+          simulate_exit(round->state, round->origin, round->origin->exiting.items[i]);
+      any |= exit->known_count != NULL;
+    }
+  }
+  return any;
+}
+
+/* A loop that is stuck inside is never left, whatever its own counter would have come to. */
+static bool inner_loops_end(State *state, const IrLoop *loop, bool by_counting) {
+  if (loop->irreducible && !must_end(state, loop))
+    return false;
+  for (uint32_t i = 1; i < loop->size && !must_end(state, loop); i++) {
+    const IrLoop *inner = loop->preorder[i];
+    if (must_end(state, inner))
+      continue;
+    if (by_counting)
+      settle_early(state, inner);
+    if (!by_counting || !loop_of(state, inner)->constant_max)
+      return false;
+  }
+  return true;
+}
+
+static Counts best_counts(Round *round) {
+  Problem *problem = &round->data->problem;
+  Counts counts = kept_counts(round, false);
+  if (!counts.whole.exact && !problem->closed && round->data->always_continues) {
+    problem->closed = true;
+    Counts hoped = kept_counts(round, false);
+    problem->closed = (hoped.whole.exact || hoped.whole.never) &&
+                      inner_loops_end(round->state, round->origin, true);
+    counts = problem->closed ? hoped : counts;
+  }
+  bool constant = counts.whole.exact && expr_is_constant(counts.whole.exact);
+  return !constant && simulate_open_exits(round, &counts) ? kept_counts(round, false) : counts;
+}
+
+static void count(Round *round) {
+  Context *ctx = round->state->ctx;
+  Counts counts = best_counts(round);
+  for (uint32_t i = 0; i < counts.lessons.count; i++)
+    expr_establish(ctx, counts.lessons.items[i], counts.lessons.items[i]->flags);
+  counts.lessons = (ExprList){0};
+  round->data->counts[false] = counts;
+  round->data->counts[true] =
+      counts.whole.exact || counts.whole.never ? counts : kept_counts(round, true);
+  const Count *whole = &counts.whole;
+  round->loop->count = whole->exact;
+  round->loop->constant_max = whole->constant_max;
+  /* The flags in a count hold only where its exit is reached, and a bound is used everywhere. */
+  round->loop->symbolic_max = whole->symbolic_max && (whole->symbolic_max->traits & HAS_RECURRENCE)
+                                  ? expr_refold(ctx, whole->symbolic_max)
+                                  : whole->symbolic_max;
+  forget_notes(round);
+}
+
+static void prove_flags(const Round *round) {
+  Context *ctx = round->state->ctx;
+  const IrBlock *header = round->origin->header;
+  for (uint32_t i = 0; i < header->phi_count; i++) {
+    Slot *slot = slot_of(round->state, header->instructions.items[i]);
+    const Expr *rec = analysis_models(header->instructions.items[i]->type) ? slot->expr : NULL;
+    if (!rec || !expr_is_affine(rec) || rec->loop != round->loop)
+      continue;
+    ExplainMark mark = explain_mark(ctx);
+    const Step *step = slot->derivation;
+    for (uint32_t j = 0; step && j < step->premise_count; j++)
+      explain_cite(ctx, step->premises[j]);
+    slot->expr = with_proved_flags(round->state, rec);
+    if (step) {
+      Claim claim = step->claim;
+      claim.result = slot->expr;
+      slot->derivation = explain(ctx, mark, claim);
+    }
+    explain_abandon(ctx, mark);
+  }
+}
+
+void settle_loop(State *state, const IrLoop *origin) {
+  Context *ctx = state->ctx;
+  LoopState *data = &state->loops[origin->index];
+  Loop *loop = loop_of(state, origin);
+  const Guard *on_entry = entry_guards(state, origin);
+  Round round = {state, origin, loop, data, state->provisional.count, ctx->noted.count, NULL, NULL};
+  clear_counts(loop);
+  data->facts = (LoopFacts){.on_entry = on_entry, .on_backedge = on_entry};
+  data->problem =
+      (Problem){.loop = loop,
+                .guards = on_entry,
+                .finite = must_end(state, origin),
+                .closed = data->always_continues && inner_loops_end(state, origin, false)};
+  mark_fatal_in_loop(state, origin, data->problem.closed);
+  read_loop(&round);
+  count(&round);
+  /* A bound lets casts fold, and that may give the exact count. */
+  if (loop->constant_max && !loop->count) {
+    undo(&round);
+    read_loop(&round);
+    count(&round);
+  }
+  undo(&round);
+  build_recurrences(state, origin);
+  variables_solve(ctx, loop, &data->facts, round.stay);
+  promote_variables(&round);
+  prove_flags(&round);
+  uint32_t built = state->provisional.count;
+  round.at_header = narrow_variables(state, origin, round.at_header);
+  roll_back(state, built);
+  forget_notes(&round);
+  set_header_guards(&round);
+  mark_provisional(state, &data->settled);
+}

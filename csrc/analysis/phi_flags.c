@@ -1,0 +1,103 @@
+/* The flags that a recurrence takes from its increment. */
+#include "analysis/state.h"
+
+enum { MOST_COUNTERS = 8 };
+
+static const Rule INCREMENT_FLAGS = {
+    "flag.increment", "{place} makes poison if it wraps, and the poison is carried round the loop; "
+                      "so {subject} has not wrapped wherever it is not poison."};
+
+static Flags arithmetic_flags(State *state, const IrValue *phi, const IrValue *increment,
+                              const Expr *step) {
+  Arithmetic arithmetic;
+  if (!match_arithmetic(increment, &arithmetic) || arithmetic.opcode == IR_MUL ||
+      (arithmetic.left != phi && (arithmetic.right != phi || arithmetic.opcode == IR_SUB)))
+    return 0;
+  if (arithmetic.opcode == IR_ADD)
+    return arithmetic.flags;
+  /* Subtracting is adding the negation, unless negating wraps. */
+  Int lowest = int_lowest(&state->ctx->scratch, step->type.width, SIGNED);
+  if (range_contains(expr_range(state->ctx, step, SIGNED), lowest))
+    return 0;
+  bool falls = expr_is_negative(state->ctx, step);
+  return (arithmetic.flags & FLAG_NSW) | (arithmetic.flags & FLAG_NUW && falls ? FLAG_NW : 0);
+}
+
+/* The flags that the phi has wherever it is not poison. */
+static Flags increment_flags(State *state, const IrValue *phi, const Expr *step) {
+  const IrValue *increment = phi_input(phi, true);
+  if (!increment || increment->kind != IR_INSTRUCTION)
+    return 0;
+  if (increment->opcode != IR_GETELEMENTPTR || increment->operands[0] != phi)
+    return arithmetic_flags(state, phi, increment, step);
+  if ((increment->flags & IR_NUW) ||
+      ((increment->flags & IR_NUSW) && expr_is_non_negative(state->ctx, step)))
+    return FLAG_NUW;
+  return increment->flags & IR_NUSW ? FLAG_NW : 0;
+}
+
+/* An increment that only comes round where it has not overflowed. */
+static Flags checked_flags(State *state, const IrValue *phi, const Expr *step) {
+  const IrValue *increment = phi_input(phi, true);
+  const IrValue *call = increment ? overflow_source(increment, 0) : NULL;
+  if (!call || call->operands[0] != phi || ir_intrinsic(call) >= IR_UMUL_WITH_OVERFLOW ||
+      !is_checked_for_overflow(call))
+    return 0;
+  Int lowest = int_lowest(&state->ctx->scratch, step->type.width, SIGNED);
+  if (ir_intrinsic(call) <= IR_SADD_WITH_OVERFLOW)
+    return flag_of(ir_intrinsic(call) == IR_SADD_WITH_OVERFLOW ? SIGNED : UNSIGNED);
+  if (ir_intrinsic(call) == IR_USUB_WITH_OVERFLOW)
+    return expr_is_negative(state->ctx, step) ? FLAG_NW : 0;
+  return range_contains(expr_range(state->ctx, step, SIGNED), lowest) ? 0 : FLAG_NSW;
+}
+
+static const Expr *add_counter(State *state, const IrLoop *loop, const Expr *rec, Flags flags) {
+  ExprList *counters = &state->loops[loop->index].facts.counters;
+  rec = expr_establish(state->ctx, rec, flags);
+  if (expr_is_affine(rec) && (flags & FLAGS_BOTH) && counters->count < MOST_COUNTERS &&
+      list_find(counters->items, counters->count, rec) == counters->count)
+    VECTOR_PUSH(&state->arena, counters, expr_refold(state->ctx, expr_address(state->ctx, rec)));
+  return rec;
+}
+
+const Expr *with_phi_flags(State *state, const IrValue *phi, const Expr *rec) {
+  Context *ctx = state->ctx;
+  const IrLoop *loop = phi->block->loop;
+  Flags checked = checked_flags(state, phi, rec->operands[1]);
+  Flags flags = increment_flags(state, phi, rec->operands[1]);
+  if (!(flags | checked))
+    return rec;
+  rec = expr_rebuild(ctx, rec, rec->operands, flags | checked);
+  const IrValue *increment = phi_input(phi, true);
+  explain_fact(ctx, (Claim){.rule = &INCREMENT_FLAGS, .subject = rec, .place = increment});
+  unsigned fatal = increment->block->loop == loop ? slot_of(state, increment)->fatal : 0;
+  if (fatal & FATAL_IN_ITERATION)
+    add_counter(state, loop, expr_with_flags(ctx, rec_next(ctx, rec), flags), flags);
+  if (checked || (fatal & FATAL_BY_BACKEDGE) || (slot_of(state, phi)->fatal & FATAL_IN_ITERATION))
+    rec = add_counter(state, loop, rec, checked ? checked : rec->flags);
+  return rec;
+}
+
+/* What is proved of the bare form, without help from this value's own flags, holds of its twins. */
+const Expr *with_proved_flags(State *state, const Expr *rec) {
+  Context *ctx = state->ctx;
+  const Expr *bare = expr_refresh(ctx, rec->canonical);
+  expr_establish(ctx, bare, rec_provable_flags(ctx, bare));
+  rec = expr_refresh(ctx, rec);
+  return expr_rebuild(ctx, rec, rec->operands, rec_provable_flags(ctx, rec));
+}
+
+const Expr *with_increment_flags(State *state, const IrValue *value, const Expr *e) {
+  Context *ctx = state->ctx;
+  if (!expr_is_affine(e) || value->opcode == IR_PHI)
+    return e;
+  for (uint32_t i = 0; i < value->operand_count && i < 2; i++) {
+    const IrValue *phi = value->operands[i];
+    if (phi->kind != IR_INSTRUCTION || !is_header_phi(phi) || phi_input(phi, true) != value ||
+        e->loop != loop_of(state, phi->block->loop) || !expr_is_affine(value_expr(state, phi)))
+      continue;
+    e = expr_with_flags(ctx, e, increment_flags(state, phi, e->operands[1]));
+    return expr_rebuild(ctx, e, e->operands, e->flags);
+  }
+  return e;
+}

@@ -1,0 +1,113 @@
+/* The ranges of phis that stay opaque. */
+#include "analysis/state.h"
+
+static bool stays_opaque(const State *state, const IrValue *phi) {
+  const Slot *slot = slot_of(state, phi);
+  return analysis_models(phi->type) && (!slot->evaluated || (slot->expr->kind == EXPR_SYMBOL &&
+                                                             slot->expr->symbol->origin == phi));
+}
+
+/* It is one of its inputs. */
+bool narrow_phi(State *state, const IrValue *phi) {
+  Context *ctx = state->ctx;
+  if (!stays_opaque(state, phi))
+    return false;
+  Range empty = range_empty(&ctx->scratch, type_of(phi->type).width);
+  Range ranges[2] = {empty, empty};
+  /* Those from before first: they are evaluated already, and often say that there is no hope. */
+  for (int later = 0; later < 2; later++) {
+    for (uint32_t i = 0; i < phi->operand_count; i++) {
+      const IrValue *input = phi->operands[i];
+      const IrBlock *from = phi->incoming[i];
+      if (!from->reachable || input == phi || input->kind == IR_POISON ||
+          (from->order >= phi->block->order) != later)
+        continue;
+      if (later && !is_header_phi(phi))
+        return false;
+      const Expr *e = value_expr(state, input);
+      for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
+        ranges[sign] = range_union(&ctx->scratch, ranges[sign], expr_range(ctx, e, sign), UNSIGNED);
+      if (range_is_full(ranges[UNSIGNED]) && range_is_full(ranges[SIGNED]))
+        return false;
+    }
+  }
+  return narrow_symbol(state, phi, ranges);
+}
+
+/* A value that is shifted on each of at most `most` iterations lies between its start and that
+ * start shifted by the greatest total. */
+static Range shifted_range(State *state, const IrValue *shift, Range start, Int most) {
+  Arena *arena = &state->ctx->scratch;
+  uint32_t width = start.low.width;
+  uint64_t each =
+      int_clamped(bits_max(arena, value_bits(state, shift->operands[1]).bits, UNSIGNED), width);
+  uint64_t total = each * int_clamped(most, width);
+  Range amounts = range_closed(arena, int_from(arena, width, 0),
+                               int_from(arena, width, total < width ? total : width - 1));
+  if (shift->opcode == IR_SHL)
+    return total <= int_leading_zeros(range_max(arena, start, UNSIGNED)) && total < width
+               ? range_shift_left(arena, start, amounts)
+               : range_full(arena, width);
+  Range range =
+      range_shift_right(arena, start, amounts, shift->opcode == IR_ASHR ? SIGNED : UNSIGNED);
+  return total < width || shift->opcode == IR_ASHR ? range
+                                                   : range_allowed_by(arena, CMP_ULE, start);
+}
+
+static void narrow_shifted(State *state, const Loop *loop, const Variable *variable) {
+  Context *ctx = state->ctx;
+  const IrValue *phi = variable->symbol->symbol->origin;
+  const IrValue *shift = phi_input(phi, true);
+  if (!shift || shift->opcode < IR_SHL || shift->opcode > IR_ASHR || shift->operands[0] != phi)
+    return;
+  Int most = loop->constant_max ? loop->constant_max->value
+                                : int_highest(&ctx->scratch, INT_WORD_BITS, UNSIGNED);
+  Range start = expr_range(ctx, variable->start, shift->opcode == IR_ASHR ? SIGNED : UNSIGNED);
+  Range range = shifted_range(state, shift, start, most);
+  narrow_symbol(state, phi, (Range[]){range, range});
+}
+
+/* A value that gains between 0 and g on each iteration stays between its start and the counter that
+ * gains g every time, as long as that does not wrap. */
+static const Guard *behind_counter(State *state, const Loop *loop, const Variable *variable,
+                                   Range gain, const Guard *guards) {
+  Context *ctx = state->ctx;
+  Int most = range_max(&ctx->scratch, gain, SIGNED);
+  if (int_is_negative(range_min(&ctx->scratch, gain, SIGNED)) || int_is_zero(most))
+    return guards;
+  const Expr *counter = expr_affine(ctx, variable->start, expr_constant(ctx, most), loop, 0);
+  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
+    if (!ctx->facts->stays_in_range(ctx, counter, sign, false))
+      continue;
+    Comparison at_most = comparison_with_sign(CMP_ULE, sign);
+    const Expr *between =
+        condition_and(ctx, condition_compare(ctx, at_most, variable->start, variable->symbol),
+                      condition_compare(ctx, at_most, variable->symbol, counter));
+    guards = guards_with(ctx, &state->arena, guards, between, variable->symbol->symbol->origin);
+  }
+  return guards;
+}
+
+const Guard *narrow_variables(State *state, const IrLoop *origin, const Guard *guards) {
+  Context *ctx = state->ctx;
+  const Loop *loop = loop_of(state, origin);
+  for (uint32_t i = 0; i < loop->facts->variables.count; i++) {
+    const Variable *variable = &loop->facts->variables.items[i];
+    const IrValue *phi = variable->symbol->symbol->origin;
+    narrow_shifted(state, loop, variable);
+    if (variable->closed_form)
+      narrow_symbol(state, phi, ctx->facts->bounds(ctx, variable->closed_form)->range);
+    const Bounds *gain = loop->constant_max ? variable_gain(ctx, loop, variable) : NULL;
+    if (!gain)
+      continue;
+    Range ranges[2];
+    for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
+      ranges[sign] = range_after_steps(ctx, ctx->facts->bounds(ctx, variable->start), gain,
+                                       loop->constant_max->value, sign);
+    narrow_symbol(state, phi, ranges);
+    guards = behind_counter(state, loop, variable, gain->range[SIGNED], guards);
+  }
+  for (uint32_t i = 0; i < origin->header->phi_count; i++)
+    narrow_phi(state, origin->header->instructions.items[i]);
+  return guards;
+}
