@@ -6,6 +6,7 @@
 # make lint, format  check or rewrite all code, or that in FILES=
 # make install       honours PREFIX and DESTDIR; so does uninstall
 # make rock          pack the last commit as a source rock
+# make lessons       run the notebooks and store their outputs
 # make bench         time against libLLVM 22; see docs/performance.md
 # make conformance   compare the facts with those of opt-22
 # make fuzz          run libFuzzer on the IR reader and what lies behind it
@@ -38,7 +39,7 @@ NATIVE_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard spec/native/support/*.c
 IN_CHECKOUT = SCEV_BUILD="$(BUILD)" LUA_CPATH_5_4="$$PWD/$(BUILD)/?.so;;" \
   LUA_PATH_5_4="$$PWD/lua/?.lua;$$PWD/lua/?/init.lua;;"
 
-.PHONY: all setup demo native test sanitize lint format install uninstall rock clean
+.PHONY: all setup demo native test lessons sanitize lint format install uninstall rock clean
 .DELETE_ON_ERROR:
 
 all: $(MODULE)
@@ -72,6 +73,9 @@ native: $(NATIVE_SPECS)
 
 test: all native
 	$(IN_CHECKOUT) busted $(BUSTED_FLAGS) $(SPECS)
+
+lessons: all
+	$(IN_CHECKOUT) $(LUA) spec/interactive/notebooks.lua
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 

@@ -7,4 +7,7 @@
 ---@field rewrite? fun(word: string): string respells a word that argparse would not accept
 
 ---@type { name: string, summary: string }[]
-return {}
+return {
+  { name = "repl", summary = "Start Lua with the module and a context ready." },
+  { name = "notebook", summary = "Install a Jupyter kernel for Lua with the module." },
+}

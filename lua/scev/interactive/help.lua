@@ -1,0 +1,136 @@
+-- help(x): what the annotations say about a function, an object or a name.
+local annotations = require "scev.interactive.annotations"
+
+local help = {}
+
+local OVERVIEW = [[
+`scev` is the module and `ctx` a context for building expressions. `_` is the last result.
+
+  L = ctx:loop "L"
+  i = ctx:rec { 0, 1, loop = L, type = "i32" }
+  i * i
+  scev.c "void f(int n) { for (int i = 0; i < n; i += 2); }"
+
+help(scev), help(ctx) or help(i) lists what a value offers.
+help(ctx.rec) or help "rec" describes one function or field.
+display(x) shows a value in the middle of other code.]]
+
+local WIDTH = 100
+
+---@param entry scev.interactive.Entry
+---@return string
+local function member_text(entry)
+  local name = (entry.is_method and ":" or ".") .. entry.name
+  return entry.arguments and ("%s(%s)"):format(name, entry.arguments) or name .. ": " .. entry.type
+end
+
+---@param lines string[]
+---@param rows string[][] each a label and its description
+local function add_columns(lines, rows)
+  local width = 0
+  for _, row in ipairs(rows) do
+    width = math.max(width, #row[1] <= WIDTH // 3 and #row[1] or 0)
+  end
+  for _, row in ipairs(rows) do
+    local line = "  " .. row[1] .. (" "):rep(width - #row[1]) .. " "
+    for word in row[2]:gmatch "%S+" do
+      if #line + #word >= WIDTH then
+        table.insert(lines, line)
+        line = (" "):rep(width + 3)
+      end
+      line = line .. " " .. word
+    end
+    table.insert(lines, (line:gsub("%s+$", "")))
+  end
+end
+
+---@param entry scev.interactive.Entry
+---@return string
+local function describe_entry(entry)
+  local lines, rows = { entry.owner .. member_text(entry), table.unpack(entry.text) }, {}
+  for _, each in ipairs(entry.tags) do
+    if each.tag == "param" then
+      local name, rest = each.text:match "^(%S+)%s*(.*)"
+      local type, description = annotations.split_type(rest)
+      table.insert(rows, { name .. ": " .. type, description })
+    elseif each.tag == "return" then
+      local type, description = annotations.split_type(each.text)
+      table.insert(rows, { "returns " .. type, description })
+    end
+  end
+  add_columns(lines, rows)
+  return table.concat(lines, "\n")
+end
+
+---@param class scev.interactive.Class
+---@return string
+local function describe_class(class)
+  local lines, rows = { class.name, table.unpack(class.text) }, {}
+  for index, entry in ipairs(class) do
+    local text = table.concat(entry.text, " ")
+    rows[index] = { member_text(entry), text:match "^(.-%.) " or text }
+  end
+  add_columns(lines, rows)
+  return table.concat(lines, "\n")
+end
+
+---A function in C is found as a member of the module, or among the methods of a class.
+---@param func function
+---@return scev.interactive.Entry?
+local function declaration_of(func)
+  for name, class in pairs(annotations.index().classes) do
+    local metatable = debug.getregistry()[name]
+    local holder = name == "scev" and package.loaded.scev or metatable and metatable.methods
+    for _, entry in ipairs(holder and class or {}) do
+      if rawequal(rawget(holder, entry.name), func) then
+        return entry
+      end
+    end
+  end
+end
+
+---Every class and member of that name, among those that the module exports.
+---@param query string such as "rec", "Context" or "Context:rec"
+---@return string?
+local function search(query)
+  local found, wanted = {}, "." .. query:gsub(":", "."):lower()
+  local function matches(name)
+    return ("." .. name):lower():sub(-#wanted) == wanted
+  end
+  for name, class in pairs(annotations.index().classes) do
+    if name == "scev" or name:find "^scev%.%u" then
+      found[#found + 1] = matches(name) and describe_class(class) or nil
+      for _, entry in ipairs(class) do
+        found[#found + 1] = matches(name .. "." .. entry.name) and describe_entry(entry) or nil
+      end
+    end
+  end
+  table.sort(found)
+  return found[1] and table.concat(found, "\n\n")
+end
+
+---@param subject any
+---@return string? # nil if nothing is written about it
+function help.find(subject)
+  if type(subject) == "string" then
+    return search(subject)
+  elseif type(subject) == "function" then
+    local entry = declaration_of(subject) or annotations.definition_of(subject)
+    return entry and describe_entry(entry)
+  end
+  local class = annotations.class_of(subject)
+  return class and describe_class(class)
+end
+
+---@param ... any the subject, or nothing for an overview
+---@return string
+function help.about(...)
+  if select("#", ...) == 0 then
+    return OVERVIEW
+  end
+  local subject = ...
+  local what = type(subject) == "string" and ("'%s'"):format(subject) or "this " .. type(subject)
+  return help.find(subject) or ("scev has no help on %s."):format(what)
+end
+
+return help

@@ -1,0 +1,71 @@
+-- The evaluator behind the REPL and the Jupyter kernel.
+local chunk = require "scev.interactive.chunk"
+local interrupt = require("scev.core").interrupt
+local show = require "scev.interactive.show"
+
+---@class scev.interactive.Session
+---@field environment table
+---@field present fun(value: any): table<string, string>
+local Session = {}
+Session.__index = Session
+
+---Prepares the globals and takes over Ctrl-C.
+---@param present fun(value: any): table<string, string> gives the forms of a value by MIME type
+---@param display fun(forms: table<string, string>) shows them at once
+---@return scev.interactive.Session
+function Session.new(present, display)
+  local scev, environment = require "scev", _G --[[@as table]]
+  environment.scev, environment.ctx = scev, scev.context and scev.context()
+  function environment.display(...)
+    for index = 1, select("#", ...) do
+      display(present((select(index, ...))))
+    end
+  end
+  function environment.help(...)
+    print(require("scev.interactive.help").about(...))
+  end
+  interrupt.catch()
+  return setmetatable({ environment = environment, present = present }, Session)
+end
+
+---@param results table packed
+---@return table<string, string>?
+function Session:forms_of(results)
+  if results.n == 1 then
+    return self.present(results[1])
+  elseif results.n == 2 and results[1] == nil and type(results[2]) == "string" then
+    -- A refusal may end in a caret under a source line, so it starts on a line of its own.
+    return { ["text/plain"] = "nil\n" .. results[2] }
+  end
+  local texts = {}
+  for index = 1, results.n do
+    texts[index] = show.text(results[index])
+  end
+  return results.n > 0 and { ["text/plain"] = table.concat(texts, "\t") } or nil
+end
+
+---Runs code. `_` becomes its first result.
+---@param code string
+---@param name string for messages
+---@return table<string, string>? forms of the results, if there are any
+---@return string? message if it failed
+function Session:evaluate(code, name)
+  local run, message = chunk.compile(code, name, self.environment)
+  if not run then
+    return nil, message
+  end
+  local succeeded, result = interrupt.call(function()
+    local results = table.pack(run())
+    if results.n > 0 then
+      self.environment._ = results[1]
+    end
+    return self:forms_of(results)
+  end)
+  if succeeded then
+    return result
+  end
+  local shown, text = pcall(show.text, result)
+  return nil, shown and text or "an error whose value cannot be shown"
+end
+
+return Session

@@ -1,0 +1,57 @@
+local notebooks = require "spec.interactive.notebooks"
+local shell = require "spec.support.shell"
+
+describe("scev notebook", function()
+  it("says what it lacks", function()
+    local result = shell.run "scev notebook --python false"
+    assert.equal(1, result.status)
+    assert.matches("no Python with ipykernel", result.stderr)
+  end)
+
+  if not notebooks.python() then
+    return pending "needs a Python with ipykernel and nbconvert"
+  end
+
+  it("installs a kernel that survives errors and interrupts, and completes names", function()
+    assert.equal("ok\n", notebooks.with_kernel "spec/interactive/client.py")
+  end)
+
+  describe("gives the stored outputs", function()
+    local fresh
+
+    local function check(path, stored)
+      for index, cell in ipairs(stored) do
+        local advice = ("%s, cell %d; if the new output is right, run `make lessons`"):format(
+          path,
+          index
+        )
+        assert.same(cell, fresh[path][index], advice)
+      end
+    end
+
+    lazy_setup(function()
+      fresh = notebooks.rerun(notebooks.ALL)
+    end)
+
+    for _, path in ipairs(notebooks.ALL) do
+      it("of " .. path, function()
+        check(path, notebooks.cells(path))
+      end)
+    end
+
+    it("or fails", function()
+      local folder <close> = shell.folder()
+      for right, wrong in pairs {
+        ['"42"'] = '"43"',
+        ['"<b>6</b>"'] = '"<i>6</i>"',
+        ['"before\\n"'] = '""',
+      } do
+        local text = shell.read(notebooks.FIXTURE):gsub(right, wrong)
+        local stored = notebooks.cells(shell.write(folder.path .. "/stale.ipynb", text))
+        assert.error_matches(function()
+          check(notebooks.FIXTURE, stored)
+        end, "make lessons")
+      end
+    end)
+  end)
+end)
