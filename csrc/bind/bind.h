@@ -61,6 +61,7 @@ void bind_push_function(lua_State *lua, int module, const IrFunction *function);
 /* The openers. Each finds the table of `scev.core` on top of the stack, and leaves it there. */
 void bind_open_module(lua_State *lua);
 void bind_open_function(lua_State *lua);
+void bind_open_report(lua_State *lua);
 void bind_open_run(lua_State *lua);
 
 #endif

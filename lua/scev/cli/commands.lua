@@ -8,6 +8,7 @@
 
 ---@type { name: string, summary: string }[]
 return {
+  { name = "print", summary = "Print what opt -passes='print<scalar-evolution>' would." },
   { name = "repl", summary = "Start Lua with the module and a context ready." },
   { name = "notebook", summary = "Install a Jupyter kernel for Lua with the module." },
 }

@@ -1,0 +1,40 @@
+/* f:report(): opt's text, from an analysis that lasts no longer than the call. */
+#include "analysis/analysis.h"
+#include "bind/bind.h"
+
+#define REPORTER_CLASS "scev.Reporter"
+
+static int close_reporter(lua_State *lua) {
+  analysis_close(luaL_checkudata(lua, 1, REPORTER_CLASS));
+  return 0;
+}
+
+static bool option(lua_State *lua, const char *key) {
+  bool set = lua_istable(lua, 2) && (lua_getfield(lua, 2, key), lua_toboolean(lua, -1));
+  lua_settop(lua, 2);
+  return set;
+}
+
+static int report(lua_State *lua) {
+  lua_settop(lua, 2);
+  Limits limits = limits_standard();
+  ReportOptions options = {option(lua, "extended"), option(lua, "counts_only")};
+  Text text = {.arena = bind_push_arena(lua)};
+  Analysis *analysis = lua_newuserdatauv(lua, sizeof *analysis, 0);
+  const IrFunction *function = bind_check_function(lua, 1);
+  analysis_open(analysis, text.arena->host, function, &limits);
+  luaL_setmetatable(lua, REPORTER_CLASS);
+  lua_toclose(lua, -1);
+  size_t growth = text.arena->host->growth;
+  analysis_enter(analysis);
+  analysis_report(analysis, &text, options);
+  text.arena->host->growth = growth; /* all of it is freed on return */
+  bind_push_slice(lua, text_contents(&text));
+  return 1;
+}
+
+void bind_open_report(lua_State *lua) {
+  bind_add_methods(lua, REPORTER_CLASS,
+                   (const luaL_Reg[]){{"__close", close_reporter}, {"__gc", close_reporter}, {0}});
+  bind_add_methods(lua, FUNCTION_CLASS, (const luaL_Reg[]){{"report", report}, {0}});
+}

@@ -1,0 +1,89 @@
+-- `scev print`: the text of opt -passes='print<scalar-evolution>'.
+
+local console = require "scev.cli.console"
+local inputs = require "scev.cli.inputs"
+
+-- The limits, by opt's options for them.
+local OPT_LIMITS = {
+  ["scalar-evolution-huge-expr-threshold"] = "huge_expr_size",
+  ["scalar-evolution-max-add-rec-size"] = "max_rec_size",
+  ["scalar-evolution-max-arith-depth"] = "max_arith_depth",
+  ["scalar-evolution-max-cast-depth"] = "max_cast_depth",
+  ["scalar-evolution-max-ext-depth"] = "max_cast_depth",
+  ["scalar-evolution-max-iterations"] = "max_iterations",
+  ["scev-addops-inline-threshold"] = "max_add_operands",
+  ["scev-mulops-inline-threshold"] = "max_mul_operands",
+}
+
+-- Options of opt that choose what is done here anyway, or tune what has no counterpart.
+local OPT_IGNORED = {
+  ["disable-output"] = true,
+  ["scalar-evolution-finite-loop"] = true,
+  ["scalar-evolution-max-constant-evolving-depth"] = true,
+  ["scalar-evolution-max-loop-guard-collection-depth"] = true,
+  ["scalar-evolution-max-scev-compare-depth"] = true,
+  ["scalar-evolution-max-scev-operations-implication-depth"] = true,
+  ["scalar-evolution-max-value-compare-depth"] = true,
+  ["scalar-evolution-use-context-for-no-wrap-flag-strenghening"] = true,
+  ["scalar-evolution-use-expensive-range-sharpening"] = true,
+  ["scev-range-iter-threshold"] = true,
+  ["verify-scev"] = true,
+}
+
+local command = {}
+
+---@param word string
+---@return string
+function command.rewrite(word)
+  local name, value = word:match "^%-%-?([%w-]+)=?(.*)$"
+  if OPT_LIMITS[name] then
+    return ("--limit=%s=%s"):format(OPT_LIMITS[name], value)
+  elseif name == "scalar-evolution-classify-expressions" then
+    return (value == "0" or value == "false") and "--counts-only" or "--ignored"
+  elseif OPT_IGNORED[name] or (name == "passes" and value == "print<scalar-evolution>") then
+    return "--ignored"
+  end
+  return word
+end
+
+---@param parser table
+function command.configure(parser)
+  inputs.declare(parser)
+  parser:flag("--extended", "Also use flags, and the forms that LLVM does not have.")
+  parser:flag("--counts-only", "Leave out the values."):count "*"
+  parser
+    :option("--limit", "Set a limit, such as max_arith_depth=0. opt's spellings work too.")
+    :argname("NAME=NUMBER")
+    :count "*"
+  parser:flag("--ignored"):count("*"):hidden(true)
+end
+
+---@param settings string[]
+---@return scev.Limits
+local function limits_of(settings)
+  local limits = {}
+  for _, setting in ipairs(settings) do
+    local name, digits = setting:match "^([%w_]+)=(%d+)$"
+    if not name then
+      console.wrong_usage(("a limit is set as NAME=NUMBER, not as '%s'"):format(setting))
+    end
+    limits[name] = tonumber(digits)
+  end
+  return limits
+end
+
+---@param arguments table
+---@return integer status
+function command.run(arguments)
+  local options = limits_of(arguments.limit)
+  options.extended = arguments.extended
+  options.counts_only = arguments.counts_only > 0
+  return inputs.each_module(arguments.files, function(module)
+    for _, func in ipairs(module:funcs()) do
+      console.write(func:report(options))
+    end
+    module:close()
+  end)
+end
+
+return command
