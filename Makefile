@@ -81,6 +81,7 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fr
 
 sanitize: $(BUILD)/sanitize/bin/lua5.4
 	PATH="$$PWD/$(<D):$$PATH" ASAN_OPTIONS=detect_leaks=1:exitcode=99 \
+	  LSAN_OPTIONS="suppressions='$$PWD/spec/support/not_leaks.txt':print_suppressions=0" \
 	  UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
 	  $(MAKE) BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g1 $(SANITIZERS)" test
 
