@@ -51,5 +51,6 @@ __attribute__((visibility("default"))) int luaopen_scev_core(lua_State *lua) {
   bind_open_function(lua);
   bind_open_report(lua);
   bind_open_run(lua);
+  bind_open_workbench(lua);
   return 1;
 }

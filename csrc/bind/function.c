@@ -60,12 +60,39 @@ static void set_number(lua_State *lua, const char *key, uint32_t number) {
   lua_setfield(lua, -2, key);
 }
 
-static void push_value(lua_State *lua, Text *text, const IrValue *value) {
+void bind_push_source(lua_State *lua, IrPlace source) {
+  if (!source.line) {
+    lua_pushnil(lua);
+    return;
+  }
+  lua_newtable(lua);
+  set_text(lua, "file", source.file);
+  set_number(lua, "line", source.line);
+  set_number(lua, "column", source.column);
+}
+
+static void set_operands(lua_State *lua, const IrValue *instruction) {
+  lua_createtable(lua, (int)instruction->operand_count, 0);
+  for (uint32_t i = 0; i < instruction->operand_count; i++) {
+    bind_push_slice(lua, instruction->operands[i]->name);
+    lua_rawseti(lua, -2, i + 1);
+  }
+  lua_setfield(lua, -2, "operands");
+  bool stores = instruction->opcode == IR_STORE;
+  const IrType *accessed = stores ? instruction->operands[0]->type : instruction->type;
+  if ((stores || instruction->opcode == IR_LOAD) && !accessed->scalable) {
+    lua_pushinteger(lua, (lua_Integer)accessed->size);
+    lua_setfield(lua, -2, "size");
+  }
+}
+
+void bind_push_value(lua_State *lua, Text *text, const IrValue *value) {
   const IrFunction *function = value->block->function;
   lua_newtable(lua);
   if (value->name.length)
     set_text(lua, "name", value->name);
   set_text(lua, "type", value->type->name);
+  set_number(lua, "index", value->index + 1);
   set_number(lua, "line", ir_text_place(function->module, value->start).line);
   if (value->kind == IR_ARGUMENT)
     return;
@@ -73,30 +100,34 @@ static void push_value(lua_State *lua, Text *text, const IrValue *value) {
   ir_print_instruction(text, function, value);
   set_text(lua, "text", (Slice){text->bytes + 2, text->length - 2});
   set_text(lua, "opcode", slice_of(ir_opcode_name(value->opcode)));
-  IrPlace source = ir_source_place(value);
-  if (source.line) {
-    lua_newtable(lua);
-    set_text(lua, "file", source.file);
-    set_number(lua, "line", source.line);
-    set_number(lua, "column", source.column);
-    lua_setfield(lua, -2, "source");
-  }
+  set_text(lua, "block", value->block->name);
+  if (value->block->loop)
+    set_text(lua, "loop", value->block->loop->header->name);
+  set_operands(lua, value);
+  lua_pushboolean(lua, (value->flags & IR_OPTIONAL_FLAGS) != 0);
+  lua_setfield(lua, -2, "flagged");
+  bind_push_source(lua, ir_source_place(value));
+  lua_setfield(lua, -2, "source");
 }
 
 static void push_values(lua_State *lua, Text *text, IrValues values) {
   lua_createtable(lua, (int)values.count, 0);
   for (uint32_t i = 0; i < values.count; i++) {
-    push_value(lua, text, values.items[i]);
+    bind_push_value(lua, text, values.items[i]);
     lua_rawseti(lua, -2, i + 1);
   }
 }
 
-static void set_names(lua_State *lua, const char *key, IrBlocks blocks) {
+void bind_push_block_names(lua_State *lua, IrBlocks blocks) {
   lua_createtable(lua, (int)blocks.count, 0);
   for (uint32_t i = 0; i < blocks.count; i++) {
     bind_push_slice(lua, blocks.items[i]->name);
     lua_rawseti(lua, -2, i + 1);
   }
+}
+
+static void set_names(lua_State *lua, const char *key, IrBlocks blocks) {
+  bind_push_block_names(lua, blocks);
   lua_setfield(lua, -2, key);
 }
 
@@ -132,6 +163,12 @@ static int list_arguments(lua_State *lua) {
   return 1;
 }
 
+static int list_values(lua_State *lua) {
+  const IrFunction *function = bind_check_function(lua, 1);
+  push_values(lua, &(Text){.arena = bind_push_arena(lua)}, function->values);
+  return 1;
+}
+
 static int describe_function(lua_State *lua) {
   const FunctionHandle *handle = luaL_checkudata(lua, 1, FUNCTION_CLASS);
   lua_pushliteral(lua, "function ");
@@ -142,11 +179,9 @@ static int describe_function(lua_State *lua) {
 }
 
 void bind_open_function(lua_State *lua) {
-  static const luaL_Reg METHODS[] = {{"text", function_text},
-                                     {"blocks", list_blocks},
-                                     {"arguments", list_arguments},
-                                     {"__tostring", describe_function},
-                                     {0}};
+  static const luaL_Reg METHODS[] = {{"text", function_text},           {"blocks", list_blocks},
+                                     {"arguments", list_arguments},     {"values", list_values},
+                                     {"__tostring", describe_function}, {0}};
   bind_add_methods(lua, FUNCTION_CLASS, METHODS);
   bind_add_fields(lua, FUNCTION_CLASS,
                   (const luaL_Reg[]){{"name", function_name}, {"module", function_module}, {0}});

@@ -49,4 +49,37 @@ function scev.c(source, name)
   return core.read(ir, name)
 end
 
+--- A context for expressions that are built by hand or parsed.
+---@param limits? scev.Limits
+---@return scev.Context
+function scev.context(limits)
+  return core.context(limits)
+end
+
+--- The class of one of the module's objects, such as "scev.Expr"; nil for any other value.
+---@param value any
+---@return string?
+function scev.type(value)
+  return core.type(value)
+end
+
+--- Checks a pattern once, and gives a function that does what `e:match(text)` does.
+---@param text string
+---@return (fun(e: scev.Expr): table?)? matcher
+---@return string? message "pattern:line:column: message"
+function scev.pattern(text)
+  return require("scev.notation.match").pattern(text)
+end
+
+--- A copy of any result that holds nothing but tables, strings, numbers and booleans. An expression
+--- becomes a tree of its fields, with its `text` at the top; with the option `text`, just its text.
+---@param value any
+---@param options? { text: boolean? }
+---@return any
+function scev.plain(value, options)
+  return require("scev.plain").plain(value, options)
+end
+
+require "scev.methods"
+
 return scev

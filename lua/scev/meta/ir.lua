@@ -53,12 +53,17 @@ function Function:text() end
 ---@return scev.Argument[]
 function Function:arguments() end
 
+--- Its arguments and then all its instructions, in the order of the text.
+---@return scev.Instruction[]
+function Function:values() end
+
 --- Its blocks, in the order of the text.
 ---@return scev.Block[]
 function Function:blocks() end
 
 ---@class scev.Argument
 ---@field name string such as `%n`
+---@field index integer its place in `values`
 ---@field type string
 ---@field line integer in the IR
 
@@ -74,7 +79,13 @@ function Function:blocks() end
 ---@class scev.Instruction
 ---@field name? string of its result
 ---@field type string
+---@field index integer its place in `values`
 ---@field opcode string
+---@field operands string[] as LLVM prints them, without types
+---@field flagged boolean whether it has a flag such as `nsw` or `inbounds`
+---@field size? integer of what a load or a store accesses, in bytes and with padding
+---@field block string
+---@field loop? string the header of its innermost loop
 ---@field text string as `opt` prints it in an analysis
 ---@field line integer in the IR
 ---@field source? {file: string, line: integer, column: integer} from its debug location

@@ -1,0 +1,250 @@
+/* scev.Analysis: the context of a function. A function has the same methods, which ask its standard
+ * analysis. */
+#include "bind/workbench.h"
+
+enum { FUNCTION_ANALYSIS = FUNCTION_SPARE };
+
+static void push_standard_analysis(lua_State *lua, int function) {
+  bind_check_function(lua, function);
+  lua_getiuservalue(lua, function, FUNCTION_ANALYSIS);
+  const Handle *known = bind_to_handle(lua, -1);
+  if (known && !known->owner->closed)
+    return;
+  Limits limits = limits_standard();
+  bind_push_owner(lua, &limits, function);
+  lua_copy(lua, -1, -2);
+  lua_setiuservalue(lua, function, FUNCTION_ANALYSIS);
+}
+
+Call bind_enter_analysis(lua_State *lua, int index) {
+  if (luaL_testudata(lua, index, FUNCTION_CLASS)) {
+    push_standard_analysis(lua, index);
+    lua_replace(lua, index);
+  }
+  return bind_enter(lua, index, ANALYSIS_CLASS);
+}
+
+static int analyse(lua_State *lua) {
+  bind_check_function(lua, 1);
+  if (lua_isnoneornil(lua, 2)) {
+    push_standard_analysis(lua, 1);
+  } else {
+    Limits limits = bind_check_limits(lua, 2, "");
+    bind_push_owner(lua, &limits, 1);
+  }
+  return 1;
+}
+
+static const IrValue *find_named(const Call *call, Slice name) {
+  const IrFunction *function = call->analysis->function;
+  if (name.length && name.bytes[0] == '@')
+    return ir_find_global(function->module, name);
+  return ir_find_value(function, name);
+}
+
+/* The tables of another function are told apart by their line in the text. */
+static const IrValue *value_of_table(const Call *call, int table) {
+  lua_State *lua = call->lua;
+  const IrFunction *function = call->analysis->function;
+  int top = lua_gettop(lua);
+  int index = bind_option(lua, table, "index");
+  int line = bind_option(lua, table, "line");
+  lua_Unsigned place = index ? (lua_Unsigned)lua_tointeger(lua, index) - 1 : UINT32_MAX;
+  const IrValue *value =
+      line && place < function->values.count ? function->values.items[place] : NULL;
+  if (value && ir_text_place(function->module, value->start).line != lua_tointeger(lua, line))
+    value = NULL;
+  lua_settop(lua, top);
+  return value;
+}
+
+const IrValue *bind_check_ir_value(const Call *call, int index, const char *name) {
+  lua_State *lua = call->lua;
+  bool is_table = lua_istable(lua, index);
+  const IrValue *value =
+      is_table ? value_of_table(call, index) : find_named(call, bind_check_text(lua, index, name));
+  if (!value && is_table)
+    bind_wrong(lua, name, "the table is none of this function's values");
+  if (!value)
+    bind_wrong(lua, name, "the function has no value %s", lua_tostring(lua, index));
+  return value;
+}
+
+const IrBlock *bind_check_ir_block(const Call *call, int index, const char *name) {
+  int field = bind_option(call->lua, index, "name");
+  Slice label = bind_check_text(call->lua, field ? field : index, name);
+  const IrBlock *block = ir_find_block(call->analysis->function, label);
+  if (!block)
+    bind_wrong(call->lua, name, "the function has no block %s", label.bytes);
+  return block;
+}
+
+/* The reader limits how deeply constants nest. */
+static const IrValue *find_constant_in(const IrValue *user, Slice name) {
+  for (uint32_t i = 0; i < user->operand_count; i++) {
+    const IrValue *operand = user->operands[i];
+    if (ir_is_constant(operand) && slice_equal(operand->name, name))
+      return operand;
+    const IrValue *inner = operand->kind == IR_EXPRESSION ? find_constant_in(operand, name) : NULL;
+    if (inner)
+      return inner;
+  }
+  return NULL;
+}
+
+static const Expr *expr_of(const Call *call, const IrValue *value, bool extended) {
+  if (!value || !analysis_models(value->type) || value->kind == IR_METADATA)
+    return NULL;
+  return (extended ? analysis_extended_expr : analysis_expr)(call->analysis, value);
+}
+
+const Expr *bind_find_in_function(const Call *call, Slice name) {
+  if (name.bytes[0] == '%' || name.bytes[0] == '@')
+    return expr_of(call, find_named(call, name), false);
+  IrValues values = call->analysis->function->values;
+  const IrValue *found = NULL;
+  for (uint32_t i = 0; i < values.count && !found; i++)
+    found = find_constant_in(values.items[i], name);
+  return expr_of(call, found, false);
+}
+
+static int push_expr_of(const Call *call, const IrValue *value, int options) {
+  bind_check_options(call->lua, options, "extended");
+  bool extended = bind_boolean_option(call->lua, options, "extended", true);
+  return bind_push_expr(call, expr_of(call, value, extended));
+}
+
+static int describe_value(lua_State *lua) {
+  Call call = bind_enter_analysis(lua, 1);
+  const IrValue *value = bind_check_ir_value(&call, 2, "value");
+  if (!ir_is_local(value))
+    bind_wrong(lua, "value", "it is a global, and no argument or instruction");
+  return bind_push_place(&call, value);
+}
+
+static int value_expr(lua_State *lua) {
+  Call call = bind_enter_analysis(lua, 1);
+  lua_settop(lua, 3);
+  return push_expr_of(&call, bind_check_ir_value(&call, 2, "value"), 3);
+}
+
+static int operand_expr(lua_State *lua) {
+  Call call = bind_enter_analysis(lua, 1);
+  lua_settop(lua, 4);
+  const IrValue *user = bind_check_ir_value(&call, 2, "instruction");
+  uint32_t count = user->kind == IR_INSTRUCTION ? user->operand_count : 0;
+  lua_Unsigned place = (lua_Unsigned)lua_tointeger(lua, 3) - 1;
+  if (place >= count)
+    bind_wrong(lua, "number", "the instruction has %d operands", (int)count);
+  return push_expr_of(&call, user->operands[place], 4);
+}
+
+static const IrValue *check_modelled_instruction(const Call *call) {
+  const IrValue *value = bind_check_ir_value(call, 2, "value");
+  return value->kind == IR_INSTRUCTION && analysis_models(value->type) ? value : NULL;
+}
+
+static int exit_value(lua_State *lua) {
+  Call call = bind_enter_analysis(lua, 1);
+  const IrValue *value = check_modelled_instruction(&call);
+  return bind_push_expr(&call, value ? analysis_exit_value(call.analysis, value) : NULL);
+}
+
+static int derivation(lua_State *lua) {
+  Call call = bind_enter_analysis(lua, 1);
+  const IrValue *value = check_modelled_instruction(&call);
+  bind_explain_analysis(&call);
+  return bind_push_step(&call, value ? analysis_derivation(call.analysis, value) : NULL);
+}
+
+static int condition(lua_State *lua) {
+  Call call = bind_enter_analysis(lua, 1);
+  const IrValue *value = bind_check_ir_value(&call, 2, "value");
+  if (!ir_is_integer(value->type) || value->type->width != 1)
+    bind_wrong(lua, "value", "it is not of type i1");
+  return bind_push_expr(&call, analysis_condition(call.analysis, value));
+}
+
+static int at_block(lua_State *lua) {
+  Call call = bind_enter_analysis(lua, 1);
+  bool at_end = bind_check_word(lua, 3, "point", "start end", 0);
+  const IrBlock *block = bind_check_ir_block(&call, 2, "block");
+  if (!block->reachable)
+    bind_wrong(lua, "block", "it is unreachable, so nothing can be said of it");
+  return bind_push_view(&call, at_end ? VIEW_END : VIEW_START, block);
+}
+
+static int list_loops(lua_State *lua) {
+  Call call = bind_enter_analysis(lua, 1);
+  return bind_push_loops(&call);
+}
+
+static int function_loop(lua_State *lua) {
+  Call call = bind_enter_analysis(lua, 1);
+  const Loop *loop = bind_named_loop(&call, 2);
+  if (!loop)
+    bind_wrong(lua, "name", "no loop has the header %s; see f:loops()", lua_tostring(lua, 2));
+  return bind_push_loop(&call, loop);
+}
+
+static int dominates(lua_State *lua) {
+  Call call = bind_enter_analysis(lua, 1);
+  const IrValue *value = bind_check_ir_value(&call, 2, "value");
+  const IrValue *user = bind_check_ir_value(&call, 3, "instruction");
+  if (user->kind != IR_INSTRUCTION)
+    bind_wrong(lua, "instruction", "it is an argument or a global");
+  lua_pushboolean(lua, ir_value_dominates(value, user));
+  return 1;
+}
+
+typedef struct Availability {
+  const IrBlock *block;
+  bool is_inside; /* something is defined in the block itself */
+} Availability;
+
+/* A recurrence is a phi, so it is there from the start of its loop's header. */
+static Visit find_unavailable(void *data, const Expr *e) {
+  Availability *availability = data;
+  const IrValue *value = e->kind == EXPR_SYMBOL ? e->symbol->origin : NULL;
+  if (value && value->kind == IR_INSTRUCTION) {
+    availability->is_inside |= value->block == availability->block;
+    return ir_dominates(value->block, availability->block) ? VISIT_NEXT : VISIT_STOP;
+  }
+  if (!kind_is_recurrence(e->kind))
+    return VISIT_OPERANDS;
+  const IrLoop *loop = e->loop->origin;
+  return loop && ir_dominates(loop->header, availability->block) ? VISIT_OPERANDS : VISIT_STOP;
+}
+
+static int block_disposition(lua_State *lua) {
+  Call call = bind_enter(lua, 1, EXPR_CLASS);
+  if (!call.analysis)
+    bind_wrong(lua, "self", "it is built by hand, and its context has no blocks");
+  Availability availability = {bind_check_ir_block(&call, 2, "block"), false};
+  if (expr_walk(call.ctx, call.self->target, find_unavailable, &availability))
+    lua_pushliteral(lua, "does not dominate");
+  else
+    lua_pushstring(lua, availability.is_inside ? "dominates" : "properly dominates");
+  return 1;
+}
+
+static int function_of(lua_State *lua) {
+  luaL_checkudata(lua, 1, ANALYSIS_CLASS);
+  lua_getiuservalue(lua, 1, OWNER_FUNCTION);
+  return 1;
+}
+
+void bind_open_analysis(lua_State *lua) {
+  static const luaL_Reg METHODS[] = {{"expr", value_expr},       {"operand", operand_expr},
+                                     {"exit_value", exit_value}, {"condition", condition},
+                                     {"derivation", derivation}, {"at", at_block},
+                                     {"loops", list_loops},      {"dominates", dominates},
+                                     {"value", describe_value},  {0}};
+  bind_add_methods(lua, ANALYSIS_CLASS, METHODS);
+  bind_add_methods(lua, FUNCTION_CLASS, METHODS);
+  bind_add_methods(lua, FUNCTION_CLASS,
+                   (const luaL_Reg[]){{"analyse", analyse}, {"loop", function_loop}, {0}});
+  bind_add_methods(lua, EXPR_CLASS,
+                   (const luaL_Reg[]){{"block_disposition", block_disposition}, {0}});
+  bind_add_fields(lua, ANALYSIS_CLASS, (const luaL_Reg[]){{"func", function_of}, {0}});
+}

@@ -1,0 +1,169 @@
+-- An expression as a sequence over one loop's iterations: its first values, and its closed form.
+
+local arguments = require "scev.arguments"
+
+local sequence = {}
+
+-- Its factorial is the greatest that fits a Lua integer.
+local MAX_DEGREE = 20
+
+---@param e scev.Expr
+---@param loop scev.Loop?
+---@return scev.Loop?
+local function chosen_loop(e, loop)
+  arguments.check("self", e, "scev.Expr")
+  if loop ~= nil then
+    arguments.related(e, "loop", loop, "scev.Loop")
+    return loop
+  end
+  for part in e:walk() do
+    loop = part.loop and (not loop or part.loop.depth > loop.depth) and part.loop or loop
+  end
+  return loop
+end
+
+---Whether a symbol in the expression takes new values in the loop.
+---@param e scev.Expr
+---@param loop scev.Loop
+---@return boolean
+function sequence.has_varying_symbol(e, loop)
+  for _, symbol in ipairs(e:symbols()) do
+    if symbol.loop and loop:contains(symbol.loop) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param self scev.Expr
+---@param count integer
+---@param loop? scev.Loop
+---@return scev.Expr[]?
+function sequence.values(self, count, loop)
+  loop = chosen_loop(self, loop)
+  if math.type(count) ~= "integer" or count < 0 or count > 1000000 then
+    arguments.wrong("count", "an integer from 0 to 1000000 expected")
+  elseif loop and sequence.has_varying_symbol(self, loop) then
+    return nil
+  end
+  local values = {}
+  for index = 1, count do
+    values[index] = not loop and self or loop and self:at(loop, index - 1)
+    if not values[index] then
+      return nil
+    end
+  end
+  return values
+end
+
+---The coefficients of n (n - 1) ... (n - k + 1), from the constant one up; and k!.
+---@param k integer
+---@return integer[]
+---@return integer
+local function falling_power(k)
+  local coefficients, factorial = { 1 }, 1
+  for root = 0, k - 1 do
+    for power = root + 2, 1, -1 do
+      coefficients[power] = (coefficients[power - 1] or 0) - root * (coefficients[power] or 0)
+    end
+    factorial = factorial * (root + 1)
+  end
+  return coefficients, factorial
+end
+
+---@param a integer
+---@param b integer
+---@return integer
+local function gcd(a, b)
+  return b == 0 and math.abs(a) or gcd(b, a % b)
+end
+
+---Operand k of a recurrence weighs C(n, k). Over the common denominator d!, the coefficients are
+---integers; they are taken in a type so wide that they are exact.
+---@param operands scev.Expr[]
+---@return scev.Expr[] coefficients
+---@return integer denominator
+local function in_powers(operands)
+  local degree = #operands - 1
+  if degree < 2 then
+    return operands, 1
+  end
+  local _, denominator = falling_power(degree)
+  local width = operands[1].width + math.ceil(math.log(denominator * 1.0 * #operands, 2))
+  local coefficients = {}
+  for index, operand in ipairs(operands) do
+    local wide = (operand:base() and operand:ptrtoint() or operand):sext(width)
+    local weights, factorial = falling_power(index - 1)
+    for power, weight in ipairs(weights) do
+      coefficients[power] = (coefficients[power] or 0) + wide * weight * (denominator // factorial)
+    end
+  end
+  local common = denominator
+  for _, coefficient in ipairs(coefficients) do
+    local value = coefficient.value
+    common = math.type(value) == "integer" and gcd(common, value --[[@as integer]]) or 1
+  end
+  for power, coefficient in ipairs(common > 1 and coefficients or {}) do
+    coefficients[power] = coefficient.context:constant(coefficient.value // common, width)
+  end
+  return coefficients, denominator // common
+end
+
+---@param coefficient scev.Expr
+---@param power integer
+---@return string with its sign
+local function term_text(coefficient, power)
+  local sign, factor = tostring(coefficient):match "^(%-?)(.*)"
+  local variable = power == 1 and "n" or "n^" .. power
+  local text = power == 0 and factor or factor == "1" and variable or factor .. " * " .. variable
+  return (sign == "" and " + " or " - ") .. text
+end
+
+local Polynomial = { __name = "scev.Polynomial" }
+
+---@param self scev.Polynomial
+function Polynomial.__tostring(self)
+  local terms = {}
+  for index = #self.coefficients, 1, -1 do
+    local coefficient = self.coefficients[index]
+    terms[#terms + 1] = coefficient.value ~= 0 and term_text(coefficient, index - 1) or nil
+  end
+  local text = table.concat(terms):gsub("^ %+ ", ""):gsub("^ %- ", "-"):gsub("^$", "0")
+  return self.denominator == 1 and text or ("(%s) / %d"):format(text, self.denominator)
+end
+
+---The differences of each order on the first iteration: a recurrence's operands, wherever in the
+---expression it stands.
+---@param e scev.Expr
+---@param loop scev.Loop?
+---@return scev.Expr[]?
+local function differences(e, loop)
+  if not loop or e.kind == "rec" and e.loop == loop then
+    return loop and e.operands or { e }
+  elseif sequence.has_varying_symbol(e, loop) then
+    return nil
+  end
+  local list, largest = {}, 4 * e.size
+  for _ = 0, MAX_DEGREE do
+    local step = e:next(loop) - e
+    list[#list + 1] = e:at(loop, 0)
+    if step.value == 0 or step.size > largest then
+      return step.value == 0 and list or nil
+    end
+    e = step
+  end
+end
+
+---@param self scev.Expr
+---@param loop? scev.Loop
+---@return scev.Polynomial?
+function sequence.polynomial(self, loop)
+  local operands = differences(self, chosen_loop(self, loop))
+  if not operands or #operands > MAX_DEGREE + 1 then
+    return nil
+  end
+  local coefficients, denominator = in_powers(operands)
+  return setmetatable({ coefficients = coefficients, denominator = denominator }, Polynomial)
+end
+
+return sequence

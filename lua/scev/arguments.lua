@@ -1,0 +1,81 @@
+-- The checks of public functions that are written in Lua. Their errors read like those from C.
+
+local core = require "scev.core"
+
+local arguments = {}
+
+local LIBRARY = debug.getinfo(1, "S").source:match "^(.*)arguments%.lua$" or "@"
+
+---Raises an error at the nearest caller outside the library.
+---@param name string of the argument
+---@param message string
+---@return any never
+function arguments.wrong(name, message)
+  local level = 2
+  local caller = debug.getinfo(level, "S")
+  while caller and caller.source:sub(1, #LIBRARY) == LIBRARY do
+    level = level + 1
+    caller = debug.getinfo(level, "S")
+  end
+  error(("bad argument '%s' (%s)"):format(name, message), level)
+end
+
+---What was wrong, if an error is about an argument.
+---@param problem any
+---@return string?
+function arguments.reason(problem)
+  return type(problem) == "string" and problem:match "bad argument '[^(]*%((.*)%)$" or nil
+end
+
+---@param name string of the argument
+---@param value any
+---@param ... string the allowed types: Lua's, or classes such as "scev.Expr"
+---@return string type the one that it has
+function arguments.check(name, value, ...)
+  local found = core.type(value) or type(value)
+  for index = 1, select("#", ...) do
+    if select(index, ...) == found then
+      return found
+    end
+  end
+  arguments.wrong(name, ("%s expected, got %s"):format(table.concat({ ... }, " or "), found))
+  return found
+end
+
+---Checks an object of a class that must belong to the same context as `self`.
+---@param self { context: scev.Context }
+---@param name string of the argument
+---@param value any
+---@param ... string the allowed classes
+---@return string class
+function arguments.related(self, name, value, ...)
+  local class = arguments.check(name, value, ...)
+  if value.context ~= self.context then
+    arguments.wrong(name, "it belongs to another context; build it again in this one")
+  end
+  return class
+end
+
+---The object of a method that analyses and functions share.
+---@param self any
+---@return scev.Analysis
+function arguments.analysis(self)
+  local class = arguments.check("self", self, "scev.Analysis", "scev.Function")
+  return class == "scev.Function" and self:analyse() or self
+end
+
+---@param options table?
+---@param ... string the allowed keys
+---@return table options never nil
+function arguments.options(options, ...)
+  arguments.check("options", options, "table", "nil")
+  local names = table.concat({ ... }, ", ")
+  for key in pairs(options or {}) do
+    if not (", " .. names .. ","):find(", " .. tostring(key) .. ",", 1, true) then
+      arguments.wrong("options", ("'%s' is none of %s"):format(key, names))
+    end
+  end
+  return options or {}
+end
+
+return arguments

@@ -1,0 +1,105 @@
+---@meta
+
+--- A name, with or without its `%`; `@` and a global's name; or a table from `f:values()`.
+---@alias scev.Value string|scev.Instruction|scev.Argument
+
+--- The questions that a function and its analyses answer alike. A function asks its standard one.
+---@class scev.Analysed
+local Analysed = {}
+
+--- A value's expression; nil unless it is an integer or a pointer. With `extended = false` it has
+--- only LLVM's kinds and no use flags, as `scev print` shows it.
+---@param value scev.Value
+---@param options? { extended: boolean? }
+---@return scev.Expr?
+function Analysed:expr(value, options) end
+
+--- The description of an argument or an instruction, as `f:values()` lists it.
+---@param value scev.Value
+---@return scev.Instruction
+function Analysed:value(value) end
+
+--- The expression of an instruction's operand, which may be a constant.
+---@param instruction scev.Value
+---@param number integer from 1
+---@param options? { extended: boolean? }
+---@return scev.Expr?
+function Analysed:operand(instruction, number, options) end
+
+--- An instruction's value on the last iteration of its innermost loop.
+---@param value scev.Value
+---@return scev.Expr?
+function Analysed:exit_value(value) end
+
+--- What a value of type i1 says, as a condition.
+---@param value scev.Value
+---@return scev.Expr
+function Analysed:condition(value) end
+
+--- How an instruction got its expression and its flags.
+---@param value scev.Value
+---@return scev.Step?
+function Analysed:derivation(value) end
+
+--- The function's loops, each before those inside it.
+---@return scev.Loop[]
+function Analysed:loops() end
+
+--- What is known whenever a block starts, or runs to its end.
+---@param block string|scev.Block
+---@param point? "start"|"end"
+---@return scev.View
+function Analysed:at(block, point) end
+
+--- Whether the value is there just before the instruction runs.
+---@param value scev.Value
+---@param instruction scev.Value
+---@return boolean
+function Analysed:dominates(value, instruction) end
+
+--- The loads and stores of the function, or of one loop, in the order of the text.
+---@param loop? scev.Loop
+---@return scev.Access[]
+function Analysed:accesses(loop) end
+
+--- The nearest value before an instruction that computes the expression, flags aside. It is poison
+--- only where the expression is, once the listed instructions have lost their flags.
+---@param e scev.Expr
+---@param instruction scev.Value
+---@return scev.Instruction? value
+---@return scev.Instruction[]? flagged
+function Analysed:available(e, instruction) end
+
+--- The context of one function. It is made whole when it is first asked.
+---@class scev.Analysis: scev.Context, scev.Analysed
+---@field func scev.Function
+
+---@class scev.Function: scev.Analysed
+local Function = {}
+
+--- Its standard analysis; or, given limits, a new one with those.
+---@param limits? scev.Limits
+---@return scev.Analysis
+function Function:analyse(limits) end
+
+--- The loop with that header. It is an error if there is none.
+---@param name string
+---@return scev.Loop
+function Function:loop(name) end
+
+--- Reads an expression in which names stand for the function's values and loops.
+---@param text string
+---@param options? scev.Type|scev.ParseOptions
+---@return scev.Expr? e
+---@return string? message
+function Function:parse(text, options) end
+
+--- A load or a store.
+---@class scev.Access
+---@field instruction scev.Instruction
+---@field loop? scev.Loop the innermost one around it
+---@field address scev.Expr
+---@field base scev.Expr
+---@field offset scev.Expr from the base, in bytes
+---@field size? integer in bytes; nil for a scalable vector
+---@field stride? scev.Expr in bytes, for each iteration of its loop

@@ -1,0 +1,32 @@
+-- The methods that are written in Lua. A module is loaded when one of its methods is first called.
+
+local core = require "scev.core"
+
+-- Classes, the module, and its functions that are methods of them.
+local METHODS = {
+  { "Context Analysis Function", "notation.parse", "parse" },
+  { "Expr", "notation.match", "match" },
+  { "Expr", "algebra.walk", "walk symbols rewrite move" },
+  { "Expr", "algebra.sequence", "values polynomial" },
+  { "Expr", "algebra.divide", "divide" },
+  { "Expr", "loops.accesses", "stride" },
+  { "Expr", "loops.delinearize", "delinearize" },
+  { "Loop", "loops.range_check", "safe_iterations" },
+  { "Loop", "loops.predicated", "predicated" },
+  { "Count", "loops.count", "trips why" },
+  { "Analysis Function", "loops.accesses", "accesses" },
+  { "Analysis Function", "loops.available", "available" },
+}
+
+for _, entry in ipairs(METHODS) do
+  for class in entry[1]:gmatch "%S+" do
+    local methods = core.methods("scev." .. class)
+    for name in entry[3]:gmatch "%S+" do
+      local method
+      methods[name] = function(...)
+        method = method or require("scev." .. entry[2])[name]
+        return method(...)
+      end
+    end
+  end
+end
