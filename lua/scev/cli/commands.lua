@@ -11,4 +11,5 @@ return {
   { name = "print", summary = "Print what opt -passes='print<scalar-evolution>' would." },
   { name = "repl", summary = "Start Lua with the module and a context ready." },
   { name = "notebook", summary = "Install a Jupyter kernel for Lua with the module." },
+  { name = "delinearize", summary = "Recover array sizes and subscripts from addresses." },
 }
