@@ -15,7 +15,7 @@ local function find_python(chosen)
   end
 end
 
----A command for this interpreter with these modules, which works from any folder.
+---A command for Lua 5.4 with these modules, which works from any folder.
 ---@return string[]
 local function lua_command()
   local here, first = assert(shell.run "pwd"):match "[^\n]*", -1
@@ -32,7 +32,8 @@ local function lua_command()
   while arg[first - 1] do
     first = first - 1
   end
-  local lua = arg[first]:find "/" and absolute(arg[first]) or arg[first]
+  local lua = (shell.run "command -v lua5.4" or arg[first]):match "[^\n]*"
+  lua = lua:find "/" and absolute(lua) or lua
   local paths = "package.path, package.cpath = %q, %q"
   return { lua, "-e", paths:format(settled(package.path), settled(package.cpath)) }
 end
