@@ -11,8 +11,9 @@ describe("scev repl", function()
     folder.remove()
   end)
 
+  -- Leaks are not looked for, since lua-readline has its own.
   local function command()
-    return ("env INPUTRC=/dev/null SCEV_HISTORY=%s scev repl"):format(
+    return ("env LSAN_OPTIONS=detect_leaks=0 INPUTRC=/dev/null SCEV_HISTORY=%s scev repl"):format(
       shell.quote(folder.path .. "/history")
     )
   end
@@ -22,6 +23,10 @@ describe("scev repl", function()
     local output = shell.output(command() .. " 2>&1", table.concat({ ... }, "\n") .. "\n")
     return (output:gsub("^[^\n]*\n", ""):gsub("scev> [^\n]*\n", ""):gsub("  %.%.%. [^\n]*\n", ""))
   end
+
+  it("has a context ready", function()
+    assert.equal("(1 + %n)\n", answers 'ctx:symbol("n", "i8") + 1')
+  end)
 
   it("keeps locals and the last result", function()
     assert.equal("6\n7\n", answers("local n = 5", "n + 1", "_ + 1"))

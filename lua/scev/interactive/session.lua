@@ -15,7 +15,7 @@ Session.__index = Session
 ---@return scev.interactive.Session
 function Session.new(present, display)
   local scev, environment = require "scev", _G --[[@as table]]
-  environment.scev, environment.ctx = scev, scev.context and scev.context()
+  environment.scev, environment.ctx = scev, scev.context()
   function environment.display(...)
     for index = 1, select("#", ...) do
       display(present((select(index, ...))))
