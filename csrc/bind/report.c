@@ -1,6 +1,5 @@
 /* f:report(): opt's text, from an analysis that lasts no longer than the call. */
-#include "analysis/analysis.h"
-#include "bind/bind.h"
+#include "bind/workbench.h"
 
 #define REPORTER_CLASS "scev.Reporter"
 
@@ -9,16 +8,11 @@ static int close_reporter(lua_State *lua) {
   return 0;
 }
 
-static bool option(lua_State *lua, const char *key) {
-  bool set = lua_istable(lua, 2) && (lua_getfield(lua, 2, key), lua_toboolean(lua, -1));
-  lua_settop(lua, 2);
-  return set;
-}
-
 static int report(lua_State *lua) {
   lua_settop(lua, 2);
-  Limits limits = limits_standard();
-  ReportOptions options = {option(lua, "extended"), option(lua, "counts_only")};
+  Limits limits = bind_check_limits(lua, 2, "extended counts_only");
+  ReportOptions options = {bind_boolean_option(lua, 2, "extended", false),
+                           bind_boolean_option(lua, 2, "counts_only", false)};
   Text text = {.arena = bind_push_arena(lua)};
   Analysis *analysis = lua_newuserdatauv(lua, sizeof *analysis, 0);
   const IrFunction *function = bind_check_function(lua, 1);

@@ -5,7 +5,7 @@ local inputs = require "scev.cli.inputs"
 local json = require "scev.cli.json"
 
 ---Whether each subscript but the first is proved to lie in its dimension, and the first not to be
----negative. Only then are accesses with different subscripts sure to be different accesses.
+---negative.
 ---@param shape scev.Shape
 ---@param view scev.View
 ---@return boolean

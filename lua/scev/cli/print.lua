@@ -2,6 +2,7 @@
 
 local console = require "scev.cli.console"
 local inputs = require "scev.cli.inputs"
+local json = require "scev.cli.json"
 
 -- The limits, by opt's options for them.
 local OPT_LIMITS = {
@@ -55,6 +56,7 @@ function command.configure(parser)
     :option("--limit", "Set a limit, such as max_arith_depth=0. opt's spellings work too.")
     :argname("NAME=NUMBER")
     :count "*"
+  json.declare(parser)
   parser:flag("--ignored"):count("*"):hidden(true)
 end
 
@@ -78,7 +80,11 @@ function command.run(arguments)
   local options = limits_of(arguments.limit)
   options.extended = arguments.extended
   options.counts_only = arguments.counts_only > 0
-  return inputs.each_module(arguments.files, function(module)
+  return inputs.each_module(arguments.files, function(module, path)
+    if arguments.json then
+      local functions = require("scev.cli.facts").of_module(module, options)
+      return json.write("print", inputs.name(path), { functions = functions })
+    end
     for _, func in ipairs(module:funcs()) do
       console.write(func:report(options))
     end

@@ -26,8 +26,9 @@ end
 ---@return scev.Access
 local function describe(analysis, instruction)
   local loop = instruction.loop and analysis:find_loop(instruction.loop)
-  local address = analysis:operand(instruction, ADDRESS[instruction.opcode]) --[[@as scev.Expr]]
-  address = address:at_scope(loop)
+  local operand = ADDRESS[instruction.opcode]
+  local address = assert(analysis:operand(instruction, operand)):at_scope(loop):classic()
+    or assert(analysis:operand(instruction, operand, { extended = false })):at_scope(loop)
   local base = address:base() --[[@as scev.Expr]]
   return {
     instruction = instruction,

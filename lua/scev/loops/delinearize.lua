@@ -32,10 +32,18 @@ local function is_no_size(e)
   return e.start or e.name == "undef" or e.name == "poison"
 end
 
+---In a kernel, the outer loops are the launch grid, and a call gives the thread's place in it.
+---@param e scev.Expr
+local function is_call_or_recurrence(e)
+  local definition = e.definition
+  return e.start or definition and definition.opcode == "call"
+end
+
 ---What the counters in an offset are multiplied by.
 ---@param offset scev.Expr
+---@param is_counter fun(e: scev.Expr): any
 ---@return scev.Expr[]
-local function weights_in(offset)
+local function weights_in(offset, is_counter)
   local weights, seen = {}, {}
   local function visit(e, weight)
     if seen[e] then
@@ -48,7 +56,7 @@ local function weights_in(offset)
     elseif e.kind == "add" or e.kind == "mul" then
       local counters = {}
       for _, operand in ipairs(e.operands) do
-        if has_part(operand, is_recurrence) then
+        if has_part(operand, is_counter) then
           counters[#counters + 1] = operand
         elseif e.kind == "mul" then
           weight = weight * operand
@@ -57,6 +65,8 @@ local function weights_in(offset)
       for _, counter in ipairs((e.kind == "add" or #counters == 1) and counters or {}) do
         visit(counter, weight)
       end
+    elseif e.kind == "symbol" and is_counter(e) then
+      weights[#weights + 1] = weight
     end
   end
   visit(offset, offset.context:constant(1, offset.width))
@@ -131,8 +141,11 @@ function delinearize.delinearize(self, element_size, options)
   local constant_sizes = arguments.options(options, "constant_sizes").constant_sizes
   local base = self:base()
   local index, misalignment = (base and self - base or self):divide(element_size)
-  local weights = weights_in(index)
+  local weights = weights_in(index, is_recurrence)
   local links = misalignment.value == 0 and parametric_links(weights)
+  if links and #links == 0 then
+    links = parametric_links(weights_in(index, is_call_or_recurrence))
+  end
   if links and #links == 0 and constant_sizes then
     links = constant_links(weights)
   end

@@ -85,7 +85,7 @@ local operator = C(keywords "smax umax smin umin umin_seq udiv urem")
 local remarks = (keywords "U Exits LoopDispositions" * ":" + ", actual taken") * (1 - P "\n") ^ 0
 local label = "-->"
   + "Loop " * name * ":" * (1 - P " is ") ^ 1 * " is "
-  + (keywords "exit predicated symbolic constant max count" * " ") ^ 1 * "for " * (1 - P ": ") ^ 1 * ": "
+  + (keywords "exit predicated symbolic constant max count" * " ") ^ 1 * "for " * (1 - P ": ") ^ 0 * ": "
   + keywords "Exits AccessFunction" * ":"
 
 local tokens = {
