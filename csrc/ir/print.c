@@ -179,6 +179,19 @@ static void print_destinations(Text *text, const IrValue *call) {
   text_string(text, invoke ? "" : "]");
 }
 
+/* An intrinsic on one integer type gets that type into its name, where the text leaves it out. */
+static void print_callee(Text *text, const IrValue *call) {
+  Slice name = call->operands[call->operand_count - 1]->name;
+  IrIntrinsic intrinsic = call->call->intrinsic;
+  text_slice(text, name);
+  if (intrinsic >= IR_UMIN && intrinsic <= IR_FSHR && intrinsic != IR_UCMP &&
+      intrinsic != IR_SCMP && ir_is_integer(call->operands[0]->type) &&
+      !ir_is_digit(name.bytes[name.length - 1])) {
+    text_char(text, '.');
+    text_slice(text, call->operands[0]->type->name);
+  }
+}
+
 static void print_arguments(Text *text, const IrValue *instruction) {
   const IrCall *call = instruction->call;
   text_char(text, '(');
@@ -203,7 +216,7 @@ static void print_call(Copier *copier, const IrValue *instruction) {
   text_char(copier->text, ' ');
   text_slice(copier->text, (call->signature->variadic ? call->signature : instruction->type)->name);
   text_char(copier->text, ' ');
-  text_slice(copier->text, instruction->operands[instruction->operand_count - 1]->name);
+  print_callee(copier->text, instruction);
   print_arguments(copier->text, instruction);
   if (call->behaviour.fingerprint) {
     uint32_t slot = ir_attribute_slot(copier->function, instruction);

@@ -94,6 +94,7 @@ describe("the reader", function()
     ["%x = call i32 %p ( i32 %a,i8 1 ) nounwind"] = "%x = call i32 %p(i32 %a, i8 1) #0",
     ["%x = call i1 %p(i1 0, i8 128)"] = "%x = call i1 %p(i1 false, i8 -128)",
     ["%x = call i8* %p(i8* nonnull %p)"] = "%x = call ptr %p(ptr nonnull %p)",
+    ["%x = call i8 @llvm.umin(i8 1, i8 2)"] = "%x = call i8 @llvm.umin.i8(i8 1, i8 2)",
     ["%x = call i32 (i32) %p(i32 1)"] = "%x = call i32 %p(i32 1)",
   } do
     it("prints " .. written, function()
