@@ -15,8 +15,7 @@ local function run(options)
     { "scev print, start to exit", measure.time, command.seconds, llvm.seconds },
     { "peak memory", measure.memory, command.megabytes, llvm.megabytes },
   })
-  local printing = "Of scev's time, %s go into %.1f MB of text."
-  print(printing:format(measure.time(phases.print), phases.output / 1e6))
+  print(("scev's analysis includes making %.1f MB of text."):format(phases.output / 1e6))
 end
 
 return { title = "Real programs", run = run }

@@ -12,20 +12,12 @@ local function time_of(used)
   return (used.stopped == 1 and "> " or "") .. measure.time(used.seconds)
 end
 
----The growth of one figure, or of the sum of several.
 ---@param small bench.Figures
 ---@param large bench.Figures
----@param ... string
+---@param name string
 ---@return string
-local function growth(small, large, ...)
-  if small.stopped + large.stopped > 0 then
-    return "-"
-  end
-  local before, after = 0, 0
-  for _, name in ipairs { ... } do
-    before, after = before + small[name], after + large[name]
-  end
-  return measure.ratio(after, before)
+local function growth(small, large, name)
+  return small.stopped + large.stopped > 0 and "-" or measure.ratio(large[name], small[name])
 end
 
 ---@param shape bench.Shape
@@ -39,7 +31,7 @@ end
 local function run(options)
   print "Reading, analysing and printing at size n, and each cost's growth from n / 10 to n."
   local rows = {
-    { "", "n", "time", "memory", "libLLVM", "x analysis", "x printing", "x text", "x memory" },
+    { "", "n", "time", "memory", "libLLVM", "x time", "x text", "x memory" },
   }
   for _, shape in ipairs(shapes) do
     local path = write_input(shape, shape.size)
@@ -55,8 +47,7 @@ local function run(options)
       time_of(large),
       measure.memory(large.megabytes),
       survived and time_of(llvm) or "fails",
-      growth(small, large, "read", "analyse"),
-      growth(small, large, "print"),
+      growth(small, large, "work"),
       growth(small, large, "output"),
       growth(small, large, "megabytes"),
     }

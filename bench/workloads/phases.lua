@@ -1,8 +1,9 @@
--- Reads, analyses and prints the named files, and reports the time of each phase and the bytes.
+-- Reads and analyses the named files, and reports the time of each phase and the bytes. Ranges and
+-- other answers are worked out when the report asks for them, so analysing includes its text.
 
 local scev = require "scev"
 
-local totals = { read = 0, analyse = 0, print = 0, input = 0, output = 0 }
+local totals = { read = 0, analyse = 0, input = 0, output = 0 }
 local clock = os.clock()
 
 ---Charges the time since the last call to a phase.
@@ -20,12 +21,11 @@ for _, path in ipairs(arg) do
   local functions = assert(scev.load(path)):funcs()
   charge "read"
   for _, f in ipairs(functions) do
-    f:analyse()
-    charge "analyse"
     totals.output = totals.output + #f:report()
-    charge "print"
   end
+  charge "analyse"
 end
+totals.work = totals.read + totals.analyse
 for name, total in pairs(totals) do
   io.stderr:write(("%s=%f\n"):format(name, total))
 end

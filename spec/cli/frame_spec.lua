@@ -71,6 +71,23 @@ describe("the command line", function()
     end
   end)
 
+  it("has the parser's own defaults where it goes without the parser", function()
+    for _, entry in ipairs(require "scev.cli.commands") do
+      local command, parser = require("scev.cli." .. entry.name), require "argparse"()
+      if command.defaults then
+        command.configure(parser)
+        local arguments = parser:parse { "a", "-" }
+        assert.same({ "a", "-" }, arguments.files)
+        arguments.files = nil
+        assert.same(arguments, command.defaults)
+      end
+    end
+    assert.equal(
+      shell.output "scev print -- examples/sum.ll",
+      shell.output "scev print examples/sum.ll"
+    )
+  end)
+
   it("ends with 2 on wrong usage", function()
     for _, command in ipairs { "scev", "scev --no-such-option", "copy", "copy --what good" } do
       local result = run(command)

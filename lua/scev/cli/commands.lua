@@ -4,6 +4,7 @@
 ---@class scev.cli.Command
 ---@field configure fun(parser: table) declares the arguments to an argparse parser
 ---@field run fun(arguments: table): integer? does the work; the exit status is 0 if it gives none
+---@field defaults? table what the parser gives, beside `files`, where there are no options
 ---@field rewrite? fun(word: string): string respells a word that argparse would not accept
 
 ---@type { name: string, summary: string }[]

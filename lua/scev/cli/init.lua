@@ -1,6 +1,5 @@
 -- The frame of the command line: it picks a command, parses its arguments and runs it.
 
-local argparse = require "argparse"
 local commands = require "scev.cli.commands"
 local console = require "scev.cli.console"
 
@@ -29,6 +28,7 @@ end
 ---@param description string
 ---@return table parser
 local function new_parser(name, description)
+  local argparse = require "argparse"
   local parser = argparse(name, description):help_max_width(80):usage_max_width(80)
   parser:add_help {
     action = function()
@@ -63,24 +63,44 @@ local function parse(parser, words)
   return result
 end
 
+---Loading argparse takes longer than all the rest of a small file, and bare names do not need it.
+---@param command scev.cli.Command
+---@param words string[]
+---@return table? arguments
+local function only_files(command, words)
+  for _, word in ipairs(words) do
+    if word:find "^%-." then
+      return nil
+    end
+  end
+  if command.defaults and #words > 0 then
+    return setmetatable({ files = words }, { __index = command.defaults })
+  end
+end
+
 ---@param words string[]
 ---@return integer? status
 local function dispatch(words)
   local named = find_command(words[1])
   local entry = named or find_command(DEFAULT_COMMAND)
-  local parser = named and new_parser("scev " .. named.name, named.summary) or top_parser()
   if not entry then
+    local parser = top_parser()
     parser:argument("command", "One of those below.")
     return console.wrong_usage(("unknown command '%s'"):format(parse(parser, words).command))
   end
   ---@type scev.cli.Command
   local command = require("scev.cli." .. entry.name)
-  command.configure(parser)
   local rest = {}
   for index = named and 2 or 1, #words do
     rest[#rest + 1] = command.rewrite and command.rewrite(words[index]) or words[index]
   end
-  return command.run(parse(parser, rest))
+  local arguments = only_files(command, rest)
+  if not arguments then
+    local parser = named and new_parser("scev " .. named.name, named.summary) or top_parser()
+    command.configure(parser)
+    arguments = parse(parser, rest)
+  end
+  return command.run(arguments)
 end
 
 ---Runs a command line.

@@ -2,7 +2,6 @@
 
 local console = require "scev.cli.console"
 local inputs = require "scev.cli.inputs"
-local json = require "scev.cli.json"
 
 -- The limits, by opt's options for them.
 local OPT_LIMITS = {
@@ -31,7 +30,7 @@ local OPT_IGNORED = {
   ["verify-scev"] = true,
 }
 
-local command = {}
+local command = { defaults = { limit = {}, counts_only = 0, ignored = 0 } }
 
 ---@param word string
 ---@return string
@@ -56,7 +55,7 @@ function command.configure(parser)
     :option("--limit", "Set a limit, such as max_arith_depth=0. opt's spellings work too.")
     :argname("NAME=NUMBER")
     :count "*"
-  json.declare(parser)
+  require("scev.cli.json").declare(parser)
   parser:flag("--ignored"):count("*"):hidden(true)
 end
 
@@ -83,7 +82,7 @@ function command.run(arguments)
   return inputs.each_module(arguments.files, function(module, path)
     if arguments.json then
       local functions = require("scev.cli.facts").of_module(module, options)
-      return json.write("print", inputs.name(path), { functions = functions })
+      return require("scev.cli.json").write("print", inputs.name(path), { functions = functions })
     end
     for _, func in ipairs(module:funcs()) do
       console.write(func:report(options))
