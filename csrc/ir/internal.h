@@ -61,8 +61,6 @@ struct IrFunctionCache {
 };
 
 extern const IrAttributes IR_NO_ATTRIBUTES;
-/* By the `comparison` of an fcmp. */
-extern const char *const IR_FLOAT_PREDICATES[16];
 
 /* layout.c */
 void ir_layout_start(IrModule *module);

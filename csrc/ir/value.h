@@ -197,6 +197,9 @@ static inline uint64_t ir_alignment(const IrValue *instruction) {
   return (uint64_t)1 << instruction->alignment_log;
 }
 
+/* The names of fcmp's predicates, by their number. */
+extern const char *const IR_FLOAT_PREDICATES[16];
+
 const char *ir_opcode_name(IrOpcode opcode);
 /* Null if the block is not a predecessor. Linear in the phi's size. */
 const IrValue *ir_incoming_value(const IrValue *phi, const IrBlock *from);

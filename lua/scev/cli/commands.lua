@@ -13,4 +13,5 @@ return {
   { name = "repl", summary = "Start Lua with the module and a context ready." },
   { name = "notebook", summary = "Install a Jupyter kernel for Lua with the module." },
   { name = "delinearize", summary = "Recover array sizes and subscripts from addresses." },
+  { name = "gvn", summary = "Remove redundant instructions, or list the values that are equal." },
 }

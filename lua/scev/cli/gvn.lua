@@ -1,0 +1,87 @@
+-- scev gvn: writes a module without its redundant instructions, or says which values are equal.
+
+local console = require "scev.cli.console"
+local inputs = require "scev.cli.inputs"
+
+local JSON_VERSION = 1
+-- stylua: ignore
+local KEY_ORDER = {
+  "format", "version", "file", "functions", "name", "counts", "instructions", "removed",
+  "redundant", "unreachable", "unused", "new_phis", "sweeps", "limited", "classes", "changes",
+  "text", "fate", "leader", "new_phi", "members", "expression", "rule", "predicates", "condition",
+  "from", "to",
+}
+
+---@param parser table
+local function configure(parser)
+  inputs.declare(parser)
+  parser:mutex(
+    parser:flag("--classes", "List the values that are equal, instead of the module."),
+    parser:flag("--steps", "List the classes, and then the steps that led to them."),
+    parser:flag("--json", "Write the classes and the changes as one line of JSON for each file.")
+  )
+  parser:flag("--evolution", "Also join counters that have the same evolution.")
+  parser:flag("--check", "Evaluate everything again at the fixed point.")
+end
+
+---@param numbering scev.Numbering
+---@return table
+local function as_data(numbering)
+  local changes = {}
+  for _, value in ipairs(numbering.values) do
+    if value.fate ~= "kept" or value.rule then
+      local change = {}
+      for key in ("name text fate leader new_phi rule predicates"):gmatch "%S+" do
+        change[key] = value[key]
+      end
+      changes[#changes + 1] = change
+    end
+  end
+  return {
+    name = numbering.name,
+    counts = numbering.counts,
+    unreachable = numbering.unreachable,
+    classes = numbering:congruences(),
+    changes = changes,
+  }
+end
+
+---@param module scev.Module
+---@param options scev.GvnOptions
+local function write_json(module, options)
+  local functions = {}
+  for index, func in ipairs(module:funcs()) do
+    functions[index] = as_data(func:gvn(options))
+  end
+  local document =
+    { format = "scev-gvn", version = JSON_VERSION, file = module.name, functions = functions }
+  console.write(require("dkjson").encode(document, { keyorder = KEY_ORDER }), "\n")
+end
+
+---@param arguments table
+---@return integer
+local function run(arguments)
+  local options = { evolution = arguments.evolution, check = arguments.check }
+  local lists = arguments.classes or arguments.steps
+  if #arguments.files > 1 and not (lists or arguments.json) then
+    console.wrong_usage "several modules cannot be written as one; give one FILE"
+  end
+  return inputs.each_module(arguments.files, function(module)
+    if arguments.json then
+      write_json(module, options)
+    elseif lists then
+      for _, func in ipairs(module:funcs()) do
+        local numbering = func:gvn(options)
+        console.write(tostring(numbering), "\n")
+        if arguments.steps and #numbering.steps > 0 then
+          console.write(numbering:trace(), "\n")
+        end
+      end
+    else
+      console.write((module:gvn(options)))
+    end
+  end)
+end
+
+---@type scev.cli.Command
+return { configure = configure, run = run }

@@ -1,0 +1,220 @@
+-- What `f:gvn()` returns: the classes, and why their members are equal.
+
+---@class scev.GvnClass
+---@field expression string
+---@field leader string the constant, or else the first member
+---@field members string[] each after those that dominate it
+
+---@class scev.Numbering
+---@field name string of the function
+---@field values scev.GvnValue[] the arguments and the reachable instructions
+---@field classes scev.GvnClass[]
+---@field unreachable string[] blocks
+---@field steps scev.GvnStep[]
+---@field counts scev.GvnCounts
+---@field package by_name table<string, scev.GvnValue|false> false in an unreachable block
+local Numbering = { __name = "scev.Numbering" }
+Numbering.__index = Numbering
+
+---@class scev.GvnProof
+---@field values scev.GvnValue[] those that the equality rests on, in order
+---@field predicates scev.GvnPredicate[] all that they rely on
+local Proof = { __name = "scev.GvnProof" }
+
+---@param self scev.Numbering
+---@param method string
+---@param position integer
+---@param name any
+---@return scev.GvnValue|false
+local function find(self, method, position, name)
+  local problem = ("string expected, got %s"):format(type(name))
+  if type(name) == "string" then
+    for _, spelling in ipairs { name, "%" .. name, '%"' .. name .. '"' } do
+      if self.by_name[spelling] ~= nil then
+        return self.by_name[spelling]
+      end
+    end
+    problem = ("@%s has no value '%s'"):format(self.name, name)
+  end
+  error(("bad argument #%d to '%s' (%s)"):format(position, method, problem), 3)
+end
+
+---The value or constant that stands in for it; nil in an unreachable block.
+---@param name string
+---@return string?
+function Numbering:leader(name)
+  local value = find(self, "leader", 1, name)
+  return value and value.leader or nil
+end
+
+---Nil in an unreachable block.
+---@param name string
+---@return scev.GvnClass?
+function Numbering:class(name)
+  local value = find(self, "class", 1, name)
+  return value and self.classes[value.class] or nil
+end
+
+---Whether the two are known to be equal.
+---@param first string
+---@param second string
+---@return boolean
+function Numbering:equal(first, second)
+  local a, b = find(self, "equal", 1, first), find(self, "equal", 2, second)
+  return a and b and a.class == b.class
+end
+
+---The set of values that `start` was computed from, as far as `enters` lets the search go.
+---@param self scev.Numbering
+---@param start scev.GvnValue
+---@param enters fun(value: scev.GvnValue): boolean
+---@return table<scev.GvnValue, true>
+local function sources(self, start, enters)
+  local found, pending = { [start] = true }, { start }
+  while #pending > 0 do
+    for _, name in ipairs(table.remove(pending).inputs) do
+      local input = self.by_name[name]
+      if input and not found[input] and enters(input) then
+        found[input], pending[#pending + 1] = true, input
+      end
+    end
+  end
+  return found
+end
+
+---@param value scev.GvnValue
+---@return boolean
+local function is_derived(value)
+  return value.rule ~= nil or #value.predicates > 0
+end
+
+---Why two values are equal or, given one, why it equals its leader. Nil if that is not known.
+---@param first string
+---@param second? string
+---@return scev.GvnProof?
+function Numbering:why(first, second)
+  local a = find(self, "why", 1, first)
+  local b = a and (self.by_name[a.leader] or a)
+  if second ~= nil then
+    b = find(self, "why", 2, second)
+  end
+  if not (a and b and a.class == b.class) then
+    return nil
+  end
+  local function anywhere()
+    return true
+  end
+  -- What both are computed from needs no proof, unless a rule gave it its value.
+  local of_a, of_b = sources(self, a, anywhere), sources(self, b, anywhere)
+  local function matters(value)
+    return is_derived(value) or not (of_a[value] and of_b[value])
+  end
+  local near_a, near_b = sources(self, a, matters), sources(self, b, matters)
+  local proof, seen = { values = {}, predicates = {} }, {}
+  for _, value in ipairs(self.values) do
+    if value.text and (near_a[value] or near_b[value]) then
+      table.insert(proof.values, value)
+      for _, predicate in ipairs(value.predicates) do
+        local key = table.concat({ predicate.text, predicate.from, predicate.to }, "\0")
+        if not seen[key] then
+          seen[key] = true
+          table.insert(proof.predicates, predicate)
+        end
+      end
+    end
+  end
+  return setmetatable(proof, Proof)
+end
+
+---@return string
+function Proof:__tostring()
+  local lines = {}
+  for _, value in ipairs(self.values) do
+    local rule = value.rule and ", by " .. value.rule or ""
+    local what = value.expression == value.name and "is only itself" or "is " .. value.expression
+    lines[#lines + 1] = ("%s %s%s"):format(value.name, what, rule)
+    for _, predicate in ipairs(value.predicates) do
+      local place = predicate.to and ("on the edge %s -> %s"):format(predicate.from, predicate.to)
+        or "is assumed in " .. predicate.from
+      lines[#lines + 1] = ("  since %s %s"):format(predicate.text, place)
+    end
+  end
+  return table.concat(lines, "\n")
+end
+
+---The steps of the iteration, one a line.
+---@return string
+function Numbering:trace()
+  local lines, sweep = {}, nil
+  for _, step in ipairs(self.steps) do
+    if step.sweep ~= sweep then
+      sweep = step.sweep
+      lines[#lines + 1] = "sweep " .. sweep
+    end
+    local rule = step.rule and "  (" .. step.rule .. ")" or ""
+    lines[#lines + 1] = step.value and ("  %s = %s%s"):format(step.value, step.expression, rule)
+      or ("  %s -> %s is reachable"):format(step.from, step.to)
+  end
+  return table.concat(lines, "\n")
+end
+
+---The classes that say something: those with a constant or with several members.
+---@return scev.GvnClass[]
+function Numbering:congruences()
+  local found = {}
+  for _, class in ipairs(self.classes) do
+    if #class.members > 1 or class.leader ~= class.members[1] then
+      found[#found + 1] = class
+    end
+  end
+  return found
+end
+
+---@return string
+function Numbering:__tostring()
+  local counts = self.counts
+  local lines = {
+    ("@%s: %d of %d instructions can go"):format(self.name, counts.removed, counts.instructions),
+  }
+  for _, class in ipairs(self:congruences()) do
+    lines[#lines + 1] = ("  {%s} = %s"):format(table.concat(class.members, ", "), class.expression)
+  end
+  if #self.unreachable > 0 then
+    lines[#lines + 1] = "  unreachable: " .. table.concat(self.unreachable, ", ")
+  end
+  if counts.limited then
+    lines[#lines + 1] = "  the limit 'effort' was reached, so more may be equal"
+  end
+  return table.concat(lines, "\n")
+end
+
+local numbering = {}
+
+---@param func scev.Function
+---@param found table from `core.gvn_number`
+---@return scev.Numbering
+function numbering.new(func, found)
+  local classes, places, by_name = {}, {}, {}
+  for _, block in ipairs(#found.unreachable > 0 and func:blocks() or {}) do
+    for _, instruction in ipairs(block.instructions) do
+      by_name[instruction.name or ""] = false
+    end
+  end
+  by_name[""] = nil
+  for _, value in ipairs(found.values) do
+    if value.class then
+      if not places[value.class] then
+        local leader = value.constant and value.expression or value.name
+        classes[#classes + 1] = { expression = value.expression, leader = leader, members = {} }
+        places[value.class] = #classes
+      end
+      value.class = places[value.class]
+      table.insert(classes[value.class].members, value.name)
+      by_name[value.name] = value
+    end
+  end
+  found.name, found.classes, found.by_name = func.name, classes, by_name
+  return setmetatable(found, Numbering)
+end
+
+return numbering
