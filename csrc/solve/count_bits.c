@@ -134,7 +134,7 @@ static Limit multiplying(const Solver *solver, const Test *test, const Sequence 
     return limit_exact(expr_udiv_up(ctx, bits_beside(ctx, EXPR_CTTZ, first),
                                     constant_like(ctx, first, int_trailing_zeros(factor->value))));
   Sign sign = comparison_sign(test->comparison);
-  if (!comparison_is_less(test->comparison) ||
+  if (!comparison_is_less(test->comparison) || int_needed_bits(factor->value, UNSIGNED) < 2 ||
       (sign == SIGNED && !prove_with_constant(solver->entry, CMP_SGE, first, 0)))
     return (Limit){0};
   bool strict = comparison_is_strict(test->comparison);

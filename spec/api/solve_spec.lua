@@ -33,6 +33,18 @@ describe("solving by hand", function()
     assert.is_true(answered > 3000)
   end)
 
+  it("counts a product with any ratio, zero too", function()
+    for ratio = 0, 15 do
+      local product = ctx:geometric { 3, ratio, loop = L, type = 4 }
+      local count, taken = L:solve(product:ult(ctx:symbol("b", 4))), 0
+      while taken < 20 and product:ult(9):evaluate { L = taken } do
+        taken = taken + 1
+      end
+      local exact = count.exact and count.exact:evaluate({ b = 9 }, { reading = "unsigned" })
+      assert.equal(taken, exact or taken)
+    end
+  end)
+
   it("has predicates only where they are allowed", function()
     local stay = L:iteration("i8"):zext("i32"):ult(n)
     local plain, assumed = L:solve(stay), L:solve(stay, { assume = true })
