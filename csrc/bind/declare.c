@@ -119,7 +119,7 @@ static Bounds check_bounds(const Call *call, int options, uint32_t width) {
 
 static Type check_symbol_type(const Call *call) {
   Type type = bind_check_type(call, 3, "type");
-  bind_check_options(call->lua, 4, "min max reading multiple width");
+  bind_check_options(call->lua, 4, "min max reading multiple width loop");
   int width = bind_option(call->lua, 4, "width");
   if (width && !type.pointer)
     bind_wrong(call->lua, "width", "only a pointer has a width apart from its type");
@@ -127,8 +127,9 @@ static Type check_symbol_type(const Call *call) {
   return type;
 }
 
-static bool same_bounds(const Bounds *a, const Bounds *b) {
-  return range_equal(a->range[SIGNED], b->range[SIGNED]) && int_equal(a->multiple, b->multiple);
+static bool is_declared_so(const Symbol *symbol, const Bounds *bounds, const Loop *loop) {
+  return range_equal(symbol->bounds.range[SIGNED], bounds->range[SIGNED]) &&
+         int_equal(symbol->bounds.multiple, bounds->multiple) && symbol->loop == loop;
 }
 
 static int declare_symbol(lua_State *lua) {
@@ -137,14 +138,18 @@ static int declare_symbol(lua_State *lua) {
   Slice name = check_name(&call, 2);
   Type type = check_symbol_type(&call);
   Bounds bounds = check_bounds(&call, 4, type.width);
+  int index = bind_option(lua, 4, "loop");
+  const Loop *loop = index ? bind_check_loop(&call, index, "loop") : NULL;
+  if (loop && loop->origin)
+    bind_wrong(lua, "loop", "nothing can be added to the code of a function's loop");
   const Expr *e = expr_printed_as(&call, name);
   if (e && (e->kind != EXPR_SYMBOL || !type_equal(e->type, type) ||
-            (lua_istable(lua, 4) && !same_bounds(&e->symbol->bounds, &bounds))))
+            (lua_istable(lua, 4) && !is_declared_so(e->symbol, &bounds, loop))))
     bind_wrong(lua, "name", "%s is there already, as another %s; choose a new name", name.bytes,
                bind_push_type(&call, e->type));
   if (e)
     return bind_push_expr(&call, e);
-  bind_push_expr(&call, context_declare_symbol(call.ctx, name, type, &bounds));
+  bind_push_expr(&call, context_declare_variable(call.ctx, name, type, &bounds, loop));
   return declare(&call, OWNER_SYMBOLS, name);
 }
 

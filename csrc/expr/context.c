@@ -66,15 +66,22 @@ Bounds bounds_keep(Arena *arena, Bounds bounds) {
 /* Declarations sort after all that a function defines, and lie after all of its positions. */
 static const uint32_t FIRST_DECLARATION = 1U << 31;
 
-const Expr *context_declare_symbol(Context *ctx, Slice name, Type type, const Bounds *bounds) {
+const Expr *context_declare_variable(Context *ctx, Slice name, Type type, const Bounds *bounds,
+                                     const Loop *loop) {
   Symbol *symbol = ARENA_NEW(&ctx->arena, Symbol);
   symbol->name = slice_keep(&ctx->arena, name);
   symbol->type = type;
   symbol->rank[0] = (uint64_t)(type.pointer != 0) << 63;
   symbol->order = FIRST_DECLARATION + ctx->declarations++;
+  symbol->loop = loop;
+  symbol->position = loop ? symbol->order : 0;
   symbol->bounds =
       bounds ? bounds_keep(&ctx->arena, *bounds) : bounds_unknown(&ctx->arena, type.width);
   return expr_symbol(ctx, symbol);
+}
+
+const Expr *context_declare_symbol(Context *ctx, Slice name, Type type, const Bounds *bounds) {
+  return context_declare_variable(ctx, name, type, bounds, NULL);
 }
 
 Loop *context_declare_loop(Context *ctx, Slice name, const Loop *parent) {

@@ -80,7 +80,10 @@ void context_forget(Context *ctx, uint32_t mark, Position from);
 /* Forgets every note, established flags too. */
 void context_forget_all(Context *ctx);
 
-/* Declarations by hand. Names are copied, and are given as printed. `bounds` may be null. */
+/* Declarations by hand. Names are copied, and are given as printed. `bounds` may be null. A symbol
+ * with a loop takes a new value on each of its iterations. */
+const Expr *context_declare_variable(Context *ctx, Slice name, Type type, const Bounds *bounds,
+                                     const Loop *loop);
 const Expr *context_declare_symbol(Context *ctx, Slice name, Type type, const Bounds *bounds);
 Loop *context_declare_loop(Context *ctx, Slice name, const Loop *parent);
 

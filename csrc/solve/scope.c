@@ -20,7 +20,7 @@ static const Expr *symbol_at_scope(Rewriter *rewriter, const Expr *e) {
     return e;
   if (e->kind != EXPR_SYMBOL)
     return NULL;
-  const Expr *value = program && !loop_contains(e->symbol->loop, scope)
+  const Expr *value = program && e->symbol->origin && !loop_contains(e->symbol->loop, scope)
                           ? program->value_at_scope(program, e->symbol, scope)
                           : NULL;
   return value ? value : e;

@@ -79,6 +79,13 @@ describe("building", function()
     assert.counts_to(9, M)
   end)
 
+  it("keeps a symbol that varies in a loop out of its recurrences", function()
+    local v = ctx:symbol("v", 32, { loop = L })
+    assert.folds_to("({0,+,1}<%L> + %v)", i + v)
+    assert.same({ "variant", nil, nil }, { v:disposition(L), v:stride(L), v:values(2) })
+    assert.is_nil(L:solve(i:slt(v)).exact)
+  end)
+
   it("adds integers to pointers, and subtracts pointers", function()
     local q = ctx:rec { p, 4, loop = L }
     assert.equal("ptr", (q + 8).type)

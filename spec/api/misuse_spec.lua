@@ -19,6 +19,7 @@ local function samples()
     L:solve(i:slt(n)), L:predicated(), f, f:analyse(), j, f:expr "%cell", f:loop "rows",
     f:analyse():loop("extra", { parent = f:loop "rows" }), f:at "columns", f:loop("rows"):count(),
     f:loop("rows"):count().exits[1], j:slt(f:expr "%m"), f:loop("columns"):predicated(),
+    ctx:symbol("v", 32, { loop = L }), f:analyse():symbol("v", 64, { loop = f:loop "extra" }),
   }
   -- stylua: ignore
   local others = {

@@ -40,6 +40,7 @@
 ---@field reading? scev.Reading of those; signed, unless one of them fits only as unsigned
 ---@field multiple? scev.Number what divides its unsigned value
 ---@field width? integer the bits of a pointer; 64
+---@field loop? scev.Loop in which it takes a new value on each iteration, as a load would
 
 ---@class scev.ParseOptions
 ---@field type? scev.Type of what gets none from a cast or a known name; i64
