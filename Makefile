@@ -4,6 +4,7 @@
 # make test          run the specs, or those in SPECS=; BUSTED_FLAGS= goes to busted
 # make sanitize      the same under AddressSanitizer and UBSan, built in build/sanitize
 # make lint, format  check or rewrite all code, or that in FILES=
+# make reference     write docs/reference.md from the annotations
 # make install       honours PREFIX and DESTDIR; so does uninstall
 # make rock          pack the last commit as a source rock
 # make lessons       run the notebooks and store their outputs
@@ -39,7 +40,7 @@ NATIVE_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard spec/native/support/*.c
 IN_CHECKOUT = SCEV_BUILD="$(BUILD)" LUA_CPATH_5_4="$$PWD/$(BUILD)/?.so;;" \
   LUA_PATH_5_4="$$PWD/lua/?.lua;$$PWD/lua/?/init.lua;;"
 
-.PHONY: all setup demo native test lessons sanitize lint format install uninstall rock clean
+.PHONY: all setup demo native test lessons sanitize lint format reference install uninstall rock clean
 .DELETE_ON_ERROR:
 
 all: $(MODULE)
@@ -97,6 +98,9 @@ lint:
 
 format:
 	@.ci/lint --format $(FILES)
+
+reference:
+	@$(IN_CHECKOUT) $(LUA) .ci/reference.lua > docs/reference.md
 
 install: all
 	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LIBDIR)/scev"

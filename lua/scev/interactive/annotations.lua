@@ -17,9 +17,11 @@ local annotations = {}
 ---@class scev.interactive.Class: { [integer]: scev.interactive.Entry }
 ---@field name string
 ---@field text string[]
+---@field parents string[] the classes whose members it has too
 
 ---@class scev.interactive.Index
 ---@field classes table<string, scev.interactive.Class>
+---@field aliases table<string, { type: string, text: string[] }>
 ---@field defined_at table<string, scev.interactive.Entry> by "file:line", within the library
 
 local ROOT = debug.getinfo(1, "S").source:match "^@(.*)/interactive/[^/]*$"
@@ -42,7 +44,7 @@ end
 ---@param name string
 ---@return scev.interactive.Class
 local function class_named(index, name)
-  index.classes[name] = index.classes[name] or { name = name, text = {} }
+  index.classes[name] = index.classes[name] or { name = name, text = {}, parents = {} }
   return index.classes[name]
 end
 
@@ -56,6 +58,12 @@ local function add_classes(index, block)
     if each.tag == "class" then
       class = class_named(index, each.text:gsub("^%b()%s*", ""):match "^[%w_.]*")
       class.text = #class.text > 0 and class.text or block.text
+      for parent in (each.text:match ":([%w_., ]*)$" or ""):gmatch "[%w_.]+" do
+        table.insert(class.parents, parent)
+      end
+    elseif each.tag == "alias" and each.text:find "^%a" then
+      local name, type = each.text:match "^(%S+)%s*(.*)"
+      index.aliases[name] = { type = type, text = block.text }
     elseif each.tag == "field" and class then
       local name, optional, rest = each.text:match "^(%a[%w_]*)(%??)%s+(.*)"
       if name and name ~= "private" and name ~= "package" then
@@ -135,7 +143,7 @@ local cached
 ---@return scev.interactive.Index
 function annotations.index()
   if not cached then
-    local index = { classes = {}, defined_at = {} }
+    local index = { classes = {}, aliases = {}, defined_at = {} }
     local list = ("cd %s && find . -name '*.lua' | sort"):format(shell.command { ROOT })
     for file in assert(shell.run(list)):gmatch "%.([^\n]+)" do
       read_file(index, file)
@@ -144,6 +152,24 @@ function annotations.index()
     cached = index
   end
   return cached
+end
+
+---A class's own entries, and then those that it inherits.
+---@param class scev.interactive.Class
+---@return scev.interactive.Entry[]
+function annotations.members(class)
+  local members, seen = {}, {}
+  local function add(each)
+    for _, entry in ipairs(each) do
+      members[#members + 1] = not seen[entry.name] and entry or nil
+      seen[entry.name] = true
+    end
+    for _, parent in ipairs(each.parents or {}) do
+      add(annotations.index().classes[parent] or {})
+    end
+  end
+  add(class)
+  return members
 end
 
 ---The class of the module, or of a value whose metatable has the class's name in `__name`.

@@ -66,7 +66,7 @@ end
 ---@return string
 local function describe_class(class)
   local lines, rows = { class.name, table.unpack(class.text) }, {}
-  for index, entry in ipairs(class) do
+  for index, entry in ipairs(annotations.members(class)) do
     local text = table.concat(entry.text, " ")
     rows[index] = { member_text(entry), text:match "^(.-%.) " or text }
   end
@@ -81,7 +81,7 @@ local function declaration_of(func)
   for name, class in pairs(annotations.index().classes) do
     local metatable = debug.getregistry()[name]
     local holder = name == "scev" and package.loaded.scev or metatable and metatable.methods
-    for _, entry in ipairs(holder and class or {}) do
+    for _, entry in ipairs(holder and annotations.members(class) or {}) do
       if rawequal(rawget(holder, entry.name), func) then
         return entry
       end

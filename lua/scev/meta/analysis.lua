@@ -82,6 +82,11 @@ local Function = {}
 ---@return scev.Analysis
 function Function:analyse(limits) end
 
+--- The text of `scev print`, from an analysis of its own.
+---@param options? scev.ReportOptions
+---@return string
+function Function:report(options) end
+
 --- The loop with that header. It is an error if there is none.
 ---@param name string
 ---@return scev.Loop
@@ -93,6 +98,11 @@ function Function:loop(name) end
 ---@return scev.Expr? e
 ---@return string? message
 function Function:parse(text, options) end
+
+--- The options of `f:report`, which may set limits too.
+---@class scev.ReportOptions: scev.Limits
+---@field extended? boolean with use flags, and the forms that LLVM does not have
+---@field counts_only? boolean without the values' lines
 
 --- A load or a store.
 ---@class scev.Access

@@ -1,0 +1,100 @@
+-- Writes docs/reference.md to standard output: all that the annotations reach from the module.
+
+local annotations = require "scev.interactive.annotations"
+
+local index = annotations.index()
+local FIRST = "scev Context View Expr Loop Count PredicatedLoop Module Function Analysed Analysis"
+local RECEIVERS = { Context = "ctx", Expr = "e", Loop = "L", Function = "f", Analysed = "f" }
+
+local names, listed = {}, { ["scev.core"] = true }
+
+---Notes the classes and aliases that a type speaks of.
+---@param type string
+local function reach(type)
+  for name in type:gmatch "scev[%w_.]*" do
+    if not listed[name] and (index.classes[name] or index.aliases[name]) then
+      listed[name], names[#names + 1] = true, name
+    end
+  end
+end
+
+---@param type string
+---@return string
+local function code(type)
+  reach(type)
+  return "`" .. type:gsub("scev%.", ""):gsub("^%(([^()]*)%)$", "%1") .. "`"
+end
+
+---@param ... string
+local function row(...)
+  local cells = {}
+  for place, cell in ipairs { ... } do
+    cells[place] = cell:gsub("|", "\\|")
+  end
+  print("| " .. table.concat(cells, " | ") .. " |")
+end
+
+---@param entry scev.interactive.Entry
+---@param receiver string
+local function call_row(entry, receiver)
+  local parts = { param = {}, ["return"] = {} }
+  for _, each in ipairs(entry.tags) do
+    local name, rest = each.text:match(each.tag == "param" and "^(%S+)%s+(.*)" or "^()(.*)")
+    local type, description = annotations.split_type(rest)
+    if parts[each.tag] and name ~= "self" then
+      local label = each.tag == "param" and name .. ": " or ""
+      table.insert(parts[each.tag], ((code(label .. type) .. " " .. description):gsub(" $", "")))
+    end
+  end
+  local separator = entry.is_method and ":" or "."
+  local call = ("`%s%s%s(%s)`"):format(receiver, separator, entry.name, entry.arguments)
+  local takes, gives = table.concat(parts.param, ", "), table.concat(parts["return"], ", ")
+  row(call, takes, gives, table.concat(entry.text, " "))
+end
+
+---@param class scev.interactive.Class
+local function write_class(class)
+  local short = class.name:gsub("^scev%.", "")
+  print("\n## " .. short)
+  if #class.text > 0 then
+    print("\n" .. table.concat(class.text, "\n"))
+  end
+  for _, parent in ipairs(class.parents) do
+    print(("\nIt has all that a %s has."):format(code(parent)))
+  end
+  local fields, calls = {}, {}
+  for _, entry in ipairs(class) do
+    table.insert(entry.type and fields or calls, entry)
+  end
+  io.write(#fields > 0 and "\n| Field | Type | |\n| --- | --- | --- |\n" or "")
+  for _, entry in ipairs(fields) do
+    row("`" .. entry.name .. "`", code(entry.type), entry.text[1])
+  end
+  io.write(#calls > 0 and "\n| Call | Takes | Gives | |\n| --- | --- | --- | --- |\n" or "")
+  for _, entry in ipairs(calls) do
+    call_row(entry, RECEIVERS[short] or short:lower())
+  end
+end
+
+print [[
+# Reference
+
+`make reference` writes this page from the annotations in `lua/scev`, which editors and the REPL's
+`help` read too. `?` marks what may be `nil`. The [tour](tour.md) shows the calls in use.]]
+
+reach(FIRST:gsub(" ", " scev.") --[[@as string]])
+local aliases = {}
+for _, name in ipairs(names) do
+  if index.aliases[name] then
+    aliases[#aliases + 1] = name
+    reach(index.aliases[name].type)
+  else
+    write_class(index.classes[name])
+  end
+end
+
+print "\n## Types\n\n| Name | Stands for | |\n| --- | --- | --- |"
+table.sort(aliases)
+for _, name in ipairs(aliases) do
+  row(code(name), code(index.aliases[name].type), table.concat(index.aliases[name].text, " "))
+end
