@@ -71,5 +71,6 @@ void bind_open_report(lua_State *lua);
 void bind_open_run(lua_State *lua);
 void bind_open_workbench(lua_State *lua);
 void bind_open_gvn(lua_State *lua);
+void bind_open_claims(lua_State *lua);
 
 #endif

@@ -53,5 +53,6 @@ __attribute__((visibility("default"))) int luaopen_scev_core(lua_State *lua) {
   bind_open_run(lua);
   bind_open_workbench(lua);
   bind_open_gvn(lua);
+  bind_open_claims(lua);
   return 1;
 }

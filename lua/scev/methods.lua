@@ -6,6 +6,8 @@ local core = require "scev.core"
 local METHODS = {
   { "Context Analysis Function", "notation.parse", "parse" },
   { "Expr", "notation.match", "match" },
+  { "Analysis Function", "check", "check" },
+  { "Module", "check.instrument", "instrument" },
   { "Expr", "algebra.walk", "walk symbols rewrite move" },
   { "Expr", "algebra.sequence", "values polynomial" },
   { "Expr", "algebra.divide", "divide" },

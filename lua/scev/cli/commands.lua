@@ -14,4 +14,6 @@ return {
   { name = "notebook", summary = "Install a Jupyter kernel for Lua with the module." },
   { name = "delinearize", summary = "Recover array sizes and subscripts from addresses." },
   { name = "gvn", summary = "Remove redundant instructions, or list the values that are equal." },
+  { name = "check", summary = "Run each function, and list the claims that a run refutes." },
+  { name = "instrument", summary = "Write a module back with a run-time check of each claim." },
 }

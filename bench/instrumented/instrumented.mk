@@ -1,0 +1,19 @@
+# `make instrumented` and `make sweep`; docs/checking.md describes them.
+
+image_write = -xc /usr/include/stb/stb_image_write.h -DSTB_IMAGE_WRITE_IMPLEMENTATION
+dxt = -xc /usr/include/stb/stb_dxt.h -include string.h -DSTB_DXT_IMPLEMENTATION
+sprintf = -xc /usr/include/stb/stb_sprintf.h -DSTB_SPRINTF_IMPLEMENTATION
+gun = /usr/share/doc/zlib1g-dev/examples/gun.c
+
+INSTRUMENTED = image image_write truetype dxt sprintf xxhash gun enough
+SHAPES ?= plain O1 O2g
+
+.PHONY: instrumented sweep
+
+instrumented: all $(foreach shape,$(SHAPES),$(INSTRUMENTED:%=$(BENCH)/input/%.$(shape).ll))
+	@.ci/packages fonts-dejavu-core ncompress
+	@$(IN_CHECKOUT) bench/instrumented/run $(BENCH)/input $(SHAPES)
+
+sweep: all
+	@echo 'os.exit(require("spec.check.sweep").main(arg) and true)' | \
+	  $(IN_CHECKOUT) $(LUA) - $(SWEEP_FLAGS)

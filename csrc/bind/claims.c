@@ -1,0 +1,215 @@
+/* Lists of claims: making them, judging them, and writing them into a module. */
+#include "bind/claims.h"
+
+#include "bind/workbench.h"
+
+/* The analysis is nil where the claims come from a report. */
+enum { CLAIMS_FUNCTION = 1, CLAIMS_ANALYSIS, CLAIMS_SLOTS = CLAIMS_ANALYSIS };
+
+Claims *bind_check_claims(lua_State *lua, int argument) {
+  Claims *claims = luaL_checkudata(lua, argument, CLAIMS_CLASS);
+  luaL_argcheck(lua, claims->assertions.function, argument, "the list is closed");
+  int top = lua_gettop(lua);
+  lua_getiuservalue(lua, argument, CLAIMS_FUNCTION);
+  bind_check_function(lua, top + 1);
+  if (lua_getiuservalue(lua, argument, CLAIMS_ANALYSIS) != LUA_TNIL)
+    bind_enter(lua, top + 2, ANALYSIS_CLASS);
+  lua_settop(lua, top);
+  return claims;
+}
+
+static Claims *push_claims(lua_State *lua, int index) {
+  const IrFunction *function = bind_check_function(lua, index);
+  Host *host = bind_host(lua);
+  Claims *claims = lua_newuserdatauv(lua, sizeof(Claims), CLAIMS_SLOTS);
+  *claims = (Claims){.arena.host = host};
+  transcript_open(&claims->transcript, host, function);
+  claims->assertions = (Assertions){&claims->arena, &claims->transcript.ctx, function, {0}};
+  luaL_setmetatable(lua, CLAIMS_CLASS);
+  lua_pushvalue(lua, index);
+  lua_setiuservalue(lua, -2, CLAIMS_FUNCTION);
+  return claims;
+}
+
+static int no_claims(lua_State *lua) {
+  push_claims(lua, 1);
+  return 1;
+}
+
+static int claims_of_analysis(lua_State *lua) {
+  bind_enter_analysis(lua, 1);
+  lua_settop(lua, 1);
+  lua_getiuservalue(lua, 1, OWNER_FUNCTION);
+  Claims *claims = push_claims(lua, 2);
+  lua_pushvalue(lua, 1);
+  lua_setiuservalue(lua, 3, CLAIMS_ANALYSIS);
+  Call call = bind_enter(lua, 1, ANALYSIS_CLASS);
+  claims->assertions.ctx = call.ctx;
+  assertions_collect(&claims->assertions, call.analysis);
+  return 1;
+}
+
+static int close_claims(lua_State *lua) {
+  Claims *claims = luaL_checkudata(lua, 1, CLAIMS_CLASS);
+  claims->assertions.function = NULL;
+  laboratory_close(&claims->laboratory);
+  transcript_close(&claims->transcript);
+  arena_close(&claims->arena);
+  return 0;
+}
+
+static int count_claims(lua_State *lua) {
+  lua_pushinteger(lua, bind_check_claims(lua, 1)->assertions.list.count);
+  return 1;
+}
+
+static int describe_claim(lua_State *lua) {
+  Claims *claims = bind_check_claims(lua, 1);
+  const Assertions *assertions = &claims->assertions;
+  lua_Integer index = luaL_checkinteger(lua, 2);
+  luaL_argcheck(lua, index >= 1 && index <= assertions->list.count, 2, "no such claim");
+  const Assertion *assertion = &assertions->list.items[index - 1];
+  Text text = {.arena = bind_push_arena(lua)};
+  context_enter(assertions->ctx);
+  assertion_print(assertions->ctx, &text, assertion);
+  const IrBlock *block =
+      assertion->block || !assertion->loop ? assertion->block : assertion->loop->header;
+  uint32_t start = assertion->value ? assertion->value->start : block->start;
+  bind_push_slice(lua, text_contents(&text));
+  lua_pushstring(lua, assertion_kind_name(assertion->kind));
+  lua_pushinteger(lua, ir_text_place(assertions->function->module, start).line);
+  return 3;
+}
+
+static void set_count(lua_State *lua, const char *key, uint64_t count) {
+  lua_pushinteger(lua, (lua_Integer)count);
+  lua_setfield(lua, -2, key);
+}
+
+static void set_truth(lua_State *lua, const char *key, bool truth) {
+  lua_pushboolean(lua, truth);
+  lua_setfield(lua, -2, key);
+}
+
+static void push_counterexample(lua_State *lua, Claims *claims, const Counterexample *found) {
+  const IrFunction *function = claims->assertions.function;
+  lua_newtable(lua);
+  bind_push_slice(lua, found->why);
+  lua_setfield(lua, -2, "why");
+  set_count(lua, "seed", found->input.seed);
+  set_count(lua, "vscale", found->input.vscale);
+  set_count(lua, "last_call", found->last_call);
+  for (uint32_t i = 0; i < function->argument_count; i++) {
+    Text text = {.arena = &claims->arena};
+    argument_print(&text, function, &found->input, i);
+    bind_push_slice(lua, text_contents(&text));
+    lua_rawseti(lua, -2, i + 1);
+  }
+}
+
+static void push_loss(lua_State *lua, IrModule *module, const Loss *loss) {
+  lua_newtable(lua);
+  lua_pushstring(lua, loss->outcome == IR_RUN_UNDEFINED      ? "undefined"
+                      : loss->outcome == IR_RUN_OUT_OF_STEPS ? "unfinished"
+                                                             : "unsupported");
+  lua_setfield(lua, -2, "outcome");
+  lua_pushstring(lua, loss->reason);
+  lua_setfield(lua, -2, "reason");
+  set_count(lua, "runs", loss->runs);
+  if (loss->instruction)
+    set_count(lua, "line", ir_text_place(module, loss->instruction->start).line);
+}
+
+static int judge_claims(lua_State *lua) {
+  Claims *claims = bind_check_claims(lua, 1);
+  SearchLimits limits = {(uint64_t)luaL_checkinteger(lua, 2), (uint64_t)luaL_checkinteger(lua, 3),
+                         (uint64_t)luaL_checkinteger(lua, 4), (uint64_t)luaL_checkinteger(lua, 5)};
+  laboratory_close(&claims->laboratory);
+  Verdict verdict = search_counterexamples(&claims->laboratory, &claims->assertions, &limits);
+  lua_newtable(lua);
+  set_count(lua, "runs", verdict.runs);
+  set_count(lua, "judged", verdict.judged);
+  set_truth(lua, "all_inputs", verdict.all_inputs);
+  set_truth(lua, "open", verdict.open);
+  for (uint32_t i = 0; i < claims->assertions.list.count; i++) {
+    if (verdict.counterexamples[i])
+      push_counterexample(lua, claims, verdict.counterexamples[i]);
+    else
+      lua_pushboolean(lua, verdict.tested[i]);
+    lua_rawseti(lua, -2, i + 1);
+  }
+  lua_newtable(lua);
+  for (uint32_t i = 0; i < verdict.losses.count; i++) {
+    push_loss(lua, claims->assertions.function->module, &verdict.losses.items[i]);
+    lua_rawseti(lua, -2, i + 1);
+  }
+  lua_setfield(lua, -2, "losses");
+  return 1;
+}
+
+/* The lists are in the order of the module's functions. */
+static int instrument(lua_State *lua) {
+  IrModule *module = bind_check_module(lua, 1);
+  Slice prefix = bind_check_slice(lua, 2);
+  luaL_checktype(lua, 3, LUA_TTABLE);
+  Text text = {.arena = bind_push_arena(lua)};
+  Instrumenter *instrumenter = instrumenter_new(text.arena, bind_push_arena(lua), module, prefix);
+  lua_Integer number = 0;
+  lua_newtable(lua);
+  for (uint32_t f = 0; f < module->functions.count; f++) {
+    lua_rawgeti(lua, 3, f + 1);
+    const Assertions *assertions = &bind_check_claims(lua, lua_gettop(lua))->assertions;
+    luaL_argcheck(lua, assertions->function == module->functions.items[f], 3, "not in order");
+    lua_pop(lua, 1);
+    const bool *placed = instrumenter_add(instrumenter, assertions);
+    for (uint32_t i = 0; i < assertions->list.count; i++) {
+      lua_pushboolean(lua, placed[i]);
+      lua_rawseti(lua, -2, ++number);
+    }
+  }
+  instrumenter_write(instrumenter, &text);
+  bind_push_slice(lua, text_contents(&text));
+  return 2;
+}
+
+static int has_global(lua_State *lua) {
+  IrModule *module = bind_check_module(lua, 1);
+  lua_pushboolean(lua, ir_find_global(module, bind_check_slice(lua, 2)) != NULL);
+  return 1;
+}
+
+static int expand_expr(lua_State *lua) {
+  Slice name = slice_of(luaL_optstring(lua, 2, "expanded"));
+  luaL_argcheck(lua, name.length, 2, "a name is not empty");
+  Arena *arena = bind_push_arena(lua);
+  Call call = bind_enter(lua, 1, EXPR_CLASS);
+  Text spelled = {.arena = arena};
+  Text text = {.arena = arena};
+  ExprList symbols = {0};
+  ExprList recurrences = {0};
+  ir_print_name(&spelled, '@', name);
+  expand_function(call.ctx, &text, text_contents(&spelled), call.self->target, &symbols,
+                  &recurrences);
+  bind_push_slice(lua, text_contents(&text));
+  bind_push_exprs(&call, symbols.items, symbols.count);
+  for (uint32_t i = 0; i < recurrences.count; i++) {
+    bind_push_loop(&call, recurrences.items[i]->loop);
+    lua_rawseti(lua, -2, symbols.count + i + 1);
+  }
+  return 2;
+}
+
+void bind_open_claims(lua_State *lua) {
+  static const luaL_Reg METHODS[] = {{"describe", describe_claim}, {"judge", judge_claims},
+                                     {"__len", count_claims},      {"__close", close_claims},
+                                     {"__gc", close_claims},       {0}};
+  static const luaL_Reg FUNCTIONS[] = {{"claims", claims_of_analysis},
+                                       {"no_claims", no_claims},
+                                       {"instrument", instrument},
+                                       {"has_global", has_global},
+                                       {0}};
+  bind_add_methods(lua, CLAIMS_CLASS, METHODS);
+  bind_add_methods(lua, EXPR_CLASS, (const luaL_Reg[]){{"expand", expand_expr}, {0}});
+  bind_open_transcript(lua);
+  luaL_setfuncs(lua, FUNCTIONS, 0);
+}

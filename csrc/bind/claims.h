@@ -1,0 +1,22 @@
+/* scev.Claims: the assertions about one function. `scev.check` alone uses it. */
+#ifndef SCEV_BIND_CLAIMS_H
+#define SCEV_BIND_CLAIMS_H
+
+#include "bind/bind.h"
+#include "check/check.h"
+
+#define CLAIMS_CLASS "scev.Claims"
+
+typedef struct Claims {
+  Arena arena;
+  Assertions assertions; /* whose function is null once it is closed */
+  Transcript transcript;
+  ExprList nodes; /* of the transcript; Lua knows them by their place here, from 1 */
+  Laboratory laboratory;
+} Claims;
+
+Claims *bind_check_claims(lua_State *lua, int argument);
+/* Adds the methods that fill a list from a report. */
+void bind_open_transcript(lua_State *lua);
+
+#endif

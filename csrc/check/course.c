@@ -1,0 +1,118 @@
+#include "check/course.h"
+
+enum { CHANGES_MEMORY = 1, WAY_OUT = 2 };
+
+static bool is_external_call(const IrValue *value) {
+  return ir_is_call(value) && !ir_intrinsic(value) &&
+         (!value->call->callee || !value->call->callee->blocks.count);
+}
+
+/* A callee that cannot write might have to make progress, and then has no way to stay. */
+static bool need_not_return(const IrFunction *function, const IrValue *call) {
+  uint32_t promises = function->behaviour.flags;
+  if (!ir_will_return(call) && ir_may_write_memory(call) && !(promises & IR_WILLRETURN))
+    return true;
+  return call->opcode == IR_CALL && ir_may_throw(call) && !(promises & IR_NOUNWIND);
+}
+
+static uint8_t role_of(const IrFunction *function, const IrValue *value) {
+  if (is_external_call(value))
+    return need_not_return(function, value) ? WAY_OUT : 0;
+  bool writes = ir_may_write_memory(value) && ir_intrinsic(value) != IR_ASSUME;
+  return writes || value->opcode == IR_ALLOCA ? CHANGES_MEMORY : 0;
+}
+
+void course_open(Course *course, Arena *lasting, Arena *arena, IrMachine *machine,
+                 const IrFunction *function) {
+  *course = (Course){.arena = arena, .machine = machine, .function = function};
+  course->roles = ARENA_ARRAY(lasting, uint8_t, function->values.count);
+  for (uint32_t i = function->argument_count; i < function->values.count; i++)
+    course->roles[i] = role_of(function, function->values.items[i]);
+  course->visits = ARENA_ARRAY(lasting, uint64_t, function->blocks.count);
+  course->loops = ARENA_ARRAY(lasting, LoopCourse, function->loops.count);
+  for (uint32_t i = 0; i < function->loops.count; i++)
+    course->loops[i].phis =
+        ARENA_ARRAY(lasting, IrDatum, function->loops.items[i]->header->phi_count);
+}
+
+void course_restart(Course *course) {
+  arena_release(course->arena, (ArenaMark){0});
+  for (uint32_t i = 0; i < course->function->loops.count; i++)
+    course->loops[i].entered = false;
+  course->ways_out = 0;
+  course->block = NULL;
+  course->circling = NULL;
+}
+
+static bool is_scalar(const IrValue *value) {
+  return ir_is_integer(value->type) || ir_is_pointer(value->type);
+}
+
+/* The course never depends on what is unknown, so two such values are as good as equal. */
+static bool repeats(const Course *course, const IrBlock *header, const LoopCourse *loop) {
+  for (uint32_t i = 0; i < header->phi_count; i++) {
+    const IrValue *phi = header->instructions.items[i];
+    IrDatum now = ir_machine_value(course->machine, phi);
+    IrDatum then = loop->phis[i];
+    if (now.state != then.state)
+      return false;
+    if (now.state == IR_DEFINITE &&
+        (!is_scalar(phi) || now.object != then.object || !int_equal(now.integer, then.integer)))
+      return false;
+  }
+  return true;
+}
+
+static void remember(const Course *course, const IrBlock *header, LoopCourse *loop) {
+  loop->writes_at_snapshot = loop->writes;
+  for (uint32_t i = 0; i < header->phi_count; i++) {
+    const IrValue *phi = header->instructions.items[i];
+    loop->phis[i] = ir_machine_value(course->machine, phi);
+    if (loop->phis[i].state == IR_DEFINITE && is_scalar(phi))
+      loop->phis[i].integer = int_keep(course->arena, loop->phis[i].integer);
+  }
+}
+
+/* Brent's search for a cycle, on the states in which iterations began. The phis still hold that of
+ * the one that has just ended. A declared function could give the same results again. */
+static bool comes_round(const Course *course, const IrBlock *header, LoopCourse *loop) {
+  uint64_t iteration = loop->iteration;
+  if (iteration && loop->writes_at_snapshot == course->writes && repeats(course, header, loop))
+    return true;
+  if (!(iteration & (iteration - 1)))
+    remember(course, header, loop);
+  return false;
+}
+
+bool course_take_edge(Course *course, const IrBlock *from, const IrBlock *to) {
+  course->block = to;
+  course->visits[to->index] = ++course->time;
+  if (!to->loop || to->loop->header != to)
+    return true;
+  LoopCourse *loop = &course->loops[to->loop->index];
+  bool goes_back = ir_loop_contains_block(to->loop, from);
+  if (goes_back && comes_round(course, to, loop)) {
+    course->circling = to->loop;
+    return false;
+  }
+  loop->iteration = goes_back ? loop->iteration + 1 : 0;
+  loop->began = course->time;
+  loop->writes = course->writes;
+  loop->entered = true;
+  return true;
+}
+
+void course_pass(Course *course, const IrValue *instruction) {
+  uint8_t role = course->roles[instruction->index];
+  course->writes += role == CHANGES_MEMORY;
+  course->ways_out += role == WAY_OUT;
+}
+
+bool loop_may_be_endless(const IrLoop *loop) {
+  if (loop->header->function->behaviour.flags & IR_WILLRETURN)
+    return false;
+  for (; loop; loop = loop->parent)
+    if (ir_loop_must_progress(loop))
+      return false;
+  return true;
+}

@@ -1,0 +1,46 @@
+/* Where a run is in its loops, and whether it may count as an execution from here on.
+ *
+ * A run refutes something only if undefined behaviour cannot follow. So it must end, or come back
+ * to a state that it was in, or reach a call that is free never to return. */
+#ifndef SCEV_CHECK_COURSE_H
+#define SCEV_CHECK_COURSE_H
+
+#include "ir/ir.h"
+#include "ir/run.h"
+
+typedef struct LoopCourse {
+  bool entered;
+  uint64_t iteration; /* the backedges taken since it was last entered */
+  uint64_t began;     /* the time at which this iteration did */
+  uint64_t writes;    /* to memory, before it */
+  /* The state at the start of the last iteration whose number was a power of two. */
+  IrDatum *phis;
+  uint64_t writes_at_snapshot;
+} LoopCourse;
+
+typedef struct Course {
+  Arena *arena; /* for one run */
+  IrMachine *machine;
+  const IrFunction *function;
+  uint8_t *roles; /* by instruction */
+  LoopCourse *loops;
+  uint64_t *visits; /* by block: the time of the latest */
+  uint64_t time;    /* the blocks entered, over all runs */
+  uint64_t writes;
+  uint64_t ways_out;      /* the calls so far that need not have returned */
+  const IrBlock *block;   /* the present one */
+  const IrLoop *circling; /* the loop that was found to repeat a state */
+} Course;
+
+/* Tables go into `lasting`. */
+void course_open(Course *course, Arena *lasting, Arena *arena, IrMachine *machine,
+                 const IrFunction *function);
+void course_restart(Course *course);
+/* These two take the interpreter's events. The first is false once a loop is circling. */
+bool course_take_edge(Course *course, const IrBlock *from, const IrBlock *to);
+void course_pass(Course *course, const IrValue *instruction);
+
+/* Whether going round for ever is defined behaviour. */
+bool loop_may_be_endless(const IrLoop *loop);
+
+#endif

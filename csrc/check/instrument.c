@@ -1,0 +1,296 @@
+#include "check/instrument.h"
+
+#include "check/expand.h"
+#include "check/shadow.h"
+
+struct Instrumenter {
+  Expander expander;
+  Arena *arena;
+  IrEdits *edits;
+  uint32_t first_number; /* of the present function's assertions */
+  /* Of the present function. */
+  const Assertions *assertions;
+  Agenda agenda;
+  Shadows shadows;
+  bool *placed;
+  const IrValue *place; /* the instruction before which the code goes */
+};
+
+static Expansion read_symbol(Expander *expander, const Symbol *symbol) {
+  const Instrumenter *instrumenter = (Instrumenter *)expander;
+  return (Expansion){.value = operand_of_value(&expander->emitter, symbol->origin),
+                     .poison = shadow_of(&instrumenter->shadows, symbol->origin)};
+}
+
+static Operand counter_of(Emitter *emitter, const IrLoop *loop) {
+  const char *name = spell(emitter, "%%%sloop%u", emitter->prefix, loop->index);
+  return operand_of_type(emitter, integer_type(INT_WORD_BITS), name);
+}
+
+static Operand read_iteration(Expander *expander, const Loop *loop) {
+  return counter_of(&expander->emitter, loop->origin);
+}
+
+Instrumenter *instrumenter_new(Arena *arena, Arena *scratch, IrModule *module, Slice prefix) {
+  Instrumenter *instrumenter = ARENA_NEW(arena, Instrumenter);
+  const char *name = spell_slice(&(Emitter){.arena = arena}, prefix);
+  instrumenter->arena = arena;
+  instrumenter->edits = ir_edits_new(arena, module);
+  instrumenter->expander = (Expander){.emitter = {.arena = scratch, .prefix = name},
+                                      .symbol = read_symbol,
+                                      .iteration = read_iteration,
+                                      .checks = true,
+                                      .helper_prefix = name,
+                                      .helpers.arena = arena};
+  ir_allow_side_effects(instrumenter->edits);
+  return instrumenter;
+}
+
+static Visit find_absent(void *data, const Expr *e) {
+  const IrValue *place = data;
+  if (e->kind == EXPR_SYMBOL && !e->symbol->is_null)
+    return ir_value_dominates(e->symbol->origin, place) ? VISIT_NEXT : VISIT_STOP;
+  const IrLoop *loop = kind_is_recurrence(e->kind) ? e->loop->origin : NULL;
+  return loop && !ir_dominates(loop->header, place->block) ? VISIT_STOP : VISIT_OPERANDS;
+}
+
+static bool has_inputs(const Instrumenter *instrumenter, const Assertion *assertion) {
+  Context *ctx = instrumenter->assertions->ctx;
+  void *place = (void *)instrumenter->place;
+  context_enter(ctx);
+  for (uint32_t i = 0; i < assertion->predicates.count; i++)
+    if (expr_walk(ctx, assertion->predicates.items[i], find_absent, place))
+      return false;
+  if (assertion->value && !ir_value_dominates(assertion->value, place))
+    return false;
+  return !assertion->expr || !expr_walk(ctx, assertion->expr, find_absent, place);
+}
+
+typedef struct Test {
+  Operand applies, holds;
+} Test;
+
+static Operand has_value(Emitter *emitter, Expansion expansion) {
+  return emit_not(emitter, emit_or(emitter, expansion.poison, expansion.faulty));
+}
+
+static Operand is_multiple(Emitter *emitter, Operand number, Int factor) {
+  Operand rest = emit_resize(emitter, number, number.width, UNSIGNED);
+  factor = int_resize(emitter->arena, factor, number.width, UNSIGNED);
+  if (!int_is_zero(factor))
+    rest = emit_binary(emitter, "urem", rest, operand_constant(emitter, factor));
+  return emit_compare_to_zero(emitter, CMP_EQ, rest);
+}
+
+/* Of an instruction or a block. */
+static Test test_value(Instrumenter *instrumenter, const Assertion *assertion) {
+  Emitter *emitter = &instrumenter->expander.emitter;
+  Operand actual = operand_truth(true);
+  Operand defined = operand_truth(true);
+  if (assertion->value) {
+    actual = emit_freeze(emitter, operand_of_value(emitter, assertion->value));
+    defined = emit_not(emitter, shadow_of(&instrumenter->shadows, assertion->value));
+  }
+  if (assertion->kind == ASSERT_RANGE)
+    return (Test){defined, emit_in_range(emitter, actual, assertion->range)};
+  if (assertion->kind == ASSERT_MULTIPLE)
+    return (Test){defined, is_multiple(emitter, actual, assertion->expr->value)};
+  Expansion claimed = expand(&instrumenter->expander, assertion->expr);
+  if (operand_is_pointer(actual) != operand_is_pointer(claimed.value)) {
+    actual = emit_resize(emitter, actual, actual.width, UNSIGNED);
+    claimed.value = emit_resize(emitter, claimed.value, actual.width, UNSIGNED);
+  }
+  Operand applies = emit_and(emitter, defined, emit_not(emitter, claimed.poison));
+  Operand equal = emit_compare(emitter, CMP_EQ, actual, claimed.value);
+  if (assertion->kind == ASSERT_GUARD && assertion->expr->traits & HAS_RISKY_DIVISION)
+    return (Test){has_value(emitter, claimed), equal};
+  return (Test){applies, emit_and(emitter, equal, emit_not(emitter, claimed.faulty))};
+}
+
+/* `last` is the iteration up to which the wrap predicates of this loop are taken. */
+static Operand predicates_hold(Expander *expander, const Assertion *assertion, Operand last) {
+  Emitter *emitter = &expander->emitter;
+  Operand all = operand_truth(true);
+  for (uint32_t i = 0; i < assertion->predicates.count; i++) {
+    const Expr *e = assertion->predicates.items[i];
+    bool own = e->kind == EXPR_NO_WRAP && e->operands[0]->loop->origin == assertion->loop;
+    Expansion predicate = own ? expand_no_wrap(expander, e, last) : expand(expander, e);
+    all = emit_and(emitter, all, emit_and(emitter, predicate.value, has_value(emitter, predicate)));
+  }
+  return all;
+}
+
+/* For where the loop is left. */
+static Test test_count(Expander *expander, const Assertion *assertion) {
+  Emitter *emitter = &expander->emitter;
+  Operand taken = counter_of(emitter, assertion->loop);
+  if (assertion->kind == ASSERT_NEVER)
+    return (Test){predicates_hold(expander, assertion, taken), operand_truth(false)};
+  if (assertion->kind == ASSERT_TRIP_MULTIPLE) {
+    Operand trips = emit_binary(emitter, "add", taken, operand_integer(emitter, taken.width, 1));
+    Operand applies = predicates_hold(expander, assertion, taken);
+    return (Test){applies, is_multiple(emitter, trips, assertion->expr->value)};
+  }
+  Expansion count = expand(expander, assertion->expr);
+  uint32_t width = count.value.width > taken.width ? count.value.width : taken.width;
+  Operand claimed = emit_resize(emitter, count.value, width, UNSIGNED);
+  taken = emit_resize(emitter, taken, width, UNSIGNED);
+  Operand within = emit_compare(emitter, CMP_ULE, taken, claimed);
+  Operand last = assertion->predicates.count ? emit_select(emitter, within, taken, claimed) : taken;
+  Operand applies = predicates_hold(expander, assertion, last);
+  if (assertion->kind == ASSERT_MAX)
+    return (Test){emit_and(emitter, applies, has_value(emitter, count)), within};
+  Operand holds = emit_compare(emitter, CMP_EQ, taken, claimed);
+  if (assertion->kind == ASSERT_MAX_OR_ZERO)
+    holds = emit_or(emitter, holds, emit_compare_to_zero(emitter, CMP_EQ, taken));
+  return (Test){applies, emit_and(emitter, holds, has_value(emitter, count))};
+}
+
+/* Tests the assertions of a list that are not about another exit, where `due` holds. */
+static void check_all(Instrumenter *instrumenter, Indices indices, Operand due) {
+  Emitter *emitter = &instrumenter->expander.emitter;
+  for (uint32_t i = 0; i < indices.count; i++) {
+    uint32_t index = indices.items[i];
+    const Assertion *assertion = &instrumenter->assertions->list.items[index];
+    if ((assertion->block && assertion->block != instrumenter->place->block) ||
+        !has_inputs(instrumenter, assertion))
+      continue;
+    Test test = assertion->loop ? test_count(&instrumenter->expander, assertion)
+                                : test_value(instrumenter, assertion);
+    Operand applies = emit_and(emitter, due, test.applies);
+    text_format(&emitter->code, "  call void @%scheck(i32 %u, i1 %s, i1 %s)\n", emitter->prefix,
+                instrumenter->first_number + index, applies.name, test.holds.name);
+    instrumenter->placed[index] = true;
+  }
+}
+
+/* Whether a branch or a switch is about to leave the loop. */
+static Operand leaves(Emitter *emitter, const IrValue *terminator, const IrLoop *loop) {
+  IrBlocks successors = terminator->block->successors;
+  Operand subject = emit_freeze(emitter, operand_of_value(emitter, terminator->operands[0]));
+  bool first_leaves = !ir_loop_contains_block(loop, successors.items[0]);
+  if (terminator->opcode == IR_BR)
+    return first_leaves ? subject : emit_not(emitter, subject);
+  Operand differs = operand_truth(false);
+  for (uint32_t i = 1; i < successors.count; i++)
+    if (ir_loop_contains_block(loop, successors.items[i]) == first_leaves) {
+      Operand label = operand_of_value(emitter, terminator->operands[i]);
+      differs = emit_or(emitter, differs, emit_compare(emitter, CMP_EQ, subject, label));
+    }
+  return first_leaves ? emit_not(emitter, differs) : differs;
+}
+
+static bool exits(const IrBlock *block, const IrLoop *loop) {
+  for (uint32_t i = 0; i < block->successors.count; i++)
+    if (!ir_loop_contains_block(loop, block->successors.items[i]))
+      return true;
+  return false;
+}
+
+static void check_exits(Instrumenter *instrumenter, const IrValue *terminator) {
+  const IrBlock *block = terminator->block;
+  if (terminator->opcode != IR_BR && terminator->opcode != IR_SWITCH)
+    return;
+  for (const IrLoop *loop = block->loop; loop && exits(block, loop); loop = loop->parent) {
+    Indices indices = instrumenter->agenda.left[loop->index];
+    if (indices.count)
+      check_all(instrumenter, indices, leaves(&instrumenter->expander.emitter, terminator, loop));
+  }
+}
+
+static void count_iterations(Instrumenter *instrumenter, const IrLoop *loop) {
+  Emitter *emitter = &instrumenter->expander.emitter;
+  const IrBlock *header = loop->header;
+  Operand counter = counter_of(emitter, loop);
+  Operand next = emit_binary(emitter, "add", counter, operand_integer(emitter, counter.width, 1));
+  Text line = {.arena = emitter->arena};
+  text_format(&line, "  %s = phi i64", counter.name);
+  for (uint32_t i = 0; i < header->predecessors.count; i++) {
+    const IrBlock *from = header->predecessors.items[i];
+    text_format(&line, "%s [ %s, %s ]", i ? "," : "",
+                ir_loop_contains_block(loop, from) ? next.name : "0",
+                spell_slice(emitter, from->name));
+  }
+  ir_insert_before(instrumenter->edits, header->instructions.items[0], text_contents(&line));
+}
+
+static void flush(Instrumenter *instrumenter) {
+  Text *code = &instrumenter->expander.emitter.code;
+  if (code->length)
+    ir_insert_before(instrumenter->edits, instrumenter->place,
+                     (Slice){code->bytes, code->length - 1});
+  code->length = 0;
+}
+
+static void follow(Instrumenter *instrumenter, const IrValue *const *values, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++)
+    shadow_define(&instrumenter->shadows, values[i]);
+  for (uint32_t i = 0; i < count; i++)
+    check_all(instrumenter, instrumenter->agenda.computed[values[i]->index], operand_truth(true));
+}
+
+static bool must_precede_return(const IrValue *instruction) {
+  return instruction->flags & IR_MUSTTAIL || ir_intrinsic(instruction) == IR_DEOPTIMIZE;
+}
+
+static void instrument_block(Instrumenter *instrumenter, const IrBlock *block) {
+  const IrFunction *function = block->function;
+  const IrValue *const *instructions = block->instructions.items;
+  uint32_t next = block->phi_count + (instructions[block->phi_count]->opcode == IR_LANDINGPAD);
+  instrumenter->expander.done = (Map){0};
+  instrumenter->place = instructions[next];
+  if (!block->dominator)
+    follow(instrumenter, function->values.items, function->argument_count);
+  if (block->loop && block->loop->header == block)
+    count_iterations(instrumenter, block->loop);
+  follow(instrumenter, instructions, block->phi_count);
+  check_all(instrumenter, instrumenter->agenda.entered[block->index], operand_truth(true));
+  for (; next + 1 < block->instructions.count && !must_precede_return(instructions[next]); next++) {
+    flush(instrumenter);
+    instrumenter->place = instructions[next + 1];
+    follow(instrumenter, instructions + next, 1);
+  }
+  check_exits(instrumenter, ir_terminator(block));
+  flush(instrumenter);
+}
+
+/* A call in a funclet must name it, and some of their blocks can hold no code. */
+static bool has_funclets(const IrFunction *function) {
+  for (uint32_t i = 0; i < function->values.count; i++) {
+    IrOpcode opcode = function->values.items[i]->opcode;
+    if (opcode == IR_CATCHSWITCH || opcode == IR_CLEANUPPAD)
+      return true;
+  }
+  return false;
+}
+
+static void instrument_function(Instrumenter *instrumenter, const IrFunction *function) {
+  Emitter *emitter = &instrumenter->expander.emitter;
+  Arena *scratch = emitter->arena;
+  IrBlocks blocks = function->reverse_postorder;
+  arena_release(scratch, (ArenaMark){0});
+  emitter->code = (Text){.arena = scratch};
+  emitter->serial = 0;
+  instrumenter->agenda = agenda_of(scratch, instrumenter->assertions);
+  instrumenter->shadows = (Shadows){emitter, instrumenter->edits,
+                                    ARENA_ARRAY(scratch, Operand, function->values.count)};
+  for (uint32_t b = 0; b < blocks.count; b++)
+    instrument_block(instrumenter, blocks.items[b]);
+  for (uint32_t b = 0; b < blocks.count; b++)
+    for (uint32_t i = 0; i < blocks.items[b]->phi_count; i++)
+      shadow_join(&instrumenter->shadows, blocks.items[b]->instructions.items[i]);
+}
+
+const bool *instrumenter_add(Instrumenter *instrumenter, const Assertions *assertions) {
+  instrumenter->assertions = assertions;
+  instrumenter->placed = ARENA_ARRAY(instrumenter->arena, bool, assertions->list.count);
+  if (assertions->list.count && !has_funclets(assertions->function))
+    instrument_function(instrumenter, assertions->function);
+  instrumenter->first_number += assertions->list.count;
+  return instrumenter->placed;
+}
+
+void instrumenter_write(Instrumenter *instrumenter, Text *text) {
+  ir_write(text, instrumenter->edits);
+  text_slice(text, text_contents(&instrumenter->expander.helpers));
+}

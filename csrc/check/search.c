@@ -1,0 +1,209 @@
+/* Each input is run twice. The first run is quick, and finds out whether and how far it is an
+ * execution that claims speak of. Only then does the second evaluate them. */
+#include "check/search.h"
+
+#include "check/judge.h"
+
+enum {
+  FIRST_SAMPLES = 48,    /* come before an enumeration, which the budget may cut short */
+  STEPS_TO_START = 40,   /* what setting a run up costs */
+  UNJUDGED_DISCOUNT = 4, /* a step of the first run is this much cheaper */
+  MOST_SHRINKING_RUNS = 4000,
+};
+
+typedef struct Search {
+  Laboratory *laboratory;
+  const IrFunction *function;
+  const SearchLimits *limits;
+  Arena *arena;
+  Course course;
+  Judge judge;
+  Verdict verdict;
+  uint64_t last_call; /* the way out at which this run stops, or 0 */
+  uint64_t spent, wasted;
+} Search;
+
+void laboratory_close(Laboratory *laboratory) {
+  ir_machine_close(&laboratory->machine);
+  arena_close(&laboratory->input);
+  arena_close(&laboratory->run);
+  arena_close(&laboratory->test);
+}
+
+static bool scout_edge(void *state, const IrBlock *from, const IrBlock *to) {
+  return course_take_edge(&((Search *)state)->course, from, to);
+}
+
+static bool scout_value(void *state, const IrValue *instruction) {
+  course_pass(&((Search *)state)->course, instruction);
+  return true;
+}
+
+static bool try_edge(void *state, const IrBlock *from, const IrBlock *to) {
+  Search *search = state;
+  judge_edge(&search->judge, from, to);
+  return course_take_edge(&search->course, from, to);
+}
+
+static bool try_value(void *state, const IrValue *instruction) {
+  Search *search = state;
+  course_pass(&search->course, instruction);
+  if (search->last_call && search->course.ways_out == search->last_call)
+    return false;
+  judge_instruction(&search->judge, instruction);
+  return true;
+}
+
+static IrRun run(Search *search, const Input *input, bool judged) {
+  IrMachine *machine = &search->laboratory->machine;
+  IrSettings settings = {
+      .seed = input->seed,
+      .steps = search->limits->steps,
+      .vscale = input->vscale,
+      .invent_calls = true,
+      .invent_pointers = true,
+      .observer = {search, judged ? try_edge : scout_edge, judged ? try_value : scout_value}};
+  ir_machine_reset(machine, &settings);
+  course_restart(&search->course);
+  judge_restart(&search->judge);
+  return ir_run(machine, search->function,
+                input_load(search->course.arena, machine, search->function, input));
+}
+
+static void count_loss(Search *search, IrRun lost) {
+  Verdict *verdict = &search->verdict;
+  uint32_t i = 0;
+  while (i < verdict->losses.count && (verdict->losses.items[i].outcome != lost.outcome ||
+                                       verdict->losses.items[i].reason != lost.reason))
+    i++;
+  if (i == verdict->losses.count)
+    VECTOR_PUSH(search->arena, &verdict->losses,
+                (Loss){lost.outcome, lost.reason, lost.instruction, 0});
+  verdict->losses.items[i].runs++;
+}
+
+static void keep_breaches(Search *search, const Input *input) {
+  const Judge *judge = &search->judge;
+  double size = input_size(search->course.arena, search->function, input);
+  for (uint32_t i = 0; i < judge->breaches.count; i++) {
+    Breach breach = judge->breaches.items[i];
+    Counterexample **best = &search->verdict.counterexamples[breach.assertion];
+    if (*best && (*best)->size <= size)
+      continue;
+    Counterexample found = {input_keep(search->arena, search->function, input), size,
+                            slice_keep(search->arena, breach.why), search->last_call};
+    *best = arena_copy(search->arena, &found, sizeof found);
+  }
+}
+
+static void try_input(Search *search, const Input *input) {
+  const Course *course = &search->course;
+  IrRun first = run(search, input, false);
+  if (course->circling && !loop_may_be_endless(course->circling))
+    first = (IrRun){.outcome = IR_RUN_UNDEFINED,
+                    .instruction = ir_terminator(course->circling->header),
+                    .reason = "an endless loop that must make progress",
+                    .steps = first.steps};
+  bool whole = first.outcome == IR_RUN_RETURNED || first.outcome == IR_RUN_EXITED ||
+               first.outcome == IR_RUN_STOPPED;
+  uint64_t cost = STEPS_TO_START + first.steps / UNJUDGED_DISCOUNT;
+  search->verdict.runs++;
+  search->last_call = whole ? 0 : course->ways_out;
+  if (whole || search->last_call) {
+    cost += run(search, input, true).steps;
+    judge_end(&search->judge);
+    search->verdict.judged++;
+    if (search->judge.breaches.count)
+      keep_breaches(search, input);
+  } else {
+    count_loss(search, first);
+  }
+  search->spent += cost;
+  search->wasted += first.outcome == IR_RUN_OUT_OF_STEPS ? cost : 0;
+  arena_release(&search->laboratory->input, (ArenaMark){0});
+}
+
+static bool has_budget(const Search *search) {
+  return search->spent < search->limits->budget;
+}
+
+static void sample(Search *search, Sampler *sampler, uint64_t count) {
+  for (uint64_t i = 0; i < count && has_budget(search); i++) {
+    bool modest = search->wasted > search->spent / 3;
+    Input input = sampler_draw(sampler, &search->laboratory->input, modest);
+    try_input(search, &input);
+  }
+}
+
+static void explore(Search *search) {
+  Sampler sampler = sampler_new(search->arena, search->function, search->limits->seed);
+  uint64_t most = search->limits->inputs;
+  uint64_t all = sampler.bits < INT_WORD_BITS ? (uint64_t)1 << sampler.bits : UINT64_MAX;
+  uint64_t done = 0;
+  if (all <= most) {
+    sample(search, &sampler, all < FIRST_SAMPLES ? all : FIRST_SAMPLES);
+    for (; done < all && has_budget(search); done++) {
+      Input input = sampler_enumerate(&sampler, &search->laboratory->input, done);
+      try_input(search, &input);
+    }
+  }
+  search->verdict.all_inputs = done == all;
+  search->verdict.open = sampler.open;
+  if (done < all || sampler.open)
+    sample(search, &sampler, most - done);
+}
+
+/* The candidates are 0, the opposite, and the number less a half, a quarter and so on, down to 1.
+ */
+static Int smaller_number(Arena *arena, Int number, uint32_t attempt) {
+  if (attempt < 2)
+    return attempt ? int_negate(arena, number) : int_from(arena, number.width, 0);
+  Int part = int_shift_right(arena, int_abs(arena, number), attempt - 1, UNSIGNED);
+  return int_is_negative(number) ? int_add(arena, number, part) : int_sub(arena, number, part);
+}
+
+/* Whether it found a smaller counterexample. */
+static bool shrink_argument(Search *search, Counterexample *const *best, uint32_t index,
+                            uint64_t last_run) {
+  const Counterexample *before = *best;
+  Arena *arena = &search->laboratory->input;
+  Int number = before->input.arguments[index].number;
+  uint32_t attempts = number.width ? int_needed_bits(number, SIGNED) + 1 : 0;
+  for (uint32_t i = 0; i < attempts && *best == before && search->verdict.runs < last_run; i++) {
+    Input input = input_keep(arena, search->function, &before->input);
+    input.arguments[index].number = smaller_number(arena, number, i);
+    if (input_size(arena, search->function, &input) < before->size)
+      try_input(search, &input);
+  }
+  return *best != before;
+}
+
+static void shrink_all(Search *search, uint32_t assertion_count) {
+  uint64_t last_run = search->verdict.runs + MOST_SHRINKING_RUNS;
+  for (uint32_t i = 0; i < assertion_count; i++) {
+    Counterexample *const *best = &search->verdict.counterexamples[i];
+    for (bool smaller = *best; smaller;) {
+      smaller = false;
+      for (uint32_t k = 0; k < search->function->argument_count; k++)
+        smaller |= shrink_argument(search, best, k, last_run);
+    }
+  }
+}
+
+Verdict search_counterexamples(Laboratory *laboratory, const Assertions *assertions,
+                               const SearchLimits *limits) {
+  const IrFunction *function = assertions->function;
+  Arena *arena = assertions->arena;
+  Search search = {
+      .laboratory = laboratory, .function = function, .limits = limits, .arena = arena};
+  laboratory->input = laboratory->run = laboratory->test = (Arena){.host = arena->host};
+  ir_machine_open(&laboratory->machine, function->module);
+  course_open(&search.course, arena, &laboratory->run, &laboratory->machine, function);
+  judge_open(&search.judge, assertions, &search.course, &laboratory->test);
+  search.verdict.tested = search.judge.tested;
+  search.verdict.counterexamples = ARENA_ARRAY(arena, Counterexample *, assertions->list.count);
+  if (assertions->list.count)
+    explore(&search);
+  shrink_all(&search, assertions->list.count);
+  return search.verdict;
+}

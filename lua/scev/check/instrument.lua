@@ -1,0 +1,60 @@
+-- `module:instrument()`: the module's text, with a run-time check of each claim.
+
+local arguments = require "scev.arguments"
+local claims = require "scev.check.claims"
+local core = require "scev.core"
+local runtime = require "scev.check.runtime"
+
+local instrument = {}
+
+---@class scev.InstrumentOptions
+---@field claims? string a report in opt's format, to be checked in place of our own analysis
+---@field keep_going? boolean a failed check is named once, and the program is not aborted
+---@field summary? boolean the program says at its exit how many claims ran
+
+---@class scev.InstrumentCounts
+---@field claims integer
+---@field placed integer those that have a check
+
+---@param text string
+---@return string
+local function unused_prefix(text)
+  local prefix, attempt = "scev.", 1
+  while text:find(prefix, 1, true) do
+    attempt = attempt + 1
+    prefix = ("scev%d."):format(attempt)
+  end
+  return prefix
+end
+
+---@param module scev.Module
+---@param options? scev.InstrumentOptions
+---@return string? text
+---@return scev.InstrumentCounts|string counts or else why the report does not fit
+function instrument.instrument(module, options)
+  arguments.check("self", module, "scev.Module")
+  options = arguments.options(options, "claims", "keep_going", "summary")
+  arguments.check("claims", options.claims, "string", "nil")
+  local functions, lists, counts = module:funcs(), {}, { claims = 0, placed = 0 }
+  for index, f in ipairs(functions) do
+    local list, groups, unread = claims.of(f, options.claims, true)
+    if not list then
+      return nil, groups --[[@as string]]
+    end
+    lists[index], counts.claims = list, counts.claims + #groups + #unread
+  end
+  local prefix = unused_prefix(module:text())
+  local placed, text = core.instrument(module, prefix, lists)
+  local names = {}
+  for index, list in ipairs(lists) do
+    for claim = 1, #list do
+      local has_check = placed[#names + 1]
+      names[#names + 1] = has_check
+        and ("@%s: %s"):format(functions[index].name, list:describe(claim))
+      counts.placed = counts.placed + (has_check and 1 or 0)
+    end
+  end
+  return text .. runtime(module, prefix, names, options), counts
+end
+
+return instrument

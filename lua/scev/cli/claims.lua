@@ -1,0 +1,53 @@
+-- `--claims REPORT`, as `check` and `instrument` share it.
+
+local console = require "scev.cli.console"
+local inputs = require "scev.cli.inputs"
+
+local claims = {}
+
+---@param parser table
+function claims.declare(parser)
+  parser
+    :option(
+      "--claims",
+      "Take the claims from this output of opt -passes='print<scalar-evolution>'."
+    )
+    :argname "REPORT"
+end
+
+---Ends the command if the report cannot be read, or is none.
+---@param path string?
+---@param files string[]
+---@return string? text
+function claims.read(path, files)
+  if not path then
+    return nil
+  elseif #files > 1 or path == "-" and files[1] == "-" then
+    console.wrong_usage "--claims goes with one file, and only one of the two can be standard input"
+  end
+  local text, message = inputs.text(path)
+  if text and not next(require("scev.check.claims").sections(text)) then
+    local hint = "%s: no function's analysis is in it; opt writes that to standard error"
+    message = hint:format(inputs.name(path))
+  end
+  if message then
+    console.complain(message)
+    console.stop(console.FAILED)
+  end
+  return text
+end
+
+---@param report string?
+---@param module scev.Module
+---@return string? message unless the report speaks of one of the module's functions
+function claims.mismatch(report, module)
+  local sections = report and require("scev.check.claims").sections(report)
+  for _, f in ipairs(module:funcs()) do
+    if sections and sections[f.name] then
+      return nil
+    end
+  end
+  return sections and module.name .. ": the report is about none of its functions"
+end
+
+return claims

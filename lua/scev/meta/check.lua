@@ -1,0 +1,110 @@
+---@meta
+
+---@class (private) scev.Counterexample: { [integer]: string }
+---@field why string
+---@field seed integer
+---@field vscale integer 0 for the least that the function allows
+---@field last_call integer 0 if every call returns
+
+--- For each claim: its counterexample, or else whether it was tested.
+---@class (private) scev.Verdict: { [integer]: scev.Counterexample|boolean }
+---@field runs integer
+---@field judged integer
+---@field all_inputs boolean
+---@field open boolean whether runs depend on more than the integer arguments
+---@field losses scev.LostRuns[]
+
+--- The claims about one function. `#` counts them.
+---@class (private) scev.Claims
+local Claims = {}
+
+---@param index integer
+---@return string sentence
+---@return string kind
+---@return integer line
+function Claims:describe(index) end
+
+---@param inputs integer
+---@param steps integer
+---@param budget integer
+---@param seed integer
+---@return scev.Verdict
+function Claims:judge(inputs, steps, budget, seed) end
+
+--- The type of an integer or a pointer that the function can name.
+---@param name string
+---@return string? type
+---@return integer? width
+function Claims:find(name) end
+
+--- Makes a node without folding it.
+---@param draft table its operands' handles, and `width`, `text`, `flags`, `use_flags` and `loop`
+---@param kind string
+---@return integer? handle nil unless it is well formed
+function Claims:node(draft, kind) end
+
+---@param claim table the handles of its parts, and `value`, `loop`, `exit` and `exit_number`
+---@param kind string
+---@return integer? index nil unless it fits the function
+function Claims:add(claim, kind) end
+
+---@class scev.core
+local core = {}
+
+--- All that an analysis says.
+---@param subject scev.Function|scev.Analysis
+---@return scev.Claims
+function core.claims(subject) end
+
+--- An empty list, to be filled from a report.
+---@param f scev.Function
+---@return scev.Claims
+function core.no_claims(f) end
+
+---@param module scev.Module
+---@param prefix string of all new names
+---@param lists scev.Claims[] one for each function, in order
+---@return boolean[] placed for each claim, whether it has a check
+---@return string text without the function that the checks call
+function core.instrument(module, prefix, lists) end
+
+---@param module scev.Module
+---@param name string
+---@return boolean
+function core.has_global(module, name) end
+
+---@class scev.Function
+local Function = {}
+
+--- Runs the function on many inputs, and tests every claim about it.
+---@param options? scev.CheckOptions
+---@return scev.CheckResult? result
+---@return string? message if `options.claims` is about other IR
+function Function:check(options) end
+
+---@class scev.Analysis
+local Analysis = {}
+
+--- Runs the function on many inputs, and tests every claim of this analysis.
+---@param options? scev.CheckOptions
+---@return scev.CheckResult? result
+---@return string? message if `options.claims` is about other IR
+function Analysis:check(options) end
+
+---@class scev.Module
+local Module = {}
+
+--- The module's text, with a run-time check of each claim.
+---@param options? scev.InstrumentOptions
+---@return string? text
+---@return scev.InstrumentCounts|string counts or a message, if `options.claims` is about other IR
+function Module:instrument(options) end
+
+---@class scev.Expr
+local Expr = {}
+
+--- LLVM IR for a function that computes the expression or predicate, free of undefined behaviour.
+---@param name? string the function's; "expanded" by default
+---@return string text
+---@return (scev.Expr|scev.Loop)[] parameters its symbols, then its loops, whose iterations are i64
+function Expr:expand(name) end

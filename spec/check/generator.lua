@@ -1,0 +1,540 @@
+-- Random functions with loops, as LLVM IR. Counters are narrow, so that wrapping is common and a few
+-- inputs go a long way. Every choice comes from `draw(n)`, a number from 1 to n of which 1 gives the
+-- simplest code, so a failing function shrinks with its list of choices.
+
+local generator = {}
+
+local Writer = {}
+Writer.__index = Writer
+
+local function words(text)
+  local list = {}
+  for word in text:gmatch "%S+" do
+    list[#list + 1] = word:gsub("_", " "):gsub("^%-$", "")
+  end
+  return list
+end
+
+local COMPARISONS = words "ult ne slt eq ne ult slt ule sle ugt uge sgt sgt sge"
+local WRAP_FLAGS = words "- - - nsw_ nsw_ nuw_ nuw_nsw_"
+local ADDRESS_FLAGS = words "- inbounds_ inbounds_ nuw_ nusw_ inbounds_nuw_"
+local WIDTHS = { 8, 8, 8, 8, 8, 4, 4, 5, 6, 3, 16, 32, 64 }
+local OTHER_WIDTHS = { 16, 8, 4, 32, 64, 9, 2, 1, 7, 128 }
+local STEPS = { 1, 1, 1, 1, -1, -1, -1, 2, 2, 3, 4, -2, -3, -4, 8 }
+local POINTER = "ptr"
+
+function Writer:pick(list)
+  return list[self.draw(#list)]
+end
+
+function Writer:chance(percent)
+  return self.draw(100) > 100 - percent
+end
+
+function Writer:fresh(stem)
+  self.serial = self.serial + 1
+  return stem .. self.serial
+end
+
+function Writer:line(format, ...)
+  table.insert(self.lines, "  " .. format:format(...))
+end
+
+function Writer:label(name)
+  table.insert(self.lines, name .. ":")
+  self.block = name
+end
+
+-- A value is { name, width }, where a pointer's width is POINTER.
+local function type_of(value)
+  return value.width == POINTER and POINTER or "i" .. value.width
+end
+
+local function typed(value)
+  return type_of(value) .. " " .. value.name
+end
+
+function Writer:emit(width, format, ...)
+  local value = { name = "%" .. self:fresh "v", width = width }
+  self:line("%s = " .. format, value.name, ...)
+  return value
+end
+
+local function literal(width, number)
+  if width < 64 then
+    local half = 1 << width - 1
+    number = (number + half) % (2 * half) - half
+  end
+  return { name = width == 1 and tostring(number ~= 0) or tostring(number), width = width }
+end
+
+function Writer:constant(width)
+  local half = 1 << math.min(width, 64) - 1
+  local near = self:pick { 0, 0, 0, 0, half, false }
+  if near then
+    return literal(width, near + self:pick { 0, 1, -1, 2, 3, -2, 4, 7, 8, 10, -5, 16 })
+  end
+  return literal(width, self.draw(256) - 129)
+end
+
+function Writer:resize(value, width)
+  if value.width == POINTER then
+    value = self:emit(64, "ptrtoint %s to i64", typed(value))
+  end
+  if value.width == width then
+    return value
+  end
+  local casts = value.width < width and { "zext", "sext" } or { "trunc" }
+  if self:chance(10) then
+    casts = value.width < width and { "zext nneg" } or { "trunc nuw", "trunc nsw" }
+  end
+  return self:emit(width, "%s %s to i%d", self:pick(casts), typed(value), width)
+end
+
+function Writer:operand(pool, width)
+  return self:chance(60) and self:resize(self:pick(pool), width) or self:constant(width)
+end
+
+function Writer:integer(pool)
+  local value = self:pick(pool)
+  return value.width == POINTER and self:resize(value, self.width) or value
+end
+
+function Writer:binary(operation, a, b)
+  return self:emit(a.width, "%s%s, %s", operation, typed(a), b.name)
+end
+
+function Writer:intrinsic(name, a, rest)
+  local result = type_of(a)
+  local callee = ("@llvm.%s.%s"):format(name, result)
+  local signature = result .. rest:gsub("(, i%d+) [^,]+", "%1")
+  self.declarations[("declare %s %s(%s)"):format(result, callee, signature)] = true
+  return self:emit(a.width, "call %s %s(%s%s)", result, callee, typed(a), rest)
+end
+
+function Writer:with_overflow(operation, a, b)
+  local pair = ("{ %s, i1 }"):format(type_of(a))
+  local callee = ("%s @llvm.%s.with.overflow.%s"):format(pair, operation, type_of(a))
+  self.declarations[("declare %s(%s, %s)"):format(callee, type_of(a), type_of(a))] = true
+  local both = self:emit(0, "call %s(%s, %s)", callee, typed(a), typed(b))
+  return self:emit(a.width, "extractvalue %s %s, 0", pair, both.name),
+    self:emit(1, "extractvalue %s %s, 1", pair, both.name)
+end
+
+function Writer:advance(pointer, index)
+  local element = self:pick { "i8", "i8", "i16", "i32", "[3 x i8]" }
+  local flags = self:pick(ADDRESS_FLAGS)
+  return self:emit(
+    POINTER,
+    "getelementptr %s%s, %s, %s",
+    flags,
+    element,
+    typed(pointer),
+    typed(index)
+  )
+end
+
+function Writer:select(condition, a, b)
+  return self:emit(a.width, "select %s, %s, %s", typed(condition), typed(a), typed(b))
+end
+
+function Writer:compare(a, b)
+  local hint = self:chance(4) and "samesign " or ""
+  return self:emit(1, "icmp %s%s %s, %s", hint, self:pick(COMPARISONS), typed(a), b.name)
+end
+
+-- Ways to compute a value of the same type from an integer `a` and others in a pool.
+local DERIVATIONS = {}
+
+local function derivation(weight, derive)
+  for _ = 1, weight do
+    DERIVATIONS[#DERIVATIONS + 1] = derive
+  end
+end
+
+derivation(9, function(self, a, pool)
+  local operation = self:pick { "add ", "sub ", "mul ", "add " } .. self:pick(WRAP_FLAGS)
+  local b = self:operand(pool, a.width)
+  if self:chance(20) then
+    a, b = b, a
+  end
+  return self:binary(operation, a, b)
+end)
+
+derivation(3, function(self, a, pool)
+  local operation = self:pick { "lshr ", "shl ", "ashr ", "shl " }
+  local flags = operation == "shl " and self:pick(WRAP_FLAGS) or self:chance(15) and "exact " or ""
+  local amount = self:chance(12) and self:operand(pool, a.width)
+    or literal(a.width, self:pick { 1, 1, 2, 3, a.width - 1 } % a.width)
+  return self:binary(operation .. flags, a, amount)
+end)
+
+derivation(3, function(self, a, pool)
+  local operation = self:pick(words "udiv_ urem_ udiv_ urem_ sdiv_ srem_ udiv_exact_ sdiv_exact_")
+  local divisor = self:chance(25) and self:operand(pool, a.width)
+    or literal(a.width, self:pick { 2, 3, 4, 5, 6, 10, -1, -3 })
+  return self:binary(operation, a, divisor)
+end)
+
+derivation(3, function(self, a, pool)
+  local mask = self:chance(25) and self:operand(pool, a.width)
+    or literal(a.width, self:pick { 1, 3, 15, -2, -4, -1, 6, 1 << a.width - 1 })
+  return self:binary(self:pick(words "and_ or_ xor_ and_ or_disjoint_"), a, mask)
+end)
+
+derivation(3, function(self, a, pool)
+  local name = self:pick(words "umin umax smin smax umin smax usub.sat uadd.sat sadd.sat ssub.sat")
+  return self:intrinsic(name, a, ", " .. typed(self:operand(pool, a.width)))
+end)
+
+derivation(1, function(self, a)
+  local name = self:pick(words "abs ctpop ctlz cttz")
+  return self:intrinsic(name, a, name == "ctpop" and "" or self:pick { ", i1 false", ", i1 true" })
+end)
+
+derivation(3, function(self, a, pool)
+  local b = self:operand(pool, a.width)
+  local condition = self:compare(a, b)
+  local first = self:chance(30) and self:derive(a, pool) or a
+  local second = self:chance(35) and self:operand(pool, a.width) or b
+  if self:chance(40) then
+    first, second = second, first
+  end
+  return self:select(condition, first, second)
+end)
+
+derivation(3, function(self, a, pool)
+  local other = self:resize(a, self:pick(OTHER_WIDTHS))
+  return self:resize(self:chance(70) and self:derive(other, pool) or other, a.width)
+end)
+
+derivation(1, function(self, a, pool)
+  local choice = self.draw(4)
+  if choice == 1 then
+    return self:emit(a.width, "freeze %s", typed(a))
+  elseif choice == 2 then
+    return self:binary("and ", a, self:binary("add ", a, literal(a.width, -1)))
+  elseif choice == 3 then
+    return self:binary("mul " .. self:pick(WRAP_FLAGS), a, a)
+  end
+  local operation = self:pick(words "uadd sadd usub ssub umul smul")
+  return (self:with_overflow(operation, a, self:operand(pool, a.width)))
+end)
+
+function Writer:derive(a, pool)
+  if a.width == POINTER then
+    return self:advance(a, self:operand(pool, self:pick { self.width, 64 }))
+  end
+  return self:pick(DERIVATIONS)(self, a, pool)
+end
+
+local function joined(...)
+  local all = {}
+  for _, list in ipairs { ... } do
+    table.move(list, 1, #list, #all + 1, all)
+  end
+  return all
+end
+
+-- What a pointer is compared with: the end that was passed in, or a place in the same object.
+function Writer:limit(pool)
+  if self.last and self:chance(50) then
+    return self.last
+  end
+  return self:advance(self.first, self:operand(pool, self.width))
+end
+
+function Writer:condition(subjects, bounds)
+  if self:chance(14) then
+    local a, b = self:condition(subjects, bounds), self:condition(subjects, bounds)
+    local form = self:pick {
+      "and i1 %s, %s",
+      "or i1 %s, %s",
+      "select i1 %s, i1 %s, i1 false",
+      "select i1 %s, i1 true, i1 %s",
+      "xor i1 %s, %s",
+    }
+    return self:emit(1, form, a.name, b.name)
+  end
+  local a = self:pick(subjects)
+  if a.width == POINTER then
+    return self:compare(a, self:limit(bounds))
+  elseif self:chance(3) then
+    local operation = self:pick(words "uadd sadd usub ssub umul smul")
+    return select(2, self:with_overflow(operation, a, self:operand(bounds, a.width)))
+  elseif self:chance(18) then
+    a = self:resize(a, self:pick(OTHER_WIDTHS))
+  elseif self:chance(10) then
+    a = self:derive(a, bounds)
+  end
+  local b = self:operand(self:chance(12) and subjects or bounds, a.width)
+  b = b == a and self:constant(a.width) or b
+  return self:chance(15) and self:compare(b, a) or self:compare(a, b)
+end
+
+-- Ends the block with a branch or a switch to `away`, or else to `onward`. Returns how many edges
+-- lead to each.
+function Writer:fork(subjects, bounds, onward, away)
+  if self:chance(8) then
+    local subject, swapped = self:integer(subjects), self:chance(20)
+    local default, target = swapped and away or onward, swapped and onward or away
+    local first = self.draw(9) - 3
+    local cases, count = "", subject.width > 1 and self.draw(2) or 1
+    for index = 0, count - 1 do
+      cases = ("%s %s, label %%%s"):format(
+        cases,
+        typed(literal(subject.width, first + index)),
+        target
+      )
+    end
+    self:line("switch %s, label %%%s [%s ]", typed(subject), default, cases)
+    return swapped and count or 1, swapped and 1 or count
+  end
+  local condition = self:condition(subjects, bounds)
+  if self:chance(20) then
+    onward, away = away, onward
+  end
+  self:line("br %s, label %%%s, label %%%s", typed(condition), onward, away)
+  return 1, 1
+end
+
+function Writer:leave_or_go_on(subjects, bounds, away)
+  local onward = self:fresh "on"
+  self:fork(subjects, bounds, onward, away)
+  self:label(onward)
+end
+
+function Writer:diamond(pool, bounds)
+  local a = self:pick(pool)
+  local side, join = self:fresh "side", self:fresh "join"
+  local _, direct = self:fork(pool, bounds, side, join)
+  local entries = (", [ %s, %%%s ]"):format(a.name, self.block):rep(direct)
+  self:label(side)
+  local b = self:derive(a, pool)
+  self:line("br label %%%s", join)
+  self:label(join)
+  return self:emit(a.width, "phi %s [ %s, %%%s ]%s", type_of(a), b.name, side, entries)
+end
+
+function Writer:table_index(pool)
+  local index = self:resize(self:pick(pool), 8)
+  return self:chance(70) and self:binary("and ", index, literal(8, 7)) or index
+end
+
+function Writer:access(pool)
+  local address = self.first and self:advance(self.first, self:integer(pool))
+    or self:emit(
+      POINTER,
+      "getelementptr inbounds i8, ptr @table, %s",
+      typed(self:table_index(pool))
+    )
+  self.declarations['@table = constant [12 x i8] c"\\03\\01\\04\\01\\05\\09\\02\\06\\FF\\80\\00\\07"'] =
+    true
+  if self.first and self:chance(30) then
+    self:line("store %s, %s", typed(self:operand(pool, 8)), typed(address))
+    return nil
+  end
+  return self:emit(8, "load i8, %s", typed(address))
+end
+
+function Writer:call(pool)
+  local choice = self.draw(4)
+  local declaration = ({
+    "declare void @may_stop()",
+    "declare void @returns() willreturn nounwind",
+    "declare range(i8 1, 9) i8 @digit() willreturn nounwind",
+    "declare void @needs(i8 noundef) willreturn nounwind",
+  })[choice]
+  self.declarations[declaration] = true
+  if choice == 3 then
+    return self:emit(8, "call i8 @digit()")
+  end
+  local argument = choice == 4 and "noundef " .. self:resize(self:pick(pool), 8).name
+  self:line("call void %s(%s)", declaration:match "@[%w_]+", argument and "i8 " .. argument or "")
+end
+
+-- Adds a few statements, and what they define to the pool.
+function Writer:statements(pool, bounds, count)
+  for _ = 1, count do
+    local choice, value = self.draw(20), nil
+    if choice <= 12 then
+      value = self:derive(self:pick(pool), joined(pool, bounds))
+    elseif choice <= 14 then
+      value = self:diamond(pool, bounds)
+    elseif choice <= 16 then
+      value = self:call(pool)
+    elseif choice <= 18 then
+      value = self:access(pool)
+    else
+      self.declarations["declare void @llvm.assume(i1)"] = true
+      self:line("call void @llvm.assume(%s)", typed(self:condition(pool, bounds)))
+    end
+    pool[#pool + 1] = value
+  end
+end
+
+function Writer:step(phi, varying, bounds)
+  local choice = self.draw(20)
+  if phi.width == POINTER then
+    local stride = choice <= 17 and literal(64, self:pick(STEPS)) or self:integer(bounds)
+    return self:advance(phi, stride)
+  elseif choice <= 15 then
+    local step = choice <= 11 and literal(phi.width, self:pick(STEPS))
+      or self:operand(choice <= 14 and bounds or varying, phi.width)
+    local flags = self:pick(WRAP_FLAGS)
+    if step.name:find "^%-" and self:chance(90) then
+      flags = flags:gsub("nuw ", "") -- which would nearly always make poison
+    end
+    return self:binary((self:chance(15) and "sub " or "add ") .. flags, phi, step)
+  elseif choice <= 18 then
+    local base = self:chance(40) and self:derive(phi, bounds) or phi
+    return self:derive(base, self:chance(25) and varying or bounds)
+  elseif choice == 19 then
+    return self:diamond({ phi }, bounds)
+  end
+  return self:resize(self:pick(varying), phi.width)
+end
+
+function Writer:counters(bounds)
+  local phis = {}
+  for index = 1, self:pick { 1, 1, 1, 2, 2, 3 } do
+    local phi = { name = "%" .. self:fresh "i" }
+    if self.first and self:chance(50) then
+      phi.width, phi.start = POINTER, self:chance(25) and self:limit(bounds) or self.first
+    else
+      phi.width = self:chance(15) and self:pick(WIDTHS) or self.width
+      phi.start = self:operand(bounds, phi.width)
+    end
+    phis[index] = phi
+  end
+  return phis
+end
+
+-- Ends the block with a backedge, which is conditional if there is somewhere else to go.
+function Writer:latch(loop, varying, bounds, away)
+  local steps = {}
+  for index, phi in ipairs(loop.phis) do
+    steps[index] = loop.steps and self:chance(60) and loop.steps[index]
+      or self:step(phi, varying, bounds)
+  end
+  local edges = 1
+  if away then
+    edges = self:fork(joined(steps, varying), bounds, loop.header, away)
+  else
+    self:line("br label %%%s", loop.header)
+  end
+  if loop.must_progress then
+    self.lines[#self.lines] = self.lines[#self.lines] .. ", !llvm.loop !0"
+    self.declarations['!0 = distinct !{!0, !1}\n!1 = !{!"llvm.loop.mustprogress"}'] = true
+  end
+  for index, phi in ipairs(loop.phis) do
+    phi.entries = phi.entries .. (", [ %s, %%%s ]"):format(steps[index].name, self.block):rep(edges)
+  end
+  loop.steps = steps
+end
+
+-- Returns the values that may be used after the loop. `far` is the exit of an enclosing one.
+function Writer:loop(bounds, depth, far)
+  local done, guarded = self:fresh "done", false
+  local loop = { header = self:fresh "loop", must_progress = self:chance(8) }
+  while self:chance(25) do
+    guarded = true
+    self:leave_or_go_on(bounds, bounds, self:chance(50) and "return" or done)
+  end
+  loop.phis = self:counters(bounds)
+  self:line("br label %%%s", loop.header)
+  for _, phi in ipairs(loop.phis) do
+    phi.entries = ("[ %s, %%%s ]"):format(phi.start.name, self.block)
+  end
+  self:label(loop.header)
+  local top, varying, tested = #self.lines, joined(loop.phis), self:chance(35)
+  if tested then
+    self:leave_or_go_on(varying, bounds, done)
+  end
+  self:statements(varying, bounds, self:pick { 0, 0, 1, 1, 2, 3 })
+  if depth < 3 and self:chance(14) then
+    varying = joined(varying, self:loop(joined(bounds, varying), depth + 1, done))
+  end
+  if self:chance(15) then
+    local away = far and self:chance(40) and far or "return"
+    self.left_early[away] = true
+    self:leave_or_go_on(varying, bounds, away)
+  end
+  if self:chance(7) then
+    local onward = self:fresh "on"
+    self:latch(loop, varying, bounds, onward)
+    self:label(onward)
+  end
+  self:latch(loop, varying, bounds, (not tested or self:chance(40)) and done or nil)
+  for _, phi in ipairs(loop.phis) do
+    table.insert(
+      self.lines,
+      top + 1,
+      ("  %s = phi %s %s"):format(phi.name, type_of(phi), phi.entries)
+    )
+  end
+  self:label(done)
+  self.loops = self.loops + 1
+  local all_steps = not tested and not self.left_early[done]
+  return guarded and {} or all_steps and joined(loop.steps, loop.phis) or loop.phis
+end
+
+function Writer:parameters()
+  local pool, texts = {}, {}
+  for index = 1, self:pick { 1, 1, 2, 2, 2, 3 } do
+    local width = self:chance(15) and self:pick(WIDTHS) or self.width
+    local promise = self:chance(15) and "noundef " or ""
+    if width > 4 and self:chance(8) then
+      promise = ("%srange(i%d %d, %d) "):format(promise, width, self.draw(6) - 4, self.draw(12) + 3)
+    end
+    pool[index] = { name = "%" .. string.char(96 + index), width = width }
+    texts[index] = ("i%d %s%s"):format(width, promise, pool[index].name)
+  end
+  if self:chance(15) then
+    self.first = { name = "%first", width = POINTER }
+    self.last = self:chance(50) and { name = "%last", width = POINTER } or nil
+    table.insert(texts, self.last and "ptr %first, ptr %last" or "ptr %first")
+  end
+  return pool, table.concat(texts, ", ")
+end
+
+-- A module with the one function @f, and the number of its loops.
+function generator.from_choices(draw)
+  local self =
+    { draw = draw, lines = {}, declarations = {}, left_early = {}, serial = 0, loops = 0 }
+  setmetatable(self, Writer)
+  self.width = self:pick(WIDTHS)
+  local pool, parameters = self:parameters()
+  local promise = self:pick { "", "", "", " mustprogress", " mustprogress", " willreturn" }
+  self:label "entry"
+  self:statements(pool, pool, self:pick { 0, 0, 0, 1, 1, 2 })
+  repeat
+    pool = joined(pool, self:loop(pool, 1))
+    self:statements(pool, pool, self:pick { 0, 0, 1 })
+  until not self:chance(12)
+  self:line "br label %%return"
+  self:label "return"
+  local declarations = {}
+  for declaration in pairs(self.declarations) do
+    declarations[#declarations + 1] = declaration .. "\n"
+  end
+  table.sort(declarations)
+  local body = table.concat(self.lines, "\n")
+  local text = "define void @f(%s)%s {\n%s\n  ret void\n}\n%s"
+  return text:format(parameters, promise, body, table.concat(declarations)), self.loops
+end
+
+-- The same for a seed. The third result is the list of choices.
+function generator.from_seed(seed)
+  local state, choices = seed * 0x2545F4914F6CDD1D, {}
+  local text, loops = generator.from_choices(function(count)
+    state = state + 0x9E3779B97F4A7C15
+    local bits = (state ~ state >> 32) * 0xD6E8FEB86659FD93
+    bits = (bits ~ bits >> 32) * 0xD6E8FEB86659FD93
+    choices[#choices + 1] = (bits >> 33) % count + 1
+    return choices[#choices]
+  end)
+  return text, loops, choices
+end
+
+return generator

@@ -1,0 +1,126 @@
+local generator = require "spec.check.generator"
+local reports = require "spec.check.reports"
+local scev = require "scev"
+local shell = require "spec.support.shell"
+
+-- The instrumented @f, with a check that the interpreter can run: it traps where one fails.
+local function instrumented(text, report)
+  local result = assert(assert(scev.read(text)):instrument { claims = report })
+  local trapping = [[
+define internal void @scev.check(i32 %number, i1 noundef %applies, i1 %holds) {
+  br i1 %applies, label %test, label %done
+test:
+  br i1 %holds, label %done, label %fail
+fail:
+  call void @llvm.trap()
+  unreachable
+done:
+  ret void
+}
+]]
+  local first = result:find("define internal void @scev.check", 1, true)
+  return assert(scev.read(result:sub(1, first - 1) .. trapping)):func "f"
+end
+
+local function outcome(f, ...)
+  return f:run_with({ calls = true, trace = false }, ...).outcome
+end
+
+describe("module:instrument", function()
+  for _, case in ipairs(reports.FALSE) do
+    local _, report, least = table.unpack(case)
+    it("fails " .. report:match "([^\n]*)\n$", function()
+      assert.equal("exited", outcome(instrumented(reports.COUNT_UP, report), least))
+    end)
+  end
+
+  it("fails no true claim", function()
+    for _, report in ipairs(reports.TRUE) do
+      local f = instrumented(reports.COUNT_UP, report)
+      for _, n in ipairs { 0, 1, 7, 127, -128, -1 } do
+        assert.equal("returned", outcome(f, n))
+      end
+    end
+  end)
+
+  it("follows poison, and tests nothing of it", function()
+    for instruction, n in pairs {
+      ["add nsw i8 %n, 1"] = 127,
+      ["sub nuw i8 %n, 1"] = 0,
+      ["mul nuw i8 %n, 3"] = 86,
+      ["shl nsw i8 %n, 1"] = 64,
+      ["lshr i8 1, %n"] = 8,
+      ["ashr exact i8 %n, 1"] = 3,
+      ["udiv exact i8 %n, 2"] = 3,
+      ["or disjoint i8 %n, 1"] = 3,
+      ["call i8 @llvm.abs.i8(i8 %n, i1 true)"] = -128,
+    } do
+      local text = ("define void @f(i8 %%n) {\n%%x = %s\n%%y = xor i8 %%x, 1\nret void\n}"):format(
+        instruction
+      )
+      local f = instrumented(text, reports.value("%y", "xor", "%y U: empty-set S: empty-set"))
+      assert.same({ "returned", "exited" }, { outcome(f, n), outcome(f, 2) }, instruction)
+    end
+  end)
+
+  it("adds no failure and no undefined behaviour to random loops", function()
+    local compared = 0
+    for seed = 1, 120 do
+      local text = generator.from_seed(seed)
+      local plain, checked = assert(scev.read(text)):func "f", instrumented(text)
+      for round = 1, 6 do
+        local arguments = {}
+        for index, argument in ipairs(plain:arguments()) do
+          arguments[index] = argument.type == "ptr" and ("\1"):rep(64)
+            or (seed + round * index) % 8 - 3
+        end
+        local run =
+          plain:run_with({ calls = true, steps = 2000, trace = false }, table.unpack(arguments))
+        -- A frozen poison may be any value, and is another once the flags are gone.
+        if run.outcome == "returned" and not text:find "freeze" then
+          compared = compared + 1
+          assert.equal("returned", outcome(checked, table.unpack(arguments)), "seed " .. seed)
+        end
+      end
+    end
+    assert.is_true(compared > 300)
+  end)
+
+  it("instruments its own output", function()
+    local once = assert(scev.read(reports.COUNT_UP)):instrument()
+    local twice, counts = assert(scev.read(once)):instrument { summary = true }
+    assert.is_truthy(scev.read(twice))
+    assert.is_true(counts.placed > 0 and counts.placed <= counts.claims)
+  end)
+end)
+
+describe("a program from scev instrument", function()
+  local MAIN = "define i32 @main() {\n  call void @f(i8 -1)\n  ret i32 0\n}\n"
+
+  local function run(options, report)
+    local folder <close> = shell.folder()
+    shell.write(folder.path .. "/up.ll", reports.COUNT_UP .. MAIN)
+    local build = "cd %s && scev instrument %s up.ll >checked.ll && clang-22 -w -O2 checked.ll"
+    shell.output(build:format(folder.path, options), report)
+    return shell.run("ulimit -c 0; exec " .. folder.path .. "/a.out")
+  end
+
+  local it_with_clang = shell.has "clang-22" and it or pending
+
+  it_with_clang("says how many claims ran", function()
+    local result = run "--summary"
+    assert.equal(0, result.status)
+    assert.matches(
+      "^scev: up.ll: (%d+) of %1 claims ran, in %d+ checks; 0 failed\n$",
+      result.stderr
+    )
+  end)
+
+  it_with_clang("names a failed claim once, and aborts unless told not to", function()
+    local message = "scev: up.ll: failed check: @f: %i is {0,+,1}<nsw><%loop>\n"
+    local aborted = run("--claims -", reports.FALSE[2][2])
+    local finished = run("--keep-going --claims -", reports.FALSE[2][2])
+    assert.same({ 134, message }, { aborted.status, aborted.stderr:match "^.-\n" })
+    assert.same({ 0, message }, { finished.status, finished.stderr })
+  end)
+end)
