@@ -52,7 +52,7 @@ const Expr *flagged_operation(State *state, const IrValue *value, Kind kind, con
     slot_of(state, value)->use_flags = (uint8_t)flags;
   if (!held || !e->flags || e->position != scope)
     return e;
-  explain_fact(ctx, (Claim){.rule = &FATAL_POISON, .subject = e, .place = value});
+  explain_flags(ctx, (Claim){.rule = &FATAL_POISON, .subject = e, .place = value}, held & e->flags);
   return expr_establish(ctx, e, e->flags);
 }
 

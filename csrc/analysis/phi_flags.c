@@ -6,6 +6,9 @@ enum { MOST_COUNTERS = 8 };
 static const Rule INCREMENT_FLAGS = {
     "flag.increment", "{place} makes poison if it wraps, and the poison is carried round the loop; "
                       "so {subject} has not wrapped wherever it is not poison."};
+static const Rule CHECKED_FLAGS = {
+    "flag.checked",
+    "The loop goes on only where {place} has not overflowed, so {subject} does not wrap."};
 
 static Flags arithmetic_flags(State *state, const IrValue *phi, const IrValue *increment,
                               const Expr *step) {
@@ -69,7 +72,8 @@ const Expr *with_phi_flags(State *state, const IrValue *phi, const Expr *rec) {
     return rec;
   rec = expr_rebuild(ctx, rec, rec->operands, flags | checked);
   const IrValue *increment = phi_input(phi, true);
-  explain_fact(ctx, (Claim){.rule = &INCREMENT_FLAGS, .subject = rec, .place = increment});
+  explain_flags(ctx, (Claim){.rule = &INCREMENT_FLAGS, .subject = rec, .place = increment}, flags);
+  explain_flags(ctx, (Claim){.rule = &CHECKED_FLAGS, .subject = rec, .place = increment}, checked);
   unsigned fatal = increment->block->loop == loop ? slot_of(state, increment)->fatal : 0;
   if (fatal & FATAL_IN_ITERATION)
     add_counter(state, loop, expr_with_flags(ctx, rec_next(ctx, rec), flags), flags);
@@ -96,7 +100,9 @@ const Expr *with_increment_flags(State *state, const IrValue *value, const Expr 
     if (phi->kind != IR_INSTRUCTION || !is_header_phi(phi) || phi_input(phi, true) != value ||
         e->loop != loop_of(state, phi->block->loop) || !expr_is_affine(value_expr(state, phi)))
       continue;
-    e = expr_with_flags(ctx, e, increment_flags(state, phi, e->operands[1]));
+    Flags flags = increment_flags(state, phi, e->operands[1]);
+    explain_flags(ctx, (Claim){.rule = &INCREMENT_FLAGS, .subject = e, .place = value}, flags);
+    e = expr_with_flags(ctx, e, flags);
     return expr_rebuild(ctx, e, e->operands, e->flags);
   }
   return e;

@@ -52,6 +52,15 @@ static inline void explain_fact(Context *ctx, Claim claim) {
   explain(ctx, explain_mark(ctx), claim);
 }
 
+/* The same for a rule that gives these flags to the claim's subject. Its result becomes the subject
+ * with no others, so that the reasons for one flag can be told from those for another. */
+static inline void explain_flags(Context *ctx, Claim claim, Flags flags) {
+  if (!ctx->recorder || !flags)
+    return;
+  claim.result = expr_with_flags(ctx, claim.subject->canonical, flags);
+  explain_fact(ctx, claim);
+}
+
 /* Uses an earlier step, which may be null, as a premise again. */
 static inline void explain_cite(Context *ctx, const Step *step) {
   if (ctx->recorder && step)

@@ -1,6 +1,21 @@
 /* The no-wrap flags that a node gets without being told. */
 #include "expr/fold.h"
 
+static const Rule BY_RANGE = {"flag.range",
+                              "The ranges of its operands keep {subject} in its type."};
+static const Rule NON_NEGATIVE = {"flag.non-negative",
+                                  "No operand of {subject} is negative, so nsw gives nuw."};
+static const Rule ROUNDED_DOWN = {"flag.quotient", "{subject} is no more than its dividend."};
+static const Rule FROM_ZERO = {
+    "flag.from-zero", "{subject} rises from 0 and never comes round to it, so nw gives nuw."};
+
+/* The flags, with those that a rule adds. */
+static Flags gain(Context *ctx, const Draft *draft, Flags flags, const Rule *rule, Flags gained) {
+  if (ctx->recorder && (gained & ~flags))
+    explain_flags(ctx, (Claim){.rule = rule, .subject = expr_intern(ctx, draft)}, gained & ~flags);
+  return flags | gained;
+}
+
 static bool all_non_negative(Context *ctx, const Draft *draft) {
   for (uint32_t i = 0; i < draft->count; i++)
     if (!expr_is_non_negative(ctx, draft->operands[i]))
@@ -34,17 +49,17 @@ Flags fold_implied_flags(Context *ctx, const Draft *draft) {
   bool binary = draft->count == 2;
   if (draft->kind != EXPR_REC && binary && flags != FLAGS_BOTH && expr_is_constant(first) &&
       !expr_is_constant(second))
-    flags |= flags_with_constant(ctx, draft);
+    flags = gain(ctx, draft, flags, &BY_RANGE, flags_with_constant(ctx, draft));
   /* Within [0, 2^(w-1)) the two readings agree. */
   if ((flags & FLAGS_BOTH) == FLAG_NSW && all_non_negative(ctx, draft))
-    flags |= FLAG_NUW;
+    flags = gain(ctx, draft, flags, &NON_NEGATIVE, FLAG_NUW);
   /* (x / y) * y <= x */
   if (draft->kind == EXPR_MUL && binary && (divides_by(first, second) || divides_by(second, first)))
-    flags |= FLAG_NUW;
+    flags = gain(ctx, draft, flags, &ROUNDED_DOWN, FLAG_NUW);
   /* Rising from 0, an unsigned wrap is a whole turn. */
   if (draft->kind == EXPR_REC && flags == FLAG_NW && binary && expr_is_zero(first) &&
       expr_is_non_negative(ctx, second))
-    flags |= FLAG_NUW;
+    flags = gain(ctx, draft, flags, &FROM_ZERO, FLAG_NUW);
   return draft->kind == EXPR_REC && flags ? flags | FLAG_NW : flags;
 }
 

@@ -96,7 +96,8 @@ const Expr *fold_add_recurrences(Context *ctx, const Draft *sum) {
  * they do; as a signed one it may not, unless the products lie on one side of zero. */
 static Flags scaled_flags(Context *ctx, const Expr *rec, const Expr *scale, Flags flags) {
   const Expr *pair[] = {scale, rec};
-  Draft product = {.kind = EXPR_MUL, .flags = flags, .count = 2, .operands = pair};
+  Draft product = {
+      .kind = EXPR_MUL, .type = rec->type, .flags = flags, .count = 2, .operands = pair};
   flags = rec->flags & FLAGS_BOTH ? fold_implied_flags(ctx, &product) & rec->flags : 0;
   if (flags != FLAG_NSW)
     return flags;

@@ -4,12 +4,18 @@
 static const Rule BY_MAXIMUM = {
     "no-wrap.maximum",
     "{subject} takes at most {detail} steps, which is too few to reach an end of its type."};
+static const Rule SHORT_WAY = {
+    "no-wrap.turn", "{subject} takes at most {detail} steps, too few to come round to its start."};
 static const Rule BY_INDUCTION = {
     "no-wrap.induction",
     "If {subject} has not wrapped so far and the loop goes on, its next value fits as well."};
 
 /* The three ways of staying in range, as bits of a node's notes. */
 enum { WAY_FALLING = 2 };
+
+static Flags flag_proved(Sign sign, bool falling) {
+  return falling ? FLAG_NW : flag_of(sign) | FLAG_NW;
+}
 
 /* start + step * most lies within the type, for the extremes of both. */
 static bool fits_by_maximum(Context *ctx, const Expr *rec, Sign sign, bool falling) {
@@ -31,7 +37,8 @@ static bool fits_by_maximum(Context *ctx, const Expr *rec, Sign sign, bool falli
       int_less(room_above, int_mul(arena, rise, steps), UNSIGNED) ||
       int_less(room_below, int_mul(arena, fall, steps), UNSIGNED))
     return false;
-  explain_fact(ctx, (Claim){.rule = &BY_MAXIMUM, .subject = rec, .detail = most});
+  explain_flags(ctx, (Claim){.rule = &BY_MAXIMUM, .subject = rec, .detail = most},
+                flag_proved(sign, falling));
   return true;
 }
 
@@ -59,9 +66,10 @@ static bool fits_by_induction(Context *ctx, const Expr *rec, Sign sign, bool fal
   knowledge->hypothesis.rec = address;
   knowledge->hypothesis.sign = sign;
   knowledge->hypothesis.falling = falling;
-  bool fits =
-      expr_is_affine(address) && knowledge_run(knowledge, next_value_fits, address,
-                                               (Claim){.rule = &BY_INDUCTION, .subject = rec});
+  Claim claim = {.rule = &BY_INDUCTION, .subject = rec};
+  if (ctx->recorder)
+    claim.result = expr_with_flags(ctx, rec->canonical, flag_proved(sign, falling));
+  bool fits = expr_is_affine(address) && knowledge_run(knowledge, next_value_fits, address, claim);
   ctx->effort = outer;
   arena_release(&ctx->scratch, mark);
   return fits;
@@ -123,7 +131,11 @@ Flags rec_flags_by_range(Context *ctx, const Expr *rec) {
   for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
     if (!(flags & flag_of(sign)) && fits_by_maximum(ctx, rec, sign, false))
       flags |= flag_of(sign) | FLAG_NW;
-  return flags || !travels_less_than_a_turn(ctx, rec) ? flags : FLAG_NW;
+  if (flags || !travels_less_than_a_turn(ctx, rec))
+    return flags;
+  explain_flags(ctx, (Claim){.rule = &SHORT_WAY, .subject = rec, .detail = rec->loop->constant_max},
+                FLAG_NW);
+  return FLAG_NW;
 }
 
 Flags rec_provable_flags(Context *ctx, const Expr *rec) {
