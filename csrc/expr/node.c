@@ -54,20 +54,24 @@ static const Expr **find(Context *ctx, const Expr *head, const Expr *const *oper
   return &ctx->nodes.slots[index];
 }
 
-static uint64_t leaf_bit(uint64_t identity) {
-  return (uint64_t)1 << (hash_mix(0, identity) & 63);
+/* The low bits stand for symbols and the high ones for loops. Neighbours never share one. */
+static uint64_t leaf_bit(const Expr *e) {
+  enum { SYMBOL_BITS = 47, LOOP_BITS = 17 };
+  uint32_t bit = e->kind == EXPR_SYMBOL ? e->symbol->order % SYMBOL_BITS
+                                        : SYMBOL_BITS + e->loop->position % LOOP_BITS;
+  return (uint64_t)1 << bit;
 }
 
 static void describe_top(Expr *e) {
   e->size = 1;
   if (e->kind == EXPR_SYMBOL) {
     e->position = e->symbol->position;
-    e->leaves = leaf_bit(e->symbol->order);
+    e->leaves = leaf_bit(e);
     e->traits |= e->symbol->is_undefined ? HAS_UNDEFINED : 0;
     e->traits |= e->symbol->loop ? HAS_VARYING_SYMBOL : 0;
   } else if (kind_is_recurrence(e->kind)) {
     e->position = e->loop->position;
-    e->leaves = leaf_bit(~(uint64_t)e->loop->position);
+    e->leaves = leaf_bit(e);
     e->traits |= HAS_RECURRENCE;
   } else if (e->kind == EXPR_VSCALE) {
     e->leaves = 1;

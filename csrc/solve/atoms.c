@@ -1,7 +1,7 @@
 /* The atoms of linear forms, each with the inequalities that its meaning implies. */
 #include "solve/reading.h"
 
-enum { TRAVEL_KEY = 2 };
+enum { TRAVEL_KEY = 2, MOST_OPEN_LOOPS = 2 };
 
 void remember_form(Knowledge *knowledge, Map *map, const void *key, const Form *form) {
   Arena *arena = &knowledge->store.ctx->scratch;
@@ -77,9 +77,11 @@ Form read_iteration(Knowledge *knowledge, const Loop *loop) {
   reach.constant = knowledge->hypothesis.rec && knowledge->hypothesis.rec->loop == loop;
   const Expr *bounds[] = {loop->constant_max, loop->symbolic_max};
   for (size_t i = 0; i < COUNT_OF(bounds); i++) {
-    if (!bounds[i])
+    if (!bounds[i] || (bounds[i]->count && knowledge->open_loops >= MOST_OPEN_LOOPS))
       continue;
+    knowledge->open_loops++;
     Form bound = knowledge_read(knowledge, bounds[i], UNSIGNED);
+    knowledge->open_loops--;
     linear_assert(&knowledge->system, &reach, 0, &bound);
   }
   if (loop->facts)
@@ -177,7 +179,7 @@ Form read_as_atom(Knowledge *knowledge, const Expr *e, Sign sign) {
   const Form *known = map_get(&knowledge->atoms, reading_key(e->canonical, sign));
   if (known)
     return *known;
-  if (knowledge->depth >= DEEPEST_READING)
+  if (reading_is_spent(knowledge))
     return new_atom(knowledge, e, sign);
   if (is_choice(e) && e->count <= MOST_TERMS)
     return read_choice(knowledge, e, sign);

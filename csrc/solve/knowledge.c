@@ -1,6 +1,8 @@
 /* Takes guards in: as ranges of what they compare, and as linear inequalities. */
 #include "solve/knowledge.h"
 
+enum { MOST_ASSERTED = 16, SHORT_SEARCH = 16, SEARCHES_IN_FULL = 4 };
+
 static const Rule GUARD = {"guard.holds", "{subject} holds here, by {place}."};
 static const Rule ASSUMED = {"guard.assumed", "{subject} is assumed."};
 
@@ -20,12 +22,20 @@ const Guard *guards_with(Context *ctx, Arena *arena, const Guard *guards, const 
   return guards;
 }
 
+void knowledge_allow_steps(Knowledge *knowledge) {
+  uint32_t full = knowledge->store.ctx->limits.max_proof_steps;
+  bool tired = knowledge->system.steps_taken > SEARCHES_IN_FULL * full;
+  uint32_t allowance = knowledge->depth || knowledge->asserting ? full / SHORT_SEARCH : full;
+  knowledge->system.allowance = tired ? allowance / SHORT_SEARCH : allowance;
+}
+
 Knowledge *knowledge_new(Context *ctx, const Guard *guards) {
   Knowledge *knowledge = ARENA_NEW(&ctx->scratch, Knowledge);
   knowledge->store.ctx = ctx;
   knowledge->system.ctx = ctx;
   knowledge->guards = guards;
   knowledge_open_bounds(knowledge);
+  knowledge_allow_steps(knowledge);
   return knowledge;
 }
 
@@ -83,9 +93,8 @@ static void close_leaves(Knowledge *knowledge) {
   }
 }
 
-/* The oldest first, since later guards tend to build on them; inequations need the orderings. */
+/* The oldest first, since later guards tend to build on them. */
 static void take_in(Knowledge *knowledge) {
-  uint32_t first = knowledge->taken.count;
   for (uint32_t i = knowledge->waiting.count; i-- > 0;) {
     const Guard *guard = knowledge->waiting.items[i];
     if (!guard || !(guard->condition->leaves & knowledge->leaves))
@@ -94,12 +103,22 @@ static void take_in(Knowledge *knowledge) {
     VECTOR_PUSH(&knowledge->store.ctx->scratch, &knowledge->taken, guard);
     knowledge_refine(knowledge, guard->condition);
   }
+}
+
+/* Inequations come last, since they need the orderings. */
+void knowledge_assert_guards(Knowledge *knowledge) {
+  uint32_t first = knowledge->asserted;
+  knowledge->asserted = knowledge->taken.count;
+  if (knowledge->asserted - first > MOST_ASSERTED)
+    first = knowledge->asserted - MOST_ASSERTED;
+  knowledge->asserting = true;
   for (int unequal = 0; unequal <= 1; unequal++)
     for (uint32_t i = first; i < knowledge->taken.count; i++)
       if ((knowledge->taken.items[i]->condition->comparison == CMP_NE) == unequal)
         assert_guard(knowledge, knowledge->taken.items[i]->condition);
-  if (first < knowledge->taken.count)
-    knowledge->readings = (Map){0}; /* more of them may be exact now */
+  knowledge->asserting = false;
+  knowledge_allow_steps(knowledge);
+  knowledge->readings = (Map){0}; /* more of them may be exact now */
 }
 
 void knowledge_enter(Knowledge *knowledge, uint64_t leaves) {

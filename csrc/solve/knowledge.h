@@ -20,6 +20,7 @@ struct Knowledge {
   /* Guards are taken in only once a question shares a leaf with them, or with one taken in. */
   VECTOR(const Guard *) waiting;
   VECTOR(const Guard *) taken;
+  uint32_t asserted; /* how many of those taken in are inequalities too */
   uint64_t leaves;
   bool started;
 
@@ -27,10 +28,11 @@ struct Knowledge {
   uint64_t refined_leaves;
   Map bounds; /* node -> Bounds under the refinements */
 
-  Map readings;       /* node and Sign -> Form */
-  Map atoms;          /* canonical node and Sign, or loop -> Form */
-  ExprList opaque[2]; /* by Sign: the nodes that are read as atoms */
-  uint32_t depth;
+  Map readings;               /* node and Sign -> Form */
+  Map atoms;                  /* canonical node and Sign, or loop -> Form */
+  ExprList opaque[2];         /* by Sign: the nodes that are read as atoms */
+  uint32_t depth, open_loops; /* of the reading, and of the counts within it */
+  bool asserting;
 
   /* For a proof by induction: this recurrence has stayed in range so far, in the sense of
    * Facts.stays_in_range, and its loop goes on to another iteration. */
@@ -48,6 +50,10 @@ void knowledge_leave(Knowledge *knowledge);
 typedef bool (*Proof)(Knowledge *knowledge, const void *goal);
 bool knowledge_run(Knowledge *knowledge, Proof proof, const void *goal, Claim claim);
 
+/* Turns the guards that were taken in into inequalities; ranges often make that needless. */
+void knowledge_assert_guards(Knowledge *knowledge);
+/* Sets how long a search may be: short on the way to a question, and after much work. */
+void knowledge_allow_steps(Knowledge *knowledge);
 void knowledge_refine(Knowledge *knowledge, const Expr *compare);
 void knowledge_open_bounds(Knowledge *knowledge);
 const Bounds *knowledge_bounds(Knowledge *knowledge, const Expr *e);

@@ -10,11 +10,19 @@ static bool is_finite(Wide value) {
   return magnitude(value) < WIDE_INFINITY;
 }
 
+static bool is_small(Wide value) {
+  return value == (int32_t)value;
+}
+
 /* total += a * b */
-static bool accumulate(Wide *total, Wide a, Wide b) {
+static inline bool accumulate(Wide *total, Wide a, Wide b) {
   Wide product = 0;
-  if (!is_finite(a) || !is_finite(b) || __builtin_mul_overflow(a, b, &product) ||
-      !is_finite(product) || !is_finite(*total + product))
+  if (is_small(b) && magnitude(a) < (Wide)1 << 80)
+    product = a * (int32_t)b;
+  else if (!is_finite(a) || !is_finite(b) || __builtin_mul_overflow(a, b, &product) ||
+           !is_finite(product))
+    return false;
+  if (!is_finite(*total + product))
     return false;
   *total += product;
   return true;
@@ -97,15 +105,14 @@ static void tighten_atom(const Form *form) {
 static void add_inequality(LinearSystem *system, const Form *form) {
   const Atom *last = form->terms[form->count - 1].atom;
   for (uint32_t i = 0; i < last->facts.count; i++) {
-    Form *known = &last->facts.items[i]->form;
+    Form *known = last->facts.items[i];
     if (same_terms(known, form)) {
       known->constant = form->constant < known->constant ? form->constant : known->constant;
       return;
     }
   }
   Arena *arena = &system->ctx->scratch;
-  Inequality *fact = arena_allocate(arena, sizeof *fact);
-  *fact = (Inequality){*form, false};
+  Form *fact = arena_copy(arena, form, sizeof *form);
   for (uint32_t i = 0; i < form->count; i++)
     VECTOR_PUSH(arena, &form->terms[i].atom->facts, fact);
 }
@@ -126,21 +133,25 @@ void linear_equate(LinearSystem *system, const Form *a, const Form *b) {
   linear_assert(system, b, 0, a);
 }
 
-static Wide least_of_term(LinearTerm term) {
-  Wide least = 0;
-  Wide end = term.coefficient > 0 ? term.atom->low : term.atom->high;
-  return accumulate(&least, term.coefficient, end) ? least : -WIDE_INFINITY;
+/* The least or the greatest value by the atoms' own bounds. */
+static Wide extreme_of(const Form *form, bool greatest) {
+  Wide extreme = form->constant;
+  for (uint32_t i = 0; i < form->count; i++) {
+    LinearTerm term = form->terms[i];
+    if (!accumulate(&extreme, (term.coefficient > 0) == greatest ? term.atom->high : term.atom->low,
+                    term.coefficient))
+      return greatest ? WIDE_INFINITY : -WIDE_INFINITY;
+  }
+  return extreme;
 }
 
-static Wide least_by_ends(const Form *form) {
-  Wide least = form->constant;
-  for (uint32_t i = 0; i < form->count; i++)
-    if (!accumulate(&least, least_of_term(form->terms[i]), 1))
-      return -WIDE_INFINITY;
-  return least;
-}
+/* A bound is of use from `wanted` on, and the search stops at `enough`. */
+typedef struct Aim {
+  Wide wanted, enough;
+  uint32_t facts_left;
+} Aim;
 
-static Wide search(LinearSystem *system, Form form, Wide goal, uint32_t depth);
+static Wide search(LinearSystem *system, Form *form, Aim aim);
 
 static int64_t coefficient_of(const Form *form, const Atom *atom) {
   for (uint32_t i = 0; i < form->count; i++)
@@ -149,90 +160,139 @@ static int64_t coefficient_of(const Form *form, const Atom *atom) {
   return 0;
 }
 
-/* m * form - l * fact has lost the last atom, and is at most m * form. */
-static Wide least_by_fact(LinearSystem *system, const Form *form, Inequality *fact, Wide goal,
-                          uint32_t depth) {
-  LinearTerm last = form->terms[form->count - 1];
-  int64_t theirs = coefficient_of(&fact->form, last.atom);
-  if (fact->in_use || (theirs > 0) != (last.coefficient > 0))
-    return -WIDE_INFINITY;
-  int64_t common = gcd(theirs, last.coefficient);
-  int64_t scale = (int64_t)magnitude(theirs / common);
-  Form rest = form_constant(0);
-  if (!form_add(&rest, form, scale) ||
-      !form_add(&rest, &fact->form, -magnitude(last.coefficient / common)))
-    return -WIDE_INFINITY;
-  Wide scaled_goal = 1 - scale;
-  if (!accumulate(&scaled_goal, goal, scale))
-    scaled_goal = WIDE_INFINITY;
-  fact->in_use = true;
-  Wide least = search(system, rest, scaled_goal, depth - 1);
-  fact->in_use = false;
-  return divide_up(least, scale);
+/* A fact helps if it bounds the term from below, and brings back no atom that is gone. */
+static bool is_usable(const Form *fact, LinearTerm term) {
+  for (uint32_t i = 0; i < fact->count; i++) {
+    LinearTerm theirs = fact->terms[i];
+    if (theirs.atom == term.atom ? (theirs.coefficient > 0) != (term.coefficient > 0)
+                                 : theirs.atom->eliminated)
+      return false;
+  }
+  return true;
 }
 
-static Wide least_by_cases(LinearSystem *system, const Form *form, Wide goal, uint32_t depth) {
+static bool is_open(LinearTerm term) {
+  for (uint32_t i = 0; i < term.atom->facts.count; i++)
+    if (is_usable(term.atom->facts.items[i], term))
+      return true;
+  return term.atom->alternatives.count > 0;
+}
+
+static bool take_own_bound(Form *form, uint32_t index) {
+  LinearTerm term = form->terms[index];
+  form->count--;
+  for (uint32_t i = index; i < form->count; i++)
+    form->terms[i] = form->terms[i + 1];
+  return accumulate(&form->constant, term.coefficient > 0 ? term.atom->low : term.atom->high,
+                    term.coefficient);
+}
+
+static Wide scaled_target(Wide target, int64_t scale) {
+  Wide scaled = 1 - scale;
+  return accumulate(&scaled, target, scale) ? scaled : target < 0 ? -WIDE_INFINITY : WIDE_INFINITY;
+}
+
+/* m * form - l * fact has lost the last atom, and is at most m * form. */
+static Wide least_by_fact(LinearSystem *system, const Form *form, const Form *fact, Aim aim) {
+  LinearTerm last = form->terms[form->count - 1];
+  int64_t theirs = coefficient_of(fact, last.atom);
+  int64_t common = gcd(theirs, last.coefficient);
+  int64_t scale = (int64_t)magnitude(theirs / common);
+  Form rest = *form;
+  if ((scale > 1 && !form_add(&rest, form, scale - 1)) ||
+      !form_add(&rest, fact, -magnitude(last.coefficient / common)))
+    return -WIDE_INFINITY;
+  aim =
+      (Aim){scaled_target(aim.wanted, scale), scaled_target(aim.enough, scale), aim.facts_left - 1};
+  return divide_up(search(system, &rest, aim), scale);
+}
+
+static Wide least_by_cases(LinearSystem *system, const Form *form, Aim aim) {
   LinearTerm last = form->terms[form->count - 1];
   Wide least = last.atom->alternatives.count ? WIDE_INFINITY : -WIDE_INFINITY;
-  for (uint32_t i = 0; i < last.atom->alternatives.count && is_finite(least) == (i > 0); i++) {
+  aim.facts_left--;
+  for (uint32_t i = 0; i < last.atom->alternatives.count && least > -WIDE_INFINITY; i++) {
     Form rest = *form;
     rest.count--;
     Wide found = form_add(&rest, &last.atom->alternatives.items[i], last.coefficient)
-                     ? search(system, rest, goal, depth - 1)
+                     ? search(system, &rest, aim)
                      : -WIDE_INFINITY;
-    least = found < least ? found : least;
+    least = found < aim.wanted ? -WIDE_INFINITY : found < least ? found : least;
   }
   return least;
 }
 
-static Wide least_by_own_end(LinearSystem *system, const Form *form, Wide goal, uint32_t depth) {
-  Form rest = *form;
-  if (!accumulate(&rest.constant, least_of_term(rest.terms[--rest.count]), 1))
-    return -WIDE_INFINITY;
-  return search(system, rest, goal, depth);
+static void improve(Wide *best, Aim *aim, Wide found) {
+  *best = found > *best ? found : *best;
+  aim->wanted = found >= aim->wanted ? found + 1 : aim->wanted;
 }
 
-static Wide greater_of(Wide a, Wide b) {
-  return a > b ? a : b;
-}
-
-/* Removes the latest atom in every way that is open: by a fact, by cases, or by its own bound. */
-static Wide eliminate(LinearSystem *system, const Form *form, Wide goal, uint32_t depth) {
-  const Atom *atom = form->terms[form->count - 1].atom;
+/* Removes the latest atom in every way that is open: by its own bound, by cases, or by a fact. */
+static Wide eliminate(LinearSystem *system, const Form *form, Aim aim) {
+  LinearTerm last = form->terms[form->count - 1];
   Wide best = -WIDE_INFINITY;
-  for (uint32_t i = atom->facts.count; i-- > 0 && best < goal && system->steps_left;)
-    best = greater_of(best, least_by_fact(system, form, atom->facts.items[i], goal, depth));
-  if (best < goal)
-    best = greater_of(best, least_by_cases(system, form, goal, depth));
-  if (best < goal && form->count > 1)
-    best = greater_of(best, least_by_own_end(system, form, goal, depth));
+  bool was_eliminated = last.atom->eliminated;
+  last.atom->eliminated = true;
+  for (uint32_t i = last.atom->facts.count; i-- > 0 && best < aim.enough && system->steps_left;)
+    if (is_usable(last.atom->facts.items[i], last))
+      improve(&best, &aim, least_by_fact(system, form, last.atom->facts.items[i], aim));
+  if (best < aim.enough)
+    improve(&best, &aim, least_by_cases(system, form, aim));
+  Form rest = *form;
+  if (best < aim.enough && rest.count > 1 && take_own_bound(&rest, rest.count - 1))
+    improve(&best, &aim, search(system, &rest, aim));
+  last.atom->eliminated = was_eliminated;
   return best;
 }
 
-/* With g the common divisor, the form is g * h + c for an integer h, and a bound on h rounds up. */
-static Wide search(LinearSystem *system, Form form, Wide goal, uint32_t depth) {
-  Wide plain = least_by_ends(&form);
-  if (plain >= goal || !depth || !form.count || !system->steps_left)
-    return plain;
-  system->steps_left--;
-  Wide constant = form.constant;
-  int64_t common = reduce_terms(&form);
-  form.constant = 0;
-  Wide reduced_goal = is_finite(goal) ? divide_up(goal - constant, common) : goal;
-  Wide least = eliminate(system, &form, reduced_goal, depth);
-  return accumulate(&constant, least, common) ? greater_of(plain, constant) : plain;
+/* An atom that no fact bounds from the right side can only take its own bound. */
+static bool drop_closed_terms(Form *form) {
+  for (uint32_t i = form->count; i-- > 0;)
+    if (!is_open(form->terms[i]) && !take_own_bound(form, i))
+      return false;
+  return form->count > 0;
 }
 
-Wide linear_least(LinearSystem *system, const Form *lesser, const Form *greater, Wide goal) {
+/* With g the common divisor, the form is g * h + c for an integer h, and a bound on h rounds up. */
+static Wide search(LinearSystem *system, Form *form, Aim aim) {
+  Wide plain = extreme_of(form, false);
+  if (plain >= aim.enough || !form->count || !system->steps_left)
+    return plain;
+  system->cut_short |= !aim.facts_left;
+  if (!aim.facts_left)
+    return plain;
+  system->steps_left--;
+  Form open = *form;
+  if (!drop_closed_terms(&open) || extreme_of(&open, true) < aim.wanted)
+    return plain;
+  Wide constant = form->constant;
+  int64_t common = reduce_terms(form);
+  form->constant = 0;
+  aim.wanted = plain >= aim.wanted ? plain + 1 : aim.wanted;
+  aim.wanted = is_finite(aim.wanted) ? divide_up(aim.wanted - constant, common) : aim.wanted;
+  aim.enough = is_finite(aim.enough) ? divide_up(aim.enough - constant, common) : aim.enough;
+  bool found = accumulate(&constant, eliminate(system, form, aim), common);
+  return found && constant > plain ? constant : plain;
+}
+
+Wide linear_least(LinearSystem *system, const Form *lesser, const Form *greater, Wide wanted,
+                  Wide enough) {
   Form form = *greater;
   if (!form_add(&form, lesser, -1))
     return -WIDE_INFINITY;
   host_poll(system->ctx->arena.host);
-  system->steps_left = system->ctx->limits.max_proof_steps;
+  system->steps_left = system->allowance;
+  system->cut_short = true;
   Wide best = -WIDE_INFINITY;
   /* Short proofs first, so that a long dead end cannot use up the steps. */
-  for (uint32_t depth = 2; depth <= MOST_FACTS_IN_A_PROOF && best < goal; depth += 2)
-    best = greater_of(best, search(system, form, goal, depth));
+  for (Aim aim = {wanted, enough, 2};
+       aim.facts_left <= MOST_FACTS_IN_A_PROOF && best < enough && system->cut_short;
+       aim.facts_left += 2) {
+    Form copy = form;
+    system->cut_short = false;
+    improve(&best, &aim, search(system, &copy, aim));
+  }
+  system->steps_taken += system->allowance - system->steps_left;
   return best;
 }
 

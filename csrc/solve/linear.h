@@ -10,7 +10,7 @@ __extension__ typedef __int128 Wide __attribute__((aligned(ARENA_ALIGNMENT)));
 /* Values at or beyond this size stand for no bound. */
 #define WIDE_INFINITY ((Wide)1 << 120)
 
-enum { MOST_TERMS = 8, MOST_FACTS_IN_A_PROOF = 4 };
+enum { MOST_TERMS = 6, MOST_FACTS_IN_A_PROOF = 4 };
 
 typedef struct Atom Atom;
 
@@ -26,24 +26,21 @@ typedef struct Form {
   LinearTerm terms[MOST_TERMS];
 } Form;
 
-/* form >= 0 */
-typedef struct Inequality {
-  Form form;
-  bool in_use;
-} Inequality;
-
 /* An integer unknown. */
 struct Atom {
   uint32_t number;
   Wide low, high;
-  VECTOR(Inequality *) facts;
+  bool eliminated;           /* on the path that the search is on */
+  VECTOR(Form *) facts;      /* each is at least zero */
   VECTOR(Form) alternatives; /* if there are any, it equals one of them; they have earlier atoms */
 };
 
 typedef struct LinearSystem {
   Context *ctx;
   uint32_t atom_count;
-  uint32_t steps_left;
+  uint32_t allowance; /* of steps, for the next search */
+  uint32_t steps_left, steps_taken;
+  bool cut_short; /* whether a longer proof might do better */
 } LinearSystem;
 
 Atom *atom_new(LinearSystem *system, Wide low, Wide high);
@@ -63,13 +60,15 @@ bool form_add(Form *form, const Form *other, Wide factor);
 void linear_assert(LinearSystem *system, const Form *lesser, Wide gap, const Form *greater);
 void linear_equate(LinearSystem *system, const Form *a, const Form *b);
 
-/* A lower bound of greater - lesser. The search stops as soon as it reaches the goal. */
-Wide linear_least(LinearSystem *system, const Form *lesser, const Form *greater, Wide goal);
+/* A lower bound of greater - lesser. The search looks for none below `wanted`, and stops as soon as
+ * it has `enough`. */
+Wide linear_least(LinearSystem *system, const Form *lesser, const Form *greater, Wide wanted,
+                  Wide enough);
 
 /* Whether lesser + gap <= greater. */
 static inline bool linear_holds(LinearSystem *system, const Form *lesser, Wide gap,
                                 const Form *greater) {
-  return linear_least(system, lesser, greater, gap) >= gap;
+  return linear_least(system, lesser, greater, gap, gap) >= gap;
 }
 
 /* False where the value needs more than a word. */

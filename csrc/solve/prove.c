@@ -50,6 +50,10 @@ static bool by_difference(Knowledge *knowledge, const Goal *goal) {
 static bool comparison_proof(Knowledge *knowledge, const void *data) {
   const Goal *goal = data;
   Sign sign = comparison_sign(goal->comparison);
+  if (expr_plainly(knowledge->store.ctx, goal->comparison, goal->a, goal->b))
+    return true;
+  if (expr_plainly(knowledge->store.ctx, comparison_negate(goal->comparison), goal->a, goal->b))
+    return false;
   knowledge_enter(knowledge, goal->a->leaves | goal->b->leaves);
   bool holds = by_ranges(knowledge, goal, sign) || by_guard(knowledge, goal) ||
                by_forms(knowledge, goal, sign);
@@ -171,8 +175,8 @@ bool prove_no_overflow(Knowledge *knowledge, Operation operation, const Expr *a,
 static Range narrowed(Knowledge *knowledge, const Form *form, Range range, Sign sign, bool high) {
   Arena *arena = &knowledge->store.ctx->scratch;
   Form zero = form_constant(0);
-  Wide found = high ? -linear_least(&knowledge->system, form, &zero, WIDE_INFINITY)
-                    : linear_least(&knowledge->system, &zero, form, WIDE_INFINITY);
+  Wide found = high ? -linear_least(&knowledge->system, form, &zero, -WIDE_INFINITY, WIDE_INFINITY)
+                    : linear_least(&knowledge->system, &zero, form, -WIDE_INFINITY, WIDE_INFINITY);
   Int end = wide_to_int(arena, found, range.low.width);
   Wide fitted = 0;
   if (!wide_from_int(end, sign, &fitted) || fitted != found)
@@ -211,7 +215,7 @@ Int known_distance(Knowledge *knowledge, const Expr *from, const Expr *to, Sign 
   Int most = int_sub(arena, int_max(highest, lowest, sign), lowest);
   Form start = knowledge_read(knowledge, from, sign);
   Form end = knowledge_read(knowledge, to, sign);
-  Wide found = -linear_least(&knowledge->system, &end, &start, 0);
+  Wide found = -linear_least(&knowledge->system, &end, &start, -WIDE_INFINITY, 0);
   knowledge_leave(knowledge);
   Wide plain = 0;
   bool fits = wide_from_int(most, UNSIGNED, &plain);

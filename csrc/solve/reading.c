@@ -48,7 +48,7 @@ static bool read_congruent(Knowledge *knowledge, const Expr *e, Sign sign, uint3
   *form = form_constant(0);
   if (expr_is_constant(e))
     return wide_from_int(e->value, SIGNED, &form->constant);
-  bool open = depth < DEEPEST_READING / 4;
+  bool open = depth < DEEPEST_SUM;
   if (open && e->kind == EXPR_TRUNC)
     return read_congruent(knowledge, e->operands[0], sign, depth + 1, form);
   if (open && expr_is_affine(e) && expr_is_constant(e->operands[1]))
@@ -171,7 +171,7 @@ static Form read_afresh(Knowledge *knowledge, const Expr *e, Sign sign) {
   Form form;
   Candidates candidates;
   candidates.count = 0;
-  if (knowledge->depth < DEEPEST_READING && read_exactly(knowledge, e, sign, &form, &candidates)) {
+  if (!reading_is_spent(knowledge) && read_exactly(knowledge, e, sign, &form, &candidates)) {
     const Form *atom = map_get(&knowledge->atoms, reading_key(e->canonical, sign));
     if (atom)
       linear_equate(&knowledge->system, atom, &form);
@@ -192,12 +192,16 @@ Form knowledge_read(Knowledge *knowledge, const Expr *e, Sign sign) {
   Form form = form_constant(0);
   if (expr_is_constant(e) && wide_from_int(e->value, sign, &form.constant))
     return form;
+  if (knowledge->asserted < knowledge->taken.count)
+    knowledge_assert_guards(knowledge);
   const Form *known = map_get(&knowledge->readings, reading_key(e, sign));
   if (known)
     return *known;
   knowledge->depth++;
+  knowledge_allow_steps(knowledge);
   form = read_afresh(knowledge, e, sign);
   knowledge->depth--;
+  knowledge_allow_steps(knowledge);
   remember_form(knowledge, &knowledge->readings, reading_key(e, sign), &form);
   return form;
 }

@@ -4,11 +4,18 @@
 
 #include "solve/knowledge.h"
 
-enum { DEEPEST_READING = 16, WIDEST_EXACT_TYPE = 100 };
+enum { DEEPEST_READING = 10, DEEPEST_SUM = 4, MOST_ATOMS = 48, WIDEST_EXACT_TYPE = 100 };
 
 /* One key for each reading of a node. */
 static inline const void *reading_key(const Expr *e, unsigned reading) {
   return (const char *)e + reading;
+}
+
+/* Whether the reading has gone as far as it may, so that all else is an atom of which only its
+ * range is known. */
+static inline bool reading_is_spent(const Knowledge *knowledge) {
+  return knowledge->depth >= DEEPEST_READING ||
+         (knowledge->asserting && knowledge->system.atom_count >= MOST_ATOMS);
 }
 
 void remember_form(Knowledge *knowledge, Map *map, const void *key, const Form *form);
