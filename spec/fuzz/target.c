@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "ir/ir.h"
+#include "analysis/analysis.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -14,6 +14,8 @@ typedef struct Trial {
   Arena arena;
   IrModule module, rewritten;
   IrMachine machine;
+  Analysis analysis;
+  bool analysing;
   uint64_t choices;
 } Trial;
 
@@ -79,6 +81,17 @@ static void run(Trial *trial, const IrFunction *function) {
   ir_run(machine, function, arguments);
 }
 
+static void analyse(Trial *trial, const IrFunction *function) {
+  Limits limits = limits_standard();
+  Text text = {.arena = &trial->arena};
+  analysis_open(&trial->analysis, &trial->host, function, &limits);
+  trial->analysing = true;
+  analysis_enter(&trial->analysis);
+  analysis_report(&trial->analysis, &text, (ReportOptions){.extended = choose(trial, 2)});
+  trial->analysing = false;
+  analysis_close(&trial->analysis);
+}
+
 static void edit(Trial *trial, IrEdits *edits, const IrValue *instruction) {
   switch (choose(trial, 8)) {
   case 0: ir_drop_flags(edits, instruction, IR_OPTIONAL_FLAGS); break;
@@ -94,7 +107,7 @@ static void edit(Trial *trial, IrEdits *edits, const IrValue *instruction) {
   }
 }
 
-static void rewrite(Trial *trial) {
+static void write_back(Trial *trial) {
   IrModule *module = &trial->module;
   IrEdits *edits = ir_edits_new(&trial->arena, module);
   for (uint32_t i = 0; i < module->functions.count; i++) {
@@ -121,8 +134,9 @@ static void run_stages(Trial *trial, Slice text) {
     const IrFunction *function = trial->module.functions.items[i];
     ask_questions(trial, function);
     run(trial, function);
+    analyse(trial, function);
   }
-  rewrite(trial);
+  write_back(trial);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
@@ -132,6 +146,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   trial.module = trial.rewritten = (IrModule){.arena = trial.arena, .scratch = trial.arena};
   char *text = memcpy(calloc(size + 1, 1), bytes, size);
   run_stages(&trial, (Slice){text, size});
+  if (trial.analysing)
+    analysis_close(&trial.analysis);
   ir_machine_close(&trial.machine);
   ir_close(&trial.rewritten);
   ir_close(&trial.module);
