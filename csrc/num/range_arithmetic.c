@@ -60,16 +60,6 @@ static Range unwrapped(Arena *arena, Operation operation, Range a, Range b, Sign
   return cover_finish(&cover);
 }
 
-static Range narrow_by_flags(Arena *arena, Range result, Operation operation, Range a, Range b,
-                             Flags flags, Sign preferred) {
-  const Sign readings[] = {sign_other(preferred), preferred};
-  for (size_t i = 0; i < COUNT_OF(readings); i++)
-    if (flags & flag_of(readings[i]))
-      result =
-          range_intersect(arena, result, unwrapped(arena, operation, a, b, readings[i]), preferred);
-  return result;
-}
-
 static inline bool never_overflows(Arena *arena, Operation operation, Range a, Range b, Sign sign) {
   Int a_min = range_min(arena, a, sign), a_max = range_max(arena, a, sign);
   Int b_min = range_min(arena, b, sign), b_max = range_max(arena, b, sign);
@@ -78,6 +68,22 @@ static inline bool never_overflows(Arena *arena, Operation operation, Range a, R
     return false;
   return operation == ADD || !(overflows(arena, operation, a_min, b_max, sign) ||
                                overflows(arena, operation, a_max, b_min, sign));
+}
+
+/* A flag says nothing new of two full sets, or of a sum that cannot overflow, whose arc is exact.
+ */
+static Range narrow_by_flags(Arena *arena, Range result, Operation operation, Range a, Range b,
+                             Flags flags, Sign preferred) {
+  if (!flags || (range_is_full(a) && range_is_full(b)))
+    return result;
+  const Sign readings[] = {sign_other(preferred), preferred};
+  for (size_t i = 0; i < COUNT_OF(readings); i++) {
+    Sign sign = readings[i];
+    if (flags & flag_of(sign) &&
+        (operation == MUL || !never_overflows(arena, operation, a, b, sign)))
+      result = range_intersect(arena, result, unwrapped(arena, operation, a, b, sign), preferred);
+  }
+  return result;
 }
 
 static inline Flags flags_that_hold(Arena *arena, Operation operation, Range a, Range b) {
