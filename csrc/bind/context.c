@@ -54,8 +54,10 @@ static int context_limits(lua_State *lua) {
 
 static int type_name(lua_State *lua) {
   Call call = bind_enter(lua, 1, CONTEXT_CLASS);
-  bind_push_type(&call, bind_check_type(&call, 2, "type"));
-  return 1;
+  Type type = bind_check_type(&call, 2, "type");
+  bind_push_type(&call, type);
+  lua_pushinteger(lua, type.width);
+  return 2;
 }
 
 static int class_of(lua_State *lua) {

@@ -50,13 +50,14 @@ static Counts ask(const Call *call, const Question *question, const Expr *const 
     return *analysis_counts(call->analysis, code, question->assume);
   Problem problem = code && !question->stay_count ? analysis_problem(call->analysis, code)
                                                   : problem_by_hand(call, question, stays);
-  problem.assume = question->assume;
   problem.finite |= question->finite;
   if (question->given)
     problem.guards = guards_with(ctx, &ctx->scratch, problem.guards, question->given, NULL);
   if (question->assumed)
     predicates_add(ctx, &problem.assumed, question->assumed);
-  return count_loop(ctx, &problem);
+  Counts counts = count_loop(ctx, &problem);
+  problem.assume = question->assume && !counts.whole.exact;
+  return problem.assume ? count_loop(ctx, &problem) : counts;
 }
 
 static int push_answer(const Call *call, const Question *question, const Expr *const *stays,

@@ -77,6 +77,22 @@ describe("parsing", function()
     assert.equal("ptr", read("(%p umax @g)").operands[1].type)
   end)
 
+  it("lets a guessed type give way to a stated one, and no other", function()
+    local ctx = scev.context()
+    local guessed = ctx:parse("(-1 + %n + %p)").operands[2]
+    assert.is_nil(ctx:parse "(zext i32 %n to i8)")
+    assert.equal(guessed, ctx:find "n")
+    assert.equal("i32", ctx:parse("(zext i32 %n to i64)").operands[1].type)
+    assert.equal("ptr", ctx:parse("(ptrtoint ptr %p to i64)").operands[1].type)
+    assert.same({ "i32", "i64" }, { ctx:parse("n + 1").type, guessed.type })
+    assert.matches("%%n is i32", select(2, ctx:parse "(zext i8 %n to i64)"))
+  end)
+
+  it("gives pointers the width that they have in a function", function()
+    local module = scev.read 'target datalayout = "p:32:32" define void @f() { ret void }'
+    assert.equal(32, module:func("f"):parse("(4 + null)").width)
+  end)
+
   it("nests new loops as their recurrences do", function()
     local e = read "({0,+,2}<%inner> smax {{0,+,1}<%outer>,+,1}<%inner>)"
     assert.equal("%outer", e.context:find_loop("inner").parent.name)

@@ -17,7 +17,7 @@ local function constant_quotient(e, divisor)
   end
   local a, a_is_negative = magnitude(e)
   local b, b_is_negative = magnitude(divisor)
-  return a_is_negative == b_is_negative and a // b or -(a // b)
+  return a_is_negative == b_is_negative and a // b or 0 - a // b --[[@as scev.Expr]]
 end
 
 ---Division is linear, so it goes through sums and recurrences.

@@ -14,7 +14,7 @@ local EXTREMUM = "^@llvm%.[su]m[ai][xn]%.i%d+$"
 ---@return boolean
 local function is_transparent(analysis, value)
   if value.opcode == "call" then
-    return value.operands[#value.operands]:find(EXTREMUM) ~= nil and not value.text:find "range%("
+    return value.operands[#value.operands]:find(EXTREMUM) ~= nil and not value.text:find "range"
   elseif value.opcode == "shl" or value.opcode == "lshr" or value.opcode == "ashr" then
     local amount = analysis:operand(value, 2)
     return amount ~= nil and amount:ule(amount.width - 1).value == 1

@@ -286,7 +286,8 @@ function core.methods(class) end
 
 ---@param context scev.Context
 ---@param type scev.Type
----@return string
+---@return string name
+---@return integer width
 function core.type_name(context, type) end
 
 --- `undef`, `poison`, `null`, or a constant expression of the IR.

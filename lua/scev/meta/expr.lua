@@ -32,8 +32,8 @@
 ---@operator shr(scev.Operand): scev.Expr
 ---@operator band(scev.Operand): scev.Expr
 ---@operator bor(scev.Operand): scev.Expr
----@operator unm(): scev.Expr
----@operator bnot(): scev.Expr
+---@operator unm: scev.Expr
+---@operator bnot: scev.Expr
 ---@operator concat(any): string
 local Expr = {}
 

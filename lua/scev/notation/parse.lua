@@ -7,7 +7,12 @@ local types = require "scev.notation.types"
 
 local parse = {}
 
+---@class (private) scev.notation.Declarations
+---@field set_aside fun(name: string) frees a symbol's name for a new one
+---@field keep? boolean
+
 ---@class (private) scev.notation.Builder
+---@field declarations scev.notation.Declarations
 ---@field context scev.Context
 ---@field typing scev.notation.Typing
 ---@field default_loop string
@@ -82,15 +87,21 @@ end
 ---@return scev.Expr
 local function build_name(builder, node)
   local context, name = builder.context, types.name(builder.typing, node)
-  if name.known then
-    return name.known
+  local width, is_guess = types.width(builder.typing, node)
+  local known = name.known
+  if known and known.width == width and known.type:match "^ptr.*" == name.pointer then
+    return known
   elseif node.op == "name" and not builder.declares then
     syntax.fail(node.at, "the function has no integer or pointer %s", node.text)
+  elseif known then
+    builder.declarations.set_aside(known.name)
   end
-  local width = types.width(builder.typing, node)
   local declare = node.text:find "^[%%@]" and context.symbol or core.opaque
   local options = { width = name.pointer and width }
   name.known = attempt(node.at, declare, context, node.text, name.pointer or width, options)
+  if builder.declares and node.op == "name" then
+    types.guesses[name.known] = is_guess and "type" or not name.pointer and "no pointer" or nil
+  end
   return name.known
 end
 
@@ -114,9 +125,9 @@ local function apply(context, node, operands)
   if op == "typed" then
     return a
   elseif op == "neg" then
-    return -a
+    return a * -1
   elseif op == "not" then
-    return ~a
+    return ~a --[[@as scev.Expr]]
   elseif op == "shl" then
     return a << b
   elseif op == "lshr" then
@@ -158,9 +169,10 @@ local function build(builder, node)
   elseif op == "boolean" then
     return context:constant(node.text == "true")
   elseif op == "number" then
-    return attempt(node.at, context.constant, context, node.text, types.width(builder.typing, node))
+    local width = types.width(builder.typing, node)
+    return attempt(node.at, context.constant, context, node.text, width)
   elseif op == "vscale" then
-    return context:vscale(types.width(builder.typing, node))
+    return context:vscale((types.width(builder.typing, node)))
   end
   local operands = { flags = node.flags and table.concat(node.flags, " ") }
   for index, operand in ipairs(node) do
@@ -177,6 +189,35 @@ local function build(builder, node)
   return e
 end
 
+---Changes to a context's names, which are taken back on closing unless `keep` is set.
+---@param context scev.Context
+---@return scev.notation.Declarations
+local function tentative(context)
+  local symbols, loops = core.declarations(context)
+  local lengths, aside = { [symbols] = #symbols, [loops] = #loops }, {}
+  local function rename(from, to)
+    for index, name in ipairs(symbols) do
+      symbols[index] = name == from and to or name
+    end
+    symbols[from], symbols[to] = nil, symbols[from]
+  end
+  local function set_aside(name)
+    aside[name] = {}
+    rename(name, aside[name])
+  end
+  local function take_back(self)
+    for list, length in pairs(self.keep and {} or lengths) do
+      while #list > length do
+        list[table.remove(list)] = nil
+      end
+    end
+    for name, key in pairs(self.keep and {} or aside) do
+      rename(key, name)
+    end
+  end
+  return setmetatable({ set_aside = set_aside }, { __close = take_back })
+end
+
 ---@param context scev.Context
 ---@param text string
 ---@param options { type: string?, loop: string? }
@@ -185,8 +226,10 @@ local function read(context, text, options)
   local root = syntax.read(text, function(name)
     return context:find(name) or context:find_loop(name)
   end)
+  local declarations <close> = tentative(context)
   local builder = {
     context = context,
+    declarations = declarations,
     typing = types.infer(context, root, options.type),
     default_loop = options.loop or "L",
     declares = core.type(context) == "scev.Context",
@@ -194,23 +237,9 @@ local function read(context, text, options)
     started = {},
   }
   collect_needs(builder, root, {})
-  return build(builder, root)
-end
-
----Takes back, when closed, the declarations made since; unless its `keep` is set.
----@param context scev.Context
----@return { keep: boolean? }
-local function tentative(context)
-  local lists = { core.declarations(context) }
-  local lengths = { #lists[1], #lists[2] }
-  local function take_back(self)
-    for index, list in ipairs(lists) do
-      while not self.keep and #list > lengths[index] do
-        list[table.remove(list)] = nil
-      end
-    end
-  end
-  return setmetatable({}, { __close = take_back })
+  local e = build(builder, root)
+  declarations.keep = true
+  return e
 end
 
 ---@param self scev.Context
@@ -229,13 +258,7 @@ function parse.parse(self, text, options)
     type = options.type and core.type_name(self, options.type),
     loop = options.loop and tostring(options.loop),
   }
-  local declarations <close> = tentative(self)
-  local e, message = syntax.guard(text, options.name or "expression", read, self, text, checked)
-  if not e then
-    return nil, message
-  end
-  declarations.keep = true
-  return e
+  return syntax.guard(text, options.name or "expression", read, self, text, checked)
 end
 
 return parse

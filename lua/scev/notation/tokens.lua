@@ -8,6 +8,7 @@ local P, R, S, C, Cc, Cp, Ct = lpeg.P, lpeg.R, lpeg.S, lpeg.C, lpeg.Cc, lpeg.Cp,
 local blank = S " \t\r\n" + "\u{A0}" + "\u{FEFF}"
 local space = blank ^ 0
 local digit = R "09"
+local hexadecimal = "0" * S "xX" * R("09", "af", "AF") ^ 1
 local letter = R("az", "AZ") + "_"
 local continuation = letter + digit + S ".$"
 local identifier = letter * continuation ^ 0
@@ -57,7 +58,7 @@ local constant_expression = opcode * modifier ^ 0 * " " * typed_operand
 -- An operand's first word: its kind, and its text.
 local operand = Cc "abbreviation" * C "..."
   + Cc "nothing" * C(P "***COULDNOTCOMPUTE***" + "<<Unknown>>")
-  + Cc "number" * C(P "-" ^ -1 * ("0" * S "xX" * R("09", "af", "AF") ^ 1 + digit ^ 1))
+  + Cc "number" * C(hexadecimal + P "-" ^ -1 * -hexadecimal * digit ^ 1)
   + Cc "name" * C(name + constant_expression)
   + Cc "capture" * capture
   + Cc "type" * C(type_name)
@@ -83,9 +84,10 @@ local operator = C(keywords "smax umax smin umin umin_seq udiv urem")
 
 -- What opt writes after an expression on the same line, and before it.
 local remarks = (keywords "U Exits LoopDispositions" * ":" + ", actual taken") * (1 - P "\n") ^ 0
+local exit_label = (keywords "exit predicated symbolic constant max count" * " ") ^ 1 * "for "
 local label = "-->"
   + "Loop " * name * ":" * (1 - P " is ") ^ 1 * " is "
-  + (keywords "exit predicated symbolic constant max count" * " ") ^ 1 * "for " * (1 - P ": ") ^ 0 * ": "
+  + exit_label * (1 - P ": ") ^ 0 * ": "
   + keywords "Exits AccessFunction" * ":"
 
 local tokens = {

@@ -1,6 +1,7 @@
 -- The types of a syntax tree. Operands that must agree share a class, and a class takes its width
 -- from a cast, a written type or a known name, or else from the default.
 
+local core = require "scev.core"
 local syntax = require "scev.notation.syntax"
 
 local types = {}
@@ -10,12 +11,14 @@ local types = {}
 ---@field source? string what gave the width, for messages
 ---@field merged? scev.notation.Class
 ---@field hint? integer the width to take where nothing demands one
+---@field stated? boolean whether that comes from the text
 ---@field digits? integer the length of its longest constant
 
 ---@class (private) scev.notation.Name
 ---@field class scev.notation.Class
 ---@field pointer? string its type, if it is a pointer
 ---@field known? scev.Expr
+---@field guess? scev.notation.Guess what of the known type may yet give way
 
 ---@class (private) scev.notation.Typing
 ---@field context scev.Context
@@ -23,6 +26,12 @@ local types = {}
 ---@field classes table<scev.notation.Node, scev.notation.Class>
 ---@field choices scev.notation.Node[] whose operands are all pointers if one is
 ---@field default integer?
+
+---@alias (private) scev.notation.Guess "type"|"no pointer"
+
+-- For each symbol that a text declared without saying all of its type, what was guessed.
+---@type table<scev.Expr, scev.notation.Guess>
+types.guesses = setmetatable({}, { __mode = "k" })
 
 local STANDARD_WIDTH, WIDTH_LIMIT = 64, 8192
 
@@ -51,7 +60,8 @@ local function merge(a, b, at)
     syntax.fail(at, message, a.source, a.width, b.source, b.width)
   elseif a ~= b then
     a.source = a.width and a.source or b.source
-    a.width, a.hint, b.merged = a.width or b.width, a.hint or b.hint, a
+    a.width, a.hint, b.merged = a.width or b.width, b.stated and b.hint or a.hint or b.hint, a
+    a.stated = a.stated or b.stated
     a.digits = math.max(a.digits or 0, b.digits or 0)
   end
   return a
@@ -80,8 +90,13 @@ function types.name(typing, node)
     local known = node.op == "name" and typing.context:find(node.text) or nil
     local addresses = node.text:find "^@" or node.text == "null" or node.text:find "^getelementptr"
     local type = known and known.type or (addresses or node.text:find "^inttoptr") and "ptr"
+    local guess = types.guesses[known]
     typing.names[key] = {
-      class = { width = known and known.width, source = node.text },
+      class = {
+        [guess == "type" and "hint" or "width"] = known and known.width,
+        source = node.text,
+      },
+      guess = guess,
       pointer = type and type:match "^ptr.*",
       known = known,
     }
@@ -130,7 +145,7 @@ end
 local function make_pointer(typing, node, type)
   if node.op == "name" or node.op == "special" then
     local name = types.name(typing, node)
-    name.pointer = not name.known and type or name.pointer
+    name.pointer = (name.guess or not name.known) and type or name.pointer
     return name.pointer ~= nil
   elseif node.op == "add" and pointer_type(typing, node) then
     return true
@@ -164,7 +179,7 @@ local function infer_cast(typing, node)
   if not width or node.from then
     syntax.fail((node.from or node.to).at, "expected an integer type")
   elseif node.op:find "^ptr" then
-    leader(operand).hint = width
+    leader(operand).hint, leader(operand).stated = width, true
     make_pointer(typing, node[1], pointer_type(typing, node[1]) or "ptr")
   end
   return { width = width, source = "the " .. node.op }
@@ -227,23 +242,28 @@ function types.infer(context, root, default)
       make_pointer(typing, node, type)
     end
   end
+  for _, name in pairs(typing.names) do
+    local class = leader(name.class)
+    if name.pointer and not class.stated then
+      class.hint, class.stated = select(2, core.type_name(context, name.pointer)), true
+    end
+  end
   return typing
 end
 
 ---Without a stated default, a class that holds a long constant is made wide enough for it.
 ---@param typing scev.notation.Typing
 ---@param node scev.notation.Node
----@return integer
+---@return integer width
+---@return boolean is_guess
 function types.width(typing, node)
   local class = leader(typing.classes[node])
-  class.width = class.width or class.hint or typing.default
-  if not class.width then
-    class.width = STANDARD_WIDTH
-    while class.width < WIDTH_LIMIT and (class.digits or 0) > class.width * math.log(2, 10) + 1 do
-      class.width = 2 * class.width
-    end
+  local stated = class.width or class.stated and class.hint or typing.default
+  local width = stated or class.hint or STANDARD_WIDTH
+  while not stated and width < WIDTH_LIMIT and (class.digits or 0) > width * math.log(2, 10) + 1 do
+    width = 2 * width
   end
-  return class.width
+  return width, not stated
 end
 
 return types
