@@ -8,7 +8,7 @@ enum {
   FIRST_SAMPLES = 48,    /* come before an enumeration, which the budget may cut short */
   STEPS_TO_START = 40,   /* what setting a run up costs */
   UNJUDGED_DISCOUNT = 4, /* a step of the first run is this much cheaper */
-  MOST_SHRINKING_RUNS = 4000,
+  SHRINKING_BUDGET = 4000000
 };
 
 typedef struct Search {
@@ -20,7 +20,7 @@ typedef struct Search {
   Judge judge;
   Verdict verdict;
   uint64_t last_call; /* the way out at which this run stops, or 0 */
-  uint64_t spent, wasted;
+  uint64_t budget, spent, wasted;
 } Search;
 
 void laboratory_close(Laboratory *laboratory) {
@@ -124,7 +124,7 @@ static void try_input(Search *search, const Input *input) {
 }
 
 static bool has_budget(const Search *search) {
-  return search->spent < search->limits->budget;
+  return search->spent < search->budget;
 }
 
 static void sample(Search *search, Sampler *sampler, uint64_t count) {
@@ -163,13 +163,12 @@ static Int smaller_number(Arena *arena, Int number, uint32_t attempt) {
 }
 
 /* Whether it found a smaller counterexample. */
-static bool shrink_argument(Search *search, Counterexample *const *best, uint32_t index,
-                            uint64_t last_run) {
+static bool shrink_argument(Search *search, Counterexample *const *best, uint32_t index) {
   const Counterexample *before = *best;
   Arena *arena = &search->laboratory->input;
   Int number = before->input.arguments[index].number;
   uint32_t attempts = number.width ? int_needed_bits(number, SIGNED) + 1 : 0;
-  for (uint32_t i = 0; i < attempts && *best == before && search->verdict.runs < last_run; i++) {
+  for (uint32_t i = 0; i < attempts && *best == before && has_budget(search); i++) {
     Input input = input_keep(arena, search->function, &before->input);
     input.arguments[index].number = smaller_number(arena, number, i);
     if (input_size(arena, search->function, &input) < before->size)
@@ -179,13 +178,13 @@ static bool shrink_argument(Search *search, Counterexample *const *best, uint32_
 }
 
 static void shrink_all(Search *search, uint32_t assertion_count) {
-  uint64_t last_run = search->verdict.runs + MOST_SHRINKING_RUNS;
+  search->budget = search->spent + SHRINKING_BUDGET;
   for (uint32_t i = 0; i < assertion_count; i++) {
     Counterexample *const *best = &search->verdict.counterexamples[i];
     for (bool smaller = *best; smaller;) {
       smaller = false;
       for (uint32_t k = 0; k < search->function->argument_count; k++)
-        smaller |= shrink_argument(search, best, k, last_run);
+        smaller |= shrink_argument(search, best, k);
     }
   }
 }
@@ -194,8 +193,11 @@ Verdict search_counterexamples(Laboratory *laboratory, const Assertions *asserti
                                const SearchLimits *limits) {
   const IrFunction *function = assertions->function;
   Arena *arena = assertions->arena;
-  Search search = {
-      .laboratory = laboratory, .function = function, .limits = limits, .arena = arena};
+  Search search = {.laboratory = laboratory,
+                   .function = function,
+                   .limits = limits,
+                   .budget = limits->budget,
+                   .arena = arena};
   laboratory->input = laboratory->run = laboratory->test = (Arena){.host = arena->host};
   ir_machine_open(&laboratory->machine, function->module);
   course_open(&search.course, arena, &laboratory->run, &laboratory->machine, function);

@@ -159,7 +159,8 @@ done:
   end)
 
   it("lists what it cannot read, by line", function()
-    for _, text in ipairs { "(%n +", "%absent", "{0,+,1}<%done>", "(zext i8 %n to i9)", "(1 - %n)" } do
+    local texts = { "(%n +", "%absent", "{0,+,1}<%done>", "(zext i8 %n to i9)", "(1 - %n)" }
+    for _, text in ipairs(texts) do
       local result = check(reports.COUNT_UP, reports.value("%i", "phi", text))
       assert.same({ 0, 3 }, { result.claims, result.unread[1].line })
     end

@@ -1,6 +1,6 @@
--- Random functions with loops, as LLVM IR. Counters are narrow, so that wrapping is common and a few
--- inputs go a long way. Every choice comes from `draw(n)`, a number from 1 to n of which 1 gives the
--- simplest code, so a failing function shrinks with its list of choices.
+-- Random functions with loops, as LLVM IR. Counters are narrow, so that wrapping is common and a
+-- few inputs go a long way. Every choice comes from `draw(n)`, a number from 1 to n of which 1
+-- gives the simplest code, so a failing function shrinks with its list of choices.
 
 local idiom = require "spec.check.idioms"
 local values = require "spec.check.values"
@@ -10,6 +10,7 @@ local joined, literal, type_of, typed = values.joined, values.literal, values.ty
 
 local WIDTHS = { 8, 8, 8, 8, 8, 4, 4, 5, 6, 3, 16, 32, 64 }
 local STEPS = { 1, 1, 1, 1, -1, -1, -1, 2, 2, 3, 4, -2, -3, -4, 8 }
+local TABLE = [[@table = constant [12 x i8] c"\03\01\04\01\05\09\02\06\FF\80\00\07"]]
 
 local generator = {}
 
@@ -69,8 +70,7 @@ function Writer:access(pool)
       "getelementptr inbounds i8, ptr @table, %s",
       typed(self:table_index(pool))
     )
-  self.declarations['@table = constant [12 x i8] c"\\03\\01\\04\\01\\05\\09\\02\\06\\FF\\80\\00\\07"'] =
-    true
+  self.declarations[TABLE] = true
   if self.first and self:chance(30) then
     self:line("store %s, %s", typed(self:operand(pool, 8)), typed(address))
     return nil

@@ -30,6 +30,13 @@ local function of_i(says)
   return reports.value("%i", "phi", says)
 end
 
+local function predicated(count, ...)
+  local lines = "Predicated backedge-taken count is %s\n Predicates:\n    %s"
+  return reports.loop(lines:format(count, table.concat({ ... }, "\n    ")))
+end
+
+local OR_ZERO = ", actual taken count either this or zero."
+
 -- False reports about COUNT_UP: the kind of claim, the report, and the least %n that refutes it.
 reports.FALSE = {
   { "value", of_i "{0,+,2}<%loop>", 1 },
@@ -54,17 +61,17 @@ reports.FALSE = {
   { "never", reports.loop "Never ends.", 0 },
   {
     "max or zero",
-    reports.loop "constant max backedge-taken count is i8 -1, actual taken count either this or zero.",
+    reports.loop("constant max backedge-taken count is i8 -1" .. OR_ZERO),
     1,
   },
   {
     "count",
-    reports.loop "Predicated backedge-taken count is i8 7\n Predicates:\n    Compare predicate: %n sgt) 6",
+    predicated("i8 7", "Compare predicate: %n sgt) 6"),
     8,
   },
   {
     "count",
-    reports.loop "Predicated backedge-taken count is i8 7\n Predicates:\n    {%n,+,1}<%loop> Added Flags: <nusw>",
+    predicated("i8 7", "{%n,+,1}<%loop> Added Flags: <nusw>"),
     0,
   },
 }
@@ -74,9 +81,14 @@ reports.TRUE = {
   of_i "({0,+,1}<%loop> + (0 * (%n umin_seq (1 /u %n))))",
   of_i "select(i8 %n eq 0, 0, ({0,+,1}<%loop> * (%n /u %n)))",
   reports.loop "backedge-taken count is (zext i8 %n to i9)",
-  reports.loop "Predicated backedge-taken count is i8 7\n Predicates:\n    Equal predicate: %n == 7",
-  reports.loop "Predicated backedge-taken count is (0 smax %n)\n Predicates:\n    Compare predicate: %n sge) 0",
-  reports.loop "Predicated backedge-taken count is (%n umin 127)\n Predicates:\n    {%n,+,1}<%loop> Added Flags: <nusw>\n    {-128,+,(2 + (0 * %n))}<%loop> Added Flags: <nssw>\n    Compare predicate: %n ult) -128",
+  predicated("i8 7", "Equal predicate: %n == 7"),
+  predicated("(0 smax %n)", "Compare predicate: %n sge) 0"),
+  predicated(
+    "(%n umin 127)",
+    "{%n,+,1}<%loop> Added Flags: <nusw>",
+    "{-128,+,(2 + (0 * %n))}<%loop> Added Flags: <nssw>",
+    "Compare predicate: %n ult) -128"
+  ),
 }
 
 return reports

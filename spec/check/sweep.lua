@@ -75,7 +75,7 @@ local function shrunk(choices, kind, options)
 end
 
 -- Goes on until `options.loops` loops have been in functions that had a run to judge. `failed` gets
--- each failing seed, the kind of its first false claim, and a function that gives the shrunk text.
+-- each failing seed, the kind of its first false claim, and a function that shrinks it.
 function sweep.run(options, failed)
   local total = { functions = 0, loops = 0, claims = 0, tested = 0, runs = 0, failed = 0 }
   local seed = options.seed
@@ -122,8 +122,8 @@ function sweep.main(arguments)
       io.write("; seed ", seed, "\n", small(), "\n"):flush()
     end
   end)
-  local summary = "; $failed failed; $tested of $claims claims tested, in $runs runs of $loops loops "
-    .. "in $functions functions, from $seeds seeds"
+  local summary = "; $failed failed; $tested of $claims claims tested, in $runs runs of "
+    .. "$loops loops in $functions functions, from $seeds seeds"
   print((summary:gsub("%$(%l+)", total)))
   return total.failed == 0
 end

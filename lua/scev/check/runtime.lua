@@ -57,7 +57,8 @@ entry:
   %ran = load atomic i64, ptr @$ran monotonic, align 8
   %checks = load atomic i64, ptr @$checks monotonic, align 8
   %failed = load atomic i64, ptr @$failed monotonic, align 8
-  %written = call i32 (i32, ptr, ...) @dprintf(i32 2, ptr @$summary, ptr @$module, i64 %ran, i64 {placed}, i64 %checks, i64 %failed)
+  %written = call i32 (i32, ptr, ...) @dprintf(i32 2, ptr @$summary, ptr @$module,
+    i64 %ran, i64 {placed}, i64 %checks, i64 %failed)
   ret void
 }
 ]]

@@ -36,6 +36,16 @@ local function bits_of(flags)
   return bits
 end
 
+---@param made integer? a handle or an index
+---@param subject string
+---@return integer
+local function fitting(made, subject)
+  if not made then
+    syntax.fail(1, "%s does not fit the function", subject)
+  end
+  return made --[[@as integer]]
+end
+
 ---What the inference of types asks of a context.
 ---@param name string
 ---@return { type: string, width: integer }?
@@ -82,8 +92,8 @@ function Transcriber:build(typing, node, certain)
     self.widths_of[key] = self.widths_of[key] or {}
     self.widths_of[key][draft.width] = true
   end
-  return self.claims:node(draft, LEAF_KINDS[node.op] or node.op)
-    or syntax.fail(node.at, "%s does not fit the function", node.text or draft.loop or "this")
+  local handle = self.claims:node(draft, LEAF_KINDS[node.op] or node.op)
+  return fitting(handle, node.text or draft.loop or "an operation")
 end
 
 ---@param node scev.notation.Node
@@ -125,7 +135,10 @@ function Transcriber:expression(text, width)
     handle, problem = syntax.guard(text, "", self.build, self, self:infer(root, guess), root, false)
     handles[#handles + 1] = handle
   end
-  return #handles > 0 and handles or syntax.fail(1, "%s", (problem or ""):gsub("^[%d:]* ", ""))
+  if #handles == 0 then
+    syntax.fail(1, "%s", problem and problem:match " (.*)" or "the text does not give its type")
+  end
+  return handles
 end
 
 ---@param statement scev.check.Statement
@@ -134,8 +147,8 @@ end
 function Transcriber:add(statement, ...)
   local claim = { value = statement.value, loop = statement.loop, ... }
   claim.exit, claim.exit_number = statement.exit, statement.exit_number
-  return self.claims:add(claim, statement.kind)
-    or syntax.fail(1, "it does not fit %s", statement.value or "loop " .. statement.loop)
+  local subject = statement.value or statement.loop
+  return fitting(self.claims:add(claim, statement.kind), "the claim about " .. subject)
 end
 
 ---@param statement scev.check.Statement
@@ -180,7 +193,7 @@ end
 local function widths_in(text)
   local seen, widths = { [64] = true }, { 64 }
   for digits in text:gmatch "%f[%w.%%@]i(%d%d?%d?)%f[^%w.]" do
-    local width = tonumber(digits)
+    local width = tonumber(digits) or 0
     widths[#widths + 1] = not seen[width] and width > 0 and width or nil
     seen[width] = true
   end
