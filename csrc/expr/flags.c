@@ -50,8 +50,9 @@ Flags fold_implied_flags(Context *ctx, const Draft *draft) {
   if (draft->kind != EXPR_REC && binary && flags != FLAGS_BOTH && expr_is_constant(first) &&
       !expr_is_constant(second))
     flags = gain(ctx, draft, flags, &BY_RANGE, flags_with_constant(ctx, draft));
-  /* Within [0, 2^(w-1)) the two readings agree. */
-  if ((flags & FLAGS_BOTH) == FLAG_NSW && all_non_negative(ctx, draft))
+  /* Within [0, 2^(w-1)) the two readings agree. A step that is a recurrence itself may leave it. */
+  if ((flags & FLAGS_BOTH) == FLAG_NSW && (binary || draft->kind != EXPR_REC) &&
+      all_non_negative(ctx, draft))
     flags = gain(ctx, draft, flags, &NON_NEGATIVE, FLAG_NUW);
   /* (x / y) * y <= x */
   if (draft->kind == EXPR_MUL && binary && (divides_by(first, second) || divides_by(second, first)))

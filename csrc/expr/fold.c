@@ -103,7 +103,8 @@ ExprList draft_flattened(Context *ctx, const Draft *draft, uint32_t most, Flags 
     const Expr *operand = draft->operands[i];
     if (is_spliced(draft, operand, most)) {
       list_append(ctx, &list, operand->operands, operand->count);
-      *flags &= operand->flags;
+      /* The outer flags may rest on the range that a flag of this use gave, which is now lost. */
+      *flags &= operand->use_flags & ~operand->flags ? 0 : operand->flags;
     } else {
       list_push(ctx, &list, operand);
     }

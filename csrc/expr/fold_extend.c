@@ -38,12 +38,15 @@ static const Expr *extend_remainder(Context *ctx, const Draft *cast) {
 }
 
 /* The extension, applied to each operand. A flag of the narrow use alone says nothing of the wide
- * node elsewhere. */
+ * node elsewhere; nor does one that came from a range which such a flag gave. */
 static const Expr *distributed(Context *ctx, const Draft *cast) {
   const Expr *a = cast->operands[0];
   Sign sign = kind_sign(cast->kind);
   ExprList operands = resized_operands(ctx, a, cast->type.width, sign);
-  return expr_rebuild(ctx, a, operands.items, a->flags & flag_of(sign));
+  Flags flags = a->flags & flag_of(sign);
+  if (flags && expr_is_constant(a->operands[0]) && expr_may_break_flag(ctx, a))
+    flags = 0;
+  return expr_rebuild(ctx, a, operands.items, flags);
 }
 
 static const Expr *extend_quotient(Context *ctx, const Draft *cast) {

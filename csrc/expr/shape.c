@@ -113,13 +113,29 @@ typedef struct Hazards {
   Map passed; /* the nodes that the evaluated expression shows to have a value */
 } Hazards;
 
+/* A flag that came from one phi's increment may be false, and that phi is then poison. */
+static bool has_own_flag(const Expr *e) {
+  return e->use_flags || (e->kind == EXPR_REC && (e->flags & ~e->canonical->notes.established));
+}
+
+static Visit find_own_flag(void *data, const Expr *e) {
+  (void)data;
+  if (!(e->traits & (HAS_USE_FLAGS | HAS_RECURRENCE)))
+    return VISIT_NEXT;
+  return has_own_flag(e) ? VISIT_STOP : VISIT_OPERANDS;
+}
+
+bool expr_may_break_flag(Context *ctx, const Expr *e) {
+  return expr_walk(ctx, e, find_own_flag, NULL);
+}
+
 /* What can make a node lack a value although its operands have one. */
 static bool is_hazard(Context *ctx, const Expr *e) {
   if (e->kind == EXPR_SYMBOL)
     return !e->symbol->never_poison;
   if (e->kind == EXPR_UDIV)
     return !expr_is_non_zero(ctx, e->operands[1]);
-  return e->use_flags;
+  return has_own_flag(e);
 }
 
 /* Marks all that is surely evaluated: of a sequential operator, only the first operand. */

@@ -131,8 +131,13 @@ static Form read_choice(Knowledge *knowledge, const Expr *e, Sign sign) {
   Arena *arena = &knowledge->store.ctx->scratch;
   uint32_t first = e->kind == EXPR_SELECT;
   Form *operands = arena_allocate(arena, e->count * sizeof *operands);
-  for (uint32_t i = first; i < e->count; i++)
-    operands[i] = knowledge_read(knowledge, e->operands[i], sign);
+  for (uint32_t i = first; i < e->count; i++) {
+    /* Reading makes facts of flags, and those of an operand that is skipped may be false. */
+    const Expr *operand = e->operands[i];
+    bool doubtful =
+        i && !kind_is_extremum(e->kind) && expr_may_break_flag(knowledge->store.ctx, operand);
+    operands[i] = knowledge_read(knowledge, doubtful ? operand->canonical : operand, sign);
+  }
   Form form = new_atom(knowledge, e, sign);
   LinearTerm term = form.terms[0];
   for (uint32_t i = first; i < e->count; i++) {

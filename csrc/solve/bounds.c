@@ -91,9 +91,12 @@ static Range combine(Arena *arena, Kind kind, Range a, Range b, Flags flags, Sig
 static Range combined_range(BoundsStore *store, const Expr *e, Sign sign) {
   Flags flags = e->kind <= EXPR_MUL ? partial_flags(store, e) : 0;
   Range range = operand(store, e, 0)->range[sign];
-  for (uint32_t i = 1; i < e->count; i++)
-    range = combine(&store->ctx->scratch, e->kind, range, operand(store, e, i)->range[sign], flags,
-                    sign);
+  for (uint32_t i = 1; i < e->count; i++) {
+    Range next = operand(store, e, i)->range[sign];
+    /* A sequence may stop before an operand that never has a value. */
+    if (e->kind != EXPR_UMIN_SEQ || !range_is_empty(next))
+      range = combine(&store->ctx->scratch, e->kind, range, next, flags, sign);
+  }
   return range;
 }
 

@@ -40,15 +40,12 @@ Range range_after_steps(Context *ctx, const Bounds *start, const Bounds *step, I
                        preferred);
 }
 
-/* Whether every step is at least zero, or at most zero, as a signed number. */
+/* Whether the step is at least zero, or at most zero, as a signed number. */
 static bool moves_one_way(BoundsStore *store, const Expr *rec, bool upwards) {
   Arena *arena = &store->ctx->scratch;
   Range zero = range_single(arena, int_from(arena, rec->type.width, 0));
-  for (uint32_t i = 1; i < rec->count; i++)
-    if (!range_always(arena, upwards ? CMP_SGE : CMP_SLE,
-                      store->get(store, rec->operands[i])->range[SIGNED], zero))
-      return false;
-  return true;
+  return range_always(arena, upwards ? CMP_SGE : CMP_SLE,
+                      store->get(store, rec->operands[1])->range[SIGNED], zero);
 }
 
 static Range by_flags(BoundsStore *store, const Expr *rec, Sign preferred) {
@@ -57,7 +54,8 @@ static Range by_flags(BoundsStore *store, const Expr *rec, Sign preferred) {
   Range range = range_full(arena, rec->type.width);
   if (expr_has_flag(rec, UNSIGNED))
     range = range_allowed_by(arena, CMP_UGE, start->range[UNSIGNED]);
-  if (!expr_has_flag(rec, SIGNED))
+  /* A step that is a recurrence itself may wrap, and so change its sign. */
+  if (!expr_has_flag(rec, SIGNED) || !expr_is_affine(rec))
     return range;
   bool rises = moves_one_way(store, rec, true);
   if (!rises && !moves_one_way(store, rec, false))

@@ -82,6 +82,24 @@ static uint64_t trip_multiple(const Solver *solver, const Limit *limit) {
   return int_low_word(multiple, UNSIGNED);
 }
 
+/* The predicates in sequence. One may divide by what only a later one, or an exit that comes
+ * earlier, keeps from being zero; such a division is made total. */
+static const Expr *safe_union(const Solver *solver, const ExprList *predicates) {
+  Context *ctx = solver->ctx;
+  ExprList safe = {0};
+  for (uint32_t i = 0; i < predicates->count; i++) {
+    const Expr *predicate = predicates->items[i];
+    const Expr *total = expr_total(ctx, predicate);
+    if (total != predicate && total->kind == EXPR_COMPARE) {
+      const Guard *guards = guards_with(ctx, &ctx->scratch, solver->problem->guards,
+                                        predicates_union(ctx, &safe), NULL);
+      total = simplify(knowledge_new(ctx, guards), total);
+    }
+    list_push(ctx, &safe, total);
+  }
+  return predicates_union(ctx, &safe);
+}
+
 static Count published(const Solver *solver, Limit limit, uint64_t multiple) {
   Context *ctx = solver->ctx;
   bool never = limit_is_never(&limit) && !limit.predicates.count;
@@ -94,13 +112,15 @@ static Count published(const Solver *solver, Limit limit, uint64_t multiple) {
     limit.count = limit.most;
   if (limit.count && (expr_is_constant(limit.count) || !limit.bound))
     limit.bound = limit.count;
+  if (limit.bound && !limit.count) /* it may speak of an exit that is never reached */
+    limit.bound = expr_total(ctx, limit.bound);
   ExprList predicates = limit.most ? solver->problem->assumed : (ExprList){0};
   predicates_add(ctx, &predicates, predicates_union(ctx, &limit.predicates));
   return (Count){.exact = limit.count,
                  .constant_max = limit.most,
                  .symbolic_max = limit.bound ? limit.bound : limit.most,
                  .multiple = expr_integer(ctx, INT_WORD_BITS, (int64_t)multiple),
-                 .predicate = predicates_union(ctx, &predicates),
+                 .predicate = safe_union(solver, &predicates),
                  .max_or_zero = limit.max_or_zero && limit.most,
                  .never = never,
                  .obstacle = limit.count ? (Claim){0} : limit.obstacle};

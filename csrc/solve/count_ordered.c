@@ -159,8 +159,9 @@ static bool has_no_time_to_wrap(const Walk *walk, const Expr *stride) {
     return false;
   Int steps = int_offset(arena, int_resize(arena, horizon->value, walk->width, UNSIGNED), -1);
   Int room = most_of(walk, gap(walk, walk->start, type_end_ahead(walk, true)), UNSIGNED, false);
-  return !int_less(int_div(arena, room, most_of(walk, stride, UNSIGNED, true), UNSIGNED), steps,
-                   UNSIGNED);
+  Int longest = most_of(walk, stride, UNSIGNED, true);
+  return !int_mul_overflows(arena, longest, steps, UNSIGNED) &&
+         !int_less(room, int_mul(arena, longest, steps), UNSIGNED);
 }
 
 /* An inclusive bound is passed one step later. At the end of the type that needs a wider one. */
@@ -345,6 +346,10 @@ Limit count_to_varying_bound(const Solver *solver, const Test *test) {
   Walk walk = walk_of(solver, test);
   Int farthest = most_of(&walk, test->right, walk.sign, walk.upwards);
   Test fixed = {test->comparison, test->left, expr_constant(solver->ctx, farthest)};
-  Limit limit = count_to_bound(solver, &fixed);
+  /* The real test may fail first, so the fixed one must not be taken to end for fear of poison. */
+  Solver relaxed = *solver;
+  relaxed.sole = solver->sole && expr_is_constant(walk.step) &&
+                 !(walk.inclusive && fixed.right == type_end_ahead(&walk, true));
+  Limit limit = count_to_bound(&relaxed, &fixed);
   return limit.ends_if ? (Limit){0} : (Limit){.most = limit.most, .predicates = limit.predicates};
 }
