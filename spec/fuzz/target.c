@@ -15,7 +15,6 @@ typedef struct Trial {
   IrModule module, rewritten;
   IrMachine machine;
   Analysis analysis;
-  bool analysing;
   uint64_t choices;
 } Trial;
 
@@ -81,15 +80,39 @@ static void run(Trial *trial, const IrFunction *function) {
   ir_run(machine, function, arguments);
 }
 
-static void analyse(Trial *trial, const IrFunction *function) {
-  Limits limits = limits_standard();
+static Slice report(Trial *trial, bool extended) {
   Text text = {.arena = &trial->arena};
-  analysis_open(&trial->analysis, &trial->host, function, &limits);
-  trial->analysing = true;
   analysis_enter(&trial->analysis);
-  analysis_report(&trial->analysis, &text, (ReportOptions){.extended = choose(trial, 2)});
-  trial->analysing = false;
+  analysis_report(&trial->analysis, &text, (ReportOptions){.extended = extended});
+  return text_contents(&text);
+}
+
+static Limits choose_limits(Trial *trial) {
+  Limits limits = limits_standard();
+  if (choose(trial, 4))
+    return limits;
+  limits.max_arith_depth = (uint32_t)choose(trial, 4);
+  limits.max_cast_depth = (uint32_t)choose(trial, 4);
+  limits.max_value_size = (uint32_t)choose(trial, 32);
+  limits.max_guards = (uint32_t)choose(trial, 4);
+  return limits;
+}
+
+static void analyse(Trial *trial, const IrFunction *function) {
+  Limits limits = choose_limits(trial);
   analysis_close(&trial->analysis);
+  analysis_open(&trial->analysis, &trial->host, function, &limits);
+  bool extended = choose(trial, 2);
+  Slice first = report(trial, extended);
+  if (choose(trial, 2))
+    return;
+  report(trial, !extended);
+  analysis_enter_explained(&trial->analysis);
+  Slice second = report(trial, extended);
+  if (!slice_equal(first, second)) {
+    (void)fwrite(first.bytes, 1, first.length, stderr);
+    fail("other questions changed that report to:", second);
+  }
 }
 
 static void edit(Trial *trial, IrEdits *edits, const IrValue *instruction) {
@@ -146,8 +169,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   trial.module = trial.rewritten = (IrModule){.arena = trial.arena, .scratch = trial.arena};
   char *text = memcpy(calloc(size + 1, 1), bytes, size);
   run_stages(&trial, (Slice){text, size});
-  if (trial.analysing)
-    analysis_close(&trial.analysis);
+  analysis_close(&trial.analysis);
   ir_machine_close(&trial.machine);
   ir_close(&trial.rewritten);
   ir_close(&trial.module);
