@@ -10,10 +10,10 @@ enum { LEADER_LIMIT = 16 };
 
 typedef struct Class {
   const IrValue *last_leader; /* leaders do not dominate each other */
-  /* Whether every member keeps no more than `shared`, which any literal member then limits. */
-  bool levelled;
+  Promises shared;            /* by the literal members, and whatever else they stand for */
   bool has_shared;
-  Promises shared;
+  bool levelled; /* whether every member keeps no more than `shared` */
+  bool has_new_phi;
 } Class;
 
 typedef struct Leaders {
@@ -122,15 +122,15 @@ static void replace_by_only_input(Gvn *gvn, const IrValue *phi) {
   gvn->outcomes[phi->index].replacement = only;
 }
 
-/* A constant or a leader that has the term at the end of a block, or null. */
+/* A constant or a leader that has the term just before an instruction, or null. */
 static const IrValue *available_value(const Leaders *leaders, const Term *term,
-                                      const IrBlock *block) {
+                                      const IrValue *place) {
   if (term->kind == TERM_CONSTANT)
     return term->value;
   const Class *class = class_of(leaders, term);
   const IrValue *leader = class ? class->last_leader : NULL;
   for (int tried = 0; leader && tried < LEADER_LIMIT; tried++) {
-    if (layout_dominates(leader, ir_terminator(block)))
+    if (layout_dominates(leader, place))
       return leader;
     leader = leaders->gvn->outcomes[leader->index].earlier_leader;
   }
@@ -147,15 +147,20 @@ static void try_new_phi(Leaders *leaders, const IrValue *value) {
   const IrValue **incoming =
       ARENA_ARRAY(evaluation->scratch, const IrValue *, place->arrival_count);
   for (uint32_t i = 0; i < place->arrival_count; i++) {
-    const Term *result = translation.results[i].term;
-    if (result && !(incoming[i] = available_value(leaders, result, place->arrivals[i].from)))
+    Derived result = translation.results[i];
+    if (!result.term)
+      continue;
+    incoming[i] = available_value(leaders, result.term, ir_terminator(place->arrivals[i].from));
+    /* A new phi's promises are settled, and cannot be limited again. */
+    if (!incoming[i] || (ir_is_local(incoming[i]) && class_of(leaders, result.term)->has_new_phi))
       return;
   }
   NewPhi *phi = gvn->outcomes[value->index].new_phi = ARENA_NEW(gvn->arena, NewPhi);
   phi->block = translation.block;
   phi->incoming = arena_copy(gvn->arena, incoming, place->arrival_count * sizeof(IrValue *));
-  /* The phi stands for all that the value does, whatever their promises come to. */
-  share_with_results(leaders, translation, (Promises){0});
+  Class *class = class_of(leaders, solver_term(gvn, value));
+  class->has_new_phi = true;
+  share_with_results(leaders, translation, class->shared);
 }
 
 static void share_with_leader(Leaders *leaders, const IrValue *value) {
@@ -167,8 +172,10 @@ static void share_with_leader(Leaders *leaders, const IrValue *value) {
     promises_share(&gvn->outcomes[leader->index].promises, outcome->promises);
   else if (leader && ir_is_local(leader) && leader->opcode == IR_PHI)
     gvn->outcomes[leader->index].promises.flags = 0;
-  if (is_literal(gvn, value))
+  if (is_literal(gvn, value)) {
+    limit_class(class_of(leaders, solver_term(gvn, value)), outcome->promises);
     return;
+  }
   level(leaders, solver_term(gvn, value));
   if (!leader)
     outcome->promises.flags = 0;
@@ -183,7 +190,7 @@ static void share_with_leader(Leaders *leaders, const IrValue *value) {
   share_with_results(leaders, translation, outcome->promises);
 }
 
-static void share_within_classes(Leaders *leaders, IrValues values) {
+static void strip_given_sources(Leaders *leaders) {
   Gvn *gvn = leaders->gvn;
   for (uint32_t i = 0; i < gvn->given_sources.count; i++) {
     GivenSource given = gvn->given_sources.items[i];
@@ -193,17 +200,36 @@ static void share_within_classes(Leaders *leaders, IrValues values) {
     level(leaders, term);
     limit_class(class_of(leaders, term), (Promises){0});
   }
-  for (int pass = 0; pass < 2; pass++) {
-    for (uint32_t i = 0; i < values.count; i++) {
-      const IrValue *value = values.items[i];
-      Class *class = class_of(leaders, solver_term(gvn, value));
-      if (!class->levelled || !is_literal(gvn, value))
-        continue;
-      if (pass == 0)
-        limit_class(class, promises_of(value));
-      else
-        promises_share(&gvn->outcomes[value->index].promises, class->shared);
-    }
+}
+
+/* Where the facts make an operand equal to a preferred value, that is used instead. */
+static const IrValue *preferred_operand(const Leaders *leaders, const IrValue *operand,
+                                        Cell facts, const IrValue *place) {
+  Gvn *gvn = leaders->gvn;
+  if (!ir_is_local(operand))
+    return operand;
+  const Term *own = solver_term(gvn, operand);
+  const Term *term = facts_refine(&gvn->evaluation, solver_cell(gvn, facts), own);
+  const IrValue *preferred = term == own ? NULL : available_value(leaders, term, place);
+  return preferred ? preferred : operand;
+}
+
+static void prefer_operands(const Leaders *leaders, const IrValue *user) {
+  Gvn *gvn = leaders->gvn;
+  Outcome *outcome = &gvn->outcomes[user->index];
+  outcome->operands = NULL;
+  if (user->kind != IR_INSTRUCTION || user->opcode == IR_PHI || outcome->replacement)
+    return;
+  solver_begin(gvn, user);
+  Cell facts = gvn->layout.values[user->index].facts;
+  for (uint32_t i = 0; i < user->operand_count; i++) {
+    const IrValue *operand = preferred_operand(leaders, user->operands[i], facts, user);
+    if (operand == user->operands[i])
+      continue;
+    if (!outcome->operands)
+      outcome->operands =
+          arena_copy(gvn->arena, user->operands, user->operand_count * sizeof(IrValue *));
+    outcome->operands[i] = operand;
   }
 }
 
@@ -230,6 +256,7 @@ bool leaders_choose(Gvn *gvn) {
 
   for (uint32_t i = 0; i < values.count; i++)
     share_with_leader(&leaders, values.items[i]);
+  strip_given_sources(&leaders);
   for (uint32_t i = 0; i < values.count; i++) {
     const IrValue *value = values.items[i];
     if (gvn->outcomes[value->index].replacement)
@@ -240,6 +267,12 @@ bool leaders_choose(Gvn *gvn) {
              evaluation_caution(&gvn->evaluation, value) != CAUTION_LITERAL)
       try_new_phi(&leaders, value);
   }
-  share_within_classes(&leaders, values);
+  for (uint32_t i = 0; i < values.count; i++) {
+    const Class *class = class_of(&leaders, solver_term(gvn, values.items[i]));
+    if (class->levelled && is_literal(gvn, values.items[i]))
+      promises_share(&gvn->outcomes[values.items[i]->index].promises, class->shared);
+  }
+  for (uint32_t i = 0; i < gvn->values.count; i++)
+    prefer_operands(&leaders, gvn->values.items[i]);
   return true;
 }

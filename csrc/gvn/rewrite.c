@@ -40,8 +40,9 @@ static void mark_operands(Gvn *gvn, Worklist *pending, const IrValue *user) {
       if (solver_is_reachable(gvn, &place->arrivals[i]))
         mark_used(gvn, pending, incoming[i]);
   } else if (!is_decided(gvn, user)) {
+    const IrValue **operands = gvn->outcomes[user->index].operands;
     for (uint32_t i = 0; i < user->operand_count; i++)
-      mark_used(gvn, pending, user->operands[i]);
+      mark_used(gvn, pending, (operands ? operands : user->operands)[i]);
   }
 }
 
@@ -155,8 +156,12 @@ static void rewrite_instruction(const Gvn *gvn, IrEdits *edits, const IrValue *v
   } else if (value->opcode == IR_PHI && has_fewer_edges) {
     NewPhi phi = {value->block, gvn->layout.values[value->index].incoming, value->name};
     ir_rewrite(edits, value, phi_text(gvn, phi, value->type));
-  } else if (layout_has_result(value)) {
-    promises_apply(edits, value, outcome->promises);
+  } else {
+    if (layout_has_result(value))
+      promises_apply(edits, value, outcome->promises);
+    for (uint32_t i = 0; outcome->operands && i < value->operand_count; i++)
+      if (outcome->operands[i] != value->operands[i])
+        ir_replace_operand(edits, value, value->operands[i], outcome->operands[i]->name);
   }
 }
 

@@ -106,6 +106,14 @@ const Term *term_special(Terms *terms, IrKind kind, const IrType *type) {
   return term_constant(terms, ir_simple_constant(terms->module, kind, type));
 }
 
+static bool is_commutative_call(const IrCall *call) {
+  IrIntrinsic intrinsic = call->intrinsic;
+  return ((intrinsic >= IR_UMIN && intrinsic <= IR_SADD_SAT) ||
+          intrinsic == IR_UADD_WITH_OVERFLOW || intrinsic == IR_SADD_WITH_OVERFLOW ||
+          intrinsic == IR_UMUL_WITH_OVERFLOW || intrinsic == IR_SMUL_WITH_OVERFLOW) &&
+         call->arguments[0] == call->arguments[1];
+}
+
 static bool can_exchange_operands(const IrValue *model) {
   switch (model->opcode) {
   case IR_ADD:
@@ -116,6 +124,7 @@ static bool can_exchange_operands(const IrValue *model) {
   case IR_FADD:
   case IR_FMUL:
   case IR_ICMP: return true;
+  case IR_CALL: return is_commutative_call(model->call);
   default: return false;
   }
 }

@@ -1,0 +1,130 @@
+local json = require "dkjson"
+local scev = require "scev"
+local shell = require "spec.support.shell"
+
+local TEXT = [[
+define i8 @f(i8 %x, i8 %y) {
+entry:
+  %a = add i8 %x, 1
+  %unrelated = mul i8 %y, 0
+  %same = icmp eq i8 %x, %y
+  br i1 %same, label %then, label %exit
+then:
+  %"b c" = add i8 %y, 1
+  %differ = icmp ne i8 %a, %"b c"
+  br i1 %differ, label %never, label %exit
+never:
+  %lost = add i8 %x, 2
+  ret i8 %lost
+exit:
+  ret i8 %a
+}
+]]
+
+local function numbering_of(text, options)
+  return assert(scev.read(text)):func("f"):gvn(options)
+end
+
+describe("f:gvn()", function()
+  local numbering = numbering_of(TEXT, { check = true })
+
+  it("gives classes, leaders and unreachable blocks", function()
+    local class = { expression = "add %x, 1", leader = "%a", members = { "%a", '%"b c"' } }
+    assert.same(class, numbering:class "b c")
+    assert.equal("%a", numbering:leader '%"b c"')
+    assert.equal("false", numbering:leader "differ")
+    assert.equal("%x", numbering:leader "%x")
+    assert.is_false(numbering:equal("%x", "%y"))
+    assert.same({ "%never" }, numbering.unreachable)
+    assert.is_nil(numbering:leader "%lost")
+    assert.is_nil(numbering:why("%lost", "%a"))
+  end)
+
+  it("says why, with the predicates and without what is unrelated", function()
+    local proof = numbering:why("%a", "b c")
+    local predicate = { text = "%y eq %x", condition = "%same", from = "%entry", to = "%then" }
+    assert.same({ predicate }, proof.predicates)
+    assert.equal(2, #proof.values)
+    assert.same({ predicate }, numbering:why("%differ").predicates)
+    assert.is_nil(numbering:why("%a", "%x"))
+  end)
+
+  it("lists the steps", function()
+    assert.same({ sweep = 1, value = "%a", expression = "add %x, 1" }, numbering.steps[1])
+    assert.same({ sweep = 1, from = "%then", to = "%exit" }, numbering.steps[#numbering.steps])
+  end)
+
+  it("names a wrong argument", function()
+    local f = assert(scev.read(TEXT)):func "f"
+    for message, action in pairs {
+      ["#2 to 'why' (@f has no value '%z')"] = { numbering.why, numbering, "%a", "%z" },
+      ["#1 to 'leader' (string expected, got nil)"] = { numbering.leader, numbering },
+      ["#1 to 'gvn' (table expected, got string)"] = { f.gvn, f, "check" },
+      ["#1 to 'gvn' (unknown option 'chek')"] = { f.gvn, f, { chek = true } },
+      ["'effort': integer expected, got float"] = { f.gvn, f, { effort = 0.5 } },
+      ["'effort' must be from 0"] = { f.gvn, f, { effort = -1 } },
+    } do
+      assert.matches(message, select(2, pcall(table.unpack(action))), 1, true)
+    end
+  end)
+
+  -- Each sweep tells one more stage of a shift register from the rest.
+  local function shift_register(length)
+    local lines = { "define i8 @f(i1 %c) {\nentry: br label %loop\nloop:" }
+    for stage = 1, length do
+      lines[#lines + 1] = ("%%s%d = phi i8 [ 0, %%entry ], [ %%s%d, %%loop ]"):format(
+        stage,
+        stage - 1
+      )
+    end
+    lines[#lines + 1] = "%s0 = add i8 %s1, 1\nbr i1 %c, label %loop, label %exit"
+    return ("%s\nexit: ret i8 %%s%d }"):format(table.concat(lines, "\n"), length)
+  end
+
+  it("gives up its optimism when that takes too long, and says so", function()
+    assert.is_false(numbering_of(shift_register(20)).counts.limited)
+    local long = numbering_of(shift_register(600), { check = true })
+    assert.is_true(long.counts.sweeps < 150)
+    assert.matches("the limit 'effort' was reached", tostring(long), 1, true)
+    assert.equal("%s600", long:leader "%s600")
+  end)
+
+  it("takes a chain of any depth", function()
+    local lines = { "define i8 @f(i8 %a0, ptr %p) {" }
+    for link = 1, 20000 do
+      lines[link + 1] = ("%%a%d = mul i8 %%a%d, 3"):format(link, link - 1)
+    end
+    local text = table.concat(lines, "\n") .. "\n%r = add i8 %a20000, 0\nret i8 %r }"
+    local _, counts = assert(scev.read(text)):gvn()
+    assert.equal(1, counts[1].removed)
+  end)
+end)
+
+describe("scev gvn", function()
+  it("writes the module", function()
+    assert.equal(assert(scev.read(TEXT)):gvn(), shell.output("scev gvn --check -", TEXT))
+  end)
+
+  it("gives the same result for a file with CRLF and a byte-order mark", function()
+    local saved = "\u{FEFF}" .. TEXT:gsub("\n", "\r\n")
+    assert.equal(shell.output("scev gvn --json -", TEXT), shell.output("scev gvn --json -", saved))
+    local again = shell.output("scev gvn -", saved):gsub("\r", ""):gsub("\u{FEFF}", "")
+    assert.equal(shell.output("scev gvn -", TEXT), again)
+  end)
+
+  it("writes JSON with a version", function()
+    local document = json.decode(shell.output("scev gvn --json -", TEXT))
+    assert.same({ "scev-gvn", 1, "<stdin>" }, { document.format, document.version, document.file })
+    local func = document.functions[1]
+    assert.same({ "f", 4, { "%never" } }, { func.name, func.counts.removed, func.unreachable })
+    assert.equal("%y eq %x", func.changes[2].predicates[1].text)
+  end)
+
+  it("refuses bad input and wrong usage", function()
+    local bad = shell.run("scev gvn -", "define i8 @f() { ret i8 %x }")
+    assert.same({ 1, "" }, { bad.status, bad.stdout })
+    assert.matches("<stdin>:1:", bad.stderr, 1, true)
+    assert.equal(2, shell.run("scev gvn examples/sum.ll examples/sum.ll").status)
+    assert.equal(2, shell.run("scev gvn --json --steps examples/sum.ll").status)
+  end)
+end)
