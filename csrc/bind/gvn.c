@@ -197,32 +197,8 @@ static int rewrite_module(lua_State *lua) {
   return 2;
 }
 
-/* The methods are written in Lua, in a module that is loaded when one is first called. */
-static int call_in_lua(lua_State *lua, const char *name) {
-  lua_getglobal(lua, "require");
-  lua_pushliteral(lua, "scev.gvn");
-  lua_call(lua, 1, 1);
-  lua_getfield(lua, -1, name);
-  lua_insert(lua, 1);
-  lua_pop(lua, 1);
-  lua_call(lua, lua_gettop(lua) - 1, LUA_MULTRET);
-  return lua_gettop(lua);
-}
-
-static int function_gvn(lua_State *lua) {
-  bind_check_function(lua, 1);
-  return call_in_lua(lua, "number");
-}
-
-static int module_gvn(lua_State *lua) {
-  bind_check_module(lua, 1);
-  return call_in_lua(lua, "rewrite");
-}
-
 void bind_open_gvn(lua_State *lua) {
   luaL_setfuncs(
       lua, (const luaL_Reg[]){{"gvn_number", number_values}, {"gvn_rewrite", rewrite_module}, {0}},
       0);
-  bind_add_methods(lua, FUNCTION_CLASS, (const luaL_Reg[]){{"gvn", function_gvn}, {0}});
-  bind_add_methods(lua, MODULE_CLASS, (const luaL_Reg[]){{"gvn", module_gvn}, {0}});
 }

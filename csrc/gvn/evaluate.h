@@ -86,7 +86,7 @@ static inline void evaluation_put(Evaluation *evaluation, Output output) {
   VECTOR_PUSH(evaluation->scratch, &evaluation->outputs, output);
 }
 
-/* Whether the subject may look along the edge, which is reachable. */
+/* Whether the subject may look along the edge. To find it unreachable is also to look. */
 static inline bool evaluation_may_follow(Evaluation *evaluation, const Arrival *arrival) {
   if (arrival->backwards && evaluation_caution(evaluation, evaluation->subject) != CAUTION_NONE)
     return false;

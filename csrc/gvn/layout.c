@@ -99,8 +99,9 @@ Layout layout_function(Arena *arena, const IrFunction *function) {
     preorder[reachable.items[i]->tree_index] = reachable.items[i];
   for (uint32_t i = 0; i < reachable.count; i++)
     place_block(&layout, preorder[i]);
-  for (uint32_t i = 0; i < reachable.count; i++)
-    add_departures(arena, &layout, preorder[i]);
+  for (uint32_t i = 0; i < function->blocks.count; i++)
+    if (function->blocks.items[i]->reachable)
+      add_departures(arena, &layout, function->blocks.items[i]);
   for (uint32_t i = 0; i < reachable.count; i++)
     align_phis(arena, &layout, preorder[i], slots);
   alias_find_private(arena, &layout);

@@ -203,8 +203,8 @@ static void strip_given_sources(Leaders *leaders) {
 }
 
 /* Where the facts make an operand equal to a preferred value, that is used instead. */
-static const IrValue *preferred_operand(const Leaders *leaders, const IrValue *operand,
-                                        Cell facts, const IrValue *place) {
+static const IrValue *preferred_operand(const Leaders *leaders, const IrValue *operand, Cell facts,
+                                        const IrValue *place) {
   Gvn *gvn = leaders->gvn;
   if (!ir_is_local(operand))
     return operand;

@@ -44,11 +44,10 @@ static bool region_is_clear(Walk *walk, const Term *merge) {
     const BlockLayout *place = &layout->blocks[walk->merges[i]->block->index];
     for (uint32_t k = 0; k < place->arrival_count; k++) {
       const Arrival *arrival = &place->arrivals[k];
-      if (++walk->steps >= WALK_LIMIT)
+      if (++walk->steps >= WALK_LIMIT || !evaluation_may_follow(walk->evaluation, arrival))
         return false;
       if (evaluate_arrival(walk->evaluation, arrival) &&
-          !(evaluation_may_follow(walk->evaluation, arrival) &&
-            path_is_clear(walk, evaluation_read(walk->evaluation, arrival->memory), start)))
+          !path_is_clear(walk, evaluation_read(walk->evaluation, arrival->memory), start))
         return false;
     }
   }

@@ -63,12 +63,11 @@ bool phi_of_ops_translate(Evaluation *evaluation, const Term *operation, Transla
     return false;
   Derived *results = ARENA_ARRAY(evaluation->scratch, Derived, place->arrival_count);
   for (uint32_t i = 0; i < place->arrival_count; i++) {
-    const Term *facts = evaluate_arrival(evaluation, &place->arrivals[i]);
-    if (!facts)
-      continue;
     if (!evaluation_may_follow(evaluation, &place->arrivals[i]))
       return false;
-    results[i] = translate_for(evaluation, operation, block, i, facts);
+    const Term *facts = evaluate_arrival(evaluation, &place->arrivals[i]);
+    if (facts)
+      results[i] = translate_for(evaluation, operation, block, i, facts);
   }
   *translation = (Translation){block, results};
   return true;

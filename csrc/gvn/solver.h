@@ -23,7 +23,7 @@ typedef struct Outcome {
   const char *rule;
   const IrValue *replacement;
   NewPhi *new_phi;
-  const IrValue **operands; /* null unless a predicate gives it others than its own */
+  const IrValue **operands;      /* null unless a predicate gives it others than its own */
   const IrValue *earlier_leader; /* of the same class, if this one is a leader */
   Promises promises;             /* those that it may keep */
   bool used;

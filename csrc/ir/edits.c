@@ -61,10 +61,19 @@ void ir_drop_result_attributes(IrEdits *edits, const IrValue *call) {
   edits_of(edits, call)->drops_attributes = true;
 }
 
-void ir_redirect(IrEdits *edits, const IrValue *terminator, const IrBlock *target, Slice label) {
-  Slice kept = ir_keep_for_lexer(edits->arena, label);
-  map_put(edits->arena, &edits_of(edits, terminator)->labels, target,
+static void rename_in(IrEdits *edits, const IrValue *instruction, const void *named, Slice name) {
+  Slice kept = ir_keep_for_lexer(edits->arena, name);
+  map_put(edits->arena, &edits_of(edits, instruction)->labels, named,
           arena_copy(edits->arena, &kept, sizeof kept));
+}
+
+void ir_replace_operand(IrEdits *edits, const IrValue *instruction, const IrValue *value,
+                        Slice operand) {
+  rename_in(edits, instruction, value, operand);
+}
+
+void ir_redirect(IrEdits *edits, const IrValue *terminator, const IrBlock *target, Slice label) {
+  rename_in(edits, terminator, target, label);
 }
 
 void ir_relabel_incoming(IrEdits *edits, const IrValue *phi, const IrBlock *from, Slice label) {

@@ -96,8 +96,11 @@ static Slice name_in_source(const Writer *writer, const Token *token) {
 }
 
 static const Slice *new_label(const Writer *writer, Slice name) {
-  const IrBlock *block = writer->labels ? ir_find_block(writer->function, name) : NULL;
-  return block ? map_get(writer->labels, block) : NULL;
+  if (!writer->labels)
+    return NULL;
+  const void *named = ir_find_block(writer->function, name);
+  named = named ? named : ir_find_value(writer->function, name);
+  return named ? map_get(writer->labels, named) : NULL;
 }
 
 static void copy_with_replacements(Writer *writer, uint32_t end) {
@@ -112,7 +115,7 @@ static void copy_with_replacements(Writer *writer, uint32_t end) {
     if (!label && !replacement_of(writer, name))
       continue;
     copy_to(writer, token_offset(writer, &lexer));
-    write_name(writer, label ? *label : final_operand(writer, name));
+    write_name(writer, final_operand(writer, label ? *label : name));
     writer->done = offset_in_source(writer, token_end(token));
   }
   copy_to(writer, end);

@@ -16,6 +16,9 @@ IrEdits *ir_edits_new(Arena *arena, IrModule *module);
 /* Every use of an argument or an instruction, also in debug records, becomes `operand`: the `name`
  * of another value, which may itself be replaced, or any other text of an operand. */
 void ir_replace_uses(IrEdits *edits, const IrValue *value, Slice operand);
+/* The same for the uses in one instruction that is no phi. */
+void ir_replace_operand(IrEdits *edits, const IrValue *instruction, const IrValue *value,
+                        Slice operand);
 /* Uses that remain and are not replaced become `poison`. */
 void ir_delete(IrEdits *edits, const IrValue *instruction);
 /* Puts other text in the place of an instruction. It may define the same name. */

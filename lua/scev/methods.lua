@@ -18,6 +18,8 @@ local METHODS = {
   { "Count", "loops.count", "trips why" },
   { "Analysis Function", "loops.accesses", "accesses" },
   { "Analysis Function", "loops.available", "available" },
+  { "Function", "gvn.numbering", "gvn" },
+  { "Module", "gvn.rewriting", "gvn" },
 }
 
 for _, entry in ipairs(METHODS) do

@@ -57,12 +57,11 @@ describe("f:gvn()", function()
   it("names a wrong argument", function()
     local f = assert(scev.read(TEXT)):func "f"
     for message, action in pairs {
-      ["#2 to 'why' (@f has no value '%z')"] = { numbering.why, numbering, "%a", "%z" },
-      ["#1 to 'leader' (string expected, got nil)"] = { numbering.leader, numbering },
-      ["#1 to 'gvn' (table expected, got string)"] = { f.gvn, f, "check" },
-      ["#1 to 'gvn' (unknown option 'chek')"] = { f.gvn, f, { chek = true } },
-      ["'effort': integer expected, got float"] = { f.gvn, f, { effort = 0.5 } },
-      ["'effort' must be from 0"] = { f.gvn, f, { effort = -1 } },
+      ["'second' (@f has no value '%z')"] = { numbering.why, numbering, "%a", "%z" },
+      ["'name' (string expected, got nil)"] = { numbering.leader, numbering },
+      ["'options' (table or nil expected, got string)"] = { f.gvn, f, "check" },
+      ["'options' ('chek' is none of"] = { f.gvn, f, { chek = true } },
+      ["'options.effort' (an integer from 0"] = { f.gvn, f, { effort = -1 } },
     } do
       assert.matches(message, select(2, pcall(table.unpack(action))), 1, true)
     end
@@ -87,6 +86,21 @@ describe("f:gvn()", function()
     assert.is_true(long.counts.sweeps < 150)
     assert.matches("the limit 'effort' was reached", tostring(long), 1, true)
     assert.equal("%s600", long:leader "%s600")
+  end)
+
+  it("needs few sweeps once it has given up, however deep the loops", function()
+    local heads, tails = { "define void @f(i8 %n) {\nb0: br label %b1" }, {}
+    local head = "b#: %i# = phi i8 [ 0, %b~ ], [ %next#, %e# ]\nbr label %b^"
+    local tail = [[e#: %next# = add i8 %i#, 1
+      %again# = icmp ult i8 %next#, %n
+      br i1 %again#, label %b#, label %e~]]
+    for depth = 1, 300 do
+      local numbers = { ["#"] = depth, ["~"] = depth - 1, ["^"] = depth + 1 }
+      heads[#heads + 1], tails[depth] = head:gsub("[#~^]", numbers), tail:gsub("[#~^]", numbers)
+    end
+    local text = "%s\nb301: br label %%e300\n%s\ne0: ret void }"
+    text = text:format(table.concat(heads, "\n"), table.concat(tails, "\n"))
+    assert.is_true(numbering_of(text, { effort = 5, check = true }).counts.sweeps < 30)
   end)
 
   it("takes a chain of any depth", function()
@@ -114,7 +128,7 @@ describe("scev gvn", function()
 
   it("writes JSON with a version", function()
     local document = json.decode(shell.output("scev gvn --json -", TEXT))
-    assert.same({ "scev-gvn", 1, "<stdin>" }, { document.format, document.version, document.file })
+    assert.same({ 1, "gvn", "<stdin>" }, { document.format, document.command, document.file })
     local func = document.functions[1]
     assert.same({ "f", 4, { "%never" } }, { func.name, func.counts.removed, func.unreachable })
     assert.equal("%y eq %x", func.changes[2].predicates[1].text)

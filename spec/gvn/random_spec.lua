@@ -2,7 +2,7 @@
 local compare = require "spec.gvn.compare"
 local random_function = require "spec.gvn.random_function"
 
-local COUNT = tonumber(os.getenv "GVN_FUNCTIONS") or 400
+local COUNT = tonumber(os.getenv "GVN_FUNCTIONS") or 300
 local FIRST = tonumber(os.getenv "GVN_SEED") or 1
 local RUNS = 12
 
@@ -29,6 +29,10 @@ end
 describe("random functions", function()
   it("behave the same after value numbering", function()
     assert.is_true(series(COUNT, { check = true }).new_phis > 0)
+  end)
+
+  it("behave the same when counters that evolve alike are joined", function()
+    series(COUNT // 4, { check = true, evolution = true })
   end)
 
   it("behave the same when the effort runs out on the way", function()

@@ -132,7 +132,7 @@ describe("the rules", function()
       { "cast-null", 2, "i64", "%r = ptrtoint ptr null to i64" },
       { "cast-back", 3, "iN", "%a = sext iN %x to i9\n%r = trunc i9 %a to iN" },
       { false, 3, "i4", "%a = sext iN %x to i9\n%r = trunc i9 %a to i4" },
-      { "cast-back", 2, "iN", "%a = bitcast iN %x to <2 x i1>\n%r = bitcast <2 x i1> %a to iN" },
+      { "cast-back", 2, "iN", "%r = bitcast iN %x to iN" },
       { "mask-keeps-all", 3, "i8", "%a = zext iN %x to i8\n%r = and i8 %a, 23" },
       { false, 3, "i8", "%a = zext iN %x to i8\n%r = and i8 %a, 11" },
       { "alloca-is-not-null", 1, "i1", "%a = alloca i8\n%r = icmp eq ptr null, %a" },

@@ -2,24 +2,14 @@
 
 local console = require "scev.cli.console"
 local inputs = require "scev.cli.inputs"
-
-local JSON_VERSION = 1
--- stylua: ignore
-local KEY_ORDER = {
-  "format", "version", "file", "functions", "name", "counts", "instructions", "removed",
-  "redundant", "unreachable", "unused", "new_phis", "sweeps", "limited", "classes", "changes",
-  "text", "fate", "leader", "new_phi", "members", "expression", "rule", "predicates", "condition",
-  "from", "to",
-}
+local json = require "scev.cli.json"
 
 ---@param parser table
 local function configure(parser)
   inputs.declare(parser)
-  parser:mutex(
-    parser:flag("--classes", "List the values that are equal, instead of the module."),
-    parser:flag("--steps", "List the classes, and then the steps that led to them."),
-    parser:flag("--json", "Write the classes and the changes as one line of JSON for each file.")
-  )
+  parser:flag("--classes", "List the values that are equal, instead of the module.")
+  parser:flag("--steps", "List the classes, and then the steps that led to them.")
+  json.declare(parser)
   parser:flag("--evolution", "Also join counters that have the same evolution.")
   parser:flag("--check", "Evaluate everything again at the fixed point.")
 end
@@ -53,9 +43,7 @@ local function write_json(module, options)
   for index, func in ipairs(module:funcs()) do
     functions[index] = as_data(func:gvn(options))
   end
-  local document =
-    { format = "scev-gvn", version = JSON_VERSION, file = module.name, functions = functions }
-  console.write(require("dkjson").encode(document, { keyorder = KEY_ORDER }), "\n")
+  json.write("gvn", module.name, { functions = functions })
 end
 
 ---@param arguments table
@@ -63,7 +51,9 @@ end
 local function run(arguments)
   local options = { evolution = arguments.evolution, check = arguments.check }
   local lists = arguments.classes or arguments.steps
-  if #arguments.files > 1 and not (lists or arguments.json) then
+  if arguments.json and lists then
+    console.wrong_usage "--json goes with neither --classes nor --steps"
+  elseif #arguments.files > 1 and not (lists or arguments.json) then
     console.wrong_usage "several modules cannot be written as one; give one FILE"
   end
   return inputs.each_module(arguments.files, function(module)

@@ -1,4 +1,6 @@
--- What `f:gvn()` returns: the classes, and why their members are equal.
+-- `f:gvn()`, and what it returns: the classes, and why their members are equal.
+local arguments = require "scev.arguments"
+local core = require "scev.core"
 
 ---@class scev.GvnClass
 ---@field expression string
@@ -22,28 +24,24 @@ Numbering.__index = Numbering
 local Proof = { __name = "scev.GvnProof" }
 
 ---@param self scev.Numbering
----@param method string
----@param position integer
+---@param argument string
 ---@param name any
 ---@return scev.GvnValue|false
-local function find(self, method, position, name)
-  local problem = ("string expected, got %s"):format(type(name))
-  if type(name) == "string" then
-    for _, spelling in ipairs { name, "%" .. name, '%"' .. name .. '"' } do
-      if self.by_name[spelling] ~= nil then
-        return self.by_name[spelling]
-      end
+local function find(self, argument, name)
+  arguments.check(argument, name, "string")
+  for _, spelling in ipairs { name, "%" .. name, '%"' .. name .. '"' } do
+    if self.by_name[spelling] ~= nil then
+      return self.by_name[spelling]
     end
-    problem = ("@%s has no value '%s'"):format(self.name, name)
   end
-  error(("bad argument #%d to '%s' (%s)"):format(position, method, problem), 3)
+  return arguments.wrong(argument, ("@%s has no value '%s'"):format(self.name, name))
 end
 
 ---The value or constant that stands in for it; nil in an unreachable block.
 ---@param name string
 ---@return string?
 function Numbering:leader(name)
-  local value = find(self, "leader", 1, name)
+  local value = find(self, "name", name)
   return value and value.leader or nil
 end
 
@@ -51,7 +49,7 @@ end
 ---@param name string
 ---@return scev.GvnClass?
 function Numbering:class(name)
-  local value = find(self, "class", 1, name)
+  local value = find(self, "name", name)
   return value and self.classes[value.class] or nil
 end
 
@@ -60,23 +58,28 @@ end
 ---@param second string
 ---@return boolean
 function Numbering:equal(first, second)
-  local a, b = find(self, "equal", 1, first), find(self, "equal", 2, second)
+  local a, b = find(self, "first", first), find(self, "second", second)
   return a and b and a.class == b.class
 end
 
----The set of values that `start` was computed from, as far as `enters` lets the search go.
+---The set of values that `start` was computed from, and their leaders, as far as `enters` lets the search go.
 ---@param self scev.Numbering
 ---@param start scev.GvnValue
 ---@param enters fun(value: scev.GvnValue): boolean
 ---@return table<scev.GvnValue, true>
 local function sources(self, start, enters)
   local found, pending = { [start] = true }, { start }
+  local function add(value)
+    if value and not found[value] then
+      found[value], pending[#pending + 1] = true, value
+    end
+  end
   while #pending > 0 do
-    for _, name in ipairs(table.remove(pending).inputs) do
+    local value = table.remove(pending)
+    add(self.by_name[value.leader])
+    for _, name in ipairs(value.inputs) do
       local input = self.by_name[name]
-      if input and not found[input] and enters(input) then
-        found[input], pending[#pending + 1] = true, input
-      end
+      add(input and enters(input) and input)
     end
   end
   return found
@@ -85,7 +88,7 @@ end
 ---@param value scev.GvnValue
 ---@return boolean
 local function is_derived(value)
-  return value.rule ~= nil or #value.predicates > 0
+  return value.rule ~= nil or #value.predicates > 0 or value.leader ~= value.name
 end
 
 ---Why two values are equal or, given one, why it equals its leader. Nil if that is not known.
@@ -93,10 +96,10 @@ end
 ---@param second? string
 ---@return scev.GvnProof?
 function Numbering:why(first, second)
-  local a = find(self, "why", 1, first)
+  local a = find(self, "first", first)
   local b = a and (self.by_name[a.leader] or a)
   if second ~= nil then
-    b = find(self, "why", 2, second)
+    b = find(self, "second", second)
   end
   if not (a and b and a.class == b.class) then
     return nil
@@ -191,9 +194,13 @@ end
 local numbering = {}
 
 ---@param func scev.Function
----@param found table from `core.gvn_number`
+---@param options? scev.GvnOptions
 ---@return scev.Numbering
-function numbering.new(func, found)
+function numbering.gvn(func, options)
+  arguments.check("self", func, "scev.Function")
+  options = require("scev.gvn.options").checked(options)
+  local groups = options.evolution and require("scev.gvn.evolution").groups(func) or nil
+  local found = core.gvn_number(func, options, groups)
   local classes, places, by_name = {}, {}, {}
   for _, block in ipairs(#found.unreachable > 0 and func:blocks() or {}) do
     for _, instruction in ipairs(block.instructions) do
