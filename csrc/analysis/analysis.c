@@ -106,8 +106,11 @@ static void narrow_phis_again(State *state) {
   bool changed = false;
   for (uint32_t i = 0; i < blocks->count; i++) {
     const IrBlock *block = blocks->items[i];
-    for (uint32_t j = 0; j < block->phi_count; j++)
-      changed |= narrow_phi(state, block->instructions.items[j]);
+    for (uint32_t j = 0; j < block->phi_count; j++) {
+      const IrValue *phi = block->instructions.items[j];
+      changed |= is_header_phi(phi) && narrow_by_sources(state, phi);
+      changed |= (changed || is_header_phi(phi)) && narrow_phi(state, phi);
+    }
     end_step(state);
   }
   if (changed)
@@ -159,6 +162,21 @@ const Expr *analysis_extended_expr(Analysis *analysis, const IrValue *value) {
   const Expr *closed = expr_with_closed_forms(ctx, e, NULL);
   /* Outside the variable's loop, its last value says more. */
   return value->kind == IR_INSTRUCTION && value->block->loop ? closed : e;
+}
+
+/* An extension that has moved into a recurrence no longer shows how narrow its operand was. */
+Range analysis_range(Analysis *analysis, const IrValue *value, Sign sign) {
+  Context *ctx = &analysis->ctx;
+  const Expr *e = analysis_expr(analysis, value);
+  Range range = expr_range(ctx, e, sign);
+  if ((value->opcode != IR_ZEXT && value->opcode != IR_SEXT) || !(e->traits & HAS_RECURRENCE) ||
+      !analysis_models(value->operands[0]->type))
+    return range;
+  Range narrow = expr_range(ctx, analysis_expr(analysis, value->operands[0]), sign);
+  narrow = range_resize(&ctx->scratch, narrow, e->type.width,
+                        value->opcode == IR_SEXT ? SIGNED : UNSIGNED);
+  return range_includes(narrow, range) ? range
+                                       : range_intersect(&ctx->scratch, range, narrow, sign);
 }
 
 const Expr *analysis_exit_value(Analysis *analysis, const IrValue *instruction) {

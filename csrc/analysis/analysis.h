@@ -39,6 +39,8 @@ bool analysis_models(const IrType *type);
 const Expr *analysis_expr(Analysis *analysis, const IrValue *value);
 /* The same with the flags of this use, and closed forms in place of the loops' variables. */
 const Expr *analysis_extended_expr(Analysis *analysis, const IrValue *value);
+/* At least as narrow as the range of the value's expression. */
+Range analysis_range(Analysis *analysis, const IrValue *value, Sign sign);
 /* The instruction's value on the last iteration of its innermost loop; null where that is not
  * known, or it is in no loop. It may have extended forms. */
 const Expr *analysis_exit_value(Analysis *analysis, const IrValue *instruction);

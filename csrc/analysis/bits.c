@@ -20,11 +20,6 @@ static BitFacts either(Arena *arena, BitFacts a, BitFacts b) {
   return with_signs(bits_either(arena, a.bits, b.bits), lesser(a.sign_bits, b.sign_bits));
 }
 
-static KnownBits aligned_bits(Arena *arena, uint32_t width, uint64_t alignment) {
-  uint32_t zeros = alignment ? (uint32_t)__builtin_ctzll(alignment) : 0;
-  return (KnownBits){int_low_mask(arena, width, zeros), int_from(arena, width, 0)};
-}
-
 static Range range_of(Arena *arena, BitFacts facts, Sign sign) {
   return range_from_bits(arena, facts.bits, sign);
 }
@@ -85,18 +80,10 @@ static BitFacts of_cast(Arena *arena, const IrValue *value, BitFacts a, uint32_t
                     sign == SIGNED || growth <= 0 ? a.sign_bits + growth : 1);
 }
 
-/* What a comparison with a constant says of the value where it has the given outcome. */
 static BitFacts given(Arena *arena, BitFacts facts, const IrValue *value, const IrValue *test,
                       bool outcome) {
-  if (test->opcode != IR_ICMP || test->operands[0] != value || !constant_operand(test, 1))
-    return facts;
-  Comparison comparison = outcome ? test->comparison : comparison_negate(test->comparison);
-  Range range =
-      range_allowed_by(arena, comparison, range_single(arena, test->operands[1]->integer));
-  return range_is_empty(range)
-             ? facts
-             : with_signs(bits_both(arena, facts.bits, range_to_bits(arena, range)),
-                          facts.sign_bits);
+  return with_signs(bits_both(arena, facts.bits, bits_if(arena, value, test, outcome)),
+                    facts.sign_bits);
 }
 
 static BitFacts of_select(State *state, const IrValue *value, uint32_t depth) {
@@ -238,21 +225,36 @@ static BitFacts of_input(State *state, const IrValue *phi, uint32_t index, uint3
                from->successors.items[0] == phi->block);
 }
 
+/* Where phis only pass values round among themselves. */
+static BitFacts of_sources(State *state, const IrValue *phi, uint32_t depth, BitFacts unknown) {
+  const IrValue *sources[MOST_PHI_SOURCES];
+  uint32_t count = phi_sources(phi, sources);
+  BitFacts facts = count ? facts_of(state, sources[0], depth) : unknown;
+  for (uint32_t i = 1; i < count && (facts.sign_bits > 1 || !bits_are_unknown(facts.bits)); i++)
+    facts = either(&state->ctx->scratch, facts, facts_of(state, sources[i], depth));
+  return facts;
+}
+
 static BitFacts of_phi(State *state, const IrValue *phi, uint32_t depth, BitFacts unknown) {
   Arena *arena = &state->ctx->scratch;
   BitFacts facts = unknown;
   bool any = false;
   /* Phis fan out, and form cycles, so their inputs get a short look. */
   uint32_t look = lesser(depth, 2);
+  bool has_phi_input = false;
   for (uint32_t i = 0; i < phi->operand_count && phi->operand_count <= MOST_PHI_INPUTS; i++) {
     if (phi->operands[i] == phi || phi->operands[i]->kind == IR_POISON)
       continue;
+    has_phi_input |= phi->operands[i]->opcode == IR_PHI;
     BitFacts input = of_input(state, phi, i, look);
     facts = any ? either(arena, facts, input) : input;
     any = true;
     if (facts.sign_bits == 1 && bits_are_unknown(facts.bits))
       break;
   }
+  if (has_phi_input && depth + 1 == DEEPEST_BITS && facts.sign_bits == 1 &&
+      bits_are_unknown(facts.bits))
+    facts = of_sources(state, phi, look, unknown);
   for (uint32_t i = 0; phi->operand_count == 2 && i < 2; i++) {
     const IrValue *step = phi->operands[i];
     if (!ir_is_integer_binary(step) || (step->operands[0] == phi) == (step->operands[1] == phi))
@@ -311,7 +313,10 @@ static BitFacts facts_of(State *state, const IrValue *value, uint32_t depth) {
   if (slot && slot->bit_facts && slot->bit_depth >= depth)
     return *slot->bit_facts;
   uint32_t width = type_of(value->type).width;
-  BitFacts facts = with_signs(declared_bits(arena, value, width), 1);
+  KnownBits declared = declared_bits(arena, value, width);
+  if (slot && state->next_assumption)
+    declared = bits_both(arena, declared, assumed_bits(state, value));
+  BitFacts facts = with_signs(declared, 1);
   if (!depth || !value->opcode || value->opcode == IR_LOAD || value->opcode == IR_ALLOCA)
     return facts;
   BitFacts derived =

@@ -23,6 +23,9 @@ static const Expr *comparison_condition(const Reader *reader, const IrValue *tes
   const Expr *a = operand_of(reader, test->operands[0]);
   const Expr *b = operand_of(reader, test->operands[1]);
   const Expr *condition = condition_compare(ctx, comparison, a, b);
+  /* A test that only a flag keeps true is still worth counting: the loop ends before it fails. */
+  if (!reader->as_guard && reader->loop && expr_is_one(condition) && a->kind == EXPR_REC)
+    return condition_compare(ctx, comparison, a->canonical, b);
   if (!reader->as_guard || !(test->flags & IR_SAMESIGN))
     return condition;
   Comparison twin = comparison_with_sign(comparison, sign_other(comparison_sign(comparison)));
@@ -165,6 +168,23 @@ static const Guard *with_edge(State *state, const Guard *guards, const IrBlock *
                    : guards;
 }
 
+static const Guard *with_alignments(State *state, const Guard *guards, const IrValue *assume) {
+  Context *ctx = state->ctx;
+  for (uint32_t i = 0; i < assume->call->bundle_count; i++) {
+    const IrBundle *bundle = &assume->call->bundles[i];
+    uint64_t alignment = bundle_alignment(assume, bundle);
+    if (alignment == 1)
+      continue;
+    const Expr *address =
+        expr_address(ctx, value_expr(state, assume->operands[bundle->first_operand]));
+    const Expr *low = expr_resize(ctx, address, (uint32_t)__builtin_ctzll(alignment), UNSIGNED);
+    guards = guards_with(ctx, &state->arena, guards,
+                         condition_compare(ctx, CMP_EQ, low, expr_integer(ctx, low->type.width, 0)),
+                         assume);
+  }
+  return guards;
+}
+
 static const Guard *with_assumptions(State *state, const Guard *guards, const IrBlock *block) {
   for (uint32_t i = block->phi_count; i < block->instructions.count; i++) {
     const IrValue *value = block->instructions.items[i];
@@ -174,6 +194,7 @@ static const Guard *with_assumptions(State *state, const Guard *guards, const Ir
     Reader reader = {state, NULL, MOST_CONDITION_PARTS, true};
     guards = guards_with(state->ctx, &state->arena, guards,
                          condition_of(&reader, value->operands[0], true), value);
+    guards = with_alignments(state, guards, value);
   }
   return guards;
 }
@@ -192,7 +213,7 @@ static const Guard *inherited_guards(State *state, const IrBlock *block) {
   const IrBlock *dominator = block->dominator;
   const Guard *guards = dominator ? state->blocks[dominator->index].at_end : NULL;
   return dominator && follows_dominator(block) ? with_edge(state, guards, dominator, block)
-                                               : guards;
+                                               : with_phi_guards(state, guards, block);
 }
 
 static void fill_block(State *state, const IrBlock *block, bool to_end) {

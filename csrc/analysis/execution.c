@@ -95,6 +95,7 @@ static void number_positions(State *state) {
     position += instructions->count;
   }
   state->by_position[position] = NULL;
+  list_assumptions(state, position);
 }
 
 void trace_execution(State *state) {
@@ -150,6 +151,22 @@ void mark_fatal_in_loop(State *state, const IrLoop *loop, bool closed) {
                     FATAL_BY_BACKEDGE | (always || early ? FATAL_IN_ITERATION : 0));
     }
   }
+}
+
+uint64_t bytes_always_accessed(const State *state, const IrValue *phi) {
+  Position start = first_position(state, phi->block);
+  uint64_t most = 0;
+  for (uint32_t i = phi->block->phi_count;
+       i < phi->block->instructions.count && start + i <= state->next_barrier[start]; i++) {
+    const IrValue *value = phi->block->instructions.items[i];
+    bool stores = value->opcode == IR_STORE;
+    if ((!stores && value->opcode != IR_LOAD) || value->operands[stores] != phi ||
+        (value->flags & IR_VOLATILE))
+      continue;
+    const IrType *type = stores ? value->operands[0]->type : value->type;
+    most = type->sized && type->store_size > most ? type->store_size : most;
+  }
+  return most;
 }
 
 bool is_never_poison(const IrValue *value) {

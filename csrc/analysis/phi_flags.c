@@ -58,9 +58,20 @@ static const Expr *add_counter(State *state, const IrLoop *loop, const Expr *rec
   ExprList *counters = &state->loops[loop->index].facts.counters;
   rec = expr_establish(state->ctx, rec, flags);
   if (expr_is_affine(rec) && (flags & FLAGS_BOTH) && counters->count < MOST_COUNTERS &&
-      list_find(counters->items, counters->count, rec) == counters->count)
-    VECTOR_PUSH(&state->arena, counters, expr_refold(state->ctx, expr_address(state->ctx, rec)));
+      list_find(counters->items, counters->count, expr_address(state->ctx, rec)) ==
+          counters->count) {
+    const Expr *bare = expr_refold(state->ctx, expr_address(state->ctx, rec));
+    VECTOR_PUSH(&state->arena, counters,
+                expr_with_flags(state->ctx, bare, rec->flags & (flags | FLAG_NW)));
+  }
   return rec;
+}
+
+/* No object reaches the end of the address space, so a step within one does not wrap. */
+static bool steps_within_object(const State *state, const IrValue *phi, const Expr *step) {
+  return ir_is_pointer(phi->type) && !phi->type->address_space && expr_is_constant(step) &&
+         !int_is_negative(step->value) &&
+         int_clamped(step->value, UINT64_MAX) <= bytes_always_accessed(state, phi);
 }
 
 const Expr *with_phi_flags(State *state, const IrValue *phi, const Expr *rec) {
@@ -75,7 +86,8 @@ const Expr *with_phi_flags(State *state, const IrValue *phi, const Expr *rec) {
   explain_flags(ctx, (Claim){.rule = &INCREMENT_FLAGS, .subject = rec, .place = increment}, flags);
   explain_flags(ctx, (Claim){.rule = &CHECKED_FLAGS, .subject = rec, .place = increment}, checked);
   unsigned fatal = increment->block->loop == loop ? slot_of(state, increment)->fatal : 0;
-  if (fatal & FATAL_IN_ITERATION)
+  if ((fatal & FATAL_IN_ITERATION) ||
+      (flags == FLAG_NUW && steps_within_object(state, phi, rec->operands[1])))
     add_counter(state, loop, expr_with_flags(ctx, rec_next(ctx, rec), flags), flags);
   if (checked || (fatal & FATAL_BY_BACKEDGE) || (slot_of(state, phi)->fatal & FATAL_IN_ITERATION))
     rec = add_counter(state, loop, rec, checked ? checked : rec->flags);

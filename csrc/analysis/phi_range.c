@@ -7,6 +7,93 @@ static bool stays_opaque(const State *state, const IrValue *phi) {
                                                              slot->expr->symbol->origin == phi));
 }
 
+static bool is_listed(const IrValue *const *values, uint32_t count, const IrValue *value) {
+  for (uint32_t i = 0; i < count; i++)
+    if (values[i] == value)
+      return true;
+  return false;
+}
+
+uint32_t phi_sources(const IrValue *phi, const IrValue *sources[MOST_PHI_SOURCES]) {
+  const IrValue *web[MOST_PHI_SOURCES] = {phi};
+  uint32_t counts[2] = {0, 1};
+  for (uint32_t i = 0; i < counts[true]; i++) {
+    for (uint32_t j = 0; j < web[i]->operand_count; j++) {
+      const IrValue *input = web[i]->operands[j];
+      bool is_phi = input->opcode == IR_PHI;
+      const IrValue **list = is_phi ? web : sources;
+      if (j >= MOST_PHI_SOURCES || counts[is_phi] == MOST_PHI_SOURCES)
+        return 0;
+      if (input->kind != IR_POISON && !is_listed(list, counts[is_phi], input))
+        list[counts[is_phi]++] = input;
+    }
+  }
+  return counts[false];
+}
+
+bool narrow_by_sources(State *state, const IrValue *phi) {
+  Context *ctx = state->ctx;
+  const IrValue *sources[MOST_PHI_SOURCES];
+  uint32_t count = stays_opaque(state, phi) ? phi_sources(phi, sources) : 0;
+  Range empty = range_empty(&ctx->scratch, count ? type_of(phi->type).width : 1);
+  Range ranges[2] = {empty, empty};
+  for (uint32_t i = 0; i < count; i++) {
+    const Expr *e = value_expr(state, sources[i]);
+    for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
+      ranges[sign] = range_union(&ctx->scratch, ranges[sign], expr_range(ctx, e, sign), sign);
+    if (range_is_full(ranges[UNSIGNED]) && range_is_full(ranges[SIGNED]))
+      return false;
+  }
+  return count && narrow_symbol(state, phi, ranges);
+}
+
+/* The input's range, with the tests of it on the last few branches before the phi. */
+static Range tested_range(State *state, const IrValue *phi, uint32_t index, Sign sign) {
+  Arena *arena = &state->ctx->scratch;
+  const IrValue *input = phi->operands[index];
+  Range range = expr_range(state->ctx, value_expr(state, input), sign);
+  const IrBlock *to = phi->block;
+  const IrBlock *from = phi->incoming[index];
+  for (int step = 0; step < 3 && from; step++) {
+    const IrValue *branch = ir_terminator(from);
+    const IrValue *test =
+        branch->opcode == IR_BR && branch->operand_count ? branch->operands[0] : NULL;
+    const IrBlock *const *targets = from->successors.items;
+    if (test && test->opcode == IR_ICMP && test->operands[0] == input &&
+        constant_operand(test, 1) && targets[0] != targets[1]) {
+      Comparison comparison =
+          targets[0] == to ? test->comparison : comparison_negate(test->comparison);
+      range = range_intersect(
+          arena, range,
+          range_allowed_by(arena, comparison, range_single(arena, test->operands[1]->integer)),
+          sign);
+    }
+    to = from;
+    from = from->predecessors.count == 1 ? from->predecessors.items[0] : NULL;
+  }
+  return range;
+}
+
+const Guard *with_phi_guards(State *state, const Guard *guards, const IrBlock *block) {
+  Context *ctx = state->ctx;
+  Arena *arena = &ctx->scratch;
+  for (uint32_t i = 0; i < block->phi_count; i++) {
+    const IrValue *phi = block->instructions.items[i];
+    if (!ir_is_integer(phi->type) || !analysis_models(phi->type) || is_header_phi(phi))
+      continue;
+    Range range = range_empty(arena, phi->type->width);
+    for (uint32_t j = 0; j < phi->operand_count && !range_is_full(range); j++)
+      if (phi->incoming[j]->reachable)
+        range = phi->incoming[j]->order < block->order
+                    ? range_union(arena, range, tested_range(state, phi, j, SIGNED), SIGNED)
+                    : range_full(arena, phi->type->width);
+    if (!range_is_full(range) && !range_is_empty(range))
+      guards = guards_with(ctx, &state->arena, guards,
+                           condition_within(ctx, value_expr(state, phi), range), phi);
+  }
+  return guards;
+}
+
 /* It is one of its inputs. */
 bool narrow_phi(State *state, const IrValue *phi) {
   Context *ctx = state->ctx;

@@ -13,14 +13,14 @@ static const Expr *stated(const Report *report, const Expr *e) {
   return e && !report->extended ? expr_classic(report->ctx, e) : e;
 }
 
-/* A closed form may have wider ranges than the symbols that it replaces. */
-static void print_with_ranges(const Report *report, const Expr *e, const Expr *twin) {
+static void print_with_ranges(const Report *report, const Expr *e, const IrValue *value) {
   text_string(report->text, "  -->  ");
   expr_print(report->ctx, report->text, e);
   for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
-    Range range = expr_range(report->ctx, twin, sign);
-    if (e != twin)
-      range = range_intersect(&report->ctx->scratch, range, expr_range(report->ctx, e, sign), sign);
+    Range range = expr_range(report->ctx, e, sign);
+    if (value && (report->extended || ir_is_cast(value)))
+      range = range_intersect(&report->ctx->scratch, analysis_range(report->analysis, value, sign),
+                              range, sign);
     text_string(report->text, sign == SIGNED ? " S: " : " U: ");
     range_print(report->text, range);
   }
@@ -59,11 +59,11 @@ static void print_value(const Report *report, const IrValue *value) {
   }
   const Expr *plain = analysis_expr(analysis, value);
   const Expr *e = report->extended ? analysis_extended_expr(analysis, value) : plain;
-  print_with_ranges(report, e, plain);
+  print_with_ranges(report, e, value);
   const Expr *here = expr_at_scope(report->ctx, plain, analysis_loop(analysis, value->block->loop));
   here = here == plain ? NULL : stated(report, here);
   if (here)
-    print_with_ranges(report, here, here);
+    print_with_ranges(report, here, NULL);
   if (value->block->loop)
     print_in_loop(report, value, e);
   text_char(report->text, '\n');

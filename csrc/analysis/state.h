@@ -63,6 +63,7 @@ struct AnalysisState {
   LoopState *loops;
   const IrValue **by_position;
   Position *next_barrier; /* by position: the first from there in its block that may not continue */
+  const IrValue **next_assumption; /* by position; null in a function without any */
   Map constant_exprs;
   Map divisions;              /* canonical divisor -> the first instruction that divides by it */
   VECTOR(bool *) provisional; /* the marks of what has been worked out, oldest first */
@@ -105,6 +106,16 @@ const Expr *value_symbol(State *state, const IrValue *value);
 /* Narrows a symbol's ranges, and returns whether they changed. */
 bool narrow_symbol(State *state, const IrValue *value, const Range ranges[2]);
 
+/* assumption.c */
+void list_assumptions(State *state, Position end);
+/* Only for a function that has assumptions. */
+KnownBits assumed_bits(State *state, const IrValue *value);
+/* What a test with that outcome says of the value. */
+KnownBits bits_if(Arena *arena, const IrValue *value, const IrValue *test, bool outcome);
+KnownBits aligned_bits(Arena *arena, uint32_t width, uint64_t alignment);
+/* What an operand bundle of an assumption promises of its first operand; 1 if nothing. */
+uint64_t bundle_alignment(const IrValue *assume, const IrBundle *bundle);
+
 /* bits.c */
 BitFacts value_bits(State *state, const IrValue *value);
 
@@ -113,6 +124,8 @@ void trace_execution(State *state);
 /* Whether the instruction runs every time that the definition at the position is passed. */
 bool runs_after(const State *state, Position from, const IrValue *instruction);
 void mark_fatal_in_loop(State *state, const IrLoop *loop, bool closed);
+/* How many bytes at a header's pointer phi are read or written on every iteration that starts. */
+uint64_t bytes_always_accessed(const State *state, const IrValue *phi);
 bool is_never_poison(const IrValue *value);
 /* The overflow intrinsic whose result, or overflow bit, this extracts; or null. */
 const IrValue *overflow_source(const IrValue *value, uint32_t part);
@@ -172,7 +185,14 @@ const Expr *with_proved_flags(State *state, const Expr *rec);
 const Expr *with_increment_flags(State *state, const IrValue *value, const Expr *e);
 
 /* phi_range.c */
+enum { MOST_PHI_SOURCES = 24 };
+/* The values that reach a phi through other phis; 0 where there are too many. */
+uint32_t phi_sources(const IrValue *phi, const IrValue *sources[MOST_PHI_SOURCES]);
+/* These return whether the ranges changed. The second needs all values evaluated. */
 bool narrow_phi(State *state, const IrValue *phi);
+bool narrow_by_sources(State *state, const IrValue *phi);
+/* What the tests on the ways into a block say of its phis. */
+const Guard *with_phi_guards(State *state, const Guard *guards, const IrBlock *block);
 const Guard *narrow_variables(State *state, const IrLoop *loop, const Guard *guards);
 
 /* condition.c. What precedes `loop`, which may be null, gets no use flags. */

@@ -60,6 +60,15 @@ static void spell_rank(Rank *rank, const IrValue *value, uint32_t level) {
     spell_rank(rank, value->operands[i], level + 1);
 }
 
+static const Alternatives *alternatives_of(State *state, const IrValue *value) {
+  if (value->opcode != IR_SELECT || !constant_operand(value, 1) || !constant_operand(value, 2) ||
+      ir_is_constant(value->operands[0]))
+    return NULL;
+  Alternatives alternatives = {value->operands[0],
+                               {value->operands[1]->integer, value->operands[2]->integer}};
+  return arena_copy(&state->ctx->arena, &alternatives, sizeof alternatives);
+}
+
 static Symbol *new_symbol(State *state, const IrValue *value) {
   Symbol *symbol = ARENA_NEW(&state->ctx->arena, Symbol);
   Rank rank = {{0}, 0};
@@ -82,12 +91,13 @@ static Symbol *new_symbol(State *state, const IrValue *value) {
       ir_is_pointer(value->type) &&
       (value->type->non_integral || value->type->index_width != value->type->width);
   symbol->origin = value;
+  symbol->alternatives = alternatives_of(state, value);
   return symbol;
 }
 
 /* The bytes that a pointer is known to have behind it. */
 static uint64_t extent_of(const IrValue *value, const IrAttributes *attributes) {
-  const IrType *type = attributes->flags & IR_BYVAL ? attributes->pointee : NULL;
+  const IrType *type = attributes->pointee;
   if (value->opcode == IR_ALLOCA && value->operands[0]->kind == IR_INTEGER &&
       int_is_one(value->operands[0]->integer))
     type = value->element_type;
@@ -107,7 +117,7 @@ static bool is_not_null(const State *state, const IrValue *value, const IrAttrib
   if (value->kind == IR_GLOBAL)
     return value->global->linkage != IR_EXTERN_WEAK && !value->global->attributes;
   return value->opcode == IR_ALLOCA ||
-         (attributes->dereferenceable &&
+         ((attributes->dereferenceable || attributes->pointee) &&
           !(state->function->behaviour.flags & IR_NULL_POINTER_IS_VALID));
 }
 

@@ -106,6 +106,22 @@ const Expr *condition_compare(Context *ctx, Comparison comparison, const Expr *a
   return fold(ctx, &set, &draft);
 }
 
+const Expr *condition_within(Context *ctx, const Expr *x, Range range) {
+  Arena *arena = &ctx->scratch;
+  if (range_is_empty(range) || range_is_full(range))
+    return condition_constant(ctx, range_is_full(range));
+  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
+    if (int_is_lowest(range.low, sign))
+      return condition_compare(ctx, comparison_with_sign(CMP_ULT, sign), x,
+                               expr_constant(ctx, range.high));
+    if (int_is_lowest(range.high, sign))
+      return condition_compare(ctx, comparison_with_sign(CMP_UGE, sign), x,
+                               expr_constant(ctx, range.low));
+  }
+  return condition_compare(ctx, CMP_ULT, expr_sub(ctx, x, expr_constant(ctx, range.low), 0),
+                           expr_constant(ctx, int_sub(arena, range.high, range.low)));
+}
+
 const Expr *condition_no_wrap(Context *ctx, const Expr *rec, Flags flags) {
   if (rec->kind != EXPR_REC)
     return condition_constant(ctx, true); /* its step has been replaced by zero */

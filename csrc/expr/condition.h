@@ -8,6 +8,8 @@
 const Expr *condition_constant(Context *ctx, bool truth);
 /* A constant goes to the right, pointers become addresses, and `>` of two others becomes `<`. */
 const Expr *condition_compare(Context *ctx, Comparison comparison, const Expr *a, const Expr *b);
+/* That x lies in the arc, as one comparison. */
+const Expr *condition_within(Context *ctx, const Expr *x, Range range);
 /* That an affine recurrence, with its step taken as signed, stays within the type for all of its
  * loop's iterations: as an unsigned value (nusw, FLAG_NUW) or as a signed one (nssw, FLAG_NSW). */
 const Expr *condition_no_wrap(Context *ctx, const Expr *rec, Flags flags);

@@ -89,6 +89,13 @@ typedef struct Bounds {
   Int multiple;   /* divides the unsigned value; 0 only where the value is 0 */
 } Bounds;
 
+/* Two constants, of which a value is one. Values with one chooser are both the first, or both the
+ * second. */
+typedef struct Alternatives {
+  const void *chooser;
+  Int values[2];
+} Alternatives;
+
 enum { SYMBOL_RANK_WORDS = 2 };
 
 /* An opaque value. */
@@ -105,7 +112,8 @@ typedef struct Symbol {
   bool is_undefined; /* undef or poison: two readings need not agree */
   bool address_only; /* a pointer whose integer value is more than its address, or is unstable */
   Bounds bounds;
-  const void *origin; /* the owner's handle */
+  const Alternatives *alternatives; /* may be null */
+  const void *origin;               /* the owner's handle */
 } Symbol;
 
 /* What occurs anywhere in an expression. */

@@ -65,6 +65,39 @@ static bool same_operands(const Expr *const *a, const Expr *const *b, uint32_t c
   return true;
 }
 
+/* The x / y of a term that is -(x / y) * y. */
+static const Expr *subtracted_quotient(Context *ctx, const Expr *term) {
+  if (term->kind != EXPR_MUL || term->count > 3 || !expr_is_constant(term->operands[0]))
+    return NULL;
+  for (uint32_t i = 1; i < term->count; i++) {
+    const Expr *quotient = term->operands[i];
+    const Expr *divisor = quotient->kind == EXPR_UDIV ? quotient->operands[1] : NULL;
+    if (divisor &&
+        (term->count == 3
+             ? expr_is_all_ones(term->operands[0]) && expr_same(term->operands[3 - i], divisor)
+             : expr_is_constant(divisor) &&
+                   int_is_zero(int_add(&ctx->scratch, divisor->value, term->operands[0]->value))))
+      return quotient;
+  }
+  return NULL;
+}
+
+const Expr *expr_remainder_quotient(Context *ctx, const Expr *sum) {
+  for (uint32_t i = 0; i < sum->count; i++) {
+    const Expr *quotient = subtracted_quotient(ctx, sum->operands[i]);
+    if (!quotient)
+      continue;
+    const Expr *dividend = quotient->operands[0];
+    bool is_sum = dividend->kind == EXPR_ADD;
+    const Expr *const *terms = is_sum ? dividend->operands : quotient->operands;
+    if ((is_sum ? dividend->count : 1) == sum->count - 1 &&
+        same_operands(sum->operands, terms, i) &&
+        same_operands(sum->operands + i + 1, terms + i, sum->count - 1 - i))
+      return quotient;
+  }
+  return NULL;
+}
+
 /* An expression as a constant, which may be null, and a list of other terms. */
 typedef struct Terms {
   const Expr *constant;

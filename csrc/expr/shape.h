@@ -22,6 +22,9 @@ typedef struct Division {
 /* Recognises what `expr_urem` makes. */
 bool expr_match_remainder(Context *ctx, const Expr *e, Division *division);
 
+/* The x / y in a sum that is plainly x - (x / y) * y, or null; it makes no node. */
+const Expr *expr_remainder_quotient(Context *ctx, const Expr *sum);
+
 /* Whether a - b is a constant, by a look at the shapes; it makes no node. */
 bool expr_constant_difference(Context *ctx, const Expr *a, const Expr *b, Int *difference);
 

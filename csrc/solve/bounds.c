@@ -149,6 +149,13 @@ static Range node_range(BoundsStore *store, const Expr *e, Sign sign) {
   }
 }
 
+static Range remainder_range(BoundsStore *store, const Expr *quotient, Range known) {
+  Arena *arena = &store->ctx->scratch;
+  Range range = range_rem(arena, operand(store, quotient, 0)->range[UNSIGNED],
+                          operand(store, quotient, 1)->range[UNSIGNED], UNSIGNED);
+  return range_is_empty(range) ? known : range_intersect(arena, known, range, UNSIGNED);
+}
+
 /* The highest value of the reading has low bits set, which a multiple of 2^k has not. */
 static Range without_top(Arena *arena, Range range, Int multiple, Sign sign) {
   uint32_t zeros = int_trailing_zeros(multiple);
@@ -165,10 +172,8 @@ Bounds bounds_of_node(BoundsStore *store, const Expr *e) {
   Arena *arena = &ctx->scratch;
   if (e->kind == EXPR_SYMBOL)
     return e->symbol->bounds;
-  if (e->kind == EXPR_CONSTANT) {
-    Range single = range_single(arena, e->value);
-    return (Bounds){{single, single}, e->value};
-  }
+  if (e->kind == EXPR_CONSTANT)
+    return bounds_of_constant(arena, e->value);
   if (e->kind == EXPR_VSCALE) {
     Range range = range_resize(arena, ctx->vscale, e->type.width, UNSIGNED);
     return (Bounds){{range, range}, int_from(arena, e->type.width, 1)};
@@ -176,6 +181,9 @@ Bounds bounds_of_node(BoundsStore *store, const Expr *e) {
   Bounds bounds = {.multiple = node_multiple(store, e)};
   for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
     bounds.range[sign] = without_top(arena, node_range(store, e, sign), bounds.multiple, sign);
+  const Expr *quotient = e->kind == EXPR_ADD ? expr_remainder_quotient(ctx, e) : NULL;
+  if (quotient)
+    bounds.range[UNSIGNED] = remainder_range(store, quotient, bounds.range[UNSIGNED]);
   return bounds;
 }
 

@@ -76,9 +76,52 @@ static Range by_count(BoundsStore *store, const Expr *rec, Sign preferred) {
   return range_after_steps(store->ctx, store->get(store, rec->operands[0]), &step, most, preferred);
 }
 
+/* Sees a symbol's alternatives through a constant offset and a cast. */
+static bool find_alternatives(Arena *arena, const Expr *e, Alternatives *found) {
+  const Expr *offset = e->kind == EXPR_ADD && e->count == 2 && expr_is_constant(e->operands[0])
+                           ? e->operands[0]
+                           : NULL;
+  const Expr *cast = offset ? e->operands[1] : e;
+  const Expr *symbol =
+      cast->kind == EXPR_TRUNC || expr_is_extension(cast) ? cast->operands[0] : cast;
+  if (symbol->kind != EXPR_SYMBOL || !symbol->symbol->alternatives)
+    return false;
+  *found = *symbol->symbol->alternatives;
+  for (int i = 0; i < 2; i++) {
+    found->values[i] = int_resize(arena, found->values[i], e->type.width, kind_sign(cast->kind));
+    found->values[i] = offset ? int_add(arena, found->values[i], offset->value) : found->values[i];
+  }
+  return true;
+}
+
+Bounds bounds_of_constant(Arena *arena, Int value) {
+  return (Bounds){{range_single(arena, value), range_single(arena, value)}, value};
+}
+
+/* A start and a step that one condition chooses together make one of two recurrences. */
+static Range by_alternatives(Context *ctx, const Expr *rec, Sign preferred) {
+  Arena *arena = &ctx->scratch;
+  Alternatives starts;
+  Alternatives steps;
+  if (rec->count != 2 || !find_alternatives(arena, rec->operands[1], &steps) ||
+      !find_alternatives(arena, rec->operands[0], &starts) || starts.chooser != steps.chooser)
+    return range_full(arena, rec->type.width);
+  Range range = range_empty(arena, rec->type.width);
+  for (int i = 0; i < 2; i++) {
+    Bounds start = bounds_of_constant(arena, starts.values[i]);
+    Bounds step = bounds_of_constant(arena, steps.values[i]);
+    range = range_union(
+        arena, range,
+        range_after_steps(ctx, &start, &step, rec->loop->constant_max->value, preferred),
+        preferred);
+  }
+  return range;
+}
+
 Range recurrence_range(BoundsStore *store, const Expr *rec, Sign sign) {
   Range range = by_flags(store, rec, sign);
   if (!rec->loop->constant_max)
     return range;
-  return range_intersect(&store->ctx->scratch, range, by_count(store, rec, sign), sign);
+  range = range_intersect(&store->ctx->scratch, range, by_count(store, rec, sign), sign);
+  return range_intersect(&store->ctx->scratch, range, by_alternatives(store->ctx, rec, sign), sign);
 }

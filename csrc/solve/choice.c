@@ -2,22 +2,6 @@
 #include "solve/knowledge.h"
 #include "solve/progression.h"
 
-const Expr *membership(Context *ctx, const Expr *x, Range range) {
-  Arena *arena = &ctx->scratch;
-  if (range_is_empty(range) || range_is_full(range))
-    return condition_constant(ctx, range_is_full(range));
-  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
-    if (int_is_lowest(range.low, sign))
-      return condition_compare(ctx, comparison_with_sign(CMP_ULT, sign), x,
-                               expr_constant(ctx, range.high));
-    if (int_is_lowest(range.high, sign))
-      return condition_compare(ctx, comparison_with_sign(CMP_UGE, sign), x,
-                               expr_constant(ctx, range.low));
-  }
-  return condition_compare(ctx, CMP_ULT, expr_sub(ctx, x, expr_constant(ctx, range.low), 0),
-                           expr_constant(ctx, int_sub(arena, range.high, range.low)));
-}
-
 static Visit find_choice(void *data, const Expr *e) {
   if (expr_precedes(e, data) || kind_is_recurrence(e->kind))
     return VISIT_NEXT;
@@ -58,7 +42,7 @@ static const Expr *both(Context *ctx, const Expr *a, const Expr *b) {
   other = range_offset(arena, other, offset);
   Range common = range_intersect(arena, one, other, UNSIGNED);
   return range_includes(one, common) && range_includes(other, common)
-             ? membership(ctx, a->operands[0], common)
+             ? condition_within(ctx, a->operands[0], common)
              : condition_and(ctx, a, b);
 }
 

@@ -108,8 +108,10 @@ static Count published(const Solver *solver, Limit limit, uint64_t multiple) {
   if (limit.count && limit.most->type.width != limit.count->type.width &&
       int_needed_bits(limit.most->value, UNSIGNED) <= limit.count->type.width)
     limit.most = expr_resize(ctx, limit.most, limit.count->type.width, UNSIGNED);
-  if (limit.most && expr_is_zero(limit.most))
+  if (limit.most && expr_is_zero(limit.most)) {
     limit.count = limit.most;
+    multiple = 1;
+  }
   if (limit.count && (expr_is_constant(limit.count) || !limit.bound))
     limit.bound = limit.count;
   if (limit.bound && !limit.count) /* it may speak of an exit that is never reached */

@@ -79,6 +79,15 @@ static bool rounds_plainly(const Walk *walk, const Expr *from, const Expr *to, c
   return fits;
 }
 
+/* Whether the counter's flag holds on every iteration that starts, whatever ends the loop. */
+static bool never_wraps(const Walk *walk) {
+  const LoopFacts *facts = walk->solver->loop->facts;
+  uint32_t index =
+      facts ? list_find(facts->counters.items, facts->counters.count, walk->test->left) : 0;
+  return facts && index < facts->counters.count && (walk->upwards || walk->sign == SIGNED) &&
+         expr_has_flag(facts->counters.items[index], walk->sign) && expr_is_constant(walk->step);
+}
+
 /* The number of strides from `from` to `to` or beyond; none if it is there already. With
  * `lands_inside`, the last stride is known to end within the type. */
 static Limit strides_to(const Walk *walk, const Expr *from, const Expr *to, const Expr *stride,
@@ -101,14 +110,18 @@ static Limit strides_to(const Walk *walk, const Expr *from, const Expr *to, cons
   const Expr *least = expr_constant(ctx, int_max(most_of(walk, stride, UNSIGNED, false),
                                                  int_from(arena, from->type.width, 1), UNSIGNED));
   limit.most = expr_udiv_up(ctx, expr_constant(ctx, most_gap(walk, from, to)), least);
-  if (lands_inside && from->type.width == walk->width)
+  if ((lands_inside || never_wraps(walk)) && from == walk->start &&
+      expr_precedes(walk->test->right, walk->solver->loop))
     limit_at_most(
         walk->solver, &limit,
         int_div(arena, most_gap(walk, from, type_end_ahead(walk, true)), least->value, UNSIGNED));
   const Expr *constant_gap = gap(walk, from, to);
   limit.max_or_zero = reach != to && expr_is_constant(constant_gap) && expr_is_constant(stride);
-  if (limit.max_or_zero)
-    limit.max_or_zero = limit.most == expr_udiv_up(ctx, constant_gap, stride);
+  if (limit.max_or_zero) {
+    const Expr *whole = expr_udiv_up(ctx, constant_gap, stride);
+    limit_at_most(walk->solver, &limit, whole->value);
+    limit.max_or_zero = limit.most == whole;
+  }
   limit_protect(walk->solver, &limit, walk->test,
                 gap(walk, from, (walk->upwards ? expr_max : expr_min)(ctx, to, from, walk->sign)));
   return limit;

@@ -159,7 +159,7 @@ Limit count_preimage(const Solver *solver, const Test *test) {
     }
     e = e->operands[e->kind == EXPR_ADD || e->kind == EXPR_MUL];
   }
-  return progress ? limit_of_condition(solver, membership(ctx, e, range)) : (Limit){0};
+  return progress ? limit_of_condition(solver, condition_within(ctx, e, range)) : (Limit){0};
 }
 
 /* min(x, y) < b where either is, and max(x, y) < b where both are. */

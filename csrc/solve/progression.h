@@ -43,7 +43,4 @@ typedef struct Choice {
 bool split_choice(Context *ctx, const Expr *e, const Loop *loop, Choice *choice);
 /* An equal condition with one choice fewer, or null. */
 const Expr *condition_without_choice(Knowledge *knowledge, const Expr *condition, const Loop *loop);
-/* That x lies in the arc, as one comparison. */
-const Expr *membership(Context *ctx, const Expr *x, Range range);
-
 #endif

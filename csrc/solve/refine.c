@@ -47,6 +47,8 @@ static void put_refined(BoundsStore *store, const Expr *e, const Bounds *compute
     Range both = range_intersect(arena, bounds->range[sign], bounds->range[sign_other(sign)], sign);
     bounds->range[sign] = range_of_multiples(arena, both, bounds->multiple, sign);
   }
+  if (range_is_single(arena, bounds->range[UNSIGNED]))
+    bounds->multiple = bounds->range[UNSIGNED].low;
   map_put(arena, &knowledge->bounds, e, bounds);
 }
 
