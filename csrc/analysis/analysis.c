@@ -189,7 +189,7 @@ const Expr *analysis_exit_value(Analysis *analysis, const IrValue *instruction) 
 }
 
 const Expr *analysis_condition(Analysis *analysis, const IrValue *value) {
-  return expr_without_use_flags(&analysis->ctx, value_condition(analysis->state, value, NULL));
+  return expr_without_use_flags(&analysis->ctx, value_condition(analysis->state, value));
 }
 
 const Guard *analysis_guards(Analysis *analysis, const IrBlock *block, bool at_end) {

@@ -5,26 +5,21 @@ enum { MOST_CONDITION_PARTS = 64 };
 
 typedef struct Reader {
   State *state;
-  const Loop *loop;
   uint32_t parts_left;
   /* Whether to add what is true besides, which helps a guard and would hinder a count. */
   bool as_guard;
+  bool as_exit;
 } Reader;
-
-static const Expr *operand_of(const Reader *reader, const IrValue *value) {
-  const Expr *e = value_expr(reader->state, value);
-  return reader->loop && expr_precedes(e, reader->loop) ? e : value_use(reader->state, value);
-}
 
 /* Operands of one sign compare alike in both readings. */
 static const Expr *comparison_condition(const Reader *reader, const IrValue *test, bool outcome) {
   Context *ctx = reader->state->ctx;
   Comparison comparison = outcome ? test->comparison : comparison_negate(test->comparison);
-  const Expr *a = operand_of(reader, test->operands[0]);
-  const Expr *b = operand_of(reader, test->operands[1]);
+  const Expr *a = value_use(reader->state, test->operands[0]);
+  const Expr *b = value_use(reader->state, test->operands[1]);
   const Expr *condition = condition_compare(ctx, comparison, a, b);
   /* A test that only a flag keeps true is still worth counting: the loop ends before it fails. */
-  if (!reader->as_guard && reader->loop && expr_is_one(condition) && a->kind == EXPR_REC)
+  if (reader->as_exit && expr_is_one(condition) && a->kind == EXPR_REC)
     return condition_compare(ctx, comparison, a->canonical, b);
   if (!reader->as_guard || !(test->flags & IR_SAMESIGN))
     return condition;
@@ -38,8 +33,8 @@ static const Expr *no_overflow_condition(const Reader *reader, const IrValue *ca
   Arena *arena = &ctx->scratch;
   uint32_t variant = ir_intrinsic(call) - IR_UADD_WITH_OVERFLOW;
   Sign sign = variant % 2 ? SIGNED : UNSIGNED;
-  const Expr *a = operand_of(reader, call->operands[0]);
-  const Expr *b = operand_of(reader, call->operands[1]);
+  const Expr *a = value_use(reader->state, call->operands[0]);
+  const Expr *b = value_use(reader->state, call->operands[1]);
   uint32_t width = a->type.width;
   Comparison at_most = comparison_with_sign(CMP_ULE, sign);
   const Expr *lowest = expr_constant(ctx, int_lowest(arena, width, sign));
@@ -110,8 +105,8 @@ static const Expr *condition_of(Reader *reader, const IrValue *value, bool outco
                            condition_constant(ctx, false));
 }
 
-const Expr *value_condition(State *state, const IrValue *value, const Loop *loop) {
-  Reader reader = {state, loop, MOST_CONDITION_PARTS, false};
+const Expr *value_condition(State *state, const IrValue *value) {
+  Reader reader = {.state = state, .parts_left = MOST_CONDITION_PARTS};
   return condition_of(&reader, value, true);
 }
 
@@ -129,7 +124,7 @@ static const Expr *switch_condition(Reader *reader, const IrValue *branch, Targe
   Context *ctx = reader->state->ctx;
   const IrBlock *const *successors = branch->block->successors.items;
   bool by_default = is_target(targets, successors[0]);
-  const Expr *tested = operand_of(reader, branch->operands[0]);
+  const Expr *tested = value_use(reader->state, branch->operands[0]);
   ExprList parts = {0};
   for (uint32_t i = 1; i < branch->operand_count; i++) {
     if (is_target(targets, successors[i]) == by_default)
@@ -156,13 +151,13 @@ static const Expr *branch_condition(Reader *reader, const IrBlock *block, Target
 }
 
 const Expr *staying_condition(State *state, const IrBlock *block, const IrLoop *loop) {
-  Reader reader = {state, loop_of(state, loop), MOST_CONDITION_PARTS, false};
+  Reader reader = {state, MOST_CONDITION_PARTS, .as_exit = true};
   return branch_condition(&reader, block, (Targets){.loop = loop});
 }
 
 static const Guard *with_edge(State *state, const Guard *guards, const IrBlock *from,
                               const IrBlock *to) {
-  Reader reader = {state, NULL, MOST_CONDITION_PARTS, true};
+  Reader reader = {state, MOST_CONDITION_PARTS, .as_guard = true};
   const Expr *condition = branch_condition(&reader, from, (Targets){.block = to});
   return condition ? guards_with(state->ctx, &state->arena, guards, condition, ir_terminator(from))
                    : guards;
@@ -191,7 +186,7 @@ static const Guard *with_assumptions(State *state, const Guard *guards, const Ir
     if (value->opcode != IR_CALL ||
         (ir_intrinsic(value) != IR_ASSUME && ir_intrinsic(value) != IR_GUARD))
       continue;
-    Reader reader = {state, NULL, MOST_CONDITION_PARTS, true};
+    Reader reader = {state, MOST_CONDITION_PARTS, .as_guard = true};
     guards = guards_with(state->ctx, &state->arena, guards,
                          condition_of(&reader, value->operands[0], true), value);
     guards = with_alignments(state, guards, value);

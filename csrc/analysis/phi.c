@@ -120,12 +120,8 @@ static const Expr *stepping_recurrence(State *state, const IrValue *phi, const V
   const Expr *step = gain_of(ctx, variable);
   if (!step || !(expr_precedes(step, loop) || (step->kind == EXPR_REC && step->loop == loop)))
     return NULL;
-  /* Flags that the step has only once it is computed say nothing of the first iteration. */
-  const IrValue *increment = phi_input(phi, true);
-  bool direct =
-      increment && increment->operand_count == 2 &&
-      !ir_loop_defines(phi->block->loop, increment->operands[increment->operands[0] == phi]);
-  if (!direct && (step->traits & HAS_RECURRENCE))
+  /* The step may be poison while the first value is not, so its own flags do not count. */
+  if (step->traits & HAS_RECURRENCE)
     step = expr_refold(ctx, step);
   step = early_step(state, loop, step);
   bool affine = expr_precedes(step, loop);

@@ -67,6 +67,15 @@ static const Expr *add_counter(State *state, const IrLoop *loop, const Expr *rec
   return rec;
 }
 
+static void note_defined_step(State *state, const IrValue *phi, const Expr *rec) {
+  const IrValue *increment = phi_input(phi, true);
+  ExprList *steps = &state->loops[phi->block->loop->index].facts.steps;
+  if (increment && !expr_is_constant(rec->operands[1]) &&
+      ir_loop_defines(phi->block->loop, increment) && increment->block->loop == phi->block->loop &&
+      (slot_of(state, increment)->fatal & FATAL_IN_ITERATION) && steps->count < MOST_COUNTERS)
+    VECTOR_PUSH(&state->arena, steps, rec->operands[1]);
+}
+
 /* No object reaches the end of the address space, so a step within one does not wrap. */
 static bool steps_within_object(const State *state, const IrValue *phi, const Expr *step) {
   return ir_is_pointer(phi->type) && !phi->type->address_space && expr_is_constant(step) &&
@@ -79,6 +88,7 @@ const Expr *with_phi_flags(State *state, const IrValue *phi, const Expr *rec) {
   const IrLoop *loop = phi->block->loop;
   Flags checked = checked_flags(state, phi, rec->operands[1]);
   Flags flags = increment_flags(state, phi, rec->operands[1]);
+  note_defined_step(state, phi, rec);
   if (!(flags | checked))
     return rec;
   rec = expr_rebuild(ctx, rec, rec->operands, flags | checked);

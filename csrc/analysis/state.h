@@ -193,10 +193,10 @@ bool narrow_phi(State *state, const IrValue *phi);
 bool narrow_by_sources(State *state, const IrValue *phi);
 /* What the tests on the ways into a block say of its phis. */
 const Guard *with_phi_guards(State *state, const Guard *guards, const IrBlock *block);
-const Guard *narrow_variables(State *state, const IrLoop *loop, const Guard *guards);
+const Guard *narrow_variables(State *state, const IrLoop *origin, const Guard *guards);
 
-/* condition.c. What precedes `loop`, which may be null, gets no use flags. */
-const Expr *value_condition(State *state, const IrValue *value, const Loop *loop);
+/* condition.c. Operands have the flags of their uses. */
+const Expr *value_condition(State *state, const IrValue *value);
 /* Under which the block goes on to a block of the loop; null where that cannot be said. */
 const Expr *staying_condition(State *state, const IrBlock *block, const IrLoop *loop);
 const Guard *block_guards(State *state, const IrBlock *block, bool at_end);
@@ -205,7 +205,7 @@ const Guard *entry_guards(State *state, const IrLoop *loop);
 
 /* loop.c */
 void describe_loops(State *state);
-void settle_loop(State *state, const IrLoop *loop);
+void settle_loop(State *state, const IrLoop *origin);
 
 /* simulate.c */
 /* The iteration on which the block leaves the loop, where running it from constants shows that. */

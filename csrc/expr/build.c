@@ -69,10 +69,15 @@ const Expr *expr_urem(Context *ctx, const Expr *a, const Expr *b) {
   return expr_sub(ctx, a, expr_mul(ctx, expr_udiv(ctx, a, b), b, FLAG_NUW), 0);
 }
 
-/* With u = umin(a, 1), this is u + (a - u) / b. */
+/* (a + b - 1) / b where that sum fits, and otherwise u + (a - u) / b with u = umin(a, 1). */
 const Expr *expr_udiv_up(Context *ctx, const Expr *a, const Expr *b) {
   if (expr_is_one(b))
     return a;
+  Arena *scratch = &ctx->scratch;
+  if (expr_is_constant(b) && !expr_is_zero(b) &&
+      !int_add_overflows(scratch, range_max(scratch, expr_range(ctx, a, UNSIGNED), UNSIGNED),
+                         int_offset(scratch, b->value, -1), UNSIGNED))
+    return expr_udiv(ctx, expr_add(ctx, a, expr_offset(ctx, b, -1), 0), b);
   const Expr *unit = expr_min(ctx, a, expr_integer(ctx, a->type.width, 1), UNSIGNED);
   return expr_add(ctx, unit, expr_udiv(ctx, expr_sub(ctx, a, unit, 0), b), 0);
 }

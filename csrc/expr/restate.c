@@ -86,8 +86,12 @@ static const Expr *select_by_arithmetic(Context *ctx, const Expr *compare, const
 
 static const Expr *in_classic_kinds(Rewriter *rewriter, const Expr *e,
                                     const Expr *const *operands) {
+  /* Each select repeats one side, so a chain of them would grow past all use. */
   if (e->kind == EXPR_SELECT)
-    return select_by_arithmetic(rewriter->ctx, operands[0], operands[1], operands[2]);
+    return operands[1]->size > rewriter->ctx->limits.max_value_size ||
+                   operands[2]->size > rewriter->ctx->limits.max_value_size
+               ? NULL
+               : select_by_arithmetic(rewriter->ctx, operands[0], operands[1], operands[2]);
   bool extended = e->kind >= EXPR_GEOMETRIC && !kind_is_condition(e->kind);
   return extended ? NULL : rewriter_rebuild(rewriter, e, operands);
 }

@@ -12,6 +12,10 @@ static const Rule MUST_END = {"count.must-end", "Unless {subject}, the loop woul
 static const Rule MAY_NOT_END = {"unknown.may-not-end",
                                  "The exit at {place} is never taken unless {subject}. Where that "
                                  "holds, the count is {result}."};
+static const Rule DOUBTFUL_STEP = {
+    "unknown.poison-outer-step",
+    "The count would be {result}, but the step of {subject} may be poison on that loop's first "
+    "iteration, and a count must not read poison."};
 static const Rule NEVER = {"unknown.never", "The exit at {place} is never taken."};
 static const Rule NO_EXIT = {"unknown.no-exit", "The loop has no exit."};
 
@@ -100,11 +104,40 @@ static const Expr *safe_union(const Solver *solver, const ExprList *predicates) 
   return predicates_union(ctx, &safe);
 }
 
+/* A recurrence's first value does not depend on its step, so it vouches for its start alone. */
+static Visit find_doubtful_step(void *data, const Expr *e) {
+  Context *ctx = data;
+  if (!(e->traits & HAS_RECURRENCE))
+    return VISIT_NEXT;
+  const LoopFacts *facts = e->kind == EXPR_REC ? e->loop->facts : NULL;
+  for (uint32_t i = 1; facts && i < e->count; i++) {
+    ExprList defined = {0};
+    list_push(ctx, &defined, e->operands[0]);
+    list_append(ctx, &defined, facts->steps.items, facts->steps.count);
+    if (!knowledge_is_safe(knowledge_new(ctx, facts->on_entry), e->operands[i],
+                           expr_bundle(ctx, defined.items, defined.count)))
+      return VISIT_STOP;
+  }
+  return VISIT_OPERANDS;
+}
+
+static void drop_doubtful_count(const Solver *solver, Limit *limit) {
+  const Expr *rec =
+      limit->count ? expr_walk(solver->ctx, limit->count, find_doubtful_step, solver->ctx) : NULL;
+  if (!rec)
+    return;
+  limit->obstacle = (Claim){&DOUBTFUL_STEP, rec, limit->count, NULL, solver->place};
+  limit->count = NULL;
+}
+
 static Count published(const Solver *solver, Limit limit, uint64_t multiple) {
   Context *ctx = solver->ctx;
   bool never = limit_is_never(&limit) && !limit.predicates.count;
   limit = unconditional(solver, limit);
+  limit.count = limit.count ? expr_without_use_flags(ctx, limit.count) : NULL;
+  limit.bound = limit.bound ? expr_without_use_flags(ctx, limit.bound) : NULL;
   simplify_under_predicates(solver, &limit);
+  drop_doubtful_count(solver, &limit);
   if (limit.count && limit.most->type.width != limit.count->type.width &&
       int_needed_bits(limit.most->value, UNSIGNED) <= limit.count->type.width)
     limit.most = expr_resize(ctx, limit.most, limit.count->type.width, UNSIGNED);
@@ -122,7 +155,7 @@ static Count published(const Solver *solver, Limit limit, uint64_t multiple) {
                  .constant_max = limit.most,
                  .symbolic_max = limit.bound ? limit.bound : limit.most,
                  .multiple = expr_integer(ctx, INT_WORD_BITS, (int64_t)multiple),
-                 .predicate = safe_union(solver, &predicates),
+                 .predicate = expr_without_use_flags(ctx, safe_union(solver, &predicates)),
                  .max_or_zero = limit.max_or_zero && limit.most,
                  .never = never,
                  .obstacle = limit.count ? (Claim){0} : limit.obstacle};

@@ -278,7 +278,17 @@ static Limit in_unknown_direction(const Walk *walk, const Expr *stride, const Ex
         (Claim){.rule = &UNKNOWN_DIRECTION, .subject = walk->test->left, .detail = needed});
     return limit;
   }
-  Limit limit = strides_past_bound(walk, at_least_one(solver, stride), solver->sole, solver->sole);
+  Solver heading = *solver;
+  heading.entry = knowledge_with(solver->entry, heads_there);
+  Walk onward = walk_of(&heading, walk->test);
+  Limit limit =
+      strides_past_bound(&onward, at_least_one(solver, stride), solver->sole, solver->sole);
+  /* The formula for a counter that heads there serves only if no other is ever stopped. */
+  const Expr *most = limit.most;
+  if (!prove_condition(knowledge_with(solver->entry, condition_not(ctx, heads_there)),
+                       test_with(solver, walk->test, walk->start)))
+    limit = strides_past_bound(walk, at_least_one(solver, stride), solver->sole, solver->sole);
+  limit_at_most(solver, &limit, most->value);
   if (solver->sole) /* heading away ends in poison */
     heads_there = condition_compare(ctx, CMP_NE, walk->step, expr_integer(ctx, walk->width, 0));
   limit_require(solver, &limit, condition_or(ctx, heads_there, fails_at(walk, walk->start)));
@@ -361,8 +371,13 @@ Limit count_to_varying_bound(const Solver *solver, const Test *test) {
   Test fixed = {test->comparison, test->left, expr_constant(solver->ctx, farthest)};
   /* The real test may fail first, so the fixed one must not be taken to end for fear of poison. */
   Solver relaxed = *solver;
-  relaxed.sole = solver->sole && expr_is_constant(walk.step) &&
-                 !(walk.inclusive && fixed.right == type_end_ahead(&walk, true));
+  relaxed.sole = solver->sole && expr_is_constant(walk.step);
+  /* No value is past the end of the type, but the last one before poison is at most there. */
+  if (walk.inclusive && relaxed.sole && fixed.right == type_end_ahead(&walk, true)) {
+    if (!stays_in_type(&walk, test->left, !walk.upwards))
+      return (Limit){0};
+    fixed.comparison = (Comparison)(fixed.comparison & ~HOLDS_IF_EQUAL);
+  }
   Limit limit = count_to_bound(&relaxed, &fixed);
   return limit.ends_if ? (Limit){0} : (Limit){.most = limit.most, .predicates = limit.predicates};
 }

@@ -57,7 +57,7 @@ Limit count_peeled(const Solver *solver, const Expr *stay) {
   inner.entry = knowledge_with(solver->entry, first);
   const Expr *plainer = condition_without_choice(knowledge_new(ctx, NULL), later, solver->loop);
   later = plainer && !condition_is_disjunction(plainer) ? plainer : later;
-  later = expr_with_early_forms(ctx, later, solver->loop);
+  later = expr_with_early_forms(ctx, expr_with_next_forms(ctx, later, solver->loop), solver->loop);
   Limit limit = has_only_known_values(ctx, later, solver->loop, false)
                     ? limit_of_condition(&inner, later)
                     : count_peeled(&inner, later);

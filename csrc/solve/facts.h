@@ -27,13 +27,15 @@ typedef struct Variable {
   const Expr *next; /* on the backedge, in terms of this iteration's values */
   /* In terms of the iteration, or null: on every one, and on those that take the backedge. */
   const Expr *closed_form, *early_form;
-  const Rule *rule; /* that gave the closed form */
+  const Expr *next_form; /* null, or `next` as a recurrence where the variable itself is none */
+  const Rule *rule;      /* that gave the closed form */
 } Variable;
 
 struct LoopFacts {
   const Guard *on_entry;
   const Guard *on_backedge; /* with those on entry */
   ExprList counters;        /* affine recurrences whose flags hold on every iteration that starts */
+  ExprList steps; /* of recurrences; for these to be poison would be undefined behaviour */
   VECTOR(Variable) variables;
 };
 

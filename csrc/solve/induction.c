@@ -13,7 +13,12 @@ static const Expr *previous_test(Context *ctx, const Expr *test, const Loop *loo
     if (!expr_precedes(test->operands[i], loop) &&
         (test->operands[i]->kind != EXPR_REC || test->operands[i]->loop != loop))
       return NULL;
-  return expr_precedes(test, loop) ? NULL : expr_shift(ctx, test, loop, false);
+  return expr_precedes(test, loop) ? NULL : expr_shift(ctx, expr_refold(ctx, test), loop, false);
+}
+
+static const Expr *varying_side(Context *ctx, const Expr *test, const Loop *loop) {
+  return test->kind != EXPR_COMPARE ? condition_constant(ctx, true)
+                                    : test->operands[expr_precedes(test->operands[0], loop)];
 }
 
 const Guard *guards_by_induction(Context *ctx, Arena *arena, const Loop *loop, const Guard *guards,
@@ -27,7 +32,9 @@ const Guard *guards_by_induction(Context *ctx, Arena *arena, const Loop *loop, c
       continue;
     left--;
     const Expr *base = on_first_iteration(ctx, invariant, loop);
-    if (base && prove_condition(knowledge, base))
+    /* On the first iteration the test has not run, and vouches for nothing in it. */
+    if (base && prove_condition(knowledge, base) &&
+        knowledge_is_safe(knowledge, invariant, varying_side(ctx, invariant, loop)))
       guards = guards_with(ctx, arena, guards, invariant, tests->place);
   }
   return guards;

@@ -79,8 +79,8 @@ void limit_protect(const Solver *solver, Limit *limit, const Test *test, const E
   const Expr *zero = expr_integer(ctx, 1, 0);
   const Expr *sides[] = {expr_at(ctx, test->left, solver->loop, zero),
                          expr_at(ctx, test->right, solver->loop, zero)};
-  Draft first = {.kind = EXPR_ALL, .type = zero->type, .count = 2, .operands = sides};
-  if (knowledge_is_safe(solver->entry, limit->count, expr_intern(ctx, &first)))
+
+  if (knowledge_is_safe(solver->entry, limit->count, expr_bundle(ctx, sides, 2)))
     return;
   if (solver->sole) {
     widen_counts(ctx, &early, &limit->count);

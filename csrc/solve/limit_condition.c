@@ -122,12 +122,28 @@ static void consider(const Solver *solver, Limit *best, Limit candidate, Explain
   explain_cite(ctx, step);
 }
 
-static Limit limit_of_comparison(const Solver *solver, const Expr *compare) {
+/* The flag of a bound's use holds where the bound is compared. It may help to prove, but must not
+ * get into the count. */
+static const Expr *plain_bound(Solver *solver, const Expr *bound) {
+  Context *ctx = solver->ctx;
+  const Expr *sides[] = {bound, expr_without_use_flags(ctx, bound)};
+  if (sides[1] == bound || !expr_precedes(bound, solver->loop))
+    return bound;
+  Draft same = {.kind = EXPR_COMPARE,
+                .type = integer_type(1),
+                .comparison = CMP_EQ,
+                .count = 2,
+                .operands = sides};
+  solver->entry = knowledge_with(solver->entry, expr_intern(ctx, &same));
+  return sides[1];
+}
+
+static Limit limit_of_comparison(Solver *solver, const Expr *compare) {
   bool swapped =
       expr_precedes(compare->operands[0], solver->loop) ||
       (is_counter(solver, compare->operands[1]) && !is_counter(solver, compare->operands[0]));
   Test test = {swapped ? comparison_swap(compare->comparison) : compare->comparison,
-               compare->operands[swapped], compare->operands[!swapped]};
+               compare->operands[swapped], plain_bound(solver, compare->operands[!swapped])};
   Limit best = {0};
   ExplainMark start = explain_mark(solver->ctx);
   for (size_t i = 0; i < COUNT_OF(METHODS) && !limit_is_final(&best); i++) {
@@ -164,6 +180,7 @@ static Limit limit_given(const Solver *solver, const Expr *stay, const Expr *fix
                          const Expr *varying) {
   Context *ctx = solver->ctx;
   bool all = condition_is_conjunction(stay);
+  fixed = expr_without_use_flags(ctx, fixed);
   const Expr *undecided = all ? fixed : condition_not(ctx, fixed);
   Solver inner = *solver;
   inner.entry = knowledge_with(solver->entry, undecided);
@@ -272,7 +289,7 @@ static Limit limit_of_invariant(const Solver *solver, const Expr *stay) {
 
 Limit limit_of_condition(const Solver *solver, const Expr *stay) {
   if (expr_precedes(stay, solver->loop))
-    return completed(solver, limit_of_invariant(solver, stay));
+    return completed(solver, limit_of_invariant(solver, expr_without_use_flags(solver->ctx, stay)));
   if (solver->depth == DEEPEST_RESTATEMENT || !*solver->steps_left)
     return limit_blocked(solver, &TOO_INVOLVED, stay, NULL);
   if (stay->kind == EXPR_NO_WRAP)
@@ -280,8 +297,9 @@ Limit limit_of_condition(const Solver *solver, const Expr *stay) {
   --*solver->steps_left;
   Solver inner = *solver;
   inner.depth++;
-  return completed(solver, stay->kind == EXPR_COMPARE ? limit_of_comparison(&inner, stay)
-                                                      : limit_of_connective(&inner, stay));
+  Limit limit = stay->kind == EXPR_COMPARE ? limit_of_comparison(&inner, stay)
+                                           : limit_of_connective(&inner, stay);
+  return completed(&inner, limit);
 }
 
 Limit limit_of_test(const Solver *solver, Comparison comparison, const Expr *a, const Expr *b) {
@@ -303,7 +321,9 @@ Limit limit_of_exit(const Solver *solver, const Expr *stay) {
     return best;
   ExplainMark mark = explain_mark(ctx);
   const Expr *unfolded = expr_unfold(ctx, stay, solver->loop);
-  const Expr *closed = expr_with_closed_forms(ctx, unfolded, solver->loop);
+  const Expr *closed =
+      expr_unfold(ctx, expr_with_next_forms(ctx, stay, solver->loop), solver->loop);
+  closed = expr_with_closed_forms(ctx, closed, solver->loop);
   explain_abandon(ctx, mark);
   if (unfolded != stay)
     consider_restated(solver, &best, start, stay, unfolded);

@@ -99,6 +99,29 @@ const Expr *expr_with_early_forms(Context *ctx, const Expr *e, const Loop *loop)
   return with_forms(ctx, e, loop, true);
 }
 
+static const Expr *by_next_form(Rewriter *rewriter, const Expr *e) {
+  const InLoop *state = (InLoop *)rewriter;
+  Context *ctx = rewriter->ctx;
+  if (is_outside(state, e))
+    return e;
+  for (uint32_t i = 0; i < state->loop->facts->variables.count; i++) {
+    const Variable *variable = &state->loop->facts->variables.items[i];
+    if (!variable->next_form)
+      continue;
+    /* Every step so far was made by the addition that has these flags. */
+    if (e == variable->next)
+      return expr_with_flags(ctx, variable->next_form, e->use_flags);
+    if (expr_same(e, expr_unfold(ctx, variable->next, state->loop)))
+      return variable->next_form;
+  }
+  return NULL;
+}
+
+const Expr *expr_with_next_forms(Context *ctx, const Expr *e, const Loop *loop) {
+  InLoop state = {{.ctx = ctx, .enter = by_next_form}, .loop = loop};
+  return loop->facts ? rewritten(&state, e) : e;
+}
+
 static Visit find_stranger(void *data, const Expr *e) {
   const InLoop *state = data;
   if (is_outside(state, e))

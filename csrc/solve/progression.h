@@ -34,6 +34,9 @@ const Expr *variable_while(Context *ctx, const Loop *loop, const Variable *varia
 /* With the forms that hold while the backedge is taken in place of the loop's variables. */
 const Expr *expr_with_early_forms(Context *ctx, const Expr *e, const Loop *loop);
 
+/* With recurrences in place of the next values that have one. */
+const Expr *expr_with_next_forms(Context *ctx, const Expr *e, const Loop *loop);
+
 /* An expression as a choice between two with one select or extremum fewer. */
 typedef struct Choice {
   const Expr *condition, *then, *otherwise;

@@ -103,7 +103,8 @@ static bool settle(Knowledge *knowledge, Form *form, uint32_t width, Sign sign,
 static bool read_by_neighbour(Knowledge *knowledge, const Expr *e, Sign sign, Form *form,
                               Candidates *candidates) {
   for (Sign theirs = UNSIGNED; theirs <= SIGNED; theirs++) {
-    for (uint32_t i = 0; i < knowledge->opaque[theirs].count; i++) {
+    uint32_t count = knowledge->opaque[theirs].count;
+    for (uint32_t i = count > MOST_ATOMS ? count - MOST_ATOMS : 0; i < count; i++) {
       const Expr *other = knowledge->opaque[theirs].items[i];
       Int difference;
       Wide offset = 0;

@@ -7,7 +7,7 @@ enum { LONGEST_PERIOD = 4, WIDEST_RESIDUE = 3, MOST_VARIABLES = 64 };
 typedef struct Situation {
   Context *ctx;
   const Loop *loop;
-  const Variable *variable;
+  Variable *variable;
   const Expr *next; /* unfolded, with the forms that are known so far */
   const Expr *stay;
 } Situation;
@@ -270,6 +270,7 @@ static const Expr *aligning(const Situation *situation) {
 
 static const Expr *aligned(const Situation *situation) {
   const Expr *later = aligning(situation);
+  situation->variable->next_form = later;
   return later ? start_and_then(situation, later) : NULL;
 }
 
@@ -319,7 +320,9 @@ static void find_early_forms(Context *ctx, const Loop *loop, LoopFacts *facts, c
   }
   for (uint32_t i = 0; goes_on_again != stay && i < facts->variables.count; i++) {
     Variable *variable = &facts->variables.items[i];
-    if (!variable->early_form && !variable->closed_form)
+    variable->closed_form = variable_while(ctx, loop, variable, stay);
+    variable->rule = &PATTERNS[0].rule;
+    if (!variable->closed_form)
       variable->early_form = variable_while(ctx, loop, variable, goes_on_again);
   }
 }
