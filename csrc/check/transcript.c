@@ -25,10 +25,12 @@ static const IrValue *find_constant(const IrFunction *function, Slice name) {
     const IrValue *user = function->values.items[i];
     host_poll(function->module->arena.host);
     for (uint32_t k = 0; k < user->operand_count; k++)
-      if (user->operands[k]->kind == IR_EXPRESSION && slice_equal(user->operands[k]->name, name))
+      if (ir_is_constant(user->operands[k]) && slice_equal(user->operands[k]->name, name))
         return user->operands[k];
   }
-  return NULL;
+  IrModule *module = function->module;
+  bool is_null = slice_equal(name, slice_of("null"));
+  return is_null ? ir_simple_constant(module, IR_ZERO, ir_pointer_type(module, 0)) : NULL;
 }
 
 const IrValue *transcript_find(Transcript *transcript, Slice name) {
@@ -67,8 +69,6 @@ const Expr *transcript_leaf(Transcript *transcript, Kind kind, uint32_t width, S
     return read && fits ? expr_constant(ctx, number) : NULL;
   }
   const IrValue *value = transcript_find(transcript, text);
-  if (slice_equal(text, slice_of("null")))
-    value = ir_simple_constant(module, IR_ZERO, ir_pointer_type(module, 0));
   if (slice_equal(text, slice_of("undef")) || slice_equal(text, slice_of("poison")))
     value = ir_simple_constant(module, IR_UNDEF, ir_integer_type(module, width));
   return value && type_of_value(value).width == width ? symbol_of(transcript, value) : NULL;

@@ -76,14 +76,14 @@ describe("module:instrument", function()
         end
         local run =
           plain:run_with({ calls = true, steps = 2000, trace = false }, table.unpack(arguments))
-        -- A frozen poison may be any value, and is another once the flags are gone.
-        if run.outcome == "returned" and not text:find "freeze" then
+        -- What the interpreter makes up, for a frozen poison or a call, is not the same in both.
+        if run.outcome == "returned" and not text:find "freeze" and not text:find "i8 @%l+%(%)" then
           compared = compared + 1
           assert.equal("returned", outcome(checked, table.unpack(arguments)), "seed " .. seed)
         end
       end
     end
-    assert.is_true(compared > 300)
+    assert.is_true(compared > 250)
   end)
 
   it("instruments its own output", function()
@@ -102,7 +102,7 @@ describe("a program from scev instrument", function()
     shell.write(folder.path .. "/up.ll", reports.COUNT_UP .. MAIN)
     local build = "cd %s && scev instrument %s up.ll >checked.ll && clang-22 -w -O2 checked.ll"
     shell.output(build:format(folder.path, options), report)
-    return shell.run("ulimit -c 0; exec " .. folder.path .. "/a.out")
+    return shell.run("ulimit -c 0; " .. folder.path .. "/a.out; exit $?")
   end
 
   local it_with_clang = shell.has "clang-22" and it or pending

@@ -22,7 +22,7 @@ Transcriber.__index = Transcriber
 
 local FLAG_BITS = { nuw = 1, nusw = 1, nsw = 2, nssw = 2, nw = 4 }
 local LEAF_KINDS =
-  { number = "constant", boolean = "constant", name = "symbol", special = "symbol" }
+  { number = "constant", boolean = "constant", name = "symbol", undefined = "symbol" }
 local TRUTHS = { ["true"] = "1", ["false"] = "0" }
 local OPERATORS = syntax.set "neg not sub shl lshr urem"
 
@@ -36,7 +36,7 @@ local function bits_of(flags)
   return bits
 end
 
----@param made integer? a handle or an index
+---@param made integer? nil where it does not fit
 ---@param subject string
 ---@return integer
 local function fitting(made, subject)
@@ -48,10 +48,26 @@ end
 
 ---What the inference of types asks of a context.
 ---@param name string
----@return { type: string, width: integer }?
+---@return { type: string?, width: integer }
 function Transcriber:find(name)
   local type, width = self.claims:find(name)
-  return type and { type = type, width = width }
+  return { type = type, width = fitting(width, name) }
+end
+
+---The function knows how wide its null pointer is, as it does of any other name. `undef` and
+---`poison` take the type of their surroundings, as a number does.
+---@param node scev.notation.Node
+---@return scev.notation.Node
+local function without_specials(node)
+  if node.op == "special" and node.text == "null" then
+    node.op = "name"
+  elseif node.op == "special" then
+    node.op = "undefined"
+  end
+  for _, operand in ipairs(node) do
+    without_specials(operand)
+  end
+  return node
 end
 
 ---@param node scev.notation.Node
@@ -97,10 +113,10 @@ function Transcriber:build(typing, node, certain)
 end
 
 ---@param node scev.notation.Node
----@param width integer for what has none
+---@param width integer? for what has none
 ---@return scev.notation.Typing
 function Transcriber:infer(node, width)
-  return types.infer(self --[[@as scev.Context]], node, "i" .. width)
+  return types.infer(self --[[@as scev.Context]], node, width and "i" .. width)
 end
 
 ---The widths that an untyped expression may have: those of its recurrence elsewhere, or else any.
@@ -125,8 +141,8 @@ function Transcriber:expression(text, width)
     return true
   end)
   local subject = (root.op == "compare" or root.op == "no_wrap") and root[1] or root
-  local typing = self:infer(root, width or 1)
-  if width or types.width(typing, subject) == types.width(self:infer(root, 2), subject) then
+  local typing = self:infer(without_specials(root), width)
+  if not select(2, types.width(typing, subject)) then
     return { self:build(typing, root, true) }
   end
   local handles, problem = {}, nil

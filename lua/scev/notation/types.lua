@@ -244,7 +244,7 @@ function types.infer(context, root, default)
   end
   for _, name in pairs(typing.names) do
     local class = leader(name.class)
-    if name.pointer and not class.stated then
+    if name.pointer and not class.width and not class.stated then
       class.hint, class.stated = select(2, core.type_name(context, name.pointer)), true
     end
   end
