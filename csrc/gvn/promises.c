@@ -6,6 +6,7 @@ Promises promises_of(const IrValue *value) {
   const char *text = value->block->function->module->text.bytes;
   return (Promises){value->flags & IR_OPTIONAL_FLAGS,
                     {text + value->attachments, value->end - value->attachments},
+                    UINT32_MAX,
                     ir_is_call(value) ? value->call->result : NULL};
 }
 
@@ -20,42 +21,53 @@ static Slice take_attachment(Slice *text) {
   return (Slice){start, (size_t)(comma - start)};
 }
 
-static bool has_attachment(Slice text, Slice wanted) {
-  while (text.length)
-    if (slice_equal(take_attachment(&text), wanted))
+/* From a node that is written in place, or a comment, on, commas no longer part attachments. */
+static bool hides_commas(Slice attachment) {
+  for (size_t i = 0; i < attachment.length; i++)
+    if (strchr("{(;\"", attachment.bytes[i]))
       return true;
   return false;
 }
 
-/* A node that is written in place has commas of its own, so it must match as a whole. */
-static bool includes_metadata(Slice text, Slice wanted) {
-  Slice location = slice_of("!dbg ");
-  if (wanted.length && memchr(wanted.bytes, '{', wanted.length))
-    return slice_equal(text, wanted);
-  while (wanted.length) {
-    Slice attachment = take_attachment(&wanted);
-    bool is_location = attachment.length > location.length &&
-                       slice_equal((Slice){attachment.bytes, location.length}, location);
-    if (!is_location && !has_attachment(text, attachment))
-      return false;
+static bool has_attachment(Promises promises, Slice wanted) {
+  for (uint32_t bit = 1; bit && promises.metadata.length; bit <<= 1) {
+    Slice attachment = take_attachment(&promises.metadata);
+    if (hides_commas(attachment))
+      break;
+    if (promises.attachments & bit && slice_equal(attachment, wanted))
+      return true;
   }
-  return true;
+  return false;
+}
+
+/* What cannot be told apart is taken not to be shared. */
+static uint32_t shared_attachments(Promises kept, Promises other) {
+  if (slice_equal(kept.metadata, other.metadata))
+    return kept.attachments & other.attachments;
+  uint32_t shared = 0;
+  for (uint32_t bit = 1; bit << 1 && kept.metadata.length; bit <<= 1) {
+    Slice attachment = take_attachment(&kept.metadata);
+    if (hides_commas(attachment))
+      break;
+    if (has_attachment(other, attachment))
+      shared |= bit;
+  }
+  return shared & kept.attachments;
 }
 
 void promises_share(Promises *kept, Promises other) {
   kept->flags &= other.flags;
   if (kept->attributes != other.attributes)
     kept->attributes = NULL;
-  if (!includes_metadata(other.metadata, kept->metadata))
-    kept->metadata = (Slice){0};
+  kept->attachments = shared_attachments(*kept, other);
 }
 
 void promises_apply(IrEdits *edits, const IrValue *instruction, Promises kept) {
   Promises own = promises_of(instruction);
   if (own.flags != kept.flags)
     ir_drop_flags(edits, instruction, own.flags & ~kept.flags);
-  if (own.metadata.length != kept.metadata.length)
-    ir_drop_metadata(edits, instruction);
+  if (own.metadata.length && own.attachments != kept.attachments)
+    ir_drop_attachments(edits, instruction, ~kept.attachments);
   if (own.attributes != kept.attributes)
     ir_drop_result_attributes(edits, instruction);
 }

@@ -8,7 +8,8 @@
 /* Zero promises nothing. */
 typedef struct Promises {
   uint32_t flags;
-  Slice metadata; /* attachments, as they are written */
+  Slice metadata;       /* attachments, as they are written */
+  uint32_t attachments; /* a bit for each of those that still count, from the first */
   const IrAttributes *attributes;
 } Promises;
 

@@ -54,7 +54,11 @@ void ir_drop_flags(IrEdits *edits, const IrValue *instruction, uint32_t flags) {
 }
 
 void ir_drop_metadata(IrEdits *edits, const IrValue *instruction) {
-  edits_of(edits, instruction)->drops_metadata = true;
+  ir_drop_attachments(edits, instruction, UINT32_MAX);
+}
+
+void ir_drop_attachments(IrEdits *edits, const IrValue *instruction, uint32_t attachments) {
+  edits_of(edits, instruction)->dropped_attachments |= attachments;
 }
 
 void ir_drop_result_attributes(IrEdits *edits, const IrValue *call) {

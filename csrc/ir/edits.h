@@ -8,8 +8,8 @@ typedef struct ValueEdits {
   Slice replacement, rewritten;
   Text before, after; /* whole lines */
   Map labels;         /* a block or a value to the Slice that stands for it in this instruction */
-  uint32_t dropped_flags;
-  bool deleted, drops_metadata, drops_attributes;
+  uint32_t dropped_flags, dropped_attachments;
+  bool deleted, drops_attributes;
 } ValueEdits;
 
 typedef struct FunctionEdits {

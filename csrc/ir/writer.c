@@ -234,7 +234,7 @@ static void write_phi_entries(Writer *writer, const Lexer *lexer, const IrValue 
   writer->done = phi->attachments;
 }
 
-static void omit_attachments(Writer *writer, const IrValue *instruction) {
+static void omit_attachments(Writer *writer, const IrValue *instruction, uint32_t dropped) {
   Lexer lexer = lexer_at(writer->module->text, instruction->attachments);
   while (token_offset(writer, &lexer) < instruction->end) {
     const char *start = lexer.previous_end;
@@ -243,8 +243,9 @@ static void omit_attachments(Writer *writer, const IrValue *instruction) {
     while (token_offset(writer, &lexer) < instruction->end && lexer.token.kind != ',')
       if ((lexer.token.kind != '{' && lexer.token.kind != '(') || !lexer_skip_brackets(&lexer))
         lexer_next(&lexer);
-    if (!kept)
+    if (!kept && dropped & 1)
       omit(writer, start, &lexer);
+    dropped = dropped >> 1 | (dropped & 1U << 31);
   }
 }
 
@@ -267,8 +268,8 @@ static void write_kept(Writer *writer, const IrValue *instruction, const ValueEd
     write_phi_entries(writer, &lexer, instruction);
   copy_with_replacements(writer, instruction->attachments);
   writer->labels = NULL;
-  if (edits->drops_metadata)
-    omit_attachments(writer, instruction);
+  if (edits->dropped_attachments)
+    omit_attachments(writer, instruction, edits->dropped_attachments);
   copy_to(writer, instruction->end);
 }
 

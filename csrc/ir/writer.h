@@ -29,6 +29,8 @@ void ir_delete_block(IrEdits *edits, const IrBlock *block);
 void ir_drop_flags(IrEdits *edits, const IrValue *instruction, uint32_t flags);
 /* All attachments but !dbg and !llvm.loop. */
 void ir_drop_metadata(IrEdits *edits, const IrValue *instruction);
+/* Some of those: bit i stands for the i-th attachment, and the last bit for all from there on. */
+void ir_drop_attachments(IrEdits *edits, const IrValue *instruction, uint32_t attachments);
 /* Those of a call's result that can make it poison or undefined behaviour. */
 void ir_drop_result_attributes(IrEdits *edits, const IrValue *call);
 /* The terminator's edges to `target` go to the block named `label` (with its `%`) instead. */

@@ -62,7 +62,7 @@ function Numbering:equal(first, second)
   return a and b and a.class == b.class
 end
 
----The set of values that `start` was computed from, and their leaders, as far as `enters` lets the search go.
+---What `start` was computed from, with the leaders, as far as `enters` lets the search go.
 ---@param self scev.Numbering
 ---@param start scev.GvnValue
 ---@param enters fun(value: scev.GvnValue): boolean
