@@ -29,16 +29,23 @@ static const void *declared(const Call *call, int slot, Slice name) {
   return handle ? handle->target : NULL;
 }
 
-/* Lists the object that is on top of the stack. */
+/* Lists the object that is on top of the stack. Its entry is made first and filled last, so that
+ * running out of memory leaves no name half declared. */
 static int declare(const Call *call, int slot, Slice name) {
   lua_State *lua = call->lua;
+  int object = lua_gettop(lua);
+  int table = object + 1;
+  int key = object + 2;
   bind_push_slot(call, slot);
   bind_push_slice(lua, name);
-  lua_pushvalue(lua, -1);
-  lua_pushvalue(lua, -4);
-  lua_rawset(lua, -4);
-  lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
-  lua_pop(lua, 1);
+  lua_pushvalue(lua, key);
+  lua_pushboolean(lua, false);
+  lua_rawset(lua, table);
+  lua_pushvalue(lua, key);
+  lua_rawseti(lua, table, (lua_Integer)lua_rawlen(lua, table) + 1);
+  lua_pushvalue(lua, object);
+  lua_rawset(lua, table);
+  lua_settop(lua, object);
   return 1;
 }
 

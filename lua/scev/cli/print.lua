@@ -69,6 +69,12 @@ local function limits_of(settings)
       console.wrong_usage(("a limit is set as NAME=NUMBER, not as '%s'"):format(setting))
     end
     limits[name] = tonumber(digits)
+    local accepted, problem = pcall(require("scev").context, { [name] = limits[name] })
+    if not accepted then
+      console.wrong_usage(
+        ("--limit %s: %s"):format(setting, require("scev.arguments").reason(problem))
+      )
+    end
   end
   return limits
 end
