@@ -119,6 +119,11 @@ describe("delinearization", function()
       { { "(1 + %n)" }, { "{0,+,1}<%i>", "{0,+,1}<%j>" } },
       shape("{{0,+,8*n + 8}<i>,+,8}<j>", 8)
     )
+    assert.same(
+      { { "(1 + %m)" }, { "{%n,+,-2}<%i>", "{0,+,1}<%j>" } },
+      shape("{{n * (m + 1),+,-2*m - 2}<i>,+,1}<j>", 1)
+    )
+    assert.same({ { "%n" }, { "{0,+,1}<%i>", "{0,+,1}<%i>" } }, shape("{0,+,4*n + 4}<i>", 4))
     assert.is_nil(shape("{{0,+,8*n}<i>,+,8*m}<j>", 8))
     assert.is_nil(shape("{{1,+,8*n}<i>,+,8}<j>", 8))
   end)

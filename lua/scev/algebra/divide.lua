@@ -54,6 +54,15 @@ local function of_one_factor(e, divider)
   end
 end
 
+---A constant factor is spread over a sum's terms, so the last term tells what it could be.
+---@param sum scev.Expr
+---@param divisor scev.Expr a sum too
+---@return scev.Expr?
+local function constant_ratio(sum, divisor)
+  local ratio = divide.divide(table.remove(sum.operands), table.remove(divisor.operands))
+  return ratio.kind == "constant" and (sum - ratio * divisor).value == 0 and ratio or nil
+end
+
 ---@param divisor scev.Expr which is no product
 ---@return scev.algebra.Divider
 local function divider_by(divisor)
@@ -68,6 +77,8 @@ local function divider_by(divisor)
       elseif kind == "constant" and divisor.kind == "constant" then
         quotient = constant_quotient(e, divisor)
         remainder = e - quotient * divisor
+      elseif kind == "add" and divisor.kind == "add" and constant_ratio(e, divisor) then
+        quotient, remainder = constant_ratio(e, divisor), zero
       elseif kind == "add" or kind == "rec" then
         quotient, remainder = of_each_operand(e, divider)
       elseif kind == "mul" then

@@ -73,14 +73,30 @@ local function weights_in(offset, is_counter)
   return weights
 end
 
+---A sum has its constant factor spread over its terms: -2 - 2 * m is -2 times the size 1 + m.
+---@param sum scev.Expr
+---@return scev.Expr
+local function without_constant_factor(sum)
+  local last = table.remove(sum.operands)
+  local factor = last.kind == "mul" and last.operands[1]
+  if factor and factor.kind == "constant" then
+    local quotient, remainder = sum:divide(factor)
+    return remainder.value == 0 and quotient or sum
+  end
+  return sum
+end
+
 ---@param weights scev.Expr[]
 ---@return scev.loops.Link[]? nil if there can be no chain
 local function parametric_links(weights)
   local links = {}
-  for _, weight in ipairs(weights) do
+  -- A lone counter that weighs 1 + n is taken to run down a diagonal.
+  local is_diagonal = #weights == 1 and weights[1].kind == "add"
+  for _, weight in ipairs(is_diagonal and weights[1].operands or weights) do
     if has_part(weight, is_no_size) then
       return nil
     end
+    weight = weight.kind == "add" and without_constant_factor(weight) or weight
     local factors = weight.kind == "mul" and weight.operands or { weight }
     if factors[1].kind == "constant" then
       table.remove(factors, 1)
