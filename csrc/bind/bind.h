@@ -25,6 +25,12 @@ void bind_open_interrupt(lua_State *lua);
 /* Whether Ctrl-C was pressed since the REPL or the kernel began to evaluate its input. */
 bool bind_interrupt_is_pending(void);
 
+/* Whether a finaliser is running, perhaps in the middle of another call. Lua tells from 5.4.4 on.
+ */
+static inline bool bind_is_finalising(lua_State *lua) {
+  return lua_gc(lua, LUA_GCISRUNNING) < 0;
+}
+
 /* core.c */
 
 /* Makes the metatable of a class, whose name is that of its `---@class`, or adds to it. Names that

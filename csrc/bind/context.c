@@ -92,10 +92,10 @@ void bind_open_workbench(lua_State *lua) {
                                        {"methods", methods_of},
                                        {0}};
   static const luaL_Reg LIMITS[] = {{"limits", context_limits}, {0}};
-  const char *const members[] = {EXPR_CLASS, LOOP_CLASS, VIEW_CLASS, COUNT_CLASS};
+  const char *const members[] = {CONTEXT_CLASS, ANALYSIS_CLASS, EXPR_CLASS,
+                                 LOOP_CLASS,    VIEW_CLASS,     COUNT_CLASS};
   bind_add_context_methods(lua, METHODS);
-  bind_add_fields(lua, CONTEXT_CLASS, LIMITS);
-  bind_add_fields(lua, ANALYSIS_CLASS, LIMITS);
+  bind_add_context_fields(lua, LIMITS);
   for (size_t i = 0; i < COUNT_OF(members); i++)
     bind_add_fields(lua, members[i], (const luaL_Reg[]){{"context", context_of}, {0}});
   luaL_setfuncs(lua, FUNCTIONS, 0);

@@ -40,10 +40,6 @@ _Noreturn void bind_wrong(lua_State *lua, const char *name, const char *format, 
   __builtin_unreachable();
 }
 
-bool bind_is_finalising(lua_State *lua) {
-  return lua_gc(lua, LUA_GCISRUNNING) < 0;
-}
-
 static void refuse_in_finaliser(lua_State *lua) {
   if (bind_is_finalising(lua))
     luaL_error(lua, "a finaliser cannot start the analysis of a function");
@@ -211,6 +207,11 @@ void bind_add_field_variants(lua_State *lua, const char *class_name, const char 
                              size_t count, lua_CFunction function) {
   for (size_t i = 0; i < count; i++)
     set_variant(lua, class_name, "fields", names[i], function, (int)i);
+}
+
+void bind_add_context_fields(lua_State *lua, const luaL_Reg *fields) {
+  bind_add_fields(lua, CONTEXT_CLASS, fields);
+  bind_add_fields(lua, ANALYSIS_CLASS, fields);
 }
 
 void bind_add_context_methods(lua_State *lua, const luaL_Reg *methods) {

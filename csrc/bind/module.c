@@ -70,11 +70,18 @@ static int read_file(lua_State *lua) {
   return finish_reading(lua, module, name, text);
 }
 
-static int close_module(lua_State *lua) {
+static int release_module(lua_State *lua) {
   ir_close(luaL_checkudata(lua, 1, MODULE_CLASS));
   lua_pushnil(lua);
   lua_setiuservalue(lua, 1, MODULE_TEXT);
   return 0;
+}
+
+/* Another object's finaliser may run inside a call that reads the module, so it leaves the closing
+ * to the module's own. */
+static int close_module(lua_State *lua) {
+  luaL_checkudata(lua, 1, MODULE_CLASS);
+  return bind_is_finalising(lua) ? 0 : release_module(lua);
 }
 
 static int find_function(lua_State *lua) {
@@ -119,7 +126,7 @@ static int describe_module(lua_State *lua) {
 void bind_open_module(lua_State *lua) {
   static const luaL_Reg METHODS[] = {{"func", find_function},         {"funcs", list_functions},
                                      {"text", module_text},           {"close", close_module},
-                                     {"__close", close_module},       {"__gc", close_module},
+                                     {"__close", close_module},       {"__gc", release_module},
                                      {"__tostring", describe_module}, {0}};
   bind_add_methods(lua, MODULE_CLASS, METHODS);
   bind_add_fields(lua, MODULE_CLASS, (const luaL_Reg[]){{"name", module_name}, {0}});

@@ -194,8 +194,10 @@ void bind_open_view(lua_State *lua) {
                                      {"proof", proof},         {"range", range},
                                      {"multiple", multiple},   {"simplify", simplified},
                                      {"overflows", overflows}, {0}};
+  static const luaL_Reg FIELDS[] = {{"conditions", conditions}, {0}};
   bind_add_context_methods(lua, METHODS);
   bind_add_methods(lua, VIEW_CLASS, METHODS);
   bind_add_methods(lua, VIEW_CLASS, (const luaL_Reg[]){{"__tostring", describe}, {0}});
-  bind_add_fields(lua, VIEW_CLASS, (const luaL_Reg[]){{"conditions", conditions}, {0}});
+  bind_add_fields(lua, VIEW_CLASS, FIELDS);
+  bind_add_context_fields(lua, FIELDS);
 }

@@ -59,8 +59,6 @@ Call bind_enter(lua_State *lua, int index, const char *class_name);
 Call bind_enter_operator(lua_State *lua);
 /* Sees to it that the function's derivations are there. It clears the scratch. */
 void bind_explain_analysis(const Call *call);
-/* Whether a finaliser is running, perhaps in the middle of another call. */
-bool bind_is_finalising(lua_State *lua);
 /* Pushes a new, open context; or the analysis of the function at `function`, unless that is 0. */
 Owner *bind_push_owner(lua_State *lua, const Limits *limits, int function);
 void bind_push_slot(const Call *call, int slot);
@@ -90,7 +88,8 @@ void bind_add_variant(lua_State *lua, const char *class_name, const char *name,
 /* Adds fields that one function reads. Its variant is the field's place among the names. */
 void bind_add_field_variants(lua_State *lua, const char *class_name, const char *const *names,
                              size_t count, lua_CFunction function);
-/* Adds methods to contexts and analyses alike. */
+/* These add to contexts and analyses alike. */
+void bind_add_context_fields(lua_State *lua, const luaL_Reg *fields);
 void bind_add_context_methods(lua_State *lua, const luaL_Reg *methods);
 
 static inline int bind_variant(lua_State *lua) {

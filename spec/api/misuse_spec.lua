@@ -158,6 +158,36 @@ describe("the collector", function()
     assert.equal("(1 + %n)", tostring(ctx:parse "n + 1"))
   end)
 
+  it("may close a module or a context in the middle of a call on it", function()
+    for delay = 0, 8 do
+      local module, left = assert(scev.read(source)), delay
+      local analysis = module:func("grid"):analyse()
+      local function arm()
+        setmetatable({}, {
+          __gc = function()
+            left = left - 1
+            if left >= 0 then
+              return arm()
+            end
+            module:close()
+            analysis:close()
+          end,
+        })
+      end
+      arm()
+      local mode = collectgarbage("generational", 1, 100)
+      local _, problem = pcall(function()
+        while true do
+          analysis.func:values()
+          analysis:derivation "%cell"
+        end
+      end)
+      collectgarbage("generational", 20, 100)
+      collectgarbage(mode)
+      assert.matches("closed context", problem)
+    end
+  end)
+
   it("keeps alive all that an expression needs", function()
     local e = assert(scev.read(source)):func("grid"):expr "%j"
     local count = scev.context():loop("L", { count = 3 }):count()

@@ -9,13 +9,18 @@ describe("the reference", function()
   end)
 
   local predicated = scev.context():loop("L"):predicated()
-  for name in ("Context Analysis View Expr Loop Count Module Function PredicatedLoop"):gmatch "%a+" do
-    it("has each member of scev." .. name .. ", and no method that is not there", function()
+  local classes = "Context Analysis View Expr Loop Count Module Function PredicatedLoop"
+  for name in classes:gmatch "%a+" do
+    it("has each member of scev." .. name .. ", and none that is not there", function()
       local metatable = debug.getregistry()["scev." .. name] or getmetatable(predicated)
       local declared = {}
       for _, entry in ipairs(annotations.members(annotations.index().classes["scev." .. name])) do
         declared[entry.name] = true
-        assert(entry.type or metatable.methods[entry.name], entry.name .. " does not exist")
+        local fields = metatable.fields or predicated
+        assert(
+          (entry.type and fields or metatable.methods)[entry.name],
+          entry.name .. " does not exist"
+        )
       end
       for _, members in ipairs { metatable.methods, metatable.fields } do
         for member in pairs(members) do

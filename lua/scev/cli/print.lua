@@ -82,7 +82,7 @@ end
 ---@param arguments table
 ---@return integer status
 function command.run(arguments)
-  local options = limits_of(arguments.limit)
+  local options = limits_of(arguments.limit) --[[@as scev.ReportOptions]]
   options.extended = arguments.extended
   options.counts_only = arguments.counts_only > 0
   return inputs.each_module(arguments.files, function(module, path)

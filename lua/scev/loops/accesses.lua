@@ -47,7 +47,7 @@ end
 function accesses.accesses(self, loop)
   local analysis = arguments.analysis(self)
   if loop ~= nil then
-    arguments.related({ context = analysis }, "loop", loop, "scev.Loop")
+    arguments.related(analysis, "loop", loop, "scev.Loop")
   end
   local list = {}
   for _, instruction in ipairs(analysis.func:values()) do

@@ -72,7 +72,7 @@ end
 ---@return scev.Instruction[]? flagged
 function available.available(self, e, instruction)
   local analysis = arguments.analysis(self)
-  arguments.related({ context = analysis }, "e", e, "scev.Expr")
+  arguments.related(analysis, "e", e, "scev.Expr")
   local user, by_name, leaves = analysis:value(instruction), {}, {}
   for _, value in ipairs(analysis.func:values()) do
     by_name[value.name or value] = value
