@@ -16,6 +16,9 @@ static const Rule DOUBTFUL_STEP = {
     "unknown.poison-outer-step",
     "The count would be {result}, but the step of {subject} may be poison on that loop's first "
     "iteration, and a count must not read poison."};
+static const Rule UNTIL_UNDEFINED = {
+    "count.until-undefined", "No exit is ever taken, so the loop runs until {subject} would wrap, "
+                             "after {result} backedges, and that is undefined behaviour."};
 static const Rule NEVER = {"unknown.never", "The exit at {place} is never taken."};
 static const Rule NO_EXIT = {"unknown.no-exit", "The loop has no exit."};
 
@@ -161,9 +164,36 @@ static Count published(const Solver *solver, Limit limit, uint64_t multiple) {
                  .obstacle = limit.count ? (Claim){0} : limit.obstacle};
 }
 
+/* A loop that is never left is not endless if a counter's wrap is undefined behaviour. */
+static Limit until_undefined(const Solver *solver, Limit never) {
+  Context *ctx = solver->ctx;
+  const LoopFacts *facts = solver->loop->facts;
+  for (uint32_t i = 0; facts && i < facts->counters.count; i++) {
+    const Expr *counter = facts->counters.items[i];
+    const Expr *step = counter->operands[1];
+    if (!expr_is_affine(counter) || !expr_is_constant(step))
+      continue;
+    Sign sign = expr_has_flag(counter, SIGNED) ? SIGNED : UNSIGNED;
+    bool falls = sign == SIGNED && int_is_negative(step->value);
+    const Expr *end = expr_constant(
+        ctx, (falls ? int_lowest : int_highest)(&ctx->scratch, step->type.width, sign));
+    const Expr *room = falls ? expr_sub(ctx, counter->operands[0], end, 0)
+                             : expr_sub(ctx, end, counter->operands[0], 0);
+    const Expr *count = expr_udiv(ctx, room, falls ? expr_negate(ctx, step) : step);
+    Limit limit = {.count = count, .bound = count};
+    limit_at_most(solver, &limit,
+                  range_max(&ctx->scratch, expr_range(ctx, count, UNSIGNED), UNSIGNED));
+    explain_fact(ctx, (Claim){.rule = &UNTIL_UNDEFINED, .subject = counter, .result = count});
+    return limit;
+  }
+  return never;
+}
+
 /* Where nothing else can end a loop that has to end, what its end rests on is true. */
 static Limit knowing_that_it_ends(const Solver *solver, Limit limit) {
   const Problem *problem = solver->problem;
+  if (limit_is_never(&limit) && problem->closed && !limit.predicates.count)
+    return until_undefined(solver, limit);
   if (!limit.count || !limit.ends_if || limit_is_never(&limit) || !problem->closed ||
       !(problem->finite || limit.finite))
     return limit;
