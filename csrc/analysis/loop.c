@@ -61,7 +61,8 @@ typedef struct Round {
   const IrLoop *origin;
   Loop *loop;
   LoopState *data;
-  uint32_t provisional, noted;
+  uint32_t provisional, built; /* marks: before the work, and after the recurrences */
+  uint32_t noted;
   const Guard *at_header;
   const Expr *stay; /* all that is tested before the backedge */
 } Round;
@@ -74,9 +75,9 @@ static void clear_counts(Loop *loop) {
   loop->count = loop->symbolic_max = loop->constant_max = NULL;
 }
 
-static void undo(const Round *round) {
+static void undo(const Round *round, uint32_t mark) {
   State *state = round->state;
-  roll_back(state, round->provisional);
+  roll_back(state, mark);
   for (uint32_t i = 1; i < round->origin->size; i++)
     if (!state->loops[round->origin->preorder[i]->index].settled)
       clear_counts(loop_of(state, round->origin->preorder[i]));
@@ -196,12 +197,12 @@ static void read_loop(Round *round) {
   ExplainMark mark = explain_mark(state->ctx);
   round->at_header = facts->on_entry;
   build_recurrences(state, round->origin);
-  uint32_t built = state->provisional.count;
+  round->built = state->provisional.count;
   set_header_guards(round);
   read_exits(round);
   variables_solve(state->ctx, round->loop, facts, round->stay);
   if (promote_variables(round)) {
-    roll_back(state, built);
+    roll_back(state, round->built);
     set_header_guards(round);
     read_exits(round);
   }
@@ -253,10 +254,49 @@ static bool inner_loops_end(State *state, const IrLoop *loop, bool by_counting) 
   return true;
 }
 
+static Visit find_solvable(void *data, const Expr *e) {
+  const Loop *loop = data;
+  if (expr_precedes(e, loop))
+    return VISIT_NEXT;
+  return e->kind == EXPR_REC || loop_variable(loop, e) ? VISIT_STOP : VISIT_OPERANDS;
+}
+
+/* Whether an exit without a count could get one from knowing or assuming more. */
+static bool has_hope(const Round *round, const Counts *counts) {
+  const Problem *problem = &round->data->problem;
+  for (uint32_t i = 0; i < problem->exit_count; i++) {
+    const Expr *stay = problem->exits[i].stay;
+    const Expr *blocker = counts->exits[i].obstacle.subject;
+    bool opaque = blocker && blocker->kind == EXPR_SYMBOL && !loop_variable(round->loop, blocker);
+    if (stay && !counts->exits[i].exact &&
+        (!opaque ||
+         (stay->count && expr_walk(round->state->ctx, stay, find_solvable, round->loop))))
+      return true;
+  }
+  return !problem->exit_count;
+}
+
+static Visit find_unfolded_cast(void *data, const Expr *e) {
+  if (expr_precedes(e, data) || !(e->traits & HAS_RECURRENCE))
+    return VISIT_NEXT;
+  return expr_is_extension(e) || e->kind == EXPR_UDIV ? VISIT_STOP : VISIT_OPERANDS;
+}
+
+/* Whether knowing the count may turn a variable into a recurrence. */
+static bool has_unfolded_step(const Round *round) {
+  const LoopFacts *facts = &round->data->facts;
+  for (uint32_t i = 0; i < facts->variables.count; i++)
+    if (expr_walk(round->state->ctx, facts->variables.items[i].next, find_unfolded_cast,
+                  round->loop))
+      return true;
+  return false;
+}
+
 static Counts best_counts(Round *round) {
   Problem *problem = &round->data->problem;
   Counts counts = kept_counts(round, false);
-  if (!counts.whole.exact && !problem->closed && round->data->always_continues) {
+  if (!counts.whole.exact && !problem->closed && round->data->always_continues &&
+      has_hope(round, &counts)) {
     problem->closed = true;
     Counts hoped = kept_counts(round, false);
     problem->closed = (hoped.whole.exact || hoped.whole.never) &&
@@ -274,8 +314,9 @@ static void count(Round *round) {
     expr_establish(ctx, counts.lessons.items[i], counts.lessons.items[i]->flags);
   counts.lessons = (ExprList){0};
   round->data->counts[false] = counts;
-  round->data->counts[true] =
-      counts.whole.exact || counts.whole.never ? counts : kept_counts(round, true);
+  round->data->counts[true] = counts.whole.exact || counts.whole.never || !has_hope(round, &counts)
+                                  ? counts
+                                  : kept_counts(round, true);
   const Count *whole = &counts.whole;
   round->loop->count = whole->exact;
   round->loop->constant_max = whole->constant_max;
@@ -313,7 +354,7 @@ void settle_loop(State *state, const IrLoop *origin) {
   LoopState *data = &state->loops[origin->index];
   Loop *loop = loop_of(state, origin);
   const Guard *on_entry = entry_guards(state, origin);
-  Round round = {state, origin, loop, data, state->provisional.count, ctx->noted.count, NULL, NULL};
+  Round round = {state, origin, loop, data, state->provisional.count, .noted = ctx->noted.count};
   clear_counts(loop);
   data->facts = (LoopFacts){.on_entry = on_entry, .on_backedge = on_entry};
   data->problem =
@@ -325,15 +366,19 @@ void settle_loop(State *state, const IrLoop *origin) {
   read_loop(&round);
   count(&round);
   /* A bound lets casts fold, and that may give the exact count. */
-  if (loop->constant_max && !loop->count) {
-    undo(&round);
+  if (loop->constant_max && !loop->count && has_hope(&round, &data->counts[false])) {
+    undo(&round, round.provisional);
     read_loop(&round);
     count(&round);
   }
-  undo(&round);
-  build_recurrences(state, origin);
-  variables_solve(ctx, loop, &data->facts, round.stay);
-  promote_variables(&round);
+  bool rebuild = loop->constant_max && has_unfolded_step(&round);
+  undo(&round, rebuild ? round.provisional : round.built);
+  if (rebuild)
+    build_recurrences(state, origin);
+  if (loop->constant_max) {
+    variables_solve(ctx, loop, &data->facts, round.stay);
+    promote_variables(&round);
+  }
   prove_flags(&round);
   uint32_t built = state->provisional.count;
   round.at_header = narrow_variables(state, origin, round.at_header);

@@ -108,9 +108,13 @@ const Expr *with_phi_flags(State *state, const IrValue *phi, const Expr *rec) {
 const Expr *with_proved_flags(State *state, const Expr *rec) {
   Context *ctx = state->ctx;
   const Expr *bare = expr_refresh(ctx, rec->canonical);
-  expr_establish(ctx, bare, rec_provable_flags(ctx, bare));
+  Flags flags = rec_provable_flags(ctx, bare);
+  expr_establish(ctx, bare, flags);
   rec = expr_refresh(ctx, rec);
-  return expr_rebuild(ctx, rec, rec->operands, rec_provable_flags(ctx, rec));
+  bool knows_more = (rec->flags & ~flags) || (rec->operands[0] != bare->operands[0] &&
+                                              (rec->operands[0]->traits & HAS_RECURRENCE));
+  return expr_rebuild(ctx, rec, rec->operands,
+                      knows_more ? rec_provable_flags(ctx, rec) : rec_flags_by_range(ctx, rec));
 }
 
 const Expr *with_increment_flags(State *state, const IrValue *value, const Expr *e) {

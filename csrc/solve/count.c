@@ -67,8 +67,7 @@ static void simplify_under_predicates(const Solver *solver, Limit *limit) {
   bool own_bound = limit->bound == limit->count;
   limit->count = simplify(knowledge, limit->count);
   limit->bound = own_bound ? limit->count : limit->bound;
-  limit_at_most(solver, limit,
-                range_max(&ctx->scratch, known_range(knowledge, limit->count, UNSIGNED), UNSIGNED));
+  limit_at_most(solver, limit, known_max(knowledge, limit->count));
 }
 
 /* count + 1 may wrap to zero, and then only its powers of two are right. */

@@ -33,7 +33,7 @@ static bool sequence_of(const Solver *solver, const Expr *e, Sequence *sequence)
   }
   const Variable *variable = variable_in(solver, e);
   if (!variable ||
-      (e != variable->symbol && !expr_same(e, expr_unfold(ctx, variable->next, solver->loop))))
+      (e != variable->symbol && !(variable->unfolded && expr_same(e, variable->unfolded))))
     return false;
   *sequence =
       (Sequence){progression_of(ctx, solver->loop, variable), expr_initial(ctx, e, solver->loop),
@@ -261,8 +261,6 @@ Limit count_settling(const Solver *solver, const Test *test) {
     return (Limit){0};
   uint32_t bits = factor->type.width - is_signed;
   if (progression.update != UPDATE_MULTIPLY && !may_be_negative)
-    bits = int_needed_bits(
-        range_max(&ctx->scratch, known_range(solver->entry, variable->start, UNSIGNED), UNSIGNED),
-        UNSIGNED);
+    bits = int_needed_bits(known_max(solver->entry, variable->start), UNSIGNED);
   return (Limit){.most = constant_like(ctx, factor, (bits + bits_per_step - 1) / bits_per_step)};
 }

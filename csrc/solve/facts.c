@@ -55,6 +55,22 @@ static bool next_value_fits(Knowledge *knowledge, const void *goal) {
   return fits;
 }
 
+/* Induction needs something that bounds the iterations, or the recurrence itself; and as an
+ * unsigned number, a negative step wraps at once. */
+static bool is_worth_proving(Context *ctx, const Expr *rec, Sign sign, bool falling) {
+  const Loop *loop = rec->loop;
+  if (sign == UNSIGNED && !falling && expr_is_negative(ctx, rec->operands[1]))
+    return false;
+  if (loop->constant_max || !loop->facts)
+    return loop->constant_max;
+  uint64_t own = rec->leaves & ~rec->operands[0]->leaves;
+  for (const Guard *guard = loop->facts->on_backedge; guard != loop->facts->on_entry;
+       guard = guard->next)
+    if ((guard->condition->leaves & own) || !own)
+      return true;
+  return loop->facts->counters.count > (rec->flags != 0);
+}
+
 /* It starts with limits of its own, so that the answer does not depend on who asks first. */
 static bool fits_by_induction(Context *ctx, const Expr *rec, Sign sign, bool falling) {
   Effort outer = ctx->effort;
@@ -87,7 +103,7 @@ static bool fits_by_flags(Context *ctx, const Expr *rec, Sign sign, bool falling
 static bool stays_in_range(Context *ctx, const Expr *rec, Sign sign, bool falling) {
   if (fits_by_flags(ctx, rec, sign, falling) || fits_by_maximum(ctx, rec, sign, falling))
     return true;
-  if (ctx->effort.proof_depth)
+  if (ctx->effort.proof_depth || !is_worth_proving(ctx, rec, sign, falling))
     return false;
   uint8_t way = 1U << (falling ? WAY_FALLING : sign);
   /* A noted proof has no steps, so one that is to be explained is made again. */
@@ -141,7 +157,8 @@ Flags rec_flags_by_range(Context *ctx, const Expr *rec) {
 Flags rec_provable_flags(Context *ctx, const Expr *rec) {
   Flags flags = rec_flags_by_range(ctx, rec);
   for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
-    if (!(flags & flag_of(sign)) && stays_in_range(ctx, rec, sign, false))
+    if (!(flags & flag_of(sign)) && !(sign == SIGNED && rec->type.pointer) &&
+        stays_in_range(ctx, rec, sign, false))
       flags |= flag_of(sign) | FLAG_NW;
   return flags || !stays_in_range(ctx, rec, UNSIGNED, true) ? flags : FLAG_NW;
 }

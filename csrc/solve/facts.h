@@ -24,7 +24,8 @@ const Guard *guards_with(Context *ctx, Arena *arena, const Guard *guards, const 
 typedef struct Variable {
   const Expr *symbol;
   const Expr *start;
-  const Expr *next; /* on the backedge, in terms of this iteration's values */
+  const Expr *next;     /* on the backedge, in terms of this iteration's values */
+  const Expr *unfolded; /* the same by its definitions; null if that reads an opaque value */
   /* In terms of the iteration, or null: on every one, and on those that take the backedge. */
   const Expr *closed_form, *early_form;
   const Expr *next_form; /* null, or `next` as a recurrence where the variable itself is none */

@@ -1,7 +1,7 @@
 /* Takes guards in: as ranges of what they compare, and as linear inequalities. */
 #include "solve/knowledge.h"
 
-enum { MOST_ASSERTED = 16, SHORT_SEARCH = 16, SEARCHES_IN_FULL = 4 };
+enum { MOST_HOPS = 2, MOST_ASSERTED = 16, SHORT_SEARCH = 16, SEARCHES_IN_FULL = 4 };
 
 static const Rule GUARD = {"guard.holds", "{subject} holds here, by {place}."};
 static const Rule ASSUMED = {"guard.assumed", "{subject} is assumed."};
@@ -66,7 +66,9 @@ static void assert_in_reading(Knowledge *knowledge, const Expr *compare, Sign si
 
 static void assert_guard(Knowledge *knowledge, const Expr *compare) {
   const Expr *left = compare->operands[0];
-  if (!left->count && expr_is_constant(compare->operands[1]))
+  if (expr_is_constant(compare->operands[1]) &&
+      (!left->count || compare->comparison == CMP_NE ||
+       (expr_is_extension(left) && !left->operands[0]->count)))
     return; /* its range says it all */
   for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
     if (comparison_is_equality(compare->comparison) || comparison_sign(compare->comparison) == sign)
@@ -82,14 +84,21 @@ static void list_waiting(Knowledge *knowledge) {
       VECTOR_PUSH(&ctx->scratch, &knowledge->waiting, guard);
 }
 
+/* An inequation links nothing: it only sharpens what is known of both its sides. */
+static bool is_relevant(const Knowledge *knowledge, const Expr *condition) {
+  uint64_t shared = condition->leaves & knowledge->leaves;
+  return condition->comparison == CMP_NE ? shared == condition->leaves : shared != 0;
+}
+
 static void close_leaves(Knowledge *knowledge) {
-  for (uint64_t before = 0; before != knowledge->leaves;) {
-    before = knowledge->leaves;
+  for (int hop = 0; hop < MOST_HOPS; hop++) {
+    uint64_t reached = knowledge->leaves;
     for (uint32_t i = 0; i < knowledge->waiting.count; i++) {
       const Guard *guard = knowledge->waiting.items[i];
-      if (guard && (guard->condition->leaves & knowledge->leaves))
-        knowledge->leaves |= guard->condition->leaves;
+      if (guard && is_relevant(knowledge, guard->condition))
+        reached |= guard->condition->leaves;
     }
+    knowledge->leaves = reached;
   }
 }
 
@@ -97,7 +106,7 @@ static void close_leaves(Knowledge *knowledge) {
 static void take_in(Knowledge *knowledge) {
   for (uint32_t i = knowledge->waiting.count; i-- > 0;) {
     const Guard *guard = knowledge->waiting.items[i];
-    if (!guard || !(guard->condition->leaves & knowledge->leaves))
+    if (!guard || (guard->condition->leaves & ~knowledge->leaves))
       continue;
     knowledge->waiting.items[i] = NULL;
     VECTOR_PUSH(&knowledge->store.ctx->scratch, &knowledge->taken, guard);
@@ -123,8 +132,9 @@ void knowledge_assert_guards(Knowledge *knowledge) {
 
 void knowledge_enter(Knowledge *knowledge, uint64_t leaves) {
   knowledge->store.ctx->effort.proof_depth++;
-  if (!(leaves & ~knowledge->leaves))
+  if (!(leaves & ~knowledge->asked))
     return;
+  knowledge->asked |= leaves;
   if (!knowledge->started)
     list_waiting(knowledge);
   knowledge->leaves |= leaves;

@@ -20,8 +20,8 @@ struct Knowledge {
   /* Guards are taken in only once a question shares a leaf with them, or with one taken in. */
   VECTOR(const Guard *) waiting;
   VECTOR(const Guard *) taken;
-  uint32_t asserted; /* how many of those taken in are inequalities too */
-  uint64_t leaves;
+  uint32_t asserted;      /* how many of those taken in are inequalities too */
+  uint64_t asked, leaves; /* of the questions, and of all that they reach */
   bool started;
 
   VECTOR(Refinement) refinements;

@@ -72,15 +72,22 @@ void limit_at_most(const Solver *solver, Limit *limit, Int most) {
     limit->most = constant;
 }
 
+static bool has_constant_step(const Solver *solver, const Expr *e) {
+  return is_counter(solver, e) ? expr_is_constant(e->operands[1]) : expr_precedes(e, solver->loop);
+}
+
 void limit_protect(const Solver *solver, Limit *limit, const Test *test, const Expr *early) {
   Context *ctx = solver->ctx;
-  if (!limit->count || solver->problem->by_hand)
+  if (!limit->count || solver->problem->by_hand ||
+      (has_constant_step(solver, test->left) && has_constant_step(solver, test->right)))
+    return;
+  const Expr *gap = expr_sub(ctx, test->left, test->right, 0);
+  if (!is_counter(solver, gap))
     return;
   const Expr *zero = expr_integer(ctx, 1, 0);
   const Expr *sides[] = {expr_at(ctx, test->left, solver->loop, zero),
                          expr_at(ctx, test->right, solver->loop, zero)};
-
-  if (knowledge_is_safe(solver->entry, limit->count, expr_bundle(ctx, sides, 2)))
+  if (knowledge_is_safe(solver->entry, gap->operands[1], expr_bundle(ctx, sides, 2)))
     return;
   if (solver->sole) {
     widen_counts(ctx, &early, &limit->count);

@@ -101,8 +101,7 @@ static Limit completed(const Solver *solver, Limit limit) {
   Knowledge *knowledge = solver->entry;
   if (limit.ends_if && !expr_is_constant(limit.count))
     knowledge = knowledge_with(knowledge, limit.ends_if);
-  Range range = known_range(knowledge, limit.count, UNSIGNED);
-  limit_at_most(solver, &limit, range_max(&solver->ctx->scratch, range, UNSIGNED));
+  limit_at_most(solver, &limit, known_max(knowledge, limit.count));
   if (!limit.bound || !(limit.count->traits & HAS_EXTENDED_FORM))
     limit.bound = limit.count;
   return limit;

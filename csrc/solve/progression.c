@@ -23,7 +23,7 @@ typedef struct InLoop {
   Rewriter rewriter;
   const Loop *loop;
   uint32_t depth;
-  bool early;
+  bool early, failed;
 } InLoop;
 
 static bool is_outside(const InLoop *state, const Expr *e) {
@@ -111,7 +111,7 @@ static const Expr *by_next_form(Rewriter *rewriter, const Expr *e) {
     /* Every step so far was made by the addition that has these flags. */
     if (e == variable->next)
       return expr_with_flags(ctx, variable->next_form, e->use_flags);
-    if (expr_same(e, expr_unfold(ctx, variable->next, state->loop)))
+    if (expr_same(e, variable->unfolded))
       return variable->next_form;
   }
   return NULL;
@@ -148,8 +148,10 @@ static const Expr *at_next_or_first(Rewriter *rewriter, const Expr *e) {
   const Variable *variable = loop_variable(state->loop, e);
   if (!variable)
     return NULL;
-  return state->early ? variable->start
-                      : expr_unfold(ctx, expr_without_use_flags(ctx, variable->next), state->loop);
+  if (state->early)
+    return variable->start;
+  state->failed |= !variable->unfolded;
+  return variable->unfolded ? variable->unfolded : e;
 }
 
 static const Expr *moved(Context *ctx, const Expr *e, const Loop *loop, bool to_first) {
@@ -158,7 +160,7 @@ static const Expr *moved(Context *ctx, const Expr *e, const Loop *loop, bool to_
                   .early = to_first};
   const Expr *result =
       has_only_known_values(ctx, e, loop, true) ? rewrite(&state.rewriter, e) : NULL;
-  return result && result->size <= ctx->limits.max_value_size ? result : NULL;
+  return result && !state.failed && result->size <= ctx->limits.max_value_size ? result : NULL;
 }
 
 const Expr *expr_stepped(Context *ctx, const Expr *e, const Loop *loop) {
@@ -176,8 +178,8 @@ static bool is_quotient_of(const Expr *e, const Expr *dividend) {
 
 Progression progression_of(Context *ctx, const Loop *loop, const Variable *variable) {
   const Expr *symbol = variable->symbol;
-  const Expr *next = expr_unfold(ctx, variable->next, loop);
-  if (symbol->type.pointer)
+  const Expr *next = variable->unfolded;
+  if (!next || symbol->type.pointer)
     return (Progression){UPDATE_OTHER, NULL};
   if (is_quotient_of(next, symbol))
     return (Progression){UPDATE_DIVIDE, next->operands[1]};

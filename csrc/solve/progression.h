@@ -28,9 +28,6 @@ const Expr *expr_stepped(Context *ctx, const Expr *e, const Loop *loop);
 /* The first iteration's value; null likewise. */
 const Expr *expr_initial(Context *ctx, const Expr *e, const Loop *loop);
 
-/* The recurrence that the variable follows as long as the condition holds, or null. */
-const Expr *variable_while(Context *ctx, const Loop *loop, const Variable *variable,
-                           const Expr *condition);
 /* With the forms that hold while the backedge is taken in place of the loop's variables. */
 const Expr *expr_with_early_forms(Context *ctx, const Expr *e, const Loop *loop);
 

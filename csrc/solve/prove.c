@@ -186,7 +186,7 @@ static Range narrowed(Knowledge *knowledge, const Form *form, Range range, Sign 
                          sign);
 }
 
-Range known_range(Knowledge *knowledge, const Expr *e, Sign sign) {
+static Range searched_range(Knowledge *knowledge, const Expr *e, Sign sign, bool both_ends) {
   Context *ctx = knowledge->store.ctx;
   if (expr_is_constant(e))
     return range_single(&ctx->scratch, e->value);
@@ -194,9 +194,20 @@ Range known_range(Knowledge *knowledge, const Expr *e, Sign sign) {
   knowledge_enter(knowledge, e->leaves);
   Range range = knowledge_bounds(knowledge, e)->range[sign];
   Form form = knowledge_read(knowledge, e, sign);
-  range = narrowed(knowledge, &form, narrowed(knowledge, &form, range, sign, true), sign, false);
+  range = narrowed(knowledge, &form, range, sign, true);
+  if (both_ends)
+    range = narrowed(knowledge, &form, range, sign, false);
   knowledge_leave(knowledge);
   return range;
+}
+
+Range known_range(Knowledge *knowledge, const Expr *e, Sign sign) {
+  return searched_range(knowledge, e, sign, true);
+}
+
+Int known_max(Knowledge *knowledge, const Expr *e) {
+  return range_max(&knowledge->store.ctx->scratch, searched_range(knowledge, e, UNSIGNED, false),
+                   UNSIGNED);
 }
 
 Int known_multiple(Knowledge *knowledge, const Expr *e) {

@@ -29,6 +29,8 @@ bool prove_no_overflow(Knowledge *knowledge, Operation operation, const Expr *a,
                        Sign sign);
 
 Range known_range(Knowledge *knowledge, const Expr *e, Sign sign);
+/* The upper end of the unsigned range, for half the work. */
+Int known_max(Knowledge *knowledge, const Expr *e);
 Int known_multiple(Knowledge *knowledge, const Expr *e);
 /* An unsigned bound on how far `to` lies above `from` in that reading; 0 where it never does. */
 Int known_distance(Knowledge *knowledge, const Expr *from, const Expr *to, Sign sign);

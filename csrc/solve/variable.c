@@ -2,14 +2,13 @@
 #include "solve/knowledge.h"
 #include "solve/progression.h"
 
-enum { LONGEST_PERIOD = 4, WIDEST_RESIDUE = 3, MOST_VARIABLES = 64 };
+enum { LONGEST_PERIOD = 4, MOST_CHOICES = 3, WIDEST_RESIDUE = 3, MOST_VARIABLES = 64 };
 
 typedef struct Situation {
   Context *ctx;
   const Loop *loop;
   Variable *variable;
   const Expr *next; /* unfolded, with the forms that are known so far */
-  const Expr *stay;
 } Situation;
 
 static const Expr *constant_like(Context *ctx, const Expr *e, int64_t value) {
@@ -45,23 +44,29 @@ static Knowledge *knowing(Context *ctx, const Loop *loop, const Expr *condition)
   return knowledge_new(ctx, guards);
 }
 
-const Expr *variable_while(Context *ctx, const Loop *loop, const Variable *variable,
-                           const Expr *condition) {
-  const Expr *next = expr_with_early_forms(ctx, expr_unfold(ctx, variable->next, loop), loop);
+/* Whether some choice of cases is a regular step. */
+static bool may_step(Context *ctx, const Loop *loop, const Variable *variable, const Expr *next,
+                     uint32_t depth) {
   Choice choice;
-  if (!has_only_known_values(ctx, next, loop, true) || !split_choice(ctx, next, loop, &choice))
+  if (depth == MOST_CHOICES || !split_choice(ctx, next, loop, &choice))
+    return depth && recurrence_from(ctx, loop, variable, next);
+  return may_step(ctx, loop, variable, choice.then, depth + 1) ||
+         may_step(ctx, loop, variable, choice.otherwise, depth + 1);
+}
+
+/* The recurrence that the variable follows as long as the condition holds, or null. */
+static const Expr *variable_while(Context *ctx, const Loop *loop, const Variable *variable,
+                                  const Expr *condition) {
+  if (!variable->unfolded || !(condition->leaves & variable->unfolded->leaves))
     return NULL;
-  Knowledge *knowledge = knowing(ctx, loop, condition);
-  return recurrence_from(ctx, loop, variable,
-                         expr_without_use_flags(ctx, simplify(knowledge, next)));
+  const Expr *next = expr_with_early_forms(ctx, variable->unfolded, loop);
+  if (!may_step(ctx, loop, variable, next, 0))
+    return NULL;
+  return recurrence_from(ctx, loop, variable, simplify(knowing(ctx, loop, condition), next));
 }
 
 static const Expr *stepping(const Situation *situation) {
-  const Expr *rec =
-      recurrence_from(situation->ctx, situation->loop, situation->variable, situation->next);
-  return rec ? rec
-             : variable_while(situation->ctx, situation->loop, situation->variable,
-                              situation->stay);
+  return recurrence_from(situation->ctx, situation->loop, situation->variable, situation->next);
 }
 
 /* The iteration number in a type that it does not overflow, and that has at least `width` bits. */
@@ -291,11 +296,10 @@ static const Pattern PATTERNS[] = {
      {"variable.trailing", "After its start, {subject} holds an earlier iteration's value."}},
 };
 
-static bool find_closed_form(Context *ctx, const Loop *loop, Variable *variable, const Expr *stay) {
-  const Expr *next = expr_unfold(ctx, expr_without_use_flags(ctx, variable->next), loop);
-  if (!has_only_known_values(ctx, next, loop, true) || (variable->start->traits & HAS_UNDEFINED))
+static bool find_closed_form(Context *ctx, const Loop *loop, Variable *variable) {
+  if (!variable->unfolded || (variable->start->traits & HAS_UNDEFINED))
     return false;
-  Situation situation = {ctx, loop, variable, expr_with_early_forms(ctx, next, loop), stay};
+  Situation situation = {ctx, loop, variable, expr_with_early_forms(ctx, variable->unfolded, loop)};
   for (size_t i = 0; i < COUNT_OF(PATTERNS); i++) {
     const Expr *form = PATTERNS[i].find(&situation);
     if (form && form->size <= ctx->limits.max_value_size) {
@@ -318,11 +322,11 @@ static void find_early_forms(Context *ctx, const Loop *loop, LoopFacts *facts, c
                             : expr_stepped(ctx, parts.items[i], loop);
     goes_on_again = later ? condition_and(ctx, goes_on_again, later) : goes_on_again;
   }
-  for (uint32_t i = 0; goes_on_again != stay && i < facts->variables.count; i++) {
+  for (uint32_t i = 0; i < facts->variables.count; i++) {
     Variable *variable = &facts->variables.items[i];
     variable->closed_form = variable_while(ctx, loop, variable, stay);
     variable->rule = &PATTERNS[0].rule;
-    if (!variable->closed_form)
+    if (!variable->closed_form && goes_on_again != stay)
       variable->early_form = variable_while(ctx, loop, variable, goes_on_again);
   }
 }
@@ -331,15 +335,23 @@ void variables_solve(Context *ctx, const Loop *loop, LoopFacts *facts, const Exp
   if (!facts->variables.count || facts->variables.count > MOST_VARIABLES)
     return;
   ExplainMark mark = explain_mark(ctx);
-  stay = expr_unfold(ctx, stay, loop);
-  for (uint32_t i = 0; i < facts->variables.count; i++)
-    facts->variables.items[i].closed_form = facts->variables.items[i].early_form = NULL;
-  find_early_forms(ctx, loop, facts, stay);
+  bool any = false;
+  for (uint32_t i = 0; i < facts->variables.count; i++) {
+    Variable *variable = &facts->variables.items[i];
+    const Expr *next = expr_unfold(ctx, expr_without_use_flags(ctx, variable->next), loop);
+    *variable = (Variable){.symbol = variable->symbol,
+                           .start = variable->start,
+                           .next = variable->next,
+                           .unfolded = has_only_known_values(ctx, next, loop, true) ? next : NULL};
+    any |= variable->unfolded && split_choice(ctx, next, loop, &(Choice){0});
+  }
+  if (any)
+    find_early_forms(ctx, loop, facts, expr_unfold(ctx, stay, loop));
   for (bool progress = true; progress;) {
     progress = false;
     for (uint32_t i = 0; i < facts->variables.count; i++)
       if (!facts->variables.items[i].closed_form)
-        progress |= find_closed_form(ctx, loop, &facts->variables.items[i], stay);
+        progress |= find_closed_form(ctx, loop, &facts->variables.items[i]);
   }
   explain_abandon(ctx, mark);
 }
@@ -347,7 +359,7 @@ void variables_solve(Context *ctx, const Loop *loop, LoopFacts *facts, const Exp
 static Bounds gain_in_cases(Context *ctx, const Loop *loop, const Expr *symbol, const Expr *next,
                             uint32_t depth) {
   Choice choice;
-  if (depth == LONGEST_PERIOD || !split_choice(ctx, next, loop, &choice))
+  if (depth == MOST_CHOICES || !split_choice(ctx, next, loop, &choice))
     return *bounds_of(ctx, expr_sub(ctx, next, symbol, 0));
   Bounds gain = gain_in_cases(ctx, loop, symbol, choice.then, depth + 1);
   if (range_is_full(gain.range[SIGNED]))
