@@ -24,7 +24,7 @@ static Source find_operands(const Call *call, const char *keys, bool takes_flags
   int first = call->self->class_name == EXPR_CLASS ? 1 : 2;
   int last = lua_gettop(lua);
   if (first == 2 && last == 2 && lua_istable(lua, 2)) {
-    bind_check_options(lua, 2, keys);
+    bind_check_list(lua, 2, "operands", keys);
     return (Source){2, 1, (int)lua_rawlen(lua, 2), bind_option(lua, 2, "flags")};
   }
   int flags = takes_flags && is_flags(lua, last) ? last-- : 0;

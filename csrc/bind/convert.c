@@ -20,21 +20,27 @@ static const char *push_with_commas(lua_State *lua, const char *words) {
   return luaL_gsub(lua, words, " ", ", ");
 }
 
+void bind_check_list(lua_State *lua, int index, const char *name, const char *keys) {
+  lua_Unsigned length = lua_rawlen(lua, index);
+  for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
+    if (lua_isinteger(lua, -2) && (lua_Unsigned)lua_tointeger(lua, -2) - 1 < length)
+      continue;
+    if (lua_type(lua, -2) != LUA_TSTRING || !*keys)
+      bind_wrong(lua, name, "the table has a hole, or a key that does not belong in it");
+    const char *key = lua_tostring(lua, -2);
+    if (find_word(keys, (Slice){key, lua_rawlen(lua, -2)}) < 0)
+      bind_wrong(lua, name, "'%s' is none of %s", key, push_with_commas(lua, keys));
+  }
+}
+
 void bind_check_options(lua_State *lua, int index, const char *keys) {
   if (lua_isnoneornil(lua, index))
     return;
   if (!lua_istable(lua, index))
     bind_wrong(lua, "options", "table expected, got %s", bind_type_name(lua, index));
-  lua_Unsigned length = lua_rawlen(lua, index);
-  for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
-    if (lua_isinteger(lua, -2) && (lua_Unsigned)lua_tointeger(lua, -2) - 1 < length)
-      continue;
-    if (lua_type(lua, -2) != LUA_TSTRING)
-      bind_wrong(lua, "options", "it has a hole, or a key that is no name");
-    const char *key = lua_tostring(lua, -2);
-    if (find_word(keys, (Slice){key, lua_rawlen(lua, -2)}) < 0)
-      bind_wrong(lua, "options", "'%s' is none of %s", key, push_with_commas(lua, keys));
-  }
+  if (lua_rawlen(lua, index))
+    bind_wrong(lua, "options", "they go by name: %s", push_with_commas(lua, keys));
+  bind_check_list(lua, index, "options", keys);
 }
 
 int bind_option(lua_State *lua, int options, const char *key) {

@@ -96,7 +96,9 @@ const Expr *bind_check_replacement(const Call *call, int index, const char *name
 const Expr *bind_check_condition(const Call *call, int index, const char *name) {
   Context *ctx = call->ctx;
   if (lua_isboolean(call->lua, index))
-    return condition_constant(ctx, lua_toboolean(call->lua, index));
+    bind_wrong(call->lua, name,
+               "== and ~= give booleans, and no conditions; write a:eq(b) or a:ne(b), or "
+               "ctx:constant(true)");
   const Expr *e = bind_check_expr(call, index, name);
   if (!type_equal(e->type, integer_type(1)))
     bind_wrong(call->lua, name, "%s is no condition; compare it, as in e:ne(0)",
@@ -112,7 +114,7 @@ ExprList bind_check_conditions(const Call *call, int index, const char *name) {
   if (index && !lua_istable(lua, index)) {
     list_push(call->ctx, &list, bind_check_condition(call, index, name));
   } else if (index) {
-    bind_check_options(lua, index, "");
+    bind_check_list(lua, index, name, "");
     for (lua_Unsigned i = 1; i <= lua_rawlen(lua, index); i++) {
       lua_rawgeti(lua, index, (lua_Integer)i);
       list_push(call->ctx, &list, bind_check_condition(call, lua_gettop(lua), name));

@@ -98,8 +98,10 @@ static inline int bind_variant(lua_State *lua) {
 
 /* convert.c: plain values. */
 
-/* The value is nil, or a table whose keys other than a list's are among the words of `keys`. */
+/* The value is nil, or a table whose keys are among the words of `keys`. */
 void bind_check_options(lua_State *lua, int index, const char *keys);
+/* The same of a table that has a list's items too. */
+void bind_check_list(lua_State *lua, int index, const char *name, const char *keys);
 /* Pushes an option and returns its stack index, or returns 0 if it is not set. */
 int bind_option(lua_State *lua, int options, const char *key);
 bool bind_boolean_option(lua_State *lua, int options, const char *key, bool otherwise);
@@ -146,7 +148,6 @@ const Expr *bind_check_iteration(const Call *call, int index, const char *name);
 /* What can stand where `original` does. */
 const Expr *bind_check_replacement(const Call *call, int index, const char *name,
                                    const Expr *original);
-/* Booleans too. */
 const Expr *bind_check_condition(const Call *call, int index, const char *name);
 /* One that a select can take. */
 const Expr *bind_check_selector(const Call *call, int index, const char *name);

@@ -10,7 +10,7 @@ local FIELDS = {
   ["scev.PredicatedLoop"] = "loop predicates",
   ["scev.Count"] = "loop block exact max symbolic_max multiple max_or_zero never predicates "
     .. "obstacle exits",
-  ["scev.Polynomial"] = "coefficients denominator",
+  ["scev.Polynomial"] = "coefficients denominator differences",
 }
 
 ---@param value any

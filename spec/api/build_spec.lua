@@ -120,6 +120,8 @@ describe("building", function()
     ["'options'.*'max_depth' is none of"] = function() return scev.context { max_depth = 1 } end,
     ["'name'.*%%n is there already"] = function() return ctx:symbol("n", 8) end,
     ["'min'.*greater than max"] = function() return ctx:symbol("k", 8, { min = 2, max = 1 }) end,
+    ["'condition'.*write a:eq%(b%)"] = function() return ctx:prove(n == m) end,
+    ["'options'.*go by name"] = function() return L:count { true } end,
     ["wrap predicate"] = function() return ~L:iteration(8):no_wrap "nusw" end,
     ["'left'.*%%n is no condition"] = function() return n | m end,
     ["call a method with ':'"] = function() return ctx.symbol("k", 8) end,

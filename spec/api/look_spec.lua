@@ -94,6 +94,7 @@ describe("looking at an expression", function()
   it("has a closed form that equals it on every iteration", function()
     assert.equal("(n^2 + n) / 2", tostring(ctx:parse("{0,+,1,+,1}", "i8"):polynomial()))
     assert.equal("-3 * n + %n", tostring((n - 3 * i):polynomial()))
+    assert.equal("%c * (n^2 - n) / 2 + n + %n", tostring(ctx:parse("{n,+,1,+,c}"):polynomial()))
     assert.is_nil(i:smax(n):polynomial())
     local world = random.world(ctx, 1)
     for degree = 1, 6 do

@@ -109,27 +109,41 @@ local function in_powers(operands)
   return coefficients, denominator // common
 end
 
----@param coefficient scev.Expr
----@param power integer
----@return string with its sign
-local function term_text(coefficient, power)
-  local sign, factor = tostring(coefficient):match "^(%-?)(.*)"
-  local variable = power == 1 and "n" or "n^" .. power
-  local text = power == 0 and factor or factor == "1" and variable or factor .. " * " .. variable
-  return (sign == "" and " + " or " - ") .. text
+---@param terms { [1]: any, [2]: string }[] factors, and what they multiply
+---@return string
+local function sum_text(terms)
+  local parts = {}
+  for _, term in ipairs(terms) do
+    local sign, factor = tostring(term[1]):match "^(%-?)(.*)"
+    local text = term[2] == "" and factor or factor == "1" and term[2] or factor .. " * " .. term[2]
+    parts[#parts + 1] = factor ~= "0" and (sign == "" and " + " or " - ") .. text or nil
+  end
+  return (table.concat(parts):gsub("^ %+ ", ""):gsub("^ %- ", "-"):gsub("^$", "0"))
+end
+
+---@param coefficients any[] from the constant one up
+---@param denominator integer
+---@return string
+local function powers_text(coefficients, denominator)
+  local terms = {}
+  for power = #coefficients - 1, 0, -1 do
+    terms[#terms + 1] = { coefficients[power + 1], power > 1 and "n^" .. power or ("n"):rep(power) }
+  end
+  return denominator == 1 and sum_text(terms) or ("(%s) / %d"):format(sum_text(terms), denominator)
 end
 
 local Polynomial = { __name = "scev.Polynomial" }
 
+---Symbolic coefficients are full of casts, so then each difference is written with its binomial.
 ---@param self scev.Polynomial
 function Polynomial.__tostring(self)
-  local terms = {}
-  for index = #self.coefficients, 1, -1 do
-    local coefficient = self.coefficients[index]
-    terms[#terms + 1] = coefficient.value ~= 0 and term_text(coefficient, index - 1) or nil
+  local terms, symbolic = {}, false
+  for k = #self.differences - 1, 0, -1 do
+    local difference = self.differences[k + 1]
+    symbolic = symbolic or difference.kind ~= "constant"
+    terms[#terms + 1] = { difference, k > 0 and powers_text(falling_power(k)) or "" }
   end
-  local text = table.concat(terms):gsub("^ %+ ", ""):gsub("^ %- ", "-"):gsub("^$", "0")
-  return self.denominator == 1 and text or ("(%s) / %d"):format(text, self.denominator)
+  return symbolic and sum_text(terms) or powers_text(self.coefficients, self.denominator)
 end
 
 ---The differences of each order on the first iteration: a recurrence's operands, wherever in the
@@ -163,7 +177,8 @@ function sequence.polynomial(self, loop)
     return nil
   end
   local coefficients, denominator = in_powers(operands)
-  return setmetatable({ coefficients = coefficients, denominator = denominator }, Polynomial)
+  local fields = { coefficients = coefficients, denominator = denominator, differences = operands }
+  return setmetatable(fields, Polynomial)
 end
 
 return sequence

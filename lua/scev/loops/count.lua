@@ -25,7 +25,7 @@ function count.why(self)
   end
   return (
     obstacle.sentence:gsub("{(%a+)}", function(key)
-      local part = obstacle[key]
+      local part = obstacle[key] or "the given condition"
       return type(part) == "table" and ("`%s`"):format(part.text or part.name) or tostring(part)
     end)
   )

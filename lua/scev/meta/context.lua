@@ -15,8 +15,8 @@
 --- How bits are read as a number. Where it is optional, it is "signed".
 ---@alias scev.Reading "signed"|"unsigned"
 
---- A condition, a value of type i1, or a boolean.
----@alias scev.Condition scev.Expr|boolean
+--- A condition or a value of type i1. A boolean is refused, since `a == b` gives one: see `e:eq`.
+---@alias scev.Condition scev.Expr
 
 --- Reaching a limit gives a true but less simple answer.
 ---@class scev.Limits

@@ -419,6 +419,7 @@ function Expr:delinearize(element_size, options) end
 ---@class scev.Polynomial
 ---@field coefficients scev.Expr[]
 ---@field denominator integer
+---@field differences scev.Expr[] the same polynomial as the sum of `differences[k + 1] * C(n, k)`
 
 --- The subscripts times their dimensions' strides add up to the offset. That each lies within its
 --- size is not implied.
