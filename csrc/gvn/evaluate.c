@@ -1,5 +1,7 @@
 #include "gvn/evaluate.h"
 
+#include "gvn/promises.h"
+
 /* The default edge of a larger switch learns nothing: its facts would crowd out all others. */
 enum { EXCLUDED_CASE_LIMIT = 8 };
 
@@ -121,12 +123,23 @@ static Derived evaluate_result(Evaluation *evaluation, const IrValue *instructio
   return merged ? (Derived){.term = merged, .rule = PHI_OF_OPS} : derived;
 }
 
-/* Whether the store's bytes hold its value already. */
+/* Whether the store's bytes hold its value already. A store also gives them its type, which later
+ * alias analysis relies on, so they must be known to have that too. */
 static bool stores_nothing_new(Evaluation *evaluation, const Term **operands, const Term *facts) {
-  Access access = {operands[1], operands[0]->type};
-  const Term *present = evaluate_load(evaluation, access, operands[2]).term;
-  return present == operands[0] ||
-         facts_refine(evaluation, facts, present) == facts_refine(evaluation, facts, operands[0]);
+  const IrValue *store = evaluation->subject;
+  Derived present =
+      evaluate_load(evaluation, (Access){operands[1], operands[0]->type}, operands[2]);
+  if (facts_refine(evaluation, facts, present.term) != facts_refine(evaluation, facts, operands[0]))
+    return false;
+  Slice tag = promises_type_tag(store);
+  if (!tag.length)
+    return true;
+  const Term *memory = term_last_operand(present.operation);
+  const IrValue *earlier =
+      memory->kind == TERM_WRITE && present.rule ? memory->value : store->operands[0];
+  bool tells_type = earlier->opcode == IR_STORE ||
+                    (earlier->opcode == IR_LOAD && operands[0] == present.operation);
+  return tells_type && slice_equal(tag, promises_type_tag(earlier));
 }
 
 static void evaluate_write(Evaluation *evaluation, const IrValue *instruction, const Term *facts) {

@@ -2,7 +2,9 @@
  *
  * One may stand for the other only if it is poison no more often. That is so if both are made by
  * ring operations from values that are fixed in their loop, the leader's operations lose their
- * flags, and each fixed value reaches the other at least as early as it reaches the leader. */
+ * flags, and each fixed value reaches the other at least as early as it reaches the leader. Each
+ * phi must feed itself, so that poison stays once it has come. And the leader must use a value that
+ * may be undef only once, since undef - undef is not 0. */
 #include "gvn/solver.h"
 
 enum {
@@ -18,6 +20,7 @@ typedef struct Source {
 typedef struct Sources {
   Source items[SLICE_LIMIT];
   uint32_t count;
+  uint32_t repeats; /* second uses of what may be undef; each cycle makes one */
 } Sources;
 
 static bool is_ring_operation(const IrValue *value, const IrLoop *loop) {
@@ -35,6 +38,11 @@ static bool is_ring_operation(const IrValue *value, const IrLoop *loop) {
   case IR_PHI: return value->block == loop->header;
   default: return false;
   }
+}
+
+static bool is_never_poison(const IrValue *value) {
+  return value->kind == IR_INTEGER || value->kind == IR_GLOBAL ||
+         (value->kind == IR_ARGUMENT && ir_value_attributes(value).flags & IR_NOUNDEF);
 }
 
 static const Source *find_source(const Sources *sources, const IrValue *value) {
@@ -68,16 +76,12 @@ static bool collect_sources(Sources *sources, const IrValue *result, const IrLoo
       const Source *known = find_source(sources, operand);
       if (extends_operand(user, operand) || sources->count == SLICE_LIMIT)
         return false;
+      sources->repeats += known && !is_never_poison(operand);
       if (!known || known->delay > source.delay + delayed)
         sources->items[sources->count++] = (Source){operand, source.delay + delayed};
     }
   }
   return true;
-}
-
-static bool is_never_poison(const IrValue *value) {
-  return value->kind == IR_INTEGER || value->kind == IR_GLOBAL ||
-         (value->kind == IR_ARGUMENT && ir_value_attributes(value).flags & IR_NOUNDEF);
 }
 
 static bool poisons_both(const Sources *leader, const Sources *follower, const IrLoop *loop) {
@@ -92,13 +96,37 @@ static bool poisons_both(const Sources *leader, const Sources *follower, const I
   return true;
 }
 
+static bool feeds_itself(const IrValue *phi, const IrLoop *loop) {
+  Sources sources;
+  const IrValue *next = phi->operands[ir_loop_contains_block(loop, phi->incoming[1])];
+  const Source *own = collect_sources(&sources, next, loop) ? find_source(&sources, phi) : NULL;
+  return own && own->delay == 0;
+}
+
+static bool is_counter(const Sources *sources, const IrLoop *loop, bool leads) {
+  uint32_t cycles = 0;
+  bool may_be_undef = false;
+  for (uint32_t i = 0; i < sources->count; i++) {
+    const IrValue *value = sources->items[i].value;
+    if (!is_ring_operation(value, loop)) {
+      may_be_undef |= !is_never_poison(value);
+    } else if (value->opcode == IR_PHI) {
+      if (!feeds_itself(value, loop))
+        return false;
+      cycles += find_source(sources, value) == &sources->items[i];
+    }
+  }
+  return !leads || !may_be_undef || sources->repeats <= cycles;
+}
+
 static bool try_joining(Gvn *gvn, const IrValue *leader, const IrValue *value) {
   const IrLoop *loop = value->block->loop;
   Sources own, leaders;
   if (leader->type != value->type || !loop || leader->block->loop != loop ||
       loop->header->predecessors.count != 2 || !layout_dominates(leader, value) ||
       !collect_sources(&own, value, loop) || !collect_sources(&leaders, leader, loop) ||
-      !poisons_both(&leaders, &own, loop))
+      !poisons_both(&leaders, &own, loop) || !is_counter(&own, loop, false) ||
+      !is_counter(&leaders, loop, true))
     return false;
   gvn->given[value->index] = leader;
   for (uint32_t i = 0; i < leaders.count; i++)

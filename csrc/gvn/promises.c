@@ -55,6 +55,16 @@ static uint32_t shared_attachments(Promises kept, Promises other) {
   return shared & kept.attachments;
 }
 
+Slice promises_type_tag(const IrValue *access) {
+  Slice kind = slice_of("!tbaa");
+  for (Slice rest = promises_of(access).metadata; rest.length;) {
+    Slice attachment = take_attachment(&rest);
+    if (attachment.length > kind.length && memcmp(attachment.bytes, kind.bytes, kind.length) == 0)
+      return hides_commas(attachment) ? promises_of(access).metadata : attachment;
+  }
+  return (Slice){0};
+}
+
 void promises_share(Promises *kept, Promises other) {
   kept->flags &= other.flags;
   if (kept->attributes != other.attributes)

@@ -15,6 +15,8 @@ typedef struct Promises {
 
 Promises promises_of(const IrValue *value);
 void promises_share(Promises *kept, Promises other);
+/* The attachment that tells the type of an access, or nothing. */
+Slice promises_type_tag(const IrValue *access);
 /* Drops from an instruction all but `kept`. */
 void promises_apply(IrEdits *edits, const IrValue *instruction, Promises kept);
 

@@ -56,27 +56,41 @@ describe("the option evolution", function()
     assert.equal("%j", f:gvn({ evolution = true }):leader "%i.next")
   end)
 
-  it("does not let a value that may be poison stand for one that is not", function()
-    for _, parts in ipairs {
-      {
-        before = "%less = sub i8 %x, %y\n%start = add i8 %less, %y",
-        i = "%start",
-        j = "%x",
-        body = "%i.next = add i8 %i, 2\n%half = add i8 %j, 1\n%j.next = add i8 %half, 1",
-      },
-      {
-        i = "%x",
-        j = "%x",
-        body = [[
-          %more = add i8 %i, %y
-          %step = sub i8 2, %y
-          %i.next = add i8 %more, %step
-          %j.next = add i8 %j, 2]],
-      },
-    } do
+  local SEVEN = "%less = sub i8 6, %y\n%more = add i8 %y, 1\n%seven = add i8 %less, %more\n"
+  local ZERO = "%high = shl i8 %y, 7\n%zero = mul i8 %high, 2\n"
+  local STEPS = "%i.next = add i8 %i, 2\n%half = add i8 %j, 1\n%j.next = add i8 %half, 1"
+
+  for title, parts in pairs {
+    ["may start as poison"] = { before = ZERO, i = "%zero", j = "0", body = STEPS },
+    ["may become poison"] = {
+      before = ZERO,
+      i = "%x",
+      j = "%x",
+      body = "%half = add i8 %i, %zero\n%i.next = add i8 %half, 2\n%j.next = add i8 %j, 2",
+    },
+    ["stays poison for longer"] = {
+      before = ZERO,
+      i = "%zero",
+      j = "%zero",
+      body = [[
+        %ahead = phi i8 [ 1, %entry ], [ %further, %loop ]
+        %further = add i8 %ahead, 1
+        %i.next = add i8 %i, 1
+        %j.next = add i8 %ahead, 0]],
+    },
+    ["may be undef"] = {
+      before = SEVEN .. ZERO .. "%start = add i8 %zero, 7",
+      i = "%seven",
+      j = "%start",
+      body = STEPS,
+    },
+  } do
+    it("does not let a counter lead that " .. title, function()
       local f = counters(parts)
       assert.equal(f:expr("%i"):canonical(), f:expr("%j"):canonical())
-      assert.equal("%j", f:gvn({ evolution = true }):leader "%j")
-    end
-  end)
+      for _, value in ipairs(f:gvn({ evolution = true }).values) do
+        assert.is_false(value.name == "%j" and value.rule == "given")
+      end
+    end)
+  end
 end)
