@@ -6,6 +6,9 @@ static const Rule RECURRENCE = {
 static const Rule FOLLOWER = {
     "phi.follower", "{place} takes the value {detail} from the iteration before, and starts where "
                     "that would have been."};
+static const Rule DEEP_START = {
+    "limit.max_rec_depth",
+    "{result} stands for itself here, at the limit max_rec_depth or max_value_size."};
 static const Rule VARIABLE = {"phi.variable",
                               "{place} is carried round its loop with no regular step."};
 
@@ -56,11 +59,27 @@ const IrValue *phi_input(const IrValue *phi, bool from_inside) {
   return input;
 }
 
+/* A long chain of loops that start where the last one is would make each dearer than the last. */
+static const Expr *start_expr(State *state, const IrValue *input) {
+  const Limits *limits = &state->ctx->limits;
+  const Expr *start = value_expr(state, input);
+  uint32_t depth = 0;
+  for (const Expr *e = start; e->kind == EXPR_REC; e = e->operands[0])
+    depth++;
+  if (input->kind != IR_INSTRUCTION ||
+      (depth < limits->max_rec_depth && start->size <= limits->max_value_size / 4 * 3))
+    return start;
+  const Expr *symbol = value_symbol(state, input);
+  narrow_symbol(state, input, state->ctx->facts->bounds(state->ctx, start)->range);
+  explain_fact(state->ctx, (Claim){.rule = &DEEP_START, .subject = start, .result = symbol});
+  return symbol;
+}
+
 /* The one expression that the phi gets from inside its loop, or from outside; or null. */
 static const Expr *input_expr(State *state, const IrValue *phi, bool from_inside) {
   const IrValue *input = phi_input(phi, from_inside);
   if (input)
-    return from_inside ? value_use(state, input) : value_expr(state, input);
+    return from_inside ? value_use(state, input) : start_expr(state, input);
   const Expr *common = NULL;
   for (uint32_t i = 0; i < phi->operand_count; i++) {
     const IrBlock *from = phi->incoming[i];

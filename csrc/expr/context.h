@@ -13,6 +13,7 @@
   X(max_add_operands, 500, INT32_MAX)   /* a longer sum is not merged into another */              \
   X(max_mul_operands, 32, INT32_MAX)    /* nor a longer product */                                 \
   X(max_rec_size, 8, 64)                /* operands of a product of recurrences */                 \
+  X(max_rec_depth, 8, 1000)             /* recurrences of the IR that start from one another */    \
   X(max_iterations, 100, 1000000)       /* of a loop that is counted by running it */              \
   X(max_guards, 128, 100000)            /* the nearest conditions that a proof may use */          \
   X(max_proof_steps, 400, 1000000)      /* of the search for one bound */                          \

@@ -84,8 +84,11 @@ Form read_iteration(Knowledge *knowledge, const Loop *loop) {
     knowledge->open_loops--;
     linear_assert(&knowledge->system, &reach, 0, &bound);
   }
-  if (loop->facts)
+  if (loop->facts && knowledge->open_loops < MOST_OPEN_LOOPS) {
+    knowledge->open_loops++;
     read_counters(knowledge, loop, &reach);
+    knowledge->open_loops--;
+  }
   return iteration;
 }
 

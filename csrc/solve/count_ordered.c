@@ -18,6 +18,7 @@ typedef struct Walk {
   const Test *test;
   Sign sign;
   bool upwards, inclusive;
+  bool has_rival; /* the bound moves too, and the stride is that of the gap */
   uint32_t width;
   const Expr *start, *step, *bound;
 } Walk;
@@ -80,12 +81,24 @@ static bool rounds_plainly(const Walk *walk, const Expr *from, const Expr *to, c
 }
 
 /* Whether the counter's flag holds on every iteration that starts, whatever ends the loop. */
-static bool never_wraps(const Walk *walk) {
+static bool never_wraps(const Walk *walk, const Expr *rec) {
   const LoopFacts *facts = walk->solver->loop->facts;
-  uint32_t index =
-      facts ? list_find(facts->counters.items, facts->counters.count, walk->test->left) : 0;
+  uint32_t index = facts ? list_find(facts->counters.items, facts->counters.count, rec) : 0;
   return facts && index < facts->counters.count && (walk->upwards || walk->sign == SIGNED) &&
          expr_has_flag(facts->counters.items[index], walk->sign) && expr_is_constant(walk->step);
+}
+
+/* The counter stays within the type. If the value before it does too, that takes one step more. */
+static void limit_by_room(const Walk *walk, Limit *limit, Int stride) {
+  Arena *arena = &walk->ctx->scratch;
+  const Expr *end = type_end_ahead(walk, true);
+  limit_at_most(walk->solver, limit,
+                int_div(arena, most_gap(walk, walk->start, end), stride, UNSIGNED));
+  const Expr *before = int_is_one(stride) ? NULL : rec_previous(walk->ctx, walk->test->left);
+  if (!before || !never_wraps(walk, before))
+    return;
+  Int steps = int_div(arena, most_gap(walk, before->operands[0], end), stride, UNSIGNED);
+  limit_at_most(walk->solver, limit, int_is_zero(steps) ? steps : int_offset(arena, steps, -1));
 }
 
 /* The number of strides from `from` to `to` or beyond; none if it is there already. With
@@ -110,11 +123,9 @@ static Limit strides_to(const Walk *walk, const Expr *from, const Expr *to, cons
   const Expr *least = expr_constant(ctx, int_max(most_of(walk, stride, UNSIGNED, false),
                                                  int_from(arena, from->type.width, 1), UNSIGNED));
   limit.most = expr_udiv_up(ctx, expr_constant(ctx, most_gap(walk, from, to)), least);
-  if ((lands_inside || never_wraps(walk)) && from == walk->start &&
-      expr_precedes(walk->test->right, walk->solver->loop))
-    limit_at_most(
-        walk->solver, &limit,
-        int_div(arena, most_gap(walk, from, type_end_ahead(walk, true)), least->value, UNSIGNED));
+  if ((lands_inside || never_wraps(walk, walk->test->left)) && from == walk->start &&
+      !walk->has_rival)
+    limit_by_room(walk, &limit, least->value);
   const Expr *constant_gap = gap(walk, from, to);
   limit.max_or_zero = reach != to && expr_is_constant(constant_gap) && expr_is_constant(stride);
   if (limit.max_or_zero) {
@@ -352,6 +363,7 @@ Limit count_approach(const Solver *solver, const Test *test) {
     return (Limit){0};
   Test first = {test->comparison, left, right->operands[0]};
   Walk walk = walk_of(solver, &first);
+  walk.has_rival = true;
   Int ahead = (walk.upwards ? left : right)->operands[1]->value;
   Int behind = (walk.upwards ? right : left)->operands[1]->value;
   if (int_less(behind, ahead, SIGNED))

@@ -1,7 +1,13 @@
 /* Takes guards in: as ranges of what they compare, and as linear inequalities. */
 #include "solve/knowledge.h"
 
-enum { MOST_HOPS = 2, MOST_ASSERTED = 16, SHORT_SEARCH = 16, SEARCHES_IN_FULL = 4 };
+enum {
+  MOST_HOPS = 2,
+  MOST_TAKEN = 24,
+  MOST_ASSERTED = 16,
+  SHORT_SEARCH = 16,
+  SEARCHES_IN_FULL = 4
+};
 
 static const Rule GUARD = {"guard.holds", "{subject} holds here, by {place}."};
 static const Rule ASSUMED = {"guard.assumed", "{subject} is assumed."};
@@ -102,9 +108,13 @@ static void close_leaves(Knowledge *knowledge) {
   }
 }
 
-/* The oldest first, since later guards tend to build on them. */
+/* The nearest few, and of those the oldest first, since later guards tend to build on them. */
 static void take_in(Knowledge *knowledge) {
-  for (uint32_t i = knowledge->waiting.count; i-- > 0;) {
+  uint32_t end = 0;
+  for (uint32_t found = 0; end < knowledge->waiting.count && found < MOST_TAKEN; end++)
+    found += knowledge->waiting.items[end] &&
+             !(knowledge->waiting.items[end]->condition->leaves & ~knowledge->leaves);
+  for (uint32_t i = end; i-- > 0;) {
     const Guard *guard = knowledge->waiting.items[i];
     if (!guard || (guard->condition->leaves & ~knowledge->leaves))
       continue;

@@ -15,7 +15,7 @@ static inline const void *reading_key(const Expr *e, unsigned reading) {
  * range is known. */
 static inline bool reading_is_spent(const Knowledge *knowledge) {
   return knowledge->depth >= DEEPEST_READING ||
-         (knowledge->asserting && knowledge->system.atom_count >= MOST_ATOMS);
+         knowledge->system.atom_count >= (knowledge->asserting ? MOST_ATOMS / 2 : 2 * MOST_ATOMS);
 }
 
 void remember_form(Knowledge *knowledge, Map *map, const void *key, const Form *form);
