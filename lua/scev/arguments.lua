@@ -64,6 +64,15 @@ function arguments.analysis(self)
   return class == "scev.Function" and self:analyse() or self
 end
 
+---@param reading any
+---@return scev.Reading
+function arguments.reading(reading)
+  if reading ~= nil and reading ~= "signed" and reading ~= "unsigned" then
+    arguments.wrong("reading", '"signed" or "unsigned" expected')
+  end
+  return reading or "signed"
+end
+
 ---@param options table?
 ---@param ... string the allowed keys
 ---@return table options never nil

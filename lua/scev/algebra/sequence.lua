@@ -10,7 +10,7 @@ local MAX_DEGREE = 20
 ---@param e scev.Expr
 ---@param loop scev.Loop?
 ---@return scev.Loop?
-local function chosen_loop(e, loop)
+function sequence.chosen_loop(e, loop)
   arguments.check("self", e, "scev.Expr")
   if loop ~= nil then
     arguments.related(e, "loop", loop, "scev.Loop")
@@ -40,7 +40,7 @@ end
 ---@param loop? scev.Loop
 ---@return scev.Expr[]?
 function sequence.values(self, count, loop)
-  loop = chosen_loop(self, loop)
+  loop = sequence.chosen_loop(self, loop)
   if math.type(count) ~= "integer" or count < 0 or count > 1000000 then
     arguments.wrong("count", "an integer from 0 to 1000000 expected")
   elseif loop and sequence.has_varying_symbol(self, loop) then
@@ -172,7 +172,7 @@ end
 ---@param loop? scev.Loop
 ---@return scev.Polynomial?
 function sequence.polynomial(self, loop)
-  local operands = differences(self, chosen_loop(self, loop))
+  local operands = differences(self, sequence.chosen_loop(self, loop))
   if not operands or #operands > MAX_DEGREE + 1 then
     return nil
   end

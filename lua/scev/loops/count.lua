@@ -15,20 +15,4 @@ function count.trips(self)
   return exact and exact + 1
 end
 
----@param self scev.Count
----@return string?
-function count.why(self)
-  arguments.check("self", self, "scev.Count")
-  local obstacle = self.obstacle
-  if not obstacle then
-    return self.never and "It never ends." or nil
-  end
-  return (
-    obstacle.sentence:gsub("{(%a+)}", function(key)
-      local part = obstacle[key] or "the given condition"
-      return type(part) == "table" and ("`%s`"):format(part.text or part.name) or tostring(part)
-    end)
-  )
-end
-
 return count

@@ -89,10 +89,6 @@ local Count = {}
 ---@return scev.Expr?
 function Count:trips() end
 
---- What stood in the way of an exact count, in words.
----@return string?
-function Count:why() end
-
 --- How the answer was found.
 ---@return scev.Step?
 function Count:derivation() end

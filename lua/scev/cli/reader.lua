@@ -1,0 +1,116 @@
+-- What the commands that write for a reader share: choosing functions and loops, and colour.
+
+local console = require "scev.cli.console"
+local inputs = require "scev.cli.inputs"
+local json = require "scev.cli.json"
+
+local reader = {}
+
+---@param parser table
+function reader.declare(parser)
+  inputs.declare(parser)
+  parser:option("--function", "Only this function."):argname "NAME"
+  parser:option("--loop", "Only the loops with this header, and those inside them."):argname "NAME"
+  parser
+    :option("--color", "By default, on a terminal unless NO_COLOR is set.", "auto")
+    :choices({ "auto", "always", "never" })
+    :show_default(false)
+  json.declare(parser)
+end
+
+---@param arguments table
+---@return boolean
+local function wants_color(arguments)
+  if arguments.color ~= "auto" then
+    return arguments.color == "always"
+  end
+  return (os.getenv "NO_COLOR" or "") == ""
+    and os.getenv "TERM" ~= "dumb"
+    and os.execute "test -t 1" == true
+end
+
+---The loops of a function, or one of them and those inside it; each before its inner ones.
+---@param analysis scev.Analysis
+---@param outer scev.Loop?
+---@return scev.Loop[]
+function reader.loops(analysis, outer)
+  local loops = {}
+  for _, loop in ipairs(analysis:loops()) do
+    loops[#loops + 1] = (not outer or outer:contains(loop)) and loop or nil
+  end
+  return loops
+end
+
+---@param module scev.Module
+---@param arguments table
+---@return string
+local function nothing_found(module, arguments)
+  local name = arguments["function"]
+  if name and not module:func(name) then
+    return ("no function '%s' with a body"):format(name)
+  end
+  local kind = arguments.value and "value" or "loop"
+  return ("no %s '%s'%s"):format(kind, arguments[kind], name and " in " .. name or "")
+end
+
+---@class (private) scev.cli.Reading
+---@field name string the command's
+---@field figure fun(analysis: scev.Analysis, loop: scev.Loop?): scev.Figure
+---@field data fun(analysis: scev.Analysis, loop: scev.Loop?): table
+
+---@param module scev.Module
+---@param arguments table
+---@param visit fun(analysis: scev.Analysis, loop: scev.Loop?)
+---@return integer visited
+local function each_chosen(module, arguments, visit)
+  local name, visited = arguments["function"], 0
+  for _, f in ipairs(name and { module:func(name) } or module:funcs()) do
+    local analysis <close> = f:analyse {}
+    local loop, chosen =
+      arguments.loop and analysis:find_loop(arguments.loop), name or analysis:loops()[1]
+    if arguments.value then
+      chosen = analysis:find(arguments.value)
+    elseif arguments.loop then
+      chosen = loop
+    end
+    if chosen then
+      visited = visited + 1
+      visit(analysis, loop)
+    end
+  end
+  return visited
+end
+
+---Writes a figure, or an entry of JSON, for each function that has what was asked for.
+---@param arguments table
+---@param command scev.cli.Reading
+---@return integer status
+function reader.run(arguments, command)
+  local options, gap = { color = not arguments.json and wants_color(arguments) }, ""
+  local function write(text)
+    console.write(gap, text, "\n")
+    gap = "\n"
+  end
+  return inputs.each_module(arguments.files, function(module, path)
+    local name, entries = inputs.name(path), {}
+    if #arguments.files > 1 and not arguments.json then
+      write("== " .. require("scev.render.styles").plain.mark("prose", name))
+    end
+    local visited = each_chosen(module, arguments, function(analysis, loop)
+      if arguments.json then
+        entries[#entries + 1] = require("scev").plain(command.data(analysis, loop), { text = true })
+      else
+        write(command.figure(analysis, loop):text(options))
+      end
+    end)
+    if visited == 0 and (arguments["function"] or arguments.loop or arguments.value) then
+      return nil, name .. ": " .. nothing_found(module, arguments)
+    elseif arguments.json then
+      json.write(command.name, name, { functions = entries })
+    elseif visited == 0 then
+      write "No function has a loop."
+    end
+  end)
+end
+
+return reader

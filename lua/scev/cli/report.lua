@@ -1,0 +1,68 @@
+-- `scev FILE`: the report for people.
+
+local reader = require "scev.cli.reader"
+
+---@param line scev.render.Phrase?
+---@return string?
+local function plain(line)
+  return line and require("scev.render.phrase").write(line, require("scev.render.styles").plain)
+end
+
+---@param loop scev.Loop
+---@return table
+local function loop_data(loop)
+  local facts, reasons, accesses = require("scev.explain.summary").facts(loop), {}, {}
+  for index, entry in ipairs(facts.reasons) do
+    local reason = entry.reason
+    reasons[index] = {
+      exit = entry.exit.block,
+      rule = reason.rule,
+      cause = reason.cause,
+      text = plain(reason.line),
+      remedy = plain(reason.remedy),
+      line = reason.place and reason.place.line,
+      source = reason.place and reason.place.source,
+    }
+  end
+  for index, access in ipairs(facts.accesses) do
+    local instruction = access.instruction
+    accesses[index] = {
+      opcode = instruction.opcode,
+      line = instruction.line,
+      address = access.address,
+      stride = access.stride,
+    }
+  end
+  return {
+    name = loop.name,
+    parent = loop.parent,
+    depth = loop.depth,
+    line = loop.line,
+    source = loop.source,
+    count = facts.count,
+    predicated = facts.predicated,
+    reasons = reasons,
+    variables = facts.variables,
+    accesses = accesses,
+  }
+end
+
+---@type scev.cli.Command
+return {
+  configure = reader.declare,
+  run = function(arguments)
+    return reader.run(arguments, {
+      name = "report",
+      figure = function(analysis, loop)
+        return analysis:summary(loop)
+      end,
+      data = function(analysis, outer)
+        local loops = {}
+        for index, loop in ipairs(reader.loops(analysis, outer)) do
+          loops[index] = loop_data(loop)
+        end
+        return { name = analysis.func.name, loops = loops }
+      end,
+    })
+  end,
+}

@@ -1,0 +1,51 @@
+-- `scev why`: the derivation of each count, or of one value or one of its flags.
+
+local console = require "scev.cli.console"
+local reader = require "scev.cli.reader"
+
+local command = {}
+
+---@param parser table
+function command.configure(parser)
+  reader.declare(parser)
+  parser:option("--value", "Explain this value's expression, and not the counts."):argname "NAME"
+  parser
+    :option("--flag", "Explain why that value has this flag, or lacks it.")
+    :choices { "nuw", "nsw", "nw" }
+  parser:flag("--all", "Show every step, with the arithmetic on constants.")
+end
+
+---@param arguments table
+---@return integer status
+function command.run(arguments)
+  if arguments.flag and not arguments.value then
+    console.wrong_usage "--flag needs --value"
+  elseif arguments.value and arguments.loop then
+    console.wrong_usage "--value and --loop exclude each other"
+  end
+  local options = { all = arguments.all }
+  local function figure(analysis, outer)
+    local root = { line = require("scev.explain.summary").title(analysis.func) }
+    if arguments.flag then
+      root[1] =
+        require("scev.explain.flag").node(analysis:find(arguments.value), arguments.flag, options)
+    elseif arguments.value then
+      root[1] = require("scev.explain.value").node(analysis, arguments.value, options)
+    else
+      for index, loop in ipairs(reader.loops(analysis, outer)) do
+        root[index] = require("scev.explain.count").node(loop:count(), options)
+      end
+    end
+    root[1] = root[1] or { line = require("scev.render.phrase").of "It has no loops." }
+    return require "scev.render.outline"(root)
+  end
+  return reader.run(arguments, {
+    name = "why",
+    figure = figure,
+    data = function(analysis, loop)
+      return { name = analysis.func.name, explanations = figure(analysis, loop):tree().children }
+    end,
+  })
+end
+
+return command

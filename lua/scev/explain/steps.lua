@@ -1,0 +1,214 @@
+-- Recorded steps as sentences, without the arithmetic that a reader would do in passing.
+
+local names = require "scev.explain.names"
+local phrase = require "scev.render.phrase"
+local styles = require "scev.render.styles"
+
+local steps = {}
+
+---@param source { file: string, line: integer }?
+---@return string?
+function steps.source_line(source)
+  return source and source.line > 0 and ("%s:%d"):format(source.file:match "[^/]*$", source.line)
+    or nil
+end
+
+---Where an instruction is, and its text without metadata.
+---@param instruction scev.Instruction
+---@return scev.render.Note
+function steps.note(instruction)
+  local text = (instruction.text or instruction.name)
+    :gsub(", ![%w_.]+ !%d+", "")
+    :gsub("%s*\n%s*", " ")
+  local place = steps.source_line(instruction.source) or "line " .. instruction.line
+  return { label = phrase.mark("faint", place), line = phrase.mark("code", text) }
+end
+
+---@param instruction scev.Instruction
+---@return scev.render.Phrase
+function steps.place(instruction)
+  if instruction.name then
+    return phrase.mark("name", instruction.name)
+  end
+  local kind = instruction.opcode == "br" and "branch" or instruction.opcode
+  return phrase.of("the {1} in {2}", kind, phrase.mark("name", instruction.block))
+end
+
+---How the constants in the steps about an exit are best read: as its test reads them.
+---@param stay scev.Expr?
+---@return scev.Reading?
+function steps.reading(stay)
+  while stay and stay.kind:find "^a[ln]" do
+    stay = stay.operands[1]
+  end
+  return stay and (stay.comparison or ""):find "^u" and "unsigned" or nil
+end
+
+---@param step scev.Step
+---@return boolean
+local function is_fold(step)
+  return step.subject ~= nil and step.result ~= nil and not step.sentence:find "{"
+end
+
+---@param step scev.Step
+---@return boolean
+function steps.gives_flags(step)
+  return (step.rule:find "^flag%." or step.rule:find "^no%-wrap%.") ~= nil
+end
+
+-- The rules whose `detail` is a number of iterations.
+local COUNTING =
+  { ["no-wrap.maximum"] = true, ["no-wrap.turn"] = true, ["scope.last-value"] = true }
+
+---@param step scev.Step
+---@param key string
+---@param reading scev.Reading?
+---@return scev.render.Phrase?
+local function part(step, key, reading)
+  local e = step[key]
+  if not e then
+    return nil
+  elseif
+    key == "result" and (step.rule:find "^count%." or step.rule:find "^unknown%.")
+    or key == "detail" and COUNTING[step.rule]
+  then
+    return phrase.unsigned(e)
+  end
+  -- A value is not explained by its own name.
+  if key == "result" and e.kind == "rec" then
+    return phrase.math(e, { expand = true })
+  end
+  return phrase.math(e, { reading = reading, flags = false })
+end
+
+---A rule's sentence, filled in. What the step does not have is left out, or becomes "it".
+---@param step scev.Step
+---@param reading scev.Reading?
+---@param brief boolean? whether to give only the first of several sentences
+---@return scev.render.Phrase
+function steps.sentence(step, reading, brief)
+  if is_fold(step) then
+    return phrase.of(
+      "{1} becomes {2}. {3}",
+      phrase.math(step.subject, { alias = false, verbatim = true }),
+      phrase.math(step.result, { alias = false }),
+      step.sentence
+    )
+  end
+  local template, parts = step.sentence, {}
+  for _, key in ipairs { "subject", "result", "detail" } do
+    parts[key] = part(step, key, reading)
+  end
+  if step.place then
+    parts.place, parts.block = steps.place(step.place), phrase.mark("name", step.place.block or "")
+    template = template:gsub("exit at {place}", "exit from {block}")
+  else
+    template = template:gsub(" at {place}", ""):gsub(", by {place}", "")
+  end
+  local kept = {}
+  for sentence in (template .. " "):gmatch "(.-%.) " do
+    local whole = sentence:gsub("{(%a+)}", function(key)
+      return not parts[key] and "it" or nil
+    end)
+    kept[#kept + 1] = (#kept == 0 or not brief and whole == sentence) and whole:gsub("^it", "It")
+      or nil
+  end
+  return phrase.fill(table.concat(kept, " "), parts)
+end
+
+---Whether a fold only computes with constants, or drops a 0 or a 1.
+---@param step scev.Step
+---@return boolean
+local function is_arithmetic(step)
+  for _, operand in ipairs(step.subject.operands) do
+    if operand.kind ~= "constant" then
+      return step.rule:find "%.constants$" ~= nil and step.result.kind ~= step.subject.kind
+    end
+  end
+  return true
+end
+
+--- Turns steps into nodes. It tells nothing twice.
+---@class (private) scev.explain.Teller
+---@field context scev.Context|scev.Analysis
+---@field all boolean? whether every step is told
+---@field folds boolean? whether folds are; the solver's are its scratch work
+---@field reading scev.Reading?
+---@field told table<any, boolean>
+local Teller = {}
+Teller.__index = Teller
+
+---@param context scev.Context
+---@param options { all: boolean?, folds: boolean? }
+---@return scev.explain.Teller
+function steps.teller(context, options)
+  return setmetatable(
+    { context = context, all = options.all, folds = options.folds, told = {} },
+    Teller
+  )
+end
+
+---@param step scev.Step
+---@return boolean
+function Teller:is_minor(step)
+  if is_fold(step) then
+    return not self.folds or is_arithmetic(step)
+  end
+  local rule = step.rule
+  return rule == "prove.comparison" and #step.premises == 0 and not self.folds
+    or rule == "flag.range"
+    or rule == "flag.non-negative"
+    or rule == "flag.from-zero"
+    or rule == "count.invariant" and step.subject.kind == "constant"
+end
+
+---@param step scev.Step
+---@param parent scev.render.Node
+---@return scev.render.Node
+function Teller:node(step, parent)
+  local node = { line = steps.sentence(step, self.reading), rule = step.rule, bare = is_fold(step) }
+  if step.place and not self.told[step.place.index] then
+    self.told[step.place.index], node.notes = true, { steps.note(step.place) }
+  end
+  parent[#parent + 1] = node
+  return node
+end
+
+---Adds a step to a node's children; or, if it is a minor one, those of its premises that are not.
+---@param step scev.Step?
+---@param parent scev.render.Node
+---@param always boolean? whether it is told even if it is minor
+function Teller:tell(step, parent, always)
+  if not step or self.told[step] then
+    return
+  end
+  self.told[step] = true
+  if self.all or always or not self:is_minor(step) then
+    local words = phrase.write(steps.sentence(step, self.reading), styles.plain)
+    parent = (self.all or not self.told[words]) and self:node(step, parent) or parent
+    self.told[words] = true
+  end
+  for _, premise in ipairs(step.premises) do
+    self:tell(premise, parent)
+  end
+end
+
+-- The counters of one test that are explained with it.
+local MAX_ORIGINS = 4
+
+---Tells where the loop's recurrences in a test come from.
+---@param stay scev.Expr
+---@param loop scev.Loop
+---@param parent scev.render.Node
+function Teller:origins(stay, loop, parent)
+  local program, left = names.program(self.context), MAX_ORIGINS
+  for e in stay:walk() do
+    local alias = left > 0 and e.loop == loop and names.alias(e)
+    if alias then
+      left = left - 1
+      self:tell(self.context:derivation(program.values[alias.name]), parent)
+    end
+  end
+end
+
+return steps

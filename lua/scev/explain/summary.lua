@@ -1,0 +1,190 @@
+-- The report for people: a function's loops as a tree, with their counts, variables and strides.
+
+local arguments = require "scev.arguments"
+local counts = require "scev.explain.count"
+local names = require "scev.explain.names"
+local obstacles = require "scev.explain.obstacles"
+local outline = require "scev.render.outline"
+local phrase = require "scev.render.phrase"
+local steps = require "scev.explain.steps"
+
+local summary = {}
+
+--- All that is said about one loop.
+---@class (private) scev.explain.Facts
+---@field loop scev.Loop
+---@field count scev.Count
+---@field predicated? scev.Count
+---@field reasons { exit: scev.Count, reason: scev.explain.Reason }[]
+---@field variables { name: string, expr: scev.Expr, stride: scev.Expr?, last: scev.Expr? }[]
+---@field accesses scev.Access[] those of the loop itself that have a stride other than 0
+
+---@type table<scev.Analysis, table<scev.Loop, scev.Access[]>>
+local strided = setmetatable({}, { __mode = "k" })
+
+---@param loop scev.Loop
+---@return scev.Access[]
+local function accesses_of(loop)
+  local analysis = loop.context --[[@as scev.Analysis]]
+  if not strided[analysis] then
+    local by_loop = {}
+    for _, access in ipairs(analysis:accesses()) do
+      if access.loop and access.stride and access.stride.value ~= 0 then
+        by_loop[access.loop] = by_loop[access.loop] or {}
+        table.insert(by_loop[access.loop], access)
+      end
+    end
+    strided[analysis] = by_loop
+  end
+  return strided[analysis][loop] or {}
+end
+
+---@param loop scev.Loop of a function
+---@return scev.explain.Facts
+function summary.facts(loop)
+  local analysis, count =
+    loop.context, --[[@as scev.Analysis]]
+    loop:count()
+  local facts = { loop = loop, count = count, reasons = {}, variables = {} }
+  facts.predicated, facts.accesses = obstacles.predicated(count), accesses_of(loop)
+  for index, exit in ipairs(obstacles.culprits(count)) do
+    facts.reasons[index] = { exit = exit, reason = obstacles.reason(exit, facts.predicated ~= nil) }
+  end
+  for index, phi in ipairs(names.program(analysis).phis[loop.header]) do
+    local e, last =
+      analysis:expr(phi), --[[@as scev.Expr]]
+      analysis:exit_value(phi)
+    facts.variables[index] = {
+      name = phi.name,
+      expr = e,
+      stride = e.name ~= phi.name and e:stride(loop) or nil,
+      last = last and last:disposition(loop) == "invariant" and last or nil,
+    }
+  end
+  return facts
+end
+
+-- Of the reasons, the irregular variables and the accesses, a loop lists this many each.
+local MAX_LISTED = 6
+
+---@param label string
+---@param line scev.render.Phrase
+---@param bare boolean?
+---@return scev.render.Note
+local function note(label, line, bare)
+  return { label = phrase.mark("faint", label), line = line, bare = bare }
+end
+
+---@param facts scev.explain.Facts
+---@param notes scev.render.Note[]
+local function add_count(facts, notes)
+  local count, better = facts.count, facts.predicated
+  local answer = count.exact and phrase.unsigned(count.exact)
+    or phrase.mark("doubt", count.never and "never ends" or "unknown")
+  notes[#notes + 1] = note("backedges", phrase.join({ answer, counts.bounds(count) }, ", "), true)
+  notes[#notes + 1] = better
+    and note(
+      "predicated",
+      phrase.of("{1}, if {2}", phrase.unsigned(better.exact), counts.condition(better)),
+      true
+    )
+  for index, entry in ipairs(facts.reasons) do
+    local reason = entry.reason
+    if index > MAX_LISTED then
+      notes[#notes + 1] = note(
+        "why",
+        phrase.of("Exits left out here: {1}. `scev why` has them all.", #facts.reasons - MAX_LISTED)
+      )
+      break
+    end
+    local place = reason.place and steps.source_line(reason.place.source)
+    local line = place and phrase.join({ reason.line, phrase.mark("faint", place) }, " ")
+      or reason.line
+    notes[#notes + 1] = note("why", line)
+  end
+end
+
+---@param facts scev.explain.Facts
+---@param notes scev.render.Note[]
+local function add_variables(facts, notes)
+  local irregular = {}
+  for _, variable in ipairs(facts.variables) do
+    local name = phrase.mark("name", variable.name)
+    if variable.expr.name == variable.name then
+      irregular[#irregular + 1] = name
+    else
+      local parts = { phrase.math(variable.expr, { expand = true }) }
+      parts[#parts + 1] = variable.stride and phrase.of("stride {1}", variable.stride)
+      parts[#parts + 1] = variable.last and phrase.of("last {1}", variable.last)
+      notes[#notes + 1] = { label = name, line = phrase.join(parts, ", "), bare = true }
+    end
+  end
+  notes[#notes + 1] = #irregular > 0 and note("no formula", phrase.join(irregular, ", "), true)
+    or nil
+end
+
+---@param facts scev.explain.Facts
+---@param notes scev.render.Note[]
+local function add_accesses(facts, notes)
+  local seen, listed = {}, 0
+  for _, access in ipairs(facts.accesses) do
+    local opcode = access.instruction.opcode
+    local key = ("%s %p"):format(opcode, access.address:canonical())
+    if not seen[key] then
+      seen[key], listed = true, listed + 1
+      local stride = access.stride --[[@as scev.Expr]]
+      local unit = (stride.value == 1 or stride.value == -1) and "byte" or "bytes"
+      local line = phrase.of("{1}, stride {2} {3}", access.address, stride, unit)
+      notes[#notes + 1] = listed <= MAX_LISTED and note(opcode, line, true) or nil
+    end
+  end
+  notes[#notes + 1] = listed > MAX_LISTED
+      and note("", phrase.of("and {1} more with a stride", listed - MAX_LISTED))
+    or nil
+end
+
+---@param loop scev.Loop
+---@return scev.render.Node
+local function loop_node(loop)
+  local facts, place = summary.facts(loop), steps.source_line(loop.source)
+  local title = {
+    phrase.mark("strong", "loop"),
+    phrase.mark("loop", loop.name),
+    place and phrase.mark("faint", place),
+  }
+  local node = { line = phrase.join(title, " "), notes = {}, bare = true }
+  add_count(facts, node.notes)
+  add_variables(facts, node.notes)
+  add_accesses(facts, node.notes)
+  for index, child in ipairs(loop.children) do
+    node[index] = loop_node(child)
+  end
+  return node
+end
+
+---@param f scev.Function
+---@return scev.render.Phrase
+function summary.title(f)
+  return phrase.mark("strong", "@" .. f.name)
+end
+
+---@param self scev.Function|scev.Analysis
+---@param loop? scev.Loop
+---@return scev.Figure
+function summary.summary(self, loop)
+  local analysis = arguments.analysis(self)
+  if loop ~= nil then
+    arguments.related(analysis, "loop", loop, "scev.Loop")
+    if not loop.header then
+      arguments.wrong("loop", "it was declared, and is no part of the function")
+    end
+  end
+  local root = { line = summary.title(analysis.func) }
+  for _, each in ipairs(loop and { loop } or analysis:loops()) do
+    root[#root + 1] = (loop or each.header and not each.parent) and loop_node(each) or nil
+  end
+  root.line = #root > 0 and root.line or phrase.of("{1} has no loops.", root.line)
+  return outline(root)
+end
+
+return summary

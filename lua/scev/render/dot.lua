@@ -1,0 +1,74 @@
+-- Graphs in Graphviz's language, and as Graphviz draws them.
+
+local styles = require "scev.render.styles"
+
+local dot = {}
+
+local PREAMBLE = [[
+digraph scev {
+graph [fontname=monospace, fontsize=10, labeljust=l, pad=0.1];
+node [shape=box, style="rounded,filled", fillcolor=white, fontname=monospace, fontsize=10];
+edge [fontname=monospace, fontsize=10];]]
+local CLUSTER = [[
+subgraph cluster%d {
+label=%s; style="rounded,filled"; color="#1f6fd0"; fillcolor="#1f6fd014";]]
+
+---Graphviz reads backslashes and entities in a label.
+---@param lines string[]
+---@return string
+local function dot_label(lines)
+  local texts = {}
+  for index, line in ipairs(lines) do
+    texts[index] = styles.markup(line):gsub("\\", "\\\\")
+  end
+  return '"' .. table.concat(texts, "\\n") .. '"'
+end
+
+---@param graph scev.render.Graph
+---@return string
+function dot.write(graph)
+  local lines, numbers, inside = { PREAMBLE }, {}, {}
+  local function add(owner, member)
+    inside[owner] = inside[owner] or {}
+    table.insert(inside[owner], member)
+  end
+  for index, box in ipairs(graph.boxes) do
+    numbers[box] = index
+    add(box.group or graph, box)
+  end
+  for index, group in ipairs(graph.groups) do
+    numbers[group] = index
+    add(group.parent or graph, group)
+  end
+  local function write(owner)
+    for _, member in ipairs(inside[owner]) do
+      if member.lines then
+        lines[#lines + 1] = ("n%d [label=%s];"):format(numbers[member], dot_label(member.lines))
+      else
+        lines[#lines + 1] = CLUSTER:format(numbers[member], dot_label { member.title })
+        write(member)
+        lines[#lines + 1] = "}"
+      end
+    end
+  end
+  write(graph)
+  for _, edge in ipairs(graph.edges) do
+    local label = edge.label and (' [label=" %s"]'):format(edge.label) or ""
+    lines[#lines + 1] = ("n%d -> n%d%s;"):format(numbers[edge.from], numbers[edge.to], label)
+  end
+  return table.concat(lines, "\n") .. "\n}\n"
+end
+
+---@param graph scev.render.Graph
+---@return string? svg nil if Graphviz is not there, or fails
+function dot.draw(graph)
+  local shell, path = require "scev.shell", os.tmpname()
+  local file = assert(io.open(path, "w"))
+  file:write(dot.write(graph))
+  file:close()
+  local output = shell.run(shell.command { "dot", "-Tsvg", path })
+  os.remove(path)
+  return output and output:match "<svg.*</svg>"
+end
+
+return dot

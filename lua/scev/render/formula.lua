@@ -1,0 +1,306 @@
+-- An expression as mathematics: `n - 1`, not `(-1 + %n)`. Arithmetic still wraps in its type.
+
+local formula = {}
+
+-- How tightly a form holds together. An operand that is looser than its place asks gets brackets.
+local CONNECTIVE, COMPARISON, SUM, QUOTIENT, PRODUCT, POWER, ATOM = 1, 2, 3, 4, 5, 6, 7
+
+-- Nodes after which the rest is an ellipsis. Shared operands can make a tree exponential.
+local MAX_NODES = 150
+
+--- `factor * name + offset`, which stands for a recurrence.
+---@class (private) scev.render.Alias
+---@field name string
+---@field factor? scev.Expr
+---@field offset? scev.Expr
+
+---@class (private) scev.render.FormulaOptions
+---@field reading? scev.Reading of the constants that no operation decides
+---@field flags? boolean all of them or none; by default, those of recurrences
+---@field sigils? boolean whether every name keeps its `%`
+---@field alias? fun(e: scev.Expr): scev.render.Alias?
+---@field verbatim? boolean whether a sum or a product at the root shows its operands as they are
+---@field expand? boolean whether the root is written out, though it has an alias
+
+---@class (private) scev.render.Writer
+---@field mark fun(role: scev.render.Role, text: string): string
+---@field forms table<string, string>
+---@field stacked? boolean
+---@field options scev.render.FormulaOptions
+---@field root scev.Expr
+---@field left integer nodes
+local Writer = {}
+Writer.__index = Writer
+
+---A name without its `%` and quotes, where it cannot be taken for a number or a formula.
+---@param name string as it is printed
+---@return string
+function formula.short_name(name)
+  return name:match "^%%([%a_][%w_.]*)$"
+    or name:match '^%%"([&*]?[%a_][%w_.]*)"$'
+    or name:match '^%%"(&?[%a_][%w_.]*%[[%w_.%[%] +*-]*%][%w.]*)"$'
+    or name
+end
+
+---@param name string
+---@param role? scev.render.Role
+---@return string
+function Writer:name(name, role)
+  return self.mark(role or "name", self.options.sigils and name or formula.short_name(name))
+end
+
+---@param e scev.Expr
+---@return scev.render.Alias?
+function Writer:alias(e)
+  local options = self.options
+  return options.alias and not (options.expand and e == self.root) and options.alias(e) or nil
+end
+
+---@param e scev.Expr
+---@return boolean
+function Writer:shows_flags(e)
+  local wanted = self.options.flags or self.options.flags == nil and e.kind == "rec"
+  return wanted and (next(e.flags) or next(e.use_flags)) ~= nil
+end
+
+---@param e scev.Expr
+---@param text string
+---@return string
+function Writer:flagged(e, text)
+  for _, group in ipairs(self:shows_flags(e) and { "flags", "use_flags" } or {}) do
+    local flags, words = e[group], {}
+    for _, flag in ipairs { "nuw", "nsw", not (flags.nuw or flags.nsw) and "nw" or nil } do
+      words[#words + 1] = flags[flag] and flag or nil
+    end
+    if #words > 0 then
+      text = self.forms[group]:format(text, self.mark("flag", table.concat(words, " ")))
+    end
+  end
+  return text
+end
+
+---@type table<string, fun(self: scev.render.Writer, e: scev.Expr, reading: scev.Reading?): string, integer>
+local kinds = {}
+
+---@param e scev.Expr
+---@param place integer the loosest form that needs no brackets here
+---@param reading? scev.Reading
+---@return string
+function Writer:write(e, place, reading)
+  self.left = self.left - 1
+  if self.left < 0 then
+    return self.forms.ellipsis
+  end
+  local text, level = (self:alias(e) and kinds.sum or kinds[e.kind] or kinds.call)(self, e, reading)
+  return level < place and self.forms.group:format(text) or text
+end
+
+---@param operands scev.Expr[]
+---@param separator string
+---@param place integer
+---@param reading? scev.Reading
+---@return string
+function Writer:list(operands, separator, place, reading)
+  local texts = {}
+  for index, operand in ipairs(operands) do
+    local last = self.left <= 0
+    texts[index] = self:write(operand, place, reading)
+    if last then
+      break
+    end
+  end
+  return table.concat(texts, separator)
+end
+
+---@class (private) scev.render.Term
+---@field negative boolean
+---@field text string without its sign
+---@field level integer
+---@field rank integer a pointer comes first, then what is added, what is subtracted, a constant
+
+---A product, with its constant's sign taken out.
+---@param factors scev.Expr[]
+---@param name? string one more factor
+---@return scev.render.Term
+function Writer:term(factors, name)
+  local sign, digits = tostring(factors[1] and factors[1].value):match "^(%-?)(%d+)$"
+  local rest, texts = table.move(factors, digits and 2 or 1, #factors, 1, {}), {}
+  local constant = #rest == 0 and not name
+  texts[1] = digits and (digits ~= "1" or constant) and self.mark("number", digits) or nil
+  local single = #texts + #rest + (name and 1 or 0) == 1
+  -- A quotient stands alone in a sum, but is no factor without brackets.
+  local place = single and sign ~= "-" and QUOTIENT or PRODUCT
+  texts[#texts + 1] = #rest > 0 and self:list(rest, self.forms.times, place) or nil
+  texts[#texts + 1] = name and self:name(name)
+  local pointer = factors[1] and factors[1].type:find "^ptr"
+  return {
+    negative = sign == "-",
+    text = table.concat(texts, self.forms.times),
+    level = single and #rest == 0 and ATOM or place,
+    rank = pointer and 1 or constant and 4 or sign == "-" and 3 or 2,
+  }
+end
+
+---@param e scev.Expr
+---@param terms scev.render.Term[]
+function Writer:collect(e, terms)
+  local alias, own = self:alias(e), not (self:shows_flags(e) or e:as_remainder())
+  if alias then
+    if alias.offset then
+      self:collect(alias.offset, terms)
+    end
+    terms[#terms + 1] = self:term({ alias.factor }, alias.name)
+  elseif e.kind == "add" and own then
+    for _, operand in ipairs(e.operands) do
+      if self.left >= 0 then
+        self:collect(operand, terms)
+      end
+    end
+  elseif e.value ~= 0 then
+    terms[#terms + 1] = self:term(e.kind == "mul" and own and e.operands or { e })
+  end
+end
+
+function kinds.sum(self, e)
+  local terms, ordered, texts = {}, {}, {}
+  self:collect(e, terms)
+  for rank = 1, 4 do
+    for _, term in ipairs(terms) do
+      -- 5 - n, not -n + 5
+      local leads = rank == 4 and not term.negative and ordered[1] and ordered[1].negative
+      if term.rank == rank then
+        table.insert(ordered, leads and 1 or #ordered + 1, term)
+      end
+    end
+  end
+  for index, term in ipairs(ordered) do
+    local before = term.negative and self.forms.minus or ""
+    texts[index] = (index == 1 and before or self.forms[term.negative and "less" or "plus"])
+      .. term.text
+  end
+  return table.concat(texts), #terms == 1 and not terms[1].negative and terms[1].level or SUM
+end
+
+---@param self scev.render.Writer
+---@param form string
+---@param a scev.Expr
+---@param b scev.Expr
+---@return string, integer
+local function division(self, form, a, b)
+  local stacked = self.stacked and form == "quotient"
+  local left = self:write(a, stacked and CONNECTIVE or POWER, "unsigned")
+  local right = self:write(b, stacked and CONNECTIVE or POWER, "unsigned")
+  return self.forms[form]:format(left, right), stacked and ATOM or QUOTIENT
+end
+
+-- With its flags, a sum stays a sum: they would mean something else of a difference.
+function kinds.add(self, e)
+  local dividend, divisor = e:as_remainder()
+  local sign = self.forms[e.kind == "add" and "plus" or "times"]
+  if self:shows_flags(e) then
+    local text = self:list(e.operands, sign, PRODUCT)
+    return self:flagged(e, self.forms.group:format(text)), ATOM
+  elseif self.options.verbatim and e == self.root then
+    return self:list(e.operands, sign, POWER), SUM
+  elseif dividend and divisor then
+    return division(self, "remainder", dividend, divisor)
+  end
+  return kinds.sum(self, e)
+end
+kinds.mul = kinds.add
+
+function kinds.udiv(self, e)
+  return division(self, "quotient", e.operands[1], e.operands[2])
+end
+
+function kinds.pow(self, e)
+  local base = self:write(e.operands[1], ATOM, "unsigned")
+  return self.forms.power:format(base, self:write(e.operands[2], ATOM, "unsigned")), POWER
+end
+
+function kinds.constant(self, e, reading)
+  if e.width == 1 and not reading then
+    return self.mark("word", e.unsigned == 0 and "false" or "true"), ATOM
+  end
+  local sign, digits = tostring(reading == "unsigned" and e.unsigned or e.value):match "(%-?)(.*)"
+  local text = self.mark("number", digits)
+  return sign == "" and text or self.forms.minus .. text, sign == "" and ATOM or SUM
+end
+
+function kinds.symbol(self, e)
+  return self:name(e.name), ATOM
+end
+
+function kinds.vscale(self)
+  return self.mark("word", "vscale"), ATOM
+end
+
+function kinds.rec(self, e, reading)
+  local operands, link = e.operands, self.forms[e.kind]
+  local start = self:write(table.remove(operands, 1), SUM, reading)
+  local chain = self.forms.chain:format(start .. link .. self:list(operands, link, SUM, "signed"))
+  return self.forms.in_loop:format(self:flagged(e, chain), self:name(e.loop.name, "loop")), ATOM
+end
+kinds.geometric = kinds.rec
+
+local READINGS = { s = "signed", u = "unsigned", z = "unsigned" }
+local CASTS = { trunc = true, zext = true, sext = true }
+
+function kinds.call(self, e, reading)
+  local word = self.mark("word", e.kind)
+  word = CASTS[e.kind] and self.forms.sized:format(word, e.width) or word
+  reading = e.kind == "select" and reading
+    or e.kind ~= "select" and READINGS[e.kind:sub(1, 1)]
+    or nil
+  local arguments = self:list(e.operands, self.forms.comma, CONNECTIVE, reading)
+  return self.forms.call:format(word, arguments), ATOM
+end
+
+function kinds.zext(self, e)
+  local dividend, divisor = e:as_remainder()
+  if dividend and divisor and dividend.type == e.type and e.operands[1].kind == "trunc" then
+    return division(self, "remainder", dividend, divisor)
+  end
+  return kinds.call(self, e)
+end
+
+function kinds.compare(self, e, reading)
+  local letter, relation = e.comparison:match "^([su]?)(..)$"
+  local sign = self.forms[relation]
+  sign = letter == "" and sign or self.forms.reading:format(sign, self.mark("word", letter))
+  reading = READINGS[letter] or reading
+  return self:list(e.operands, self.forms.infix:format(sign), SUM, reading), COMPARISON
+end
+
+function kinds.no_wrap(self, e)
+  local how = e.flags.nusw and e.flags.nssw and ""
+    or e.flags.nusw and " as unsigned"
+    or " as signed"
+  local words = self.mark("word", "does not wrap" .. how)
+  return self.forms.words:format(self:write(e.operands[1], QUOTIENT), words), COMPARISON
+end
+
+function kinds.all(self, e, reading)
+  local word = self.forms.infix:format(self.mark("word", e.kind:find "^all" and "and" or "or"))
+  return self:list(e.operands, word, COMPARISON, reading), CONNECTIVE
+end
+kinds.any, kinds.all_seq, kinds.any_seq = kinds.all, kinds.all, kinds.all
+
+---@param e scev.Expr
+---@param style scev.render.Style
+---@param options? scev.render.FormulaOptions
+---@return string
+function formula.write(e, style, options)
+  options = options or {}
+  local writer = setmetatable({
+    mark = style.mark,
+    forms = style.forms,
+    stacked = style.stacked,
+    options = options,
+    root = e,
+    left = MAX_NODES,
+  }, Writer)
+  return writer:write(e, CONNECTIVE, options.reading)
+end
+
+return formula

@@ -1,0 +1,59 @@
+-- How the module's own objects show themselves in a notebook.
+
+local arguments = require "scev.arguments"
+local formula = require "scev.render.formula"
+local new_figure = require "scev.render.figure"
+local styles = require "scev.render.styles"
+
+local objects = {}
+
+---@param self scev.Expr
+---@param options? scev.MathOptions
+---@return scev.Figure
+function objects.math(self, options)
+  arguments.check("self", self, "scev.Expr")
+  options = arguments.options(options, "reading", "flags")
+  arguments.check("flags", options.flags, "boolean", "nil")
+  local chosen =
+    { reading = options.reading and arguments.reading(options.reading), flags = options.flags }
+  return new_figure {
+    mathematics = true,
+    text = function(style)
+      return formula.write(self, style, chosen)
+    end,
+    html = function()
+      return styles.html.forms.formula:format(formula.write(self, styles.html, chosen))
+    end,
+    latex = function()
+      return formula.write(self, styles.latex, chosen)
+    end,
+  }
+end
+
+---@param object scev.Expr|scev.Count|scev.Function|scev.Analysis
+---@return scev.Figure
+local function figure_of(object)
+  local class =
+    arguments.check("self", object, "scev.Expr", "scev.Count", "scev.Function", "scev.Analysis")
+  if class == "scev.Count" then
+    local root = require("scev.explain.count").node(object --[[@as scev.Count]])
+    root.folded = true
+    return require "scev.render.outline"(root)
+  end
+  return class == "scev.Expr" and object:math() or object:summary()
+end
+
+---@param self scev.Expr|scev.Count|scev.Function|scev.Analysis
+---@return table<string, string>
+function objects.mime_bundle(self)
+  local bundle = figure_of(self):mime_bundle()
+  bundle["text/plain"] = tostring(self)
+  return bundle
+end
+
+---@param self scev.Expr|scev.Count|scev.Function|scev.Analysis
+function objects.display(self)
+  figure_of(self):display()
+end
+
+return objects

@@ -1,0 +1,176 @@
+-- A tree of sentences, each with notes under it: the shape of explanations and summaries.
+
+local new_figure = require "scev.render.figure"
+local phrase = require "scev.render.phrase"
+local styles = require "scev.render.styles"
+
+---@class (private) scev.render.Note
+---@field label scev.render.Phrase
+---@field line scev.render.Phrase
+---@field bare? boolean whether it is formulas more than words, so that names need no `%`
+
+--- Its children are its list part.
+---@class (private) scev.render.Node
+---@field [integer] scev.render.Node
+---@field line scev.render.Phrase
+---@field bare? boolean
+---@field rule? string
+---@field notes? scev.render.Note[]
+---@field folded? boolean whether a page hides its children at first
+
+-- Deeper levels are not indented further, so the text grows no faster than the tree.
+local MAX_INDENT = 16
+-- However deep a line starts, it gets this many columns.
+local MIN_COLUMNS = 36
+local MAX_LABEL = 16
+local HARD_SPACE = "\0"
+
+---@param text string
+---@return integer
+local function columns(text)
+  return utf8.len((text:gsub("\27%[%d+m", ""))) or #text
+end
+
+---@param lines string[]
+---@param text string
+---@param first string what precedes its first line
+---@param later string and the others
+---@param width integer
+local function append_wrapped(lines, text, first, later, width)
+  local room, line, used = math.max(width - columns(later), MIN_COLUMNS), first, nil
+  for word in text:gmatch "[^ ]+" do
+    local length = columns(word)
+    if used and used + 1 + length > room then
+      lines[#lines + 1], line, used = line, later, nil
+    end
+    line = line .. (used and " " or "") .. word:gsub(HARD_SPACE, " ")
+    used = (used and used + 1 or 0) + length
+  end
+  lines[#lines + 1] = line
+end
+
+---@param root scev.render.Node
+---@param style scev.render.Style
+---@param width integer
+---@return string
+local function as_text(root, style, width)
+  local lines = {}
+  local function written(line, bare)
+    return phrase.write(line, style, { bare = bare, space = HARD_SPACE })
+  end
+  local function write_notes(notes, margin)
+    local labels, widest = {}, 0
+    for index, note in ipairs(notes) do
+      labels[index] = phrase.write(note.label, style, { bare = true })
+      widest = math.max(widest, math.min(columns(labels[index]), MAX_LABEL))
+    end
+    for index, note in ipairs(notes) do
+      local first = margin .. labels[index] .. (" "):rep(widest - columns(labels[index])) .. "  "
+      append_wrapped(
+        lines,
+        written(note.line, note.bare),
+        first,
+        margin .. (" "):rep(widest + 2),
+        width
+      )
+    end
+  end
+  local function visit(node, first, later, depth)
+    local rule = node.rule and " " .. style.mark("faint", "[" .. node.rule .. "]") or ""
+    append_wrapped(lines, written(node.line, node.bare) .. rule, first, later, width)
+    write_notes(node.notes or {}, later .. (#node > 0 and "│ " or "  "))
+    for index, child in ipairs(node) do
+      local deeper = depth >= MAX_INDENT and "" or index < #node and "│  " or "   "
+      visit(child, later .. (index < #node and "├─ " or "└─ "), later .. deeper, depth + 1)
+    end
+  end
+  visit(root, "", "", 0)
+  return table.concat(lines, "\n")
+end
+
+local HTML = {
+  rule = ' <span style="opacity:.55;font:80%% monospace;white-space:nowrap">%s</span>',
+  notes = '<div style="display:grid;grid-template-columns:max-content 1fr;gap:0 1em;'
+    .. 'align-items:baseline">%s</div>',
+  body = '<div style="margin-left:.3em;padding-left:1em;border-left:1px solid #8886">%s</div>',
+  branch = '<details%s style="margin:.2em 0"><summary style="display:list-item;cursor:pointer">%s'
+    .. "</summary>%s</details>",
+  leaf = '<div style="margin:.2em 0">%s%s</div>',
+}
+
+---@param root scev.render.Node
+---@return string
+local function as_html(root)
+  local function visit(node)
+    local line = phrase.write(node.line, styles.html)
+      .. (node.rule and HTML.rule:format(styles.markup(node.rule)) or "")
+    local cells, parts = {}, {}
+    for index, note in ipairs(node.notes or {}) do
+      local label = phrase.write(note.label, styles.html)
+      cells[index] = ("<div>%s</div><div>%s</div>"):format(
+        label,
+        phrase.write(note.line, styles.html)
+      )
+    end
+    parts[1] = #cells > 0 and HTML.notes:format(table.concat(cells)) or nil
+    for _, child in ipairs(node) do
+      parts[#parts + 1] = visit(child)
+    end
+    local body = #parts > 0 and HTML.body:format(table.concat(parts, "\n")) or ""
+    return #node == 0 and HTML.leaf:format(line, body)
+      or HTML.branch:format(node.folded and "" or " open", line, body)
+  end
+  return ('<div style="line-height:1.5">%s</div>'):format(visit(root))
+end
+
+---LaTeX's lists nest only four deep, so each line is a paragraph with a margin.
+---@param root scev.render.Node
+---@return string
+local function as_latex(root)
+  local lines = {}
+  local function add(depth, line)
+    lines[#lines + 1] = ("{\\leftskip=%dem\\noindent %s\\par}"):format(
+      math.min(depth, MAX_INDENT),
+      phrase.write(line, styles.latex)
+    )
+  end
+  local function visit(node, depth)
+    add(depth, node.rule and phrase.of("{1} [{2}]", node.line, node.rule) or node.line)
+    for _, note in ipairs(node.notes or {}) do
+      add(depth + 1, phrase.of("{1}: {2}", note.label, note.line))
+    end
+    for _, child in ipairs(node) do
+      visit(child, depth + 1)
+    end
+  end
+  visit(root, 0)
+  return table.concat(lines, "\n")
+end
+
+---@param node scev.render.Node
+---@return scev.FigureNode
+local function as_tree(node)
+  local function plain(line)
+    return phrase.write(line, styles.plain)
+  end
+  local tree = { text = plain(node.line), rule = node.rule, notes = {}, children = {} }
+  for index, note in ipairs(node.notes or {}) do
+    tree.notes[index] = { label = plain(note.label), text = plain(note.line) }
+  end
+  for index, child in ipairs(node) do
+    tree.children[index] = as_tree(child)
+  end
+  return tree
+end
+
+---@param root scev.render.Node
+---@return scev.Figure
+return function(root)
+  local forms = {}
+  for name, write in pairs { text = as_text, html = as_html, latex = as_latex, tree = as_tree } do
+    forms[name] = function(...)
+      return write(root, ...)
+    end
+  end
+  return new_figure(forms)
+end
