@@ -69,7 +69,7 @@ setup:
 	@.ci/packages $(PACKAGES)
 
 demo: all
-	bin/scev print examples/sum.ll
+	bin/scev examples/sum.ll
 
 native: $(NATIVE_SPECS)
 

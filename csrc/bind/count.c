@@ -203,7 +203,11 @@ static int describe(lua_State *lua) {
     text_string(&text, count->never ? "never ends" : "unknown");
   } else {
     text_string(&text, count->exact ? "" : "at most ");
-    expr_print(call.ctx, &text, count->exact ? count->exact : most);
+    const Expr *shown = count->exact ? count->exact : most;
+    if (expr_is_constant(shown))
+      int_print(&text, shown->value, UNSIGNED);
+    else
+      expr_print(call.ctx, &text, shown);
   }
   if (!expr_is_one(count->predicate)) {
     text_string(&text, " if ");

@@ -2,8 +2,9 @@
 #include "solve/limit.h"
 
 static const Rule FRAGILE_STEP = {
-    "unknown.poison-step", "The step {subject} may be poison where another exit leaves before it "
-                           "matters, and a count must not read poison."};
+    "unknown.poison-step",
+    "The step of {subject} may be poison where another exit leaves before it "
+    "matters, and a count must not read poison."};
 
 Limit limit_never(const Solver *solver) {
   const Expr *no = condition_constant(solver->ctx, false);

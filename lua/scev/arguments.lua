@@ -43,14 +43,14 @@ function arguments.check(name, value, ...)
 end
 
 ---Checks an object of a class that must belong to the same context as `self`.
----@param self { context: scev.Context }
+---@param self { context: scev.Context? } such an object, or the context itself
 ---@param name string of the argument
 ---@param value any
 ---@param ... string the allowed classes
 ---@return string class
 function arguments.related(self, name, value, ...)
   local class = arguments.check(name, value, ...)
-  if value.context ~= self.context then
+  if value.context ~= (self.context or self) then
     arguments.wrong(name, "it belongs to another context; build it again in this one")
   end
   return class

@@ -32,12 +32,17 @@ local function samples()
   return objects, table.move(objects, 1, #objects, #others + 1, others), module, ctx
 end
 
--- The functions of an object's class, in a fixed order. Those that close it are left out.
+-- The functions of an object's class, in a fixed order. Those that close or print it are left out.
 local function functions_of(object)
   local metatable, list = getmetatable(object), {}
   for _, group in ipairs { metatable.methods, metatable.fields or {}, metatable } do
     for name, value in pairs(group) do
-      if type(value) == "function" and not name:find "close$" and name ~= "__gc" then
+      if
+        type(value) == "function"
+        and not name:find "close$"
+        and name ~= "__gc"
+        and name ~= "display"
+      then
         list[#list + 1] = { name = name, call = value }
       end
     end

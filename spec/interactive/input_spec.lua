@@ -16,6 +16,7 @@ describe("typed code", function()
     assert.same({ 3 }, results "local b = 2\nb + 1 -- three\n\n-- done")
     assert.same({ 1, 2 }, results "b = 1; id(b,\n2)")
     assert.same({ 5 }, results "b = 1\nreturn a")
+    assert.same({ "xx" }, results "('x'):rep(2)")
     assert.same({ "x;\ny" }, results "b = [[x;\ny]]\nb")
   end)
 

@@ -35,6 +35,15 @@ local function of_count(count, stated)
   }
 end
 
+---A count with all the forms that expressions have.
+---@param count scev.Count
+---@return table?
+function facts.of_count(count)
+  return of_count(count, function(e)
+    return e
+  end)
+end
+
 ---@param loop scev.Loop
 ---@param stated scev.cli.Stated
 ---@return table

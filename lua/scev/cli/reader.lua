@@ -9,7 +9,7 @@ local reader = {}
 ---@param parser table
 function reader.declare(parser)
   inputs.declare(parser)
-  parser:option("--function", "Only this function."):argname "NAME"
+  parser:option("-f --function", "Only this function."):argname "NAME"
   parser:option("--loop", "Only the loops with this header, and those inside them."):argname "NAME"
   parser
     :option("--color", "By default, on a terminal unless NO_COLOR is set.", "auto")
@@ -66,13 +66,10 @@ local function each_chosen(module, arguments, visit)
   local name, visited = arguments["function"], 0
   for _, f in ipairs(name and { module:func(name) } or module:funcs()) do
     local analysis <close> = f:analyse {}
-    local loop, chosen =
-      arguments.loop and analysis:find_loop(arguments.loop), name or analysis:loops()[1]
-    if arguments.value then
-      chosen = analysis:find(arguments.value)
-    elseif arguments.loop then
-      chosen = loop
-    end
+    local loop = arguments.loop and analysis:find_loop(arguments.loop)
+    local chosen = arguments.value and analysis:find(arguments.value)
+      or loop
+      or not (arguments.value or arguments.loop) and (name or analysis:loops()[1])
     if chosen then
       visited = visited + 1
       visit(analysis, loop)

@@ -33,14 +33,15 @@ local function loop_data(loop)
       stride = access.stride,
     }
   end
+  local of_count = require("scev.cli.facts").of_count
   return {
     name = loop.name,
     parent = loop.parent,
     depth = loop.depth,
     line = loop.line,
     source = loop.source,
-    count = facts.count,
-    predicated = facts.predicated,
+    count = of_count(facts.count),
+    predicated_count = facts.predicated and of_count(facts.predicated),
     reasons = reasons,
     variables = facts.variables,
     accesses = accesses,

@@ -73,11 +73,12 @@ local function exit_node(exit, step, teller, root)
   if not step or not step.subject and #step.premises == 0 then
     return root
   end
-  teller.reading = steps.reading(exit.stay)
+  teller.reading, teller.bounded = steps.reading(exit.stay), false
   local node = step.subject and teller:node(step, root) or root
   if exit.stay then
     teller:origins(exit.stay, exit.loop, node)
   end
+  teller.bounded = not exit.exact
   -- Steps towards a count that was then given up explain nothing.
   for _, premise in ipairs((exit.max or teller.all) and step.premises or {}) do
     teller:tell(premise, node)

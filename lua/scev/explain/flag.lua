@@ -37,20 +37,21 @@ end
 ---@param flag string
 ---@return scev.Step[]
 local function evidence(e, flag)
-  local context, found, seen =
-    e.context, --[[@as scev.Analysis]]
-    {},
-    {}
+  local context = e.context --[[@as scev.Analysis]]
+  local found, seen = {}, {}
   for index, holder in ipairs(names.program(context).holders[e:canonical()] or {}) do
     collect(index <= MAX_HOLDERS and context:derivation(holder) or nil, found, seen)
   end
   local recorded = context:record(function()
     e:canonical():refold()
     if flag == "nuw" and e.flags.nsw and not e:base() then
-      local operands = e.operands
-      operands.flags, operands.loop = "nsw", e.loop
-      return e.kind == "rec" and context:rec(operands)
-        or context[e.kind](context, { table.unpack(operands) }, "nsw")
+      local operands = e.operands --[[@as table]]
+      if e.kind == "rec" then
+        operands.flags, operands.loop = "nsw", e.loop
+      else
+        operands[#operands + 1] = "nsw"
+      end
+      context[e.kind](context, table.unpack(e.loop and { operands } or operands))
     end
   end)
   collect({ rule = "", sentence = "", premises = recorded }, found, seen)
@@ -82,7 +83,8 @@ local function tell_present(e, flag, teller, parent)
     if own.use_flags[flag] and not e.flags[flag] then
       parent[#parent + 1] = {
         line = phrase.of(
-          "{1} would be poison if it wrapped. The flag is this use's alone: another instruction with the same operands may wrap.",
+          "{1} would be poison if it wrapped. The flag is this use's alone: another "
+            .. "instruction with the same operands may wrap.",
           steps.place(holder)
         ),
         notes = { steps.note(holder) },
@@ -101,7 +103,8 @@ local function tell_present(e, flag, teller, parent)
   end
   parent[#parent + 1] = {
     line = phrase.of(
-      "{1} was promised where it was built, or kept from operands that have it. Ranges and counts alone do not prove it.",
+      "{1} was promised where it was built, or kept from operands that have it. "
+        .. "Ranges and counts alone do not prove it.",
       phrase.mark("flag", flag)
     ),
   }
@@ -133,7 +136,8 @@ local function tell_absent_in_loop(e, flag, root)
   elseif most then
     root[1] = {
       line = phrase.of(
-        "It starts at {1}, and may take {2} steps of {3} in {4}. Nothing shows that this stays within {5} bits.",
+        "It starts at {1}, and may take {2} steps of {3} in {4}. Nothing "
+          .. "shows that this stays within {5} bits.",
         about_range(e.start, reading),
         phrase.maximum(most),
         steps_of,
@@ -177,7 +181,7 @@ local function tell_absent(e, flag, teller, root)
   end)
   if safe then
     root[1] = {
-      line = phrase.of "It is proved not to wrap all the same. Building an expression tries only the quick rules.",
+      line = phrase.of "It is proved not to wrap all the same, by more than building it tries.",
     }
     for _, step in ipairs(recorded) do
       teller:tell(step, root[1])

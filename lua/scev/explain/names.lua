@@ -68,7 +68,7 @@ end
 ---@return scev.Expr? factor
 ---@return scev.Expr? offset
 local function in_terms_of(e, counter)
-  local step, start = counter.step, counter.start
+  local start, step = table.unpack(counter.operands)
   if counter.type ~= e.type then
     local fits = counter.width == e.width or counter.width < e.width and counter:has "nuw"
     return fits and start.value == 0 and step.value == 1 and e.step or nil, e.start

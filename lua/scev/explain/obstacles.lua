@@ -1,8 +1,8 @@
 -- Why a loop has no exact count: the recorded obstacle, followed to the instruction behind it, and
 -- what would remove it.
 
-local names = require "scev.explain.names"
 local phrase = require "scev.render.phrase"
+local sources = require "scev.explain.sources"
 local steps = require "scev.explain.steps"
 
 local obstacles = {}
@@ -13,211 +13,6 @@ local obstacles = {}
 ---@field line scev.render.Phrase
 ---@field remedy? scev.render.Phrase
 ---@field place? scev.Instruction
-
--- The instructions that are searched for what a value comes from.
-local MAX_SEARCH = 64
-
----@param instruction scev.Instruction
----@return scev.render.Phrase
-local function name_of(instruction)
-  return phrase.mark("name", instruction.name)
-end
-
----@param instruction scev.Instruction?
----@param loop scev.Loop
----@return boolean
-local function is_inside(instruction, loop)
-  local own = instruction and instruction.loop and loop.context:find_loop(instruction.loop)
-  return own and loop:contains(own) or false
-end
-
----The nearest instruction of the loop that passes a test, among a value and all that it is made of.
----@param start scev.Instruction
----@param loop scev.Loop
----@param test fun(instruction: scev.Instruction): any
----@return scev.Instruction?
-local function search(start, loop, test)
-  local values, queue, seen = names.program(loop.context).values, { start }, { [start.name] = true }
-  for _, instruction in ipairs(queue) do
-    if test(instruction) then
-      return instruction
-    end
-    for _, operand in ipairs(instruction.operands) do
-      if #queue < MAX_SEARCH and not seen[operand] and is_inside(values[operand], loop) then
-        seen[operand], queue[#queue + 1] = true, values[operand]
-      end
-    end
-  end
-end
-
----@param load scev.Instruction
----@param loop scev.Loop
----@return string cause
----@return scev.render.Phrase what follows "which"
----@return string remedy
-local function about_load(load, loop)
-  local address = loop.context:operand(load, 1)
-  local pointer = names.program(loop.context).values[load.operands[1]]
-  local function is_itself(instruction)
-    return instruction.name == load.name
-  end
-  if load.text:find "= load atomic " or load.text:find "= load volatile " then
-    return "shared memory",
-      phrase.of "is loaded from memory that something outside the program's flow may change",
-      "Only a limit on the number of attempts would bound the loop."
-  elseif address and address:disposition(loop) == "invariant" then
-    return "reloaded",
-      phrase.of("is loaded from {1} again on every iteration, and may have changed", address),
-      "If the loop does not change it, read it into a variable before the loop."
-  elseif is_inside(pointer, loop) and search(pointer, loop, is_itself) then
-    return "linked data",
-      phrase.of "is loaded from an address that an earlier such load gave, as in a linked list",
-      "Keep the length beside the data, and count up to that."
-  end
-  return "data",
-    phrase.of("is loaded from {1}, so the data in memory decide", address or load.operands[1]),
-    "A count needs a test of a counter against a length."
-end
-
----@param call scev.Instruction
----@return string cause
----@return scev.render.Phrase
----@return string remedy
-local function about_call(call)
-  local callee = call.operands[#call.operands]
-  local what = callee:find "^@" and phrase.mark("name", callee) or "a call through a pointer"
-  return "call",
-    phrase.of(
-      "is the result of {1}, and may differ from call to call",
-      callee:find "^[@%%]" and what or "inline assembly"
-    ),
-    "If it is always the same, make the call before the loop; otherwise inlining may show its formula."
-end
-
----@param instruction scev.Instruction
----@return string cause
----@return scev.render.Phrase
----@return string remedy
-local function about_floats(instruction)
-  return "floating point",
-    phrase.of(
-      "comes from floating-point numbers ({1}), and only integers have formulas",
-      instruction.opcode
-    ),
-    "Count with an integer, and compute the floating-point value from it."
-end
-
----@param instruction scev.Instruction
----@return string cause
----@return scev.render.Phrase
----@return string remedy
-local function about_atomic(instruction)
-  return "shared memory",
-    phrase.of("is read by {1} from memory that other threads may change", instruction.opcode),
-    "Only a limit on the number of attempts would bound the loop."
-end
-
--- The instructions that bring something into a loop which no formula could describe.
-local SOURCES = {
-  load = about_load,
-  call = about_call,
-  invoke = about_call,
-  callbr = about_call,
-  fcmp = about_floats,
-  fptosi = about_floats,
-  fptoui = about_floats,
-  cmpxchg = about_atomic,
-  atomicrmw = about_atomic,
-}
-
----Intrinsics compute from their operands, as other instructions do.
----@param instruction scev.Instruction
----@return boolean
-local function is_source(instruction)
-  return SOURCES[instruction.opcode] ~= nil
-    and not (
-      instruction.opcode == "call" and instruction.operands[#instruction.operands]:find "^@llvm%."
-    )
-end
-
----@param instruction scev.Instruction
----@return boolean
-local function is_choice(instruction)
-  return instruction.opcode == "select"
-    or instruction.opcode == "phi" and instruction.block ~= instruction.loop
-end
-
----@param value scev.Instruction
----@param next_value scev.Expr? of a phi in the header
----@param loop scev.Loop
----@return string cause
----@return scev.render.Phrase
----@return string remedy
-local function about_computed(value, next_value, loop)
-  local regular = "A count needs a variable that gains the same amount on every iteration."
-  local choice = next_value and next_value.definition or value
-  if value.opcode == "phi" and value.block == value.loop and value.loop ~= loop.name then
-    return "inner loop",
-      phrase.of("is whatever the inner loop {1} leaves in it", phrase.mark("loop", value.loop)),
-      "That needs a count for the inner loop, and a regular step there."
-  elseif is_choice(choice) then
-    local how = choice == value and phrase.of "is"
-      or phrase.of("becomes {1}, and that is", name_of(choice))
-    return "path",
-      phrase.of("{1} one value or another, by the path taken through the loop", how),
-      regular
-  elseif next_value then
-    return "irregular step",
-      phrase.of(
-        "becomes {1} on each iteration: that is no fixed step, nor another known progression",
-        next_value
-      ),
-      regular
-  elseif value.opcode == "phi" then
-    return "path", phrase.of "gets different next values on the loop's backedges", regular
-  end
-  local operation = value.opcode == "call" and value.operands[#value.operands] or value.opcode
-  return "operation",
-    phrase.of(
-      "is computed by {1} from what changes in the loop, and has no formula",
-      phrase.mark("code", operation)
-    ),
-    regular
-end
-
----A value that changes in the loop, and has no recurrence.
----@param step scev.Step
----@param loop scev.Loop
----@param reason scev.explain.Reason
----@param exit string? its block
-local function explain_value(step, loop, reason, exit)
-  local value = step.subject.definition
-  if not value or not value.opcode then
-    return
-  end
-  local source = search(value, loop, is_source)
-  local cause, what, remedy
-  if source then
-    cause, what, remedy = SOURCES[source.opcode](source, loop)
-    if source.name ~= value.name then
-      what = phrase.of(
-        "{1} {2}; that {3}",
-        value.opcode == "phi" and "changes with" or "comes from",
-        name_of(source),
-        what
-      )
-    end
-  else
-    cause, what, remedy = about_computed(value, step.detail, loop)
-  end
-  reason.cause, reason.remedy, reason.place = cause, phrase.of(remedy), source or value
-  reason.line = phrase.of(
-    "The exit{1} depends on {2}, which {3}.",
-    exit and phrase.of(" from {1}", phrase.mark("name", exit)) or "",
-    name_of(value),
-    what
-  )
-end
 
 ---The counter and the bound of a test that extends the one to compare it with the other.
 ---@param stay scev.Expr?
@@ -287,12 +82,50 @@ local function explain_comparison(test, loop, reason)
   elseif #moving == 1 and (moving[1].degree or 0) > 1 then
     reason.cause = "polynomial"
     reason.line = phrase.of(
-      "{1} is a polynomial of degree {2} in the iteration number, and no formula says when it first passes the test.",
+      "{1} is a polynomial of degree {2} in the iteration number, and no "
+        .. "formula says when it first passes the test.",
       moving[1],
       moving[1].degree
     )
     reason.remedy =
       phrase.of "A count needs a variable that gains the same amount on every iteration."
+  end
+end
+
+---Says first what about the counter keeps it from its bound, where the test shows that.
+---@param exit scev.Count
+---@param reason scev.explain.Reason
+---@param brief boolean?
+local function explain_missed_bound(exit, reason, brief)
+  local counter, bound = narrow_counter(exit.stay, exit.loop)
+  local sides = exit.stay and exit.stay.comparison == "ne" and exit.stay.operands
+  local gap = sides
+    and (sides[1]:base() and sides[1]:ptrtoint() - sides[2]:ptrtoint() or sides[1] - sides[2])
+  local stride = gap and gap:stride(exit.loop)
+  if counter and bound and counter.step.value and bound.kind ~= "constant" then
+    local line = phrase.of(
+      "{1} is {2} bits and {3} is {4}, so {1} may wrap before it reaches {3}.",
+      counter,
+      counter.width,
+      bound,
+      bound.width
+    )
+    reason.cause, reason.line = "wrap", brief and line or phrase.join({ line, reason.line }, " ")
+  elseif
+    sides
+    and stride
+    and math.type(stride.value) == "integer"
+    and stride.value % 2 == 0
+    and stride.value ~= 0
+  then
+    reason.line = phrase.of(
+      "The gap between {1} and {2} changes in steps of {3}, so it may pass over 0. {4}",
+      sides[1],
+      sides[2],
+      math.abs(stride.value --[[@as integer]]),
+      reason.line
+    )
+    reason.remedy = phrase.of "A test with < or > in place of != cannot be stepped over."
   end
 end
 
@@ -313,34 +146,27 @@ function obstacles.reason(exit, brief)
   local reason = {
     rule = rule,
     cause = CAUSES[rule] or rule:find "^limit%." and "limit" or "general",
-    line = steps.sentence(step, steps.reading(exit.stay), brief),
+    line = steps.sentence(step, { reading = steps.reading(exit.stay), brief = brief }),
     place = place,
   }
-  local counter, bound = narrow_counter(exit.stay, loop)
   if rule == "unknown.opaque" or rule == "unknown.variable" then
-    explain_value(step, loop, reason, exit.block)
-  elseif counter and bound and rule ~= "unknown.never" and bound.kind ~= "constant" then
-    reason.cause = "wrap"
-    reason.line = phrase.of(
-      "{1} is {2} bits and {3} is {4}, so {1} may wrap before it reaches {3}.",
-      counter,
-      counter.width,
-      bound,
-      bound.width
-    )
+    sources.explain(step, loop, reason, exit.block)
+  elseif rule == "unknown.may-not-end" or rule == "unknown.narrow-counter" then
+    explain_missed_bound(exit, reason, brief)
   elseif rule == "unknown.comparison" then
     explain_comparison(step.subject, loop, reason)
+  elseif rule == "unknown.inner-loop" then
+    reason.remedy = phrase.of(
+      "A count for {1} would give that value.",
+      phrase.mark("loop", step.subject.loop.name)
+    )
   elseif rule == "unknown.skipped-exit" then
     reason.remedy =
       phrase.of "Some path through the loop goes round its test; make the test on every path."
   elseif rule == "unknown.not-a-test" and place and NOT_TESTS[place.opcode] then
-    reason.cause = NOT_TESTS[place.opcode][1]
-    reason.line = phrase.of(
-      "The {1} in {2} {3}.",
-      place.opcode,
-      phrase.mark("name", place.block),
-      NOT_TESTS[place.opcode][2]
-    )
+    local cause, what = table.unpack(NOT_TESTS[place.opcode])
+    reason.cause, reason.line =
+      cause, phrase.of("The {1} in {2} {3}.", place.opcode, phrase.mark("name", place.block), what)
   elseif reason.cause == "limit" then
     reason.remedy = phrase.of("A higher {1} may give a count.", rule:match "%.(.*)")
   end

@@ -6,6 +6,11 @@ local styles = require "scev.render.styles"
 
 local steps = {}
 
+---@class (private) scev.explain.Manner
+---@field reading? scev.Reading of constants
+---@field bounded? boolean whether the counts in a step may be only maxima
+---@field brief? boolean whether only the first of several sentences is given
+
 ---@param source { file: string, line: integer }?
 ---@return string?
 function steps.source_line(source)
@@ -20,7 +25,7 @@ function steps.note(instruction)
   local text = (instruction.text or instruction.name)
     :gsub(", ![%w_.]+ !%d+", "")
     :gsub("%s*\n%s*", " ")
-  local place = steps.source_line(instruction.source) or "line " .. instruction.line
+  local place = steps.source_line(instruction.source) or ("line " .. instruction.line)
   return { label = phrase.mark("faint", place), line = phrase.mark("code", text) }
 end
 
@@ -62,9 +67,9 @@ local COUNTING =
 
 ---@param step scev.Step
 ---@param key string
----@param reading scev.Reading?
+---@param manner scev.explain.Manner
 ---@return scev.render.Phrase?
-local function part(step, key, reading)
+local function part(step, key, manner)
   local e = step[key]
   if not e then
     return nil
@@ -72,32 +77,33 @@ local function part(step, key, reading)
     key == "result" and (step.rule:find "^count%." or step.rule:find "^unknown%.")
     or key == "detail" and COUNTING[step.rule]
   then
-    return phrase.unsigned(e)
+    return phrase.of(manner.bounded and "at most {1}" or "{1}", phrase.unsigned(e))
   end
   -- A value is not explained by its own name.
   if key == "result" and e.kind == "rec" then
     return phrase.math(e, { expand = true })
   end
-  return phrase.math(e, { reading = reading, flags = false })
+  return phrase.math(e, { reading = manner.reading, flags = false })
 end
 
 ---A rule's sentence, filled in. What the step does not have is left out, or becomes "it".
 ---@param step scev.Step
----@param reading scev.Reading?
----@param brief boolean? whether to give only the first of several sentences
+---@param manner scev.explain.Manner
 ---@return scev.render.Phrase
-function steps.sentence(step, reading, brief)
+function steps.sentence(step, manner)
   if is_fold(step) then
     return phrase.of(
-      "{1} becomes {2}. {3}",
+      "{1} becomes {2}{4}. {3}",
       phrase.math(step.subject, { alias = false, verbatim = true }),
       phrase.math(step.result, { alias = false }),
-      step.sentence
+      step.sentence,
+      step.rule:find "recurrence$" and #step.subject.operands == 1 and " in " .. step.result.type
+        or ""
     )
   end
   local template, parts = step.sentence, {}
   for _, key in ipairs { "subject", "result", "detail" } do
-    parts[key] = part(step, key, reading)
+    parts[key] = part(step, key, manner)
   end
   if step.place then
     parts.place, parts.block = steps.place(step.place), phrase.mark("name", step.place.block or "")
@@ -110,7 +116,8 @@ function steps.sentence(step, reading, brief)
     local whole = sentence:gsub("{(%a+)}", function(key)
       return not parts[key] and "it" or nil
     end)
-    kept[#kept + 1] = (#kept == 0 or not brief and whole == sentence) and whole:gsub("^it", "It")
+    kept[#kept + 1] = (#kept == 0 or not manner.brief and whole == sentence)
+        and whole:gsub("^it", "It")
       or nil
   end
   return phrase.fill(table.concat(kept, " "), parts)
@@ -129,11 +136,10 @@ local function is_arithmetic(step)
 end
 
 --- Turns steps into nodes. It tells nothing twice.
----@class (private) scev.explain.Teller
+---@class (private) scev.explain.Teller: scev.explain.Manner
 ---@field context scev.Context|scev.Analysis
 ---@field all boolean? whether every step is told
 ---@field folds boolean? whether folds are; the solver's are its scratch work
----@field reading scev.Reading?
 ---@field told table<any, boolean>
 local Teller = {}
 Teller.__index = Teller
@@ -166,7 +172,7 @@ end
 ---@param parent scev.render.Node
 ---@return scev.render.Node
 function Teller:node(step, parent)
-  local node = { line = steps.sentence(step, self.reading), rule = step.rule, bare = is_fold(step) }
+  local node = { line = steps.sentence(step, self), rule = step.rule, bare = is_fold(step) }
   if step.place and not self.told[step.place.index] then
     self.told[step.place.index], node.notes = true, { steps.note(step.place) }
   end
@@ -184,7 +190,7 @@ function Teller:tell(step, parent, always)
   end
   self.told[step] = true
   if self.all or always or not self:is_minor(step) then
-    local words = phrase.write(steps.sentence(step, self.reading), styles.plain)
+    local words = phrase.write(steps.sentence(step, self), styles.plain)
     parent = (self.all or not self.told[words]) and self:node(step, parent) or parent
     self.told[words] = true
   end
@@ -206,7 +212,11 @@ function Teller:origins(stay, loop, parent)
     local alias = left > 0 and e.loop == loop and names.alias(e)
     if alias then
       left = left - 1
+      local before = #parent
       self:tell(self.context:derivation(program.values[alias.name]), parent)
+      for index = before + 1, #parent do
+        parent[index].folded = true
+      end
     end
   end
 end

@@ -16,7 +16,7 @@ local summary = {}
 ---@field count scev.Count
 ---@field predicated? scev.Count
 ---@field reasons { exit: scev.Count, reason: scev.explain.Reason }[]
----@field variables { name: string, expr: scev.Expr, stride: scev.Expr?, last: scev.Expr? }[]
+---@field variables { name: string, expression: scev.Expr, stride: scev.Expr?, last: scev.Expr? }[]
 ---@field accesses scev.Access[] those of the loop itself that have a stride other than 0
 
 ---@type table<scev.Analysis, table<scev.Loop, scev.Access[]>>
@@ -42,21 +42,19 @@ end
 ---@param loop scev.Loop of a function
 ---@return scev.explain.Facts
 function summary.facts(loop)
-  local analysis, count =
-    loop.context, --[[@as scev.Analysis]]
-    loop:count()
+  local analysis = loop.context --[[@as scev.Analysis]]
+  local count = loop:count()
   local facts = { loop = loop, count = count, reasons = {}, variables = {} }
   facts.predicated, facts.accesses = obstacles.predicated(count), accesses_of(loop)
   for index, exit in ipairs(obstacles.culprits(count)) do
     facts.reasons[index] = { exit = exit, reason = obstacles.reason(exit, facts.predicated ~= nil) }
   end
   for index, phi in ipairs(names.program(analysis).phis[loop.header]) do
-    local e, last =
-      analysis:expr(phi), --[[@as scev.Expr]]
-      analysis:exit_value(phi)
+    local e = analysis:expr(phi) --[[@as scev.Expr]]
+    local last = analysis:exit_value(phi)
     facts.variables[index] = {
       name = phi.name,
-      expr = e,
+      expression = e,
       stride = e.name ~= phi.name and e:stride(loop) or nil,
       last = last and last:disposition(loop) == "invariant" and last or nil,
     }
@@ -64,8 +62,10 @@ function summary.facts(loop)
   return facts
 end
 
--- Of the reasons, the irregular variables and the accesses, a loop lists this many each.
+-- The accesses that are listed for one loop.
 local MAX_LISTED = 6
+-- The nodes of a last value that is still worth reading.
+local MAX_LAST = 12
 
 ---@param label string
 ---@param line scev.render.Phrase
@@ -88,18 +88,32 @@ local function add_count(facts, notes)
       phrase.of("{1}, if {2}", phrase.unsigned(better.exact), counts.condition(better)),
       true
     )
-  for index, entry in ipairs(facts.reasons) do
-    local reason = entry.reason
-    if index > MAX_LISTED then
-      notes[#notes + 1] = note(
-        "why",
-        phrase.of("Exits left out here: {1}. `scev why` has them all.", #facts.reasons - MAX_LISTED)
-      )
-      break
+end
+
+---Exits that are not always tested are often many, and share a line.
+---@param facts scev.explain.Facts
+---@param notes scev.render.Note[]
+local function add_reasons(facts, notes)
+  local lines, skipped = {}, {}
+  for _, entry in ipairs(facts.reasons) do
+    skipped[#skipped + 1] = entry.reason.cause == "skipped exit"
+        and phrase.mark("name", entry.exit.block)
+      or nil
+  end
+  for _, entry in ipairs(facts.reasons) do
+    local place = entry.reason.place and steps.source_line(entry.reason.place.source)
+    if entry.reason.cause ~= "skipped exit" or #skipped == 1 then
+      lines[#lines + 1] =
+        phrase.join({ entry.reason.line, place and phrase.mark("faint", "(" .. place .. ")") }, " ")
     end
-    local place = reason.place and steps.source_line(reason.place.source)
-    local line = place and phrase.join({ reason.line, phrase.mark("faint", place) }, " ")
-      or reason.line
+  end
+  if #skipped > 1 then
+    lines[#lines + 1] = phrase.of(
+      "The exits from {1} are tested on some iterations only.",
+      phrase.join(skipped, ", ")
+    )
+  end
+  for _, line in ipairs(lines) do
     notes[#notes + 1] = note("why", line)
   end
 end
@@ -110,12 +124,15 @@ local function add_variables(facts, notes)
   local irregular = {}
   for _, variable in ipairs(facts.variables) do
     local name = phrase.mark("name", variable.name)
-    if variable.expr.name == variable.name then
+    if variable.expression.name == variable.name then
       irregular[#irregular + 1] = name
     else
-      local parts = { phrase.math(variable.expr, { expand = true }) }
+      local parts = { phrase.math(variable.expression, { expand = true }) }
       parts[#parts + 1] = variable.stride and phrase.of("stride {1}", variable.stride)
-      parts[#parts + 1] = variable.last and phrase.of("last {1}", variable.last)
+      parts[#parts + 1] = variable.last
+          and variable.last.size <= MAX_LAST
+          and phrase.of("last {1}", variable.last)
+        or nil
       notes[#notes + 1] = { label = name, line = phrase.join(parts, ", "), bare = true }
     end
   end
@@ -154,10 +171,11 @@ local function loop_node(loop)
   }
   local node = { line = phrase.join(title, " "), notes = {}, bare = true }
   add_count(facts, node.notes)
+  add_reasons(facts, node.notes)
   add_variables(facts, node.notes)
   add_accesses(facts, node.notes)
-  for index, child in ipairs(loop.children) do
-    node[index] = loop_node(child)
+  for _, child in ipairs(loop.children) do
+    node[#node + 1] = child.header and loop_node(child) or nil
   end
   return node
 end

@@ -25,7 +25,7 @@ local function split(code)
   -- In valid code, a line that starts with anything but a name continues the one before it.
   local opening = load(code, "", "t") and "^%s*[%a_]" or "^%s*%S"
   for _, start in ipairs(starts_in(code)) do
-    local expression = code:find(opening, start)
+    local expression = code:find(start > 1 and opening or "^%s*%S", start)
       and not code:find("^%s*%-%-", start)
       and code:sub(start)
     if

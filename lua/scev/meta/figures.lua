@@ -58,7 +58,7 @@ function Expr:table(count, options) end
 ---@return scev.Figure
 function Expr:plot(count, options) end
 
---- Its distinct nodes as a graph.
+--- As a graph, with each shared operation once.
 ---@param options? scev.GraphOptions
 ---@return scev.Figure
 function Expr:graph(options) end

@@ -6,12 +6,12 @@ local dot = {}
 
 local PREAMBLE = [[
 digraph scev {
-graph [fontname=monospace, fontsize=10, labeljust=l, pad=0.1];
+graph [newrank=true, pad=0.1];
 node [shape=box, style="rounded,filled", fillcolor=white, fontname=monospace, fontsize=10];
 edge [fontname=monospace, fontsize=10];]]
 local CLUSTER = [[
 subgraph cluster%d {
-label=%s; style="rounded,filled"; color="#1f6fd0"; fillcolor="#1f6fd014";]]
+style="rounded,filled"; color="#1f6fd01a";]]
 
 ---Graphviz reads backslashes and entities in a label.
 ---@param lines string[]
@@ -45,7 +45,7 @@ function dot.write(graph)
       if member.lines then
         lines[#lines + 1] = ("n%d [label=%s];"):format(numbers[member], dot_label(member.lines))
       else
-        lines[#lines + 1] = CLUSTER:format(numbers[member], dot_label { member.title })
+        lines[#lines + 1] = CLUSTER:format(numbers[member])
         write(member)
         lines[#lines + 1] = "}"
       end
@@ -53,8 +53,9 @@ function dot.write(graph)
   end
   write(graph)
   for _, edge in ipairs(graph.edges) do
-    local label = edge.label and (' [label=" %s"]'):format(edge.label) or ""
-    lines[#lines + 1] = ("n%d -> n%d%s;"):format(numbers[edge.from], numbers[edge.to], label)
+    local ends = ("n%d -> n%d"):format(numbers[edge.from], numbers[edge.to])
+    local back = edge.to.row <= edge.from.row and ', constraint=false, color="#1f6fd0"' or ""
+    lines[#lines + 1] = ('%s [label=" %s"%s];'):format(ends, edge.label or "", back)
   end
   return table.concat(lines, "\n") .. "\n}\n"
 end

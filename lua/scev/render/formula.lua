@@ -79,7 +79,11 @@ function Writer:flagged(e, text)
   return text
 end
 
----@type table<string, fun(self: scev.render.Writer, e: scev.Expr, reading: scev.Reading?): string, integer>
+--- Gives a node's text, and how tightly that holds together.
+---@alias (private) scev.render.Kind
+---| fun(writer: scev.render.Writer, e: scev.Expr, reading: scev.Reading?): string, integer
+
+---@type table<string, scev.render.Kind>
 local kinds = {}
 
 ---@param e scev.Expr
@@ -161,9 +165,9 @@ function Writer:collect(e, terms)
   end
 end
 
-function kinds.sum(self, e)
+function kinds.sum(writer, e)
   local terms, ordered, texts = {}, {}, {}
-  self:collect(e, terms)
+  writer:collect(e, terms)
   for rank = 1, 4 do
     for _, term in ipairs(terms) do
       -- 5 - n, not -n + 5
@@ -174,115 +178,126 @@ function kinds.sum(self, e)
     end
   end
   for index, term in ipairs(ordered) do
-    local before = term.negative and self.forms.minus or ""
-    texts[index] = (index == 1 and before or self.forms[term.negative and "less" or "plus"])
+    local before = term.negative and writer.forms.minus or ""
+    texts[index] = (index == 1 and before or writer.forms[term.negative and "less" or "plus"])
       .. term.text
   end
   return table.concat(texts), #terms == 1 and not terms[1].negative and terms[1].level or SUM
 end
 
----@param self scev.render.Writer
+---@param writer scev.render.Writer
 ---@param form string
 ---@param a scev.Expr
 ---@param b scev.Expr
 ---@return string, integer
-local function division(self, form, a, b)
-  local stacked = self.stacked and form == "quotient"
-  local left = self:write(a, stacked and CONNECTIVE or POWER, "unsigned")
-  local right = self:write(b, stacked and CONNECTIVE or POWER, "unsigned")
-  return self.forms[form]:format(left, right), stacked and ATOM or QUOTIENT
+local function division(writer, form, a, b)
+  local stacked = writer.stacked and form == "quotient"
+  local left = writer:write(a, stacked and CONNECTIVE or POWER, "unsigned")
+  local right = writer:write(b, stacked and CONNECTIVE or POWER, "unsigned")
+  return writer.forms[form]:format(left, right), stacked and ATOM or QUOTIENT
 end
 
 -- With its flags, a sum stays a sum: they would mean something else of a difference.
-function kinds.add(self, e)
+function kinds.add(writer, e)
   local dividend, divisor = e:as_remainder()
-  local sign = self.forms[e.kind == "add" and "plus" or "times"]
-  if self:shows_flags(e) then
-    local text = self:list(e.operands, sign, PRODUCT)
-    return self:flagged(e, self.forms.group:format(text)), ATOM
-  elseif self.options.verbatim and e == self.root then
-    return self:list(e.operands, sign, POWER), SUM
+  local sign = writer.forms[e.kind == "add" and "plus" or "times"]
+  if writer:shows_flags(e) then
+    local text = writer:list(e.operands, sign, PRODUCT)
+    return writer:flagged(e, writer.forms.group:format(text)), ATOM
+  elseif writer.options.verbatim and e == writer.root then
+    return writer:list(e.operands, sign, POWER), SUM
   elseif dividend and divisor then
-    return division(self, "remainder", dividend, divisor)
+    return division(writer, "remainder", dividend, divisor)
   end
-  return kinds.sum(self, e)
+  return kinds.sum(writer, e)
 end
 kinds.mul = kinds.add
 
-function kinds.udiv(self, e)
-  return division(self, "quotient", e.operands[1], e.operands[2])
+function kinds.udiv(writer, e)
+  return division(writer, "quotient", e.operands[1], e.operands[2])
 end
 
-function kinds.pow(self, e)
-  local base = self:write(e.operands[1], ATOM, "unsigned")
-  return self.forms.power:format(base, self:write(e.operands[2], ATOM, "unsigned")), POWER
+function kinds.pow(writer, e)
+  local base = writer:write(e.operands[1], ATOM, "unsigned")
+  return writer.forms.power:format(base, writer:write(e.operands[2], ATOM, "unsigned")), POWER
 end
 
-function kinds.constant(self, e, reading)
+function kinds.constant(writer, e, reading)
   if e.width == 1 and not reading then
-    return self.mark("word", e.unsigned == 0 and "false" or "true"), ATOM
+    return writer.mark("word", e.unsigned == 0 and "false" or "true"), ATOM
   end
   local sign, digits = tostring(reading == "unsigned" and e.unsigned or e.value):match "(%-?)(.*)"
-  local text = self.mark("number", digits)
-  return sign == "" and text or self.forms.minus .. text, sign == "" and ATOM or SUM
+  local text = writer.mark("number", digits)
+  return sign == "" and text or writer.forms.minus .. text, sign == "" and ATOM or SUM
 end
 
-function kinds.symbol(self, e)
-  return self:name(e.name), ATOM
+function kinds.symbol(writer, e)
+  return writer:name(e.name), ATOM
 end
 
-function kinds.vscale(self)
-  return self.mark("word", "vscale"), ATOM
+function kinds.vscale(writer)
+  return writer.mark("word", "vscale"), ATOM
 end
 
-function kinds.rec(self, e, reading)
-  local operands, link = e.operands, self.forms[e.kind]
-  local start = self:write(table.remove(operands, 1), SUM, reading)
-  local chain = self.forms.chain:format(start .. link .. self:list(operands, link, SUM, "signed"))
-  return self.forms.in_loop:format(self:flagged(e, chain), self:name(e.loop.name, "loop")), ATOM
+function kinds.rec(writer, e, reading)
+  local operands, link = e.operands, writer.forms[e.kind]
+  local start = writer:write(table.remove(operands, 1), SUM, reading)
+  local chain =
+    writer.forms.chain:format(start .. link .. writer:list(operands, link, SUM, "signed"))
+  return writer.forms.in_loop:format(writer:flagged(e, chain), writer:name(e.loop.name, "loop")),
+    ATOM
 end
 kinds.geometric = kinds.rec
 
 local READINGS = { s = "signed", u = "unsigned", z = "unsigned" }
 local CASTS = { trunc = true, zext = true, sext = true }
 
-function kinds.call(self, e, reading)
-  local word = self.mark("word", e.kind)
-  word = CASTS[e.kind] and self.forms.sized:format(word, e.width) or word
+function kinds.call(writer, e, reading)
+  local word = writer.mark("word", e.kind)
+  word = CASTS[e.kind] and writer.forms.sized:format(word, e.width) or word
   reading = e.kind == "select" and reading
     or e.kind ~= "select" and READINGS[e.kind:sub(1, 1)]
     or nil
-  local arguments = self:list(e.operands, self.forms.comma, CONNECTIVE, reading)
-  return self.forms.call:format(word, arguments), ATOM
+  local arguments = writer:list(e.operands, writer.forms.comma, CONNECTIVE, reading)
+  return writer.forms.call:format(word, arguments), ATOM
 end
 
-function kinds.zext(self, e)
+function kinds.zext(writer, e)
   local dividend, divisor = e:as_remainder()
   if dividend and divisor and dividend.type == e.type and e.operands[1].kind == "trunc" then
-    return division(self, "remainder", dividend, divisor)
+    return division(writer, "remainder", dividend, divisor)
   end
-  return kinds.call(self, e)
+  return kinds.call(writer, e)
 end
 
-function kinds.compare(self, e, reading)
+function kinds.compare(writer, e, reading)
+  local left, right = table.unpack(e.operands)
+  if right.width == 1 and right.value == 0 and (e.comparison == "ne" or e.comparison == "eq") then
+    local text = writer:write(left, ATOM)
+    return e.comparison == "ne" and text or writer.forms.words:format(
+      writer.mark("word", "not"),
+      text
+    ),
+      COMPARISON
+  end
   local letter, relation = e.comparison:match "^([su]?)(..)$"
-  local sign = self.forms[relation]
-  sign = letter == "" and sign or self.forms.reading:format(sign, self.mark("word", letter))
+  local sign = writer.forms[relation]
+  sign = letter == "" and sign or writer.forms.reading:format(sign, writer.mark("word", letter))
   reading = READINGS[letter] or reading
-  return self:list(e.operands, self.forms.infix:format(sign), SUM, reading), COMPARISON
+  return writer:list(e.operands, writer.forms.infix:format(sign), SUM, reading), COMPARISON
 end
 
-function kinds.no_wrap(self, e)
+function kinds.no_wrap(writer, e)
   local how = e.flags.nusw and e.flags.nssw and ""
     or e.flags.nusw and " as unsigned"
     or " as signed"
-  local words = self.mark("word", "does not wrap" .. how)
-  return self.forms.words:format(self:write(e.operands[1], QUOTIENT), words), COMPARISON
+  local words = writer.mark("word", "does not wrap" .. how)
+  return writer.forms.words:format(writer:write(e.operands[1], QUOTIENT), words), COMPARISON
 end
 
-function kinds.all(self, e, reading)
-  local word = self.forms.infix:format(self.mark("word", e.kind:find "^all" and "and" or "or"))
-  return self:list(e.operands, word, COMPARISON, reading), CONNECTIVE
+function kinds.all(writer, e, reading)
+  local word = writer.forms.infix:format(writer.mark("word", e.kind:find "^all" and "and" or "or"))
+  return writer:list(e.operands, word, COMPARISON, reading), CONNECTIVE
 end
 kinds.any, kinds.all_seq, kinds.any_seq = kinds.all, kinds.all, kinds.all
 

@@ -5,6 +5,7 @@ local dot = require "scev.render.dot"
 local formula = require "scev.render.formula"
 local names = require "scev.explain.names"
 local new_figure = require "scev.render.figure"
+local phrase = require "scev.render.phrase"
 local styles = require "scev.render.styles"
 
 local graphs = {}
@@ -53,25 +54,24 @@ end
 ---@return scev.render.Graph
 local function expression_graph(root)
   local graph = { title = formula.write(root, styles.plain), boxes = {}, edges = {}, groups = {} }
-  local boxes, finished = {}, {}
+  local shared, finished = {}, {}
   local function visit(e)
     check_size(#graph.boxes + 1)
-    boxes[e] = { lines = lines_of(e), row = 1 }
-    table.insert(graph.boxes, boxes[e])
+    local box, edges = { lines = lines_of(e), row = 1 }, {}
+    table.insert(graph.boxes, box)
     for index, operand in ipairs(e.operands) do
       local label = (ORDERED[e.kind] or e.kind:find "_seq$") and tostring(index) or nil
-      table.insert(
-        graph.edges,
-        { from = boxes[e], to = boxes[operand] or visit(operand), label = label }
-      )
+      edges[index] = { from = box, to = shared[operand] or visit(operand), label = label }
     end
-    finished[#finished + 1] = e
-    return boxes[e]
+    -- A leaf is drawn at each use, which saves most of the long edges.
+    shared[e], finished[#finished + 1] = #edges > 0 and box or nil, edges
+    return box
   end
   visit(root)
   for index = #finished, 1, -1 do
-    for _, operand in ipairs(finished[index].operands) do
-      boxes[operand].row = math.max(boxes[operand].row, boxes[finished[index]].row + 1)
+    for _, edge in ipairs(finished[index]) do
+      edge.to.row = math.max(edge.to.row, edge.from.row + 1)
+      table.insert(graph.edges, edge)
     end
   end
   return graph
@@ -79,7 +79,7 @@ end
 
 ---@param analysis scev.Analysis
 ---@param name string of a block
----@return string[] its name, and its recurrences if it is a header
+---@return string[] its name; and for a header, the recurrences and the count
 local function block_lines(analysis, name)
   local lines = { shortened(formula.short_name(name)) }
   for _, phi in ipairs(names.program(analysis).phis[name]) do
@@ -89,6 +89,12 @@ local function block_lines(analysis, name)
     lines[#lines + 1] = e.name ~= phi.name
         and shortened(formula.short_name(phi.name) .. " = " .. text)
       or nil
+  end
+  local loop = analysis:find_loop(name)
+  if loop and loop.header then
+    local exact = loop:count().exact
+    local count = exact and phrase.write(phrase.unsigned(exact), styles.plain, { bare = true })
+    lines[#lines + 1] = shortened("backedges: " .. (count or "unknown"))
   end
   return lines
 end
@@ -137,27 +143,21 @@ end
 ---@return scev.render.Graph
 local function flow_graph(analysis)
   local graph = { title = "@" .. analysis.func.name, boxes = {}, edges = {}, groups = {} }
-  local blocks, groups, boxes, last = ordered_blocks(analysis), {}, {}, nil
+  local blocks, groups, boxes = ordered_blocks(analysis), {}, {}
   for _, block in ipairs(blocks) do
     if block.loop == block.name then
       local loop = analysis:find_loop(block.name) --[[@as scev.Loop]]
-      local exact = loop:count().exact
-      local count = exact
-        and formula.write(exact, styles.plain, { reading = "unsigned", alias = names.alias })
-      groups[block.name] = {
-        title = shortened("count " .. (count or "unknown")),
-        depth = loop.depth,
-        parent = groups[loop.parent and loop.parent.name],
-      }
+      groups[block.name] = { depth = loop.depth, parent = groups[loop.parent and loop.parent.name] }
       table.insert(graph.groups, groups[block.name])
     end
     -- A block stands beside the one before, if both are in one loop and it is entered from above.
     local box = { lines = block_lines(analysis, block.name), group = groups[block.loop] }
+    local last = graph.boxes[#graph.boxes]
     box.row = not last and 1 or last.row + (last.group == box.group and 0 or 1)
     for _, name in ipairs(block.predecessors) do
       box.row = boxes[name] and math.max(box.row, boxes[name].row + 1) or box.row
     end
-    boxes[block.name], graph.boxes[#graph.boxes + 1], last = box, box, box
+    boxes[block.name], graph.boxes[#graph.boxes + 1] = box, box
   end
   for _, block in ipairs(blocks) do
     local tests = #block.successors == 2 and block.instructions[#block.instructions].opcode == "br"

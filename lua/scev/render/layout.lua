@@ -17,9 +17,9 @@ local svg = require "scev.render.svg"
 ---@field label? string
 
 ---@class (private) scev.render.Group
----@field title string
 ---@field parent? scev.render.Group
 ---@field depth integer
+---@field reach? number half the width of its frame
 
 ---@class (private) scev.render.Graph
 ---@field title string
@@ -27,7 +27,7 @@ local svg = require "scev.render.svg"
 ---@field edges scev.render.Edge[]
 ---@field groups scev.render.Group[] each before those inside it
 
-local MARGIN, PADDING, GAP, ROW_GAP, LANE, INSET = 16, 7, 18, 40, 10, 8
+local MARGIN, PADDING, GAP, ROW_GAP, LANE, INSET = 16, 7, 18, 44, 10, 16
 
 ---@param box scev.render.Box
 ---@return number
@@ -79,21 +79,25 @@ local function add_frames(graph, half, parts)
     if outer then
       outer.bottom = math.max(outer.bottom, span.bottom + 3)
     end
-    half = math.max(half, #graph.groups[index].title * svg.COLUMN + GAP)
   end
   for _, group in ipairs(graph.groups) do
-    local span, reach = spans[group], half + (deepest - group.depth + 1) * INSET
-    local frame =
-      { x = -reach, y = span.top - 22, width = 2 * reach, height = span.bottom - span.top + 28 }
-    frame.rx, frame.fill, frame.fill_opacity, frame.stroke = 8, svg.BLUE, "0.08", svg.BLUE
-    parts[#parts + 1] = svg.element("rect", frame)
-    parts[#parts + 1] = svg.text(6 - reach, span.top - 8, group.title, nil, svg.BLUE)
+    local span = spans[group]
+    group.reach = half + (deepest - group.depth + 1) * INSET
+    parts[#parts + 1] = svg.element("rect", {
+      x = -group.reach,
+      y = span.top - 20,
+      width = 2 * group.reach,
+      height = span.bottom - span.top + 38,
+      rx = 8,
+      fill = svg.BLUE,
+      fill_opacity = "0.1",
+    })
   end
   return half + deepest * INSET
 end
 
 ---The first lane that is free along these rows.
----@param lanes integer[] by row, how many are taken
+---@param lanes table by row, how many are taken; and the `most` of any
 ---@param first integer
 ---@param last integer
 ---@return integer
@@ -138,24 +142,16 @@ local function add_edges(graph, half, bottoms, parts)
       to.y - 6,
     }
     if to.row ~= from.row + 1 then
-      local lane = side
-        * (
-          half
-          + LANE * take_lane(lanes[side], math.min(from.row, to.row), math.max(from.row, to.row))
-        )
+      -- A backedge stays inside the frame of its loop.
+      local lane = side < 0 and to.group and INSET / 2 - to.group.reach
+        or side
+          * (half + LANE * take_lane(
+            lanes[side],
+            math.min(from.row, to.row),
+            math.max(from.row, to.row)
+          ))
       target = target + side * to.width / 4
-      rest = {
-        "V",
-        bottoms[from.row] + 13 - 2 * side,
-        "H",
-        lane,
-        "V",
-        to.y - 25 + side,
-        "H",
-        target,
-        "V",
-        to.y - 6,
-      }
+      rest = { "V", bottoms[from.row] + 13, "H", lane, "V", to.y - 15, "H", target, "V", to.y - 6 }
     end
     parts[#parts + 1] = svg.path(
       table.move(rest, 1, #rest, 4, commands),

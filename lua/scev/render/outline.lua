@@ -88,39 +88,38 @@ local function as_text(root, style, width)
   return table.concat(lines, "\n")
 end
 
+-- Jupyter and GitHub strip the styles from stored outputs, so the tags alone must make a tree.
 local HTML = {
-  rule = ' <span style="opacity:.55;font:80%% monospace;white-space:nowrap">%s</span>',
-  notes = '<div style="display:grid;grid-template-columns:max-content 1fr;gap:0 1em;'
-    .. 'align-items:baseline">%s</div>',
-  body = '<div style="margin-left:.3em;padding-left:1em;border-left:1px solid #8886">%s</div>',
-  branch = '<details%s style="margin:.2em 0"><summary style="display:list-item;cursor:pointer">%s'
-    .. "</summary>%s</details>",
-  leaf = '<div style="margin:.2em 0">%s%s</div>',
+  rule = ' <small style="opacity:.6;white-space:nowrap">[%s]</small>',
+  note = '<div style="display:contents"><span>%s&emsp;</span><span>%s</span></div>',
+  notes = '<div style="display:grid;grid-template-columns:max-content 1fr;align-items:baseline;'
+    .. 'padding-left:1.2em">%s</div>',
+  child = '<li style="margin:.3em 0;list-style:%s">%s</li>',
+  children = '<ul style="margin:0 0 0 .3em;padding-left:1.2em;'
+    .. 'border-left:1px solid #8886">%s</ul>',
+  branch = '<details%s><summary style="display:list-item;cursor:pointer">%s</summary>%s</details>',
 }
 
----@param root scev.render.Node
+---@param node scev.render.Node
 ---@return string
-local function as_html(root)
-  local function visit(node)
-    local line = phrase.write(node.line, styles.html)
-      .. (node.rule and HTML.rule:format(styles.markup(node.rule)) or "")
-    local cells, parts = {}, {}
-    for index, note in ipairs(node.notes or {}) do
-      local label = phrase.write(note.label, styles.html)
-      cells[index] = ("<div>%s</div><div>%s</div>"):format(
-        label,
-        phrase.write(note.line, styles.html)
-      )
-    end
-    parts[1] = #cells > 0 and HTML.notes:format(table.concat(cells)) or nil
-    for _, child in ipairs(node) do
-      parts[#parts + 1] = visit(child)
-    end
-    local body = #parts > 0 and HTML.body:format(table.concat(parts, "\n")) or ""
-    return #node == 0 and HTML.leaf:format(line, body)
-      or HTML.branch:format(node.folded and "" or " open", line, body)
+local function as_html(node)
+  local function written(line)
+    return phrase.write(line, styles.html)
   end
-  return ('<div style="line-height:1.5">%s</div>'):format(visit(root))
+  local notes, children = {}, {}
+  for index, note in ipairs(node.notes or {}) do
+    notes[index] = HTML.note:format(written(note.label), written(note.line))
+  end
+  for index, child in ipairs(node) do
+    children[index] = HTML.child:format(#child > 0 and "none" or "disc inside", as_html(child))
+  end
+  local line = written(node.line) .. (node.rule and HTML.rule:format(node.rule) or "")
+  local body = #notes > 0 and HTML.notes:format(table.concat(notes, "\n")) or ""
+  if #node == 0 then
+    return line .. body
+  end
+  body = body .. HTML.children:format(table.concat(children, "\n"))
+  return HTML.branch:format(node.folded and "" or " open", line, body)
 end
 
 ---LaTeX's lists nest only four deep, so each line is a paragraph with a margin.

@@ -10,10 +10,10 @@ local phrase = {}
 ---@field text? string
 ---@field e? scev.Expr
 
----@alias scev.render.Phrase scev.render.Piece[]
+---@alias (private) scev.render.Phrase scev.render.Piece[]
 
 --- A string is taken as words, and an expression as a formula.
----@alias scev.render.Part scev.render.Phrase|scev.Expr|string|number
+---@alias (private) scev.render.Part scev.render.Phrase|scev.Expr|string|number
 
 ---@param role scev.render.Role
 ---@param text string
@@ -34,9 +34,11 @@ function phrase.math(e, options)
   return { piece }
 end
 
+---A count, whose type does not matter.
 ---@param e scev.Expr
 ---@return scev.render.Phrase
 function phrase.unsigned(e)
+  e = e.kind == "zext" and not e:as_remainder() and e.operands[1] or e
   return phrase.math(e, { reading = "unsigned", flags = false })
 end
 

@@ -8,7 +8,7 @@ local svg = require "scev.render.svg"
 ---@field values scev.Number[]
 ---@field wraps integer[] the indices of the values that come after a wrap
 
-local PLOT_WIDTH, PLOT_HEIGHT, MARGIN, TOP, BOTTOM = 270, 130, 14, 54, 42
+local PLOT_WIDTH, PLOT_HEIGHT, MARGIN, TOP, BOTTOM = 280, 130, 14, 54, 42
 -- Wider types are not drawn whole, since a float could not hold their ends.
 local WIDEST_AXIS = 64
 
@@ -19,11 +19,11 @@ local function caption(series)
   if not first then
     return ("%s: no wrap in %d iterations"):format(series.reading, #values)
   end
-  return ("%s: wraps at %d, %s to %s"):format(
+  return ("%s: wraps from %s to %s at k=%d"):format(
     series.reading,
-    first - 1,
     values[first - 1],
-    values[first]
+    values[first],
+    first - 1
   )
 end
 
@@ -91,7 +91,7 @@ local function add_panel(parts, series, width, start)
     svg.text(left - 6, bottom + 4, tostring(low), "end"),
     svg.text(left, bottom + 18, "0", "middle"),
     svg.text(right, bottom + 18, tostring(last), "middle"),
-    svg.text((left + right) / 2, bottom + 24, "iteration", "middle"),
+    svg.text((left + right) / 2, bottom + 24, "iteration k", "middle"),
     svg.path(line, { stroke = svg.BLUE }),
     svg.path(jumps, { stroke = svg.RED, stroke_dasharray = "4 3", stroke_width = 1.5 }),
     svg.path(

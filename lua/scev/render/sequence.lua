@@ -27,7 +27,8 @@ local function checked(e, count, options)
   return count, loop --[[@as scev.Loop]]
 end
 
----The values, and under them each order of differences until one is constant.
+---The values, and under them each order of differences until one is constant; or only the first
+---differences, if none is.
 ---@param e scev.Expr
 ---@param count integer
 ---@param loop scev.Loop
@@ -42,11 +43,11 @@ local function rows_of(e, count, loop)
       constant = constant and row[index] == row[1]
     end
     rows[order + 1] = row
-    if constant then
-      break
+    if constant and #row > 1 then
+      return rows
     end
   end
-  return rows
+  return { rows[1], rows[2] }
 end
 
 ---@param rows scev.Expr[][]
@@ -100,8 +101,8 @@ local function aligned(cells)
 end
 
 local HTML_CELLS = {
-  cell = '<td style="text-align:right">%s</td>',
-  heading = '<th style="text-align:right">%s</th>',
+  cell = '<td style="text-align:right;padding:.3em .6em">%s</td>',
+  heading = '<th style="text-align:right;padding:.3em .6em">%s</th>',
   between = "",
   row = "<tr>%s</tr>",
 }

@@ -1,8 +1,7 @@
 -- How each format writes text and mathematics. All text passes through `mark`, which escapes it.
 
----@alias scev.render.Role
----| "prose" | "strong" | "faint" | "code" | "doubt"
----| "name" | "number" | "word" | "flag" | "loop"
+---@alias (private) scev.render.Words "prose"|"strong"|"faint"|"code"|"doubt"
+---@alias (private) scev.render.Role scev.render.Words|"name"|"number"|"word"|"flag"|"loop"
 
 ---@class (private) scev.render.Style
 ---@field mark fun(role: scev.render.Role, text: string): string
@@ -46,7 +45,8 @@ local TEXT_FORMS = {
   minus = "-", plus = " + ", less = " - ", times = "*", power = "%s^%s", difference = "Δ",
   quotient = "%s /u %s", remainder = "%s mod %s", words = "%s %s", infix = " %s ",
   chain = "{%s}", rec = ",+,", geometric = ",*,", flags = "%s<%s>", use_flags = "%s(u %s)",
-  in_loop = "%s<%s>", reading = "%s%s", eq = "==", ne = "!=", lt = "<", le = "<=", gt = ">", ge = ">=",
+  in_loop = "%s<%s>", reading = "%s%s", eq = "==", ne = "!=",
+  lt = "<", le = "<=", gt = ">", ge = ">=",
 }
 
 ---@type scev.render.Style
@@ -76,11 +76,11 @@ styles.color = {
 local HTML_ROLES = {
   name = "<i>%s</i>",
   strong = "<b>%s</b>",
-  faint = '<span style="opacity:.65">%s</span>',
-  code = '<span style="opacity:.75;font:90%% monospace">%s</span>',
+  faint = '<small style="opacity:.7">%s</small>',
+  code = '<code style="opacity:.75;font-size:90%%;background:none;padding:0">%s</code>',
   doubt = '<b style="color:#c9611a">%s</b>',
   flag = '<span style="color:#1f9150">%s</span>',
-  loop = '<span style="color:#2f7fd8">%s</span>',
+  loop = '<i style="color:#2f7fd8">%s</i>',
 }
 
 ---@type scev.render.Style
@@ -140,7 +140,7 @@ styles.latex = {
       return (TEX_IN_TEXT[role] or "%s"):format((visible(text):gsub("%p", TEX_TEXT)))
     end
     return TEX_IN_MATH[role]:format((visible(text):gsub("[%p ]", function(character)
-      return TEX_MATH[character] or "{" .. character .. "}"
+      return TEX_MATH[character] or ("{" .. character .. "}")
     end)))
   end,
 }

@@ -22,13 +22,13 @@ local function attribute(value)
 end
 
 ---@param name string
----@param attributes table<string, string|number> `_` in a key stands for `-`
+---@param attributes table<string, string|number|nil> `_` in a key stands for `-`
 ---@param content? string markup
 ---@return string
 function svg.element(name, attributes, content)
   local parts = {}
   for key, value in pairs(attributes) do
-    parts[#parts + 1] = (' %s="%s"'):format(key:gsub("_", "-"), attribute(value))
+    parts[#parts + 1] = (' %s="%s"'):format(key:gsub("_", "-"), attribute(value --[[@as string]]))
   end
   table.sort(parts)
   return "<"
