@@ -66,7 +66,7 @@ const Expr *expr_urem(Context *ctx, const Expr *a, const Expr *b) {
     const Expr *low = expr_resize(ctx, a, int_trailing_zeros(b->value), UNSIGNED);
     return expr_resize(ctx, low, a->type.width, UNSIGNED);
   }
-  return expr_sub(ctx, a, expr_mul(ctx, expr_udiv(ctx, a, b), b, FLAG_NUW), 0);
+  return expr_sub(ctx, a, expr_mul(ctx, expr_udiv(ctx, a, b), b, 0), 0);
 }
 
 /* (a + b - 1) / b where that sum fits, and otherwise u + (a - u) / b with u = umin(a, 1). */

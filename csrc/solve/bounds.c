@@ -55,7 +55,9 @@ static Int node_multiple(BoundsStore *store, const Expr *e) {
   case EXPR_ADD:
   case EXPR_REC: {
     Int common = common_multiple(store, e, 0);
-    return expr_has_flag(e, UNSIGNED) ? common : power_part(arena, common, width);
+    /* A step that is a recurrence itself may wrap. */
+    bool exact = expr_has_flag(e, UNSIGNED) && (e->kind == EXPR_ADD || expr_is_affine(e));
+    return exact ? common : power_part(arena, common, width);
   }
   case EXPR_SELECT: return common_multiple(store, e, 1);
   default:

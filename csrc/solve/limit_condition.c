@@ -193,6 +193,10 @@ static Limit limit_given(const Solver *solver, const Expr *stay, const Expr *fix
     return limit;
   }
   limit.bound = NULL;
+  /* Beside a rival, this condition becomes part of the count, which must not read poison. */
+  if (limit.ends_if && !solver->sole && !solver->problem->by_hand &&
+      !knowledge_is_safe(solver->entry, limit.ends_if, fixed))
+    limit.ends_if = condition_and(ctx, fixed, limit.ends_if);
   if (limit.ends_if)
     limit.ends_if = condition_or(ctx, limit.ends_if, condition_not(ctx, fixed));
   if (limit.count)

@@ -41,8 +41,9 @@ static Flags promise_difference(World *world, const Cell *a, const Cell *b) {
   Sign sign = world_below(world, 2);
   bool *broken = ARENA_ARRAY(world->arena, bool, world->points.count);
   FOR_POINTS (world, i)
-    broken[i] = cell_has_value(a[i]) && cell_has_value(b[i]) &&
-                int_sub_overflows(world->arena, a[i].value, b[i].value, sign);
+    broken[i] = cell_has_value(a[i]) && cell_has_value(b[i])
+                    ? int_sub_overflows(world->arena, a[i].value, b[i].value, sign)
+                    : a[i].outcome != OUTCOME_MISSING && b[i].outcome != OUTCOME_MISSING;
   return world_one_in(world, 2) && world_exclude(world, broken) ? flag_of(sign) : 0;
 }
 
