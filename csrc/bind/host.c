@@ -32,7 +32,28 @@ static bool hook_has_appeared(Host *host) {
   return true;
 }
 
+/* Its address is the key in the registry of a function that hears of long work, to show progress.
+ * That function must not call the library, which is in the middle of something. */
+static const char WATCHER_KEY = 0;
+
+static int watch(lua_State *lua) {
+  luaL_argexpected(lua, lua_isnoneornil(lua, 1) || lua_isfunction(lua, 1), 1, "function or nil");
+  lua_settop(lua, 1);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &WATCHER_KEY);
+  return 0;
+}
+
+static void tell_watcher(lua_State *lua) {
+  if (!lua_checkstack(lua, 1))
+    return;
+  if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &WATCHER_KEY) == LUA_TNIL)
+    lua_pop(lua, 1);
+  else
+    lua_call(lua, 0, 0);
+}
+
 static bool should_stop(Host *host) {
+  tell_watcher(host->state);
   return bind_interrupt_is_pending() || hook_has_appeared(host);
 }
 
@@ -84,4 +105,6 @@ void bind_open_host(lua_State *lua) {
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &HOST_KEY);
   }
   lua_pop(lua, 1);
+  lua_pushcfunction(lua, watch);
+  lua_setfield(lua, -2, "watch");
 }

@@ -5,6 +5,7 @@ local claims = require "scev.cli.claims"
 local console = require "scev.cli.console"
 local inputs = require "scev.cli.inputs"
 local json = require "scev.cli.json"
+local progress = require "scev.cli.progress"
 
 local NUMBERS = {
   { "inputs", "The most inputs for a function. Where it has no more, all are tried." },
@@ -102,34 +103,19 @@ local function totals(results)
 end
 
 ---@param module scev.Module
----@param names string[]
----@return scev.Function[]? functions
----@return string? message
-local function chosen(module, names)
-  local functions = #names == 0 and module:funcs() or {}
-  for index, name in ipairs(names) do
-    functions[index] = module:func(name)
-    if not functions[index] then
-      return nil, ("%s: no function %s has a body"):format(module.name, name)
-    end
-  end
-  return functions
-end
-
----@param module scev.Module
 ---@param options scev.CheckOptions
 ---@param arguments table
 ---@return boolean? held
 ---@return string? message
 local function check_module(module, options, arguments)
-  local functions, message = chosen(module, arguments["function"])
+  local functions, message = inputs.functions(module, arguments["function"])
   message = message or claims.mismatch(options.claims, module)
   if message then
     return nil, message
   end
   local results = {}
   for index, f in
-    ipairs(functions --[[@as scev.Function[] ]])
+    progress.functions(functions --[[@as scev.Function[] ]])
   do
     results[index], message = check.check(f, options)
     if message then

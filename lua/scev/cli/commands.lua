@@ -17,5 +17,6 @@ return {
   { name = "delinearize", summary = "Recover array sizes and subscripts from addresses." },
   { name = "gvn", summary = "Remove redundant instructions, or list the values that are equal." },
   { name = "check", summary = "Run each function, and list the claims that a run refutes." },
+  { name = "smt", summary = "Write claims as SMT-LIB, and prove them with z3." },
   { name = "instrument", summary = "Write a module back with a run-time check of each claim." },
 }

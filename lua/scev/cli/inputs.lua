@@ -1,6 +1,7 @@
 -- The files that a command is given. `-` is standard input, and a bad file does not stop the rest.
 
 local console = require "scev.cli.console"
+local progress = require "scev.cli.progress"
 
 local inputs = {}
 
@@ -67,7 +68,9 @@ function inputs.each(paths, visit)
     if index > 1 then
       collectgarbage() -- so that memory peaks at the largest file, and not at several
     end
+    progress.file(inputs.name(path))
     local finished, result, message = pcall(visit, path)
+    progress.file(nil)
     if not finished and console.final_status(result) then
       error(result, 0)
     elseif not finished then
@@ -95,6 +98,22 @@ function inputs.each_module(paths, visit)
     end
     return visit(module, path)
   end)
+end
+
+---The named functions, or all if there is no name.
+---@param module scev.Module
+---@param names string[]
+---@return scev.Function[]? functions
+---@return string? message
+function inputs.functions(module, names)
+  local functions = #names == 0 and module:funcs() or {}
+  for index, name in ipairs(names) do
+    functions[index] = module:func(name)
+    if not functions[index] then
+      return nil, ("%s: no function %s has a body"):format(module.name, name)
+    end
+  end
+  return functions
 end
 
 return inputs

@@ -4,4 +4,8 @@
 ---@class scev.core
 local core = {}
 
+--- Sets the function that is called now and then during long work. It must not use the library.
+---@param watcher? function
+function core.watch(watcher) end
+
 return core

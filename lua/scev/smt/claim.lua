@@ -1,0 +1,86 @@
+-- A claim as a script, and what z3 makes of it.
+
+local arguments = require "scev.arguments"
+local shell = require "scev.shell"
+
+---@class scev.smt.Claim
+---@field sentence string what is claimed, in words
+---@field script string SMT-LIB 2; `unsat` proves the claim
+---@field line? integer in the IR
+---@field package unknowns scev.smt.Unknown[]
+local Claim = { DEFAULT_SECONDS = 10 }
+Claim.__index = Claim
+
+---@param script scev.smt.Script
+---@param sentence string
+---@param goal string
+---@return scev.smt.Claim
+function Claim.new(script, sentence, goal)
+  local text = script:text(sentence, goal)
+  return setmetatable({ sentence = sentence, script = text, unknowns = script.unknowns }, Claim)
+end
+
+local found = false
+
+---@return boolean
+function Claim.has_solver()
+  found = found or shell.run "command -v z3" ~= nil
+  return found
+end
+
+---@param text string
+---@param seconds integer
+---@return string answer
+local function ask(text, seconds)
+  local path = os.tmpname()
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      os.remove(path)
+    end,
+  })
+  local file <close> = assert(io.open(path, "w"))
+  assert(file:write(text))
+  assert(file:flush())
+  -- z3 fails when it is asked for a model that there is not, and shows Ctrl-C in its answer.
+  local command = shell.command { "z3", "-smt2", "-T:" .. seconds, path }
+  local answer, errors = shell.run(command .. " || true")
+  if not answer or answer:find "interrupted from keyboard" or errors:find "interrupted" then
+    error("interrupted!", 0)
+  end
+  return answer .. errors
+end
+
+---Asks z3, which must be on PATH.
+---@param options? { seconds: integer? } how long it may take; 10
+---@return boolean? proved nil if there is no answer
+---@return ({ name: string, value: scev.Number }[]|string)? counterexample or why there is no answer
+function Claim:prove(options)
+  local seconds = arguments.options(options, "seconds").seconds or Claim.DEFAULT_SECONDS
+  if math.type(seconds) ~= "integer" or seconds < 1 or seconds > 1000000 then
+    arguments.wrong("seconds", "a whole number from 1 to 1000000 expected")
+  elseif not Claim.has_solver() then
+    return nil, "z3 is not on PATH"
+  end
+  local questions = { self.script, "(set-option :pp.bv_literals false)\n" }
+  for _, unknown in ipairs(self.unknowns) do
+    questions[#questions + 1] = ("(get-value (%s))\n"):format(unknown.term)
+  end
+  questions[#questions + 1] = "(get-info :reason-unknown)\n"
+  local answer = ask(table.concat(questions), seconds)
+  local verdict = answer:match "^[^\n]*"
+  if verdict == "unsat" then
+    return true
+  elseif verdict ~= "sat" then
+    return nil, verdict == "timeout" and ("no answer in %d s"):format(seconds) or "z3: " .. verdict
+  end
+  local counterexample = {}
+  for index, unknown in ipairs(self.unknowns) do
+    local digits, e = answer:match("%(%(" .. unknown.term .. "%s+%(_%s+bv(%d+)"), unknown.e
+    local value = e and e.context:constant(digits, e.width).value
+      or math.tointeger(tonumber(digits))
+    counterexample[index] = { name = unknown.name, value = value or digits }
+  end
+  return false, counterexample
+end
+
+return Claim

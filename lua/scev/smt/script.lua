@@ -1,0 +1,250 @@
+-- Writes one SMT-LIB script. It gives every name itself, and users' names stand in comments alone.
+--
+-- A node becomes two definitions: its value, and whether it has one. One loop may be in focus: then
+-- each takes that loop's iteration as the parameter k. Any other loop's iteration is an unknown.
+
+local bits = require "scev.smt.bits"
+local meaning = require "scev.smt.meaning"
+
+local apply = bits.apply
+
+---@class (private) scev.smt.Unknown
+---@field term string
+---@field name string
+---@field e? scev.Expr a symbol
+
+---@class (private) scev.smt.Script
+---@field focus? scev.Loop
+---@field iteration_width integer
+---@field unknowns scev.smt.Unknown[]
+---@field package lines string[]
+---@field package names table<scev.Expr|scev.Loop, string>
+---@field package total table<scev.Expr, boolean> whether a node always has a value
+local Script = {}
+Script.__index = Script
+
+---Values repeat, and false flags stay false, so later iterations than these bring nothing new.
+---@param roots scev.Expr[]
+---@return integer
+local function iteration_width(roots)
+  local width, seen, pending = 1, {}, table.move(roots, 1, #roots, 1, {})
+  while #pending > 0 do
+    local e = table.remove(pending)
+    if not seen[e] then
+      seen[e] = true
+      local operands = e.operands
+      table.move(operands, 1, #operands, #pending + 1, pending)
+      local bounds = e.loop and e.kind ~= "symbol" and e.loop:count().max
+      width = math.max(width, bounds and bounds.width + 1 or 1)
+      width = math.max(width, (e.start and e.width + #operands - 1) or 1)
+    end
+  end
+  return width
+end
+
+---@param roots scev.Expr[] all that the claim speaks of
+---@param focus? scev.Loop
+---@param least_width? integer of an iteration
+---@return scev.smt.Script
+function Script.new(roots, focus, least_width)
+  local script = { focus = focus, lines = {}, names = {}, total = {}, unknowns = {} }
+  script.iteration_width = math.max(iteration_width(roots), least_width or 1)
+  return setmetatable(script, Script)
+end
+
+---@param text string
+---@return string
+local function comment(text)
+  return "; " .. text:gsub("[^ -~]", function(byte)
+    return ("\\%02X"):format(byte:byte())
+  end)
+end
+
+---@param formula string
+function Script:assume(formula)
+  if formula ~= "true" then
+    self.lines[#self.lines + 1] = apply("assert", formula)
+  end
+end
+
+---@param name string what the user calls it
+---@param width integer
+---@param e? scev.Expr
+---@return string term
+function Script:unknown(name, width, e)
+  local term = "u" .. #self.unknowns + 1
+  self.unknowns[#self.unknowns + 1] = { term = term, name = name, e = e }
+  self.lines[#self.lines + 1] = apply("declare-const", term, bits.sort(width))
+    .. " "
+    .. comment(name)
+  return term
+end
+
+---@param e scev.Expr which gives the context and the width
+---@param value scev.Number
+---@return string
+function Script.constant(e, value)
+  return bits.number(e.context:constant(value, e.width).unsigned --[[@as scev.Number]], e.width)
+end
+
+---That a term lies within the ranges of an expression, and is a multiple of what that is.
+---@param term string
+---@param e scev.Expr
+---@return string formula
+function Script.within_bounds(term, e)
+  local parts, multiple = {}, e:multiple()
+  for _, reading in ipairs { "unsigned", "signed" } do
+    local text = e:range_text(reading)
+    local low, high = text:match "^%[(.*),(.*)%)$"
+    if low then
+      low, high = Script.constant(e, low), Script.constant(e, high)
+      parts[#parts + 1] = apply("bvult", apply("bvsub", term, low), apply("bvsub", high, low))
+    elseif text == "empty-set" then
+      return "false"
+    end
+  end
+  if multiple ~= 1 then
+    local rest = apply("bvurem", term, bits.number(multiple, e.width))
+    parts[#parts + 1] = apply("=", rest, bits.number(0, e.width))
+  end
+  return bits.all(parts)
+end
+
+---Assumes that an iteration of a loop is at most its count, and declares what that needs.
+---@param loop scev.Loop
+---@param iteration string
+function Script:assume_reached(loop, iteration)
+  local count = loop:count()
+  for _, bound in ipairs { count.max, count.symbolic_max } do
+    local wide = math.max(bound.width, self.iteration_width)
+    local most = bits.resize(self:value(bound), bound.width, wide)
+    self:assume(apply("bvule", bits.resize(iteration, self.iteration_width, wide), most))
+  end
+end
+
+---@param loop scev.Loop
+---@return string term
+function Script:iteration(loop)
+  if not self.names[loop] then
+    self.names[loop] = self:unknown("the iteration of " .. loop.name, self.iteration_width)
+    if loop ~= self.focus then
+      self:assume_reached(loop, self.names[loop])
+    end
+  end
+  return self.names[loop]
+end
+
+---@param name string
+---@param iteration? string of the loop in focus
+---@return string
+function Script:use(name, iteration)
+  return self.focus and apply(name, iteration or self:iteration(self.focus)) or name
+end
+
+---@param e scev.Expr
+---@param iteration? string of the loop in focus
+---@return string term
+function Script:value(e, iteration)
+  self:include(e)
+  return e.size == 1 and self.names[e] or self:use(self.names[e], iteration)
+end
+
+---When the expression is no poison: it breaks no flag, and does not divide by zero.
+---@param e scev.Expr
+---@param iteration? string of the loop in focus
+---@return string formula
+function Script:defined(e, iteration)
+  self:include(e)
+  return self.total[e] and "true" or self:use(self.names[e] .. ".ok", iteration)
+end
+
+---@param condition scev.Expr
+---@param iteration? string of the loop in focus
+---@return string formula
+function Script:holds(condition, iteration)
+  local value = self:value(condition, iteration)
+  return bits.all { self:defined(condition, iteration), apply("=", value, "#b1") }
+end
+
+---@param e scev.Expr
+---@param iteration? string of the loop in focus
+---@return scev.smt.Node
+---@return string formula when its operands have values
+function Script:node(e, iteration)
+  local node = { e = e, width = e.width, operands = {}, iteration_width = self.iteration_width }
+  local defined = {}
+  for index, operand in ipairs(e.operands) do
+    node.operands[index] = self:value(operand, iteration)
+    defined[index] = self:defined(operand, iteration)
+  end
+  if e.start then
+    node.iteration = e.loop == self.focus and iteration or self:iteration(e.loop)
+  end
+  return node, meaning.operands_defined(node, defined)
+end
+
+---@package
+---@param e scev.Expr
+function Script:define_leaf(e)
+  self.total[e] = true
+  if e.kind == "constant" then
+    self.names[e] = bits.number(e.unsigned --[[@as scev.Number]], e.width)
+  else
+    self.names[e] = self:unknown(tostring(e), e.width, e)
+    self:assume(Script.within_bounds(self.names[e], e))
+  end
+end
+
+---@package
+---@param e scev.Expr whose operands are defined
+function Script:define(e)
+  local is_predicate = e.kind == "no_wrap"
+  local node, defined = self:node(is_predicate and e.operands[1] or e, "k")
+  if self.names[e] then -- by way of a loop's count
+    return
+  end
+  local value = is_predicate and bits.truth(meaning.keeps(node, e.flags)) or meaning.value(node)
+  if not is_predicate then
+    defined = bits.all { defined, meaning.keeps(node, e.flags), meaning.keeps(node, e.use_flags) }
+  end
+  local name = "e" .. #self.lines
+  local parameters = self.focus and ("((k %s))"):format(bits.sort(self.iteration_width)) or "()"
+  self.names[e], self.total[e] = name, defined == "true"
+  self.lines[#self.lines + 1] = apply("define-fun", name, parameters, bits.sort(e.width), value)
+  if not self.total[e] then
+    self.lines[#self.lines + 1] = apply("define-fun", name .. ".ok", parameters, "Bool", defined)
+  end
+end
+
+---Defines a node after all that lie below it.
+---@package
+---@param root scev.Expr
+function Script:include(root)
+  local pending = { root }
+  while not self.names[root] do
+    local e, waiting = pending[#pending], #pending
+    local operands = self.names[e] and {} or e.operands
+    for index = #operands, 1, -1 do
+      pending[#pending + 1] = not self.names[operands[index]] and operands[index] or nil
+    end
+    if #pending == waiting and not self.names[table.remove(pending)] then
+      (e.size == 1 and self.define_leaf or self.define)(self, e)
+    end
+  end
+end
+
+---The whole script, which is satisfiable just where the goal can be false.
+---@param sentence string
+---@param goal string
+---@return string
+function Script:text(sentence, goal)
+  local body = table.concat(self.lines, "\n") .. (#self.lines > 0 and "\n" or "")
+  return ("%s\n(set-logic %s)\n%s(assert (not %s))\n(check-sat)\n"):format(
+    comment("unsat proves: " .. sentence),
+    body:find "\n%(assert %(forall " and "BV" or "QF_BV",
+    body,
+    goal
+  )
+end
+
+return Script
