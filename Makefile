@@ -65,6 +65,8 @@ $(BUILD)/%.o: %.c
 $(NATIVE_SPECS): %: %.o $(NATIVE_SUPPORT) $(LIBRARY)
 	$(CC) $(CFLAGS) -o $@ $^ $(LDFLAGS) -lgmp $(LDLIBS)
 
+$(BUILD)/spec/native/lua_host: LDLIBS += $(shell pkg-config --libs lua5.4) -pthread
+
 setup:
 	@.ci/packages $(PACKAGES)
 

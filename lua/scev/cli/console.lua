@@ -1,5 +1,7 @@
 -- Output, messages and exit statuses, as every command shares them.
 
+local progress = require "scev.cli.progress"
+
 local console = {
   DONE = 0,
   FAILED = 1, -- bad input, or a refuted claim
@@ -32,6 +34,7 @@ end
 ---Writes a line to standard error, after all that was written to standard output.
 ---@param message string
 function console.complain(message)
+  progress.clear()
   io.stdout:flush()
   io.stderr:write(message, "\n")
 end
@@ -59,6 +62,7 @@ end
 ---Writes to standard output, and ends the command if that fails.
 ---@param ... string|number
 function console.write(...)
+  progress.clear()
   check_output(io.stdout:write(...))
 end
 

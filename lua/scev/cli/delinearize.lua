@@ -3,6 +3,7 @@
 local console = require "scev.cli.console"
 local inputs = require "scev.cli.inputs"
 local json = require "scev.cli.json"
+local progress = require "scev.cli.progress"
 
 ---Whether each subscript but the first is proved to lie in its dimension, and the first not to be
 ---negative.
@@ -89,7 +90,7 @@ return {
     local options = { constant_sizes = arguments.constant_sizes }
     return inputs.each_module(arguments.files, function(module, path)
       local results = {}
-      for _, f in ipairs(module:funcs()) do
+      for _, f in progress.functions(module:funcs()) do
         local analysis <close> = f:analyse()
         local result = describe(analysis.func, options)
         if arguments.json then

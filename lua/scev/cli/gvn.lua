@@ -3,6 +3,7 @@
 local console = require "scev.cli.console"
 local inputs = require "scev.cli.inputs"
 local json = require "scev.cli.json"
+local progress = require "scev.cli.progress"
 
 ---@param parser table
 local function configure(parser)
@@ -40,7 +41,7 @@ end
 ---@param options scev.GvnOptions
 local function write_json(module, options)
   local functions = {}
-  for index, func in ipairs(module:funcs()) do
+  for index, func in progress.functions(module:funcs()) do
     functions[index] = as_data(func:gvn(options))
   end
   json.write("gvn", module.name, { functions = functions })
@@ -60,7 +61,7 @@ local function run(arguments)
     if arguments.json then
       write_json(module, options)
     elseif lists then
-      for _, func in ipairs(module:funcs()) do
+      for _, func in progress.functions(module:funcs()) do
         local numbering = func:gvn(options)
         console.write(tostring(numbering), "\n")
         if arguments.steps and #numbering.steps > 0 then

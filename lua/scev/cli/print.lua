@@ -2,6 +2,7 @@
 
 local console = require "scev.cli.console"
 local inputs = require "scev.cli.inputs"
+local progress = require "scev.cli.progress"
 
 -- The limits, by opt's options for them.
 local OPT_LIMITS = {
@@ -90,7 +91,7 @@ function command.run(arguments)
       local functions = require("scev.cli.facts").of_module(module, options)
       return require("scev.cli.json").write("print", inputs.name(path), { functions = functions })
     end
-    for _, func in ipairs(module:funcs()) do
+    for _, func in progress.functions(module:funcs()) do
       console.write(func:report(options))
     end
     module:close()
