@@ -9,14 +9,29 @@ typedef struct Reader {
   /* Whether to add what is true besides, which helps a guard and would hinder a count. */
   bool as_guard;
   bool as_exit;
+  const Guard *entry; /* of the loop whose exit is read */
 } Reader;
+
+/* An offset that the guards show not to be negative makes nusw nuw. */
+static const Expr *compared_operand(const Reader *reader, const IrValue *value) {
+  Context *ctx = reader->state->ctx;
+  const Expr *e = value_use(reader->state, value);
+  if (!reader->entry || value->opcode != IR_GETELEMENTPTR || !(value->flags & IR_NUSW) ||
+      e->kind != EXPR_ADD || e->count != 2 || expr_has_flag(e, UNSIGNED))
+    return e;
+  int base = e->operands[1]->type.pointer != 0;
+  bool rises =
+      expr_same(e->operands[base], value_expr(reader->state, value->operands[0])) &&
+      prove_with_constant(knowledge_new(ctx, reader->entry), CMP_SGE, e->operands[!base], 0);
+  return expr_with_use_flags(ctx, e, rises ? FLAG_NUW : 0);
+}
 
 /* Operands of one sign compare alike in both readings. */
 static const Expr *comparison_condition(const Reader *reader, const IrValue *test, bool outcome) {
   Context *ctx = reader->state->ctx;
   Comparison comparison = outcome ? test->comparison : comparison_negate(test->comparison);
-  const Expr *a = value_use(reader->state, test->operands[0]);
-  const Expr *b = value_use(reader->state, test->operands[1]);
+  const Expr *a = compared_operand(reader, test->operands[0]);
+  const Expr *b = compared_operand(reader, test->operands[1]);
   const Expr *condition = condition_compare(ctx, comparison, a, b);
   /* A test that only a flag keeps true is still worth counting: the loop ends before it fails. */
   if (reader->as_exit && expr_is_one(condition) && a->kind == EXPR_REC)
@@ -151,7 +166,8 @@ static const Expr *branch_condition(Reader *reader, const IrBlock *block, Target
 }
 
 const Expr *staying_condition(State *state, const IrBlock *block, const IrLoop *loop) {
-  Reader reader = {state, MOST_CONDITION_PARTS, .as_exit = true};
+  Reader reader = {state, MOST_CONDITION_PARTS, .as_exit = true,
+                   .entry = loop_of(state, loop)->facts->on_entry};
   return branch_condition(&reader, block, (Targets){.loop = loop});
 }
 

@@ -10,10 +10,6 @@ static const Expr *power_of_two(Context *ctx, const Expr *exponent) {
   return expr_pow(ctx, constant_like(ctx, exponent, 2), exponent);
 }
 
-static const Expr *is_negative(Context *ctx, const Expr *e) {
-  return condition_compare(ctx, CMP_SLT, e, constant_like(ctx, e, 0));
-}
-
 /* The e of a value that is 2^e, or null. */
 static const Expr *exponent_of(State *state, const IrValue *value) {
   bool shifts_one = value->opcode == IR_SHL && constant_operand(value, 0) &&
@@ -35,8 +31,10 @@ static const Expr *conjunction_definition(State *state, const IrValue *value) {
     if (!exponent)
       continue;
     const Expr *bit = expr_resize(ctx, expr_udiv(ctx, x, power_of_two(ctx, exponent)), 1, UNSIGNED);
-    return expr_select(ctx, condition_compare(ctx, CMP_NE, bit, constant_like(ctx, bit, 0)),
-                       power_of_two(ctx, exponent), constant_like(ctx, x, 0));
+    return expr_select(
+        ctx, condition_compare(ctx, CMP_NE, bit, constant_like(ctx, bit, 0)),
+        expr_max(ctx, power_of_two(ctx, exponent), constant_like(ctx, x, 1), UNSIGNED),
+        constant_like(ctx, x, 0));
   }
   return NULL;
 }
@@ -70,16 +68,12 @@ static const Expr *signed_shift_definition(Context *ctx, const Expr *x, const Ex
   return expr_resize(ctx, expr_resize(ctx, quotient, width - bits, SIGNED), width, SIGNED);
 }
 
-/* By a positive constant, it is the unsigned operation on the magnitude. */
 static const Expr *signed_division_definition(Context *ctx, IrOpcode opcode, const Expr *x,
                                               const Expr *divisor) {
   if (!expr_is_constant(divisor) || int_is_negative(divisor->value) || expr_is_zero(divisor))
     return NULL;
-  const Expr *(*divide)(Context *, const Expr *, const Expr *) =
-      opcode == IR_SDIV ? expr_udiv : expr_urem;
-  return expr_select(ctx, is_negative(ctx, x),
-                     expr_negate(ctx, divide(ctx, expr_negate(ctx, x), divisor)),
-                     divide(ctx, x, divisor));
+  const Expr *quotient = expr_sdiv_by_positive(ctx, x, divisor);
+  return opcode == IR_SDIV ? quotient : expr_sub(ctx, x, expr_mul(ctx, quotient, divisor, 0), 0);
 }
 
 static const Expr *binary_definition(State *state, const IrValue *value) {

@@ -170,14 +170,15 @@ static const Guard *joined_guards(const Round *round, const Guard *tests) {
   return guards;
 }
 
-/* A variable that turns out to be a recurrence becomes one. */
+/* A variable that turns out to be a recurrence, or not to vary, becomes that. */
 static bool promote_variables(const Round *round) {
   const LoopFacts *facts = &round->data->facts;
   bool any = false;
   for (uint32_t i = 0; i < facts->variables.count; i++) {
     const Variable *variable = &facts->variables.items[i];
-    if (!variable->closed_form || variable->closed_form->kind != EXPR_REC ||
-        (variable->closed_form->traits & HAS_EXTENDED_FORM))
+    const Expr *form = variable->closed_form;
+    if (!form || (form->traits & HAS_EXTENDED_FORM) ||
+        (form->kind != EXPR_REC && !expr_precedes(form, round->loop)))
       continue;
     const IrValue *phi = variable->symbol->symbol->origin;
     Context *ctx = round->state->ctx;

@@ -82,6 +82,12 @@ const Expr *expr_udiv_up(Context *ctx, const Expr *a, const Expr *b) {
   return expr_add(ctx, unit, expr_udiv(ctx, expr_sub(ctx, a, unit, 0), b), 0);
 }
 
+const Expr *expr_sdiv_by_positive(Context *ctx, const Expr *a, const Expr *positive) {
+  const Expr *negative = condition_compare(ctx, CMP_SLT, a, expr_integer(ctx, a->type.width, 0));
+  return expr_select(ctx, negative, expr_negate(ctx, expr_udiv(ctx, expr_negate(ctx, a), positive)),
+                     expr_udiv(ctx, a, positive));
+}
+
 const Expr *expr_max(Context *ctx, const Expr *a, const Expr *b, Sign sign) {
   return expr_extremum(ctx, max_kind(sign), (const Expr *[]){a, b}, 2);
 }
@@ -140,13 +146,24 @@ static const Expr *cast_symbol(Rewriter *rewriter, const Expr *e) {
   return expr_intern(rewriter->ctx, &draft);
 }
 
+static const Expr *cast_node(Rewriter *rewriter, const Expr *e, const Expr *const *operands) {
+  const Expr *result = rewriter_rebuild(rewriter, e, operands);
+  bool same_shape = result->kind == e->kind && result->count == e->count;
+  for (uint32_t i = 0; same_shape && e->use_flags && i < e->count; i++)
+    same_shape = list_find(result->operands, e->count, operands[i]) < e->count;
+  return same_shape ? expr_with_use_flags(rewriter->ctx, result, e->use_flags) : result;
+}
+
 const Expr *expr_pointer_cast(Context *ctx, Kind kind, const Expr *pointer) {
-  PointerCast cast = {{.ctx = ctx, .enter = cast_symbol, .keeps_flags = true}, kind, false};
+  PointerCast cast = {
+      {.ctx = ctx, .enter = cast_symbol, .leave = cast_node, .keeps_flags = true}, kind, false};
   return rewrite(&cast.rewriter, pointer);
 }
 
 const Expr *expr_address(Context *ctx, const Expr *a) {
-  PointerCast cast = {{.ctx = ctx, .enter = cast_symbol, .keeps_flags = true}, EXPR_PTRTOINT, true};
+  PointerCast cast = {{.ctx = ctx, .enter = cast_symbol, .leave = cast_node, .keeps_flags = true},
+                      EXPR_PTRTOINT,
+                      true};
   return a->type.pointer ? rewrite(&cast.rewriter, a) : a;
 }
 

@@ -29,6 +29,21 @@ bool split_choice(Context *ctx, const Expr *e, const Loop *loop, Choice *choice)
   return choice->then && choice->otherwise;
 }
 
+/* An ordering that allows equality, and an inequation of the same two values, make a strict one. */
+static const Expr *made_strict(Context *ctx, const Expr *a, const Expr *b) {
+  if (a->kind != EXPR_COMPARE || b->kind != EXPR_COMPARE || b->comparison != CMP_NE ||
+      comparison_is_strict(a->comparison) ||
+      a->operands[0]->type.width != b->operands[0]->type.width)
+    return condition_and(ctx, a, b);
+  const Expr *one = expr_sub(ctx, a->operands[0], a->operands[1], 0);
+  const Expr *other = expr_sub(ctx, b->operands[0], b->operands[1], 0);
+  if (a->comparison == CMP_EQ ||
+      (!expr_same(one, other) && !expr_is_zero(expr_add(ctx, one, other, 0))))
+    return condition_and(ctx, a, b);
+  return condition_compare(ctx, (Comparison)(a->comparison & ~HOLDS_IF_EQUAL), a->operands[0],
+                           a->operands[1]);
+}
+
 /* Two comparisons of one value with constants may be one. */
 static const Expr *both(Context *ctx, const Expr *a, const Expr *b) {
   Arena *arena = &ctx->scratch;
@@ -36,7 +51,7 @@ static const Expr *both(Context *ctx, const Expr *a, const Expr *b) {
   if (a->kind != EXPR_COMPARE || b->kind != EXPR_COMPARE || !expr_is_constant(a->operands[1]) ||
       !expr_is_constant(b->operands[1]) ||
       !expr_constant_difference(ctx, a->operands[0], b->operands[0], &offset))
-    return condition_and(ctx, a, b);
+    return made_strict(ctx, a, b);
   Range one = range_allowed_by(arena, a->comparison, range_single(arena, a->operands[1]->value));
   Range other = range_allowed_by(arena, b->comparison, range_single(arena, b->operands[1]->value));
   other = range_offset(arena, other, offset);

@@ -73,8 +73,13 @@ static Limit dividing(const Solver *solver, const Test *test, const Sequence *se
   Context *ctx = solver->ctx;
   Comparison comparison = test->comparison;
   const Expr *first = sequence->first;
-  if (comparison == CMP_NE && expr_is_zero(test->right))
+  bool by_magnitude = sequence->progression.update == UPDATE_DIVIDE_SIGNED;
+  if (comparison == CMP_NE && expr_is_zero(test->right)) {
     comparison = CMP_UGT;
+    if (by_magnitude)
+      first = simplify(solver->entry, expr_max(ctx, first, expr_negate(ctx, first), SIGNED));
+    by_magnitude = false;
+  }
   if (!comparison_is_greater(comparison))
     return (Limit){0};
   const Expr *zero = constant_like(ctx, first, 0);
@@ -84,12 +89,34 @@ static Limit dividing(const Solver *solver, const Test *test, const Sequence *se
     return (Limit){0};
   if (comparison_sign(comparison) == SIGNED)
     first = simplify(solver->entry, expr_max(ctx, first, zero, SIGNED));
-  else if (sequence->progression.update == UPDATE_SHIFT_SIGNED &&
+  else if ((by_magnitude || sequence->progression.update == UPDATE_SHIFT_SIGNED) &&
            !prove(solver->entry, CMP_SGE, first, zero))
     return (Limit){0};
   const Expr *count =
       digits(ctx, expr_udiv(ctx, first, least), sequence->progression.factor->value);
   return (Limit){.count = count, .lasting = true};
+}
+
+/* Halving x and rounding up halves x - 1 and rounds down. */
+static Limit halving_up(const Solver *solver, const Test *test, const Sequence *sequence) {
+  Context *ctx = solver->ctx;
+  const Expr *first = sequence->first;
+  const Expr *one = constant_like(ctx, first, 1);
+  Sign sign = comparison_sign(test->comparison);
+  const Expr *above_one =
+      condition_compare(ctx, comparison_with_sign(CMP_UGT, sign), test->left, one);
+  const Expr *at_least_two = condition_compare(ctx, comparison_with_sign(CMP_UGE, sign), test->left,
+                                               constant_like(ctx, first, 2));
+  const Expr *stay = test_with(solver, test, test->left);
+  if (!expr_same(stay, above_one) && !expr_same(stay, at_least_two))
+    return (Limit){0};
+  const Expr *less = expr_offset(ctx, simplify(solver->entry, expr_max(ctx, first, one, sign)), -1);
+  Limit limit = limit_exact(bits_beside(ctx, EXPR_CTLZ, less));
+  if (sequence->product->kind == EXPR_UDIV && sign == UNSIGNED) /* the highest value goes to 0 */
+    limit.count =
+        expr_select(ctx, condition_compare(ctx, CMP_EQ, first, constant_like(ctx, first, -1)), one,
+                    limit.count);
+  return limit;
 }
 
 /* The largest value that x * r^k takes before it wraps. */
@@ -158,6 +185,8 @@ Limit count_digits(const Solver *solver, const Test *test) {
     return (Limit){0};
   if (sequence.progression.update == UPDATE_MULTIPLY)
     return multiplying(solver, test, &sequence);
+  if (sequence.progression.update == UPDATE_HALVE_UP)
+    return halving_up(solver, test, &sequence);
   if (sequence.progression.update != UPDATE_CLEAR_LOWEST_BIT)
     return dividing(solver, test, &sequence);
   if (test->comparison != CMP_NE || !expr_is_zero(test->right))
@@ -260,7 +289,8 @@ Limit count_settling(const Solver *solver, const Test *test) {
       (may_be_positive && !fails_when_settled(solver, test, variable, 0)))
     return (Limit){0};
   uint32_t bits = factor->type.width - is_signed;
-  if (progression.update != UPDATE_MULTIPLY && !may_be_negative)
+  if (progression.update != UPDATE_MULTIPLY && progression.update != UPDATE_DIVIDE_SIGNED &&
+      !may_be_negative)
     bits = int_needed_bits(known_max(solver->entry, variable->start), UNSIGNED);
   return (Limit){.most = constant_like(ctx, factor, (bits + bits_per_step - 1) / bits_per_step)};
 }

@@ -48,6 +48,11 @@ static Limit by_constant_step(const Solver *solver, const Test *test, const Expr
     return head_on(solver, test, gap,
                    downwards && (direct || !expr_has_flag(test->left, UNSIGNED)));
   Limit limit;
+  const Expr *size = expr_constant(ctx, int_abs(arena, step));
+  if (!direct &&
+      divides_distance(solver, size,
+                       downwards ? gap->operands[0] : expr_negate(ctx, gap->operands[0])))
+    return head_on(solver, test, gap, downwards);
   if (direct) {
     limit = head_on(solver, test, gap, downwards);
   } else {
@@ -108,10 +113,13 @@ static Limit by_symbolic_step(const Solver *solver, const Test *test, const Expr
     const Expr *distance = downwards ? gap->operands[0] : expr_negate(ctx, gap->operands[0]);
     const Expr *divides = is_zero(ctx, expr_urem(ctx, distance, at_least_one(solver, stride)));
 
-    if (!is_power_of_two(solver, stride) && !prove_condition(solver->entry, divides))
+    bool known = prove_with_constant(solver->entry, CMP_NE, stride, 0) &&
+                 divides_distance(solver, stride, distance);
+    if (!known && !is_power_of_two(solver, stride))
       continue;
     Limit limit = head_on(solver, test, gap, downwards);
-    limit_require(solver, &limit, divides);
+    if (!known)
+      limit_require(solver, &limit, divides);
     return limit;
   }
   return by_any_step(solver, test, gap);

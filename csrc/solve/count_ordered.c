@@ -159,21 +159,14 @@ static const Expr *last_before_wrap(const Walk *walk, const Expr *stride) {
 }
 
 static bool lands_on_bound(const Walk *walk, const Expr *stride) {
-  Context *ctx = walk->ctx;
-  Knowledge *entry = walk->solver->entry;
-  const Expr *distance = gap(walk, walk->start, walk->bound);
-  if (walk->inclusive)
-    return false;
-  if (expr_is_constant(stride) &&
-      int_is_zero(int_rem(&ctx->scratch, known_multiple(entry, distance), stride->value, UNSIGNED)))
-    return true;
-  if (prove_with_constant(entry, CMP_EQ, expr_urem(ctx, distance, stride), 0))
-    return true;
-  /* Seen from one step earlier, which is where a guard before a rotated loop stands. */
-  const Expr *before = moved(walk, walk->start, stride, false);
-  return prove_condition(entry, test_with(walk->solver, walk->test, before)) &&
-         prove_with_constant(entry, CMP_EQ, expr_urem(ctx, gap(walk, before, walk->bound), stride),
-                             0);
+  return !walk->inclusive &&
+         divides_distance(walk->solver, stride, gap(walk, walk->start, walk->bound));
+}
+
+/* That the bound is far enough from the end of the type for any last stride. */
+static const Expr *leaves_room(const Walk *walk, const Expr *stride) {
+  return fails_at(
+      walk, moved(walk, type_end_ahead(walk, true), expr_offset(walk->ctx, stride, -1), false));
 }
 
 static bool has_no_time_to_wrap(const Walk *walk, const Expr *stride) {
@@ -214,10 +207,8 @@ static void teach_no_wrap(const Walk *walk, Limit *limit) {
 
 /* The stride is positive. */
 static Limit towards_bound(const Walk *walk, const Expr *stride) {
-  Context *ctx = walk->ctx;
   const Solver *solver = walk->solver;
-  const Expr *roomy =
-      fails_at(walk, moved(walk, type_end_ahead(walk, true), expr_offset(ctx, stride, -1), false));
+  const Expr *roomy = leaves_room(walk, stride);
   bool safe = prove_condition(solver->entry, roomy);
   if (stays_in_type(walk, walk->test->left, !walk->upwards)) {
     Limit limit = strides_past_bound(walk, stride, safe || solver->sole, safe || solver->sole);
@@ -327,8 +318,11 @@ Limit count_to_bound(const Solver *solver, const Test *test) {
     limit.finite = limit.finite && prove_with_constant(solver->entry, CMP_NE, walk.step, 0);
     return limit;
   }
-  if (walk.sign == UNSIGNED && is_power_of_two(solver, stride) &&
-      prove_with_constant(solver->entry, CMP_NE, stride, 0))
+  /* Any step but zero is a stride towards the bound, if perhaps a very long one. */
+  if (!expr_has_flag(test->left, walk.sign) &&
+      prove_with_constant(solver->entry, CMP_NE, stride, 0) &&
+      ((walk.sign == UNSIGNED && is_power_of_two(solver, stride)) ||
+       prove_condition(solver->entry, leaves_room(&walk, stride)) || lands_on_bound(&walk, stride)))
     return towards_bound(&walk, stride);
   return in_unknown_direction(&walk, stride, walk.upwards ? rises : falls);
 }

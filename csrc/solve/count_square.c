@@ -37,6 +37,13 @@ Limit count_square(const Solver *solver, const Test *test) {
                        test_with(solver, test, expr_mul(ctx, previous, previous, 0))))
     count = expr_select(ctx, test_with(solver, test, test->left->operands[0]), count, zero);
   Limit limit = limit_exact(count);
+  Range bounds = known_range(solver->entry, test->right, sign);
+  Int farthest =
+      int_max(range_max(&ctx->scratch, bounds, sign), test->left->operands[0]->value, sign);
+  limit_at_most(solver, &limit,
+                int_offset(&ctx->scratch,
+                           int_sub(&ctx->scratch, int_sqrt(&ctx->scratch, farthest), root->value),
+                           1));
   if (solver->sole && expr_has_flag(test->left, sign))
     return limit;
   Int largest = int_sqrt(&ctx->scratch, int_highest(&ctx->scratch, width, sign));

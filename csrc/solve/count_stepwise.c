@@ -1,7 +1,7 @@
 /* Methods that follow a loop's variables one iteration at a time. */
 #include "solve/limit.h"
 
-enum { MOST_UNROLLED = 10, MOST_CHOICES = 3 };
+enum { MOST_UNROLLED = 10 };
 
 /* These read values that the first test does not, and another exit may leave before they matter. */
 static bool may_read(const Solver *solver, const Expr *e, const Expr *first_test) {
@@ -71,100 +71,4 @@ Limit count_peeled(const Solver *solver, const Expr *stay) {
       .most = one_more(ctx, most, most),
       .ends_if = limit.ends_if ? condition_or(ctx, limit.ends_if, condition_not(ctx, first)) : NULL,
       .predicates = limit.predicates};
-}
-
-typedef enum Shrinking { SHRINKS_NOT, SHRINKS, SHRINKS_BY_HALF } Shrinking;
-
-/* The sides of an ordering or an inequation with zero, the lesser first. */
-typedef struct Gap {
-  const Expr *low, *high;
-  Sign sign;
-  Wide slack; /* the test holds while high - low + slack is positive */
-} Gap;
-
-/* Compares the gap's width with its width on the next iteration, between `low` and `high`. */
-static Shrinking shrinking_in_case(Knowledge *knowledge, const Gap *gap, const Expr *low,
-                                   const Expr *high) {
-  knowledge_enter(knowledge, gap->low->leaves | gap->high->leaves | low->leaves | high->leaves);
-  Form sides[] = {knowledge_read(knowledge, gap->high, gap->sign),
-                  knowledge_read(knowledge, gap->low, gap->sign),
-                  knowledge_read(knowledge, high, gap->sign),
-                  knowledge_read(knowledge, low, gap->sign)};
-  Form before = sides[0];
-  Form after = sides[2];
-  Shrinking shrinking = SHRINKS_NOT;
-  if (form_add(&before, &sides[1], -1) && form_add(&after, &sides[3], -1) &&
-      linear_holds(&knowledge->system, &after, 1, &before)) {
-    Form twice = form_constant(gap->slack - 1);
-    bool halves =
-        form_add(&twice, &after, 2) && linear_holds(&knowledge->system, &twice, 0, &before);
-    shrinking = halves ? SHRINKS_BY_HALF : SHRINKS;
-  }
-  knowledge_leave(knowledge);
-  return shrinking;
-}
-
-/* The least over all cases of the choices in the next iteration's sides. */
-static Shrinking shrinking_of(const Solver *solver, Knowledge *knowledge, const Gap *gap,
-                              const Expr *low, const Expr *high, uint32_t choices) {
-  Context *ctx = solver->ctx;
-  Choice choice;
-  bool of_low = split_choice(ctx, low, solver->loop, &choice);
-  if (choices == MOST_CHOICES || (!of_low && !split_choice(ctx, high, solver->loop, &choice)))
-    return shrinking_in_case(knowledge, gap, low, high);
-  Shrinking least = SHRINKS_BY_HALF;
-  for (int taken = 0; taken < 2 && least != SHRINKS_NOT; taken++) {
-    const Expr *condition = taken ? choice.condition : condition_not(ctx, choice.condition);
-    Knowledge *in_case = knowledge_with(knowledge, condition);
-    const Expr *chosen = taken ? choice.then : choice.otherwise;
-    Shrinking found = shrinking_of(solver, in_case, gap, of_low ? chosen : low,
-                                   of_low ? simplify(in_case, high) : chosen, choices + 1);
-    least = found < least ? found : least;
-  }
-  return least;
-}
-
-static const Expr *next_of_side(const Solver *solver, const Expr *side) {
-  const Variable *variable = loop_variable(solver->loop, side);
-  if (!variable)
-    return expr_stepped(solver->ctx, side, solver->loop);
-  return expr_unfold(solver->ctx, variable->next, solver->loop);
-}
-
-/* A width that falls by one at least bounds the count; one that is halved, rounding up at worst,
- * bounds it by its bit length. */
-Limit count_shrinking(const Solver *solver, const Test *test) {
-  Context *ctx = solver->ctx;
-  Comparison comparison =
-      test->comparison == CMP_NE && expr_is_zero(test->right) ? CMP_UGT : test->comparison;
-  if (comparison_is_equality(comparison) ||
-      has_only_known_values(ctx, test->left, solver->loop, false) ||
-      !has_only_known_values(ctx, test->left, solver->loop, true) ||
-      !has_only_known_values(ctx, test->right, solver->loop, true))
-    return (Limit){0};
-  bool less = comparison_is_less(comparison);
-  Gap gap = {less ? test->left : test->right, less ? test->right : test->left,
-             comparison_sign(comparison), !comparison_is_strict(comparison)};
-  const Expr *sides[] = {next_of_side(solver, gap.low), next_of_side(solver, gap.high),
-                         expr_initial(ctx, gap.low, solver->loop),
-                         expr_initial(ctx, gap.high, solver->loop)};
-  if (!sides[0] || !sides[1] || !sides[2] || !sides[3])
-    return (Limit){0};
-  Knowledge *staying = knowledge_with(solver->entry, test_with(solver, test, test->left));
-  Shrinking shrinking = shrinking_of(solver, staying, &gap, sides[0], sides[1], 0);
-  if (shrinking == SHRINKS_NOT)
-    return (Limit){0};
-  const Expr *most =
-      expr_constant(ctx, known_distance(solver->entry, sides[2], sides[3], gap.sign));
-  if (gap.slack)
-    most = one_more(ctx, most, most);
-  Limit limit = {.most = most};
-  if (shrinking == SHRINKS_BY_HALF)
-    limit_at_most(solver, &limit,
-                  int_from(&ctx->scratch, most->type.width + 2 * (most->type.width < 3),
-                           int_needed_bits(most->value, UNSIGNED) + 1));
-  else if (!gap.slack)
-    limit.bound = expr_sub(
-        ctx, simplify(solver->entry, expr_max(ctx, sides[3], sides[2], gap.sign)), sides[2], 0);
-  return limit;
 }

@@ -122,6 +122,21 @@ bool is_power_of_two(const Solver *solver, const Expr *e) {
   return expr_is_constant(e) && int_is_power_of_two(e->value);
 }
 
+bool divides_distance(const Solver *solver, const Expr *stride, const Expr *distance) {
+  Context *ctx = solver->ctx;
+  Knowledge *entry = solver->entry;
+  if (expr_is_constant(stride) &&
+      int_is_zero(int_rem(&ctx->scratch, known_multiple(entry, distance), stride->value, UNSIGNED)))
+    return true;
+  if (expr_is_constant(stride) && int_is_power_of_two(stride->value))
+    return prove_with_constant(entry, CMP_EQ, expr_urem(ctx, distance, stride), 0);
+  /* That is where a guard before a rotated loop stands. */
+  const Expr *longer = expr_add(ctx, distance, stride, 0);
+  return prove_with_constant(entry, CMP_EQ, expr_urem(ctx, distance, stride), 0) ||
+         (prove_with_constant(entry, CMP_EQ, expr_urem(ctx, longer, stride), 0) &&
+          prove_with_constant(entry, CMP_NE, longer, 0));
+}
+
 const Expr *at_least_one(const Solver *solver, const Expr *e) {
   if (prove_with_constant(solver->entry, CMP_NE, e, 0))
     return e;

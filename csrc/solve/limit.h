@@ -87,6 +87,9 @@ void limit_protect(const Solver *solver, Limit *limit, const Test *test, const E
 const Expr *test_with(const Solver *solver, const Test *test, const Expr *left);
 bool is_counter(const Solver *solver, const Expr *e);
 bool is_power_of_two(const Solver *solver, const Expr *e);
+/* Whether the stride divides a distance, or the distance from one step earlier if that is not zero.
+ */
+bool divides_distance(const Solver *solver, const Expr *stride, const Expr *distance);
 const Expr *at_least_one(const Solver *solver, const Expr *e);
 /* Extends both to the wider type. */
 void widen_counts(Context *ctx, const Expr **a, const Expr **b);
@@ -107,6 +110,7 @@ Limit count_widened(const Solver *solver, const Test *test);
 Limit count_digits(const Solver *solver, const Test *test);
 Limit count_bit_scan(const Solver *solver, const Test *test);
 Limit count_settling(const Solver *solver, const Test *test);
+Limit count_outrun(const Solver *solver, const Test *test);
 Limit count_shrinking(const Solver *solver, const Test *test);
 /* These take a whole condition. */
 Limit count_unrolled(const Solver *solver, const Expr *stay);

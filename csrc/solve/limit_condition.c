@@ -67,6 +67,9 @@ static const Method METHODS[] = {
      {"count.varying-bound", "The counter in {subject} passes all that its bound can be."}},
     {count_settling,
      {"count.settling", "The value in {subject} settles, and the test fails there at the latest."}},
+    {count_outrun,
+     {"count.outrun",
+      "The value in {subject} is never behind a counter that takes its least step."}},
     {count_shrinking,
      {"count.shrinking", "The gap between the sides of {subject} shrinks on every iteration."}},
 };
@@ -205,13 +208,23 @@ static Limit limit_given(const Solver *solver, const Expr *stay, const Expr *fix
   return limit;
 }
 
+/* A part is only reached where those before it hold, and they may decide its choices. */
+static const Expr *part_in_context(const Solver *solver, const Expr *stay, uint32_t index) {
+  Context *ctx = solver->ctx;
+  const Expr *part = stay->operands[index];
+  if (!index || !(part->traits & HAS_EXTENDED_FORM))
+    return part;
+  return simplify(
+      knowledge_with(solver->entry, condition_join(ctx, stay->kind, stay->operands, index)), part);
+}
+
 /* A part that cannot be counted for fear of a wrap may not have time for one. */
 static Limit limit_of_all(const Solver *solver, const Expr *stay) {
   Solver part = *solver;
   part.sole = false;
   Limit *limits = ARENA_ARRAY(&solver->ctx->scratch, Limit, stay->count);
   for (uint32_t i = 0; i < stay->count; i++) {
-    limits[i] = limit_of_condition(&part, stay->operands[i]);
+    limits[i] = limit_of_condition(&part, part_in_context(solver, stay, i));
     if (limit_is_final(&limits[i]) && !limits[i].ends_if && !part.horizon)
       part.horizon = limits[i].most;
   }
@@ -221,7 +234,7 @@ static Limit limit_of_all(const Solver *solver, const Expr *stay) {
       limit_improve(&limits[i], limit_of_condition(&part, stay->operands[i]));
     merged = limit_earlier(solver, merged, limits[i], stay->kind == EXPR_ALL_SEQ);
   }
-  merged.lasting = merged.lasting && !part.horizon;
+  merged.lasting = merged.lasting && !part.horizon && !(stay->traits & HAS_EXTENDED_FORM);
   return merged;
 }
 

@@ -52,11 +52,21 @@ static const Expr *by_definition(Rewriter *rewriter, const Expr *e) {
   return definition;
 }
 
-/* select(c, true, false) != false is c. */
+static bool is_choice_of_constants(const Expr *e) {
+  return e->kind == EXPR_SELECT && expr_is_constant(e->operands[1]) &&
+         expr_is_constant(e->operands[2]);
+}
+
+/* select(c, true, false) != false is c, also through casts. */
 static const Expr *with_plain_tests(Rewriter *rewriter, const Expr *e,
                                     const Expr *const *operands) {
   Context *ctx = rewriter->ctx;
   e = rewriter_rebuild(rewriter, e, operands);
+  if (e && (e->kind == EXPR_TRUNC || expr_is_extension(e)) &&
+      is_choice_of_constants(e->operands[0]))
+    return expr_select(ctx, e->operands[0]->operands[0],
+                       expr_rebuild(ctx, e, &e->operands[0]->operands[1], 0),
+                       expr_rebuild(ctx, e, &e->operands[0]->operands[2], 0));
   if (!e || e->kind != EXPR_COMPARE || e->operands[0]->kind != EXPR_SELECT)
     return e;
   const Expr *select = e->operands[0];
@@ -184,6 +194,15 @@ Progression progression_of(Context *ctx, const Loop *loop, const Variable *varia
   if (is_quotient_of(next, symbol))
     return (Progression){UPDATE_DIVIDE, next->operands[1]};
   const Expr *one = expr_integer(ctx, symbol->type.width, 1);
+  const Expr *two = expr_add(ctx, one, one, 0);
+  if (next->kind == EXPR_SELECT && is_quotient_of(next->operands[2], symbol) &&
+      expr_same(next, expr_sdiv_by_positive(ctx, symbol, next->operands[2]->operands[1])))
+    return (Progression){UPDATE_DIVIDE_SIGNED, next->operands[2]->operands[1]};
+  if (symbol->type.width > 2 && next->size <= 7 &&
+      (next->kind == EXPR_UDIV || next->kind == EXPR_ADD) &&
+      (expr_same(next, expr_sub(ctx, symbol, expr_udiv(ctx, symbol, two), 0)) ||
+       expr_same(next, expr_udiv(ctx, expr_offset(ctx, symbol, 1), two))))
+    return (Progression){UPDATE_HALVE_UP, NULL};
   if (next->kind == EXPR_MUL && list_find(next->operands, next->count, symbol) < next->count) {
     const Expr *factor = expr_replace(ctx, next, symbol, one);
     if (factor && expr_precedes(factor, loop) && expr_same(expr_mul(ctx, factor, symbol, 0), next))
@@ -199,8 +218,7 @@ Progression progression_of(Context *ctx, const Loop *loop, const Variable *varia
   }
   if (!(next->traits & HAS_EXTENDED_FORM))
     return (Progression){UPDATE_OTHER, NULL};
-  const Expr *lowest_bit =
-      expr_pow(ctx, expr_add(ctx, one, one, 0), expr_bit_function(ctx, EXPR_CTTZ, symbol));
+  const Expr *lowest_bit = expr_pow(ctx, two, expr_bit_function(ctx, EXPR_CTTZ, symbol));
   bool clears = expr_same(next, expr_sub(ctx, symbol, lowest_bit, 0));
   return (Progression){clears ? UPDATE_CLEAR_LOWEST_BIT : UPDATE_OTHER, NULL};
 }

@@ -9,6 +9,8 @@ typedef enum Update {
   UPDATE_OTHER,
   UPDATE_MULTIPLY,
   UPDATE_DIVIDE,
+  UPDATE_DIVIDE_SIGNED,
+  UPDATE_HALVE_UP,     /* x - x / 2, or (x + 1) / 2, which wraps at the highest value */
   UPDATE_SHIFT_SIGNED, /* an arithmetic shift: the factor is 2^amount */
   UPDATE_CLEAR_LOWEST_BIT
 } Update;

@@ -372,7 +372,11 @@ static Bounds gain_in_cases(Context *ctx, const Loop *loop, const Expr *symbol, 
 
 const Bounds *variable_gain(Context *ctx, const Loop *loop, const Variable *variable) {
   Bounds gain = *bounds_of(ctx, expr_sub(ctx, variable->next, variable->symbol, 0));
-  if (range_is_full(gain.range[SIGNED]))
-    gain = gain_in_cases(ctx, loop, variable->symbol, expr_unfold(ctx, variable->next, loop), 0);
+  if (range_contains(gain.range[SIGNED], int_from(&ctx->scratch, gain.multiple.width, 0))) {
+    Bounds cases =
+        gain_in_cases(ctx, loop, variable->symbol, expr_unfold(ctx, variable->next, loop), 0);
+    for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
+      gain.range[sign] = range_intersect(&ctx->scratch, gain.range[sign], cases.range[sign], sign);
+  }
   return range_is_full(gain.range[SIGNED]) ? NULL : arena_copy(&ctx->scratch, &gain, sizeof gain);
 }
