@@ -143,6 +143,11 @@ Limit count_preimage(const Solver *solver, const Test *test) {
   if (!expr_is_constant(test->right))
     return (Limit){0};
   const Expr *e = test->left;
+  /* x / d is zero just where x is below d. */
+  if (e->kind == EXPR_UDIV && !expr_is_constant(e->operands[1]) && expr_is_zero(test->right) &&
+      comparison_is_equality(test->comparison))
+    return limit_of_test(solver, test->comparison == CMP_EQ ? CMP_ULT : CMP_UGE, e->operands[0],
+                         e->operands[1]);
   Range range = range_allowed_by(arena, test->comparison, range_single(arena, test->right->value));
   bool progress = false;
   while (!range_is_full(range) && !range_is_empty(range)) {
