@@ -66,7 +66,9 @@ static Concrete computed(Simulation *simulation, const IrValue *value, uint32_t 
   if (value->opcode == IR_GETELEMENTPTR)
     return indexed(simulation, value, depth);
   Int operands[IR_MOST_COMPUTED_OPERANDS];
-  uint32_t count = ir_is_integer(value->type) ? ir_computed_operands(value) : 0;
+  /* An expression gives the value only where it is not poison, and a freeze can tell. */
+  uint32_t count =
+      ir_is_integer(value->type) && value->opcode != IR_FREEZE ? ir_computed_operands(value) : 0;
   const IrValue *base = NULL;
   for (uint32_t i = 0; i < count; i++) {
     Concrete operand = concrete(simulation, value->operands[i], depth);

@@ -163,8 +163,9 @@ static const Expr *count_against(const Solver *solver, const Limit *limit, const
   Context *ctx = solver->ctx;
   const Expr *count = limit->count;
   widen_counts(ctx, &count, &rival);
-  if (!limit->ends_if || prove(knowledge_with(solver->entry, condition_not(ctx, limit->ends_if)),
-                               CMP_UGE, count, rival))
+  if (!limit->ends_if || (expr_is_safe_after(ctx, count, limit->ends_if) &&
+                          prove(knowledge_with(solver->entry, condition_not(ctx, limit->ends_if)),
+                                CMP_UGE, count, rival)))
     return count;
   return expr_select(ctx, limit->ends_if, count, expr_integer(ctx, count->type.width, -1));
 }
