@@ -207,6 +207,18 @@ static const Expr *operand_owner(const Expr *e) {
   return e->kind == EXPR_NO_WRAP ? e->operands[0] : e;
 }
 
+typedef struct Done {
+  Expansion expansion;
+  const IrBlock *block;
+} Done;
+
+/* Null unless the node's code has been written, and is at hand here. */
+static const Expansion *expansion_of(const Expander *expander, const Expr *e) {
+  const Done *done = map_get(&expander->done, e);
+  bool at_hand = done && (!done->block || ir_dominates(done->block, expander->block));
+  return at_hand ? &done->expansion : NULL;
+}
+
 static Expansion flawless(Operand value) {
   return (Expansion){value, operand_truth(false), operand_truth(false)};
 }
@@ -220,7 +232,7 @@ static Expansion apply(Expander *expander, const Expr *e, Operand last) {
   Expansion result = flawless(last);
   Operand needed = operand_truth(true);
   for (uint32_t i = 0; i < node.count; i++) {
-    const Expansion *part = map_get(&expander->done, owner->operands[i]);
+    const Expansion *part = expansion_of(expander, owner->operands[i]);
     operands[i] = part->value;
     if (!expander->checks)
       continue;
@@ -267,17 +279,17 @@ Expansion expand(Expander *expander, const Expr *root) {
   while (frames.count) {
     Frame *frame = &frames.items[frames.count - 1];
     const Expr *owner = operand_owner(frame->e);
-    if (map_get(&expander->done, frame->e)) {
+    if (expansion_of(expander, frame->e)) {
       frames.count--;
     } else if (frame->next < owner->count) {
       const Expr *operand = owner->operands[frame->next++];
       VECTOR_PUSH(arena, &frames, (Frame){operand, 0});
     } else {
-      Expansion result = expand_node(expander, frame->e);
+      Done result = {expand_node(expander, frame->e), expander->block};
       map_put(arena, &expander->done, frame->e, arena_copy(arena, &result, sizeof result));
     }
   }
-  return *(const Expansion *)map_get(&expander->done, root);
+  return *expansion_of(expander, root);
 }
 
 Expansion expand_no_wrap(Expander *expander, const Expr *predicate, Operand last) {

@@ -4,6 +4,7 @@
 #define SCEV_CHECK_EXPAND_H
 
 #include "check/emit.h"
+#include "ir/flow.h"
 
 typedef struct Expansion {
   Operand value;
@@ -21,7 +22,10 @@ struct Expander {
   /* Gives the backedges taken so far, as an i64. */
   Operand (*iteration)(Expander *expander, const Loop *loop);
   bool checks;
-  Map done; /* clear it where the code written so far does not dominate what follows */
+  /* Where the code goes, or null in a function of one block. Code in its dominators is reused: what
+   * that reads dominates it, and so cannot have changed since. */
+  const IrBlock *block;
+  Map done;
   /* Functions that the code calls, for the end of the module. */
   const char *helper_prefix;
   Text helpers;

@@ -237,7 +237,7 @@ static void instrument_block(Instrumenter *instrumenter, const IrBlock *block) {
   const IrFunction *function = block->function;
   const IrValue *const *instructions = block->instructions.items;
   uint32_t next = block->phi_count + (instructions[block->phi_count]->opcode == IR_LANDINGPAD);
-  instrumenter->expander.done = (Map){0};
+  instrumenter->expander.block = block;
   instrumenter->place = instructions[next];
   if (!block->dominator)
     follow(instrumenter, function->values.items, function->argument_count);
@@ -271,6 +271,7 @@ static void instrument_function(Instrumenter *instrumenter, const IrFunction *fu
   arena_release(scratch, (ArenaMark){0});
   emitter->code = (Text){.arena = scratch};
   emitter->serial = 0;
+  instrumenter->expander.done = (Map){0};
   instrumenter->agenda = agenda_of(scratch, instrumenter->assertions);
   instrumenter->shadows = (Shadows){emitter, instrumenter->edits,
                                     ARENA_ARRAY(scratch, Operand, function->values.count)};

@@ -33,7 +33,15 @@ void judge_restart(Judge *judge) {
   for (uint32_t i = 0; i < judge->breaches.count; i++)
     judge->breached[judge->breaches.items[i].assertion] = false;
   judge->breaches.count = 0;
+  judge->work = 0;
   judge->evaluator.vscale = ir_machine_vscale(judge->course->machine);
+}
+
+/* A large tree is mostly shared parts, which are evaluated once. */
+static Evaluation evaluate(Judge *judge, const Expr *e) {
+  enum { MOST_WORK = 1000 };
+  judge->work += e->size < MOST_WORK ? e->size : MOST_WORK;
+  return expr_evaluate(&judge->evaluator, e);
 }
 
 /* What one test found. */
@@ -57,7 +65,7 @@ static bool breaks_node_flag(Evaluation evaluation) {
 }
 
 static Finding test_equal(Judge *judge, const Expr *e, IrDatum actual) {
-  Evaluation claimed = expr_evaluate(&judge->evaluator, e);
+  Evaluation claimed = evaluate(judge, e);
   if (breaks_node_flag(claimed))
     return (Finding){.verdict = REFUTED, .claimed = claimed};
   if (actual.state != IR_DEFINITE || claimed.outcome == OUTCOME_MISSING ||
@@ -102,7 +110,7 @@ static bool predicates_hold(Judge *judge, const Assertion *assertion, uint64_t l
   judge->pinned = assertion->loop;
   judge->last = last;
   for (uint32_t i = 0; i < assertion->predicates.count && hold; i++) {
-    Evaluation predicate = expr_evaluate(&judge->evaluator, assertion->predicates.items[i]);
+    Evaluation predicate = evaluate(judge, assertion->predicates.items[i]);
     hold = predicate.outcome == OUTCOME_VALUE && !int_is_zero(predicate.value);
   }
   judge->pinned = NULL;
@@ -121,7 +129,7 @@ static Finding test_count(Judge *judge, const Assertion *assertion, uint64_t tak
     uint64_t factor = kind == ASSERT_NEVER ? 0 : int_clamped(assertion->expr->value, UINT64_MAX);
     return finding_of(!left || (factor && (taken + 1) % factor == 0), NOTHING, actual);
   }
-  Evaluation count = expr_evaluate(&judge->evaluator, assertion->expr);
+  Evaluation count = evaluate(judge, assertion->expr);
   bool has_value = count.outcome == OUTCOME_VALUE;
   uint64_t claimed = has_value ? int_clamped(count.value, ENDLESS - 1) : taken;
   bool exact = left && kind != ASSERT_MAX;

@@ -20,6 +20,7 @@ typedef struct Judge {
   bool *tested;   /* by assertion: whether any run has put it to the test */
   bool *breached; /* whether this one has refuted it */
   VECTOR(Breach) breaches;
+  uint64_t work; /* the nodes that this run has evaluated */
   /* While a wrap predicate is evaluated: a loop, and the iteration to take as its last. */
   const IrLoop *pinned;
   uint64_t last;

@@ -8,6 +8,7 @@ enum {
   FIRST_SAMPLES = 48,    /* come before an enumeration, which the budget may cut short */
   STEPS_TO_START = 40,   /* what setting a run up costs */
   UNJUDGED_DISCOUNT = 4, /* a step of the first run is this much cheaper */
+  NODES_PER_STEP = 8,    /* evaluating is charged too */
   SHRINKING_BUDGET = 4000000
 };
 
@@ -112,6 +113,7 @@ static void try_input(Search *search, const Input *input) {
   if (whole || search->last_call) {
     cost += run(search, input, true).steps;
     judge_end(&search->judge);
+    cost += search->judge.work / NODES_PER_STEP;
     search->verdict.judged++;
     if (search->judge.breaches.count)
       keep_breaches(search, input);
