@@ -85,8 +85,8 @@ static void judge_shift(World *world, const Expr *e, int loop, int by) {
   const Expr *result = expr_shift(&world->ctx, e, world->loops[loop], by > 0);
   Cell *expected = new_table(world);
   FOR_POINTS (world, i)
-    expected[i] =
-        value_on(world, e, i, loop, (uint64_t)(world->points.items[i]->iteration[loop] + by));
+    expected[i] = value_on(world, e, i, loop,
+                           (uint64_t)world->points.items[i]->iteration[loop] + (uint64_t)by);
   if (result)
     judge_values(world, by > 0 ? "a shift forwards" : "a shift back", e, expected, result);
 }

@@ -15,15 +15,17 @@ local EXPRESSIONS = {
 local PATTERNS = { "{?start,+,?step}<?loop>", "(?x + ?y * 4) smax _", "(zext i8 ?a to i32) /u ?a" }
 local PROGRAMS = {
   [[#define N 8
-int sum(int *a, unsigned char n) { int s = 0; for (int i = 0; i < n && i != N; i += 2) s += a[i]; return s; }]],
+int sum(int *a, unsigned char n) {
+  int s = 0; for (int i = 0; i < n && i != N; i += 2) s += a[i]; return s; }]],
   [[static const short t[2][2] = {{1, 'a'}, {0x7f, -3}};
-long f(long x) { do { switch (x & 3) { case 1: continue; default: x = x ? x >> 1 : t[1][x & 1]; } } while (x--);
+long f(long x) { do { switch (x & 3) { case 1: continue; default:
+  x = x ? x >> 1 : t[1][x & 1]; } } while (x--);
   return sizeof(int) + (unsigned)x; /* end */ }]],
 }
 -- stylua: ignore
 local SPLINTERS = {
-  "(", ")", "{", "}", "<", ">", ",", "%", "?", '"', "\\", "\0", "\255", "\n", "-", "*", "/", "#", ";",
-  "0", "i0", "i1", "i8193", "ptr", "99999999999999999999", "1e9", "[", "]", "&", "=", "void",
+  "(", ")", "{", "}", "<", ">", ",", "%", "?", '"', "\\", "\0", "\255", "\n", "-", "*", "/", "#",
+  ";", "0", "i0", "i1", "i8193", "ptr", "99999999999999999999", "1e9", "[", "]", "&", "=", "void",
 }
 
 local function mutated(samples)

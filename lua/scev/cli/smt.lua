@@ -94,7 +94,7 @@ local function settle(claim, arguments)
   -- Not all that the analysis knows of a function's symbols is stated, so values refute nothing.
   local otherwise = claim.line and "not implied" or "false"
   result.verdict = proved and "proved" or proved == nil and "undecided" or otherwise
-  result[proved == nil and "reason" or "values"] = detail
+  result.reason, result.values = proved == nil and detail or nil, proved == false and detail or nil
   return result
 end
 
@@ -110,7 +110,7 @@ local function write_result(result, prefix)
     values[index] = ("%s = %s"):format(unknown.name, unknown.value)
   end
   if result.reason or #values > 0 then
-    console.write("  ", result.reason or "with " .. table.concat(values, ", "), "\n")
+    console.write("  ", result.reason or ("with " .. table.concat(values, ", ")), "\n")
   end
 end
 

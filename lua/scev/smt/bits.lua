@@ -78,7 +78,7 @@ local function chain(first, count, step)
 end
 
 ---Whether the true result of adding, subtracting or multiplying lies in the operands' type.
----@param operator "bvadd"|"bvsub"|"bvmul"
+---@param operator string bvadd, bvsub or bvmul
 ---@param operands string[]
 ---@param width integer
 ---@param signed boolean
@@ -163,7 +163,7 @@ end
 ---@param b string
 ---@return string formula
 function bits.compare(comparison, a, b)
-  return apply(({ eq = "=", ne = "distinct" })[comparison] or "bv" .. comparison, a, b)
+  return apply(({ eq = "=", ne = "distinct" })[comparison] or ("bv" .. comparison), a, b)
 end
 
 ---@param formula string

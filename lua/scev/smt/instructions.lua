@@ -110,7 +110,8 @@ local function arithmetic(analysis, instruction, e)
     operands[index] = assert(analysis:operand(instruction, index))
   end
   local script = script_at({ e, table.unpack(operands) }, analysis:at(instruction.block))
-  local defined, result, needed = {}, "", {}
+  local defined, needed = {}, {}
+  local result
   for index, operand in ipairs(operands) do
     terms[index], defined[index] = script:value(operand), script:defined(operand)
   end

@@ -132,7 +132,8 @@ function meaning.operands_defined(node, defined)
       apply("ite", apply("=", operands[1], "#b1"), defined[2], defined[3]),
     }
   elseif kind == "udiv" then
-    return bits.all { defined[1], defined[2], apply("distinct", operands[2], number(0, node.width)) }
+    local divides = apply("distinct", operands[2], number(0, node.width))
+    return bits.all { defined[1], defined[2], divides }
   elseif not STOPS_AT[kind] then
     return bits.all(defined)
   end
