@@ -83,7 +83,7 @@ for padding = 0, 12 * TRIALS do
   local function padded()
     local ctx = scev.context()
     for value = 1, 3 * padding do
-      ctx:constant(value, 7)
+      ctx:constant(value, 17)
     end
     return ctx, ctx:loop "L", ctx:symbol("n", padding % 2 == 0 and 32 or 200)
   end

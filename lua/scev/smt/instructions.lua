@@ -107,7 +107,13 @@ local function arithmetic(analysis, instruction, e)
     return nil
   end
   for index = 1, #instruction.operands do
-    operands[index] = assert(analysis:operand(instruction, index))
+    operands[index] = analysis:operand(instruction, index)
+    if not operands[index] then -- it is wider than any expression
+      return nil
+    end
+  end
+  if opcode == "select" and instruction.operands[1]:find "^%%" then
+    operands[1] = analysis:condition(instruction.operands[1])
   end
   local script = script_at({ e, table.unpack(operands) }, analysis:at(instruction.block))
   local defined, needed = {}, {}
@@ -205,14 +211,6 @@ function instructions.claims(analysis, instruction)
   local e, claims = instruction.name and analysis:expr(instruction), {}
   if not e or e.name == instruction.name then
     return claims
-  end
-  for index = 1, instruction.opcode == "phi" and 0 or #instruction.operands do
-    if
-      (BINARY[instruction.opcode] or CASTS[instruction.opcode])
-      and not analysis:operand(instruction, index)
-    then
-      return claims -- it is wider than any expression
-    end
   end
   if instruction.opcode == "phi" then
     add_induction(analysis, instruction, e, claims)
