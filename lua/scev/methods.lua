@@ -24,7 +24,7 @@ local METHODS = {
   { "Expr", "render.sequence", "table plot" },
   { "Expr Analysis Function", "render.graphs", "graph" },
   { "Expr", "render.objects", "math" },
-  { "Expr Count Analysis Function", "render.objects", "mime_bundle display" },
+  { "Expr Count Module Analysis Function", "render.objects", "mime_bundle display" },
   { "Analysis Function", "loops.accesses", "accesses" },
   { "Analysis Function", "loops.available", "available" },
   { "Function", "gvn.numbering", "gvn" },

@@ -69,6 +69,19 @@ describe("scev FILE", function()
   end)
 end)
 
+describe("the REPL", function()
+  it("shows a typed loop by its report, and help within 80 columns", function()
+    local folder <close> = shell.folder()
+    local typed = 'scev.c "void f(int n) { while (n > 0) n--; }"\nhelp(ctx)\nhelp()\n'
+    local text =
+      shell.output("SCEV_HISTORY=" .. shell.quote(folder.path .. "/history") .. " scev repl", typed)
+    assert.matches("backedges  n - smin(0, n)", text, 1, true)
+    for line in text:gmatch "[^\n]+" do
+      assert(utf8.len(line) <= 80, line)
+    end
+  end)
+end)
+
 describe("scev why", function()
   it("explains counts, values and flags", function()
     assert.matches("is taken 200 times", output "why --function other")

@@ -17,7 +17,7 @@ local summary = {}
 ---@field predicated? scev.Count
 ---@field reasons { exit: scev.Count, reason: scev.explain.Reason }[]
 ---@field variables { name: string, expression: scev.Expr, stride: scev.Expr?, last: scev.Expr? }[]
----@field accesses scev.Access[] those of the loop itself that have a stride other than 0
+---@field accesses scev.Access[] those of the loop itself whose addresses move by a formula
 
 ---@type table<scev.Analysis, table<scev.Loop, scev.Access[]>>
 local strided = setmetatable({}, { __mode = "k" })
@@ -29,7 +29,7 @@ local function accesses_of(loop)
   if not strided[analysis] then
     local by_loop = {}
     for _, access in ipairs(analysis:accesses()) do
-      if access.loop and access.stride and access.stride.value ~= 0 then
+      if access.loop and access.address:disposition(access.loop) == "computable" then
         by_loop[access.loop] = by_loop[access.loop] or {}
         table.insert(by_loop[access.loop], access)
       end
@@ -149,14 +149,15 @@ local function add_accesses(facts, notes)
     local key = ("%s %p"):format(opcode, access.address:canonical())
     if not seen[key] then
       seen[key], listed = true, listed + 1
-      local stride = access.stride --[[@as scev.Expr]]
-      local unit = (stride.value == 1 or stride.value == -1) and "byte" or "bytes"
-      local line = phrase.of("{1}, stride {2} {3}", access.address, stride, unit)
+      local stride = access.stride
+      local unit = stride and (stride.value == 1 or stride.value == -1) and "byte" or "bytes"
+      local how = stride and phrase.of("stride {1} {2}", stride, unit) or "no fixed stride"
+      local line = phrase.of("{1}, {2}", access.address, how)
       notes[#notes + 1] = listed <= MAX_LISTED and note(opcode, line, true) or nil
     end
   end
   notes[#notes + 1] = listed > MAX_LISTED
-      and note("", phrase.of("and {1} more with a stride", listed - MAX_LISTED))
+      and note("", phrase.of("and {1} more", listed - MAX_LISTED))
     or nil
 end
 
@@ -186,6 +187,18 @@ function summary.title(f)
   return phrase.mark("strong", "@" .. f.name)
 end
 
+---@param analysis scev.Analysis
+---@param loop? scev.Loop
+---@return scev.render.Node
+local function function_node(analysis, loop)
+  local node = { line = summary.title(analysis.func) }
+  for _, each in ipairs(loop and { loop } or analysis:loops()) do
+    node[#node + 1] = (loop or each.header and not each.parent) and loop_node(each) or nil
+  end
+  node.line = #node > 0 and node.line or phrase.of("{1} has no loops.", node.line)
+  return node
+end
+
 ---@param self scev.Function|scev.Analysis
 ---@param loop? scev.Loop
 ---@return scev.Figure
@@ -197,12 +210,24 @@ function summary.summary(self, loop)
       arguments.wrong("loop", "it was declared, and is no part of the function")
     end
   end
-  local root = { line = summary.title(analysis.func) }
-  for _, each in ipairs(loop and { loop } or analysis:loops()) do
-    root[#root + 1] = (loop or each.header and not each.parent) and loop_node(each) or nil
+  return outline(function_node(analysis, loop))
+end
+
+-- Displaying a module analyses this many of its functions at most.
+local MAX_FUNCTIONS = 12
+
+---@param module scev.Module
+---@return scev.Figure
+function summary.of_module(module)
+  local root, funcs = { line = phrase.of("module {1}", module.name) }, module:funcs()
+  for index = 1, math.min(#funcs, MAX_FUNCTIONS) do
+    root[index] = function_node(funcs[index]:analyse())
   end
-  root.line = #root > 0 and root.line or phrase.of("{1} has no loops.", root.line)
-  return outline(root)
+  if #funcs > MAX_FUNCTIONS then
+    root[#root + 1] =
+      { line = phrase.of("and {1} more, which :funcs() lists", #funcs - MAX_FUNCTIONS) }
+  end
+  return outline(#root == 1 and root[1] or root)
 end
 
 return summary

@@ -87,10 +87,12 @@ function explain.why(self, subject, options)
   options = arguments.options(options, "all")
   local view = class == "scev.Function" and self:analyse() or self --[[@as scev.View]]
   if type(subject) ~= "userdata" and (class == "scev.Function" or class == "scev.Analysis") then
-    arguments.check("value", subject, "string", "table")
-    return outline(
-      explain.node(view --[[@as scev.Analysis]], subject --[[@as scev.Value]], options)
-    )
+    local analysis = view --[[@as scev.Analysis]]
+    local found, problem = pcall(analysis.value, analysis, subject)
+    if not found then
+      arguments.wrong("value", arguments.reason(problem) or error(problem, 0))
+    end
+    return outline(explain.node(analysis, subject --[[@as scev.Value]], options))
   end
   arguments.related(view, "condition", subject, "scev.Expr")
   return why_condition(view, subject --[[@as scev.Expr]], options)

@@ -4,24 +4,52 @@ local annotations = require "scev.interactive.annotations"
 local help = {}
 
 local OVERVIEW = [[
-`scev` is the module and `ctx` a context for building expressions. `_` is the last result.
+`scev` is the module, `ctx` a context for expressions, and `_` the last result.
 
   L = ctx:loop "L"
   i = ctx:rec { 0, 1, loop = L, type = "i32" }
-  i * i
+  (i * i):table()
   scev.c "void f(int n) { for (int i = 0; i < n; i += 2); }"
+  _:func("f"):loops()[1]:count():why()
 
 help(scev), help(ctx) or help(i) lists what a value offers.
 help(ctx.rec) or help "rec" describes one function or field.
 display(x) shows a value in the middle of other code.]]
 
-local WIDTH = 100
+local WIDTH = 80
 
 ---@param entry scev.interactive.Entry
 ---@return string
 local function member_text(entry)
   local name = (entry.is_method and ":" or ".") .. entry.name
   return entry.arguments and ("%s(%s)"):format(name, entry.arguments) or name .. ": " .. entry.type
+end
+
+---Adds words to a line, and goes on in new ones where it would get too long.
+---@param lines string[]
+---@param line string
+---@param text string
+---@param margin integer of the later lines
+local function add_wrapped(lines, line, text, margin)
+  for word in text:gmatch "%S+" do
+    if #line + #word >= WIDTH then
+      table.insert(lines, line)
+      line = (" "):rep(margin)
+    end
+    line = line == "" and word or line .. " " .. word
+  end
+  table.insert(lines, (line:gsub("%s+$", "")))
+end
+
+---@param title string
+---@param text string[]
+---@return string[] lines
+local function heading(title, text)
+  local lines = { title }
+  if #text > 0 then
+    add_wrapped(lines, "", table.concat(text, " "), 0)
+  end
+  return lines
 end
 
 ---@param lines string[]
@@ -32,22 +60,14 @@ local function add_columns(lines, rows)
     width = math.max(width, #row[1] <= WIDTH // 3 and #row[1] or 0)
   end
   for _, row in ipairs(rows) do
-    local line = "  " .. row[1] .. (" "):rep(width - #row[1]) .. " "
-    for word in row[2]:gmatch "%S+" do
-      if #line + #word >= WIDTH then
-        table.insert(lines, line)
-        line = (" "):rep(width + 3)
-      end
-      line = line .. " " .. word
-    end
-    table.insert(lines, (line:gsub("%s+$", "")))
+    add_wrapped(lines, "  " .. row[1] .. (" "):rep(width - #row[1]) .. " ", row[2], width + 3)
   end
 end
 
 ---@param entry scev.interactive.Entry
 ---@return string
 local function describe_entry(entry)
-  local lines, rows = { entry.owner .. member_text(entry), table.unpack(entry.text) }, {}
+  local lines, rows = heading(entry.owner .. member_text(entry), entry.text), {}
   for _, each in ipairs(entry.tags) do
     if each.tag == "param" then
       local name, rest = each.text:match "^(%S+)%s*(.*)"
@@ -65,7 +85,7 @@ end
 ---@param class scev.interactive.Class
 ---@return string
 local function describe_class(class)
-  local lines, rows = { class.name, table.unpack(class.text) }, {}
+  local lines, rows = heading(class.name, class.text), {}
   for index, entry in ipairs(annotations.members(class)) do
     local text = table.concat(entry.text, " ")
     rows[index] = { member_text(entry), text:match "^(.-%.) " or text }

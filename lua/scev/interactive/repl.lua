@@ -6,7 +6,7 @@ local interrupt = require("scev.core").interrupt
 local readline = require "readline"
 local show = require "scev.interactive.show"
 
-local BANNER = "Lua 5.4 with `scev` and a context `ctx`. Try help(). Tab completes, Ctrl-D leaves."
+local BANNER = "Lua 5.4 with `scev` and a context `ctx`. Try help(). Ctrl-D leaves."
 
 ---Reads through readline's callbacks, because its blocking call cannot be left by Ctrl-C.
 ---@param prompt string
@@ -63,10 +63,17 @@ local function write(forms)
   print((forms["text/plain"]:gsub("\n$", "")))
 end
 
+---Code is shown by its loops, which is what it was read for.
+---@param value any
+---@return table<string, string>
+local function present(value)
+  local class = require("scev").type(value)
+  local is_code = class == "scev.Module" or class == "scev.Function"
+  return is_code and value:mime_bundle() or { ["text/plain"] = show.text(value) }
+end
+
 return function()
-  local session = Session.new(function(value)
-    return { ["text/plain"] = show.text(value) }
-  end, write)
+  local session = Session.new(present, write)
   readline.set_readline_name "scev"
   readline.set_options { histfile = os.getenv "SCEV_HISTORY" or "~/.scev_history" }
   readline.set_complete_function(function(line, from, cursor)

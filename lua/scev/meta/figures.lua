@@ -71,6 +71,8 @@ local Count = {}
 ---@return scev.Figure
 function Count:why(options) end
 
+---@class scev.Module: scev.Displayed
+
 ---@class scev.View
 local View = {}
 

@@ -30,28 +30,41 @@ function objects.math(self, options)
   }
 end
 
----@param object scev.Expr|scev.Count|scev.Function|scev.Analysis
+---@param object scev.Displayed
 ---@return scev.Figure
+---@return string? text where that is not the figure's
 local function figure_of(object)
-  local class =
-    arguments.check("self", object, "scev.Expr", "scev.Count", "scev.Function", "scev.Analysis")
-  if class == "scev.Count" then
+  local class = arguments.check(
+    "self",
+    object,
+    "scev.Expr",
+    "scev.Count",
+    "scev.Module",
+    "scev.Function",
+    "scev.Analysis"
+  )
+  if class == "scev.Expr" then
+    return objects.math(object --[[@as scev.Expr]]), tostring(object)
+  elseif class == "scev.Count" then
     local root = require("scev.explain.count").node(object --[[@as scev.Count]])
     root.folded = true
-    return require "scev.render.outline"(root)
+    return require "scev.render.outline"(root), tostring(object)
+  elseif class == "scev.Module" then
+    return require("scev.explain.summary").of_module(object --[[@as scev.Module]])
   end
-  return class == "scev.Expr" and object:math() or object:summary()
+  return arguments.analysis(object):summary()
 end
 
----@param self scev.Expr|scev.Count|scev.Function|scev.Analysis
+---@param self scev.Displayed
 ---@return table<string, string>
 function objects.mime_bundle(self)
-  local bundle = figure_of(self):mime_bundle()
-  bundle["text/plain"] = tostring(self)
+  local figure, text = figure_of(self)
+  local bundle = figure:mime_bundle()
+  bundle["text/plain"] = text or bundle["text/plain"]
   return bundle
 end
 
----@param self scev.Expr|scev.Count|scev.Function|scev.Analysis
+---@param self scev.Displayed
 function objects.display(self)
   figure_of(self):display()
 end
