@@ -61,7 +61,7 @@ static const Expr *difference_expr(State *state, const IrValue *value, const Exp
                                    Flags flags) {
   Context *ctx = state->ctx;
   if (expr_same(a, b))
-    return expr_integer(ctx, a->type.width, 0);
+    return expr_like(ctx, a, 0);
   Int lowest = int_lowest(&ctx->scratch, b->type.width, SIGNED);
   if ((flags & FLAG_NSW) && range_contains(expr_range(ctx, b, SIGNED), lowest) &&
       !expr_is_non_negative(ctx, a))

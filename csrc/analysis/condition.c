@@ -189,9 +189,8 @@ static const Guard *with_alignments(State *state, const Guard *guards, const IrV
     const Expr *address =
         expr_address(ctx, value_expr(state, assume->operands[bundle->first_operand]));
     const Expr *low = expr_resize(ctx, address, (uint32_t)__builtin_ctzll(alignment), UNSIGNED);
-    guards = guards_with(ctx, &state->arena, guards,
-                         condition_compare(ctx, CMP_EQ, low, expr_integer(ctx, low->type.width, 0)),
-                         assume);
+    guards =
+        guards_with(ctx, &state->arena, guards, condition_versus_zero(ctx, CMP_EQ, low), assume);
   }
   return guards;
 }

@@ -2,12 +2,8 @@
  */
 #include "analysis/state.h"
 
-static const Expr *constant_like(Context *ctx, const Expr *e, int64_t value) {
-  return expr_integer(ctx, e->type.width, value);
-}
-
 static const Expr *power_of_two(Context *ctx, const Expr *exponent) {
-  return expr_pow(ctx, constant_like(ctx, exponent, 2), exponent);
+  return expr_pow(ctx, expr_like(ctx, exponent, 2), exponent);
 }
 
 /* The e of a value that is 2^e, or null. */
@@ -31,10 +27,9 @@ static const Expr *conjunction_definition(State *state, const IrValue *value) {
     if (!exponent)
       continue;
     const Expr *bit = expr_resize(ctx, expr_udiv(ctx, x, power_of_two(ctx, exponent)), 1, UNSIGNED);
-    return expr_select(
-        ctx, condition_compare(ctx, CMP_NE, bit, constant_like(ctx, bit, 0)),
-        expr_max(ctx, power_of_two(ctx, exponent), constant_like(ctx, x, 1), UNSIGNED),
-        constant_like(ctx, x, 0));
+    return expr_select(ctx, condition_versus_zero(ctx, CMP_NE, bit),
+                       expr_max(ctx, power_of_two(ctx, exponent), expr_like(ctx, x, 1), UNSIGNED),
+                       expr_like(ctx, x, 0));
   }
   return NULL;
 }

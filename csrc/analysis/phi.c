@@ -123,7 +123,7 @@ static const Expr *early_step(State *state, const Loop *loop, const Expr *step) 
 static const Expr *gain_of(Context *ctx, const Variable *variable) {
   const Expr *next = variable->next;
   if (next == variable->symbol)
-    return expr_integer(ctx, next->type.width, 0);
+    return expr_like(ctx, next, 0);
   uint32_t index = next->kind == EXPR_ADD ? list_find(next->operands, next->count, variable->symbol)
                                           : next->count;
   if (index == next->count)

@@ -24,9 +24,7 @@ static bool replace_by_value(lua_State *lua, Slice name) {
 }
 
 static bool is_within(Arena *arena, const Bounds *bounds, Int value) {
-  bool divides = int_is_zero(bounds->multiple)
-                     ? int_is_zero(value)
-                     : int_is_zero(int_rem(arena, value, bounds->multiple, UNSIGNED));
+  bool divides = int_divides(arena, bounds->multiple, value);
   return divides && range_contains(bounds->range[UNSIGNED], value) &&
          range_contains(bounds->range[SIGNED], value);
 }

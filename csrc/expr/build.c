@@ -10,7 +10,7 @@ const Expr *expr_mul(Context *ctx, const Expr *a, const Expr *b, Flags flags) {
 }
 
 const Expr *expr_offset(Context *ctx, const Expr *a, int64_t offset) {
-  return expr_add(ctx, a, expr_integer(ctx, a->type.width, offset), 0);
+  return expr_add(ctx, a, expr_like(ctx, a, offset), 0);
 }
 
 const Expr *expr_scale(Context *ctx, const Expr *a, Int factor) {
@@ -18,14 +18,14 @@ const Expr *expr_scale(Context *ctx, const Expr *a, Int factor) {
 }
 
 const Expr *expr_negate(Context *ctx, const Expr *a) {
-  return expr_mul(ctx, expr_integer(ctx, a->type.width, -1), a, 0);
+  return expr_mul(ctx, expr_like(ctx, a, -1), a, 0);
 }
 
 /* a - b is a + -b. That addition wraps as an unsigned one whenever the subtraction does not, and
  * keeps nsw unless b is the lowest value, whose negation wraps. */
 const Expr *expr_sub(Context *ctx, const Expr *a, const Expr *b, Flags flags) {
   if (expr_same(a, b))
-    return expr_integer(ctx, a->type.width, 0);
+    return expr_like(ctx, a, 0);
   if (b->type.pointer) {
     a = expr_address(ctx, a);
     b = expr_address(ctx, b);
@@ -61,7 +61,7 @@ const Expr *expr_not(Context *ctx, const Expr *a) {
 
 const Expr *expr_urem(Context *ctx, const Expr *a, const Expr *b) {
   if (expr_is_one(b))
-    return expr_integer(ctx, a->type.width, 0);
+    return expr_like(ctx, a, 0);
   if (expr_is_constant(b) && int_is_power_of_two(b->value)) {
     const Expr *low = expr_resize(ctx, a, int_trailing_zeros(b->value), UNSIGNED);
     return expr_resize(ctx, low, a->type.width, UNSIGNED);
@@ -74,16 +74,16 @@ const Expr *expr_udiv_up(Context *ctx, const Expr *a, const Expr *b) {
   if (expr_is_one(b))
     return a;
   Arena *scratch = &ctx->scratch;
-  if (expr_is_constant(b) && !expr_is_zero(b) &&
+  if (expr_is_nonzero_constant(b) &&
       !int_add_overflows(scratch, range_max(scratch, expr_range(ctx, a, UNSIGNED), UNSIGNED),
                          int_offset(scratch, b->value, -1), UNSIGNED))
     return expr_udiv(ctx, expr_add(ctx, a, expr_offset(ctx, b, -1), 0), b);
-  const Expr *unit = expr_min(ctx, a, expr_integer(ctx, a->type.width, 1), UNSIGNED);
+  const Expr *unit = expr_min(ctx, a, expr_like(ctx, a, 1), UNSIGNED);
   return expr_add(ctx, unit, expr_udiv(ctx, expr_sub(ctx, a, unit, 0), b), 0);
 }
 
 const Expr *expr_sdiv_by_positive(Context *ctx, const Expr *a, const Expr *positive) {
-  const Expr *negative = condition_compare(ctx, CMP_SLT, a, expr_integer(ctx, a->type.width, 0));
+  const Expr *negative = condition_versus_zero(ctx, CMP_SLT, a);
   return expr_select(ctx, negative, expr_negate(ctx, expr_udiv(ctx, expr_negate(ctx, a), positive)),
                      expr_udiv(ctx, a, positive));
 }
@@ -140,7 +140,7 @@ static const Expr *cast_symbol(Rewriter *rewriter, const Expr *e) {
   if (e->kind != EXPR_SYMBOL)
     return NULL;
   if (e->symbol->is_null)
-    return expr_integer(rewriter->ctx, e->type.width, 0);
+    return expr_like(rewriter->ctx, e, 0);
   Kind kind = cast->by_symbol && e->symbol->address_only ? EXPR_PTRTOADDR : cast->kind;
   Draft draft = {.kind = kind, .type = integer_type(e->type.width), .count = 1, .operands = &e};
   return expr_intern(rewriter->ctx, &draft);

@@ -12,8 +12,7 @@ static bool holds_operand(const Expr *extremum, Kind kind, const Expr *e) {
 
 /* An expression as `base + offset`, where that sum does not wrap. */
 static const Expr *base_of(Context *ctx, const Expr *e, Sign sign, Int *offset) {
-  bool split = e->kind == EXPR_ADD && e->count == 2 && expr_is_constant(e->operands[0]) &&
-               expr_has_flag(e, sign);
+  bool split = expr_is_offset(e) && expr_has_flag(e, sign);
   *offset = split ? e->operands[0]->value : int_from(&ctx->scratch, e->type.width, 0);
   return split ? e->operands[1] : e;
 }

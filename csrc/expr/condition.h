@@ -21,6 +21,11 @@ const Expr *condition_or(Context *ctx, const Expr *a, const Expr *b);
 /* The condition holds no wrap predicate: those have no negation. */
 const Expr *condition_not(Context *ctx, const Expr *condition);
 
+static inline const Expr *condition_versus_zero(Context *ctx, Comparison comparison,
+                                                const Expr *a) {
+  return condition_compare(ctx, comparison, a, expr_like(ctx, a, 0));
+}
+
 static inline bool condition_is_conjunction(const Expr *condition) {
   return condition->kind == EXPR_ALL || condition->kind == EXPR_ALL_SEQ;
 }

@@ -103,7 +103,7 @@ static const Expr *power_of_constants(Context *ctx, const Draft *power) {
   const Expr *base = power->operands[0];
   const Expr *exponent = power->operands[1];
   if (expr_is_zero(exponent))
-    return expr_integer(ctx, base->type.width, 1);
+    return expr_like(ctx, base, 1);
   if (expr_is_one(exponent) || expr_is_one(base))
     return base;
   if (!expr_is_constant(base) || !expr_is_constant(exponent))

@@ -107,7 +107,7 @@ const Expr *fold_like_terms(Context *ctx, const Draft *sum) {
 /* The term divided by the factor, or null where the factor does not stand in it. */
 static const Expr *cofactor(Context *ctx, const Expr *term, const Expr *factor) {
   if (expr_same(term, factor))
-    return expr_integer(ctx, term->type.width, 1);
+    return expr_like(ctx, term, 1);
   if (term->kind != EXPR_MUL || (factor->leaves & ~term->leaves))
     return NULL;
   uint32_t index = list_find(term->operands, term->count, factor);

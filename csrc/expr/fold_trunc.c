@@ -8,14 +8,10 @@ static const Expr *truncate_constant(Context *ctx, const Draft *cast) {
   return expr_constant(ctx, int_resize(&ctx->scratch, a->value, cast->type.width, UNSIGNED));
 }
 
-static bool is_resize(const Expr *e) {
-  return e->kind == EXPR_TRUNC || expr_is_extension(e);
-}
-
 static const Expr *truncate_cast(Context *ctx, const Draft *cast) {
   const Expr *a = cast->operands[0];
-  return is_resize(a) ? expr_resize(ctx, a->operands[0], cast->type.width, kind_sign(a->kind))
-                      : NULL;
+  return expr_is_resize(a) ? expr_resize(ctx, a->operands[0], cast->type.width, kind_sign(a->kind))
+                           : NULL;
 }
 
 /* Only where the result has no more new truncations than the one that it replaces. */
@@ -27,7 +23,7 @@ static const Expr *truncate_arithmetic(Context *ctx, const Draft *cast) {
   uint32_t new_truncations = 0;
   for (uint32_t i = 0; i < a->count && new_truncations < 2; i++) {
     list_push(ctx, &operands, expr_resize(ctx, a->operands[i], cast->type.width, UNSIGNED));
-    new_truncations += operands.items[i]->kind == EXPR_TRUNC && !is_resize(a->operands[i]);
+    new_truncations += operands.items[i]->kind == EXPR_TRUNC && !expr_is_resize(a->operands[i]);
   }
   return new_truncations < 2 ? expr_rebuild(ctx, a, operands.items, 0) : NULL;
 }

@@ -14,13 +14,8 @@ static const Expr *divide_trivially(Context *ctx, const Draft *quotient) {
 /* The dividend, where it has the kind and the divisor is a constant other than zero. */
 static const Expr *divided(const Draft *quotient, Kind kind) {
   const Expr *divisor = quotient->operands[1];
-  bool matches =
-      quotient->operands[0]->kind == kind && expr_is_constant(divisor) && !expr_is_zero(divisor);
+  bool matches = quotient->operands[0]->kind == kind && expr_is_nonzero_constant(divisor);
   return matches ? quotient->operands[0] : NULL;
-}
-
-static bool divides(Context *ctx, Int divisor, Int value) {
-  return int_is_zero(int_rem(&ctx->scratch, value, divisor, UNSIGNED));
 }
 
 static bool rises_without_wrapping(Context *ctx, const Expr *rec) {
@@ -34,7 +29,8 @@ static bool has_constant_step(const Expr *rec) {
 static const Expr *divide_recurrence(Context *ctx, const Draft *quotient) {
   const Expr *rec = divided(quotient, EXPR_REC);
   const Expr *divisor = quotient->operands[1];
-  if (!has_constant_step(rec) || !divides(ctx, divisor->value, rec->operands[1]->value) ||
+  if (!has_constant_step(rec) ||
+      !int_divides(&ctx->scratch, divisor->value, rec->operands[1]->value) ||
       !rises_without_wrapping(ctx, rec))
     return NULL;
   return expr_affine(ctx, expr_udiv(ctx, rec->operands[0], divisor),
@@ -49,7 +45,8 @@ static const Expr *round_start(Context *ctx, const Draft *quotient) {
     return NULL;
   Int start = rec->operands[0]->value;
   Int step = rec->operands[1]->value;
-  if (divides(ctx, step, start) || !divides(ctx, step, quotient->operands[1]->value))
+  if (int_divides(&ctx->scratch, step, start) ||
+      !int_divides(&ctx->scratch, step, quotient->operands[1]->value))
     return NULL;
   bool no_wrap = rises_without_wrapping(ctx, rec);
   if (!no_wrap && !int_is_power_of_two(step))
@@ -62,7 +59,7 @@ static const Expr *round_start(Context *ctx, const Draft *quotient) {
 
 /* The quotient, where it folds and leaves no remainder. */
 static const Expr *exact_quotient(Context *ctx, const Expr *dividend, const Expr *divisor) {
-  if (!divides(ctx, divisor->value, expr_multiple(ctx, dividend)))
+  if (!int_divides(&ctx->scratch, divisor->value, expr_multiple(ctx, dividend)))
     return NULL;
   const Expr *quotient = expr_udiv(ctx, dividend, divisor);
   return quotient->kind == EXPR_UDIV ? NULL : quotient;

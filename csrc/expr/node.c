@@ -77,7 +77,7 @@ static void describe_top(Expr *e) {
     e->leaves = 1;
   } else if (e->kind == EXPR_UDIV) {
     const Expr *divisor = e->operands[1];
-    e->traits |= expr_is_constant(divisor) && !expr_is_zero(divisor) ? 0 : HAS_RISKY_DIVISION;
+    e->traits |= expr_is_nonzero_constant(divisor) ? 0 : HAS_RISKY_DIVISION;
   }
   e->traits |= e->kind >= EXPR_GEOMETRIC && e->kind <= EXPR_POW ? HAS_EXTENDED_FORM : 0;
   e->traits |= e->use_flags ? HAS_USE_FLAGS : 0;

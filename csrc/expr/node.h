@@ -177,6 +177,10 @@ static inline bool expr_is_zero(const Expr *e) {
   return expr_is_constant(e) && int_is_zero(e->value);
 }
 
+static inline bool expr_is_nonzero_constant(const Expr *e) {
+  return expr_is_constant(e) && !int_is_zero(e->value);
+}
+
 static inline bool expr_is_one(const Expr *e) {
   return expr_is_constant(e) && int_is_one(e->value);
 }
@@ -191,6 +195,24 @@ static inline bool expr_is_affine(const Expr *e) {
 
 static inline bool expr_is_extension(const Expr *e) {
   return e->kind == EXPR_ZEXT || e->kind == EXPR_SEXT;
+}
+
+static inline bool expr_is_resize(const Expr *e) {
+  return e->kind == EXPR_TRUNC || expr_is_extension(e);
+}
+
+static inline bool expr_is_pointer_cast(const Expr *e) {
+  return e->kind == EXPR_PTRTOINT || e->kind == EXPR_PTRTOADDR;
+}
+
+/* A constant plus one other term. */
+static inline bool expr_is_offset(const Expr *e) {
+  return e->kind == EXPR_ADD && e->count == 2 && expr_is_constant(e->operands[0]);
+}
+
+/* A constant times one other factor. */
+static inline bool expr_is_scaled(const Expr *e) {
+  return e->kind == EXPR_MUL && e->count == 2 && expr_is_constant(e->operands[0]);
 }
 
 static inline bool kind_is_recurrence(Kind kind) {
@@ -247,6 +269,11 @@ const Expr *expr_integer(Context *ctx, uint32_t width, int64_t value);
 const Expr *expr_vscale(Context *ctx, uint32_t width);
 /* The symbol must live as long as the context. */
 const Expr *expr_symbol(Context *ctx, const Symbol *symbol);
+
+/* An integer constant that is as wide as `e`. */
+static inline const Expr *expr_like(Context *ctx, const Expr *e, int64_t value) {
+  return expr_integer(ctx, e->type.width, value);
+}
 
 /* These add to a sum, product or recurrence, and return anything else unchanged. */
 const Expr *expr_with_flags(Context *ctx, const Expr *e, Flags flags);

@@ -26,8 +26,7 @@ static void print_leaf(Text *text, const Expr *e) {
 }
 
 static bool is_cast(const Expr *e) {
-  return e->kind == EXPR_TRUNC || expr_is_extension(e) || e->kind == EXPR_PTRTOINT ||
-         e->kind == EXPR_PTRTOADDR;
+  return expr_is_resize(e) || expr_is_pointer_cast(e);
 }
 
 static bool is_call(const Expr *e) {

@@ -46,7 +46,7 @@ static const Expr *with_safe_divisor(Rewriter *rewriter, const Expr *e,
   Context *ctx = rewriter->ctx;
   if (e->kind != EXPR_UDIV || expr_is_non_zero(ctx, operands[1]))
     return rewriter_rebuild(rewriter, e, operands);
-  const Expr *one = expr_integer(ctx, e->type.width, 1);
+  const Expr *one = expr_like(ctx, e, 1);
   return expr_udiv(ctx, operands[0], expr_max(ctx, operands[1], one, UNSIGNED));
 }
 
@@ -76,7 +76,7 @@ static const Expr *select_by_arithmetic(Context *ctx, const Expr *compare, const
   if (!comparison_is_strict(compare->comparison))
     return select_by_arithmetic(ctx, condition_not(ctx, compare), otherwise, then);
   const Expr *nonzero = witness(ctx, compare);
-  const Expr *bit = expr_min(ctx, nonzero, expr_integer(ctx, nonzero->type.width, 1), UNSIGNED);
+  const Expr *bit = expr_min(ctx, nonzero, expr_like(ctx, nonzero, 1), UNSIGNED);
   bit = expr_resize(ctx, bit, then->type.width, UNSIGNED);
   if (expr_is_safe_after(ctx, then, compare) && expr_is_safe_after(ctx, otherwise, compare))
     return expr_add(ctx, otherwise, expr_mul(ctx, expr_sub(ctx, then, otherwise, 0), bit, 0), 0);

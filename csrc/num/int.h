@@ -218,6 +218,11 @@ static inline Int int_abs(Arena *arena, Int a) {
 Int int_div(Arena *arena, Int a, Int b, Sign sign);
 Int int_rem(Arena *arena, Int a, Int b, Sign sign);
 
+/* Unsigned. Zero divides only itself. */
+static inline bool int_divides(Arena *arena, Int divisor, Int value) {
+  return int_is_zero(int_is_zero(divisor) ? value : int_rem(arena, value, divisor, UNSIGNED));
+}
+
 static inline Int int_not(Arena *arena, Int a) {
   return int_is_wide(a) ? wide_not(arena, a) : word_wrap(a.width, ~a.word);
 }

@@ -112,7 +112,7 @@ static void read_counters(Knowledge *knowledge, const Loop *loop, const Form *re
 /* step * iteration, for a step that is no constant. Recurrences with one step share it. */
 Form read_travel(Knowledge *knowledge, const Expr *rec, Sign sign) {
   Context *ctx = knowledge->store.ctx;
-  const Expr *zero = expr_integer(ctx, rec->type.width, 0);
+  const Expr *zero = expr_like(ctx, rec, 0);
   const Expr *key = expr_affine(ctx, zero, rec->operands[1], rec->loop, 0)->canonical;
   const Form *known = map_get(&knowledge->atoms, reading_key(key, TRAVEL_KEY + sign));
   if (known)

@@ -37,7 +37,7 @@ static Int quotient_multiple(BoundsStore *store, const Expr *e) {
   Int multiple = operand(store, e, 0)->multiple;
   const Expr *divisor = e->operands[1];
   if (!expr_is_constant(divisor) || expr_is_zero(divisor) ||
-      !int_is_zero(int_rem(arena, multiple, divisor->value, UNSIGNED)))
+      !int_divides(arena, divisor->value, multiple))
     return int_from(arena, e->type.width, 1);
   return int_div(arena, multiple, divisor->value, UNSIGNED);
 }
@@ -169,7 +169,8 @@ static Range without_top(Arena *arena, Range range, Int multiple, Sign sign) {
   return range_intersect(arena, range_closed(arena, first, last), range, sign);
 }
 
-Bounds bounds_of_node(BoundsStore *store, const Expr *e) {
+/* The bounds of its operands are in the store. */
+static Bounds bounds_of_node(BoundsStore *store, const Expr *e) {
   Context *ctx = store->ctx;
   Arena *arena = &ctx->scratch;
   if (e->kind == EXPR_SYMBOL)

@@ -17,8 +17,6 @@ const Bounds *bounds_fill(BoundsStore *store, const Expr *root);
 /* Those that hold everywhere. */
 const Bounds *bounds_of(Context *ctx, const Expr *e);
 
-/* The bounds of a node whose operands' are in the store. */
-Bounds bounds_of_node(BoundsStore *store, const Expr *e);
 Bounds bounds_of_constant(Arena *arena, Int value);
 Range recurrence_range(BoundsStore *store, const Expr *rec, Sign sign);
 

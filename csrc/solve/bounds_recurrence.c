@@ -78,12 +78,9 @@ static Range by_count(BoundsStore *store, const Expr *rec, Sign preferred) {
 
 /* Sees a symbol's alternatives through a constant offset and a cast. */
 static bool find_alternatives(Arena *arena, const Expr *e, Alternatives *found) {
-  const Expr *offset = e->kind == EXPR_ADD && e->count == 2 && expr_is_constant(e->operands[0])
-                           ? e->operands[0]
-                           : NULL;
+  const Expr *offset = expr_is_offset(e) ? e->operands[0] : NULL;
   const Expr *cast = offset ? e->operands[1] : e;
-  const Expr *symbol =
-      cast->kind == EXPR_TRUNC || expr_is_extension(cast) ? cast->operands[0] : cast;
+  const Expr *symbol = expr_is_resize(cast) ? cast->operands[0] : cast;
   if (symbol->kind != EXPR_SYMBOL || !symbol->symbol->alternatives)
     return false;
   *found = *symbol->symbol->alternatives;

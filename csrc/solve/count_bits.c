@@ -41,12 +41,8 @@ static bool sequence_of(const Solver *solver, const Expr *e, Sequence *sequence)
   return sequence->first && sequence->progression.update != UPDATE_OTHER;
 }
 
-static const Expr *constant_like(Context *ctx, const Expr *e, int64_t value) {
-  return expr_integer(ctx, e->type.width, value);
-}
-
 static const Expr *bits_beside(Context *ctx, Kind zeros, const Expr *e) {
-  return expr_sub(ctx, constant_like(ctx, e, e->type.width), expr_bit_function(ctx, zeros, e), 0);
+  return expr_sub(ctx, expr_like(ctx, e, e->type.width), expr_bit_function(ctx, zeros, e), 0);
 }
 
 /* How many digits a value has in a base: by its bit length, or by one comparison for each. */
@@ -54,13 +50,13 @@ static const Expr *digits(Context *ctx, const Expr *value, Int base) {
   Arena *arena = &ctx->scratch;
   if (int_is_power_of_two(base))
     return expr_udiv_up(ctx, bits_beside(ctx, EXPR_CTLZ, value),
-                        constant_like(ctx, value, int_trailing_zeros(base)));
+                        expr_like(ctx, value, int_trailing_zeros(base)));
   ExprList terms = {0};
   Int most = range_max(arena, expr_range(ctx, value, UNSIGNED), UNSIGNED);
   for (Int power = int_from(arena, base.width, 1);; power = int_mul(arena, power, base)) {
     list_push(ctx, &terms,
               expr_min(ctx, expr_udiv(ctx, value, expr_constant(ctx, power)),
-                       constant_like(ctx, value, 1), UNSIGNED));
+                       expr_like(ctx, value, 1), UNSIGNED));
     if (int_less(int_div(arena, most, base, UNSIGNED), power, UNSIGNED))
       return expr_sum(ctx, terms.items, terms.count, 0);
     if (terms.count == MOST_DIGITS_COMPARED)
@@ -82,7 +78,7 @@ static Limit dividing(const Solver *solver, const Test *test, const Sequence *se
   }
   if (!comparison_is_greater(comparison))
     return (Limit){0};
-  const Expr *zero = constant_like(ctx, first, 0);
+  const Expr *zero = expr_like(ctx, first, 0);
   const Expr *least = expr_offset(ctx, test->right, comparison_is_strict(comparison));
   if (!prove(solver->entry, comparison_with_sign(CMP_UGT, comparison_sign(comparison)), least,
              zero))
@@ -101,21 +97,20 @@ static Limit dividing(const Solver *solver, const Test *test, const Sequence *se
 static Limit halving_up(const Solver *solver, const Test *test, const Sequence *sequence) {
   Context *ctx = solver->ctx;
   const Expr *first = sequence->first;
-  const Expr *one = constant_like(ctx, first, 1);
+  const Expr *one = expr_like(ctx, first, 1);
   Sign sign = comparison_sign(test->comparison);
   const Expr *above_one =
       condition_compare(ctx, comparison_with_sign(CMP_UGT, sign), test->left, one);
   const Expr *at_least_two = condition_compare(ctx, comparison_with_sign(CMP_UGE, sign), test->left,
-                                               constant_like(ctx, first, 2));
+                                               expr_like(ctx, first, 2));
   const Expr *stay = test_with(solver, test, test->left);
   if (!expr_same(stay, above_one) && !expr_same(stay, at_least_two))
     return (Limit){0};
   const Expr *less = expr_offset(ctx, simplify(solver->entry, expr_max(ctx, first, one, sign)), -1);
   Limit limit = limit_exact(bits_beside(ctx, EXPR_CTLZ, less));
   if (sequence->product->kind == EXPR_UDIV && sign == UNSIGNED) /* the highest value goes to 0 */
-    limit.count =
-        expr_select(ctx, condition_compare(ctx, CMP_EQ, first, constant_like(ctx, first, -1)), one,
-                    limit.count);
+    limit.count = expr_select(ctx, condition_compare(ctx, CMP_EQ, first, expr_like(ctx, first, -1)),
+                              one, limit.count);
   return limit;
 }
 
@@ -140,7 +135,7 @@ static void keep_product_in_type(const Solver *solver, const Test *test, const S
     return;
   }
   const Expr *first = sequence->first;
-  bool known = expr_is_constant(first) && !expr_is_zero(first);
+  bool known = expr_is_nonzero_constant(first);
   top = known ? last_multiple(arena, first->value, factor, sign) : int_offset(arena, top, 1);
   const Expr *passes = condition_not(ctx, test_with(solver, test, expr_constant(ctx, top)));
   if (known && int_is_power_of_two(first->value) && int_is_power_of_two(factor))
@@ -159,19 +154,19 @@ static Limit multiplying(const Solver *solver, const Test *test, const Sequence 
     return (Limit){0};
   if (test->comparison == CMP_NE && expr_is_zero(test->right) && !int_bit(factor->value, 0))
     return limit_exact(expr_udiv_up(ctx, bits_beside(ctx, EXPR_CTTZ, first),
-                                    constant_like(ctx, first, int_trailing_zeros(factor->value))));
+                                    expr_like(ctx, first, int_trailing_zeros(factor->value))));
   Sign sign = comparison_sign(test->comparison);
   if (!comparison_is_less(test->comparison) || int_needed_bits(factor->value, UNSIGNED) < 2 ||
       (sign == SIGNED && !prove_with_constant(solver->entry, CMP_SGE, first, 0)))
     return (Limit){0};
   bool strict = comparison_is_strict(test->comparison);
-  const Expr *bound = expr_max(ctx, test->right, constant_like(ctx, first, strict), sign);
+  const Expr *bound = expr_max(ctx, test->right, expr_like(ctx, first, strict), sign);
   bound = expr_offset(ctx, simplify(solver->entry, bound), -(int64_t)strict);
   Limit limit =
       limit_exact(digits(ctx, expr_udiv(ctx, bound, at_least_one(solver, first)), factor->value));
-  if (!limit.count || !digits(ctx, constant_like(ctx, first, -1), factor->value))
+  if (!limit.count || !digits(ctx, expr_like(ctx, first, -1), factor->value))
     return (Limit){0};
-  const Expr *grows = condition_compare(ctx, CMP_NE, first, constant_like(ctx, first, 0));
+  const Expr *grows = condition_versus_zero(ctx, CMP_NE, first);
   limit_require(solver, &limit,
                 condition_or(ctx, grows, condition_not(ctx, test_with(solver, test, first))));
   keep_product_in_type(solver, test, sequence, &limit);
@@ -199,7 +194,7 @@ Limit count_digits(const Solver *solver, const Test *test) {
 static Limit zeros_before_a_one(const Solver *solver, Kind zeros, const Expr *bits) {
   Context *ctx = solver->ctx;
   Limit limit = limit_exact(expr_bit_function(ctx, zeros, bits));
-  limit_require(solver, &limit, condition_compare(ctx, CMP_NE, bits, constant_like(ctx, bits, 0)));
+  limit_require(solver, &limit, condition_versus_zero(ctx, CMP_NE, bits));
   return limit;
 }
 
@@ -216,7 +211,7 @@ static Limit scan_by_position(const Solver *solver, const Expr *quotient, bool w
   const Expr *word = quotient->operands[0];
   const Expr *power = quotient->operands[1];
   if (!expr_precedes(word, solver->loop) || power->kind != EXPR_POW ||
-      power->operands[0] != constant_like(ctx, word, 2) || !is_counter(solver, power->operands[1]))
+      power->operands[0] != expr_like(ctx, word, 2) || !is_counter(solver, power->operands[1]))
     return (Limit){0};
   const Expr *position = power->operands[1]->operands[0];
   const Expr *step = power->operands[1]->operands[1];
@@ -226,7 +221,7 @@ static Limit scan_by_position(const Solver *solver, const Expr *quotient, bool w
                               expr_udiv(ctx, word, expr_pow(ctx, power->operands[0], position)));
   if (!expr_is_all_ones(step))
     return (Limit){0};
-  const Expr *above = expr_sub(ctx, constant_like(ctx, word, word->type.width - 1), position, 0);
+  const Expr *above = expr_sub(ctx, expr_like(ctx, word, word->type.width - 1), position, 0);
   return zeros_before_a_one(solver, EXPR_CTLZ,
                             expr_mul(ctx, word, expr_pow(ctx, power->operands[0], above), 0));
 }
@@ -264,7 +259,7 @@ static bool fails_when_settled(const Solver *solver, const Test *test, const Var
                                int64_t value) {
   Context *ctx = solver->ctx;
   const Expr *stay = expr_replace(ctx, test_with(solver, test, test->left), variable->symbol,
-                                  constant_like(ctx, variable->symbol, value));
+                                  expr_like(ctx, variable->symbol, value));
   return stay && prove_condition(solver->entry, condition_not(ctx, stay));
 }
 
@@ -292,5 +287,5 @@ Limit count_settling(const Solver *solver, const Test *test) {
   if (progression.update != UPDATE_MULTIPLY && progression.update != UPDATE_DIVIDE_SIGNED &&
       !may_be_negative)
     bits = int_needed_bits(known_max(solver->entry, variable->start), UNSIGNED);
-  return (Limit){.most = constant_like(ctx, factor, (bits + bits_per_step - 1) / bits_per_step)};
+  return (Limit){.most = expr_like(ctx, factor, (bits + bits_per_step - 1) / bits_per_step)};
 }

@@ -9,14 +9,6 @@ static const Expr *difference_of(const Solver *solver, const Test *test, Compari
   return is_counter(solver, difference) ? difference : NULL;
 }
 
-static const Expr *is_zero(Context *ctx, const Expr *e) {
-  return condition_compare(ctx, CMP_EQ, e, expr_integer(ctx, e->type.width, 0));
-}
-
-static const Expr *is_not_zero(Context *ctx, const Expr *e) {
-  return condition_compare(ctx, CMP_NE, e, expr_integer(ctx, e->type.width, 0));
-}
-
 /* Whether the counter would be poison before it came round to its start. */
 static bool never_turns(const Solver *solver, const Test *test) {
   return expr_precedes(test->right, solver->loop) && (test->left->flags | test->left->use_flags);
@@ -29,7 +21,8 @@ static Limit head_on(const Solver *solver, const Test *test, const Expr *gap, bo
   const Expr *stride = downwards ? expr_negate(ctx, gap->operands[1]) : gap->operands[1];
   Limit limit = limit_exact(expr_udiv(ctx, distance, at_least_one(solver, stride)));
   limit_require(solver, &limit,
-                condition_or(ctx, is_not_zero(ctx, stride), is_zero(ctx, distance)));
+                condition_or(ctx, condition_versus_zero(ctx, CMP_NE, stride),
+                             condition_versus_zero(ctx, CMP_EQ, distance)));
   limit_protect(solver, &limit, test, distance);
   return limit;
 }
@@ -64,7 +57,8 @@ static Limit by_constant_step(const Solver *solver, const Test *test, const Expr
   }
   if (twos)
     limit_require(solver, &limit,
-                  is_zero(ctx, expr_urem(ctx, expr_negate(ctx, gap->operands[0]), power)));
+                  condition_versus_zero(ctx, CMP_EQ,
+                                        expr_urem(ctx, expr_negate(ctx, gap->operands[0]), power)));
   if (limit.ends_if && direct && is_counter(solver, test->left) &&
       expr_precedes(test->right, solver->loop))
     limit.lesson = expr_with_flags(ctx, test->left->canonical, FLAG_NW);
@@ -87,7 +81,8 @@ static Limit by_any_step(const Solver *solver, const Test *test, const Expr *gap
   limit_require(solver, &limit,
                 condition_compare(ctx, CMP_ULE, twos, expr_bit_function(ctx, EXPR_CTTZ, distance)));
   limit_protect(solver, &limit, test,
-                expr_select(ctx, is_zero(ctx, distance), distance, expr_integer(ctx, width, -1)));
+                expr_select(ctx, condition_versus_zero(ctx, CMP_EQ, distance), distance,
+                            expr_integer(ctx, width, -1)));
   return limit;
 }
 
@@ -100,18 +95,18 @@ static Limit by_symbolic_step(const Solver *solver, const Test *test, const Expr
     if (prove_with_constant(solver->entry, CMP_SLE, step, 0))
       return head_on(solver, test, gap, true);
     Limit limit = head_on(solver, test, gap, false);
-    const Expr *falls =
-        condition_compare(ctx, CMP_SLT, step, expr_integer(ctx, step->type.width, 0));
+    const Expr *falls = condition_versus_zero(ctx, CMP_SLT, step);
     limit.count = expr_select(ctx, falls, head_on(solver, test, gap, true).count, limit.count);
     limit_protect(solver, &limit, test,
-                  expr_select(ctx, is_zero(ctx, gap->operands[0]), gap->operands[0],
-                              expr_integer(ctx, step->type.width, -1)));
+                  expr_select(ctx, condition_versus_zero(ctx, CMP_EQ, gap->operands[0]),
+                              gap->operands[0], expr_like(ctx, step, -1)));
     return limit;
   }
   for (int downwards = 0; downwards < 2; downwards++) {
     const Expr *stride = downwards ? expr_negate(ctx, step) : step;
     const Expr *distance = downwards ? gap->operands[0] : expr_negate(ctx, gap->operands[0]);
-    const Expr *divides = is_zero(ctx, expr_urem(ctx, distance, at_least_one(solver, stride)));
+    const Expr *divides =
+        condition_versus_zero(ctx, CMP_EQ, expr_urem(ctx, distance, at_least_one(solver, stride)));
 
     bool known = prove_with_constant(solver->entry, CMP_NE, stride, 0) &&
                  divides_distance(solver, stride, distance);
@@ -140,12 +135,13 @@ Limit count_while_equal(const Solver *solver, const Test *test) {
     return (Limit){0};
   const Expr *start = gap->operands[0];
   uint32_t width = start->type.width;
-  Limit limit = limit_exact(expr_select(ctx, is_zero(ctx, start), expr_integer(ctx, width, 1),
-                                        expr_integer(ctx, width, 0)));
+  Limit limit = limit_exact(expr_select(ctx, condition_versus_zero(ctx, CMP_EQ, start),
+                                        expr_integer(ctx, width, 1), expr_integer(ctx, width, 0)));
   if (solver->sole || solver->problem->by_hand ||
       knowledge_is_safe(solver->entry, gap->operands[1], start)) {
     limit_require(solver, &limit,
-                  condition_or(ctx, is_not_zero(ctx, gap->operands[1]), is_not_zero(ctx, start)));
+                  condition_or(ctx, condition_versus_zero(ctx, CMP_NE, gap->operands[1]),
+                               condition_versus_zero(ctx, CMP_NE, start)));
     return limit;
   }
   return (Limit){0};

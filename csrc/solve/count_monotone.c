@@ -16,7 +16,7 @@ static const Variable *variable_before(const Solver *solver, const Expr *e) {
 }
 
 static const Variable *variable_at(const Solver *solver, const Expr *e) {
-  bool cast = e->kind == EXPR_PTRTOINT || e->kind == EXPR_PTRTOADDR;
+  bool cast = expr_is_pointer_cast(e);
   return loop_variable(solver->loop, cast ? e->operands[0] : e);
 }
 

@@ -100,7 +100,7 @@ Limit count_narrowed(const Solver *solver, const Test *test) {
   if (limit.count && limit.ends_if && condition_is_disjunction(stay) && is_counter(solver, narrow))
     limit.obstacle = (Claim){&NARROW_COUNTER, narrow, limit.count, limit.ends_if, solver->place};
   if (limit.count) {
-    const Expr *wide = expr_integer(solver->ctx, test->left->type.width, 0);
+    const Expr *wide = expr_like(solver->ctx, test->left, 0);
     widen_counts(solver->ctx, &limit.count, &wide);
   }
   return limit;
@@ -124,8 +124,7 @@ static Int threshold(Arena *arena, const Expr *e, Int y) {
 static bool is_rising_function(const Expr *e) {
   if (e->kind == EXPR_MUL)
     return e->count == 2 && expr_is_constant(e->operands[0]) && expr_has_flag(e, UNSIGNED);
-  return e->kind == EXPR_ZEXT || (e->kind == EXPR_UDIV && expr_is_constant(e->operands[1]) &&
-                                  !expr_is_zero(e->operands[1]));
+  return e->kind == EXPR_ZEXT || (e->kind == EXPR_UDIV && expr_is_nonzero_constant(e->operands[1]));
 }
 
 /* A rising function starts at zero, so equal thresholds enclose all of its values or none. */
@@ -152,7 +151,7 @@ Limit count_preimage(const Solver *solver, const Test *test) {
   bool progress = false;
   while (!range_is_full(range) && !range_is_empty(range)) {
     const Expr *negated = expr_negated_operand(e);
-    if (e->kind == EXPR_ADD && e->count == 2 && expr_is_constant(e->operands[0])) {
+    if (expr_is_offset(e)) {
       range = range_offset(arena, range, int_negate(arena, e->operands[0]->value));
     } else if (negated) {
       range = range_negate(arena, range);

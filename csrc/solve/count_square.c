@@ -12,7 +12,7 @@ static const Expr *root_of_start(const Solver *solver, const Expr *rec) {
       !expr_is_constant(rec->operands[0]) || int_is_negative(rec->operands[0]->value))
     return NULL;
   const Expr *root = expr_bit_function(ctx, EXPR_ISQRT, rec->operands[0]);
-  const Expr *counter = expr_affine(ctx, root, expr_integer(ctx, rec->type.width, 1), rec->loop, 0);
+  const Expr *counter = expr_affine(ctx, root, expr_like(ctx, rec, 1), rec->loop, 0);
   return expr_same(expr_mul(ctx, counter, counter, 0), rec) ? root : NULL;
 }
 

@@ -64,10 +64,10 @@ Limit count_peeled(const Solver *solver, const Expr *stay) {
   if (!limit.count || !may_read(solver, limit.count, first) ||
       (limit.ends_if && !may_read(solver, limit.ends_if, first)))
     return (Limit){0};
-  const Expr *most = limit.most ? limit.most : expr_integer(ctx, limit.count->type.width, -1);
+  const Expr *most = limit.most ? limit.most : expr_like(ctx, limit.count, -1);
   const Expr *count = one_more(ctx, limit.count, most);
   return (Limit){
-      .count = expr_select(ctx, first, count, expr_integer(ctx, count->type.width, 0)),
+      .count = expr_select(ctx, first, count, expr_like(ctx, count, 0)),
       .most = one_more(ctx, most, most),
       .ends_if = limit.ends_if ? condition_or(ctx, limit.ends_if, condition_not(ctx, first)) : NULL,
       .predicates = limit.predicates};

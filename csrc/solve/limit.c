@@ -111,7 +111,7 @@ bool is_counter(const Solver *solver, const Expr *e) {
 /* Or zero. A declared range of vscale promises a power of two. */
 bool is_power_of_two(const Solver *solver, const Expr *e) {
   Context *ctx = solver->ctx;
-  if (e->kind == EXPR_MUL && e->count == 2 && expr_is_constant(e->operands[0]))
+  if (expr_is_scaled(e))
     return int_is_power_of_two(e->operands[0]->value) && is_power_of_two(solver, e->operands[1]);
   if (e->kind == EXPR_VSCALE)
     return !int_is_zero(ctx->vscale.high);
@@ -126,7 +126,7 @@ bool divides_distance(const Solver *solver, const Expr *stride, const Expr *dist
   Context *ctx = solver->ctx;
   Knowledge *entry = solver->entry;
   if (expr_is_constant(stride) &&
-      int_is_zero(int_rem(&ctx->scratch, known_multiple(entry, distance), stride->value, UNSIGNED)))
+      int_divides(&ctx->scratch, stride->value, known_multiple(entry, distance)))
     return true;
   if (expr_is_constant(stride) && int_is_power_of_two(stride->value))
     return prove_with_constant(entry, CMP_EQ, expr_urem(ctx, distance, stride), 0);
@@ -140,7 +140,7 @@ bool divides_distance(const Solver *solver, const Expr *stride, const Expr *dist
 const Expr *at_least_one(const Solver *solver, const Expr *e) {
   if (prove_with_constant(solver->entry, CMP_NE, e, 0))
     return e;
-  return expr_max(solver->ctx, e, expr_integer(solver->ctx, e->type.width, 1), UNSIGNED);
+  return expr_max(solver->ctx, e, expr_like(solver->ctx, e, 1), UNSIGNED);
 }
 
 void widen_counts(Context *ctx, const Expr **a, const Expr **b) {
@@ -167,7 +167,7 @@ static const Expr *count_against(const Solver *solver, const Limit *limit, const
                           prove(knowledge_with(solver->entry, condition_not(ctx, limit->ends_if)),
                                 CMP_UGE, count, rival)))
     return count;
-  return expr_select(ctx, limit->ends_if, count, expr_integer(ctx, count->type.width, -1));
+  return expr_select(ctx, limit->ends_if, count, expr_like(ctx, count, -1));
 }
 
 static void merge_bounds(const Solver *solver, Limit *merged, const Limit *a, const Limit *b,

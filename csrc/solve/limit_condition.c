@@ -203,8 +203,7 @@ static Limit limit_given(const Solver *solver, const Expr *stay, const Expr *fix
   if (limit.ends_if)
     limit.ends_if = condition_or(ctx, limit.ends_if, condition_not(ctx, fixed));
   if (limit.count)
-    limit.count =
-        expr_select(ctx, fixed, limit.count, expr_integer(ctx, limit.count->type.width, 0));
+    limit.count = expr_select(ctx, fixed, limit.count, expr_like(ctx, limit.count, 0));
   return limit;
 }
 

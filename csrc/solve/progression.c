@@ -62,8 +62,7 @@ static const Expr *with_plain_tests(Rewriter *rewriter, const Expr *e,
                                     const Expr *const *operands) {
   Context *ctx = rewriter->ctx;
   e = rewriter_rebuild(rewriter, e, operands);
-  if (e && (e->kind == EXPR_TRUNC || expr_is_extension(e)) &&
-      is_choice_of_constants(e->operands[0]))
+  if (e && expr_is_resize(e) && is_choice_of_constants(e->operands[0]))
     return expr_select(ctx, e->operands[0]->operands[0],
                        expr_rebuild(ctx, e, &e->operands[0]->operands[1], 0),
                        expr_rebuild(ctx, e, &e->operands[0]->operands[2], 0));
@@ -182,8 +181,8 @@ const Expr *expr_initial(Context *ctx, const Expr *e, const Loop *loop) {
 }
 
 static bool is_quotient_of(const Expr *e, const Expr *dividend) {
-  return e->kind == EXPR_UDIV && e->operands[0] == dividend && expr_is_constant(e->operands[1]) &&
-         !expr_is_zero(e->operands[1]);
+  return e->kind == EXPR_UDIV && e->operands[0] == dividend &&
+         expr_is_nonzero_constant(e->operands[1]);
 }
 
 Progression progression_of(Context *ctx, const Loop *loop, const Variable *variable) {
@@ -193,7 +192,7 @@ Progression progression_of(Context *ctx, const Loop *loop, const Variable *varia
     return (Progression){UPDATE_OTHER, NULL};
   if (is_quotient_of(next, symbol))
     return (Progression){UPDATE_DIVIDE, next->operands[1]};
-  const Expr *one = expr_integer(ctx, symbol->type.width, 1);
+  const Expr *one = expr_like(ctx, symbol, 1);
   const Expr *two = expr_add(ctx, one, one, 0);
   if (next->kind == EXPR_SELECT && is_quotient_of(next->operands[2], symbol) &&
       expr_same(next, expr_sdiv_by_positive(ctx, symbol, next->operands[2]->operands[1])))

@@ -43,7 +43,7 @@ static bool by_forms(Knowledge *knowledge, const Goal *goal, Sign sign) {
 static bool by_difference(Knowledge *knowledge, const Goal *goal) {
   Context *ctx = knowledge->store.ctx;
   Goal difference = {goal->comparison, expr_sub(ctx, goal->a, goal->b, 0),
-                     expr_integer(ctx, goal->a->type.width, 0)};
+                     expr_like(ctx, goal->a, 0)};
   return by_ranges(knowledge, &difference, UNSIGNED) || by_ranges(knowledge, &difference, SIGNED);
 }
 
@@ -82,7 +82,7 @@ bool prove(Knowledge *knowledge, Comparison comparison, const Expr *a, const Exp
 }
 
 bool prove_with_constant(Knowledge *knowledge, Comparison comparison, const Expr *a, int64_t b) {
-  return prove(knowledge, comparison, a, expr_integer(knowledge->store.ctx, a->type.width, b));
+  return prove(knowledge, comparison, a, expr_like(knowledge->store.ctx, a, b));
 }
 
 /* A recurrence with the same step direction that starts no further out and steps no further stays

@@ -16,10 +16,6 @@ static bool add_travel(Knowledge *knowledge, const Expr *rec, Sign step_sign, Fo
   return form_add(form, &travel, step);
 }
 
-static bool is_scaled(const Expr *e) {
-  return e->kind == EXPR_MUL && e->count == 2 && expr_is_constant(e->operands[0]);
-}
-
 /* The value of a sum, multiple or affine recurrence on the word of its flag, or the hypothesis. */
 static bool read_by_flag(Knowledge *knowledge, const Expr *e, Sign sign, Form *form) {
   bool supposed = knowledge->hypothesis.rec && expr_same(knowledge->hypothesis.rec, e) &&
@@ -32,7 +28,7 @@ static bool read_by_flag(Knowledge *knowledge, const Expr *e, Sign sign, Form *f
                       form);
   }
   Wide factor = 1;
-  bool scaled = is_scaled(e) && wide_from_int(e->operands[0]->value, sign, &factor);
+  bool scaled = expr_is_scaled(e) && wide_from_int(e->operands[0]->value, sign, &factor);
   *form = form_constant(0);
   for (uint32_t i = scaled; (scaled || e->kind == EXPR_ADD) && i < e->count; i++) {
     Form term = knowledge_read(knowledge, e->operands[i], sign);
@@ -55,7 +51,7 @@ static bool read_congruent(Knowledge *knowledge, const Expr *e, Sign sign, uint3
     return read_congruent(knowledge, e->operands[0], sign, depth + 1, form) &&
            add_travel(knowledge, e, SIGNED, form);
   Wide factor = 1;
-  bool scaled = is_scaled(e) && wide_from_int(e->operands[0]->value, SIGNED, &factor);
+  bool scaled = expr_is_scaled(e) && wide_from_int(e->operands[0]->value, SIGNED, &factor);
   if (!open || (!scaled && e->kind != EXPR_ADD) || e->count > MOST_TERMS) {
     if (depth)
       *form = knowledge_read(knowledge, e, sign);

@@ -107,11 +107,11 @@ static void refine_operands(Knowledge *knowledge, const Expr *e, Bounds known, u
     Comparison side = comparison_with_sign(kind_is_max(e->kind) ? CMP_ULE : CMP_UGE, sign);
     for (uint32_t i = 0; i < e->count; i++)
       refine_to(knowledge, e->operands[i], range_allowed_by(arena, side, range), depth);
-  } else if (e->kind == EXPR_ADD && e->count == 2 && expr_is_constant(first)) {
+  } else if (expr_is_offset(e)) {
     for (sign = UNSIGNED; sign <= SIGNED; sign++)
       refine_to(knowledge, last,
                 range_offset(arena, known.range[sign], int_negate(arena, first->value)), depth);
-  } else if (e->kind == EXPR_UDIV && expr_is_constant(last) && !expr_is_zero(last)) {
+  } else if (e->kind == EXPR_UDIV && expr_is_nonzero_constant(last)) {
     refine_to(knowledge, first, dividends(arena, range, last->value), depth);
   } else if ((e->kind == EXPR_MUL || e->kind == EXPR_TRUNC) &&
              !range_contains(range, int_from(arena, e->type.width, 0))) {

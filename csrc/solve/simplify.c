@@ -64,7 +64,7 @@ static const Expr *without_round_trip(Knowledge *knowledge, const Expr *e) {
 static const Expr *without_remainder(Knowledge *knowledge, const Expr *e) {
   Context *ctx = knowledge->store.ctx;
   uint32_t zeros = int_trailing_zeros(known_multiple(knowledge, e->operands[0]));
-  return zeros >= e->type.width ? expr_integer(ctx, e->type.width, 0) : e;
+  return zeros >= e->type.width ? expr_like(ctx, e, 0) : e;
 }
 
 static const Expr *simplify_top(Knowledge *knowledge, const Expr *e) {

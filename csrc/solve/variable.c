@@ -11,10 +11,6 @@ typedef struct Situation {
   const Expr *next; /* unfolded, with the forms that are known so far */
 } Situation;
 
-static const Expr *constant_like(Context *ctx, const Expr *e, int64_t value) {
-  return expr_integer(ctx, e->type.width, value);
-}
-
 static const Expr *recurrence_from(Context *ctx, const Loop *loop, const Variable *variable,
                                    const Expr *next) {
   if (!has_only_known_values(ctx, next, loop, true))
@@ -101,21 +97,21 @@ static const Expr *divided(const Situation *situation) {
        !int_mul_overflows(arena, power, progression.factor->value, UNSIGNED); powers++)
     power = int_mul(arena, power, progression.factor->value);
   const Expr *divisor =
-      expr_geometric(ctx, constant_like(ctx, start, 1), progression.factor, situation->loop);
-  return expr_select(
-      ctx, condition_compare(ctx, CMP_ULT, iteration, constant_like(ctx, iteration, powers)),
-      expr_udiv(ctx, start, divisor), constant_like(ctx, start, 0));
+      expr_geometric(ctx, expr_like(ctx, start, 1), progression.factor, situation->loop);
+  return expr_select(ctx,
+                     condition_compare(ctx, CMP_ULT, iteration, expr_like(ctx, iteration, powers)),
+                     expr_udiv(ctx, start, divisor), expr_like(ctx, start, 0));
 }
 
 /* 0^k is 1 on the first iteration alone, however long the loop runs. */
 static const Expr *is_first_iteration(const Situation *situation) {
   Context *ctx = situation->ctx;
-  const Expr *zero = constant_like(ctx, situation->variable->symbol, 0);
+  const Expr *zero = expr_like(ctx, situation->variable->symbol, 0);
   const Expr *iteration = whole_iteration(situation, zero->type.width);
   if (iteration)
-    return condition_compare(ctx, CMP_EQ, iteration, constant_like(ctx, iteration, 0));
+    return condition_versus_zero(ctx, CMP_EQ, iteration);
   return condition_compare(
-      ctx, CMP_NE, expr_geometric(ctx, constant_like(ctx, zero, 1), zero, situation->loop), zero);
+      ctx, CMP_NE, expr_geometric(ctx, expr_like(ctx, zero, 1), zero, situation->loop), zero);
 }
 
 /* `later` is its value on the next iteration, in terms of recurrences alone. */
@@ -155,10 +151,10 @@ static const Expr *periodic(const Situation *situation) {
   if (!turn)
     return NULL;
   if (phases.count == 3)
-    turn = expr_urem(ctx, turn, constant_like(ctx, turn, 3));
+    turn = expr_urem(ctx, turn, expr_like(ctx, turn, 3));
   const Expr *form = phases.items[phases.count - 1];
   for (uint32_t i = phases.count - 1; i-- > 0;)
-    form = expr_select(ctx, condition_compare(ctx, CMP_EQ, turn, constant_like(ctx, turn, i)),
+    form = expr_select(ctx, condition_compare(ctx, CMP_EQ, turn, expr_like(ctx, turn, i)),
                        phases.items[i], form);
   return form;
 }
