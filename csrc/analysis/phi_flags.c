@@ -76,6 +76,31 @@ static void note_defined_step(State *state, const IrValue *phi, const Expr *rec)
     VECTOR_PUSH(&state->arena, steps, rec->operands[1]);
 }
 
+/* No flag can say of a falling recurrence that it does not pass zero, so the loop keeps a list. */
+static void add_countdown(State *state, const IrLoop *loop, const Expr *rec) {
+  ExprList *countdowns = &state->loops[loop->index].facts.countdowns;
+  rec = expr_address(state->ctx, rec);
+  if (countdowns->count < MOST_COUNTERS &&
+      list_find(countdowns->items, countdowns->count, rec) == countdowns->count)
+    VECTOR_PUSH(&state->arena, countdowns, rec);
+}
+
+static void note_countdown(State *state, const IrValue *phi, const IrValue *increment,
+                           const Expr *rec) {
+  const IrLoop *loop = phi->block->loop;
+  bool forbids = increment->opcode == IR_GETELEMENTPTR
+                     ? increment->flags & IR_NUSW
+                     : increment->opcode == IR_SUB && (increment->flags & IR_NUW);
+  if (!forbids || increment->operands[0] != phi || increment->block->loop != loop ||
+      !expr_is_negative(state->ctx, rec->operands[1]))
+    return;
+  unsigned fatal = slot_of(state, increment)->fatal;
+  if (fatal & FATAL_IN_ITERATION)
+    add_countdown(state, loop, rec_next(state->ctx, rec));
+  if ((fatal & FATAL_BY_BACKEDGE) || (slot_of(state, phi)->fatal & FATAL_IN_ITERATION))
+    add_countdown(state, loop, rec);
+}
+
 /* No object reaches the end of the address space, so a step within one does not wrap. */
 static bool steps_within_object(const State *state, const IrValue *phi, const Expr *step) {
   return ir_is_pointer(phi->type) && !phi->type->address_space && expr_is_constant(step) &&
@@ -95,6 +120,7 @@ const Expr *with_phi_flags(State *state, const IrValue *phi, const Expr *rec) {
   const IrValue *increment = phi_input(phi, true);
   explain_flags(ctx, (Claim){.rule = &INCREMENT_FLAGS, .subject = rec, .place = increment}, flags);
   explain_flags(ctx, (Claim){.rule = &CHECKED_FLAGS, .subject = rec, .place = increment}, checked);
+  note_countdown(state, phi, increment, rec);
   unsigned fatal = increment->block->loop == loop ? slot_of(state, increment)->fatal : 0;
   if ((fatal & FATAL_IN_ITERATION) ||
       (flags == FLAG_NUW && steps_within_object(state, phi, rec->operands[1])))

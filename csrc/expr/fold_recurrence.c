@@ -35,6 +35,14 @@ static Position latest_position(const ExprList *list) {
   return latest;
 }
 
+/* The given flags, with those that ranges show; none if the recurrence has none to keep. */
+static Flags flags_of_pair(Context *ctx, Kind kind, const Expr *other, const Expr *rec,
+                           Flags flags) {
+  const Expr *pair[] = {other, rec};
+  Draft draft = {.kind = kind, .flags = flags, .count = 2, .operands = pair};
+  return rec->flags & FLAGS_BOTH ? fold_implied_flags(ctx, &draft) : 0;
+}
+
 /* The sum's flags hold on every iteration, so also of the start; but only where the loop is
  * entered, and a node flag has to hold wherever its operands are defined. */
 static const Expr *shifted_start(Context *ctx, Split *split, Flags flags) {
@@ -52,12 +60,14 @@ const Expr *fold_add_invariants(Context *ctx, const Draft *sum) {
   const Expr *rec = split.rec;
   /* Other varying terms may be computed on some iterations only, and their sum's flag with them. */
   Flags flags = split.varying.count ? 0 : sum->flags;
+  Flags own = split.varying.count && split.invariant.count == 1
+                  ? flags_of_pair(ctx, EXPR_ADD, split.invariant.items[0], rec, 0)
+                  : flags;
   ExprList operands = {0};
   list_push(ctx, &operands, shifted_start(ctx, &split, flags));
   list_append(ctx, &operands, rec->operands + 1, rec->count - 1);
-  list_push(
-      ctx, &split.varying,
-      expr_rec(ctx, operands.items, operands.count, rec->loop, rec->flags & (flags | FLAG_NW)));
+  list_push(ctx, &split.varying,
+            expr_rec(ctx, operands.items, operands.count, rec->loop, rec->flags & (own | FLAG_NW)));
   return expr_sum(ctx, split.varying.items, split.varying.count, 0);
 }
 
@@ -95,10 +105,7 @@ const Expr *fold_add_recurrences(Context *ctx, const Draft *sum) {
 /* The new step is the difference of two successive products. It fits as an unsigned number when
  * they do; as a signed one it may not, unless the products lie on one side of zero. */
 static Flags scaled_flags(Context *ctx, const Expr *rec, const Expr *scale, Flags flags) {
-  const Expr *pair[] = {scale, rec};
-  Draft product = {
-      .kind = EXPR_MUL, .type = rec->type, .flags = flags, .count = 2, .operands = pair};
-  flags = rec->flags & FLAGS_BOTH ? fold_implied_flags(ctx, &product) & rec->flags : 0;
+  flags = flags_of_pair(ctx, EXPR_MUL, scale, rec, flags) & rec->flags;
   if (flags != FLAG_NSW)
     return flags;
   return flags & range_mul_flags(&ctx->scratch, expr_range(ctx, scale, SIGNED),

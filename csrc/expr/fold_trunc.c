@@ -14,18 +14,20 @@ static const Expr *truncate_cast(Context *ctx, const Draft *cast) {
                            : NULL;
 }
 
-/* Only where the result has no more new truncations than the one that it replaces. */
+/* Only where the result has no more new truncations than the one that it replaces, or they cancel.
+ */
 static const Expr *truncate_arithmetic(Context *ctx, const Draft *cast) {
   const Expr *a = cast->operands[0];
   if (a->kind != EXPR_ADD && a->kind != EXPR_MUL)
     return NULL;
   ExprList operands = {0};
   uint32_t new_truncations = 0;
-  for (uint32_t i = 0; i < a->count && new_truncations < 2; i++) {
+  for (uint32_t i = 0; i < a->count && new_truncations < 3; i++) {
     list_push(ctx, &operands, expr_resize(ctx, a->operands[i], cast->type.width, UNSIGNED));
     new_truncations += operands.items[i]->kind == EXPR_TRUNC && !expr_is_resize(a->operands[i]);
   }
-  return new_truncations < 2 ? expr_rebuild(ctx, a, operands.items, 0) : NULL;
+  const Expr *narrow = new_truncations < 3 ? expr_rebuild(ctx, a, operands.items, 0) : NULL;
+  return narrow && (new_truncations < 2 || expr_is_constant(narrow)) ? narrow : NULL;
 }
 
 static const Expr *truncate_recurrence(Context *ctx, const Draft *cast) {

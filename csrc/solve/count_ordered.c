@@ -143,7 +143,7 @@ static bool stays_in_type(const Walk *walk, const Expr *rec, bool falling) {
   Context *ctx = walk->ctx;
   Knowledge *entry = walk->solver->entry;
   falling = falling && walk->sign == UNSIGNED;
-  if (expr_has_flag(rec, walk->sign) && !falling)
+  if (falling ? rec_is_countdown(ctx, rec) : expr_has_flag(rec, walk->sign))
     return true;
   if (walk->sign == UNSIGNED && !falling && expr_has_flag(rec, SIGNED) &&
       prove_with_constant(entry, CMP_SGE, rec->operands[1], 0) &&

@@ -91,13 +91,21 @@ static bool fits_by_induction(Context *ctx, const Expr *rec, Sign sign, bool fal
   return fits;
 }
 
+bool rec_is_countdown(Context *ctx, const Expr *rec) {
+  const LoopFacts *facts = rec->loop->facts;
+  return facts && facts->countdowns.count &&
+         list_find(facts->countdowns.items, facts->countdowns.count, expr_address(ctx, rec)) <
+             facts->countdowns.count;
+}
+
 /* A flag of the other reading serves where the values stay on one side of the sign bit. */
 static bool fits_by_flags(Context *ctx, const Expr *rec, Sign sign, bool falling) {
   if (!falling && expr_has_flag(rec, sign))
     return true;
   if (falling && expr_has_flag(rec, UNSIGNED) && expr_is_non_negative(ctx, rec->operands[1]))
     return true;
-  return falling && expr_has_flag(rec, SIGNED) && expr_is_non_negative(ctx, rec);
+  return falling && (rec_is_countdown(ctx, rec) ||
+                     (expr_has_flag(rec, SIGNED) && expr_is_non_negative(ctx, rec)));
 }
 
 static bool stays_in_range(Context *ctx, const Expr *rec, Sign sign, bool falling) {

@@ -36,6 +36,7 @@ struct LoopFacts {
   const Guard *on_entry;
   const Guard *on_backedge; /* with those on entry */
   ExprList counters;        /* affine recurrences whose flags hold on every iteration that starts */
+  ExprList countdowns;      /* falling ones that do not pass zero on any iteration that starts */
   ExprList steps; /* of recurrences; for these to be poison would be undefined behaviour */
   VECTOR(Variable) variables;
 };
@@ -59,6 +60,9 @@ const Expr *expr_at_scope(Context *ctx, const Expr *e, const Loop *scope);
 /* The values that a counter can take in at most `most` steps; that has any width. */
 Range range_after_steps(Context *ctx, const Bounds *start, const Bounds *step, Int most,
                         Sign preferred);
+
+/* Whether it is among its loop's countdowns. */
+bool rec_is_countdown(Context *ctx, const Expr *rec);
 
 /* The flags of an affine recurrence that its range shows, and those that any proof here can. */
 Flags rec_flags_by_range(Context *ctx, const Expr *rec);
