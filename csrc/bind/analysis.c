@@ -1,6 +1,6 @@
 /* scev.Analysis: the context of a function. A function has the same methods, which ask its standard
  * analysis. */
-#include "bind/workbench.h"
+#include "bind/call.h"
 
 enum { FUNCTION_ANALYSIS = FUNCTION_SPARE };
 
@@ -58,7 +58,8 @@ static const IrValue *value_of_table(const Call *call, int table) {
   return value;
 }
 
-const IrValue *bind_check_ir_value(const Call *call, int index, const char *name) {
+/* A name, or a table from `f:values()`. */
+static const IrValue *check_ir_value(const Call *call, int index, const char *name) {
   lua_State *lua = call->lua;
   bool is_table = lua_istable(lua, index);
   const IrValue *value =
@@ -70,7 +71,7 @@ const IrValue *bind_check_ir_value(const Call *call, int index, const char *name
   return value;
 }
 
-const IrBlock *bind_check_ir_block(const Call *call, int index, const char *name) {
+static const IrBlock *check_ir_block(const Call *call, int index, const char *name) {
   int field = bind_option(call->lua, index, "name");
   Slice label = bind_check_text(call->lua, field ? field : index, name);
   const IrBlock *block = ir_find_block(call->analysis->function, label);
@@ -116,7 +117,7 @@ static int push_expr_of(const Call *call, const IrValue *value, int options) {
 
 static int describe_value(lua_State *lua) {
   Call call = bind_enter_analysis(lua, 1);
-  const IrValue *value = bind_check_ir_value(&call, 2, "value");
+  const IrValue *value = check_ir_value(&call, 2, "value");
   if (!ir_is_local(value))
     bind_wrong(lua, "value", "it is a global, and no argument or instruction");
   return bind_push_place(&call, value);
@@ -125,13 +126,13 @@ static int describe_value(lua_State *lua) {
 static int value_expr(lua_State *lua) {
   Call call = bind_enter_analysis(lua, 1);
   lua_settop(lua, 3);
-  return push_expr_of(&call, bind_check_ir_value(&call, 2, "value"), 3);
+  return push_expr_of(&call, check_ir_value(&call, 2, "value"), 3);
 }
 
 static int operand_expr(lua_State *lua) {
   Call call = bind_enter_analysis(lua, 1);
   lua_settop(lua, 4);
-  const IrValue *user = bind_check_ir_value(&call, 2, "instruction");
+  const IrValue *user = check_ir_value(&call, 2, "instruction");
   uint32_t count = user->kind == IR_INSTRUCTION ? user->operand_count : 0;
   lua_Unsigned place = (lua_Unsigned)lua_tointeger(lua, 3) - 1;
   if (place >= count)
@@ -140,7 +141,7 @@ static int operand_expr(lua_State *lua) {
 }
 
 static const IrValue *check_modelled_instruction(const Call *call) {
-  const IrValue *value = bind_check_ir_value(call, 2, "value");
+  const IrValue *value = check_ir_value(call, 2, "value");
   return value->kind == IR_INSTRUCTION && analysis_models(value->type) ? value : NULL;
 }
 
@@ -159,7 +160,7 @@ static int derivation(lua_State *lua) {
 
 static int condition(lua_State *lua) {
   Call call = bind_enter_analysis(lua, 1);
-  const IrValue *value = bind_check_ir_value(&call, 2, "value");
+  const IrValue *value = check_ir_value(&call, 2, "value");
   if (!ir_is_integer(value->type) || value->type->width != 1)
     bind_wrong(lua, "value", "it is not of type i1");
   return bind_push_expr(&call, analysis_condition(call.analysis, value));
@@ -168,7 +169,7 @@ static int condition(lua_State *lua) {
 static int at_block(lua_State *lua) {
   Call call = bind_enter_analysis(lua, 1);
   bool at_end = bind_check_word(lua, 3, "point", "start end", 0);
-  const IrBlock *block = bind_check_ir_block(&call, 2, "block");
+  const IrBlock *block = check_ir_block(&call, 2, "block");
   if (!block->reachable)
     bind_wrong(lua, "block", "it is unreachable, so nothing can be said of it");
   return bind_push_view(&call, at_end ? VIEW_END : VIEW_START, block);
@@ -189,8 +190,8 @@ static int function_loop(lua_State *lua) {
 
 static int dominates(lua_State *lua) {
   Call call = bind_enter_analysis(lua, 1);
-  const IrValue *value = bind_check_ir_value(&call, 2, "value");
-  const IrValue *user = bind_check_ir_value(&call, 3, "instruction");
+  const IrValue *value = check_ir_value(&call, 2, "value");
+  const IrValue *user = check_ir_value(&call, 3, "instruction");
   if (user->kind != IR_INSTRUCTION)
     bind_wrong(lua, "instruction", "it is an argument or a global");
   lua_pushboolean(lua, ir_value_dominates(value, user));
@@ -220,7 +221,7 @@ static int block_disposition(lua_State *lua) {
   Call call = bind_enter(lua, 1, EXPR_CLASS);
   if (!call.analysis)
     bind_wrong(lua, "self", "it is built by hand, and its context has no blocks");
-  Availability availability = {bind_check_ir_block(&call, 2, "block"), false};
+  Availability availability = {check_ir_block(&call, 2, "block"), false};
   if (expr_walk(call.ctx, call.self->target, find_unavailable, &availability))
     lua_pushliteral(lua, "does not dominate");
   else

@@ -75,7 +75,7 @@ void bind_open_module(lua_State *lua);
 void bind_open_function(lua_State *lua);
 void bind_open_report(lua_State *lua);
 void bind_open_run(lua_State *lua);
-void bind_open_workbench(lua_State *lua);
+void bind_open_context(lua_State *lua);
 void bind_open_gvn(lua_State *lua);
 void bind_open_claims(lua_State *lua);
 

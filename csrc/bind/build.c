@@ -1,6 +1,6 @@
 /* The folding constructors. Each is a method of contexts, which takes its operands one by one or
  * in a table with options, and of expressions, where the expression is the first operand. */
-#include "bind/workbench.h"
+#include "bind/call.h"
 
 /* Operations that are no kinds. */
 enum { BUILD_SUB = EXPR_ANY_SEQ + 1, BUILD_UREM, BUILD_UDIV_UP };

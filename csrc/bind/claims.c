@@ -1,7 +1,7 @@
 /* Lists of claims: making them, judging them, and writing them into a module. */
 #include "bind/claims.h"
 
-#include "bind/workbench.h"
+#include "bind/call.h"
 
 /* The analysis is nil where the claims come from a report. */
 enum { CLAIMS_FUNCTION = 1, CLAIMS_ANALYSIS, CLAIMS_SLOTS = CLAIMS_ANALYSIS };

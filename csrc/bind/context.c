@@ -1,5 +1,5 @@
 /* scev.Context: making and closing one. */
-#include "bind/workbench.h"
+#include "bind/call.h"
 
 static int new_context(lua_State *lua) {
   Limits limits = bind_check_limits(lua, 1, "");
@@ -80,7 +80,7 @@ static int methods_of(lua_State *lua) {
   return 1;
 }
 
-void bind_open_workbench(lua_State *lua) {
+void bind_open_context(lua_State *lua) {
   static const luaL_Reg METHODS[] = {{"close", close_context},
                                      {"__close", close_context},
                                      {"__gc", release},

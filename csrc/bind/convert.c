@@ -1,7 +1,7 @@
 /* Between Lua's plain values and options, words, flags, types and numbers. */
 #include <ctype.h>
 
-#include "bind/workbench.h"
+#include "bind/call.h"
 
 enum { LARGEST_ADDRESS_SPACE = (1 << 24) - 1 };
 

@@ -51,7 +51,7 @@ __attribute__((visibility("default"))) int luaopen_scev_core(lua_State *lua) {
   bind_open_function(lua);
   bind_open_report(lua);
   bind_open_run(lua);
-  bind_open_workbench(lua);
+  bind_open_context(lua);
   bind_open_gvn(lua);
   bind_open_claims(lua);
   return 1;

@@ -1,5 +1,5 @@
 /* scev.Count: asking how often a loop's backedge is taken, and reading the answer. */
-#include "bind/workbench.h"
+#include "bind/call.h"
 
 static const Rule UNDECLARED = {"count.undeclared", "The loop was declared without a count."};
 

@@ -1,5 +1,5 @@
 /* Symbols and loops that are declared by hand, and finding things by name. */
-#include "bind/workbench.h"
+#include "bind/call.h"
 
 /* The name as it is printed. */
 static Slice check_name(const Call *call, int index) {

@@ -1,5 +1,5 @@
 /* Derivations as plain tables. A step that is used twice is one table. */
-#include "bind/workbench.h"
+#include "bind/call.h"
 
 typedef struct Converter {
   const Call *call;

@@ -1,5 +1,5 @@
 /* Evaluating an expression on values from a Lua table. */
-#include "bind/workbench.h"
+#include "bind/call.h"
 
 enum { VALUES = 2, OPTIONS = 3 };
 

@@ -1,5 +1,5 @@
 /* scev.Expr: looking at an expression. */
-#include "bind/workbench.h"
+#include "bind/call.h"
 
 // clang-format off
 #define EXPR_FIELDS(X) \

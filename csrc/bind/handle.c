@@ -1,5 +1,5 @@
 /* The userdata of a context and of what belongs to it, and the start of each call on them. */
-#include "bind/workbench.h"
+#include "bind/call.h"
 
 const char CONTEXT_CLASS[] = "scev.Context";
 const char ANALYSIS_CLASS[] = "scev.Analysis";

@@ -1,5 +1,5 @@
 /* scev.Loop: where a loop stands. */
-#include "bind/workbench.h"
+#include "bind/call.h"
 
 // clang-format off
 #define LOOP_FIELDS(X) \

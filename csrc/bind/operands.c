@@ -1,5 +1,5 @@
 /* Expressions as arguments: what the library takes for granted of them is checked here. */
-#include "bind/workbench.h"
+#include "bind/call.h"
 
 /* A select on `and` and `or` is built by recursion, with one select for each comparison. */
 enum { LARGEST_SELECT_CONDITION = 2000 };
@@ -52,7 +52,7 @@ const Expr *bind_check_selector(const Call *call, int index, const char *name) {
   return check_selector(call, bind_check_condition(call, index, name), name);
 }
 
-const Expr *bind_as_value(const Call *call, const Expr *e, const char *name) {
+static const Expr *as_value(const Call *call, const Expr *e, const char *name) {
   Context *ctx = call->ctx;
   if (!kind_is_condition(e->kind))
     return e;
@@ -61,7 +61,7 @@ const Expr *bind_as_value(const Call *call, const Expr *e, const char *name) {
 }
 
 const Expr *bind_check_value(const Call *call, int index, const char *name) {
-  return bind_as_value(call, bind_check_expr(call, index, name), name);
+  return as_value(call, bind_check_expr(call, index, name), name);
 }
 
 const Expr *bind_check_like(const Call *call, int index, const char *name, uint32_t width) {

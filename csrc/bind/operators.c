@@ -1,5 +1,5 @@
 /* What builds on one expression: casts, shifts, comparisons, connectives and flags. */
-#include "bind/workbench.h"
+#include "bind/call.h"
 
 enum { CAST_RESIZE = EXPR_ANY_SEQ + 1, CAST_ANY_EXTEND };
 enum { SHIFT_LEFT, SHIFT_RIGHT, SHIFT_ARITHMETIC };

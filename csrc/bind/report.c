@@ -1,5 +1,5 @@
 /* f:report(): opt's text, from an analysis that lasts no longer than the call. */
-#include "bind/workbench.h"
+#include "bind/call.h"
 
 #define REPORTER_CLASS "scev.Reporter"
 

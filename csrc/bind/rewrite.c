@@ -1,5 +1,5 @@
 /* The rewrites that need no callback. */
-#include "bind/workbench.h"
+#include "bind/call.h"
 
 static const Expr *self_without_wrap_predicate(const Call *call) {
   return bind_refuse_wrap_predicate(call, call->self->target, "self");

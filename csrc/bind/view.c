@@ -1,6 +1,6 @@
 /* scev.View: a context with more known. A context answers the same questions, knowing nothing more.
  */
-#include "bind/workbench.h"
+#include "bind/call.h"
 
 /* It holds nodes and no guards, since those of a function last only until it is explained. */
 typedef struct View {

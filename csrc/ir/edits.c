@@ -4,25 +4,23 @@ IrEdits *ir_edits_new(Arena *arena, IrModule *module) {
   IrEdits *edits = ARENA_NEW(arena, IrEdits);
   *edits = (IrEdits){.arena = arena,
                      .module = module,
-                     .functions = ARENA_ARRAY(arena, FunctionEdits, module->functions.count),
-                     .appended.arena = arena};
+                     .functions = ARENA_ARRAY(arena, ValueEdits **, module->functions.count)};
   return edits;
 }
 
-static FunctionEdits *edits_of_function(IrEdits *edits, const IrFunction *function) {
-  FunctionEdits *own = &edits->functions[function->index];
-  if (!own->values)
-    *own = (FunctionEdits){ARENA_ARRAY(edits->arena, ValueEdits *, function->values.count),
-                           ARENA_ARRAY(edits->arena, bool, function->blocks.count)};
-  return own;
+static ValueEdits **edits_of_function(IrEdits *edits, const IrFunction *function) {
+  ValueEdits ***own = &edits->functions[function->index];
+  if (!*own)
+    *own = ARENA_ARRAY(edits->arena, ValueEdits *, function->values.count);
+  return *own;
 }
 
 static ValueEdits *edits_of(IrEdits *edits, const IrValue *value) {
   host_require(edits->arena->host, ir_is_local(value), "only what is in a function is edited");
-  ValueEdits **own = &edits_of_function(edits, value->block->function)->values[value->index];
+  ValueEdits **own = &edits_of_function(edits, value->block->function)[value->index];
   if (!*own) {
     *own = ARENA_NEW(edits->arena, ValueEdits);
-    (*own)->before.arena = (*own)->after.arena = edits->arena;
+    (*own)->before.arena = edits->arena;
   }
   return *own;
 }
@@ -38,12 +36,6 @@ void ir_delete(IrEdits *edits, const IrValue *instruction) {
 
 void ir_rewrite(IrEdits *edits, const IrValue *instruction, Slice lines) {
   edits_of(edits, instruction)->rewritten = ir_keep_for_lexer(edits->arena, lines);
-}
-
-void ir_delete_block(IrEdits *edits, const IrBlock *block) {
-  edits_of_function(edits, block->function)->deleted_blocks[block->index] = true;
-  for (uint32_t i = 0; i < block->instructions.count; i++)
-    ir_delete(edits, block->instructions.items[i]);
 }
 
 void ir_drop_flags(IrEdits *edits, const IrValue *instruction, uint32_t flags) {
@@ -65,42 +57,19 @@ void ir_drop_result_attributes(IrEdits *edits, const IrValue *call) {
   edits_of(edits, call)->drops_attributes = true;
 }
 
-static void rename_in(IrEdits *edits, const IrValue *instruction, const void *named, Slice name) {
-  Slice kept = ir_keep_for_lexer(edits->arena, name);
-  map_put(edits->arena, &edits_of(edits, instruction)->labels, named,
+void ir_replace_operand(IrEdits *edits, const IrValue *instruction, const IrValue *value,
+                        Slice operand) {
+  Slice kept = ir_keep_for_lexer(edits->arena, operand);
+  map_put(edits->arena, &edits_of(edits, instruction)->operands, value,
           arena_copy(edits->arena, &kept, sizeof kept));
 }
 
-void ir_replace_operand(IrEdits *edits, const IrValue *instruction, const IrValue *value,
-                        Slice operand) {
-  rename_in(edits, instruction, value, operand);
-}
-
-void ir_redirect(IrEdits *edits, const IrValue *terminator, const IrBlock *target, Slice label) {
-  rename_in(edits, terminator, target, label);
-}
-
-void ir_relabel_incoming(IrEdits *edits, const IrValue *phi, const IrBlock *from, Slice label) {
-  ir_redirect(edits, phi, from, label);
-}
-
-/* The lexer needs the zero byte, which the next lines overwrite. */
-static void add_lines(Text *text, Slice lines) {
+void ir_insert_before(IrEdits *edits, const IrValue *instruction, Slice lines) {
+  Text *text = &edits_of(edits, instruction)->before;
   text_slice(text, lines);
   text_char(text, '\n');
+  /* The lexer needs the zero byte, which the next lines overwrite. */
   *text_reserve(text, 1) = 0;
-}
-
-void ir_insert_before(IrEdits *edits, const IrValue *instruction, Slice lines) {
-  add_lines(&edits_of(edits, instruction)->before, lines);
-}
-
-void ir_insert_after(IrEdits *edits, const IrValue *instruction, Slice lines) {
-  add_lines(&edits_of(edits, instruction)->after, lines);
-}
-
-void ir_append(IrEdits *edits, Slice lines) {
-  add_lines(&edits->appended, lines);
 }
 
 void ir_allow_side_effects(IrEdits *edits) {

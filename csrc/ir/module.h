@@ -30,7 +30,7 @@ typedef enum IrLinkage {
 struct IrGlobal {
   IrGlobalKind kind;
   IrLinkage linkage;
-  bool constant, thread_local, unnamed_address, externally_initialized, has_section;
+  bool constant, externally_initialized;
   bool interposable;  /* the linker may choose a definition that means something else */
   uint64_t alignment; /* as written, or 0 */
   const IrType *value_type;

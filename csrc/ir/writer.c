@@ -11,8 +11,8 @@ typedef struct Writer {
   uint32_t done;   /* the source is copied or skipped up to here */
   uint32_t denial; /* the next of the module's effect_denials */
   const IrFunction *function;
-  const FunctionEdits *own;
-  const Map *labels; /* of the instruction at hand, or null */
+  ValueEdits *const *own;
+  const Map *operands; /* the replacements in the instruction at hand, or null */
 } Writer;
 
 static uint32_t offset_in_source(const Writer *writer, const char *place) {
@@ -53,7 +53,7 @@ static void copy_to(Writer *writer, uint32_t end) {
 /* What stands for the value that has this name, or nothing. */
 static Slice *replacement_of(const Writer *writer, Slice name) {
   const IrValue *value = name.bytes[0] == '%' ? ir_find_value(writer->function, name) : NULL;
-  ValueEdits *edits = value ? writer->own->values[value->index] : NULL;
+  ValueEdits *edits = value ? writer->own[value->index] : NULL;
   if (edits && edits->deleted && !edits->replacement.length)
     edits->replacement = slice_of("poison");
   return edits && edits->replacement.length ? &edits->replacement : NULL;
@@ -95,12 +95,9 @@ static Slice name_in_source(const Writer *writer, const Token *token) {
   return text_contents(&name);
 }
 
-static const Slice *new_label(const Writer *writer, Slice name) {
-  if (!writer->labels)
-    return NULL;
-  const void *named = ir_find_block(writer->function, name);
-  named = named ? named : ir_find_value(writer->function, name);
-  return named ? map_get(writer->labels, named) : NULL;
+static const Slice *own_replacement(const Writer *writer, Slice name) {
+  const IrValue *value = writer->operands ? ir_find_value(writer->function, name) : NULL;
+  return value ? map_get(writer->operands, value) : NULL;
 }
 
 static void copy_with_replacements(Writer *writer, uint32_t end) {
@@ -111,11 +108,11 @@ static void copy_with_replacements(Writer *writer, uint32_t end) {
     if (token->kind != TOKEN_LOCAL || ir_mentions_type(writer->module, token->text.bytes))
       continue;
     Slice name = name_in_source(writer, token);
-    const Slice *label = new_label(writer, name);
-    if (!label && !replacement_of(writer, name))
+    const Slice *operand = own_replacement(writer, name);
+    if (!operand && !replacement_of(writer, name))
       continue;
     copy_to(writer, token_offset(writer, &lexer));
-    write_name(writer, final_operand(writer, label ? *label : name));
+    write_name(writer, final_operand(writer, operand ? *operand : name));
     writer->done = offset_in_source(writer, token_end(token));
   }
   copy_to(writer, end);
@@ -215,25 +212,6 @@ static void omit_promises(Writer *writer, Lexer *lexer) {
   }
 }
 
-/* The lexer is at the type. */
-static void write_phi_entries(Writer *writer, const Lexer *lexer, const IrValue *phi) {
-  const char *separator = " [ ";
-  copy_to(writer, token_offset(writer, lexer));
-  text_slice(writer->text, phi->type->name);
-  for (uint32_t i = 0; i < phi->operand_count; i++) {
-    const Slice *label = map_get(writer->labels, phi->incoming[i]);
-    if (label && !label->length)
-      continue;
-    text_string(writer->text, separator);
-    write_name(writer, final_operand(writer, phi->operands[i]->name));
-    text_string(writer->text, ", ");
-    write_name(writer, label ? *label : phi->incoming[i]->name);
-    text_string(writer->text, " ]");
-    separator = ", [ ";
-  }
-  writer->done = phi->attachments;
-}
-
 static void omit_attachments(Writer *writer, const IrValue *instruction, uint32_t dropped) {
   Lexer lexer = lexer_at(writer->module->text, instruction->attachments);
   while (token_offset(writer, &lexer) < instruction->end) {
@@ -263,11 +241,9 @@ static void write_kept(Writer *writer, const IrValue *instruction, const ValueEd
   write_flags(writer, &lexer, instruction, edits->dropped_flags);
   if (edits->drops_attributes && ir_is_call(instruction))
     omit_promises(writer, &lexer);
-  writer->labels = edits->labels.count ? &edits->labels : NULL;
-  if (writer->labels && instruction->opcode == IR_PHI)
-    write_phi_entries(writer, &lexer, instruction);
+  writer->operands = edits->operands.count ? &edits->operands : NULL;
   copy_with_replacements(writer, instruction->attachments);
-  writer->labels = NULL;
+  writer->operands = NULL;
   if (edits->dropped_attachments)
     omit_attachments(writer, instruction, edits->dropped_attachments);
   copy_to(writer, instruction->end);
@@ -275,7 +251,7 @@ static void write_kept(Writer *writer, const IrValue *instruction, const ValueEd
 
 static void write_instruction(Writer *writer, const IrValue *instruction) {
   static const ValueEdits NO_EDITS = {0};
-  const ValueEdits *edits = writer->own->values[instruction->index];
+  const ValueEdits *edits = writer->own[instruction->index];
   if (!edits)
     edits = &NO_EDITS;
   insert_lines(writer, &edits->before);
@@ -290,7 +266,6 @@ static void write_instruction(Writer *writer, const IrValue *instruction) {
     write_new(writer, edits->rewritten);
     text_char(writer->text, '\n');
   }
-  insert_lines(writer, &edits->after);
 }
 
 static void write_label(Writer *writer, const IrBlock *block) {
@@ -318,12 +293,6 @@ static void write_function(Writer *writer) {
   const IrBlocks *blocks = &writer->function->blocks;
   for (uint32_t i = 0; i < blocks->count; i++) {
     const IrBlock *block = blocks->items[i];
-    if (writer->own->deleted_blocks[i]) {
-      copy_to(writer, i ? writer->done : block->start);
-      start_line(writer);
-      writer->done = end_of_line(writer, ir_terminator(block)->end);
-      continue;
-    }
     write_label(writer, block);
     for (uint32_t j = 0; j < block->instructions.count; j++)
       write_instruction(writer, block->instructions.items[j]);
@@ -338,17 +307,12 @@ void ir_write(Text *text, const IrEdits *edits) {
                    .module = module,
                    .done = (uint32_t)ir_byte_order_mark(module->text)};
   keywords_index(edits->arena, &writer.keywords);
-  text_reserve(text, module->text.length + edits->appended.length);
+  text_reserve(text, module->text.length);
   for (uint32_t i = 0; i < module->functions.count; i++) {
     writer.function = module->functions.items[i];
-    writer.own = &edits->functions[i];
-    if (writer.own->values)
+    writer.own = edits->functions[i];
+    if (writer.own)
       write_function(&writer);
   }
   copy_to(&writer, (uint32_t)module->text.length);
-  if (edits->appended.length) {
-    start_line(&writer);
-    text_char(text, '\n');
-    text_slice(text, text_contents(&edits->appended));
-  }
 }

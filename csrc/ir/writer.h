@@ -23,8 +23,6 @@ void ir_replace_operand(IrEdits *edits, const IrValue *instruction, const IrValu
 void ir_delete(IrEdits *edits, const IrValue *instruction);
 /* Puts other text in the place of an instruction. It may define the same name. */
 void ir_rewrite(IrEdits *edits, const IrValue *instruction, Slice lines);
-/* Removes a block's label and all its instructions. */
-void ir_delete_block(IrEdits *edits, const IrBlock *block);
 /* Of IR_OPTIONAL_FLAGS. */
 void ir_drop_flags(IrEdits *edits, const IrValue *instruction, uint32_t flags);
 /* All attachments but !dbg and !llvm.loop. */
@@ -33,16 +31,8 @@ void ir_drop_metadata(IrEdits *edits, const IrValue *instruction);
 void ir_drop_attachments(IrEdits *edits, const IrValue *instruction, uint32_t attachments);
 /* Those of a call's result that can make it poison or undefined behaviour. */
 void ir_drop_result_attributes(IrEdits *edits, const IrValue *call);
-/* The terminator's edges to `target` go to the block named `label` (with its `%`) instead. */
-void ir_redirect(IrEdits *edits, const IrValue *terminator, const IrBlock *target, Slice label);
-/* The phi's entries for `from` name `label` instead; an empty label removes them. */
-void ir_relabel_incoming(IrEdits *edits, const IrValue *phi, const IrBlock *from, Slice label);
 
 void ir_insert_before(IrEdits *edits, const IrValue *instruction, Slice lines);
-/* After a terminator, the lines are new blocks. */
-void ir_insert_after(IrEdits *edits, const IrValue *instruction, Slice lines);
-/* Declarations, globals and functions, for the end of the module. */
-void ir_append(IrEdits *edits, Slice lines);
 /* Removes, from every function and call, the attributes that deny side effects (memory, readnone,
  * willreturn, speculatable and so on), as inserted code that has some requires. */
 void ir_allow_side_effects(IrEdits *edits);

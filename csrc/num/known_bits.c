@@ -11,16 +11,8 @@ static bool overlap(Arena *arena, Int a, Int b) {
   return !int_is_zero(int_and(arena, a, b));
 }
 
-bool bits_allow(Arena *arena, KnownBits a, Int value) {
-  return !overlap(arena, a.zeros, value) && !overlap(arena, a.ones, int_not(arena, value));
-}
-
 uint32_t bits_trailing_zeros(KnownBits a) {
   return int_trailing_ones(a.zeros);
-}
-
-uint32_t bits_leading_zeros(KnownBits a) {
-  return int_leading_ones(a.zeros);
 }
 
 uint32_t bits_sign_bits(KnownBits a) {

@@ -27,10 +27,8 @@ static inline bool bits_are_unknown(KnownBits a) {
 }
 
 bool bits_are_constant(KnownBits a);
-bool bits_allow(Arena *arena, KnownBits a, Int value);
 /* The least numbers that every allowed value has. */
 uint32_t bits_trailing_zeros(KnownBits a);
-uint32_t bits_leading_zeros(KnownBits a);
 uint32_t bits_sign_bits(KnownBits a);
 Int bits_min(Arena *arena, KnownBits a, Sign sign);
 Int bits_max(Arena *arena, KnownBits a, Sign sign);

@@ -121,8 +121,7 @@ static void edit(Trial *trial, IrEdits *edits, const IrValue *instruction) {
   case 1: ir_drop_metadata(edits, instruction); break;
   case 2: ir_drop_result_attributes(edits, instruction); break;
   case 3: ir_insert_before(edits, instruction, slice_of("  ; before")); break;
-  case 4: ir_insert_after(edits, instruction, slice_of("  ; after")); break;
-  case 5:
+  case 4:
     if (!ir_is_terminator(instruction))
       ir_delete(edits, instruction);
     break;

@@ -85,31 +85,26 @@ static void inserting(Arena *arena) {
                                         "  ret i8 %x\n"
                                         "}");
   IrEdits *edits = ir_edits_new(arena, module);
-  const IrBlock *entry = test_block(module, "entry");
-  ir_insert_before(edits, test_value(module, "0"), slice_of("  call void @g(i8 0)"));
+  ir_insert_before(edits, test_value(module, "0"), slice_of("  %y = add i8 0, 0"));
   ir_rewrite(edits, test_value(module, "0"), slice_of("  %0 = add i8 2, 2"));
-  ir_redirect(edits, ir_terminator(entry), test_block(module, "side"), slice_of("%new"));
-  ir_insert_after(edits, ir_terminator(entry), slice_of("new:\n  ret i8 %0"));
-  ir_delete_block(edits, test_block(module, "side"));
-  ir_relabel_incoming(edits, test_value(module, "x"), test_block(module, "side"), slice_of(""));
-  ir_append(edits, slice_of("declare void @g(i8)"));
+  ir_replace_operand(edits, ir_terminator(test_block(module, "entry")), test_value(module, "c"),
+                     slice_of("true"));
   check_written(arena, module, edits,
                 "define i8 @f(i1 %c) {\n"
                 "entry: ; first\n"
-                "  call void @g(i8 0)\n"
+                "  %y = add i8 0, 0\n"
                 "  %7 = add i8 2, 2\n"
-                "  br i1 %c, label %new, label %join\n"
-                "new:\n"
-                "  ret i8 %7\n"
+                "  br i1 true, label %side, label %join\n"
+                "side:\n"
+                "  br label %join\n"
                 "join:\n"
-                "  %x = phi i8 [ %7, %entry ]\n"
+                "  %x = phi i8 [%7, %entry], [2, %side]\n"
                 "  ret i8 %x\n"
-                "}\n\n"
-                "declare void @g(i8)\n");
+                "}");
 }
 
 const Spec SPECS[] = {{"without edits the text is the same", unchanged},
                       {"uses are replaced, and numbered names stay valid", replacing},
                       {"flags, metadata and attributes are dropped", dropping},
-                      {"instructions and blocks are inserted and removed", inserting},
+                      {"instructions are inserted and rewritten", inserting},
                       {0}};

@@ -3,6 +3,11 @@
 
 enum { EXHAUSTIVE_WIDTH = 4 };
 
+static bool bits_allow(Arena *arena, KnownBits a, Int value) {
+  return int_is_zero(int_and(arena, a.zeros, value)) &&
+         int_equal(int_and(arena, a.ones, value), a.ones);
+}
+
 static KnownBits apply(Arena *arena, TestOperation operation, KnownBits a, KnownBits b) {
   switch (operation.kind) {
   case TEST_ADD: return bits_add(arena, a, b, operation.flags);
@@ -81,7 +86,6 @@ static void check_single(Arena *arena, const Members *a) {
     CHECK(bits_allow(arena, a->bits, least) && bits_allow(arena, a->bits, most));
     CHECK(!int_less(x, least, sign) && !int_less(most, x, sign));
     CHECK(bits_trailing_zeros(a->bits) <= int_trailing_zeros(x));
-    CHECK(bits_leading_zeros(a->bits) <= int_leading_zeros(x));
     CHECK(bits_sign_bits(a->bits) <= width + 1 - int_needed_bits(x, SIGNED));
     for (uint32_t other = width / 2 + 1; other <= width + 2; other += width / 4 + 1)
       CHECK(bits_allow(arena, bits_resize(arena, a->bits, other, sign),

@@ -58,8 +58,6 @@ static bool read_qualifiers(Reader *reader, IrGlobal *global) {
     } else if (keyword->class != KEYWORD_QUALIFIER) {
       return external;
     }
-    global->thread_local |= at_word(reader, "thread_local");
-    global->unnamed_address |= at_word(reader, "unnamed_addr");
     global->externally_initialized |= at_word(reader, "externally_initialized");
     advance(reader);
     skip_arguments(reader);
@@ -68,7 +66,6 @@ static bool read_qualifiers(Reader *reader, IrGlobal *global) {
 
 /* What variables and functions may both have after their names. False if there is none here. */
 static bool read_placement(Reader *reader, IrGlobal *global) {
-  global->has_section |= at_word(reader, "section");
   if (take_word(reader, "align"))
     global->alignment = read_alignment(reader);
   else if (take_word(reader, "section") || take_word(reader, "partition") ||

@@ -2,8 +2,8 @@
  *
  * The library trusts its caller, so every argument is checked here. Nothing below calls back into
  * Lua: tables are read raw, and what takes a callback is written in Lua. */
-#ifndef SCEV_BIND_WORKBENCH_H
-#define SCEV_BIND_WORKBENCH_H
+#ifndef SCEV_BIND_CALL_H
+#define SCEV_BIND_CALL_H
 
 #include "analysis/analysis.h"
 #include "bind/bind.h"
@@ -139,7 +139,6 @@ const Expr *bind_refuse_pointer(const Call *call, const Expr *e, const char *nam
 const Expr *bind_require_before(const Call *call, const Expr *e, const Loop *loop,
                                 const char *name);
 
-const Expr *bind_as_value(const Call *call, const Expr *e, const char *name);
 const Expr *bind_check_value(const Call *call, int index, const char *name);
 /* A value of that width, or a number. */
 const Expr *bind_check_like(const Call *call, int index, const char *name, uint32_t width);
@@ -169,9 +168,6 @@ void bind_append_declared(const Call *call, int slot);
 /* Starts a call on an analysis, or on the standard one of a function, which then takes its place on
  * the stack. */
 Call bind_enter_analysis(lua_State *lua, int index);
-/* A name, or a table from `f:values()` or `f:blocks()`. */
-const IrValue *bind_check_ir_value(const Call *call, int index, const char *name);
-const IrBlock *bind_check_ir_block(const Call *call, int index, const char *name);
 /* The expression of an argument, an instruction, a global or a constant expression, or null. */
 const Expr *bind_find_in_function(const Call *call, Slice name);
 
@@ -195,7 +191,7 @@ typedef enum ViewPlace { VIEW_ANYWHERE, VIEW_START, VIEW_END, VIEW_ENTRY, VIEW_B
 /* `target` is an IrBlock for its start or end, and a Loop for its entry or backedge. */
 int bind_push_view(const Call *call, ViewPlace place, const void *target);
 
-/* The openers that `bind_open_workbench` calls. */
+/* The openers that `bind_open_context` calls. */
 void bind_open_declare(lua_State *lua);
 void bind_open_build(lua_State *lua);
 void bind_open_operators(lua_State *lua);
