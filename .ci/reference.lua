@@ -4,7 +4,7 @@ local annotations = require "scev.interactive.annotations"
 
 local index = annotations.index()
 local FIRST = "scev Context View Expr Loop Count PredicatedLoop Module Function Analysed Analysis"
-local RECEIVERS = { Context = "ctx", Expr = "e", Loop = "L", Function = "f", Analysed = "f" }
+local RECEIVERS = { Context = "ctx", Expr = "e", Loop = "L", Function = "f", Analysed = "f", PredicatedLoop = "P", Displayed = "value" }
 
 local names, listed = {}, { ["scev.core"] = true }
 
@@ -59,8 +59,13 @@ local function write_class(class)
   if #class.text > 0 then
     print("\n" .. table.concat(class.text, "\n"))
   end
-  for _, parent in ipairs(class.parents) do
-    print(("\nIt has all that a %s has."):format(code(parent)))
+  local parents = {}
+  for place, parent in ipairs(class.parents) do
+    parents[place] = code(parent)
+  end
+  if #parents > 0 then
+    print(("
+It also has the members of %s."):format(table.concat(parents, " and ")))
   end
   local fields, calls = {}, {}
   for _, entry in ipairs(class) do
@@ -80,7 +85,10 @@ print [[
 # Reference
 
 `make reference` writes this page from the annotations in `lua/scev`, which editors and the REPL's
-`help` read too. `?` marks what may be `nil`. The [tour](tour.md) shows the calls in use.]]
+`help` read too. `?` marks what may be `nil`. The [tour](tour.md) shows the calls in use.
+
+This page and the [assertions for busted](tour.md#test-and-store) are the whole interface. `scev.core` and the other
+modules under `scev.` are private, and may change.]]
 
 reach(FIRST:gsub(" ", " scev.") --[[@as string]])
 local aliases = {}

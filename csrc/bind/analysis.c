@@ -2,8 +2,6 @@
  * analysis. */
 #include "bind/call.h"
 
-enum { FUNCTION_ANALYSIS = FUNCTION_SPARE };
-
 static void push_standard_analysis(lua_State *lua, int function) {
   bind_check_function(lua, function);
   lua_getiuservalue(lua, function, FUNCTION_ANALYSIS);

@@ -55,9 +55,9 @@ static inline Slice bind_check_slice(lua_State *lua, int argument) {
 #define MODULE_CLASS "scev.Module"
 #define FUNCTION_CLASS "scev.Function"
 
-/* User values. The spare ones are nil at first, and are for the caches of other layers. */
-enum { MODULE_TEXT = 1, MODULE_FUNCTIONS, MODULE_SPARE, MODULE_SLOTS = MODULE_SPARE + 1 };
-enum { FUNCTION_MODULE = 1, FUNCTION_SPARE, FUNCTION_SLOTS = FUNCTION_SPARE + 2 };
+/* User values. A function's standard analysis is nil until it is asked for. */
+enum { MODULE_TEXT = 1, MODULE_FUNCTIONS, MODULE_SLOTS = MODULE_FUNCTIONS };
+enum { FUNCTION_MODULE = 1, FUNCTION_ANALYSIS, FUNCTION_SLOTS = FUNCTION_ANALYSIS };
 
 IrModule *bind_check_module(lua_State *lua, int argument);
 const IrFunction *bind_check_function(lua_State *lua, int argument);

@@ -18,6 +18,18 @@ describe("the options of scev print", function()
     assert.not_matches("%-%->", counts)
   end)
 
+  it("choose functions, as those of the other commands do", function()
+    local source = ("define void @%s() {\n  ret void\n}\n"):rep(3):format("one", "two", "three")
+    for _, command in ipairs { "print", "print --json", "summary", "why", "delinearize" } do
+      local text = shell.run(("scev %s -f one -f @three -"):format(command), source).stdout
+      assert.matches("one.*three", text)
+      assert.not_matches("two", text)
+      local missing = shell.run(("scev %s -f four -"):format(command), source)
+      assert.same({ 1, "" }, { missing.status, missing.stdout })
+      assert.matches("no function four", missing.stderr)
+    end
+  end)
+
   for setting, message in pairs {
     ["max_depth=1"] = "'max_depth' is none of max_arith_depth, ",
     ["max_arith_depth=1000"] = "a limit is an integer from 0 to 128",

@@ -38,7 +38,7 @@ describe("scev FILE", function()
     assert.equal("@flat has no loops.\n", output "--function flat")
     assert.matches("^@grid\n└─ loop for.j[^@]*$", output "--loop for.j")
     for words, message in pairs {
-      ["--function nope"] = "no function 'nope'",
+      ["--function nope"] = "no function nope has a body",
       ["--function other --loop for.j"] = "no loop 'for.j' in other",
       ["why --value nope"] = "no value 'nope'",
     } do

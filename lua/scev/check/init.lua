@@ -7,10 +7,10 @@ local check = {}
 
 ---@class scev.CheckOptions
 ---@field claims? string a report in opt's format, to be checked in place of our own analysis
----@field inputs? integer the most to try; where there are no more, all are tried [65536]
----@field steps? integer the instructions after which a run is given up [20000]
----@field budget? integer the instructions for all runs together [3000000]
----@field seed? integer [0]
+---@field inputs? integer the most to try; where there are no more, all are tried; 65,536
+---@field steps? integer the instructions after which a run is given up; 20,000
+---@field budget? integer the instructions for all runs together; 3,000,000
+---@field seed? integer of the random inputs; 0
 
 ---@class scev.Refutation
 ---@field claim string as a sentence

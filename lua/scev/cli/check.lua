@@ -147,7 +147,7 @@ return {
   configure = function(parser)
     inputs.declare(parser)
     claims.declare(parser)
-    parser:option("-f --function", "Check only this function."):argname("NAME"):count "*"
+    inputs.declare_functions(parser)
     for _, number in ipairs(NUMBERS) do
       local name, description = table.unpack(number)
       parser

@@ -9,13 +9,13 @@
 
 ---@type { name: string, summary: string }[]
 return {
-  { name = "report", summary = "Describe each loop for people. `scev FILE` does the same." },
+  { name = "summary", summary = "Describe each loop for people. `scev FILE` does the same." },
   { name = "why", summary = "Explain each count, or what stands in its way." },
   { name = "print", summary = "Print what opt -passes='print<scalar-evolution>' would." },
   { name = "repl", summary = "Start Lua with the module and a context ready." },
   { name = "notebook", summary = "Install a Jupyter kernel for Lua with the module." },
   { name = "delinearize", summary = "Recover array sizes and subscripts from addresses." },
-  { name = "gvn", summary = "Remove redundant instructions, or list the values that are equal." },
+  { name = "gvn", summary = "Remove redundant instructions, or list equal values." },
   { name = "check", summary = "Run each function, and list the claims that a run refutes." },
   { name = "smt", summary = "Write claims as SMT-LIB, and prove them with z3." },
   { name = "instrument", summary = "Write a module back with a run-time check of each claim." },

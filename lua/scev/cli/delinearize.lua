@@ -83,14 +83,19 @@ end
 return {
   configure = function(parser)
     inputs.declare(parser)
+    inputs.declare_functions(parser)
     parser:flag("--constant-sizes", "Guess sizes from constant strides too.")
     json.declare(parser)
   end,
   run = function(arguments)
     local options = { constant_sizes = arguments.constant_sizes }
     return inputs.each_module(arguments.files, function(module, path)
+      local functions, message = inputs.functions(module, arguments["function"])
+      if not functions then
+        return nil, message
+      end
       local results = {}
-      for _, f in progress.functions(module:funcs()) do
+      for _, f in progress.functions(functions) do
         local analysis <close> = f:analyse()
         local result = describe(analysis.func, options)
         if arguments.json then

@@ -105,18 +105,18 @@ local function of_function(f, limits, options)
   return scev.plain({ name = f.name, values = values, loops = loops }, { text = true })
 end
 
----@param module scev.Module
+---@param functions scev.Function[]
 ---@param options table those of `f:report`
----@return table[] functions
-function facts.of_module(module, options)
-  local limits, functions = {}, {}
+---@return table[]
+function facts.of_functions(functions, options)
+  local limits, described = {}, {}
   for name, value in pairs(options) do
     limits[name] = type(value) == "number" and value or nil
   end
-  for index, f in ipairs(module:funcs()) do
-    functions[index] = of_function(f, limits, options)
+  for index, f in ipairs(functions) do
+    described[index] = of_function(f, limits, options)
   end
-  return functions
+  return described
 end
 
 return facts

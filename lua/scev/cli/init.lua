@@ -6,7 +6,7 @@ local console = require "scev.cli.console"
 local cli = {}
 
 -- What runs when the first word names no command.
-local DEFAULT_COMMAND = "report"
+local DEFAULT_COMMAND = "summary"
 
 ---@param name string?
 ---@return { name: string, summary: string }?
@@ -82,14 +82,8 @@ end
 ---@return integer? status
 local function dispatch(words)
   local named = find_command(words[1])
-  local entry = named or find_command(DEFAULT_COMMAND)
-  if not entry then
-    local parser = top_parser()
-    parser:argument("command", "One of those below.")
-    return console.wrong_usage(("unknown command '%s'"):format(parse(parser, words).command))
-  end
   ---@type scev.cli.Command
-  local command = require("scev.cli." .. entry.name)
+  local command = require("scev.cli." .. (named and named.name or DEFAULT_COMMAND))
   local rest = {}
   for index = named and 2 or 1, #words do
     rest[#rest + 1] = command.rewrite and command.rewrite(words[index]) or words[index]

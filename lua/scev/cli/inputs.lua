@@ -14,6 +14,12 @@ function inputs.declare(parser, description)
   parser:argument("files", description):argname("FILE"):args "+"
 end
 
+---Declares the option whose names `inputs.functions` takes.
+---@param parser table
+function inputs.declare_functions(parser)
+  parser:option("-f --function", "Only this function. It may be repeated."):argname("NAME"):count "*"
+end
+
 ---The name of an input in messages.
 ---@param path string
 ---@return string

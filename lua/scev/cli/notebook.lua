@@ -41,8 +41,10 @@ end
 ---@type scev.cli.Command
 return {
   configure = function(parser)
-    parser:option("--prefix", "Install under PREFIX/share/jupyter, and not for this user.")
-    parser:option("--python", "The Python to use. It needs ipykernel.")
+    parser
+      :option("--prefix", "Install under PREFIX/share/jupyter, and not for this user.")
+      :argname "PREFIX"
+    parser:option("--python", "The Python to use. It needs ipykernel."):argname "PROGRAM"
   end,
   run = function(arguments)
     local python = find_python(arguments.python)

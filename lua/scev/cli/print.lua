@@ -31,7 +31,7 @@ local OPT_IGNORED = {
   ["verify-scev"] = true,
 }
 
-local command = { defaults = { limit = {}, counts_only = 0, ignored = 0 } }
+local command = { defaults = { ["function"] = {}, limit = {}, counts_only = 0, ignored = 0 } }
 
 ---@param word string
 ---@return string
@@ -50,7 +50,8 @@ end
 ---@param parser table
 function command.configure(parser)
   inputs.declare(parser)
-  parser:flag("--extended", "Also use flags, and the forms that LLVM does not have.")
+  inputs.declare_functions(parser)
+  parser:flag("--extended", "Add the flags of uses, and the forms that LLVM does not have.")
   parser:flag("--counts-only", "Leave out the values."):count "*"
   parser
     :option("--limit", "Set a limit, such as max_arith_depth=0. opt's spellings work too.")
@@ -87,11 +88,15 @@ function command.run(arguments)
   options.extended = arguments.extended
   options.counts_only = arguments.counts_only > 0
   return inputs.each_module(arguments.files, function(module, path)
-    if arguments.json then
-      local functions = require("scev.cli.facts").of_module(module, options)
-      return require("scev.cli.json").write("print", inputs.name(path), { functions = functions })
+    local functions, message = inputs.functions(module, arguments["function"])
+    if not functions then
+      return nil, message
     end
-    for _, func in progress.functions(module:funcs()) do
+    if arguments.json then
+      local facts = require("scev.cli.facts").of_functions(functions, options)
+      return require("scev.cli.json").write("print", inputs.name(path), { functions = facts })
+    end
+    for _, func in progress.functions(functions) do
       console.write(func:report(options))
     end
     module:close()

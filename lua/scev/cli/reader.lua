@@ -3,13 +3,14 @@
 local console = require "scev.cli.console"
 local inputs = require "scev.cli.inputs"
 local json = require "scev.cli.json"
+local progress = require "scev.cli.progress"
 
 local reader = {}
 
 ---@param parser table
 function reader.declare(parser)
   inputs.declare(parser)
-  parser:option("-f --function", "Only this function."):argname "NAME"
+  inputs.declare_functions(parser)
   parser:option("--loop", "Only the loops with this header, and those inside them."):argname "NAME"
   parser
     :option("--color", "By default, on a terminal unless NO_COLOR is set.", "auto")
@@ -41,16 +42,12 @@ function reader.loops(analysis, outer)
   return loops
 end
 
----@param module scev.Module
 ---@param arguments table
 ---@return string
-local function nothing_found(module, arguments)
-  local name = arguments["function"]
-  if name and not module:func(name) then
-    return ("no function '%s' with a body"):format(name)
-  end
-  local kind = arguments.value and "value" or "loop"
-  return ("no %s '%s'%s"):format(kind, arguments[kind], name and " in " .. name or "")
+local function nothing_found(arguments)
+  local kind, names = arguments.value and "value" or "loop", arguments["function"]
+  local place = #names > 0 and " in " .. table.concat(names, " or ") or ""
+  return ("no %s '%s'%s"):format(kind, arguments[kind], place)
 end
 
 ---@class (private) scev.cli.Reading
@@ -58,18 +55,18 @@ end
 ---@field figure fun(analysis: scev.Analysis, loop: scev.Loop?): scev.Figure
 ---@field data fun(analysis: scev.Analysis, loop: scev.Loop?): table
 
----@param module scev.Module
+---@param functions scev.Function[]
 ---@param arguments table
 ---@param visit fun(analysis: scev.Analysis, loop: scev.Loop?)
 ---@return integer visited
-local function each_chosen(module, arguments, visit)
-  local name, visited = arguments["function"], 0
-  for _, f in ipairs(name and { module:func(name) } or module:funcs()) do
+local function each_chosen(functions, arguments, visit)
+  local named, visited = #arguments["function"] > 0, 0
+  for _, f in progress.functions(functions) do
     local analysis <close> = f:analyse {}
     local loop = arguments.loop and analysis:find_loop(arguments.loop)
     local chosen = arguments.value and analysis:find(arguments.value)
       or loop
-      or not (arguments.value or arguments.loop) and (name or analysis:loops()[1])
+      or not (arguments.value or arguments.loop) and (named or analysis:loops()[1])
     if chosen then
       visited = visited + 1
       visit(analysis, loop)
@@ -89,19 +86,23 @@ function reader.run(arguments, command)
     gap = "\n"
   end
   return inputs.each_module(arguments.files, function(module, path)
+    local functions, message = inputs.functions(module, arguments["function"])
+    if not functions then
+      return nil, message
+    end
     local name, entries = inputs.name(path), {}
     if #arguments.files > 1 and not arguments.json then
       write("== " .. require("scev.render.styles").plain.mark("prose", name))
     end
-    local visited = each_chosen(module, arguments, function(analysis, loop)
+    local visited = each_chosen(functions, arguments, function(analysis, loop)
       if arguments.json then
         entries[#entries + 1] = require("scev").plain(command.data(analysis, loop), { text = true })
       else
         write(command.figure(analysis, loop):text(options))
       end
     end)
-    if visited == 0 and (arguments["function"] or arguments.loop or arguments.value) then
-      return nil, name .. ": " .. nothing_found(module, arguments)
+    if visited == 0 and (arguments.loop or arguments.value) then
+      return nil, name .. ": " .. nothing_found(arguments)
     elseif arguments.json then
       json.write(command.name, name, { functions = entries })
     elseif visited == 0 then

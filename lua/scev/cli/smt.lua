@@ -12,7 +12,7 @@ local command = {}
 ---@param parser table
 function command.configure(parser)
   parser:argument("files", "Textual LLVM IR, whose claims are all taken."):argname("FILE"):args "*"
-  parser:option("-f --function", "Take only this function."):argname("NAME"):count "*"
+  inputs.declare_functions(parser)
   parser
     :option("--equal", "Claim that B is A wherever that has a value.")
     :args(2)
@@ -27,8 +27,10 @@ function command.configure(parser)
     :option("--while", "Claim the count of a loop that goes on while this holds.")
     :argname "CONDITION"
   parser:option("--given", "Assume a condition."):argname("CONDITION"):count "*"
-  parser:option("--type", "The type of what has none in the text.", "i32")
-  parser:option("--seconds", "How long z3 may take for a claim.", tostring(Claim.DEFAULT_SECONDS))
+  parser:option("--type", "The type of what has none in the text.", "i32"):argname "TYPE"
+  parser
+    :option("--seconds", "How long z3 may take for a claim.", tostring(Claim.DEFAULT_SECONDS))
+    :argname "N"
   parser:flag("--export", "Write the scripts and do not run z3, as where it is not on PATH.")
   parser:flag("-v --verbose", "List a file's proved claims too.")
   json.declare(parser)

@@ -26,12 +26,12 @@ local annotations = {}
 
 local ROOT = debug.getinfo(1, "S").source:match "^@(.*)/interactive/[^/]*$"
 
----Splits "TYPE description". Spaces inside brackets, or after a `:` or `,`, belong to the type.
+---Splits "TYPE description". Spaces inside brackets or quotes, or after a `:` or `,`, belong to the type.
 ---@param text string
 ---@return string type, string description
 function annotations.split_type(text)
   local masked = text
-  for _, brackets in ipairs { "%b()", "%b{}", "%b<>", "[:,] ", " ?| ?" } do
+  for _, brackets in ipairs { '%b""', "%b()", "%b{}", "%b<>", "[:,] ", " ?| ?" } do
     masked = masked:gsub(brackets, function(part)
       return ("_"):rep(#part)
     end)

@@ -1,4 +1,4 @@
--- `scev FILE`: the report for people.
+-- `scev FILE`: the summary for people.
 
 local reader = require "scev.cli.reader"
 
@@ -53,7 +53,7 @@ return {
   configure = reader.declare,
   run = function(arguments)
     return reader.run(arguments, {
-      name = "report",
+      name = "summary",
       figure = function(analysis, loop)
         return analysis:summary(loop)
       end,
