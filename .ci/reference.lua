@@ -4,7 +4,15 @@ local annotations = require "scev.interactive.annotations"
 
 local index = annotations.index()
 local FIRST = "scev Context View Expr Loop Count PredicatedLoop Module Function Analysed Analysis"
-local RECEIVERS = { Context = "ctx", Expr = "e", Loop = "L", Function = "f", Analysed = "f", PredicatedLoop = "P", Displayed = "value" }
+local RECEIVERS = {
+  Context = "ctx",
+  Expr = "e",
+  Loop = "L",
+  Function = "f",
+  Analysed = "f",
+  PredicatedLoop = "P",
+  Displayed = "value",
+}
 
 local names, listed = {}, { ["scev.core"] = true }
 
@@ -64,8 +72,7 @@ local function write_class(class)
     parents[place] = code(parent)
   end
   if #parents > 0 then
-    print(("
-It also has the members of %s."):format(table.concat(parents, " and ")))
+    print(("\nIt also has the members of %s."):format(table.concat(parents, " and ")))
   end
   local fields, calls = {}, {}
   for _, entry in ipairs(class) do

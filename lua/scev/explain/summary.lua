@@ -1,4 +1,4 @@
--- The report for people: a function's loops as a tree, with their counts, variables and strides.
+-- The summary for people: a function's loops as a tree, with their counts, variables and strides.
 
 local arguments = require "scev.arguments"
 local counts = require "scev.explain.count"

@@ -101,7 +101,7 @@ local Analysed = {}
 ---@return scev.Figure
 function Analysed:why(value, options) end
 
---- The report for people: all its loops, or one with those inside it.
+--- What `scev FILE` shows: all its loops, or one with those inside it.
 ---@param loop? scev.Loop
 ---@return scev.Figure
 function Analysed:summary(loop) end
