@@ -1,6 +1,9 @@
 /* Phis: those that join paths, and those that carry a value round a loop. */
 #include "analysis/state.h"
 
+/* Each round over a loop's phis solves those of one degree more. */
+enum { HIGHEST_DEGREE = 32 };
+
 static const Rule RECURRENCE = {
     "phi.recurrence", "{place} starts at {subject} and gains {detail} on each iteration."};
 static const Rule FOLLOWER = {
@@ -237,7 +240,7 @@ void build_recurrences(State *state, const IrLoop *loop) {
   LoopFacts *facts = &state->loops[loop->index].facts;
   state->depth++;
   System system = equations_of(state, loop);
-  for (uint32_t round = 0; round < ctx->limits.max_rec_size && solve_some(state, &system);)
+  for (uint32_t round = 0; round < HIGHEST_DEGREE && solve_some(state, &system);)
     round++;
   state->depth--;
   for (uint32_t i = 0; i < loop->header->phi_count; i++) {

@@ -22,6 +22,8 @@ typedef struct Simulation {
 static Concrete concrete_expr(Context *ctx, const Expr *e) {
   if (expr_is_constant(e))
     return (Concrete){e->value, NULL, true};
+  if (e->kind == EXPR_SYMBOL && e->symbol->is_null)
+    return (Concrete){int_from(&ctx->scratch, e->type.width, 0), NULL, true};
   const Expr *base = expr_pointer_base(e);
   const IrValue *origin =
       base->type.pointer && base->kind == EXPR_SYMBOL ? base->symbol->origin : NULL;
@@ -60,24 +62,51 @@ static Concrete indexed(Simulation *simulation, const IrValue *gep, uint32_t dep
   return address;
 }
 
+static Concrete checked(Simulation *simulation, const IrValue *part, uint32_t depth) {
+  Arena *arena = &simulation->state->ctx->scratch;
+  const IrValue *call = part->operands[0];
+  Concrete a = concrete(simulation, call->operands[0], depth);
+  Concrete b = a.known ? concrete(simulation, call->operands[1], depth) : a;
+  if (!b.known)
+    return b;
+  bool overflows = ir_compute_with_overflow(arena, ir_intrinsic(call), a.value, b.value, &a.value);
+  return overflow_source(part, 0) ? a : (Concrete){int_from(arena, 1, overflows), NULL, true};
+}
+
+/* Offsets from one global are equal just where the addresses are, and a global is not null. */
+static Concrete compared_addresses(Simulation *simulation, const IrValue *test, uint32_t depth) {
+  Concrete a = concrete(simulation, test->operands[0], depth);
+  Concrete b = a.known ? concrete(simulation, test->operands[1], depth) : a;
+  if (!b.known || !comparison_is_equality(test->comparison))
+    return (Concrete){0};
+  const IrValue *global = a.base ? a.base : b.base;
+  bool against_null = (!a.base || !b.base) && int_is_zero(a.value) && int_is_zero(b.value);
+  if (a.base != b.base && !(against_null && global->global->linkage != IR_EXTERN_WEAK &&
+                            !global->global->attributes && !global->type->address_space))
+    return (Concrete){0};
+  bool equal = a.base == b.base && int_equal(a.value, b.value);
+  return (Concrete){
+      int_from(&simulation->state->ctx->scratch, 1, equal == (test->comparison == CMP_EQ)), NULL,
+      true};
+}
+
 static Concrete computed(Simulation *simulation, const IrValue *value, uint32_t depth) {
   if (value->opcode == IR_LOAD)
     return loaded(simulation, value, depth);
   if (value->opcode == IR_GETELEMENTPTR)
     return indexed(simulation, value, depth);
+  if (overflow_source(value, 0) || overflow_source(value, 1))
+    return checked(simulation, value, depth);
+  if (value->opcode == IR_ICMP && ir_is_pointer(value->operands[0]->type))
+    return compared_addresses(simulation, value, depth);
   Int operands[IR_MOST_COMPUTED_OPERANDS];
   /* An expression gives the value only where it is not poison, and a freeze can tell. */
   uint32_t count =
       ir_is_integer(value->type) && value->opcode != IR_FREEZE ? ir_computed_operands(value) : 0;
-  const IrValue *base = NULL;
   for (uint32_t i = 0; i < count; i++) {
     Concrete operand = concrete(simulation, value->operands[i], depth);
-    /* Offsets from one global are equal just where the addresses are. */
-    bool comparable = value->opcode == IR_ICMP && comparison_is_equality(value->comparison) &&
-                      (!i || operand.base == base);
-    if (!operand.known || ((operand.base || base) && !comparable))
+    if (!operand.known || operand.base)
       return (Concrete){0};
-    base = operand.base;
     operands[i] = operand.value;
   }
   Concrete result = {0};
@@ -150,7 +179,8 @@ const Expr *simulate_exit(State *state, const IrLoop *loop, const IrBlock *block
 
 static void set_last_value(State *state, const IrValue *value, Concrete last) {
   Context *ctx = state->ctx;
-  const Expr *e = last.known ? expr_constant(ctx, last.value) : NULL;
+  bool stated = last.known && (last.base != NULL) == ir_is_pointer(value->type);
+  const Expr *e = stated ? expr_constant(ctx, last.value) : NULL;
   slot_of(state, value)->last_value =
       e && last.base ? expr_add(ctx, value_expr(state, last.base), e, 0) : e;
 }

@@ -25,6 +25,12 @@ static bool by_offsets(Context *ctx, Comparison comparison, const Expr *a, const
          int_compare(comparison, left, right);
 }
 
+/* The two extensions of a negative value are a large number and a negative one. */
+static bool are_extensions_in_order(const Expr *a, const Expr *b, Sign sign) {
+  return expr_is_extension(a) && expr_is_extension(b) && kind_sign(a->kind) == sign &&
+         expr_same(a->operands[0], b->operands[0]);
+}
+
 static bool by_ranges(Context *ctx, Comparison comparison, const Expr *a, const Expr *b,
                       Sign sign) {
   return range_always(&ctx->scratch, comparison, expr_range(ctx, a, sign),
@@ -46,7 +52,8 @@ bool expr_plainly(Context *ctx, Comparison comparison, const Expr *a, const Expr
             int_is_zero(difference) == (comparison == CMP_EQ));
   }
   if (!comparison_is_strict(comparison) &&
-      (holds_operand(b, max_kind(sign), a) || holds_operand(a, min_kind(sign), b)))
+      (holds_operand(b, max_kind(sign), a) || holds_operand(a, min_kind(sign), b) ||
+       are_extensions_in_order(a, b, sign)))
     return true;
   return by_offsets(ctx, comparison, a, b);
 }
