@@ -4,6 +4,7 @@ local annotations = require "scev.interactive.annotations"
 
 local index = annotations.index()
 local FIRST = "scev Context View Expr Loop Count PredicatedLoop Module Function Analysed Analysis"
+  .. " smt"
 local RECEIVERS = {
   Context = "ctx",
   Expr = "e",
@@ -84,7 +85,7 @@ local function write_class(class)
   end
   io.write(#calls > 0 and "\n| Call | Takes | Gives | |\n| --- | --- | --- | --- |\n" or "")
   for _, entry in ipairs(calls) do
-    call_row(entry, RECEIVERS[short] or short:lower())
+    call_row(entry, RECEIVERS[short] or short:match("%a*$"):lower())
   end
 end
 
@@ -94,8 +95,8 @@ print [[
 `make reference` writes this page from the annotations in `lua/scev`, which editors and the REPL's
 `help` read too. `?` marks what may be `nil`. The [tour](tour.md) shows the calls in use.
 
-This page and the [assertions for busted](tour.md#test-and-store) are the whole interface. `scev.core` and the other
-modules under `scev.` are private, and may change.]]
+This page and the [assertions for busted](tour.md#test-and-store) are the whole interface.
+`scev.core` and the other modules under `scev.` are private, and may change.]]
 
 reach(FIRST:gsub(" ", " scev.") --[[@as string]])
 local aliases = {}

@@ -47,6 +47,26 @@ describe("the command line", function()
     )
   end)
 
+  it("tells a misspelt command from a missing file", function()
+    local result = run "scev prnt good"
+    assert.equal(2, result.status)
+    assert.matches("'prnt' is neither a command nor a file", result.stderr)
+    assert.equal(1, run("scev missing.ll").status)
+  end)
+
+  it("does not give a line of the IR as one of a C file", function()
+    local inputs = require "scev.cli.inputs"
+    assert.equal("a.ll:7", inputs.place("a.ll", 7))
+    assert.equal("a.c (line 7 of its IR)", inputs.place("a.c", 7))
+  end)
+
+  it("writes the same IR for a C file each time", function()
+    shell.write(folder.path .. "/same.c", "int f(int n) { return n + 1; }")
+    local first = run "scev gvn same.c"
+    assert.matches("define", first.stdout)
+    assert.same(first, run "scev gvn same.c")
+  end)
+
   it("finds its modules from any directory and through a link", function()
     local script = shell.quote(shell.root .. "/bin/scev")
     local result = run(

@@ -66,7 +66,11 @@ end
 local function write_function(name, result, verbose)
   for _, refutation in ipairs(result.refuted) do
     console.write(
-      ("%s:%d: @%s: false: %s\n"):format(name, refutation.line, result.name, refutation.claim)
+      ("%s: @%s: false: %s\n"):format(
+        inputs.place(name, refutation.line),
+        result.name,
+        refutation.claim
+      )
     )
     console.write(("  %s: %s\n"):format(circumstances(refutation), refutation.why))
   end

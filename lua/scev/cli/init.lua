@@ -7,6 +7,7 @@ local cli = {}
 
 -- What runs when the first word names no command.
 local DEFAULT_COMMAND = "summary"
+local NO_SUCH_FILE = 2 -- ENOENT
 
 ---@param name string?
 ---@return { name: string, summary: string }?
@@ -78,10 +79,27 @@ local function only_files(command, words)
   end
 end
 
+---A first word of mere letters that names no file was meant as a command.
+---@param word string?
+local function refuse_unknown_command(word)
+  local hint = "; `scev --help` lists the commands\nUsage: scev [COMMAND] [OPTION] ... FILE ..."
+  if not word then
+    console.wrong_usage("a file or a command is needed" .. hint)
+  elseif word:find "^%a+$" then
+    local file <close>, _, code = io.open(word)
+    if not file and code == NO_SUCH_FILE then
+      console.wrong_usage(("'%s' is neither a command nor a file"):format(word) .. hint)
+    end
+  end
+end
+
 ---@param words string[]
 ---@return integer? status
 local function dispatch(words)
   local named = find_command(words[1])
+  if not named then
+    refuse_unknown_command(words[1])
+  end
   ---@type scev.cli.Command
   local command = require("scev.cli." .. (named and named.name or DEFAULT_COMMAND))
   local rest = {}

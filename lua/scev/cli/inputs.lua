@@ -17,7 +17,7 @@ end
 ---Declares the option whose names `inputs.functions` takes.
 ---@param parser table
 function inputs.declare_functions(parser)
-  parser:option("-f --function", "Only this function. It may be repeated."):argname("NAME"):count "*"
+  parser:option("-f --function", "Only this function; may be repeated."):argname("NAME"):count "*"
 end
 
 ---The name of an input in messages.
@@ -25,6 +25,15 @@ end
 ---@return string
 function inputs.name(path)
   return path == "-" and "<stdin>" or path
+end
+
+---A line of an input's IR, in messages. Where the IR was made from the input, it is not the file's.
+---@param name string
+---@param line integer
+---@return string
+function inputs.place(name, line)
+  local translated = require("scev.foreign").translator(name)
+  return (translated and "%s (line %d of its IR)" or "%s:%d"):format(name, line)
 end
 
 ---@param path string

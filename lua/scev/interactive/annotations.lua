@@ -26,7 +26,7 @@ local annotations = {}
 
 local ROOT = debug.getinfo(1, "S").source:match "^@(.*)/interactive/[^/]*$"
 
----Splits "TYPE description". Spaces inside brackets or quotes, or after a `:` or `,`, belong to the type.
+---Splits "TYPE description". The type keeps spaces in brackets or quotes, and after `:` or `,`.
 ---@param text string
 ---@return string type, string description
 function annotations.split_type(text)

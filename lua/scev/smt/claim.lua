@@ -3,13 +3,16 @@
 local arguments = require "scev.arguments"
 local shell = require "scev.shell"
 
+local Claim = { DEFAULT_SECONDS = 10 }
+
+---A statement that z3 can prove or refute.
 ---@class scev.smt.Claim
 ---@field sentence string what is claimed, in words
 ---@field script string SMT-LIB 2; `unsat` proves the claim
 ---@field line? integer in the IR
 ---@field package unknowns scev.smt.Unknown[]
-local Claim = { DEFAULT_SECONDS = 10 }
-Claim.__index = Claim
+local methods = {}
+local METATABLE = { __name = "scev.smt.Claim", __index = methods }
 
 ---@param script scev.smt.Script
 ---@param sentence string
@@ -17,7 +20,7 @@ Claim.__index = Claim
 ---@return scev.smt.Claim
 function Claim.new(script, sentence, goal)
   local text = script:text(sentence, goal)
-  return setmetatable({ sentence = sentence, script = text, unknowns = script.unknowns }, Claim)
+  return setmetatable({ sentence = sentence, script = text, unknowns = script.unknowns }, METATABLE)
 end
 
 local found = false
@@ -54,7 +57,7 @@ end
 ---@param options? { seconds: integer? } how long it may take; 10
 ---@return boolean? proved nil if there is no answer
 ---@return ({ name: string, value: scev.Number }[]|string)? counterexample or why there is no answer
-function Claim:prove(options)
+function methods:prove(options)
   local seconds = arguments.options(options, "seconds").seconds or Claim.DEFAULT_SECONDS
   if math.type(seconds) ~= "integer" or seconds < 1 or seconds > 1000000 then
     arguments.wrong("seconds", "a whole number from 1 to 1000000 expected")

@@ -8,6 +8,8 @@ local meaning = require "scev.smt.meaning"
 
 local apply = bits.apply
 
+--- The module `scev.smt`, which states claims for [proofs](proofs.md).
+---@class scev.smt
 local smt = {}
 
 ---@class scev.smt.Options
