@@ -206,6 +206,7 @@ done:
       assert.is_nil(latex:find "[%%#]")
       assert.equal("", latex:gsub("%b{}", ""):gsub("[^{}]", ""), latex)
       assert.equal(0, select(2, latex:gsub("%$", "")) % 2)
+      assert.is_nil(figure:tree() and latex:gsub("%b$$", ""):find "\\math")
     end
   end)
 

@@ -60,6 +60,9 @@ describe("count:why", function()
     ["for (int i = 0;; i++) if (p[i]) if (i > n) break;"] = "is tested on some iterations only",
     ["for (unsigned i = 0; i != n; i += 2) g();"] = "changes in steps of 2, so it may pass over 0",
     ["for (unsigned i = 0; i <= (unsigned)n; i++) g();"] = "unless %n != 4294967295",
+    ["int *e = (int *)(long)n; for (int *q = p; q != e; q++) g();"] = "The gap between %q and",
+    ["for (int *q = p; q != (int *)(long)n; q++) g();"] = "compute it before the loop",
+    ["for (unsigned i = 0; i / 3 * 2 != n; i += 5) g();"] = "since %i goes through a division",
     ["for (;;) g();"] = "The loop has no exit.",
   } do
     it("finds the obstacle in " .. body, function()

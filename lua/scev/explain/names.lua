@@ -69,7 +69,14 @@ end
 ---@return scev.Expr? offset
 local function in_terms_of(e, counter)
   local start, step = table.unpack(counter.operands)
-  if counter.type ~= e.type then
+  if counter:base() and not e:base() then
+    -- A pointer stands for its address in a test that was solved in integers.
+    local address = counter:ptrtoint()
+    if address.type == e.type and e:difference(address) then
+      return e.context:constant(1, e.width), e - address
+    end
+    return nil
+  elseif counter.type ~= e.type then
     local fits = counter.width == e.width or counter.width < e.width and counter:has "nuw"
     return fits and start.value == 0 and step.value == 1 and e.step or nil, e.start
   elseif step:canonical() == e.step:canonical() and counter:base() == e:base() then

@@ -53,6 +53,7 @@ local CAUSES = {
   ["unknown.no-exit"] = "endless",
   ["unknown.not-lasting"] = "compound test",
   ["unknown.opaque"] = "operation",
+  ["unknown.poison-outer-step"] = "poison",
   ["unknown.poison-step"] = "poison",
   ["unknown.product-wraps"] = "wrap",
   ["unknown.skipped-exit"] = "skipped exit",
@@ -60,6 +61,33 @@ local CAUSES = {
   ["unknown.variable"] = "irregular step",
   ["unknown.wraps-back"] = "wrap",
 }
+
+-- What does not keep a recurrence's steps equal.
+local UNEVEN = {
+  udiv = "a division, which rounds",
+  zext = "an extension, which jumps where it wraps",
+  sext = "an extension, which jumps where it wraps",
+}
+
+---@param side scev.Expr of a comparison
+---@param loop scev.Loop
+---@param reason scev.explain.Reason
+local function explain_uneven(side, loop, reason)
+  for e in side:walk() do
+    local counter = UNEVEN[e.kind] and e.operands[1]
+    if counter and counter.degree and counter.loop == loop then
+      reason.cause = "uneven"
+      reason.line = phrase.of(
+        "{1} has no fixed step, since {2} goes through {3}.",
+        side,
+        counter,
+        UNEVEN[e.kind]
+      )
+      reason.remedy = phrase.of("Compare {1} itself with a bound.", counter)
+      return
+    end
+  end
+end
 
 ---What about a comparison keeps every method from solving it.
 ---@param test scev.Expr
@@ -89,6 +117,8 @@ local function explain_comparison(test, loop, reason)
     )
     reason.remedy =
       phrase.of "A count needs a variable that gains the same amount on every iteration."
+  elseif #moving == 1 then
+    explain_uneven(moving[1], loop, reason)
   end
 end
 
@@ -99,9 +129,8 @@ end
 local function explain_missed_bound(exit, reason, brief)
   local counter, bound = narrow_counter(exit.stay, exit.loop)
   local sides = exit.stay and exit.stay.comparison == "ne" and exit.stay.operands
-  local gap = sides
-    and (sides[1]:base() and sides[1]:ptrtoint() - sides[2]:ptrtoint() or sides[1] - sides[2])
-  local stride = gap and gap:stride(exit.loop)
+  local left, right = sides and sides[1]:stride(exit.loop), sides and sides[2]:stride(exit.loop)
+  local stride = left and right and left - right
   if counter and bound and counter.step.value and bound.kind ~= "constant" then
     local line = phrase.of(
       "{1} is {2} bits and {3} is {4}, so {1} may wrap before it reaches {3}.",

@@ -140,6 +140,12 @@ local function is_choice(instruction)
     or instruction.opcode == "phi" and instruction.block ~= instruction.loop
 end
 
+---@param instruction scev.Instruction
+---@return boolean
+local function is_phi(instruction)
+  return instruction.opcode == "phi"
+end
+
 ---@param value scev.Instruction
 ---@param next_value scev.Expr? of a phi in the header
 ---@param loop scev.Loop
@@ -170,10 +176,15 @@ local function about_computed(value, next_value, loop)
     return "path", phrase.of "gets different next values on the loop's backedges", regular
   end
   local operation = value.opcode == "call" and value.operands[#value.operands] or value.opcode
+  if not search(value, loop, is_phi) then
+    return "operation",
+      phrase.of("is the result of '{1}' inside the loop, and has no formula", operation),
+      "If its operands do not change, compute it before the loop."
+  end
   return "operation",
     phrase.of(
       "is the result of '{1}' on values that change in the loop, and has no formula",
-      phrase.mark("code", operation)
+      operation
     ),
     regular
 end

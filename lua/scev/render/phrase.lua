@@ -114,6 +114,8 @@ function phrase.write(line, style, options)
       text = formula.write(piece.e, style, setmetatable({ sigils = sigils }, { __index = piece }))
     elseif piece.role == "name" or piece.role == "loop" then
       text = style.mark(piece.role, sigils and text or formula.short_name(text))
+    elseif piece.role == "flag" then
+      text = style.mark("flag", text)
     else
       texts[index] = style.mark(piece.role, text)
     end
