@@ -149,7 +149,7 @@ void analysis_enter_explained(Analysis *analysis) {
 }
 
 bool analysis_models(const IrType *type) {
-  return ir_is_pointer(type) || (ir_is_integer(type) && type->width <= INT_WIDTH_LIMIT);
+  return ir_is_pointer(type) || ir_is_held_integer(type);
 }
 
 const Expr *analysis_expr(Analysis *analysis, const IrValue *value) {

@@ -49,6 +49,28 @@ static inline Slice bind_check_slice(lua_State *lua, int argument) {
   return slice;
 }
 
+/* These set a field of the table on top of the stack. */
+
+static inline void bind_set_slice(lua_State *lua, const char *key, Slice slice) {
+  bind_push_slice(lua, slice);
+  lua_setfield(lua, -2, key);
+}
+
+static inline void bind_set_string(lua_State *lua, const char *key, const char *string) {
+  lua_pushstring(lua, string);
+  lua_setfield(lua, -2, key);
+}
+
+static inline void bind_set_integer(lua_State *lua, const char *key, uint64_t number) {
+  lua_pushinteger(lua, (lua_Integer)number);
+  lua_setfield(lua, -2, key);
+}
+
+static inline void bind_set_boolean(lua_State *lua, const char *key, bool truth) {
+  lua_pushboolean(lua, truth);
+  lua_setfield(lua, -2, key);
+}
+
 /* module.c and function.c. The check helpers raise if the module is closed. What holds pointers
  * into a module keeps its userdata, or a function's, in a user value, and checks it before use. */
 

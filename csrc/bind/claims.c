@@ -81,24 +81,13 @@ static int describe_claim(lua_State *lua) {
   return 3;
 }
 
-static void set_count(lua_State *lua, const char *key, uint64_t count) {
-  lua_pushinteger(lua, (lua_Integer)count);
-  lua_setfield(lua, -2, key);
-}
-
-static void set_truth(lua_State *lua, const char *key, bool truth) {
-  lua_pushboolean(lua, truth);
-  lua_setfield(lua, -2, key);
-}
-
 static void push_counterexample(lua_State *lua, Claims *claims, const Counterexample *found) {
   const IrFunction *function = claims->assertions.function;
   lua_newtable(lua);
-  bind_push_slice(lua, found->why);
-  lua_setfield(lua, -2, "why");
-  set_count(lua, "seed", found->input.seed);
-  set_count(lua, "vscale", found->input.vscale);
-  set_count(lua, "last_call", found->last_call);
+  bind_set_slice(lua, "why", found->why);
+  bind_set_integer(lua, "seed", found->input.seed);
+  bind_set_integer(lua, "vscale", found->input.vscale);
+  bind_set_integer(lua, "last_call", found->last_call);
   for (uint32_t i = 0; i < function->argument_count; i++) {
     Text text = {.arena = &claims->arena};
     argument_print(&text, function, &found->input, i);
@@ -109,15 +98,14 @@ static void push_counterexample(lua_State *lua, Claims *claims, const Counterexa
 
 static void push_loss(lua_State *lua, IrModule *module, const Loss *loss) {
   lua_newtable(lua);
-  lua_pushstring(lua, loss->outcome == IR_RUN_UNDEFINED      ? "undefined"
-                      : loss->outcome == IR_RUN_OUT_OF_STEPS ? "unfinished"
-                                                             : "unsupported");
-  lua_setfield(lua, -2, "outcome");
-  lua_pushstring(lua, loss->reason);
-  lua_setfield(lua, -2, "reason");
-  set_count(lua, "runs", loss->runs);
+  bind_set_string(lua, "outcome",
+                  loss->outcome == IR_RUN_UNDEFINED      ? "undefined"
+                  : loss->outcome == IR_RUN_OUT_OF_STEPS ? "unfinished"
+                                                         : "unsupported");
+  bind_set_string(lua, "reason", loss->reason);
+  bind_set_integer(lua, "runs", loss->runs);
   if (loss->instruction)
-    set_count(lua, "line", ir_text_place(module, loss->instruction->start).line);
+    bind_set_integer(lua, "line", ir_text_place(module, loss->instruction->start).line);
 }
 
 static int judge_claims(lua_State *lua) {
@@ -127,10 +115,10 @@ static int judge_claims(lua_State *lua) {
   laboratory_close(&claims->laboratory);
   Verdict verdict = search_counterexamples(&claims->laboratory, &claims->assertions, &limits);
   lua_newtable(lua);
-  set_count(lua, "runs", verdict.runs);
-  set_count(lua, "judged", verdict.judged);
-  set_truth(lua, "all_inputs", verdict.all_inputs);
-  set_truth(lua, "open", verdict.open);
+  bind_set_integer(lua, "runs", verdict.runs);
+  bind_set_integer(lua, "judged", verdict.judged);
+  bind_set_boolean(lua, "all_inputs", verdict.all_inputs);
+  bind_set_boolean(lua, "open", verdict.open);
   for (uint32_t i = 0; i < claims->assertions.list.count; i++) {
     if (verdict.counterexamples[i])
       push_counterexample(lua, claims, verdict.counterexamples[i]);

@@ -44,10 +44,8 @@ static void fill(Converter *converter, const Step *step) {
   lua_State *lua = call->lua;
   host_poll(call->ctx->arena.host);
   lua_rawgetp(lua, converter->tables, step);
-  lua_pushstring(lua, step->claim.rule->name);
-  lua_setfield(lua, -2, "rule");
-  lua_pushstring(lua, step->claim.rule->sentence);
-  lua_setfield(lua, -2, "sentence");
+  bind_set_string(lua, "rule", step->claim.rule->name);
+  bind_set_string(lua, "sentence", step->claim.rule->sentence);
   set_expr(call, "subject", step->claim.subject);
   set_expr(call, "result", step->claim.result);
   set_expr(call, "detail", step->claim.detail);

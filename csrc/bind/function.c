@@ -50,25 +50,15 @@ static int function_text(lua_State *lua) {
   return 1;
 }
 
-static void set_text(lua_State *lua, const char *key, Slice text) {
-  bind_push_slice(lua, text);
-  lua_setfield(lua, -2, key);
-}
-
-static void set_number(lua_State *lua, const char *key, uint32_t number) {
-  lua_pushinteger(lua, number);
-  lua_setfield(lua, -2, key);
-}
-
 void bind_push_source(lua_State *lua, IrPlace source) {
   if (!source.line) {
     lua_pushnil(lua);
     return;
   }
   lua_newtable(lua);
-  set_text(lua, "file", source.file);
-  set_number(lua, "line", source.line);
-  set_number(lua, "column", source.column);
+  bind_set_slice(lua, "file", source.file);
+  bind_set_integer(lua, "line", source.line);
+  bind_set_integer(lua, "column", source.column);
 }
 
 static void set_operands(lua_State *lua, const IrValue *instruction) {
@@ -81,8 +71,7 @@ static void set_operands(lua_State *lua, const IrValue *instruction) {
   bool stores = instruction->opcode == IR_STORE;
   const IrType *accessed = stores ? instruction->operands[0]->type : instruction->type;
   if ((stores || instruction->opcode == IR_LOAD) && !accessed->scalable) {
-    lua_pushinteger(lua, (lua_Integer)accessed->size);
-    lua_setfield(lua, -2, "size");
+    bind_set_integer(lua, "size", accessed->size);
   }
 }
 
@@ -90,22 +79,21 @@ void bind_push_value(lua_State *lua, Text *text, const IrValue *value) {
   const IrFunction *function = value->block->function;
   lua_newtable(lua);
   if (value->name.length)
-    set_text(lua, "name", value->name);
-  set_text(lua, "type", value->type->name);
-  set_number(lua, "index", value->index + 1);
-  set_number(lua, "line", ir_text_place(function->module, value->start).line);
+    bind_set_slice(lua, "name", value->name);
+  bind_set_slice(lua, "type", value->type->name);
+  bind_set_integer(lua, "index", value->index + 1);
+  bind_set_integer(lua, "line", ir_text_place(function->module, value->start).line);
   if (value->kind == IR_ARGUMENT)
     return;
   text->length = 0;
   ir_print_instruction(text, function, value);
-  set_text(lua, "text", (Slice){text->bytes + 2, text->length - 2});
-  set_text(lua, "opcode", slice_of(ir_opcode_name(value->opcode)));
-  set_text(lua, "block", value->block->name);
+  bind_set_slice(lua, "text", (Slice){text->bytes + 2, text->length - 2});
+  bind_set_slice(lua, "opcode", slice_of(ir_opcode_name(value->opcode)));
+  bind_set_slice(lua, "block", value->block->name);
   if (value->block->loop)
-    set_text(lua, "loop", value->block->loop->header->name);
+    bind_set_slice(lua, "loop", value->block->loop->header->name);
   set_operands(lua, value);
-  lua_pushboolean(lua, (value->flags & IR_OPTIONAL_FLAGS) != 0);
-  lua_setfield(lua, -2, "flagged");
+  bind_set_boolean(lua, "flagged", (value->flags & IR_OPTIONAL_FLAGS) != 0);
   bind_push_source(lua, ir_source_place(value));
   lua_setfield(lua, -2, "source");
 }
@@ -133,15 +121,14 @@ static void set_names(lua_State *lua, const char *key, IrBlocks blocks) {
 
 static void push_block(lua_State *lua, Text *text, const IrBlock *block) {
   lua_newtable(lua);
-  set_text(lua, "name", block->name);
+  bind_set_slice(lua, "name", block->name);
   set_names(lua, "successors", block->successors);
   set_names(lua, "predecessors", block->predecessors);
   if (block->dominator)
-    set_text(lua, "dominator", block->dominator->name);
+    bind_set_slice(lua, "dominator", block->dominator->name);
   if (block->loop)
-    set_text(lua, "loop", block->loop->header->name);
-  lua_pushboolean(lua, block->reachable);
-  lua_setfield(lua, -2, "reachable");
+    bind_set_slice(lua, "loop", block->loop->header->name);
+  bind_set_boolean(lua, "reachable", block->reachable);
   push_values(lua, text, block->instructions);
   lua_setfield(lua, -2, "instructions");
 }

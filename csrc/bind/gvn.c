@@ -2,26 +2,10 @@
 #include "gvn/gvn.h"
 #include "bind/bind.h"
 
-static void set_slice(lua_State *lua, const char *key, Slice slice) {
+static void set_unless_empty(lua_State *lua, const char *key, Slice slice) {
   if (!slice.length)
     return;
-  bind_push_slice(lua, slice);
-  lua_setfield(lua, -2, key);
-}
-
-static void set_string(lua_State *lua, const char *key, const char *string) {
-  lua_pushstring(lua, string);
-  lua_setfield(lua, -2, key);
-}
-
-static void set_integer(lua_State *lua, const char *key, lua_Integer integer) {
-  lua_pushinteger(lua, integer);
-  lua_setfield(lua, -2, key);
-}
-
-static void set_boolean(lua_State *lua, const char *key, bool truth) {
-  lua_pushboolean(lua, truth);
-  lua_setfield(lua, -2, key);
+  bind_set_slice(lua, key, slice);
 }
 
 static bool is_set(lua_State *lua, int options, const char *key) {
@@ -67,30 +51,30 @@ static GvnOptions read_options(lua_State *lua, Arena *arena, const IrFunction *f
 
 static void push_counts(lua_State *lua, GvnCounts counts) {
   lua_newtable(lua);
-  set_integer(lua, "instructions", counts.instructions);
-  set_integer(lua, "redundant", counts.redundant);
-  set_integer(lua, "unreachable", counts.unreachable);
-  set_integer(lua, "unused", counts.unused);
-  set_integer(lua, "removed", counts.redundant + counts.unreachable + counts.unused);
-  set_integer(lua, "new_phis", counts.new_phis);
-  set_integer(lua, "sweeps", counts.sweeps);
-  set_boolean(lua, "limited", counts.limited);
+  bind_set_integer(lua, "instructions", counts.instructions);
+  bind_set_integer(lua, "redundant", counts.redundant);
+  bind_set_integer(lua, "unreachable", counts.unreachable);
+  bind_set_integer(lua, "unused", counts.unused);
+  bind_set_integer(lua, "removed", counts.redundant + counts.unreachable + counts.unused);
+  bind_set_integer(lua, "new_phis", counts.new_phis);
+  bind_set_integer(lua, "sweeps", counts.sweeps);
+  bind_set_boolean(lua, "limited", counts.limited);
 }
 
 static void push_value(lua_State *lua, const IrValue *value, GvnReport report) {
   static const char *const FATES[] = {"kept", "redundant", "unused", "new phi"};
   lua_newtable(lua);
-  set_slice(lua, "name", value->name);
+  set_unless_empty(lua, "name", value->name);
   if (value->kind == IR_INSTRUCTION)
-    set_slice(lua, "text", ir_instruction_text(value));
+    set_unless_empty(lua, "text", ir_instruction_text(value));
   if (report.class_number)
-    set_integer(lua, "class", report.class_number);
-  set_slice(lua, "expression", report.expression);
-  set_boolean(lua, "constant", report.constant);
-  set_slice(lua, "leader", report.leader);
-  set_slice(lua, "new_phi", report.new_phi);
-  set_string(lua, "fate", FATES[report.fate]);
-  set_string(lua, "rule", report.rule);
+    bind_set_integer(lua, "class", report.class_number);
+  set_unless_empty(lua, "expression", report.expression);
+  bind_set_boolean(lua, "constant", report.constant);
+  set_unless_empty(lua, "leader", report.leader);
+  set_unless_empty(lua, "new_phi", report.new_phi);
+  bind_set_string(lua, "fate", FATES[report.fate]);
+  bind_set_string(lua, "rule", report.rule);
   lua_newtable(lua);
   for (uint32_t i = 0; i < report.inputs.count; i++) {
     bind_push_slice(lua, report.inputs.items[i]->name);
@@ -101,10 +85,10 @@ static void push_value(lua_State *lua, const IrValue *value, GvnReport report) {
   for (uint32_t i = 0; i < report.predicates.count; i++) {
     GvnPredicate predicate = report.predicates.items[i];
     lua_newtable(lua);
-    set_slice(lua, "text", predicate.text);
-    set_slice(lua, "from", predicate.from);
-    set_slice(lua, "to", predicate.to);
-    set_slice(lua, "condition", predicate.condition->name);
+    set_unless_empty(lua, "text", predicate.text);
+    set_unless_empty(lua, "from", predicate.from);
+    set_unless_empty(lua, "to", predicate.to);
+    set_unless_empty(lua, "condition", predicate.condition->name);
     lua_rawseti(lua, -2, i + 1);
   }
   lua_setfield(lua, -2, "predicates");
@@ -115,14 +99,14 @@ static void push_steps(lua_State *lua, GvnSteps steps) {
   for (uint32_t i = 0; i < steps.count; i++) {
     GvnStep step = steps.items[i];
     lua_newtable(lua);
-    set_integer(lua, "sweep", step.sweep);
+    bind_set_integer(lua, "sweep", step.sweep);
     if (step.value) {
-      set_slice(lua, "value", step.value->name);
-      set_slice(lua, "expression", step.expression);
-      set_string(lua, "rule", step.rule);
+      set_unless_empty(lua, "value", step.value->name);
+      set_unless_empty(lua, "expression", step.expression);
+      bind_set_string(lua, "rule", step.rule);
     } else {
-      set_slice(lua, "from", step.from->name);
-      set_slice(lua, "to", step.to->name);
+      set_unless_empty(lua, "from", step.from->name);
+      set_unless_empty(lua, "to", step.to->name);
     }
     lua_rawseti(lua, -2, i + 1);
   }

@@ -209,10 +209,8 @@ static void push_run(const Runner *runner, IrRun run) {
                                          "unsupported"};
   lua_State *lua = runner->lua;
   lua_newtable(lua);
-  lua_pushstring(lua, OUTCOMES[run.outcome]);
-  lua_setfield(lua, -2, "outcome");
-  lua_pushinteger(lua, (lua_Integer)run.steps);
-  lua_setfield(lua, -2, "steps");
+  bind_set_string(lua, "outcome", OUTCOMES[run.outcome]);
+  bind_set_integer(lua, "steps", run.steps);
   lua_pushvalue(lua, runner->values);
   lua_setfield(lua, -2, "values");
   lua_pushvalue(lua, runner->backedges);
@@ -227,8 +225,7 @@ static void push_run(const Runner *runner, IrRun run) {
   Text text = {.arena = runner->arena};
   text_slice(&text, place.file);
   text_format(&text, ":%u:%u: %s", place.line, place.column, run.reason);
-  bind_push_slice(lua, text_contents(&text));
-  lua_setfield(lua, -2, "reason");
+  bind_set_slice(lua, "reason", text_contents(&text));
 }
 
 static int run_function(lua_State *lua, IrSettings settings, bool traces, int first) {

@@ -81,7 +81,7 @@ static void collect_value(Collector *collector, const IrValue *value) {
     add_with_bounds(collector, value, in_scope);
     add_with_bounds(collector, value, expr_classic(ctx, in_scope));
   }
-  if (ir_is_integer(value->type) && value->type->width == 1)
+  if (ir_is_truth(value->type))
     add_equal(collector, value, analysis_condition(analysis, value));
   add_forms(collector, (Assertion){.value = value}, ASSERT_EXIT_VALUE,
             analysis_exit_value(analysis, value));

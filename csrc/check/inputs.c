@@ -15,10 +15,6 @@ static int64_t around_zero(Sampler *sampler, int64_t reach) {
   return (int64_t)below(sampler, 2 * (uint64_t)reach + 1) - reach;
 }
 
-static bool is_number(const IrType *type) {
-  return ir_is_integer(type) && type->width <= INT_WIDTH_LIMIT;
-}
-
 static bool reads_surroundings(const IrValue *value) {
   IrIntrinsic intrinsic = ir_intrinsic(value);
   return value->opcode == IR_LOAD || value->opcode == IR_FREEZE || intrinsic == IR_VSCALE ||
@@ -29,7 +25,7 @@ Sampler sampler_new(Arena *arena, const IrFunction *function, uint64_t seed) {
   Sampler sampler = {.function = function, .state = hash_mix(0, seed)};
   for (uint32_t i = 0; i < function->values.count; i++) {
     const IrValue *value = function->values.items[i];
-    if (value->kind == IR_ARGUMENT && is_number(value->type))
+    if (value->kind == IR_ARGUMENT && ir_is_held_integer(value->type))
       sampler.bits += value->type->width;
     else
       sampler.open |= value->kind == IR_ARGUMENT || reads_surroundings(value);
@@ -117,7 +113,7 @@ Input sampler_draw(Sampler *sampler, Arena *arena, bool modest) {
       input.arguments[i].kind = ARGUMENT_POISON;
     else if (ir_is_pointer(argument->type) && argument->type->width <= INT_WIDTH_LIMIT)
       input.arguments[i] = draw_pointer(sampler, arena, &input, i);
-    else if (is_number(argument->type))
+    else if (ir_is_held_integer(argument->type))
       input.arguments[i] =
           (Argument){ARGUMENT_NUMBER, 0, draw_number(sampler, arena, &input, i, modest)};
   }
@@ -130,7 +126,7 @@ Input sampler_enumerate(Sampler *sampler, Arena *arena, uint64_t index) {
   uint64_t bits = index * 0x9E3779B97F4A7C15U; /* odd, so it permutes any number of low bits */
   for (uint32_t i = 0; i < function->argument_count; i++) {
     const IrType *type = function->values.items[i]->type;
-    if (!is_number(type))
+    if (!ir_is_held_integer(type))
       continue;
     input.arguments[i] = (Argument){ARGUMENT_NUMBER, 0, word_wrap(type->width, bits)};
     bits >>= type->width;

@@ -82,10 +82,6 @@ static Finding test_guard(Judge *judge, const Expr *condition) {
   return finding.claimed.outcome == OUTCOME_DIVISION_BY_ZERO ? (Finding){.verdict = IDLE} : finding;
 }
 
-static bool is_multiple(Arena *arena, Int number, Int factor) {
-  return int_is_zero(int_is_zero(factor) ? number : int_rem(arena, number, factor, UNSIGNED));
-}
-
 static Finding test_value(Judge *judge, const Assertion *assertion) {
   Arena *arena = judge->evaluator.arena;
   if (assertion->kind == ASSERT_GUARD)
@@ -99,7 +95,7 @@ static Finding test_value(Judge *judge, const Assertion *assertion) {
   uint32_t width = is_range ? assertion->range.low.width : assertion->expr->type.width;
   Int value = int_resize(arena, actual.integer, width, UNSIGNED);
   return finding_of(is_range ? range_contains(assertion->range, value)
-                             : is_multiple(arena, value, assertion->expr->value),
+                             : int_divides(arena, assertion->expr->value, value),
                     NOTHING, value);
 }
 

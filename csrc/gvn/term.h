@@ -83,7 +83,7 @@ static inline bool term_is_root(const Term *term, IrOpcode opcode) {
 
 /* Whether its type is an integer that the number layer can hold. */
 static inline bool term_has_integer_type(const Term *term) {
-  return ir_is_integer(term->type) && term->type->width <= INT_WIDTH_LIMIT;
+  return ir_is_held_integer(term->type);
 }
 
 static inline const Term *term_last_operand(const Term *term) {

@@ -48,16 +48,12 @@ const IrValue *ir_integer_constant(IrModule *module, Int integer) {
   return constant;
 }
 
-static bool is_held_integer(const IrType *type) {
-  return ir_is_integer(type) && type->width <= INT_WIDTH_LIMIT;
-}
-
 const IrValue *ir_simple_constant(IrModule *module, IrKind kind, const IrType *type) {
   static const char *const NAMES[] = {[IR_NULL] = "null",
                                       [IR_UNDEF] = "undef",
                                       [IR_POISON] = "poison",
                                       [IR_ZERO] = "zeroinitializer"};
-  if (kind == IR_ZERO && is_held_integer(type)) {
+  if (kind == IR_ZERO && ir_is_held_integer(type)) {
     static const uint64_t ZEROS[INT_WIDTH_LIMIT / INT_WORD_BITS] = {0};
     Int zero = {.width = type->width};
     if (type->width > INT_WORD_BITS)
@@ -150,7 +146,7 @@ const IrValue *ir_constant_load(IrModule *module, const IrValue *global, uint64_
     return part;
   if (part->kind == IR_ZERO || part->kind == IR_UNDEF || part->kind == IR_POISON)
     return ir_simple_constant(module, part->kind, type);
-  if (!is_held_integer(type) || type->width % 8)
+  if (!ir_is_held_integer(type) || type->width % 8)
     return NULL;
   return assemble_integer(module, part, offset, type);
 }

@@ -134,10 +134,6 @@ void ir_recognise_intrinsic(IrFunction *function, Slice name) {
       set_nature(&function->behaviour, PURE);
 }
 
-static bool is_truth(const IrType *type) {
-  return ir_is_integer(type) && type->width == 1;
-}
-
 /* The types that T and P stand for, once they are met. */
 typedef struct Bindings {
   const IrType *integer, *other;
@@ -156,11 +152,12 @@ static bool matches(char letter, const IrType *type, Bindings *bindings) {
   case '=': return binds(&bindings->other, type);
   case 'i': return ir_is_integer(ir_scalar_type(type));
   case 'p': return ir_is_pointer(type);
-  case 'b': return is_truth(type);
+  case 'b': return ir_is_truth(type);
   case 'v': return type->kind == IR_TYPE_VOID;
   case 'o':
     return type->kind == IR_TYPE_STRUCT && type->count == 2 &&
-           binds(&bindings->integer, type->fields[0]) && is_truth(ir_scalar_type(type->fields[1]));
+           binds(&bindings->integer, type->fields[0]) &&
+           ir_is_truth(ir_scalar_type(type->fields[1]));
   default: return letter == '?';
   }
 }

@@ -3,7 +3,7 @@
 #ifndef SCEV_IR_TYPE_H
 #define SCEV_IR_TYPE_H
 
-#include "base/base.h"
+#include "num/int.h"
 
 typedef struct IrModule IrModule;
 typedef struct IrType IrType;
@@ -52,6 +52,15 @@ struct IrType {
 
 static inline bool ir_is_integer(const IrType *type) {
   return type->kind == IR_TYPE_INTEGER;
+}
+
+static inline bool ir_is_truth(const IrType *type) {
+  return ir_is_integer(type) && type->width == 1;
+}
+
+/* An integer type whose values an Int can hold. */
+static inline bool ir_is_held_integer(const IrType *type) {
+  return ir_is_integer(type) && type->width <= INT_WIDTH_LIMIT;
 }
 
 static inline bool ir_is_pointer(const IrType *type) {

@@ -16,10 +16,6 @@ static IrTypeKind scalar_kind(const IrType *type) {
   return ir_scalar_type(type)->kind;
 }
 
-static bool is_truth(const IrType *type) {
-  return ir_is_integer(type) && type->width == 1;
-}
-
 /* Both are scalars, or both are vectors of one length. */
 static bool same_shape(const IrType *a, const IrType *b) {
   if (a->kind != IR_TYPE_VECTOR || b->kind != IR_TYPE_VECTOR)
@@ -164,8 +160,8 @@ static const IrType *type_select(Reader *reader, const IrValue *select) {
   const IrType *condition = type_of(select, 0);
   const IrType *type = type_of(select, 1);
   require(reader, select,
-          is_truth(condition) ||
-              (is_truth(ir_scalar_type(condition)) && same_shape(condition, type)),
+          ir_is_truth(condition) ||
+              (ir_is_truth(ir_scalar_type(condition)) && same_shape(condition, type)),
           "a condition of the type i1", condition);
   require_same(reader, select, type, type_of(select, 2));
   return type;

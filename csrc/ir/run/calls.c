@@ -82,7 +82,7 @@ static IrDatum invent_pointer(Process *process, const IrType *type,
 
 static IrDatum invent(Process *process, const IrType *type, const IrAttributes *attributes,
                       uint64_t choice) {
-  if (ir_is_integer(type) && type->width <= INT_WIDTH_LIMIT)
+  if (ir_is_held_integer(type))
     return invent_integer(process, type, attributes, choice);
   if (ir_is_pointer(type))
     return invent_pointer(process, type, attributes);

@@ -99,7 +99,7 @@ static IrDatum mask_pointer(const IrValue *call, const IrDatum *arguments) {
 }
 
 static IrDatum vscale(Process *process, const IrType *type) {
-  if (!ir_is_integer(type) || type->width > INT_WIDTH_LIMIT)
+  if (!ir_is_held_integer(type))
     return datum_in_state(IR_IS_UNKNOWN);
   Int value = int_from(process->scratch, type->width, process->settings.vscale);
   return int_clamped(value, UINT32_MAX) == process->settings.vscale ? process_keep(process, value)

@@ -1,11 +1,49 @@
 ---@meta scev.core
 
---- The module in C. The other files of this folder add to it, topic by topic.
+--- The module in C, which is private. The other files of this folder add to it, topic by topic.
 ---@class scev.core
 local core = {}
 
 --- Sets the function that is called now and then during long work. It must not use the library.
 ---@param watcher? function
 function core.watch(watcher) end
+
+---@param limits? scev.Limits
+---@return scev.Context
+function core.context(limits) end
+
+---@param value any
+---@return string? class
+function core.type(value) end
+
+---@param class string
+---@return table<string, function>
+function core.methods(class) end
+
+---@param context scev.Context
+---@param type scev.Type
+---@return string name
+---@return integer width
+function core.type_name(context, type) end
+
+--- `undef`, `poison`, `null`, or a constant expression of the IR.
+---@param context scev.Context
+---@param text string
+---@param type scev.Type
+---@param options? scev.SymbolOptions
+---@return scev.Expr
+function core.opaque(context, text, type, options) end
+
+--- The context's own tables. Each lists names in order, and maps them to their objects.
+---@param context scev.Context
+---@return table symbols
+---@return table loops
+function core.declarations(context) end
+
+--- The comparisons and wrap predicates of conjunctions, without those that others imply.
+---@param context scev.Context
+---@param predicates scev.Expr|scev.Expr[]
+---@return scev.Expr[]
+function core.predicates(context, predicates) end
 
 return core
