@@ -149,7 +149,7 @@ static Count published(const Solver *solver, Limit limit, uint64_t multiple) {
   }
   if (limit.count && (expr_is_constant(limit.count) || !limit.bound))
     limit.bound = limit.count;
-  if (limit.bound && !limit.count) /* it may speak of an exit that is never reached */
+  if (limit.bound && limit.bound != limit.count) /* it may speak of an exit that is never reached */
     limit.bound = expr_total(ctx, limit.bound);
   ExprList predicates = limit.most ? solver->problem->assumed : (ExprList){0};
   predicates_add(ctx, &predicates, predicates_union(ctx, &limit.predicates));

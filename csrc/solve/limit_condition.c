@@ -231,7 +231,9 @@ static Limit limit_of_all(const Solver *solver, const Expr *stay) {
   for (uint32_t i = 0; i < stay->count; i++) {
     if (part.horizon && !limit_is_final(&limits[i]))
       limit_improve(&limits[i], limit_of_condition(&part, stay->operands[i]));
-    merged = limit_earlier(solver, merged, limits[i], stay->kind == EXPR_ALL_SEQ);
+    /* A part that was simplified in the context of the earlier ones may be poison without them. */
+    bool in_context = stay->operands[i]->traits & HAS_EXTENDED_FORM;
+    merged = limit_earlier(solver, merged, limits[i], stay->kind == EXPR_ALL_SEQ || in_context);
   }
   merged.lasting = merged.lasting && !part.horizon && !(stay->traits & HAS_EXTENDED_FORM);
   return merged;
