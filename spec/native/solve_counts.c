@@ -219,8 +219,8 @@ static const Expr *varied(World *world, const Expr *e) {
   case 6:
     e = make_binary(world, kinds[world_below(world, COUNT_OF(kinds))], e, other, 0).folded;
     return e->kind == EXPR_REC ? e : expr_with_use_flags(ctx, e, any_flags(world));
-  case 8: return world->facts.variables.count ? expr_resize(ctx, e, 1, UNSIGNED) : e;
-  case 7: return expr_select(ctx, any_compare(world), e, other);
+  case 7: return world->facts.variables.count ? expr_resize(ctx, e, 1, UNSIGNED) : e;
+  case 8: return expr_select(ctx, any_compare(world), e, other);
   default: return e;
   }
 }
@@ -233,7 +233,20 @@ static const Expr *any_moving(World *world, uint32_t width) {
   return rec->count > 2 ? rec->canonical : rec;
 }
 
+/* A variable, its next value or its lowest bit, against a bound: what most methods look for. */
+static const Expr *any_plain_test(World *world) {
+  const Variable *variable = loop_variable(world->loops[OUTER], any_variable(world));
+  const Expr *left = world_one_in(world, 3) ? variable->next : variable->symbol;
+  if (world_one_in(world, 5))
+    left = expr_resize(&world->ctx, left, 1, UNSIGNED);
+  const Expr *right = world_one_in(world, 3) ? expr_integer(&world->ctx, left->type.width, 0)
+                                             : any_integer(world, left->type.width);
+  return condition_compare(&world->ctx, any_comparison(world), left, right);
+}
+
 static const Expr *any_test(World *world) {
+  if (world->facts.variables.count && world_one_in(world, 2))
+    return any_plain_test(world);
   if (world_one_in(world, 12))
     return any_compare(world);
   const Expr *left = varied(world, any_moving(world, any_width(world)));
@@ -251,7 +264,7 @@ static const Expr *any_next(World *world, const Expr *symbol) {
   const Expr *constant = any_constant(world, width);
   const Expr *two = expr_integer(ctx, width, 2);
   const Expr *odd = expr_resize(ctx, expr_resize(ctx, symbol, 1, UNSIGNED), width, UNSIGNED);
-  switch (world_below(world, 12)) {
+  switch (world_below(world, 14)) {
   case 0: return expr_udiv(ctx, symbol, two);
   case 1: return expr_is_zero(constant) ? symbol : expr_udiv(ctx, symbol, constant);
   case 2: return expr_with_use_flags(ctx, expr_mul(ctx, symbol, two, 0), any_flags(world));
@@ -260,9 +273,15 @@ static const Expr *any_next(World *world, const Expr *symbol) {
   case 5: return expr_sub(ctx, any_integer(world, width), symbol, 0);
   case 6:
     return expr_add(ctx, symbol, expr_udiv(ctx, any_moving(world, width), expr_not(ctx, two)), 0);
-  case 7: return expr_add(ctx, symbol, expr_add(ctx, odd, constant, 0), 0);
-  case 8: return expr_urem(ctx, expr_offset(ctx, symbol, 1), any_integer(world, width));
-  case 9:
+  case 7:
+  case 8: {
+    const Expr *extra = expr_min(ctx, any_moving(world, width), two, UNSIGNED);
+    const Expr *next = expr_add(ctx, symbol, expr_add(ctx, extra, constant, 0), 0);
+    return expr_with_use_flags(ctx, next, any_flags(world));
+  }
+  case 9: return expr_add(ctx, symbol, expr_add(ctx, odd, constant, 0), 0);
+  case 10: return expr_urem(ctx, expr_offset(ctx, symbol, 1), any_integer(world, width));
+  case 11:
     return expr_select(ctx, condition_compare(ctx, any_comparison(world), symbol, constant),
                        expr_offset(ctx, symbol, 1), expr_integer(ctx, width, 0));
   default:
@@ -341,7 +360,7 @@ static void counts(Arena *arena) {
   for_worlds(arena, 1000, (WorldOptions){.poison = true, .most_points = 64}, count_at_random,
              &family);
   family.variables = MOST_VARIABLES;
-  for_worlds(arena, 1000, (WorldOptions){.poison = true, .most_points = 64}, count_at_random,
+  for_worlds(arena, 1500, (WorldOptions){.poison = true, .most_points = 64}, count_at_random,
              &family);
   CHECK(family.tally.exact > 500 && family.tally.predicated > 200 && family.tally.never > 50);
   coverage_require(&family.tally.coverage, "csrc/solve/limit_condition.c", "count.");
