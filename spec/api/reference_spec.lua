@@ -30,6 +30,13 @@ describe("the reference", function()
     end)
   end
 
+  it("has each limit", function()
+    local reference = shell.read "docs/reference.md"
+    for name in pairs(scev.context().limits) do
+      assert(reference:find("| `" .. name .. "` |", 1, true), name)
+    end
+  end)
+
   it("has each call that the table of LLVM's names gives", function()
     local reference = shell.read "docs/reference.md"
     for method in shell.read("docs/llvm-names.md"):gmatch "[%w)]:([%l_]+)" do

@@ -144,7 +144,7 @@ local cached
 function annotations.index()
   if not cached then
     local index = { classes = {}, aliases = {}, defined_at = {} }
-    local list = ("cd %s && find . -name '*.lua' | sort"):format(shell.command { ROOT })
+    local list = ("cd %s && find . -name '*.lua' | LC_ALL=C sort"):format(shell.command { ROOT })
     for file in assert(shell.run(list)):gmatch "%.([^\n]+)" do
       read_file(index, file)
     end

@@ -18,20 +18,22 @@
 --- A condition or a value of type i1. A boolean is refused, since `a == b` gives one: see `e:eq`.
 ---@alias scev.Condition scev.Expr
 
---- Reaching a limit gives a true but less simple answer.
+--- Reaching a limit gives a true but less simple answer. `scev.context().limits` has the defaults,
+--- and so does [the page on `scev print`](print.md#limits).
 ---@class scev.Limits
----@field max_arith_depth? integer nested folds of arithmetic; 32
----@field max_cast_depth? integer nested folds of casts; 8
----@field max_fold_steps? integer all the folds that one call leads to; 20,000
----@field huge_expr_size? integer an operand this large is not looked into; 1,048,576
----@field max_add_operands? integer a longer sum is not merged into another; 500
----@field max_mul_operands? integer nor a longer product; 32
----@field max_rec_size? integer operands of a product of recurrences; 8
----@field max_iterations? integer of a loop that is counted by running it; 100
----@field max_guards? integer the nearest conditions that a proof may use; 128
----@field max_proof_steps? integer of the search for one bound; 400
----@field max_value_size? integer a value of the IR with a larger tree is opaque; 256
----@field max_print_size? integer a larger tree is printed with `...`; 20,000
+---@field max_arith_depth? integer nested folds of arithmetic
+---@field max_cast_depth? integer nested folds of casts
+---@field max_fold_steps? integer all the folds that one call leads to
+---@field huge_expr_size? integer an operand this large is not looked into
+---@field max_add_operands? integer a longer sum is not merged into another
+---@field max_mul_operands? integer nor a longer product
+---@field max_rec_size? integer operands of a product of recurrences
+---@field max_rec_depth? integer recurrences of the IR that start from one another
+---@field max_iterations? integer of a loop that is counted by running it
+---@field max_guards? integer the nearest conditions that a proof may use
+---@field max_proof_steps? integer of the search for one bound
+---@field max_value_size? integer a value of the IR with a larger tree is opaque
+---@field max_print_size? integer a larger tree is printed with `...`
 
 --- What is known of a new symbol.
 ---@class scev.SymbolOptions
