@@ -20,7 +20,14 @@ describe("the options of scev print", function()
 
   it("choose functions, as those of the other commands do", function()
     local source = ("define void @%s() {\n  ret void\n}\n"):rep(3):format("one", "two", "three")
-    for _, command in ipairs { "print", "print --json", "summary", "why", "delinearize" } do
+    for _, command in ipairs {
+      "print",
+      "print --json",
+      "summary",
+      "why",
+      "delinearize",
+      "gvn --json",
+    } do
       local text = shell.run(("scev %s -f one -f @three -"):format(command), source).stdout
       assert.matches("one.*three", text)
       assert.not_matches("two", text)

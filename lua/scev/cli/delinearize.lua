@@ -89,11 +89,7 @@ return {
   end,
   run = function(arguments)
     local options = { constant_sizes = arguments.constant_sizes }
-    return inputs.each_module(arguments.files, function(module, path)
-      local functions, message = inputs.functions(module, arguments["function"])
-      if not functions then
-        return nil, message
-      end
+    return inputs.each_choice(arguments, function(functions, path)
       local results = {}
       for _, f in progress.functions(functions) do
         local analysis <close> = f:analyse()

@@ -8,6 +8,7 @@ local progress = require "scev.cli.progress"
 ---@param parser table
 local function configure(parser)
   inputs.declare(parser)
+  inputs.declare_functions(parser)
   parser:flag("--classes", "List the values that are equal, instead of the module.")
   parser:flag("--steps", "List the classes, and then the steps that led to them.")
   json.declare(parser)
@@ -37,14 +38,15 @@ local function as_data(numbering)
   }
 end
 
----@param module scev.Module
+---@param name string
+---@param chosen scev.Function[]
 ---@param options scev.GvnOptions
-local function write_json(module, options)
+local function write_json(name, chosen, options)
   local functions = {}
-  for index, func in progress.functions(module:funcs()) do
+  for index, func in progress.functions(chosen) do
     functions[index] = as_data(func:gvn(options))
   end
-  json.write("gvn", module.name, { functions = functions })
+  json.write("gvn", name, { functions = functions })
 end
 
 ---@param arguments table
@@ -56,12 +58,14 @@ local function run(arguments)
     console.wrong_usage "--json goes with neither --classes nor --steps"
   elseif #arguments.files > 1 and not (lists or arguments.json) then
     console.wrong_usage "several modules cannot be written as one; give one FILE"
+  elseif #arguments["function"] > 0 and not (lists or arguments.json) then
+    console.wrong_usage "a module is rewritten whole; --function needs --classes, --steps or --json"
   end
-  return inputs.each_module(arguments.files, function(module)
+  return inputs.each_choice(arguments, function(chosen, path, module)
     if arguments.json then
-      write_json(module, options)
+      write_json(inputs.name(path), chosen, options)
     elseif lists then
-      for _, func in progress.functions(module:funcs()) do
+      for _, func in progress.functions(chosen) do
         local numbering = func:gvn(options)
         console.write(tostring(numbering), "\n")
         if arguments.steps and #numbering.steps > 0 then

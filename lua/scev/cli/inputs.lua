@@ -131,4 +131,18 @@ function inputs.functions(module, names)
   return functions
 end
 
+---As `inputs.each_module`, with the functions that the command line chose in each module.
+---@param arguments table
+---@param visit fun(chosen: scev.Function[], path: string, module: scev.Module): boolean?, string?
+---@return integer status
+function inputs.each_choice(arguments, visit)
+  return inputs.each_module(arguments.files, function(module, path)
+    local functions, message = inputs.functions(module, arguments["function"])
+    if not functions then
+      return nil, message
+    end
+    return visit(functions, path, module)
+  end)
+end
+
 return inputs

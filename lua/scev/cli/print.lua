@@ -87,11 +87,7 @@ function command.run(arguments)
   local options = limits_of(arguments.limit) --[[@as scev.ReportOptions]]
   options.extended = arguments.extended
   options.counts_only = arguments.counts_only > 0
-  return inputs.each_module(arguments.files, function(module, path)
-    local functions, message = inputs.functions(module, arguments["function"])
-    if not functions then
-      return nil, message
-    end
+  return inputs.each_choice(arguments, function(functions, path, module)
     if arguments.json then
       local facts = require("scev.cli.facts").of_functions(functions, options)
       return require("scev.cli.json").write("print", inputs.name(path), { functions = facts })

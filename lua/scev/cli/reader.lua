@@ -85,11 +85,7 @@ function reader.run(arguments, command)
     console.write(gap, text, "\n")
     gap = "\n"
   end
-  return inputs.each_module(arguments.files, function(module, path)
-    local functions, message = inputs.functions(module, arguments["function"])
-    if not functions then
-      return nil, message
-    end
+  return inputs.each_choice(arguments, function(functions, path)
     local name, entries = inputs.name(path), {}
     if #arguments.files > 1 and not arguments.json then
       write("== " .. require("scev.render.styles").plain.mark("prose", name))
