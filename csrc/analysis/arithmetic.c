@@ -73,10 +73,10 @@ static const Expr *difference_expr(State *state, const IrValue *value, const Exp
 static void note_square(State *state, const IrValue *value, const Expr *factor) {
   Context *ctx = state->ctx;
   if (expr_is_affine(factor) && expr_is_constant(factor->operands[0]) &&
-      expr_is_one(factor->operands[1]) && (factor->flags & FLAGS_BOTH) == FLAGS_BOTH &&
+      expr_is_one(factor->operands[1]) && (factor->flags & FLAG_NUW) &&
       2 * int_needed_bits(factor->operands[0]->value, UNSIGNED) + 2 < factor->type.width &&
       expr_mul(ctx, factor, factor, 0)->kind == EXPR_REC)
-    slot_of(state, value)->use_flags = value->flags & FLAGS_BOTH;
+    slot_of(state, value)->use_flags = value->flags & factor->flags & FLAGS_BOTH;
 }
 
 static const Expr *arithmetic_expr(State *state, const IrValue *value, Arithmetic arithmetic) {

@@ -165,10 +165,19 @@ static const Expr *branch_condition(Reader *reader, const IrBlock *block, Target
              : condition_of(reader, branch->operands[0], if_true);
 }
 
-const Expr *staying_condition(State *state, const IrBlock *block, const IrLoop *loop) {
+const Expr *staying_condition(State *state, const IrBlock *block, const IrBlock *fork,
+                              const IrLoop *loop) {
+  Context *ctx = state->ctx;
   Reader reader = {state, MOST_CONDITION_PARTS, .as_exit = true,
                    .entry = loop_of(state, loop)->facts->on_entry};
-  return branch_condition(&reader, block, (Targets){.loop = loop});
+  const Expr *stay = branch_condition(&reader, block, (Targets){.loop = loop});
+  for (; stay && block != fork; block = block->dominator) {
+    if (block->dominator->successors.count == 1)
+      continue;
+    const Expr *reached = branch_condition(&reader, block->dominator, (Targets){.block = block});
+    stay = reached ? condition_or(ctx, condition_not(ctx, reached), stay) : NULL;
+  }
+  return stay;
 }
 
 static const Guard *with_edge(State *state, const Guard *guards, const IrBlock *from,

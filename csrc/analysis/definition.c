@@ -42,14 +42,21 @@ static const Expr *disjunction_definition(Context *ctx, const Expr *x, const Exp
   return expr_add(ctx, expr_sub(ctx, x, expr_urem(ctx, x, expr_offset(ctx, mask, 1)), 0), mask, 0);
 }
 
-/* Where x has no bits outside a mask of low bits, x ^ m is m - x. */
+/* Flipping a run of bits m replaces the field f = x & m by m - f. */
 static const Expr *flip_definition(Context *ctx, const Expr *x, const Expr *mask) {
-  if (!expr_is_constant(mask) || !int_is_power_of_two(int_offset(&ctx->scratch, mask->value, 1)))
+  Arena *arena = &ctx->scratch;
+  if (!expr_is_constant(mask) || expr_is_zero(mask))
     return NULL;
-  const Expr *low = expr_urem(ctx, x, expr_offset(ctx, mask, 1));
-  if (expr_plainly(ctx, CMP_ULE, x, mask))
+  uint32_t low = int_trailing_zeros(mask->value);
+  Int run = int_offset(arena, int_shift_right(arena, mask->value, low, UNSIGNED), 1);
+  if (!int_is_power_of_two(run))
+    return NULL;
+  if (!low && expr_plainly(ctx, CMP_ULE, x, mask))
     return expr_sub(ctx, mask, x, 0);
-  return expr_add(ctx, expr_sub(ctx, x, low, 0), expr_sub(ctx, mask, low, 0), 0);
+  const Expr *unit = expr_constant(ctx, int_power_of_two(arena, run.width, low));
+  const Expr *field =
+      expr_mul(ctx, expr_urem(ctx, expr_udiv(ctx, x, unit), expr_constant(ctx, run)), unit, 0);
+  return expr_add(ctx, expr_sub(ctx, x, field, 0), expr_sub(ctx, mask, field, 0), 0);
 }
 
 static const Expr *signed_shift_definition(Context *ctx, const Expr *x, const Expr *amount) {

@@ -1,7 +1,7 @@
 /* Settles one loop: recurrences, then the count, then the flags and ranges that follow. */
 #include "analysis/state.h"
 
-enum { DEEPEST_EARLY_SETTLING = 8 };
+enum { DEEPEST_EARLY_SETTLING = 8, LONGEST_PATH_TO_EXIT = 2 };
 
 static const Rule NOT_EVERY_ITERATION = {"unknown.skipped-exit",
                                          "The exit at {place} is tested on some iterations only."};
@@ -102,9 +102,9 @@ static Visit find_inner_loop(void *data, const Expr *e) {
   return e->kind == EXPR_REC && e->loop != round->loop ? VISIT_STOP : VISIT_OPERANDS;
 }
 
-static const Expr *exit_condition(Round *round, const IrBlock *block) {
+static const Expr *exit_condition(Round *round, const IrBlock *block, const IrBlock *fork) {
   State *state = round->state;
-  const Expr *stay = staying_condition(state, block, round->origin);
+  const Expr *stay = staying_condition(state, block, fork, round->origin);
   if (!stay || block->loop != round->origin)
     return stay;
   const Expr *inner = expr_walk(state->ctx, stay, find_inner_loop, round);
@@ -121,6 +121,18 @@ static bool dominates_latches(const IrLoop *loop, const IrBlock *block) {
   return true;
 }
 
+/* The block that runs before every backedge, and from which one short path leads to this one: the
+ * block itself, as a rule. Null where there is none. */
+static const IrBlock *fork_before(const IrLoop *loop, const IrBlock *block) {
+  for (int steps = 0; !dominates_latches(loop, block); steps++) {
+    if (steps == LONGEST_PATH_TO_EXIT || block->predecessors.count != 1 || block->loop != loop ||
+        block->dominator->loop != loop)
+      return NULL;
+    block = block->dominator;
+  }
+  return block;
+}
+
 static void read_exits(Round *round) {
   State *state = round->state;
   Context *ctx = state->ctx;
@@ -130,9 +142,10 @@ static void read_exits(Round *round) {
   for (uint32_t i = 0; i < exiting->count; i++) {
     const IrBlock *block = exiting->items[i];
     const IrValue *branch = ir_terminator(block);
-    bool regular = dominates_latches(round->origin, block);
+    const IrBlock *fork = fork_before(round->origin, block);
+    bool regular = fork != NULL;
     bool fixed = branch->opcode == IR_BR && branch->operands[0]->kind == IR_INTEGER;
-    const Expr *stay = regular || fixed ? exit_condition(round, block) : NULL;
+    const Expr *stay = regular || fixed ? exit_condition(round, block, fork ? fork : block) : NULL;
     if (stay && !regular && !expr_is_one(stay))
       stay = NULL;
     exits[i] = (Exit){
@@ -230,6 +243,7 @@ static bool simulate_open_exits(const Round *round, const Counts *counts) {
   for (uint32_t i = 0; i < round->origin->exiting.count; i++) {
     Exit *exit = (Exit *)&round->data->problem.exits[i];
     if (exit->stay && !counts->exits[i].never &&
+        dominates_latches(round->origin, round->origin->exiting.items[i]) &&
         !(counts->exits[i].exact && expr_is_constant(counts->exits[i].exact))) {
       exit->known_count =
           simulate_exit(round->state, round->origin, round->origin->exiting.items[i]);

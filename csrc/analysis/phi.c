@@ -206,6 +206,19 @@ static bool solve_some(State *state, System *system) {
   return kept && kept < count;
 }
 
+static bool is_toggled(const IrValue *phi) {
+  const IrValue *next = phi_input(phi, true);
+  return next && next->opcode == IR_XOR && next->operands[0] == phi && constant_operand(next, 1);
+}
+
+static const Expr *unknown_for(State *state, const IrValue *phi) {
+  const IrValue *next = phi_input(phi, true);
+  bool regular = next && (next->opcode == IR_ADD || next->opcode == IR_GETELEMENTPTR) &&
+                 next->operand_count == 2 && next->operands[0] == phi &&
+                 next->operands[1]->kind == IR_INTEGER;
+  return regular ? value_placeholder(state, phi) : value_symbol(state, phi);
+}
+
 /* While each phi stands for itself, the values on the backedge are a system of equations. */
 static System equations_of(State *state, const IrLoop *loop) {
   const IrValues *phis = &loop->header->instructions;
@@ -215,17 +228,18 @@ static System equations_of(State *state, const IrLoop *loop) {
         analysis_models(phis->items[i]->type) ? input_expr(state, phis->items[i], false) : NULL;
     if (start && expr_precedes(start, loop_of(state, loop)))
       VECTOR_PUSH(&state->ctx->scratch, &system.unsolved,
-                  (Variable){.symbol = value_symbol(state, phis->items[i]), .start = start});
+                  (Variable){.symbol = unknown_for(state, phis->items[i]), .start = start});
   }
   uint32_t mark = state->provisional.count;
   uint32_t kept = 0;
   state->solving = loop;
   for (uint32_t i = 0; i < loop->header->phi_count; i++)
     if (analysis_models(phis->items[i]->type))
-      set_value(state, phis->items[i], value_symbol(state, phis->items[i]));
+      set_value(state, phis->items[i], unknown_for(state, phis->items[i]));
   for (uint32_t i = 0; i < system.unsolved.count; i++) {
     Variable variable = system.unsolved.items[i];
     variable.next = input_expr(state, variable.symbol->symbol->origin, true);
+    variable.toggles = is_toggled(variable.symbol->symbol->origin);
     if (variable.next)
       system.unsolved.items[kept++] = variable;
   }
@@ -247,8 +261,8 @@ void build_recurrences(State *state, const IrLoop *loop) {
     const IrValue *phi = loop->header->instructions.items[i];
     if (!analysis_models(phi->type))
       continue;
-    const Expr *symbol = value_symbol(state, phi);
-    const Expr *e = map_get(&system.solved, symbol);
+    const Expr *e = map_get(&system.solved, unknown_for(state, phi));
+    const Expr *symbol = e ? NULL : value_symbol(state, phi);
     if (!e)
       slot_of(state, phi)->derivation = explain(
           ctx, explain_mark(ctx), (Claim){.rule = &VARIABLE, .result = symbol, .place = phi});

@@ -103,6 +103,8 @@ void roll_back(State *state, uint32_t mark);
 
 /* symbol.c */
 const Expr *value_symbol(State *state, const IrValue *value);
+/* The same, without the work of bounding it, for a phi that is sure to be a recurrence. */
+const Expr *value_placeholder(State *state, const IrValue *phi);
 /* Narrows a symbol's ranges, and returns whether they changed. */
 bool narrow_symbol(State *state, const IrValue *value, const Range ranges[2]);
 
@@ -197,8 +199,10 @@ const Guard *narrow_variables(State *state, const IrLoop *origin, const Guard *g
 
 /* condition.c. Operands have the flags of their uses. */
 const Expr *value_condition(State *state, const IrValue *value);
-/* Under which the block goes on to a block of the loop; null where that cannot be said. */
-const Expr *staying_condition(State *state, const IrBlock *block, const IrLoop *loop);
+/* Under which the loop is not left from the block, once `fork` runs: that is the block itself, or
+ * the start of the only path to it. Null where that cannot be said. */
+const Expr *staying_condition(State *state, const IrBlock *block, const IrBlock *fork,
+                              const IrLoop *loop);
 const Guard *block_guards(State *state, const IrBlock *block, bool at_end);
 const Guard *edge_guards(State *state, const IrBlock *from, const IrBlock *to);
 const Guard *entry_guards(State *state, const IrLoop *loop);

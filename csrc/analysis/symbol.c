@@ -139,6 +139,9 @@ static Range pointer_range(State *state, const IrValue *value, uint32_t zeros) {
 static Bounds opaque_bounds(State *state, const IrValue *value, uint32_t width) {
   Arena *arena = &state->ctx->scratch;
   BitFacts facts = value_bits(state, value);
+  if (facts.sign_bits == 1 && bits_are_unknown(facts.bits) && value->kind == IR_INSTRUCTION &&
+      !value->attributes && !ir_is_call(value) && value->opcode != IR_ALLOCA)
+    return bounds_unknown(arena, width);
   uint32_t zeros = bits_trailing_zeros(facts.bits);
   Bounds bounds = {.multiple = int_power_of_two(arena, width, zeros)};
   Range unsigned_bits = range_from_bits(arena, facts.bits, UNSIGNED);
@@ -174,6 +177,16 @@ const Expr *value_symbol(State *state, const IrValue *value) {
     map_put(&state->ctx->arena, &identities->constants, value, symbol);
   }
   return expr_symbol(state->ctx, symbol);
+}
+
+const Expr *value_placeholder(State *state, const IrValue *phi) {
+  Symbol **symbol = &state->identities.locals[phi->index];
+  if (slot_of(state, phi)->described)
+    return expr_symbol(state->ctx, *symbol);
+  Symbol *bare = *symbol ? *symbol : new_symbol(state, phi);
+  bare->bounds = bounds_unknown(&state->ctx->arena, bare->type.width);
+  *symbol = bare;
+  return expr_symbol(state->ctx, bare);
 }
 
 bool narrow_symbol(State *state, const IrValue *value, const Range ranges[2]) {

@@ -91,12 +91,18 @@ Loop *context_declare_loop(Context *ctx, Slice name, const Loop *parent);
 Bounds bounds_unknown(Arena *arena, uint32_t width);
 Bounds bounds_keep(Arena *arena, Bounds bounds);
 
+static inline const Bounds *expr_bounds(Context *ctx, const Expr *e) {
+  if (e->kind == EXPR_SYMBOL)
+    return &e->symbol->bounds;
+  return e->notes.bounds ? e->notes.bounds : ctx->facts->bounds(ctx, e);
+}
+
 static inline Range expr_range(Context *ctx, const Expr *e, Sign sign) {
-  return (e->notes.bounds ? e->notes.bounds : ctx->facts->bounds(ctx, e))->range[sign];
+  return expr_bounds(ctx, e)->range[sign];
 }
 
 static inline Int expr_multiple(Context *ctx, const Expr *e) {
-  return ctx->facts->bounds(ctx, e)->multiple;
+  return expr_bounds(ctx, e)->multiple;
 }
 
 static inline uint32_t expr_trailing_zeros(Context *ctx, const Expr *e) {

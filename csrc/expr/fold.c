@@ -63,6 +63,12 @@ const Expr *fold(Context *ctx, const FoldSet *set, const Draft *draft) {
   return result;
 }
 
+/* c + x for an opaque x, which is most of all address arithmetic, has nothing to fold. */
+static bool is_plain_offset(const Draft *draft) {
+  return draft->kind == EXPR_ADD && draft->count == 2 && draft->operands[1]->kind == EXPR_SYMBOL &&
+         expr_is_constant(draft->operands[0]) && !expr_is_zero(draft->operands[0]);
+}
+
 const Expr *fold_sorted(Context *ctx, const FoldSet *set, Kind kind, const Expr *const *operands,
                         uint32_t count, Flags flags) {
   if (count == 1)
@@ -78,7 +84,8 @@ const Expr *fold_sorted(Context *ctx, const FoldSet *set, Kind kind, const Expr 
     draft.flags = flags & FLAGS_BOTH;
     draft.flags = fold_implied_flags(ctx, &draft);
   }
-  const Expr *result = fold(ctx, set, &draft);
+  const Expr *result = is_plain_offset(&draft) ? expr_refresh(ctx, expr_intern(ctx, &draft))
+                                               : fold(ctx, set, &draft);
   arena_release(&ctx->scratch, mark);
   return result;
 }

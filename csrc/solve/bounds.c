@@ -2,8 +2,12 @@
 
 enum { SHALLOW_TREE = 32 };
 
-static const Bounds *operand(BoundsStore *store, const Expr *e, uint32_t index) {
-  return store->get(store, e->operands[index]);
+static const Bounds *get_noted(BoundsStore *store, const Expr *e);
+
+/* Most questions are about the notes, and are worth answering without a call. */
+static inline const Bounds *operand(BoundsStore *store, const Expr *e, uint32_t index) {
+  return store->get == get_noted ? get_noted(store, e->operands[index])
+                                 : store->get(store, e->operands[index]);
 }
 
 static Int power_part(Arena *arena, Int multiple, uint32_t width) {
@@ -163,10 +167,26 @@ static Range without_top(Arena *arena, Range range, Int multiple, Sign sign) {
   uint32_t zeros = int_trailing_zeros(multiple);
   if (!zeros)
     return range;
+  /* The usual case: the range ends at a multiple already. */
+  if (!range_is_full(range) && !range_wraps(range, sign) &&
+      int_trailing_zeros(int_offset(arena, range.high, -1)) >= zeros && zeros < multiple.width)
+    return range;
   Int high = int_not(arena, int_low_mask(arena, multiple.width, zeros));
   Int last = int_and(arena, int_highest(arena, multiple.width, sign), high);
   Int first = zeros < multiple.width ? int_lowest(arena, multiple.width, sign) : last;
   return range_intersect(arena, range_closed(arena, first, last), range, sign);
+}
+
+/* Whether the range that was found for the unsigned reading is the best for the signed one
+          too. */
+static bool reads_alike(BoundsStore *store, const Expr *e, Range range) {
+  if (range_wraps(range, SIGNED) || range_wraps(range, UNSIGNED) ||
+      (range_is_full(range) && ((e->flags | e->use_flags) || e->kind != EXPR_ADD)))
+    return false;
+  for (uint32_t i = 0; i < e->count; i++)
+    if (!range_equal(operand(store, e, i)->range[UNSIGNED], operand(store, e, i)->range[SIGNED]))
+      return false;
+  return true;
 }
 
 /* The bounds of its operands are in the store. */
@@ -182,8 +202,10 @@ static Bounds bounds_of_node(BoundsStore *store, const Expr *e) {
     return (Bounds){{range, range}, int_from(arena, e->type.width, 1)};
   }
   Bounds bounds = {.multiple = node_multiple(store, e)};
-  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
-    bounds.range[sign] = without_top(arena, node_range(store, e, sign), bounds.multiple, sign);
+  Range range = node_range(store, e, UNSIGNED);
+  bounds.range[UNSIGNED] = without_top(arena, range, bounds.multiple, UNSIGNED);
+  range = reads_alike(store, e, range) ? range : node_range(store, e, SIGNED);
+  bounds.range[SIGNED] = without_top(arena, range, bounds.multiple, SIGNED);
   const Expr *quotient = e->kind == EXPR_ADD ? expr_remainder_quotient(ctx, e) : NULL;
   if (quotient)
     bounds.range[UNSIGNED] = remainder_range(store, quotient, bounds.range[UNSIGNED]);
@@ -230,7 +252,11 @@ static void put_noted(BoundsStore *store, const Expr *e, const Bounds *bounds) {
 const Bounds *bounds_of(Context *ctx, const Expr *e) {
   BoundsStore store = {ctx, get_noted, put_noted};
   const Bounds *known = get_noted(&store, e);
-  return known ? known : bounds_fill(&store, e);
+  if (known || !expr_is_constant(e))
+    return known ? known : bounds_fill(&store, e);
+  Bounds bounds = bounds_of_constant(&ctx->scratch, e->value);
+  put_noted(&store, e, &bounds);
+  return e->notes.bounds;
 }
 
 Range range_of_multiples(Arena *arena, Range range, Int multiple, Sign sign) {

@@ -25,6 +25,7 @@ typedef struct Variable {
   const Expr *symbol;
   const Expr *start;
   const Expr *next;     /* on the backedge, in terms of this iteration's values */
+  bool toggles;         /* its update undoes itself, which the algebra may not see */
   const Expr *unfolded; /* the same by its definitions; null if that reads an opaque value */
   /* In terms of the iteration, or null: on every one, and on those that take the backedge. */
   const Expr *closed_form, *early_form;

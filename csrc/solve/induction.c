@@ -13,7 +13,10 @@ static const Expr *previous_test(Context *ctx, const Expr *test, const Loop *loo
     if (!expr_precedes(test->operands[i], loop) &&
         (test->operands[i]->kind != EXPR_REC || test->operands[i]->loop != loop))
       return NULL;
-  return expr_precedes(test, loop) ? NULL : expr_shift(ctx, expr_refold(ctx, test), loop, false);
+  /* An inequation that holds at first and is tested again says no more than the count. */
+  return expr_precedes(test, loop) || test->comparison == CMP_NE
+             ? NULL
+             : expr_shift(ctx, expr_refold(ctx, test), loop, false);
 }
 
 static const Expr *varying_side(Context *ctx, const Expr *test, const Loop *loop) {

@@ -53,8 +53,18 @@ static const Expr *node_at_scope(Rewriter *rewriter, const Expr *e, const Expr *
   return value ? value : e;
 }
 
-const Expr *expr_at_scope(Context *ctx, const Expr *e, const Loop *scope) {
+/* Finds what has a last value: it varies in a counted loop that does not hold the scope. */
+static Visit find_finished(void *data, const Expr *e) {
   if (!(e->traits & (HAS_RECURRENCE | HAS_VARYING_SYMBOL)))
+    return VISIT_NEXT;
+  const Loop *loop = e->kind == EXPR_SYMBOL        ? e->symbol->loop
+                     : kind_is_recurrence(e->kind) ? e->loop
+                                                   : NULL;
+  return loop && loop->count && !loop_contains(loop, data) ? VISIT_STOP : VISIT_OPERANDS;
+}
+
+const Expr *expr_at_scope(Context *ctx, const Expr *e, const Loop *scope) {
+  if (!expr_walk(ctx, e, find_finished, (void *)scope))
     return e;
   Scope state = {{.ctx = ctx, .enter = symbol_at_scope, .leave = node_at_scope}, scope, 0};
   return rewrite(&state.rewriter, e);

@@ -145,7 +145,7 @@ static const Expr *periodic(const Situation *situation) {
     if (!state)
       return NULL;
     list_push(ctx, &phases, phase);
-  } while (state != symbol);
+  } while (state != symbol && !(situation->variable->toggles && phases.count == 2));
   const Expr *turn = phases.count == 3 ? whole_iteration(situation, 2)
                                        : expr_iteration(ctx, situation->loop, phases.count / 4 + 1);
   if (!turn)
@@ -338,6 +338,7 @@ void variables_solve(Context *ctx, const Loop *loop, LoopFacts *facts, const Exp
     *variable = (Variable){.symbol = variable->symbol,
                            .start = variable->start,
                            .next = variable->next,
+                           .toggles = variable->toggles,
                            .unfolded = has_only_known_values(ctx, next, loop, true) ? next : NULL};
     any |= variable->unfolded && split_choice(ctx, next, loop, &(Choice){0});
   }
