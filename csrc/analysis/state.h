@@ -207,8 +207,10 @@ const Guard *block_guards(State *state, const IrBlock *block, bool at_end);
 const Guard *edge_guards(State *state, const IrBlock *from, const IrBlock *to);
 const Guard *entry_guards(State *state, const IrLoop *loop);
 
-/* loop.c */
+/* loop_effects.c */
 void describe_loops(State *state);
+
+/* loop.c */
 void settle_loop(State *state, const IrLoop *origin);
 
 /* simulate.c */
