@@ -90,7 +90,11 @@ static Limit dividing(const Solver *solver, const Test *test, const Sequence *se
     return (Limit){0};
   const Expr *count =
       digits(ctx, expr_udiv(ctx, first, least), sequence->progression.factor->value);
-  return (Limit){.count = count, .lasting = true};
+  /* An unsigned division makes a negative value positive, and a signed test true again. */
+  bool lasting = comparison_sign(comparison) == UNSIGNED ||
+                 sequence->progression.update != UPDATE_DIVIDE ||
+                 prove(solver->entry, CMP_SGE, sequence->first, zero);
+  return (Limit){.count = count, .lasting = lasting};
 }
 
 /* Halving x and rounding up halves x - 1 and rounds down. */

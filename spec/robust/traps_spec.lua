@@ -49,3 +49,24 @@ describe("a predicate", function()
     assert.is_boolean(predicate:evaluate { a = 0, b = 0, d = -2, L = 0 })
   end)
 end)
+
+describe("a signed test of a halved value", function()
+  it("may become true again after it has failed", function()
+    local module = scev.read [[
+      define void @f(i4 %n) {
+      entry:
+        %start = or i4 %n, -8
+        br label %loop
+      loop:
+        %x = phi i4 [ %start, %entry ], [ %half, %loop ]
+        %half = udiv i4 %x, 2
+        %large = icmp ne i4 %half, 0
+        %positive = icmp sgt i4 %x, 0
+        %more = or i1 %large, %positive
+        br i1 %more, label %loop, label %done
+      done:
+        ret void
+      }]]
+    assert.same({}, module:func("f"):check().refuted)
+  end)
+end)
