@@ -78,12 +78,23 @@ static const Expr *signed_division_definition(Context *ctx, IrOpcode opcode, con
   return opcode == IR_SDIV ? quotient : expr_sub(ctx, x, expr_mul(ctx, quotient, divisor, 0), 0);
 }
 
+/* On 0 and 1, the bitwise operators are the logical ones. */
+static const Expr *truth_definition(Context *ctx, IrOpcode opcode, const Expr *a, const Expr *b) {
+  const Expr *first = condition_versus_zero(ctx, CMP_NE, a);
+  return opcode == IR_AND ? expr_select(ctx, first, b, expr_like(ctx, a, 0))
+                          : expr_select(ctx, first, expr_like(ctx, a, 1), b);
+}
+
 static const Expr *binary_definition(State *state, const IrValue *value) {
   Context *ctx = state->ctx;
   const Expr *a = value_expr(state, value->operands[0]);
   const Expr *b = value_expr(state, value->operands[1]);
   if (a->type.width < 2)
     return NULL;
+  const Expr *one = expr_like(ctx, a, 1);
+  if ((value->opcode == IR_AND || value->opcode == IR_OR) && expr_plainly(ctx, CMP_ULE, a, one) &&
+      expr_plainly(ctx, CMP_ULE, b, one))
+    return truth_definition(ctx, value->opcode, a, b);
   switch (value->opcode) {
   case IR_SHL: return expr_mul(ctx, a, power_of_two(ctx, b), 0);
   case IR_LSHR: return expr_udiv(ctx, a, power_of_two(ctx, b));

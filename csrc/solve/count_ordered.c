@@ -119,7 +119,8 @@ static Limit strides_to(const Walk *walk, const Expr *from, const Expr *to, cons
   const Expr *distance = gap(walk, from, reach);
   Limit limit = limit_exact(
       plain ? expr_udiv(ctx, expr_add(ctx, distance, expr_offset(ctx, stride, -1), 0), stride)
-            : expr_udiv_up(ctx, distance, stride));
+      : divides_distance(walk->solver, stride, distance) ? expr_udiv(ctx, distance, stride)
+                                                         : expr_udiv_up(ctx, distance, stride));
   const Expr *least = expr_constant(ctx, int_max(most_of(walk, stride, UNSIGNED, false),
                                                  int_from(arena, from->type.width, 1), UNSIGNED));
   limit.most = expr_udiv_up(ctx, expr_constant(ctx, most_gap(walk, from, to)), least);

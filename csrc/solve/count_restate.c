@@ -20,7 +20,10 @@ Limit count_widened(const Solver *solver, const Test *test) {
   }
   if (sides[0] == test->left && sides[1] == test->right)
     return (Limit){0};
-  Limit limit = limit_of_test(solver, test->comparison, sides[0], sides[1]);
+  /* The wide counter is the real one only up to the count, so nothing after that is undefined. */
+  Solver supposing = *solver;
+  supposing.sole = false;
+  Limit limit = limit_of_test(&supposing, test->comparison, sides[0], sides[1]);
   if (!limit.most || limit_is_never(&limit))
     return (Limit){0};
   /* That the wide test never fails does not mean that the narrow one never does. */
@@ -188,7 +191,8 @@ Limit count_by_cases(const Solver *solver, const Test *test) {
   return stay ? limit_of_condition(solver, stay) : (Limit){0};
 }
 
-/* x + d lies above x just where adding d, as an unsigned number, does not pass the type's end. */
+/* x + d lies above x just where adding d, as an unsigned number, does not pass the type's end. Each
+ * side can be the x. */
 Limit count_neighbours(const Solver *solver, const Test *test) {
   Context *ctx = solver->ctx;
   Arena *arena = &ctx->scratch;
@@ -197,8 +201,10 @@ Limit count_neighbours(const Solver *solver, const Test *test) {
       !expr_constant_difference(ctx, test->left, test->right, &offset))
     return (Limit){0};
   Sign sign = comparison_sign(test->comparison);
-  Int last = int_sub(arena, int_highest(arena, offset.width, sign), offset);
-  Comparison comparison = comparison_is_greater(test->comparison) ? CMP_ULE : CMP_UGT;
-  return limit_of_test(solver, comparison_with_sign(comparison, sign), test->right,
-                       expr_constant(ctx, last));
+  bool from_left = int_is_negative(offset);
+  Int last = int_sub(arena, int_highest(arena, offset.width, sign),
+                     from_left ? int_negate(arena, offset) : offset);
+  Comparison comparison = comparison_is_greater(test->comparison) != from_left ? CMP_ULE : CMP_UGT;
+  return limit_of_test(solver, comparison_with_sign(comparison, sign),
+                       from_left ? test->left : test->right, expr_constant(ctx, last));
 }

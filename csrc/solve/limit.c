@@ -125,6 +125,8 @@ bool is_power_of_two(const Solver *solver, const Expr *e) {
 bool divides_distance(const Solver *solver, const Expr *stride, const Expr *distance) {
   Context *ctx = solver->ctx;
   Knowledge *entry = solver->entry;
+  if (expr_is_one(stride))
+    return true;
   if (expr_is_constant(stride) &&
       int_divides(&ctx->scratch, stride->value, known_multiple(entry, distance)))
     return true;

@@ -1,0 +1,68 @@
+-- Loops on which a plausible argument gives a false claim. `code` checks every claim against runs.
+
+local code = require "spec.analysis.support.code"
+
+describe("a count stays true", function()
+  it("where the bound falls towards a counter that cannot wrap", function()
+    local f = code.loop {
+      arguments = "i8 %b",
+      body = [[
+        %i = phi i8 [ 0, %entry ], [ %i.next, %loop ]
+        %j = phi i8 [ %b, %entry ], [ %j.next, %loop ]
+        %i.next = add nuw i8 %i, 8
+        %j.next = add i8 %j, -1
+        %stay = icmp ult i8 %i, %j]],
+    }
+    assert.equal(29, code.value(f:loop("loop"):count().exact, { b = 255 }))
+  end)
+
+  it("where only a predicate keeps a counter from wrapping, and it heads away", function()
+    local f = code.loop {
+      arguments = "i8 %a, i4 %b",
+      body = [[
+        %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+        %step = zext i4 %b to i8
+        %next = add i8 %i, %step
+        %narrow = trunc i8 %i to i5
+        %wide = sext i5 %narrow to i8
+        %stay = icmp sgt i8 %wide, %a]],
+    }
+    assert.is_nil(f:loop("loop"):count().exact)
+  end)
+
+  it("and does not take the frozen value of poison for a constant", function()
+    local f = code.loop {
+      arguments = "i8 %unused",
+      body = [[
+        %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+        %odd = or disjoint i8 %i, 1
+        %frozen = freeze i8 %odd
+        %next = add i8 %i, 1
+        %stay = icmp ne i8 %i, 3]],
+    }
+    assert.equal("3", tostring(f:loop("loop"):count().exact))
+    assert.is_nil(f:exit_value "frozen")
+  end)
+end)
+
+describe("a loop in C is counted", function()
+  for title, case in pairs {
+    ["with a branch for each operand of ||"] = { "for (i = 0; i < x || i < n; i++);", 200 },
+    ["with | on truth values"] = { "for (i = 0; i < x | i < n; i++);", 200 },
+    ["until an addition would wrap"] = { "for (i = x; i < (T)(i + 3); i += 3);", 18 },
+    ["by a stride that divides the bound"] = {
+      "if (n && x % n == 0) for (i = 0; i < x; i += n);",
+      8,
+    },
+    ["in chunks of a size that is known late"] = { "if (n) while (x) x -= x < n ? x : n;", 8 },
+    ["while halving and rounding up"] = { "while (x > 1) x -= x / 2;", 8 },
+    ["while a quotient is zero"] = { "for (i = 0; i >> (n & 7) == 0; i++);", 2 },
+  } do
+    it(title, function()
+      local source = "typedef unsigned T; void f(T x, T n) { T i; " .. case[1] .. " }"
+      local f = code.c(source)
+      local x = title:find "wrap" and (1 << 32) - 56 or 200
+      assert.equal(case[2], code.value(f:loops()[1]:count().exact, { x = x, n = 25 }))
+    end)
+  end
+end)
