@@ -69,7 +69,8 @@ static const Expr *exit_condition(Round *round, const IrBlock *block, const IrBl
   if (inner)
     settle_early(state, inner->loop->origin);
   /* What an earlier loop left behind is invariant as it is, but may be simpler as a last value. */
-  return expr_at_scope(state->ctx, stay, round->loop);
+  const Expr *last = expr_at_scope(state->ctx, stay, round->loop);
+  return last != stay && expr_doubtful_step(state->ctx, stay, round->loop, true) ? stay : last;
 }
 
 static bool dominates_latches(const IrLoop *loop, const IrBlock *block) {

@@ -106,26 +106,9 @@ static const Expr *safe_union(const Solver *solver, const ExprList *predicates) 
   return predicates_union(ctx, &safe);
 }
 
-/* A recurrence's first value does not depend on its step, so it vouches for its start alone. */
-static Visit find_doubtful_step(void *data, const Expr *e) {
-  Context *ctx = data;
-  if (!(e->traits & HAS_RECURRENCE))
-    return VISIT_NEXT;
-  const LoopFacts *facts = e->kind == EXPR_REC ? e->loop->facts : NULL;
-  for (uint32_t i = 1; facts && i < e->count; i++) {
-    ExprList defined = {0};
-    list_push(ctx, &defined, e->operands[0]);
-    list_append(ctx, &defined, facts->steps.items, facts->steps.count);
-    if (!knowledge_is_safe(knowledge_new(ctx, facts->on_entry), e->operands[i],
-                           expr_bundle(ctx, defined.items, defined.count)))
-      return VISIT_STOP;
-  }
-  return VISIT_OPERANDS;
-}
-
 static void drop_doubtful_count(const Solver *solver, Limit *limit) {
   const Expr *rec =
-      limit->count ? expr_walk(solver->ctx, limit->count, find_doubtful_step, solver->ctx) : NULL;
+      limit->count ? expr_doubtful_step(solver->ctx, limit->count, solver->loop, false) : NULL;
   if (!rec)
     return;
   limit->obstacle = (Claim){&DOUBTFUL_STEP, rec, limit->count, NULL, solver->place};

@@ -58,6 +58,10 @@ void loop_declare_count(Context *ctx, Loop *loop, const Expr *count);
  * has ended by then takes its last value, where that is known. */
 const Expr *expr_at_scope(Context *ctx, const Expr *e, const Loop *scope);
 
+/* A recurrence, or if wanted a variable, in `e`, of another loop than `own`, that has a value on
+ * its first iteration although its formula may read poison there; or null. */
+const Expr *expr_doubtful_step(Context *ctx, const Expr *e, const Loop *own, bool with_variables);
+
 /* The values that a counter can take in at most `most` steps; that has any width. */
 Range range_after_steps(Context *ctx, const Bounds *start, const Bounds *step, Int most,
                         Sign preferred);

@@ -1,5 +1,6 @@
-/* Values after their loops have ended. */
-#include "solve/facts.h"
+/* Values as other loops see them. */
+#include "solve/knowledge.h"
+#include "solve/variable.h"
 
 /* The counts of later loops may hold the last values of earlier ones, this many loops deep. */
 enum { DEEPEST_SCOPE = 16 };
@@ -68,4 +69,42 @@ const Expr *expr_at_scope(Context *ctx, const Expr *e, const Loop *scope) {
     return e;
   Scope state = {{.ctx = ctx, .enter = symbol_at_scope, .leave = node_at_scope}, scope, 0};
   return rewrite(&state.rewriter, e);
+}
+
+typedef struct Doubt {
+  Context *ctx;
+  const Loop *own;
+  bool with_variables;
+} Doubt;
+
+/* The first value does not depend on the step, so it vouches for the start alone. */
+static bool is_vouched_for(Context *ctx, const Loop *loop, const Expr *start, const Expr *step) {
+  ExprList defined = {0};
+  list_push(ctx, &defined, start);
+  list_append(ctx, &defined, loop->facts->steps.items, loop->facts->steps.count);
+  return knowledge_is_safe(knowledge_new(ctx, loop->facts->on_entry), step,
+                           expr_bundle(ctx, defined.items, defined.count));
+}
+
+static Visit find_doubtful_step(void *data, const Expr *e) {
+  const Doubt *doubt = data;
+  if (!(e->traits & (HAS_RECURRENCE | HAS_VARYING_SYMBOL)))
+    return VISIT_NEXT;
+  const Loop *loop = e->kind == EXPR_SYMBOL ? e->symbol->loop
+                     : e->kind == EXPR_REC  ? e->loop
+                                            : NULL;
+  if (!loop || !loop->facts || loop == doubt->own)
+    return VISIT_OPERANDS;
+  for (uint32_t i = 1; i < e->count; i++)
+    if (!is_vouched_for(doubt->ctx, loop, e->operands[0], e->operands[i]))
+      return VISIT_STOP;
+  const Variable *variable = doubt->with_variables ? loop_variable(loop, e) : NULL;
+  bool doubtful = variable && variable->closed_form &&
+                  !is_vouched_for(doubt->ctx, loop, variable->start, variable->closed_form);
+  return doubtful ? VISIT_STOP : VISIT_OPERANDS;
+}
+
+const Expr *expr_doubtful_step(Context *ctx, const Expr *e, const Loop *own, bool with_variables) {
+  Doubt doubt = {ctx, own, with_variables};
+  return expr_walk(ctx, e, find_doubtful_step, &doubt);
 }

@@ -30,6 +30,30 @@ describe("a count stays true", function()
     assert.is_nil(f:loop("loop"):count().exact)
   end)
 
+  it("where it starts from the end of a loop whose step is poison and unused", function()
+    local f = code.body(
+      "i3 %a, i3 %b",
+      [[
+      br label %first
+    first:
+      %i = phi i3 [ 2, %entry ], [ %i.next, %step ]
+      %k = phi i3 [ 0, %entry ], [ %k.next, %step ]
+      %more = icmp ne i3 %k, %b
+      br i1 %more, label %step, label %second
+    step:
+      %i.next = add i3 %i, %a
+      %k.next = add i3 %k, 1
+      br label %first
+    second:
+      %j = phi i3 [ %i, %first ], [ %j.next, %second ]
+      %j.next = add i3 %j, 1
+      %again = icmp ne i3 %j.next, 0
+      br i1 %again, label %second, label %done
+    done:]]
+    )
+    assert.equal("unknown.poison-outer-step", f:loop("second"):count().obstacle.rule)
+  end)
+
   it("and does not take the frozen value of poison for a constant", function()
     local f = code.loop {
       arguments = "i8 %unused",

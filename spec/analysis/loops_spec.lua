@@ -136,7 +136,7 @@ describe("a loop without a count names its obstacle:", function()
   for rule, statement in pairs {
     ["unknown.opaque"] = "while (*p) p++;",
     ["unknown.variable"] = "while (n != 1) n = n * n + 1;",
-    ["unknown.skipped-exit"] = "for (unsigned i = 0;; i++) if (p[i]) if (p[0]) if (p[1]) if (i > n) break;",
+    ["unknown.skipped-exit"] = "for (;; n++) if (p[n]) if (*p) if (p[1]) if (n > 9) break;",
     ["unknown.may-not-end"] = "for (unsigned i = 0;; i += 4) if (i >= n) break;",
   } do
     it(rule, function()

@@ -57,7 +57,7 @@ describe("count:why", function()
     ["while (g() > n) ;"] = "is the result of @g",
     ["for (double x = n; x < 9; x += 1) ;"] = "computed by fcmp from floating-point numbers",
     ["while (n != 1) n = n & 1 ? 3 * n + 1 : n / 2;"] = "one value or another",
-    ["for (int i = 0;; i++) if (p[i]) if (p[0]) if (p[1]) if (i > n) break;"] = "on some iterations",
+    ["for (int i = 0;; i++) if (p[i]) if (*p) if (p[1]) if (i > n) break;"] = "on some iterations",
     ["for (unsigned i = 0; i != n; i += 2) g();"] = "changes in steps of 2, so it may pass over 0",
     ["for (unsigned i = 0; i <= (unsigned)n; i++) g();"] = "unless %n != 4294967295",
     ["int *e = (int *)(long)n; for (int *q = p; q != e; q++) g();"] = "The gap between %q and",

@@ -33,13 +33,10 @@ describe("a module", function()
     assert.are.equal("some.ll", f.module.name)
     assert.are.equal("function @first", tostring(f))
     assert.are.equal("define void @first(i8 %x, ptr) { ret void }", f:text())
-    assert.are.same(
-      {
-        { name = "%x", index = 1, type = "i8", line = 2 },
-        { name = "%0", index = 2, type = "ptr", line = 2 },
-      },
-      f:arguments()
-    )
+    assert.are.same({
+      { name = "%x", index = 1, type = "i8", line = 2 },
+      { name = "%0", index = 2, type = "ptr", line = 2 },
+    }, f:arguments())
   end)
 
   it("lives as long as one of its functions", function()
