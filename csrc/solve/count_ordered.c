@@ -305,8 +305,10 @@ Limit count_to_bound(const Solver *solver, const Test *test) {
     return (Limit){0};
   Walk walk = walk_of(solver, test);
   const Expr *zero = expr_integer(ctx, walk.width, 0);
-  /* Under nuw, every step but zero rises. */
-  bool only_rises = walk.sign == UNSIGNED && expr_has_flag(test->left, UNSIGNED);
+  /* Where the counter does not wrap as an unsigned number, every step but zero rises. */
+  bool only_rises =
+      walk.sign == UNSIGNED && (expr_has_flag(test->left, UNSIGNED) ||
+                                (walk.upwards && stays_in_type(&walk, test->left, false)));
   const Expr *rises = condition_compare(ctx, only_rises ? CMP_NE : CMP_SGT, walk.step, zero);
   const Expr *falls = only_rises ? condition_constant(ctx, false)
                                  : condition_compare(ctx, CMP_SLT, walk.step, zero);

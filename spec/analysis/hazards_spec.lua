@@ -54,6 +54,27 @@ describe("a count stays true", function()
     assert.equal("unknown.poison-outer-step", f:loop("second"):count().obstacle.rule)
   end)
 
+  it("where a step with its top bit set is proved not to wrap", function()
+    local f = code.body(
+      "i8 noundef %quarter",
+      [[
+      %step = shl i8 %quarter, 2
+      br label %loop
+    loop:
+      %i = phi i8 [ 0, %entry ], [ %i.next, %latch ]
+      %k = phi i8 [ 0, %entry ], [ %k.next, %latch ]
+      %more = icmp ne i8 %k, 9
+      br i1 %more, label %latch, label %done
+    latch:
+      %i.next = add i8 %i, %step
+      %k.next = add i8 %k, 1
+      %small = icmp ule i8 %i, 3
+      br i1 %small, label %loop, label %done
+    done:]]
+    )
+    assert.equal(1, code.value(f:loop("loop"):count().exact, { quarter = 33 }))
+  end)
+
   it("and does not take the frozen value of poison for a constant", function()
     local f = code.loop {
       arguments = "i8 %unused",
