@@ -330,6 +330,15 @@ static void consider_restated(const Solver *solver, Limit *best, ExplainMark sta
            (Claim){.rule = &UNFOLDED, .subject = stay, .detail = restated});
 }
 
+/* A closed form holds values of later iterations, and another exit may leave before they matter. */
+static bool may_read_forms(const Solver *solver, const Expr *closed, const Expr *stay) {
+  if (solver->sole || solver->problem->by_hand)
+    return true;
+  const Expr *first = expr_initial(solver->ctx, stay, solver->loop);
+  const Expr *read[] = {stay, first ? first : stay};
+  return knowledge_is_safe(solver->entry, closed, expr_bundle(solver->ctx, read, 2));
+}
+
 Limit limit_of_exit(const Solver *solver, const Expr *stay) {
   Context *ctx = solver->ctx;
   ExplainMark start = explain_mark(ctx);
@@ -344,7 +353,7 @@ Limit limit_of_exit(const Solver *solver, const Expr *stay) {
   explain_abandon(ctx, mark);
   if (unfolded != stay)
     consider_restated(solver, &best, start, stay, unfolded);
-  if (!best.count && closed != unfolded)
+  if (!best.count && closed != unfolded && may_read_forms(solver, closed, unfolded))
     consider_restated(solver, &best, start, stay, closed);
   mark = explain_mark(ctx);
   if (!best.count)

@@ -75,6 +75,26 @@ describe("a count stays true", function()
     assert.equal(1, code.value(f:loop("loop"):count().exact, { quarter = 33 }))
   end)
 
+  it("where a toggle's second value is poison and a later exit leaves first", function()
+    local f = code.body(
+      "i3 %a, i3 %b",
+      [[
+      br label %loop
+    loop:
+      %x = phi i3 [ 3, %entry ], [ %x.next, %latch ]
+      %k = phi i3 [ 0, %entry ], [ %k.next, %latch ]
+      %x.next = sub i3 %b, %x
+      %more = icmp ne i3 %x, -2
+      br i1 %more, label %latch, label %done
+    latch:
+      %k.next = add i3 %k, 1
+      %again = icmp slt i3 %k.next, %a
+      br i1 %again, label %loop, label %done
+    done:]]
+    )
+    assert.is_nil(f:loop("loop"):count().exact)
+  end)
+
   it("and does not take the frozen value of poison for a constant", function()
     local f = code.loop {
       arguments = "i8 %unused",
