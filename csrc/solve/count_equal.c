@@ -137,8 +137,7 @@ Limit count_while_equal(const Solver *solver, const Test *test) {
   uint32_t width = start->type.width;
   Limit limit = limit_exact(expr_select(ctx, condition_versus_zero(ctx, CMP_EQ, start),
                                         expr_integer(ctx, width, 1), expr_integer(ctx, width, 0)));
-  if (solver->sole || solver->problem->by_hand ||
-      knowledge_is_safe(solver->entry, gap->operands[1], start)) {
+  if (may_read(solver, gap->operands[1], start)) {
     limit_require(solver, &limit,
                   condition_or(ctx, condition_versus_zero(ctx, CMP_NE, gap->operands[1]),
                                condition_versus_zero(ctx, CMP_NE, start)));

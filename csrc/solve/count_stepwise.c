@@ -3,12 +3,6 @@
 
 enum { MOST_UNROLLED = 10 };
 
-/* These read values that the first test does not, and another exit may leave before they matter. */
-static bool may_read(const Solver *solver, const Expr *e, const Expr *first_test) {
-  return solver->sole || solver->problem->by_hand ||
-         knowledge_is_safe(solver->entry, e, first_test);
-}
-
 /* A test that comes round to an earlier one has no new outcome in store. */
 Limit count_unrolled(const Solver *solver, const Expr *stay) {
   Context *ctx = solver->ctx;

@@ -73,6 +73,10 @@ void limit_at_most(const Solver *solver, Limit *limit, Int most) {
     limit->most = constant;
 }
 
+bool may_read(const Solver *solver, const Expr *e, const Expr *tested) {
+  return solver->sole || solver->problem->by_hand || knowledge_is_safe(solver->entry, e, tested);
+}
+
 static bool has_constant_step(const Solver *solver, const Expr *e) {
   return is_counter(solver, e) ? expr_is_constant(e->operands[1]) : expr_precedes(e, solver->loop);
 }

@@ -79,6 +79,8 @@ void limit_require(const Solver *solver, Limit *limit, const Expr *condition);
  * the limit knows nothing afterwards, but for the given obstacle. */
 void limit_suppose(const Solver *solver, Limit *limit, const Expr *condition, Claim obstacle);
 void limit_at_most(const Solver *solver, Limit *limit, Int most);
+/* Whether a count may read `e`, where another exit may leave once `tested` has been evaluated. */
+bool may_read(const Solver *solver, const Expr *e, const Expr *tested);
 /* Keeps the count from reading a step that may be poison where the loop is left at once. `early`
  * is evaluated by the first test, and is zero only if the count is, and never less. */
 void limit_protect(const Solver *solver, Limit *limit, const Test *test, const Expr *early);

@@ -197,8 +197,7 @@ static Limit limit_given(const Solver *solver, const Expr *stay, const Expr *fix
   }
   limit.bound = NULL;
   /* Beside a rival, this condition becomes part of the count, which must not read poison. */
-  if (limit.ends_if && !solver->sole && !solver->problem->by_hand &&
-      !knowledge_is_safe(solver->entry, limit.ends_if, fixed))
+  if (limit.ends_if && !may_read(solver, limit.ends_if, fixed))
     limit.ends_if = condition_and(ctx, fixed, limit.ends_if);
   if (limit.ends_if)
     limit.ends_if = condition_or(ctx, limit.ends_if, condition_not(ctx, fixed));
@@ -265,8 +264,7 @@ static Limit limit_of_any(const Solver *solver, const Expr *stay) {
       return limit_never(solver);
   if (!limits[0].count || !limits[1].count)
     return (Limit){.obstacle = limits[limits[0].count != NULL].obstacle};
-  if (stay->kind == EXPR_ANY_SEQ && !solver->sole && !solver->problem->by_hand &&
-      !knowledge_is_safe(solver->entry, limits[1].count, parts[0]))
+  if (stay->kind == EXPR_ANY_SEQ && !may_read(solver, limits[1].count, parts[0]))
     return limit_blocked(solver, &NOT_LASTING, stay, parts[1]);
   widen_counts(ctx, &limits[0].count, &limits[1].count);
   Limit limit = limit_exact(expr_max(ctx, limits[0].count, limits[1].count, UNSIGNED));
@@ -332,11 +330,10 @@ static void consider_restated(const Solver *solver, Limit *best, ExplainMark sta
 
 /* A closed form holds values of later iterations, and another exit may leave before they matter. */
 static bool may_read_forms(const Solver *solver, const Expr *closed, const Expr *stay) {
-  if (solver->sole || solver->problem->by_hand)
-    return true;
+
   const Expr *first = expr_initial(solver->ctx, stay, solver->loop);
   const Expr *read[] = {stay, first ? first : stay};
-  return knowledge_is_safe(solver->entry, closed, expr_bundle(solver->ctx, read, 2));
+  return may_read(solver, closed, expr_bundle(solver->ctx, read, 2));
 }
 
 Limit limit_of_exit(const Solver *solver, const Expr *stay) {
