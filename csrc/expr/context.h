@@ -6,19 +6,19 @@
 
 /* Name, default, greatest allowed value. Reaching a limit gives a true but less simple answer. */
 #define CONTEXT_LIMITS(X)                                                                          \
-  X(max_arith_depth, 32, 128)           /* nested folds of arithmetic */                           \
-  X(max_cast_depth, 8, 128)             /* nested folds of casts */                                \
-  X(max_fold_steps, 20000, 100000000)   /* all the folds that one call leads to */                 \
-  X(huge_expr_size, 1048576, INT32_MAX) /* an operand this large is not looked into */             \
-  X(max_add_operands, 500, INT32_MAX)   /* a longer sum is not merged into another */              \
-  X(max_mul_operands, 32, INT32_MAX)    /* nor a longer product */                                 \
-  X(max_rec_size, 8, 64)                /* operands of a product of recurrences */                 \
-  X(max_rec_depth, 8, 1000)             /* recurrences of the IR that start from one another */    \
-  X(max_iterations, 100, 1000000)       /* of a loop that is counted by running it */              \
-  X(max_guards, 128, 100000)            /* the nearest conditions that a proof may use */          \
-  X(max_proof_steps, 400, 1000000)      /* of the search for one bound */                          \
-  X(max_value_size, 256, 100000)        /* a value of the IR with a larger tree is opaque */       \
-  X(max_print_size, 20000, INT32_MAX)   /* a larger tree is abbreviated */
+  X(max_arith_depth, 32, 128)          /* nested folds of arithmetic */                            \
+  X(max_cast_depth, 8, 128)            /* nested folds of casts */                                 \
+  X(max_fold_steps, 20000, 100000000)  /* all the folds that one call leads to */                  \
+  X(max_expr_size, 1048576, INT32_MAX) /* an operand this large is not looked into */              \
+  X(max_add_operands, 500, INT32_MAX)  /* a longer sum is not merged into another */               \
+  X(max_mul_operands, 32, INT32_MAX)   /* nor a longer product */                                  \
+  X(max_rec_size, 8, 64)               /* operands of a product of recurrences */                  \
+  X(max_rec_depth, 8, 1000)            /* recurrences of the IR that start from one another */     \
+  X(max_iterations, 100, 1000000)      /* of a loop that is counted by running it */               \
+  X(max_guards, 128, 100000)           /* the nearest conditions that a proof may use */           \
+  X(max_proof_steps, 400, 1000000)     /* of the search for one bound */                           \
+  X(max_value_size, 256, 100000)       /* a value of the IR with a larger tree is opaque */        \
+  X(max_print_size, 20000, INT32_MAX)  /* a larger tree is abbreviated */
 
 #define CONTEXT_LIMIT_FIELD(name, standard, greatest) uint32_t name;
 typedef struct Limits {

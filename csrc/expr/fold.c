@@ -6,8 +6,8 @@ static const Rule CAST_DEPTH = {"limit.max_cast_depth",
                                 "{subject} is left unfolded at the limit max_cast_depth."};
 static const Rule FOLD_STEPS = {"limit.max_fold_steps",
                                 "{subject} is left unfolded at the limit max_fold_steps."};
-static const Rule HUGE_OPERAND = {"limit.huge_expr_size",
-                                  "{subject} is left unfolded at the limit huge_expr_size."};
+static const Rule HUGE_OPERAND = {"limit.max_expr_size",
+                                  "{subject} is left unfolded at the limit max_expr_size."};
 
 static bool is_cast(Kind kind) {
   return kind == EXPR_TRUNC || kind == EXPR_ZEXT || kind == EXPR_SEXT;
@@ -21,7 +21,7 @@ static const Rule *limit_reached(const Context *ctx, const Draft *draft) {
   if (ctx->effort.fold_steps > ctx->limits.max_fold_steps)
     return &FOLD_STEPS;
   for (uint32_t i = 0; i < draft->count; i++)
-    if (draft->operands[i]->size >= ctx->limits.huge_expr_size)
+    if (draft->operands[i]->size >= ctx->limits.max_expr_size)
       return &HUGE_OPERAND;
   return NULL;
 }

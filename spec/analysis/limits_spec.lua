@@ -22,7 +22,7 @@ describe("a limit", function()
       "(1 + (zext i8 (%a /u 3) to i32))",
     },
     { "max_fold_steps", 0, "sum", "((2 * %a) + %b)", "(%a + %a + %b)" },
-    { "huge_expr_size", 2, "sum", "((2 * %a) + %b)", "((%a + %b) + %a)" },
+    { "max_expr_size", 2, "sum", "((2 * %a) + %b)", "((%a + %b) + %a)" },
     { "max_value_size", 2, "inner", "(%a + %b)", "%inner" },
   } do
     local name, limit, value, folded, unfolded = table.unpack(row)

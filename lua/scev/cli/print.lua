@@ -6,7 +6,7 @@ local progress = require "scev.cli.progress"
 
 -- The limits, by opt's options for them.
 local OPT_LIMITS = {
-  ["scalar-evolution-huge-expr-threshold"] = "huge_expr_size",
+  ["scalar-evolution-huge-expr-threshold"] = "max_expr_size",
   ["scalar-evolution-max-add-rec-size"] = "max_rec_size",
   ["scalar-evolution-max-arith-depth"] = "max_arith_depth",
   ["scalar-evolution-max-cast-depth"] = "max_cast_depth",

@@ -24,7 +24,7 @@
 ---@field max_arith_depth? integer nested folds of arithmetic
 ---@field max_cast_depth? integer nested folds of casts
 ---@field max_fold_steps? integer all the folds that one call leads to
----@field huge_expr_size? integer an operand this large is not looked into
+---@field max_expr_size? integer an operand this large is not looked into
 ---@field max_add_operands? integer a longer sum is not merged into another
 ---@field max_mul_operands? integer nor a longer product
 ---@field max_rec_size? integer operands of a product of recurrences

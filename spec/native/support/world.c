@@ -199,7 +199,7 @@ static void open_world(World *world, WorldOptions options) {
     limits.max_arith_depth = world_below(world, 3);
     limits.max_cast_depth = world_below(world, 3);
     limits.max_fold_steps = world_below(world, 40);
-    limits.huge_expr_size = 4 + world_below(world, 20);
+    limits.max_expr_size = 4 + world_below(world, 20);
     limits.max_proof_steps = world_below(world, 20);
   }
   context_open(&world->ctx, world->arena->host, &limits, &SOLVER_FACTS);
