@@ -3,14 +3,14 @@
 local annotations = require "scev.interactive.annotations"
 
 local index = annotations.index()
-local FIRST = "scev Context View Expr Loop Count PredicatedLoop Module Function Analysed Analysis"
+local FIRST = "scev Context View Expr Loop Count PredicatedLoop Module Function Queries Analysis"
   .. " smt"
 local RECEIVERS = {
   Context = "ctx",
   Expr = "e",
   Loop = "L",
   Function = "f",
-  Analysed = "f",
+  Queries = "f",
   PredicatedLoop = "P",
   Displayed = "value",
 }

@@ -22,7 +22,7 @@ Call bind_enter_analysis(lua_State *lua, int index) {
   return bind_enter(lua, index, ANALYSIS_CLASS);
 }
 
-static int analyse(lua_State *lua) {
+static int analysis_of(lua_State *lua) {
   bind_check_function(lua, 1);
   if (lua_isnoneornil(lua, 2)) {
     push_standard_analysis(lua, 1);
@@ -242,7 +242,7 @@ void bind_open_analysis(lua_State *lua) {
   bind_add_methods(lua, ANALYSIS_CLASS, METHODS);
   bind_add_methods(lua, FUNCTION_CLASS, METHODS);
   bind_add_methods(lua, FUNCTION_CLASS,
-                   (const luaL_Reg[]){{"analyse", analyse}, {"loop", function_loop}, {0}});
+                   (const luaL_Reg[]){{"analysis", analysis_of}, {"loop", function_loop}, {0}});
   bind_add_methods(lua, EXPR_CLASS,
                    (const luaL_Reg[]){{"block_disposition", block_disposition}, {0}});
   bind_add_fields(lua, ANALYSIS_CLASS, (const luaL_Reg[]){{"func", function_of}, {0}});

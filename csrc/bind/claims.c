@@ -84,7 +84,7 @@ static int describe_claim(lua_State *lua) {
 static void push_counterexample(lua_State *lua, Claims *claims, const Counterexample *found) {
   const IrFunction *function = claims->assertions.function;
   lua_newtable(lua);
-  bind_set_slice(lua, "why", found->why);
+  bind_set_slice(lua, "reason", found->why);
   bind_set_integer(lua, "seed", found->input.seed);
   bind_set_integer(lua, "vscale", found->input.vscale);
   bind_set_integer(lua, "last_call", found->last_call);
@@ -100,7 +100,7 @@ static void push_loss(lua_State *lua, IrModule *module, const Loss *loss) {
   lua_newtable(lua);
   bind_set_string(lua, "outcome",
                   loss->outcome == IR_RUN_UNDEFINED      ? "undefined"
-                  : loss->outcome == IR_RUN_OUT_OF_STEPS ? "unfinished"
+                  : loss->outcome == IR_RUN_OUT_OF_STEPS ? "out of steps"
                                                          : "unsupported");
   bind_set_string(lua, "reason", loss->reason);
   bind_set_integer(lua, "runs", loss->runs);

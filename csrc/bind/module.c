@@ -33,7 +33,7 @@ static int finish_reading(lua_State *lua, IrModule *module, Slice name, Slice te
 
 static int read_text(lua_State *lua) {
   Slice text = bind_check_slice(lua, 1);
-  Slice name = slice_of(luaL_optstring(lua, 2, "(string)"));
+  Slice name = slice_of(luaL_optstring(lua, 2, "<string>"));
   IrModule *module = push_module(lua);
   lua_pushvalue(lua, 1);
   lua_setiuservalue(lua, -2, MODULE_TEXT);

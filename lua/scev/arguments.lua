@@ -61,7 +61,7 @@ end
 ---@return scev.Analysis
 function arguments.analysis(self)
   local class = arguments.check("self", self, "scev.Analysis", "scev.Function")
-  return class == "scev.Function" and self:analyse() or self
+  return class == "scev.Function" and self:analysis() or self
 end
 
 ---@param reading any

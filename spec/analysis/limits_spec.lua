@@ -28,7 +28,7 @@ describe("a limit", function()
     local name, limit, value, folded, unfolded = table.unpack(row)
     it(("%s = %d leaves %s"):format(name, limit, unfolded), function()
       local f = code.body("i8 %a, i8 %b", NESTED)
-      local limited = code.checked(f:analyse { [name] = limit })
+      local limited = code.checked(f:analysis { [name] = limit })
       assert.equal(unfolded, tostring(limited:expr(value):canonical()))
       code.assert_rule("limit." .. name, limited:derivation(value))
       assert.equal(folded, tostring(f:expr(value):canonical()))
@@ -41,19 +41,19 @@ describe("a limit", function()
     assert.is_nil(f:loops()[1]:count().exact)
     assert.equal(
       127,
-      code.checked(f:analyse { max_iterations = 200 }):loops()[1]:count().exact.value
+      code.checked(f:analysis { max_iterations = 200 }):loops()[1]:count().exact.value
     )
   end)
 
   it("on guards leaves a maximum in a count", function()
     local f = code.c "void f(int n) { if (n > 0) for (int i = 0; i < n; i++); }"
-    local limited = code.checked(f:analyse { max_guards = 0 })
+    local limited = code.checked(f:analysis { max_guards = 0 })
     assert.equal("(0 smax %n)", tostring(limited:loops()[1]:count().exact))
   end)
 
   it("on proof steps is named where it costs the count", function()
     local f = code.c "void f(int n) { for (int i = 0; i < n; i++); }"
-    local count = code.checked(f:analyse { max_proof_steps = 0 }):loops()[1]:count()
+    local count = code.checked(f:analysis { max_proof_steps = 0 }):loops()[1]:count()
     assert.is_nil(count.exact)
     assert.matches("max_proof_steps", tostring(count:why()), 1, true)
   end)

@@ -82,9 +82,9 @@ describe("a function's analysis", function()
   end)
 
   it("is made anew under other limits", function()
-    local limited = grid:analyse { max_value_size = 2 }
+    local limited = grid:analysis { max_value_size = 2 }
     assert.folds_to("%index", limited:expr "%index")
-    assert.equal(grid:analyse(), grid:expr("%index").context)
+    assert.equal(grid:analysis(), grid:expr("%index").context)
     assert.equal(grid, limited.func)
   end)
 

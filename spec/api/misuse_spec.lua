@@ -16,10 +16,10 @@ local function samples()
     ctx, L, n, p, i, i:slt(n), i:no_wrap "nusw", n:ult(3) | n:ugt(9), ctx:constant(true),
     ctx:constant(0, 32), ctx:geometric { n, 3, loop = L }, ctx:select(n:ult(7), n, i),
     ctx:symbol("wide", 8192), ctx:loop("M", { parent = L, count = n }), ctx:assume(n:sgt(0)),
-    L:solve(i:slt(n)), L:predicated(), f, f:analyse(), j, f:expr "%cell", f:loop "rows",
-    f:analyse():loop("extra", { parent = f:loop "rows" }), f:at "columns", f:loop("rows"):count(),
+    L:solve(i:slt(n)), L:predicated(), f, f:analysis(), j, f:expr "%cell", f:loop "rows",
+    f:analysis():loop("extra", { parent = f:loop "rows" }), f:at "columns", f:loop("rows"):count(),
     f:loop("rows"):count().exits[1], j:slt(f:expr "%m"), f:loop("columns"):predicated(),
-    ctx:symbol("v", 32, { loop = L }), f:analyse():symbol("v", 64, { loop = f:loop "extra" }),
+    ctx:symbol("v", 32, { loop = L }), f:analysis():symbol("v", 64, { loop = f:loop "extra" }),
   }
   -- stylua: ignore
   local others = {
@@ -166,7 +166,7 @@ describe("the collector", function()
   it("may close a module or a context in the middle of a call on it", function()
     for delay = 0, 8 do
       local module, left = assert(scev.read(source)), delay
-      local analysis = module:func("grid"):analyse()
+      local analysis = module:func("grid"):analysis()
       local function arm()
         setmetatable({}, {
           __gc = function()

@@ -91,7 +91,7 @@ describe("f:check", function()
     it("refutes any count", function()
       local refutation = check(by_twos, claim).refuted[1]
       assert.same({ "1" }, arguments_of(refutation))
-      assert.matches("never ends", refutation.why)
+      assert.matches("never ends", refutation.reason)
     end)
 
     it("refutes nothing if it must make progress", function()

@@ -15,7 +15,7 @@ local SOURCES = {
   cramped = function(f)
     local limits = { max_arith_depth = 2, max_cast_depth = 1, max_fold_steps = 12, max_guards = 2 }
     limits.max_value_size, limits.max_proof_steps, limits.max_iterations = 8, 10, 3
-    return f:analyse(limits)
+    return f:analysis(limits)
   end,
   printed = function(f)
     return f, f:report { extended = false }
@@ -47,7 +47,7 @@ local function check(text, options)
     result = { claims = 0, tested = 0, judged = 0, unread = {}, problem = result }
   end
   local problem = result.problem or result.unread[1] and result.unread[1].reason
-  result.refuted = problem and { { kind = "error", claim = problem, why = "", arguments = {} } }
+  result.refuted = problem and { { kind = "error", claim = problem, reason = "", arguments = {} } }
     or result.refuted
   return result
 end
@@ -69,7 +69,7 @@ local function shrunk(choices, kind, options)
   return ("; false: %s\n; with %s: %s\n%s"):format(
     found.claim,
     table.concat(values, ", "),
-    found.why,
+    found.reason,
     text
   )
 end

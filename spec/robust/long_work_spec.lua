@@ -65,7 +65,7 @@ describe("long work", function()
       return tostring(analysis:loops()[3]:count().max) .. tostring(analysis:expr "%z3")
     end
     local limits, stops = { max_iterations = 20000 }, 0
-    local expected = count(scev.read(text):func("slow"):analyse(limits))
+    local expected = count(scev.read(text):func("slow"):analysis(limits))
     repeat
       local f, polls = scev.read(text):func "slow", 0
       local analysis
@@ -74,11 +74,11 @@ describe("long work", function()
         assert(polls <= stops, "stopped")
       end)
       local finished = pcall(function()
-        analysis = f:analyse(limits)
+        analysis = f:analysis(limits)
         count(analysis)
       end)
       core.watch()
-      assert.equal(expected, count(analysis or f:analyse(limits)))
+      assert.equal(expected, count(analysis or f:analysis(limits)))
       stops = stops + 1
     until finished
     assert.is_true(stops > 2)

@@ -16,14 +16,14 @@ local check = {}
 ---@field claim string as a sentence
 ---@field kind string such as "value", "range", "exit value", "count" or "max"
 ---@field line integer of its subject in the IR
----@field why string what the run showed
+---@field reason string what the run showed
 ---@field arguments {name: string, value: string}[] the smallest that were found
 ---@field seed? integer that filled memory and answered calls, if the function has any of those
 ---@field vscale? integer
 ---@field last_call? integer the run ends in this call, counting those that need not return
 
 ---@class scev.LostRuns
----@field outcome "undefined"|"unfinished"|"unsupported"
+---@field outcome "undefined"|"out of steps"|"unsupported"
 ---@field reason string
 ---@field runs integer
 ---@field line? integer where the first of them ended
@@ -61,7 +61,7 @@ end
 local function refutation(f, list, index, verdict)
   local found = verdict[index] --[[@as scev.Counterexample]]
   local claim, kind, line = list:describe(index)
-  local result = { claim = claim, kind = kind, line = line, why = found.why, arguments = {} }
+  local result = { claim = claim, kind = kind, line = line, reason = found.reason, arguments = {} }
   for place, argument in ipairs(f:arguments()) do
     result.arguments[place] = { name = argument.name, value = found[place] }
   end

@@ -16,7 +16,7 @@ local NUMBERS = {
 
 local LOSSES = {
   undefined = "undefined behaviour",
-  unfinished = "given up",
+  ["out of steps"] = "given up",
   unsupported = "not supported",
 }
 
@@ -72,7 +72,7 @@ local function write_function(name, result, verbose)
         refutation.claim
       )
     )
-    console.write(("  %s: %s\n"):format(circumstances(refutation), refutation.why))
+    console.write(("  %s: %s\n"):format(circumstances(refutation), refutation.reason))
   end
   for _, unread in ipairs(result.unread) do
     local message = "%s: @%s: cannot read line %d of the report: %s\n"

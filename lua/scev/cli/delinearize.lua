@@ -92,7 +92,7 @@ return {
     return inputs.each_choice(arguments, function(functions, path)
       local results = {}
       for _, f in progress.functions(functions) do
-        local analysis <close> = f:analyse()
+        local analysis <close> = f:analysis()
         local result = describe(analysis.func, options)
         if arguments.json then
           results[#results + 1] = require("scev").plain(result, { text = true })

@@ -90,7 +90,7 @@ end
 ---@param options { extended: boolean?, counts_only: boolean? }
 ---@return table
 local function of_function(f, limits, options)
-  local analysis <close> = f:analyse(limits)
+  local analysis <close> = f:analysis(limits)
   local function stated(e)
     return e and (options.extended and e or e:classic())
   end

@@ -62,7 +62,7 @@ end
 local function each_chosen(functions, arguments, visit)
   local named, visited = #arguments["function"] > 0, 0
   for _, f in progress.functions(functions) do
-    local analysis <close> = f:analyse {}
+    local analysis <close> = f:analysis {}
     local loop = arguments.loop and analysis:find_loop(arguments.loop)
     local chosen = arguments.value and analysis:find(arguments.value)
       or loop

@@ -221,7 +221,7 @@ local MAX_FUNCTIONS = 12
 function summary.of_module(module)
   local root, funcs = { line = phrase.of("module {1}", module.name) }, module:funcs()
   for index = 1, math.min(#funcs, MAX_FUNCTIONS) do
-    root[index] = function_node(funcs[index]:analyse())
+    root[index] = function_node(funcs[index]:analysis())
   end
   if #funcs > MAX_FUNCTIONS then
     root[#root + 1] =

@@ -85,7 +85,7 @@ function explain.why(self, subject, options)
   local class =
     arguments.check("self", self, "scev.Function", "scev.Analysis", "scev.Context", "scev.View")
   options = arguments.options(options, "all")
-  local view = class == "scev.Function" and self:analyse() or self --[[@as scev.View]]
+  local view = class == "scev.Function" and self:analysis() or self --[[@as scev.View]]
   if type(subject) ~= "userdata" and (class == "scev.Function" or class == "scev.Analysis") then
     local analysis = view --[[@as scev.Analysis]]
     local found, problem = pcall(analysis.value, analysis, subject)

@@ -4,63 +4,63 @@
 ---@alias scev.Value string|scev.Instruction|scev.Argument
 
 --- The questions that a function and its analyses answer alike. A function asks its standard one.
----@class scev.Analysed
-local Analysed = {}
+---@class scev.Queries
+local Queries = {}
 
 --- A value's expression; nil unless it is an integer or a pointer. With `extended = false` it has
 --- only LLVM's kinds and no use flags, as `scev print` shows it.
 ---@param value scev.Value
 ---@param options? { extended: boolean? }
 ---@return scev.Expr?
-function Analysed:expr(value, options) end
+function Queries:expr(value, options) end
 
 --- The description of an argument or an instruction, as `f:values()` lists it.
 ---@param value scev.Value
 ---@return scev.Instruction
-function Analysed:value(value) end
+function Queries:value(value) end
 
 --- The expression of an instruction's operand, which may be a constant.
 ---@param instruction scev.Value
 ---@param number integer from 1
 ---@param options? { extended: boolean? }
 ---@return scev.Expr?
-function Analysed:operand(instruction, number, options) end
+function Queries:operand(instruction, number, options) end
 
 --- An instruction's value on the last iteration of its innermost loop.
 ---@param value scev.Value
 ---@return scev.Expr?
-function Analysed:exit_value(value) end
+function Queries:exit_value(value) end
 
 --- What a value of type i1 says, as a condition.
 ---@param value scev.Value
 ---@return scev.Expr
-function Analysed:condition(value) end
+function Queries:condition(value) end
 
 --- How an instruction got its expression and its flags.
 ---@param value scev.Value
 ---@return scev.Step?
-function Analysed:derivation(value) end
+function Queries:derivation(value) end
 
 --- The function's loops, each before those inside it.
 ---@return scev.Loop[]
-function Analysed:loops() end
+function Queries:loops() end
 
 --- What is known whenever a block starts, or runs to its end.
 ---@param block string|scev.Block
 ---@param point? "start"|"end"
 ---@return scev.View
-function Analysed:at(block, point) end
+function Queries:at(block, point) end
 
 --- Whether the value is there just before the instruction runs.
 ---@param value scev.Value
 ---@param instruction scev.Value
 ---@return boolean
-function Analysed:dominates(value, instruction) end
+function Queries:dominates(value, instruction) end
 
 --- The loads and stores of the function, or of one loop, in the order of the text.
 ---@param loop? scev.Loop
 ---@return scev.Access[]
-function Analysed:accesses(loop) end
+function Queries:accesses(loop) end
 
 --- The nearest value before an instruction that computes the expression, flags aside. It is poison
 --- only where the expression is, once the listed instructions have lost their flags.
@@ -68,19 +68,19 @@ function Analysed:accesses(loop) end
 ---@param instruction scev.Value
 ---@return scev.Instruction? value
 ---@return scev.Instruction[]? flagged
-function Analysed:available(e, instruction) end
+function Queries:available(e, instruction) end
 
 --- The context of one function. It is made whole when it is first asked.
----@class scev.Analysis: scev.Context, scev.Analysed
+---@class scev.Analysis: scev.Context, scev.Queries
 ---@field func scev.Function
 
----@class scev.Function: scev.Analysed
+---@class scev.Function: scev.Queries
 local Function = {}
 
 --- Its standard analysis; or, given limits, a new one with those.
 ---@param limits? scev.Limits
 ---@return scev.Analysis
-function Function:analyse(limits) end
+function Function:analysis(limits) end
 
 --- The text of `scev print`, from an analysis of its own.
 ---@param options? scev.ReportOptions

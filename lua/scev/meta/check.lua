@@ -1,7 +1,7 @@
 ---@meta
 
 ---@class (private) scev.Counterexample: { [integer]: string }
----@field why string
+---@field reason string
 ---@field seed integer
 ---@field vscale integer 0 for the least that the function allows
 ---@field last_call integer 0 if every call returns

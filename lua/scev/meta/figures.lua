@@ -92,21 +92,21 @@ local Context = {}
 ---@return string? message if the text is at fault
 function Context:trace(work, options) end
 
----@class scev.Analysed: scev.Displayed
-local Analysed = {}
+---@class scev.Queries: scev.Displayed
+local Queries = {}
 
 --- How a value got its expression; or, given a condition, how that is proved.
 ---@param value scev.Value|scev.Expr
 ---@param options? scev.WhyOptions
 ---@return scev.Figure
-function Analysed:why(value, options) end
+function Queries:why(value, options) end
 
 --- What `scev FILE` shows: all its loops, or one with those inside it.
 ---@param loop? scev.Loop
 ---@return scev.Figure
-function Analysed:summary(loop) end
+function Queries:summary(loop) end
 
 --- The control-flow graph, with its loops and their counts.
 ---@param options? scev.GraphOptions
 ---@return scev.Figure
-function Analysed:graph(options) end
+function Queries:graph(options) end
