@@ -32,6 +32,11 @@ void bind_push_function(lua_State *lua, int module, const IrFunction *function) 
 }
 
 static int function_name(lua_State *lua) {
+  bind_push_slice(lua, bind_check_function(lua, 1)->value->name);
+  return 1;
+}
+
+static int plain_name(lua_State *lua) {
   const IrFunction *function = bind_check_function(lua, 1);
   bind_push_slice(lua, ir_plain_name(bind_push_arena(lua), function->value->name));
   return 1;
@@ -172,4 +177,5 @@ void bind_open_function(lua_State *lua) {
   bind_add_methods(lua, FUNCTION_CLASS, METHODS);
   bind_add_fields(lua, FUNCTION_CLASS,
                   (const luaL_Reg[]){{"name", function_name}, {"module", function_module}, {0}});
+  luaL_setfuncs(lua, (const luaL_Reg[]){{"plain_name", plain_name}, {0}}, 0);
 }

@@ -130,7 +130,7 @@ describe("scev gvn", function()
     local document = json.decode(shell.output("scev gvn --json -", TEXT))
     assert.same({ 1, "gvn", "<stdin>" }, { document.format, document.command, document.file })
     local func = document.functions[1]
-    assert.same({ "f", 4, { "%never" } }, { func.name, func.counts.removed, func.unreachable })
+    assert.same({ "@f", 4, { "%never" } }, { func.name, func.counts.removed, func.unreachable })
     assert.equal("%y eq %x", func.changes[2].predicates[1].text)
   end)
 

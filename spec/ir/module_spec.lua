@@ -14,7 +14,7 @@ describe("a module", function()
     for index, f in ipairs(scev.read(TEXT):funcs()) do
       names[index] = f.name
     end
-    assert.are.same({ "first", "two words", "0" }, names)
+    assert.are.same({ "@first", '@"two words"', "@0" }, names)
   end)
 
   it("gives one object for a function, however it is named", function()

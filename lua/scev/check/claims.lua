@@ -24,11 +24,9 @@ end
 ---@return scev.Unread[]? unread
 function claims.of(f, report, certain)
   if report then
-    return require "scev.check.transcribe"(
-      f --[[@as scev.Function]],
-      claims.sections(report)[f.name] or {},
-      certain
-    )
+    return require "scev.check.transcribe"(f --[[@as scev.Function]], claims.sections(report)[
+      core.plain_name(f --[[@as scev.Function]])
+    ] or {}, certain)
   end
   local list, groups = core.claims(f), {}
   for index = 1, #list do

@@ -50,7 +50,7 @@ function instrument.instrument(module, options)
     for claim = 1, #list do
       local has_check = placed[#names + 1]
       names[#names + 1] = has_check
-        and ("@%s: %s"):format(functions[index].name, list:describe(claim))
+        and ("%s: %s"):format(functions[index].name, list:describe(claim))
       counts.placed = counts.placed + (has_check and 1 or 0)
     end
   end

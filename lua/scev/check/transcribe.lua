@@ -241,7 +241,7 @@ return function(f, statements, certain)
   local opcodes = first_words(f)
   for _, statement in ipairs(statements) do
     if statement.kind == "instruction" and opcodes[statement.value] ~= statement.text then
-      local message = "line %d of the report is about other IR: @%s has no %s %s"
+      local message = "line %d of the report is about other IR: %s has no %s %s"
       return nil, message:format(statement.line, f.name, statement.text, statement.value)
     end
   end

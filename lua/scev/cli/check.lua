@@ -66,7 +66,7 @@ end
 local function write_function(name, result, verbose)
   for _, refutation in ipairs(result.refuted) do
     console.write(
-      ("%s: @%s: false: %s\n"):format(
+      ("%s: %s: false: %s\n"):format(
         inputs.place(name, refutation.line),
         result.name,
         refutation.claim
@@ -75,13 +75,13 @@ local function write_function(name, result, verbose)
     console.write(("  %s: %s\n"):format(circumstances(refutation), refutation.reason))
   end
   for _, unread in ipairs(result.unread) do
-    local message = "%s: @%s: cannot read line %d of the report: %s\n"
+    local message = "%s: %s: cannot read line %d of the report: %s\n"
     console.write(message:format(name, result.name, unread.line, unread.reason))
   end
   if not verbose and not is_hampered(result) then
     return
   end
-  console.write(("%s: @%s: %s\n"):format(name, result.name, coverage(result)))
+  console.write(("%s: %s: %s\n"):format(name, result.name, coverage(result)))
   for _, lost in ipairs(result.lost) do
     local place = lost.line and (", first at line %d"):format(lost.line) or ""
     console.write(

@@ -43,7 +43,7 @@ end
 function claims.mismatch(report, module)
   local sections = report and require("scev.check.claims").sections(report)
   for _, f in ipairs(module:funcs()) do
-    if sections and sections[f.name] then
+    if sections and sections[require("scev.core").plain_name(f)] then
       return nil
     end
   end

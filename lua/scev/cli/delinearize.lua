@@ -57,9 +57,11 @@ local function in_brackets(list)
   return table.concat(parts)
 end
 
+---@param f scev.Function
 ---@param result table
-local function write_text(result)
-  console.write("Printing analysis 'Delinearization' for function '", result.name, "':")
+local function write_text(f, result)
+  local name = require("scev.core").plain_name(f)
+  console.write("Printing analysis 'Delinearization' for function '", name, "':")
   for _, access in ipairs(result.accesses) do
     console.write("\nInst:  ", access.instruction, "\nAccessFunction: " .. access.offset, "\n")
     if access.sizes then
@@ -97,7 +99,7 @@ return {
         if arguments.json then
           results[#results + 1] = require("scev").plain(result, { text = true })
         else
-          write_text(result)
+          write_text(f, result)
         end
       end
       if arguments.json then

@@ -132,7 +132,7 @@ local function prove_module(module, arguments)
       results[#results + 1], result["function"] = result, f.name
       proved = proved + (result.verdict == "proved" and 1 or 0)
       if not arguments.json and (arguments.verbose or result.verdict ~= "proved") then
-        write_result(result, ("%s: @%s: "):format(inputs.place(module.name, claim.line), f.name))
+        write_result(result, ("%s: %s: "):format(inputs.place(module.name, claim.line), f.name))
       end
     end
   end

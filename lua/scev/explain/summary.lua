@@ -184,7 +184,7 @@ end
 ---@param f scev.Function
 ---@return scev.render.Phrase
 function summary.title(f)
-  return phrase.mark("strong", "@" .. f.name)
+  return phrase.mark("strong", f.name)
 end
 
 ---@param analysis scev.Analysis

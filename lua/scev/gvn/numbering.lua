@@ -34,7 +34,7 @@ local function find(self, argument, name)
       return self.by_name[spelling]
     end
   end
-  return arguments.wrong(argument, ("@%s has no value '%s'"):format(self.name, name))
+  return arguments.wrong(argument, ("%s has no value '%s'"):format(self.name, name))
 end
 
 ---The value or constant that stands in for it; nil in an unreachable block.
@@ -177,7 +177,7 @@ end
 function Numbering:__tostring()
   local counts = self.counts
   local lines = {
-    ("@%s: %d of %d instructions can go"):format(self.name, counts.removed, counts.instructions),
+    ("%s: %d of %d instructions can go"):format(self.name, counts.removed, counts.instructions),
   }
   for _, class in ipairs(self:congruences()) do
     lines[#lines + 1] = ("  {%s} = %s"):format(table.concat(class.members, ", "), class.expression)

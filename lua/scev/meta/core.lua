@@ -16,6 +16,11 @@ function core.context(limits) end
 ---@return string? class
 function core.type(value) end
 
+--- Without `@`, quotes or escapes, as opt's headings have it.
+---@param f scev.Function
+---@return string
+function core.plain_name(f) end
+
 ---@param class string
 ---@return table<string, function>
 function core.methods(class) end

@@ -41,7 +41,7 @@ function Module:close() end
 
 --- A function with a body.
 ---@class scev.Function
----@field name string without `@`, quotes or escapes
+---@field name string such as `@sum`
 ---@field module scev.Module
 local Function = {}
 

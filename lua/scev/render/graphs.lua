@@ -142,7 +142,7 @@ end
 ---@param analysis scev.Analysis
 ---@return scev.render.Graph
 local function flow_graph(analysis)
-  local graph = { title = "@" .. analysis.func.name, boxes = {}, edges = {}, groups = {} }
+  local graph = { title = analysis.func.name, boxes = {}, edges = {}, groups = {} }
   local blocks, groups, boxes = ordered_blocks(analysis), {}, {}
   for _, block in ipairs(blocks) do
     if block.loop == block.name then
