@@ -37,19 +37,31 @@ describe("f:gvn()", function()
     assert.is_false(numbering:equal("%x", "%y"))
     assert.same({ "%never" }, numbering.unreachable)
     assert.is_nil(numbering:leader "%lost")
-    assert.is_nil(numbering:why("%lost", "%a"))
+    assert.is_nil(numbering:proof("%lost", "%a"))
   end)
 
   it("says why, with the predicates and without what is unrelated", function()
-    local proof = numbering:why("%a", "b c")
+    local proof = numbering:proof("%a", "b c")
     local predicate = { text = "%y eq %x", condition = "%same", from = "%entry", to = "%then" }
     assert.same({ predicate }, proof.predicates)
     assert.equal(2, #proof.values)
-    assert.same({ predicate }, numbering:why("%differ").predicates)
-    assert.is_nil(numbering:why("%a", "%x"))
+    assert.same({ predicate }, numbering:proof("%differ").predicates)
+    assert.is_nil(numbering:proof("%a", "%x"))
+  end)
+
+  it("explains in a figure, also where it has no proof", function()
+    for expected, names in pairs {
+      ['^%%a equals %%"b c".*since  %%y eq %%x on the edge from %%entry to %%then'] = { "a", "b c" },
+      ["^%%a is not known to equal %%x%.$"] = { "a", "x" },
+      ["^No other value stands in for %%a%.$"] = { "a" },
+      ["^%%lost is in a block that is never reached"] = { "a", "%lost" },
+    } do
+      assert.matches(expected, numbering:why(table.unpack(names)):text())
+    end
   end)
 
   it("lists the steps", function()
+    assert.equal("%a = add %x, 1", numbering:trace():tree().children[1].children[1].text)
     assert.same({ sweep = 1, value = "%a", expression = "add %x, 1" }, numbering.steps[1])
     assert.same({ sweep = 1, from = "%then", to = "%exit" }, numbering.steps[#numbering.steps])
   end)
@@ -61,7 +73,7 @@ describe("f:gvn()", function()
       ["'name' (string expected, got nil)"] = { numbering.leader, numbering },
       ["'options' (table or nil expected, got string)"] = { f.gvn, f, "check" },
       ["'options' ('chek' is none of"] = { f.gvn, f, { chek = true } },
-      ["'options.effort' (an integer from 0"] = { f.gvn, f, { effort = -1 } },
+      ["'effort' (an integer from 0"] = { f.gvn, f, { effort = -1 } },
     } do
       assert.matches(message, select(2, pcall(table.unpack(action))), 1, true)
     end
@@ -139,6 +151,6 @@ describe("scev gvn", function()
     assert.same({ 1, "" }, { bad.status, bad.stdout })
     assert.matches("<stdin>:1:", bad.stderr, 1, true)
     assert.equal(2, shell.run("scev gvn examples/sum.ll examples/sum.ll").status)
-    assert.equal(2, shell.run("scev gvn --json --steps examples/sum.ll").status)
+    assert.equal(2, shell.run("scev gvn --json --trace examples/sum.ll").status)
   end)
 end)

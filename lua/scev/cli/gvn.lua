@@ -10,7 +10,7 @@ local function configure(parser)
   inputs.declare(parser)
   inputs.declare_functions(parser)
   parser:flag("--classes", "List the values that are equal, instead of the module.")
-  parser:flag("--steps", "List the classes, and then the steps that led to them.")
+  parser:flag("--trace", "List the classes, and then the steps that led to them.")
   json.declare(parser)
   parser:flag("--evolution", "Also join counters that have the same evolution.")
   parser:flag("--check", "Evaluate everything again at the fixed point.")
@@ -53,13 +53,13 @@ end
 ---@return integer
 local function run(arguments)
   local options = { evolution = arguments.evolution, check = arguments.check }
-  local lists = arguments.classes or arguments.steps
+  local lists = arguments.classes or arguments.trace
   if arguments.json and lists then
-    console.wrong_usage "--json goes with neither --classes nor --steps"
+    console.wrong_usage "--json goes with neither --classes nor --trace"
   elseif #arguments.files > 1 and not (lists or arguments.json) then
     console.wrong_usage "several modules cannot be written as one; give one FILE"
   elseif #arguments["function"] > 0 and not (lists or arguments.json) then
-    console.wrong_usage "a module is rewritten whole; --function needs --classes, --steps or --json"
+    console.wrong_usage "a module is rewritten whole; --function needs --classes, --trace or --json"
   end
   return inputs.each_choice(arguments, function(chosen, path, module)
     if arguments.json then
@@ -68,8 +68,8 @@ local function run(arguments)
       for _, func in progress.functions(chosen) do
         local numbering = func:gvn(options)
         console.write(tostring(numbering), "\n")
-        if arguments.steps and #numbering.steps > 0 then
-          console.write(numbering:trace(), "\n")
+        if arguments.trace and #numbering.steps > 0 then
+          console.write(numbering:trace():text(), "\n")
         end
       end
     else

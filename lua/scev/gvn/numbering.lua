@@ -7,6 +7,7 @@ local core = require "scev.core"
 ---@field leader string the constant, or else the first member
 ---@field members string[] each after those that dominate it
 
+--- Which values of a function are equal. It holds only strings, so it outlives its module.
 ---@class scev.Numbering
 ---@field name string of the function
 ---@field values scev.GvnValue[] the arguments and the reachable instructions
@@ -14,24 +15,33 @@ local core = require "scev.core"
 ---@field unreachable string[] blocks
 ---@field steps scev.GvnStep[]
 ---@field counts scev.GvnCounts
----@field package by_name table<string, scev.GvnValue|false> false in an unreachable block
-local Numbering = { __name = "scev.Numbering" }
-Numbering.__index = Numbering
+local Numbering = {}
+local metatable = { __name = "scev.Numbering", __index = Numbering }
 
 ---@class scev.GvnProof
 ---@field values scev.GvnValue[] those that the equality rests on, in order
 ---@field predicates scev.GvnPredicate[] all that they rely on
-local Proof = { __name = "scev.GvnProof" }
+
+-- Each numbering's values by name; false for those of unreachable blocks.
+---@type table<scev.Numbering, table<string, scev.GvnValue|false>>
+local values_of = setmetatable({}, { __mode = "k" })
+
+---@param self any
+---@return table<string, scev.GvnValue|false>
+local function by_name_in(self)
+  return values_of[self] or arguments.wrong("self", "scev.Numbering expected")
+end
 
 ---@param self scev.Numbering
 ---@param argument string
 ---@param name any
 ---@return scev.GvnValue|false
 local function find(self, argument, name)
+  local by_name = by_name_in(self)
   arguments.check(argument, name, "string")
   for _, spelling in ipairs { name, "%" .. name, '%"' .. name .. '"' } do
-    if self.by_name[spelling] ~= nil then
-      return self.by_name[spelling]
+    if by_name[spelling] ~= nil then
+      return by_name[spelling]
     end
   end
   return arguments.wrong(argument, ("%s has no value '%s'"):format(self.name, name))
@@ -76,9 +86,9 @@ local function sources(self, start, enters)
   end
   while #pending > 0 do
     local value = table.remove(pending)
-    add(self.by_name[value.leader])
+    add(values_of[self][value.leader])
     for _, name in ipairs(value.inputs) do
-      local input = self.by_name[name]
+      local input = values_of[self][name]
       add(input and enters(input) and input)
     end
   end
@@ -91,13 +101,14 @@ local function is_derived(value)
   return value.rule ~= nil or #value.predicates > 0 or value.leader ~= value.name
 end
 
----Why two values are equal or, given one, why it equals its leader. Nil if that is not known.
+---What it rests on that two values are equal or, given one, that it equals its leader. Nil if that
+---is not known.
 ---@param first string
 ---@param second? string
 ---@return scev.GvnProof?
-function Numbering:why(first, second)
+function Numbering:proof(first, second)
   local a = find(self, "first", first)
-  local b = a and (self.by_name[a.leader] or a)
+  local b = a and (values_of[self][a.leader] or a)
   if second ~= nil then
     b = find(self, "second", second)
   end
@@ -126,44 +137,36 @@ function Numbering:why(first, second)
       end
     end
   end
-  return setmetatable(proof, Proof)
+  return proof
 end
 
----@return string
-function Proof:__tostring()
-  local lines = {}
-  for _, value in ipairs(self.values) do
-    local rule = value.rule and ", by " .. value.rule or ""
-    local what = value.expression == value.name and "is only itself" or "is " .. value.expression
-    lines[#lines + 1] = ("%s %s%s"):format(value.name, what, rule)
-    for _, predicate in ipairs(value.predicates) do
-      local place = predicate.to and ("on the edge %s -> %s"):format(predicate.from, predicate.to)
-        or "is assumed in " .. predicate.from
-      lines[#lines + 1] = ("  since %s %s"):format(predicate.text, place)
+---The same in sentences.
+---@param first string
+---@param second? string
+---@return scev.Figure
+function Numbering:why(first, second)
+  local proof, names = Numbering.proof(self, first, second), {}
+  for index, given in ipairs { first, second } do
+    local value = find(self, "name", given)
+    if not value then
+      return require("scev.gvn.explain").unreachable(given)
     end
+    names[index] = value.name
   end
-  return table.concat(lines, "\n")
+  return require("scev.gvn.explain").equality(names[1], names[2] or self:leader(first), proof)
 end
 
----The steps of the iteration, one a line.
----@return string
+---The steps of the iteration, by sweep.
+---@return scev.Figure
 function Numbering:trace()
-  local lines, sweep = {}, nil
-  for _, step in ipairs(self.steps) do
-    if step.sweep ~= sweep then
-      sweep = step.sweep
-      lines[#lines + 1] = "sweep " .. sweep
-    end
-    local rule = step.rule and "  (" .. step.rule .. ")" or ""
-    lines[#lines + 1] = step.value and ("  %s = %s%s"):format(step.value, step.expression, rule)
-      or ("  %s -> %s is reachable"):format(step.from, step.to)
-  end
-  return table.concat(lines, "\n")
+  by_name_in(self)
+  return require("scev.gvn.explain").trace(self)
 end
 
 ---The classes that say something: those with a constant or with several members.
 ---@return scev.GvnClass[]
 function Numbering:congruences()
+  by_name_in(self)
   local found = {}
   for _, class in ipairs(self.classes) do
     if #class.members > 1 or class.leader ~= class.members[1] then
@@ -173,13 +176,14 @@ function Numbering:congruences()
   return found
 end
 
+---@param self scev.Numbering
 ---@return string
-function Numbering:__tostring()
-  local counts = self.counts
+function metatable.__tostring(self)
+  local classes, counts = Numbering.congruences(self), self.counts
   local lines = {
     ("%s: %d of %d instructions can go"):format(self.name, counts.removed, counts.instructions),
   }
-  for _, class in ipairs(self:congruences()) do
+  for _, class in ipairs(classes) do
     lines[#lines + 1] = ("  {%s} = %s"):format(table.concat(class.members, ", "), class.expression)
   end
   if #self.unreachable > 0 then
@@ -220,8 +224,8 @@ function numbering.gvn(func, options)
       by_name[value.name] = value
     end
   end
-  found.name, found.classes, found.by_name = func.name, classes, by_name
-  return setmetatable(found, Numbering)
+  found.name, found.classes, values_of[found] = func.name, classes, by_name
+  return setmetatable(found, metatable)
 end
 
 return numbering
