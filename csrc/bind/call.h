@@ -78,10 +78,6 @@ static inline const Expr *bind_check_expr(const Call *call, int index, const cha
   return bind_check_handle(call, index, name, EXPR_CLASS)->target;
 }
 
-static inline const Loop *bind_check_loop(const Call *call, int index, const char *name) {
-  return bind_check_handle(call, index, name, LOOP_CLASS)->target;
-}
-
 /* Adds a method or metamethod to a class. It finds `variant` by `bind_variant`. */
 void bind_add_variant(lua_State *lua, const char *class_name, const char *name,
                       lua_CFunction function, int variant);
@@ -98,6 +94,7 @@ static inline int bind_variant(lua_State *lua) {
 
 /* convert.c: plain values. */
 
+void bind_check_table(lua_State *lua, int index, const char *name);
 /* The value is nil, or a table whose keys are among the words of `keys`. */
 void bind_check_options(lua_State *lua, int index, const char *keys);
 /* The same of a table that has a list's items too. */
@@ -160,6 +157,8 @@ ExprList bind_check_predicates(const Call *call, int index);
 /* What the string at `index` names, with or without its sigil; or null. */
 const Expr *bind_named_expr(const Call *call, int index);
 const Loop *bind_named_loop(const Call *call, int index);
+/* A loop of the call's context, or its name. */
+const Loop *bind_check_loop(const Call *call, int index, const char *name);
 /* Appends the declared symbols or loops to the list on top of the stack. */
 void bind_append_declared(const Call *call, int slot);
 

@@ -20,6 +20,11 @@ static const char *push_with_commas(lua_State *lua, const char *words) {
   return luaL_gsub(lua, words, " ", ", ");
 }
 
+void bind_check_table(lua_State *lua, int index, const char *name) {
+  if (!lua_istable(lua, index))
+    bind_wrong(lua, name, "table expected, got %s", bind_type_name(lua, index));
+}
+
 void bind_check_list(lua_State *lua, int index, const char *name, const char *keys) {
   lua_Unsigned length = lua_rawlen(lua, index);
   for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
@@ -36,8 +41,7 @@ void bind_check_list(lua_State *lua, int index, const char *name, const char *ke
 void bind_check_options(lua_State *lua, int index, const char *keys) {
   if (lua_isnoneornil(lua, index))
     return;
-  if (!lua_istable(lua, index))
-    bind_wrong(lua, "options", "table expected, got %s", bind_type_name(lua, index));
+  bind_check_table(lua, index, "options");
   if (lua_rawlen(lua, index))
     bind_wrong(lua, "options", "they go by name: %s", push_with_commas(lua, keys));
   bind_check_list(lua, index, "options", keys);

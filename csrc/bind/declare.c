@@ -71,6 +71,15 @@ const Loop *bind_named_loop(const Call *call, int index) {
   return is_header ? analysis_loop(call->analysis, block->loop) : NULL;
 }
 
+const Loop *bind_check_loop(const Call *call, int index, const char *name) {
+  if (lua_type(call->lua, index) != LUA_TSTRING)
+    return bind_check_handle(call, index, name, LOOP_CLASS)->target;
+  const Loop *loop = bind_named_loop(call, index);
+  if (!loop)
+    bind_wrong(call->lua, name, "no loop is named %s", lua_tostring(call->lua, index));
+  return loop;
+}
+
 static int find_expr(lua_State *lua) {
   Call call = bind_enter(lua, 1, CONTEXT_CLASS);
   return bind_push_expr(&call, bind_named_expr(&call, 2));

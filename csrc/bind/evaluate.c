@@ -86,8 +86,7 @@ static int evaluate(lua_State *lua) {
     lua_newtable(lua);
     lua_replace(lua, VALUES);
   }
-  if (!lua_istable(lua, VALUES))
-    bind_wrong(lua, "values", "table expected, got %s", bind_type_name(lua, VALUES));
+  bind_check_table(lua, VALUES, "values");
   bind_check_options(lua, OPTIONS, "reading wrap");
   Sign sign = bind_check_reading(lua, bind_option(lua, OPTIONS, "reading"));
   int vscale = bind_option(lua, VALUES, "vscale");

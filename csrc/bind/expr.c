@@ -226,5 +226,6 @@ void bind_open_expr(lua_State *lua) {
   bind_add_methods(lua, EXPR_CLASS, METHODS);
   bind_add_methods(lua, EXPR_CLASS, SHARED);
   bind_add_methods(lua, LOOP_CLASS, SHARED);
+  bind_add_methods(lua, COUNT_CLASS, (const luaL_Reg[]){{"__concat", concatenate}, {0}});
   bind_add_field_variants(lua, EXPR_CLASS, FIELDS, COUNT_OF(FIELDS), get_field);
 }

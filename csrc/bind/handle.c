@@ -176,8 +176,9 @@ const Handle *bind_check_handle(const Call *call, int index, const char *name,
                                 const char *class_name) {
   const Handle *handle = bind_to_handle(call->lua, index);
   if (!handle || handle->class_name != class_name)
-    bind_wrong(call->lua, name, "%s expected, got %s", class_name,
-               bind_type_name(call->lua, index));
+    bind_wrong(
+        call->lua, name, "%s expected, got %s%s", class_name, bind_type_name(call->lua, index),
+        lua_type(call->lua, index) == LUA_TSTRING ? "; ctx:parse and f:parse read text" : "");
   if (handle->owner != call->owner)
     bind_wrong(call->lua, name,
                "it belongs to another context; build it again in this one, or parse its text");

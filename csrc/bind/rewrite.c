@@ -13,11 +13,6 @@ static int push_rewritten(const Call *call, const Expr *e, const char *name) {
   return bind_push_expr(call, e);
 }
 
-static void check_table(lua_State *lua, int index, const char *name) {
-  if (!lua_istable(lua, index))
-    bind_wrong(lua, name, "table expected, got %s", bind_type_name(lua, index));
-}
-
 static const Expr *check_new_operand(const Call *call, const Expr *e, uint32_t i) {
   int index = lua_gettop(call->lua);
   if (e->kind == EXPR_SELECT && i == 0)
@@ -34,7 +29,7 @@ static const Expr *check_new_operand(const Call *call, const Expr *e, uint32_t i
 static int rebuild(lua_State *lua) {
   Call call = bind_enter(lua, 1, EXPR_CLASS);
   const Expr *e = call.self->target;
-  check_table(lua, 2, "operands");
+  bind_check_table(lua, 2, "operands");
   if (lua_rawlen(lua, 2) != e->count)
     bind_wrong(lua, "operands", "%d are needed", (int)e->count);
   ExprList operands = {0};
@@ -56,7 +51,7 @@ static Map check_map(const Call *call, const char *name,
     add(call, &map, 2, 3);
     return map;
   }
-  check_table(lua, 2, name);
+  bind_check_table(lua, 2, name);
   lua_settop(lua, 2);
   for (lua_pushnil(lua); lua_next(lua, 2); lua_settop(lua, 3))
     add(call, &map, 3, 4);
@@ -64,20 +59,18 @@ static Map check_map(const Call *call, const char *name,
 }
 
 /* A key may be a name, as in {n = 4}. */
-static const void *check_key(const Call *call, int key, const char *name, const char *class_name) {
-  lua_State *lua = call->lua;
-  if (lua_type(lua, key) != LUA_TSTRING)
-    return bind_check_handle(call, key, name, class_name)->target;
-  const void *found = class_name == LOOP_CLASS ? (const void *)bind_named_loop(call, key)
-                                               : bind_named_expr(call, key);
+static const Expr *check_part(const Call *call, int key, const char *name) {
+  if (lua_type(call->lua, key) != LUA_TSTRING)
+    return bind_check_expr(call, key, name);
+  const Expr *found = bind_named_expr(call, key);
   if (!found)
-    bind_wrong(lua, name, "no %s is named %s", class_name, lua_tostring(lua, key));
+    bind_wrong(call->lua, name, "no value is named %s", lua_tostring(call->lua, key));
   return found;
 }
 
 static void add_replacement(const Call *call, Map *map, int key, int value) {
   const char *name = "replacements";
-  const Expr *old = check_key(call, key, name, EXPR_CLASS);
+  const Expr *old = check_part(call, key, name);
   const Expr *replacement = bind_check_replacement(call, value, name, old);
   if (kind_is_condition(old->kind))
     replacement = bind_check_selector(call, value, name);
@@ -99,7 +92,7 @@ static int substitute(lua_State *lua) {
 
 static void add_iteration(const Call *call, Map *map, int key, int value) {
   const Expr *iteration = bind_check_iteration(call, value, "iteration");
-  const Loop *loop = check_key(call, key, "loop", LOOP_CLASS);
+  const Loop *loop = bind_check_loop(call, key, "loop");
   if (map_get(map, loop))
     bind_wrong(call->lua, "loop", "a loop is given twice");
   map_put(&call->ctx->scratch, map, loop, iteration);

@@ -73,15 +73,48 @@ function arguments.reading(reading)
   return reading or "signed"
 end
 
+---A loop of the same context as `self`, which may be given by its name.
+---@param self { context: scev.Context }
+---@param name string of the argument
+---@param value any
+---@return scev.Loop
+function arguments.loop(self, name, value)
+  if type(value) == "string" then
+    return value:find "[^%%@]" and self.context:find_loop(value)
+      or arguments.wrong(name, "no loop is named " .. value)
+  end
+  arguments.related(self, name, value, "scev.Loop")
+  return value
+end
+
+---@param name string of the argument
+---@param value any
+---@param least integer
+---@param most? integer
+---@return integer value
+function arguments.integer(name, value, least, most)
+  if math.type(value) ~= "integer" or value < least or value > (most or value) then
+    local range = most and ("from %d to %d"):format(least, most) or ("from %d up"):format(least)
+    arguments.wrong(name, ("an integer %s expected"):format(range))
+  end
+  return value
+end
+
 ---@param options table?
----@param ... string the allowed keys
+---@param ... string the allowed keys, each with Lua's type where it has one: "all: boolean"
 ---@return table options never nil
 function arguments.options(options, ...)
   arguments.check("options", options, "table", "nil")
-  local names = table.concat({ ... }, ", ")
-  for key in pairs(options or {}) do
-    if not (", " .. names .. ","):find(", " .. tostring(key) .. ",", 1, true) then
-      arguments.wrong("options", ("'%s' is none of %s"):format(key, names))
+  local keys, types = {}, {}
+  for index, declaration in ipairs { ... } do
+    local key, expected = declaration:match "^([^:]+):? ?(.*)"
+    keys[index], types[key] = key, expected
+  end
+  for key, value in pairs(options or {}) do
+    if not types[key] then
+      arguments.wrong("options", ("'%s' is none of %s"):format(key, table.concat(keys, ", ")))
+    elseif types[key] ~= "" then
+      arguments.check(key, value, types[key])
     end
   end
   return options or {}

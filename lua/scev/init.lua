@@ -2,7 +2,17 @@
 local core = require "scev.core"
 
 ---@class scev
-local scev = {}
+---@field version string such as "0.1.0"
+local scev = { version = "0.1.0" }
+
+---The module with the checks is loaded only for a mistake.
+---@param name string
+---@param value any
+local function check_text(name, value)
+  if type(value) ~= "string" then
+    require("scev.arguments").check(name, value, "string")
+  end
+end
 
 --- Reads LLVM IR from a string.
 ---@type fun(text: string, name?: string): scev.Module?, string?
@@ -13,9 +23,7 @@ scev.read = core.read
 ---@return scev.Module? module
 ---@return string? message why not, as "file:line:column: message" if the text is at fault
 function scev.load(path)
-  if type(path) ~= "string" then
-    error(("bad argument #1 to 'load' (string expected, got %s)"):format(type(path)), 2)
-  end
+  check_text("path", path)
   local file <close>, message = io.open(path, "rb")
   if not file then
     return nil, message
@@ -36,12 +44,9 @@ end
 ---@return scev.Module? module whose `text()` is the IR
 ---@return string? message "name:line:column: message", then the line and a caret
 function scev.c(source, name)
-  if type(source) ~= "string" then
-    error(("bad argument #1 to 'c' (string expected, got %s)"):format(type(source)), 2)
-  elseif name ~= nil and type(name) ~= "string" then
-    error(("bad argument #2 to 'c' (string expected, got %s)"):format(type(name)), 2)
-  end
-  name = name or "<c>"
+  name = name == nil and "<c>" or name --[[@as string]]
+  check_text("source", source)
+  check_text("name", name)
   local ir, message = require("scev.c").compile(source, name)
   if not ir then
     return nil, message
@@ -50,18 +55,12 @@ function scev.c(source, name)
 end
 
 --- A context for expressions that are built by hand or parsed.
----@param limits? scev.Limits
----@return scev.Context
-function scev.context(limits)
-  return core.context(limits)
-end
+---@type fun(limits?: scev.Limits): scev.Context
+scev.context = core.context
 
 --- The class of one of the module's objects, such as "scev.Expr"; nil for any other value.
----@param value any
----@return string?
-function scev.type(value)
-  return core.type(value)
-end
+---@type fun(value: any): string?
+scev.type = core.type
 
 --- Checks a pattern once, and gives a function that does what `e:match(text)` does.
 ---@param text string
@@ -73,6 +72,8 @@ end
 
 --- A copy of any result that holds nothing but tables, strings, numbers and booleans. An expression
 --- becomes a tree of its fields, with its `text` at the top; with the option `text`, just its text.
+--- A figure becomes its `tree()`, or else has a `text`. A module, a function or a context becomes
+--- the string that it prints as.
 ---@param value any
 ---@param options? { text: boolean? }
 ---@return any

@@ -8,7 +8,7 @@ local FIELDS = {
   ["scev.Loop"] = "name depth parent children blocks exiting latches line source",
   ["scev.View"] = "conditions",
   ["scev.PredicatedLoop"] = "loop predicates",
-  ["scev.Count"] = "loop block exact max symbolic_max multiple max_or_zero never predicates "
+  ["scev.Count"] = "loop block stay exact max symbolic_max multiple max_or_zero never predicates "
     .. "obstacle exits",
   ["scev.Polynomial"] = "coefficients denominator differences",
 }
@@ -24,7 +24,9 @@ end
 ---@return table
 local function contents(value)
   local names = FIELDS[class_of(value)]
-  if not names then
+  if class_of(value) == "scev.Figure" then
+    return value:tree() or { text = value:text() }
+  elseif not names then
     return value
   end
   local fields = {}
@@ -38,7 +40,7 @@ end
 ---@param options? { text: boolean? }
 ---@return any
 function plain.plain(root, options)
-  local as_text = require("scev.arguments").options(options, "text").text
+  local as_text = require("scev.arguments").options(options, "text: boolean").text
   local copies, pending = {}, {}
 
   ---A copy is made empty and filled later, so neither depth nor sharing costs anything.

@@ -6,6 +6,7 @@ local sequence = {}
 
 -- Its factorial is the greatest that fits a Lua integer.
 local MAX_DEGREE = 20
+local MAX_VALUES = 1000000
 
 ---@param e scev.Expr
 ---@param loop scev.Loop?
@@ -13,8 +14,7 @@ local MAX_DEGREE = 20
 function sequence.chosen_loop(e, loop)
   arguments.check("self", e, "scev.Expr")
   if loop ~= nil then
-    arguments.related(e, "loop", loop, "scev.Loop")
-    return loop
+    return arguments.loop(e, "loop", loop)
   end
   for part in e:walk() do
     loop = part.loop and (not loop or part.loop.depth > loop.depth) and part.loop or loop
@@ -41,9 +41,8 @@ end
 ---@return scev.Expr[]?
 function sequence.values(self, count, loop)
   loop = sequence.chosen_loop(self, loop)
-  if math.type(count) ~= "integer" or count < 0 or count > 1000000 then
-    arguments.wrong("count", "an integer from 0 to 1000000 expected")
-  elseif loop and sequence.has_varying_symbol(self, loop) then
+  arguments.integer("count", count, 0, MAX_VALUES)
+  if loop and sequence.has_varying_symbol(self, loop) then
     return nil
   end
   local values = {}
@@ -56,13 +55,13 @@ function sequence.values(self, count, loop)
   return values
 end
 
----The coefficients of n (n - 1) ... (n - k + 1), from the constant one up; and k!.
----@param k integer
+---The coefficients of k (k - 1) ... (k - order + 1), from the constant one up; and order!.
+---@param order integer
 ---@return integer[]
 ---@return integer
-local function falling_power(k)
+local function falling_power(order)
   local coefficients, factorial = { 1 }, 1
-  for root = 0, k - 1 do
+  for root = 0, order - 1 do
     for power = root + 2, 1, -1 do
       coefficients[power] = (coefficients[power - 1] or 0) - root * (coefficients[power] or 0)
     end
@@ -78,7 +77,7 @@ local function gcd(a, b)
   return b == 0 and math.abs(a) or gcd(b, a % b)
 end
 
----Operand k of a recurrence weighs C(n, k). Over the common denominator d!, the coefficients are
+---Operand j of a recurrence weighs C(k, j). Over the common denominator d!, the coefficients are
 ---integers; they are taken in a type so wide that they are exact.
 ---@param operands scev.Expr[]
 ---@return scev.Expr[] coefficients
@@ -127,23 +126,31 @@ end
 local function powers_text(coefficients, denominator)
   local terms = {}
   for power = #coefficients - 1, 0, -1 do
-    terms[#terms + 1] = { coefficients[power + 1], power > 1 and "n^" .. power or ("n"):rep(power) }
+    terms[#terms + 1] = { coefficients[power + 1], power > 1 and "k^" .. power or ("k"):rep(power) }
   end
   return denominator == 1 and sum_text(terms) or ("(%s) / %d"):format(sum_text(terms), denominator)
 end
 
 local Polynomial = { __name = "scev.Polynomial" }
 
----Symbolic coefficients are full of casts, so then each difference is written with its binomial.
+---Symbolic coefficients are full of casts. So a symbolic start is added apart, and with a symbolic
+---step each difference is written with its binomial.
 ---@param self scev.Polynomial
 function Polynomial.__tostring(self)
-  local terms, symbolic = {}, false
-  for k = #self.differences - 1, 0, -1 do
-    local difference = self.differences[k + 1]
+  local start, terms, symbolic = self.differences[1], {}, false
+  for order = #self.differences - 1, 1, -1 do
+    local difference = self.differences[order + 1]
     symbolic = symbolic or difference.kind ~= "constant"
-    terms[#terms + 1] = { difference, k > 0 and powers_text(falling_power(k)) or "" }
+    terms[#terms + 1] = { difference, powers_text(falling_power(order)) }
   end
-  return symbolic and sum_text(terms) or powers_text(self.coefficients, self.denominator)
+  if not symbolic and start.kind == "constant" then
+    return powers_text(self.coefficients, self.denominator)
+  elseif not symbolic then
+    local from_zero = { start.context:constant(0, start.width), table.unpack(self.differences, 2) }
+    terms = { { powers_text(in_powers(from_zero)), "" } }
+  end
+  terms[#terms + 1] = { start, "" }
+  return sum_text(terms)
 end
 
 ---The differences of each order on the first iteration: a recurrence's operands, wherever in the

@@ -87,8 +87,8 @@ end
 ---@return scev.Expr
 function walk.move(self, from, to)
   arguments.check("self", self, "scev.Expr")
-  arguments.related(self, "from", from, "scev.Loop")
-  arguments.related(self, "to", to, "scev.Loop")
+  from = arguments.loop(self, "from", from)
+  to = arguments.loop(self, "to", to)
   local context = self.context
   return fold(self, function(e, operands)
     if e.start and e.loop == from then

@@ -37,7 +37,7 @@ local function new_parser(name, description)
     end,
   }
   parser:flag("--version", "Show the version and exit."):action(function()
-    answer("scev " .. require "scev.version")
+    answer("scev " .. require("scev").version)
   end)
   return parser
 end

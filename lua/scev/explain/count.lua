@@ -90,7 +90,7 @@ end
 ---@param options? scev.WhyOptions
 ---@return scev.render.Node
 function explain.node(count, options)
-  local teller = steps.teller(count.context, arguments.options(options, "all"))
+  local teller = steps.teller(count.context, arguments.options(options, "all: boolean"))
   local root, derivation, blamed = { line = headline(count) }, count:derivation(), false
   local exit_steps, better = {}, obstacles.predicated(count)
   for _, step in ipairs(count.exits and derivation and derivation.premises or { derivation }) do

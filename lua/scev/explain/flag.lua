@@ -211,8 +211,10 @@ function explain.node(self, flag, options)
   if not MEANINGS[flag] then
     arguments.wrong("flag", '"nuw", "nsw" or "nw" expected')
   end
-  local teller =
-    steps.teller(self.context, { all = arguments.options(options, "all").all, folds = true })
+  local teller = steps.teller(
+    self.context,
+    { all = arguments.options(options, "all: boolean").all, folds = true }
+  )
   local subject, word =
     phrase.math(self, { expand = true, flags = true }), phrase.mark("flag", flag)
   local root = {}

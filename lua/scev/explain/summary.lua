@@ -205,7 +205,7 @@ end
 function summary.summary(self, loop)
   local analysis = arguments.analysis(self)
   if loop ~= nil then
-    arguments.related(analysis, "loop", loop, "scev.Loop")
+    loop = arguments.loop(analysis, "loop", loop)
     if not loop.header then
       arguments.wrong("loop", "it was declared, and is no part of the function")
     end

@@ -84,7 +84,7 @@ end
 function explain.why(self, subject, options)
   local class =
     arguments.check("self", self, "scev.Function", "scev.Analysis", "scev.Context", "scev.View")
-  options = arguments.options(options, "all")
+  options = arguments.options(options, "all: boolean")
   local view = class == "scev.Function" and self:analysis() or self --[[@as scev.View]]
   if type(subject) ~= "userdata" and (class == "scev.Function" or class == "scev.Analysis") then
     local analysis = view --[[@as scev.Analysis]]
@@ -106,7 +106,7 @@ end
 function explain.trace(self, work, options)
   arguments.check("self", self, "scev.Context", "scev.Analysis")
   local is_text = arguments.check("work", work, "string", "function") == "string"
-  options = arguments.options(options, "all", "type")
+  options = arguments.options(options, "all: boolean", "type")
   local recorded, result, message = self:record(is_text and function()
     return self:parse(work --[[@as string]], options.type)
   end or work --[[@as function]])

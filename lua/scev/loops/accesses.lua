@@ -13,7 +13,7 @@ local ADDRESS = { load = 1, store = 2 }
 ---@return scev.Expr?
 function accesses.stride(self, loop)
   arguments.check("self", self, "scev.Expr")
-  arguments.related(self, "loop", loop, "scev.Loop")
+  loop = arguments.loop(self, "loop", loop)
   if sequence.has_varying_symbol(self, loop) then
     return nil
   end
@@ -47,7 +47,7 @@ end
 function accesses.accesses(self, loop)
   local analysis = arguments.analysis(self)
   if loop ~= nil then
-    arguments.related(analysis, "loop", loop, "scev.Loop")
+    loop = arguments.loop(analysis, "loop", loop)
   end
   local list = {}
   for _, instruction in ipairs(analysis.func:values()) do

@@ -151,10 +151,8 @@ end
 ---@return scev.Shape?
 function delinearize.delinearize(self, element_size, options)
   arguments.check("self", self, "scev.Expr")
-  if math.type(element_size) ~= "integer" or element_size < 1 then
-    arguments.wrong("element_size", "a positive number of bytes expected")
-  end
-  local constant_sizes = arguments.options(options, "constant_sizes").constant_sizes
+  arguments.integer("element_size", element_size, 1)
+  local constant_sizes = arguments.options(options, "constant_sizes: boolean").constant_sizes
   local base = self:base()
   local index, misalignment = (base and self - base or self):divide(element_size)
   local weights = weights_in(index, is_recurrence)

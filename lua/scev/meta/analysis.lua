@@ -58,7 +58,7 @@ function Queries:at(block, point) end
 function Queries:dominates(value, instruction) end
 
 --- The loads and stores of the function, or of one loop, in the order of the text.
----@param loop? scev.Loop
+---@param loop? scev.Loop|string
 ---@return scev.Access[]
 function Queries:accesses(loop) end
 

@@ -42,7 +42,7 @@
 ---@field reading? scev.Reading of those; signed, unless one of them fits only as unsigned
 ---@field multiple? scev.Number what divides its unsigned value
 ---@field width? integer the bits of a pointer; 64
----@field loop? scev.Loop in which it takes a new value on each iteration, as a load would
+---@field loop? scev.Loop|string in which it takes a new value on each iteration, as a load would
 
 ---@class scev.ParseOptions
 ---@field type? scev.Type of what gets none from a cast or a known name; i64
@@ -113,7 +113,7 @@ function Context:symbol(name, type, options) end
 --- Declares a loop, or gives the one of that name. `count` is the number of backedges taken. The
 --- recurrences of a loop may use those of loops that were declared before it.
 ---@param name string
----@param options? { parent: scev.Loop?, count: scev.Operand? }
+---@param options? { parent: (scev.Loop|string)?, count: scev.Operand? }
 ---@return scev.Loop
 function Context:loop(name, options) end
 

@@ -13,7 +13,7 @@ function core.watch(watcher) end
 function core.context(limits) end
 
 ---@param value any
----@return string? class
+---@return string?
 function core.type(value) end
 
 --- Without `@`, quotes or escapes, as opt's headings have it.

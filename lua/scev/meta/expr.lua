@@ -246,7 +246,7 @@ function Expr:multiple() end
 function Expr:base() end
 
 --- Whether it is fixed in the loop, varies through the loop's own recurrences alone, or neither.
----@param loop scev.Loop
+---@param loop scev.Loop|string
 ---@return "invariant"|"computable"|"variant"
 function Expr:disposition(loop) end
 
@@ -281,13 +281,13 @@ function Expr:evaluate(values, options) end
 --- Its values on the first iterations of a loop, by default its innermost; nil if a symbol in it
 --- varies there.
 ---@param count integer
----@param loop? scev.Loop
+---@param loop? scev.Loop|string
 ---@return scev.Expr[]?
 function Expr:values(count, loop) end
 
 --- Its closed form in the iteration number of a loop, by default its innermost; nil if it is no
 --- polynomial of a degree up to 20.
----@param loop? scev.Loop
+---@param loop? scev.Loop|string
 ---@return scev.Polynomial?
 function Expr:polynomial(loop) end
 

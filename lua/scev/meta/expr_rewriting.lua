@@ -31,24 +31,24 @@ function Expr:at(loop, iteration) end
 
 --- Its value as seen from a loop, or from outside all: loops that have ended give their last
 --- values, where those are known.
----@param scope? scev.Loop
+---@param scope? scev.Loop|string
 ---@return scev.Expr
 function Expr:at_scope(scope) end
 
 --- With the recurrences of one loop made recurrences of another, without their flags.
----@param from scev.Loop
----@param to scev.Loop
+---@param from scev.Loop|string
+---@param to scev.Loop|string
 ---@return scev.Expr
 function Expr:move(from, to) end
 
 --- With the recurrences of these loops one iteration on: from a normalised to a post-increment
 --- form.
----@param ... scev.Loop
+---@param ... scev.Loop|string
 ---@return scev.Expr
 function Expr:next(...) end
 
 --- The inverse of `next`: post-increment normalisation. Nil for a geometric recurrence.
----@param ... scev.Loop
+---@param ... scev.Loop|string
 ---@return scev.Expr?
 function Expr:previous(...) end
 
@@ -69,21 +69,21 @@ function Expr:classic() end
 function Expr:total() end
 
 --- An expression that is equal in the loop wherever the predicates hold.
----@param loop scev.Loop
+---@param loop scev.Loop|string
 ---@param predicates scev.Expr|scev.Expr[]
 ---@return scev.Expr
 function Expr:under(loop, predicates) end
 
 --- As a recurrence of the loop, with the given predicates and those that this needs; nil if it is
 --- none.
----@param loop scev.Loop
+---@param loop scev.Loop|string
 ---@param predicates? scev.Expr|scev.Expr[]
 ---@return scev.Expr? recurrence
 ---@return scev.Expr[]? predicates
 function Expr:as_recurrence(loop, predicates) end
 
 --- A condition that does not vary in the loop and equals this one on every iteration.
----@param loop scev.Loop
+---@param loop scev.Loop|string
 ---@return scev.Expr?
 function Expr:as_invariant(loop) end
 
@@ -105,7 +105,7 @@ function Expr:difference(other) end
 function Expr:divide(divisor) end
 
 --- What it gains on each iteration of the loop, if that is fixed in the loop.
----@param loop scev.Loop
+---@param loop scev.Loop|string
 ---@return scev.Expr?
 function Expr:stride(loop) end
 
@@ -116,12 +116,13 @@ function Expr:stride(loop) end
 ---@return scev.Shape?
 function Expr:delinearize(element_size, options) end
 
---- The sum of `coefficients[k + 1] * n^k`, divided by the denominator, which leaves no remainder.
---- Above degree 1 the coefficients are signed and of a wider type. `tostring` writes it out.
+--- The value on iteration `k` is the sum of `coefficients[j + 1] * k^j`, divided by the
+--- denominator, which leaves no remainder. Above degree 1 the coefficients are signed and of a wider
+--- type. `tostring` writes it out.
 ---@class scev.Polynomial
 ---@field coefficients scev.Expr[]
 ---@field denominator integer
----@field differences scev.Expr[] the same polynomial as the sum of `differences[k + 1] * C(n, k)`
+---@field differences scev.Expr[] the same polynomial as the sum of `differences[j + 1] * C(k, j)`
 
 --- The subscripts times their dimensions' strides add up to the offset. That each lies within its
 --- size is not implied.

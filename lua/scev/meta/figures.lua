@@ -11,11 +11,11 @@
 ---@field flags? boolean all of them or none; by default, those of recurrences
 
 ---@class scev.TableOptions
----@field loop? scev.Loop by default, the expression's innermost
+---@field loop? scev.Loop|string by default, the expression's innermost
 ---@field reading? scev.Reading of the values; differences are signed
 
 ---@class scev.PlotOptions
----@field loop? scev.Loop by default, the expression's innermost
+---@field loop? scev.Loop|string by default, the expression's innermost
 ---@field values? table of its symbols and other loops, as for `e:evaluate`
 
 ---@class scev.GraphOptions
@@ -102,7 +102,7 @@ local Queries = {}
 function Queries:why(value, options) end
 
 --- What `scev FILE` shows: all its loops, or one with those inside it.
----@param loop? scev.Loop
+---@param loop? scev.Loop|string
 ---@return scev.Figure
 function Queries:summary(loop) end
 

@@ -1,7 +1,7 @@
 ---@meta
 
 --- A loop: a declared one, or one of a function. Those fields that speak of code are nil for a
---- declared one. `tostring` gives its name.
+--- declared one. `tostring` gives its name, which may stand for it as an argument.
 ---@class scev.Loop
 ---@field context scev.Context
 ---@field name string as it is printed, with its `%`
@@ -30,7 +30,7 @@ function Loop:count(options) end
 function Loop:solve(condition, options) end
 
 --- Whether the other loop is this one or lies inside it.
----@param other scev.Loop
+---@param other scev.Loop|string
 ---@return boolean
 function Loop:contains(other) end
 

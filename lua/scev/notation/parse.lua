@@ -244,15 +244,15 @@ end
 
 ---@param self scev.Context
 ---@param text string
----@param options? string|scev.ParseOptions
+---@param options? scev.Type|scev.ParseOptions
 ---@return scev.Expr?
 ---@return string? message
 function parse.parse(self, text, options)
   self = core.type(self) == "scev.Context" and self or arguments.analysis(self)
   arguments.check("text", text, "string")
-  options = type(options) == "string" and { type = options } or options
-  options = arguments.options(options --[[@as table?]], "type", "loop", "name")
-  arguments.check("name", options.name, "string", "nil")
+  options = (type(options) == "string" or type(options) == "number") and { type = options }
+    or options
+  options = arguments.options(options --[[@as table?]], "type", "loop", "name: string")
   arguments.check("loop", options.loop, "scev.Loop", "string", "nil")
   local checked = {
     type = options.type and core.type_name(self, options.type),

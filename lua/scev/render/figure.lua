@@ -48,11 +48,8 @@ end
 ---@param options? { color: boolean?, width: integer? }
 ---@return string
 function Figure:text(options)
-  options = arguments.options(options, "color", "width")
-  local width = options.width or DEFAULT_WIDTH
-  if math.type(width) ~= "integer" or width < 1 then
-    arguments.wrong("width", "a positive integer expected")
-  end
+  options = arguments.options(options, "color: boolean", "width")
+  local width = arguments.integer("width", options.width or DEFAULT_WIDTH, 1)
   return checked(self).text(options.color and styles.color or styles.plain, width)
 end
 

@@ -192,7 +192,7 @@ end
 function graphs.graph(self, options)
   local is_expr = arguments.check("self", self, "scev.Expr", "scev.Function", "scev.Analysis")
     == "scev.Expr"
-  local graphviz = arguments.options(options, "graphviz").graphviz
+  local graphviz = arguments.options(options, "graphviz: boolean").graphviz
   local graph = is_expr and expression_graph(self --[[@as scev.Expr]])
     or flow_graph(arguments.analysis(self))
   if graphviz == nil then

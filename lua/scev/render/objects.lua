@@ -12,8 +12,7 @@ local objects = {}
 ---@return scev.Figure
 function objects.math(self, options)
   arguments.check("self", self, "scev.Expr")
-  options = arguments.options(options, "reading", "flags")
-  arguments.check("flags", options.flags, "boolean", "nil")
+  options = arguments.options(options, "reading", "flags: boolean")
   local chosen =
     { reading = options.reading and arguments.reading(options.reading), flags = options.flags }
   return new_figure {

@@ -17,9 +17,8 @@ local MAX_ITERATIONS, MAX_DIFFERENCES = 1000, 4
 ---@return scev.Loop loop
 local function checked(e, count, options)
   local loop = sequences.chosen_loop(e, options.loop)
-  if math.type(count) ~= "integer" or count < 1 or count > MAX_ITERATIONS then
-    arguments.wrong("count", ("an integer from 1 to %d expected"):format(MAX_ITERATIONS))
-  elseif not loop then
+  arguments.integer("count", count, 1, MAX_ITERATIONS)
+  if not loop then
     arguments.wrong("self", "it changes in no loop")
   elseif sequences.has_varying_symbol(e, loop) then
     arguments.wrong("self", "a value in it changes in the loop with no formula")
@@ -175,8 +174,7 @@ end
 ---@param options? scev.PlotOptions
 ---@return scev.Figure
 function sequence.plot(self, count, options)
-  options = arguments.options(options, "loop", "values")
-  arguments.check("values", options.values, "table", "nil")
+  options = arguments.options(options, "loop", "values: table")
   local iterations, loop = checked(self, count == nil and 32 or count, options)
   local step = self.loop == loop and (self.step or self.ratio)
   local constants, steps = {}, {}
