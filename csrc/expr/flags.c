@@ -26,15 +26,13 @@ static bool all_non_negative(Context *ctx, const Draft *draft) {
 /* c + x and c * x, for every x in its range. */
 static Flags flags_with_constant(Context *ctx, const Draft *draft) {
   Range constant = range_single(&ctx->scratch, draft->operands[0]->value);
+  const Range *other = expr_bounds(ctx, draft->operands[1])->range;
+  Operation operation = draft->kind == EXPR_ADD ? OPERATION_ADD : OPERATION_MUL;
   Flags flags = 0;
-  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
-    Range other = expr_range(ctx, draft->operands[1], sign);
-    if (range_is_full(other))
-      continue;
-    Flags found = draft->kind == EXPR_ADD ? range_add_flags(&ctx->scratch, constant, other)
-                                          : range_mul_flags(&ctx->scratch, constant, other);
-    flags |= found & flag_of(sign);
-  }
+  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
+    if (!range_is_full(other[sign]) &&
+        range_always_fits(&ctx->scratch, operation, constant, other[sign], sign))
+      flags |= flag_of(sign);
   return flags;
 }
 

@@ -92,9 +92,8 @@ static const Expr *scale_inside_extension(Context *ctx, const Draft *product) {
       int_needed_bits(product->operands[0]->value, UNSIGNED) > sum->type.width)
     return NULL;
   const Expr *factor = expr_resize(ctx, product->operands[0], sum->type.width, UNSIGNED);
-  Flags flags = range_mul_flags(&ctx->scratch, range_single(&ctx->scratch, factor->value),
-                                expr_range(ctx, sum, UNSIGNED));
-  if (!(flags & FLAG_NUW))
+  if (!range_always_fits(&ctx->scratch, OPERATION_MUL, range_single(&ctx->scratch, factor->value),
+                         expr_range(ctx, sum, UNSIGNED), UNSIGNED))
     return NULL;
   return expr_resize(ctx, expr_mul(ctx, factor, sum, FLAG_NUW), product->type.width, UNSIGNED);
 }

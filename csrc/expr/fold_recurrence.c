@@ -108,8 +108,9 @@ static Flags scaled_flags(Context *ctx, const Expr *rec, const Expr *scale, Flag
   flags = flags_of_pair(ctx, EXPR_MUL, scale, rec, flags) & rec->flags;
   if (flags != FLAG_NSW)
     return flags;
-  return flags & range_mul_flags(&ctx->scratch, expr_range(ctx, scale, SIGNED),
-                                 expr_range(ctx, rec->operands[1], SIGNED));
+  bool fits = range_always_fits(&ctx->scratch, OPERATION_MUL, expr_range(ctx, scale, SIGNED),
+                                expr_range(ctx, rec->operands[1], SIGNED), SIGNED);
+  return fits ? flags : 0;
 }
 
 const Expr *fold_scale_recurrence(Context *ctx, const Draft *product) {

@@ -10,6 +10,20 @@ typedef struct Interval {
   Int first, last;
 } Interval;
 
+static inline bool range_is_interval(Range a, Sign sign) {
+  return !range_is_empty(a) && !range_wraps(a, sign);
+}
+
+static inline Interval hull_of(Arena *arena, Range a, Sign sign) {
+  return (Interval){range_min(arena, a, sign), range_max(arena, a, sign)};
+}
+
+/* Empty if `last` is below `first`. */
+static inline Range range_of_interval(Arena *arena, Interval a, Sign sign) {
+  return int_less(a.last, a.first, sign) ? range_empty(arena, a.first.width)
+                                         : range_closed(arena, a.first, a.last);
+}
+
 /* One arc, cut between the highest and the lowest value. */
 typedef struct Pieces {
   Interval items[2];
@@ -18,7 +32,7 @@ typedef struct Pieces {
 
 static inline Pieces pieces_of(Arena *arena, Range a, Sign sign) {
   Pieces pieces;
-  Interval hull = {range_min(arena, a, sign), range_max(arena, a, sign)};
+  Interval hull = hull_of(arena, a, sign);
   pieces.items[0] = hull;
   pieces.count = !range_is_empty(a);
   if (range_wraps(a, sign)) {

@@ -25,39 +25,71 @@ void range_print(Text *text, Range a) {
   text_char(text, ')');
 }
 
-bool range_contains(Range a, Int value) {
+static bool contains(Range a, Int value) {
   if (int_equal(a.low, a.high))
     return range_is_full(a);
   bool from_low = !int_less(value, a.low, UNSIGNED), below_high = int_less(value, a.high, UNSIGNED);
   return int_less(a.low, a.high, UNSIGNED) ? from_low && below_high : from_low || below_high;
 }
 
-/* An arc that starts inside another can leave it only through the first value beyond it. */
-bool range_includes(Range outer, Range inner) {
-  if (range_is_full(outer) || range_is_empty(inner))
-    return true;
-  return range_contains(outer, inner.low) && !range_contains(inner, outer.high);
+INLINE_ALL bool range_contains(Range a, Int value) {
+  value.width = a.high.width = a.low.width;
+  return BY_WIDTH(value.width, contains(a, value));
 }
 
-bool range_is_smaller(Arena *arena, Range a, Range b) {
+/* An arc that starts inside another can leave it only through the first value beyond it. */
+static bool includes(Range outer, Range inner) {
+  if (range_is_full(outer) || range_is_empty(inner))
+    return true;
+  return contains(outer, inner.low) && !contains(inner, outer.high);
+}
+
+INLINE_ALL bool range_includes(Range outer, Range inner) {
+  return BY_WIDTH(shared_width(&outer, &inner), includes(outer, inner));
+}
+
+static bool is_smaller(Arena *arena, Range a, Range b) {
   if (range_is_empty(a) || range_is_empty(b))
     return !range_is_empty(b);
   return int_less(range_span(arena, a), range_span(arena, b), UNSIGNED);
 }
 
-Range range_intersect(Arena *arena, Range a, Range b, Sign preferred) {
-  if (range_includes(b, a))
-    return a;
-  if (range_includes(a, b))
-    return b;
-  Pieces left = pieces_of(arena, a, preferred), right = pieces_of(arena, b, preferred);
+INLINE_ALL bool range_is_smaller(Arena *arena, Range a, Range b) {
+  return BY_WIDTH(shared_width(&a, &b), is_smaller(arena, a, b));
+}
+
+typedef Int (*Choice)(Int a, Int b, Sign sign);
+
+/* Covers, for each piece of `a` with each of `b`, the interval between the chosen ends. */
+OUT_OF_LINE static Range choose_ends(Arena *arena, Range a, Range b, Sign sign, Choice first,
+                                     Choice last) {
+  Pieces left = pieces_of(arena, a, sign), right = pieces_of(arena, b, sign);
   Cover cover;
-  cover_start(&cover, arena, a.low.width, preferred);
+  cover_start(&cover, arena, a.low.width, sign);
   for (uint32_t i = 0; i < left.count; i++)
     for (uint32_t j = 0; j < right.count; j++)
-      cover_add(&cover, int_max(left.items[i].first, right.items[j].first, preferred),
-                int_min(left.items[i].last, right.items[j].last, preferred));
+      cover_add(&cover, first(left.items[i].first, right.items[j].first, sign),
+                last(left.items[i].last, right.items[j].last, sign));
   return cover_finish(&cover);
+}
+
+static Range by_ends(Arena *arena, Range a, Range b, Sign sign, Choice first, Choice last) {
+  if (!range_is_interval(a, sign) || !range_is_interval(b, sign))
+    return choose_ends(arena, a, b, sign, first, last);
+  Interval left = hull_of(arena, a, sign), right = hull_of(arena, b, sign);
+  return range_of_interval(
+      arena, (Interval){first(left.first, right.first, sign), last(left.last, right.last, sign)},
+      sign);
+}
+
+static Range intersection(Arena *arena, Range a, Range b, Sign preferred) {
+  if (includes(b, a))
+    return a;
+  return includes(a, b) ? b : by_ends(arena, a, b, preferred, int_max, int_min);
+}
+
+INLINE_ALL Range range_intersect(Arena *arena, Range a, Range b, Sign preferred) {
+  return BY_WIDTH(shared_width(&a, &b), intersection(arena, a, b, preferred));
 }
 
 Range range_union(Arena *arena, Range a, Range b, Sign preferred) {
@@ -76,7 +108,7 @@ Range range_complement(Arena *arena, Range a) {
   return range_is_full(a) ? range_empty(arena, a.low.width) : range_half_open(arena, a.high, a.low);
 }
 
-Range range_allowed_by(Arena *arena, Comparison comparison, Range other) {
+static Range allowed_by(Arena *arena, Comparison comparison, Range other) {
   uint32_t width = other.low.width;
   if (range_is_empty(other) || comparison == CMP_EQ)
     return other;
@@ -92,17 +124,25 @@ Range range_allowed_by(Arena *arena, Comparison comparison, Range other) {
   return strict ? range_complement(arena, closed) : closed;
 }
 
-bool range_always(Arena *arena, Comparison comparison, Range a, Range b) {
+INLINE_ALL Range range_allowed_by(Arena *arena, Comparison comparison, Range other) {
+  return BY_WIDTH(shared_width(&other, &other), allowed_by(arena, comparison, other));
+}
+
+static bool always(Arena *arena, Comparison comparison, Range a, Range b) {
   if (range_is_empty(a) || range_is_empty(b))
     return true;
   if (comparison == CMP_EQ)
     return range_equal(a, b) && range_is_single(arena, a);
   if (comparison == CMP_NE)
-    return !range_contains(a, b.low) && !range_contains(b, a.low);
+    return !contains(a, b.low) && !contains(b, a.low);
   Sign sign = comparison_sign(comparison);
   if (comparison_is_less(comparison))
     return int_compare(comparison, range_max(arena, a, sign), range_min(arena, b, sign));
   return int_compare(comparison, range_min(arena, a, sign), range_max(arena, b, sign));
+}
+
+INLINE_ALL bool range_always(Arena *arena, Comparison comparison, Range a, Range b) {
+  return BY_WIDTH(shared_width(&a, &b), always(arena, comparison, a, b));
 }
 
 Range range_resize(Arena *arena, Range a, uint32_t width, Sign sign) {
@@ -119,23 +159,10 @@ Range range_resize(Arena *arena, Range a, uint32_t width, Sign sign) {
                          int_resize(arena, a.high, width, sign));
 }
 
-typedef Int (*Choice)(Int a, Int b, Sign sign);
-
-static Range choose(Arena *arena, Range a, Range b, Sign sign, Choice choice) {
-  Pieces left = pieces_of(arena, a, sign), right = pieces_of(arena, b, sign);
-  Cover cover;
-  cover_start(&cover, arena, a.low.width, sign);
-  for (uint32_t i = 0; i < left.count; i++)
-    for (uint32_t j = 0; j < right.count; j++)
-      cover_add(&cover, choice(left.items[i].first, right.items[j].first, sign),
-                choice(left.items[i].last, right.items[j].last, sign));
-  return cover_finish(&cover);
-}
-
 Range range_lesser(Arena *arena, Range a, Range b, Sign sign) {
-  return choose(arena, a, b, sign, int_min);
+  return by_ends(arena, a, b, sign, int_min, int_min);
 }
 
 Range range_greater(Arena *arena, Range a, Range b, Sign sign) {
-  return choose(arena, a, b, sign, int_max);
+  return by_ends(arena, a, b, sign, int_max, int_max);
 }

@@ -38,6 +38,11 @@ static inline Range range_keep(Arena *arena, Range a) {
   return (Range){int_keep(arena, a.low), int_keep(arena, a.high)};
 }
 
+/* The width of both, which it writes back so that the compiler sees them share it; see BY_WIDTH. */
+static inline uint32_t shared_width(Range *a, Range *b) {
+  return b->high.width = b->low.width = a->high.width = a->low.width;
+}
+
 Range range_from_bits(Arena *arena, KnownBits bits, Sign sign);
 KnownBits range_to_bits(Arena *arena, Range a);
 /* "full-set", "empty-set" or "[low,high)", with signed ends. */
@@ -91,10 +96,10 @@ Range range_complement(Arena *arena, Range a);
 Range range_allowed_by(Arena *arena, Comparison comparison, Range other);
 /* Whether the comparison holds for every pair. */
 bool range_always(Arena *arena, Comparison comparison, Range a, Range b);
-/* The flags, of nuw and nsw, that hold for every pair. */
-Flags range_add_flags(Arena *arena, Range a, Range b);
-Flags range_sub_flags(Arena *arena, Range a, Range b);
-Flags range_mul_flags(Arena *arena, Range a, Range b);
+typedef enum Operation { OPERATION_ADD, OPERATION_SUB, OPERATION_MUL } Operation;
+
+/* Whether no pair overflows in that reading. */
+bool range_always_fits(Arena *arena, Operation operation, Range a, Range b, Sign sign);
 
 /* Results are described only where they are defined: where no flag is violated, the divisor is
  * not zero and the shift amount is below the width. */

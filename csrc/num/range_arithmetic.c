@@ -1,40 +1,39 @@
 /* Sums, differences and products of ranges, and what the no-wrap flags add to them. */
 #include "num/intervals.h"
 
-typedef enum Operation { ADD, SUB, MUL } Operation;
-
 static inline bool overflows(Arena *arena, Operation operation, Int a, Int b, Sign sign) {
-  if (operation == MUL)
+  if (operation == OPERATION_MUL)
     return int_mul_overflows(arena, a, b, sign);
-  return operation == ADD ? int_add_overflows(arena, a, b, sign)
-                          : int_sub_overflows(arena, a, b, sign);
+  return operation == OPERATION_ADD ? int_add_overflows(arena, a, b, sign)
+                                    : int_sub_overflows(arena, a, b, sign);
 }
 
 /* Whether a result that overflows lies below the type rather than above it. */
 static bool overflow_is_downwards(Operation operation, Int a, Int b, Sign sign) {
   if (sign == UNSIGNED)
-    return operation == SUB;
-  return int_is_negative(a) != (operation == MUL && int_is_negative(b));
+    return operation == OPERATION_SUB;
+  return int_is_negative(a) != (operation == OPERATION_MUL && int_is_negative(b));
 }
 
 static Int wrapped(Arena *arena, Operation operation, Int a, Int b) {
-  if (operation == MUL)
+  if (operation == OPERATION_MUL)
     return int_mul(arena, a, b);
-  return operation == ADD ? int_add(arena, a, b) : int_sub(arena, a, b);
+  return operation == OPERATION_ADD ? int_add(arena, a, b) : int_sub(arena, a, b);
 }
 
 enum { CORNERS = 4 };
 
-/* Each operation takes its extremes over two intervals at their ends. */
-static void cover_unwrapped(Cover *cover, Operation operation, Interval a, Interval b) {
-  Arena *arena = cover->arena;
-  Sign sign = cover->sign;
-  Int lowest = int_lowest(arena, cover->width, sign);
-  Int highest = int_highest(arena, cover->width, sign);
-  Int least = highest, most = lowest;
-  uint32_t below = 0, above = 0;
-  for (uint32_t corner = 0; corner < CORNERS; corner++) {
-    Int x = corner & 1 ? a.last : a.first, y = corner & 2 ? b.last : b.first;
+/* Each operation takes its extremes over two intervals at their ends, and a sum or a difference at
+ * two of the four pairs. The result is reversed where all pairs overflow on one side. */
+static Interval unwrapped_interval(Arena *arena, Operation operation, Interval a, Interval b,
+                                   Sign sign) {
+  Int lowest = int_lowest(arena, a.first.width, sign);
+  Int highest = int_highest(arena, a.first.width, sign);
+  Interval result = {highest, lowest};
+  uint32_t corners = operation == OPERATION_MUL ? CORNERS : 2, below = 0, above = 0;
+  for (uint32_t corner = 0; corner < corners; corner++) {
+    bool crossed = operation == OPERATION_SUB || corner >= 2;
+    Int x = corner & 1 ? a.last : a.first, y = (corner & 1) != crossed ? b.last : b.first;
     Int value = wrapped(arena, operation, x, y);
     if (overflows(arena, operation, x, y, sign)) {
       bool downwards = overflow_is_downwards(operation, x, y, sign);
@@ -42,32 +41,42 @@ static void cover_unwrapped(Cover *cover, Operation operation, Interval a, Inter
       below += downwards;
       above += !downwards;
     }
-    least = int_min(least, value, sign);
-    most = int_max(most, value, sign);
+    result = (Interval){int_min(result.first, value, sign), int_max(result.last, value, sign)};
   }
-  if (below < CORNERS && above < CORNERS)
-    cover_add(cover, least, most);
+  return below < corners && above < corners ? result : (Interval){highest, lowest};
 }
 
-/* The results of those pairs that do not overflow in that reading. */
-static Range unwrapped(Arena *arena, Operation operation, Range a, Range b, Sign sign) {
+OUT_OF_LINE static Range unwrapped_pieces(Arena *arena, Operation operation, Range a, Range b,
+                                          Sign sign) {
   Pieces left = pieces_of(arena, a, sign), right = pieces_of(arena, b, sign);
   Cover cover;
   cover_start(&cover, arena, a.low.width, sign);
   for (uint32_t i = 0; i < left.count; i++)
-    for (uint32_t j = 0; j < right.count; j++)
-      cover_unwrapped(&cover, operation, left.items[i], right.items[j]);
+    for (uint32_t j = 0; j < right.count; j++) {
+      Interval part = unwrapped_interval(arena, operation, left.items[i], right.items[j], sign);
+      cover_add(&cover, part.first, part.last);
+    }
   return cover_finish(&cover);
+}
+
+/* The results of those pairs that do not overflow in that reading. */
+static Range unwrapped(Arena *arena, Operation operation, Range a, Range b, Sign sign) {
+  if (!range_is_interval(a, sign) || !range_is_interval(b, sign))
+    return unwrapped_pieces(arena, operation, a, b, sign);
+  return range_of_interval(
+      arena,
+      unwrapped_interval(arena, operation, hull_of(arena, a, sign), hull_of(arena, b, sign), sign),
+      sign);
 }
 
 static inline bool never_overflows(Arena *arena, Operation operation, Range a, Range b, Sign sign) {
   Int a_min = range_min(arena, a, sign), a_max = range_max(arena, a, sign);
   Int b_min = range_min(arena, b, sign), b_max = range_max(arena, b, sign);
-  if (operation != SUB && (overflows(arena, operation, a_max, b_max, sign) ||
-                           overflows(arena, operation, a_min, b_min, sign)))
+  if (operation != OPERATION_SUB && (overflows(arena, operation, a_max, b_max, sign) ||
+                                     overflows(arena, operation, a_min, b_min, sign)))
     return false;
-  return operation == ADD || !(overflows(arena, operation, a_min, b_max, sign) ||
-                               overflows(arena, operation, a_max, b_min, sign));
+  return operation == OPERATION_ADD || !(overflows(arena, operation, a_min, b_max, sign) ||
+                                         overflows(arena, operation, a_max, b_min, sign));
 }
 
 /* A flag says nothing new of two full sets, or of a sum that cannot overflow, whose arc is exact.
@@ -80,29 +89,18 @@ static Range narrow_by_flags(Arena *arena, Range result, Operation operation, Ra
   for (size_t i = 0; i < COUNT_OF(readings); i++) {
     Sign sign = readings[i];
     if (flags & flag_of(sign) &&
-        (operation == MUL || !never_overflows(arena, operation, a, b, sign)))
+        (operation == OPERATION_MUL || !never_overflows(arena, operation, a, b, sign)))
       result = range_intersect(arena, result, unwrapped(arena, operation, a, b, sign), preferred);
   }
   return result;
 }
 
-static inline Flags flags_that_hold(Arena *arena, Operation operation, Range a, Range b) {
-  if (range_is_empty(a) || range_is_empty(b))
-    return FLAGS_BOTH;
-  return (never_overflows(arena, operation, a, b, UNSIGNED) ? FLAG_NUW : 0) |
-         (never_overflows(arena, operation, a, b, SIGNED) ? FLAG_NSW : 0);
+static bool all_fit(Arena *arena, Operation operation, Range a, Range b, Sign sign) {
+  return range_is_empty(a) || range_is_empty(b) || never_overflows(arena, operation, a, b, sign);
 }
 
-Flags range_add_flags(Arena *arena, Range a, Range b) {
-  return flags_that_hold(arena, ADD, a, b);
-}
-
-Flags range_sub_flags(Arena *arena, Range a, Range b) {
-  return flags_that_hold(arena, SUB, a, b);
-}
-
-Flags range_mul_flags(Arena *arena, Range a, Range b) {
-  return flags_that_hold(arena, MUL, a, b);
+INLINE_ALL bool range_always_fits(Arena *arena, Operation operation, Range a, Range b, Sign sign) {
+  return BY_WIDTH(shared_width(&a, &b), all_fit(arena, operation, a, b, sign));
 }
 
 Range range_offset(Arena *arena, Range a, Int offset) {
@@ -132,13 +130,17 @@ static Range wrapping_sum(Arena *arena, Range a, Range b) {
                       range_span(arena, b));
 }
 
-Range range_add(Arena *arena, Range a, Range b, Flags flags, Sign preferred) {
-  return narrow_by_flags(arena, wrapping_sum(arena, a, b), ADD, a, b, flags, preferred);
+static Range sum(Arena *arena, Range a, Range b, Flags flags, Sign preferred) {
+  return narrow_by_flags(arena, wrapping_sum(arena, a, b), OPERATION_ADD, a, b, flags, preferred);
+}
+
+INLINE_ALL Range range_add(Arena *arena, Range a, Range b, Flags flags, Sign preferred) {
+  return BY_WIDTH(shared_width(&a, &b), sum(arena, a, b, flags, preferred));
 }
 
 Range range_sub(Arena *arena, Range a, Range b, Flags flags, Sign preferred) {
   Range difference = wrapping_sum(arena, a, range_negate(arena, b));
-  return narrow_by_flags(arena, difference, SUB, a, b, flags, preferred);
+  return narrow_by_flags(arena, difference, OPERATION_SUB, a, b, flags, preferred);
 }
 
 /* The true products span AB - ab = A(B - b) + b(A - a). That may fit where they do not, and needs
@@ -217,12 +219,16 @@ static bool may_be_negative_unwrapped(Arena *arena, Range factor, Range other) {
          range_contains(other, int_from(arena, other.low.width, 1));
 }
 
-Range range_mul(Arena *arena, Range a, Range b, Flags flags, Sign preferred) {
+static Range product_of(Arena *arena, Range a, Range b, Flags flags, Sign preferred) {
   Range product =
-      narrow_by_flags(arena, wrapping_product(arena, a, b), MUL, a, b, flags, preferred);
+      narrow_by_flags(arena, wrapping_product(arena, a, b), OPERATION_MUL, a, b, flags, preferred);
   if ((flags & FLAGS_BOTH) != FLAGS_BOTH || may_be_negative_unwrapped(arena, a, b) ||
       may_be_negative_unwrapped(arena, b, a))
     return product;
   Range non_negative = {int_from(arena, a.low.width, 0), int_lowest(arena, a.low.width, SIGNED)};
   return range_intersect(arena, product, non_negative, preferred);
+}
+
+INLINE_ALL Range range_mul(Arena *arena, Range a, Range b, Flags flags, Sign preferred) {
+  return BY_WIDTH(shared_width(&a, &b), product_of(arena, a, b, flags, preferred));
 }

@@ -26,6 +26,13 @@ static inline bool int_is_wide(Int a) {
   return width_is_wide(a.width);
 }
 
+/* A hot function that is marked INLINE_ALL, and whose body is BY_WIDTH(width, ...), is compiled
+ * twice from one text. Where its operands are words of that very width, no test for a wide value is
+ * left, and each mask is computed once. */
+#define INLINE_ALL __attribute__((flatten))
+#define OUT_OF_LINE __attribute__((noinline))
+#define BY_WIDTH(width, value) (width_is_wide(width) ? (value) : (value))
+
 /* The bits of a word above the width; for a wide value, those of its top limb. */
 static inline uint32_t word_spare_bits(uint32_t width) {
   return -width % INT_WORD_BITS;

@@ -1,26 +1,30 @@
 #include "solve/linear.h"
 
-static const Wide LARGEST_COEFFICIENT = (Wide)1 << 62;
+static const int64_t LARGEST_COEFFICIENT = (int64_t)1 << 62;
 
-static Wide magnitude(Wide value) {
-  return value < 0 ? -value : value;
+/* Whether it is less than 2^bits in size, by a look at its upper word. */
+static inline bool is_below(Wide value, uint32_t bits) {
+  uint64_t half = (uint64_t)1 << (bits - INT_WORD_BITS);
+  return (uint64_t)(value >> INT_WORD_BITS) + half - 1 < 2 * half - 1;
 }
 
-static bool is_finite(Wide value) {
-  return magnitude(value) < WIDE_INFINITY;
+static inline bool is_finite(Wide value) {
+  return is_below(value, WIDE_BITS);
 }
 
-static bool is_small(Wide value) {
-  return value == (int32_t)value;
+OUT_OF_LINE static Wide large_product(Wide a, Wide b) {
+  Wide product = 0;
+  bool fits =
+      is_finite(a) && is_finite(b) && !__builtin_mul_overflow(a, b, &product) && is_finite(product);
+  return fits ? product : WIDE_INFINITY;
 }
 
 /* total += a * b */
 static inline bool accumulate(Wide *total, Wide a, Wide b) {
   Wide product = 0;
-  if (is_small(b) && magnitude(a) < (Wide)1 << 80)
+  if (b == (int32_t)b && is_below(a, WIDE_BITS - 40))
     product = a * (int32_t)b;
-  else if (!is_finite(a) || !is_finite(b) || __builtin_mul_overflow(a, b, &product) ||
-           !is_finite(product))
+  else if (!is_finite(product = large_product(a, b)))
     return false;
   if (!is_finite(*total + product))
     return false;
@@ -28,13 +32,19 @@ static inline bool accumulate(Wide *total, Wide a, Wide b) {
   return true;
 }
 
+static int64_t magnitude(int64_t value) {
+  return value < 0 ? -value : value;
+}
+
 static int64_t gcd(int64_t a, int64_t b) {
+  if (magnitude(a) == 1)
+    return 1;
   while (b) {
     int64_t rest = a % b;
     a = b;
     b = rest;
   }
-  return a < 0 ? -a : a;
+  return magnitude(a);
 }
 
 static Wide divide_down(Wide a, int64_t positive) {
@@ -42,7 +52,7 @@ static Wide divide_down(Wide a, int64_t positive) {
 }
 
 static Wide divide_up(Wide a, int64_t positive) {
-  return is_finite(a) ? -divide_down(-a, positive) : a;
+  return positive > 1 && is_finite(a) ? -divide_down(-a, positive) : a;
 }
 
 Atom *atom_new(LinearSystem *system, Wide low, Wide high) {
@@ -59,23 +69,38 @@ Form form_of_atom(Atom *atom, int64_t coefficient) {
   return form;
 }
 
-bool form_add(Form *form, const Form *other, Wide factor) {
-  Form sum = form_constant(form->constant);
-  if (!accumulate(&sum.constant, other->constant, factor))
-    return false;
-  for (uint32_t i = 0, j = 0; i < form->count || j < other->count;) {
-    uint32_t left = i < form->count ? form->terms[i].atom->number : UINT32_MAX;
-    uint32_t right = j < other->count ? other->terms[j].atom->number : UINT32_MAX;
-    Atom *atom = left <= right ? form->terms[i].atom : other->terms[j].atom;
-    Wide coefficient = left <= right ? form->terms[i++].coefficient : 0;
-    if (right <= left && !accumulate(&coefficient, other->terms[j++].coefficient, factor))
+/* sum = a + factor * b, where `sum` is neither. */
+static inline bool combine(Form *sum, const Form *a, const Form *b, int64_t factor) {
+  sum->constant = a->constant;
+  const LinearTerm *left = a->terms, *left_end = left + a->count;
+  const LinearTerm *right = b->terms, *right_end = right + b->count;
+  uint32_t count = 0;
+  while (left < left_end || right < right_end) {
+    bool from_left =
+        right == right_end || (left < left_end && left->atom->number <= right->atom->number);
+    LinearTerm term = from_left ? *left++ : (LinearTerm){right->atom, 0};
+    int64_t product = 0;
+    if (right < right_end && right->atom == term.atom &&
+        (__builtin_mul_overflow(right++->coefficient, factor, &product) ||
+         __builtin_add_overflow(term.coefficient, product, &term.coefficient) ||
+         term.coefficient > LARGEST_COEFFICIENT || term.coefficient < -LARGEST_COEFFICIENT))
       return false;
-    if (!coefficient)
+    if (!term.coefficient)
       continue;
-    if (sum.count == MOST_TERMS || magnitude(coefficient) > LARGEST_COEFFICIENT)
+    if (count == MOST_TERMS)
       return false;
-    sum.terms[sum.count++] = (LinearTerm){atom, (int64_t)coefficient};
+    sum->terms[count++] = term;
   }
+  sum->count = count;
+  return accumulate(&sum->constant, b->constant, factor);
+}
+
+bool form_add(Form *form, const Form *other, Wide factor) {
+  if (!other->count)
+    return accumulate(&form->constant, other->constant, factor);
+  Form sum;
+  if (factor != (int64_t)factor || !combine(&sum, form, other, (int64_t)factor))
+    return false;
   *form = sum;
   return true;
 }
@@ -103,9 +128,9 @@ static void tighten_atom(const Form *form) {
 }
 
 static void add_inequality(LinearSystem *system, const Form *form) {
-  const Atom *last = form->terms[form->count - 1].atom;
-  for (uint32_t i = 0; i < last->facts.count; i++) {
-    Form *known = last->facts.items[i];
+  LinearTerm last = form->terms[form->count - 1];
+  for (uint32_t i = 0; i < last.atom->facts[last.coefficient > 0].count; i++) {
+    Form *known = last.atom->facts[last.coefficient > 0].items[i];
     if (same_terms(known, form)) {
       known->constant = form->constant < known->constant ? form->constant : known->constant;
       return;
@@ -114,12 +139,12 @@ static void add_inequality(LinearSystem *system, const Form *form) {
   Arena *arena = &system->ctx->scratch;
   Form *fact = arena_copy(arena, form, sizeof *form);
   for (uint32_t i = 0; i < form->count; i++)
-    VECTOR_PUSH(arena, &form->terms[i].atom->facts, fact);
+    VECTOR_PUSH(arena, &form->terms[i].atom->facts[form->terms[i].coefficient > 0], fact);
 }
 
 void linear_assert(LinearSystem *system, const Form *lesser, Wide gap, const Form *greater) {
-  Form form = *greater;
-  if (!form_add(&form, lesser, -1) || !accumulate(&form.constant, gap, -1) || !form.count)
+  Form form;
+  if (!combine(&form, greater, lesser, -1) || !accumulate(&form.constant, gap, -1) || !form.count)
     return;
   form.constant = divide_down(form.constant, reduce_terms(&form));
   if (form.count == 1)
@@ -133,16 +158,17 @@ void linear_equate(LinearSystem *system, const Form *a, const Form *b) {
   linear_assert(system, b, 0, a);
 }
 
-/* The least or the greatest value by the atoms' own bounds. */
-static Wide extreme_of(const Form *form, bool greatest) {
-  Wide extreme = form->constant;
-  for (uint32_t i = 0; i < form->count; i++) {
-    LinearTerm term = form->terms[i];
-    if (!accumulate(&extreme, (term.coefficient > 0) == greatest ? term.atom->high : term.atom->low,
-                    term.coefficient))
-      return greatest ? WIDE_INFINITY : -WIDE_INFINITY;
-  }
-  return extreme;
+static inline Wide own_bound(LinearTerm term, bool greatest) {
+  return (term.coefficient > 0) == greatest ? term.atom->high : term.atom->low;
+}
+
+/* The least value by the atoms' own bounds. */
+static inline Wide plain_least(const Form *form) {
+  Wide least = form->constant;
+  for (uint32_t i = 0; i < form->count; i++)
+    if (!accumulate(&least, own_bound(form->terms[i], false), form->terms[i].coefficient))
+      return -WIDE_INFINITY;
+  return least;
 }
 
 /* A bound is of use from `wanted` on, and the search stops at `enough`. */
@@ -160,31 +186,20 @@ static int64_t coefficient_of(const Form *form, const Atom *atom) {
   return 0;
 }
 
-/* A fact helps if it bounds the term from below, and brings back no atom that is gone. */
-static bool is_usable(const Form *fact, LinearTerm term) {
-  for (uint32_t i = 0; i < fact->count; i++) {
-    LinearTerm theirs = fact->terms[i];
-    if (theirs.atom == term.atom ? (theirs.coefficient > 0) != (term.coefficient > 0)
-                                 : theirs.atom->eliminated)
+/* A fact must bring back no atom that is gone, but for the one that it removes. */
+static bool is_usable(const Form *fact, const Atom *removed) {
+  for (uint32_t i = 0; i < fact->count; i++)
+    if (fact->terms[i].atom->eliminated && fact->terms[i].atom != removed)
       return false;
-  }
   return true;
 }
 
+/* Whether anything but its own bound can bound the term from below. */
 static bool is_open(LinearTerm term) {
-  for (uint32_t i = 0; i < term.atom->facts.count; i++)
-    if (is_usable(term.atom->facts.items[i], term))
+  for (uint32_t i = 0; i < term.atom->facts[term.coefficient > 0].count; i++)
+    if (is_usable(term.atom->facts[term.coefficient > 0].items[i], term.atom))
       return true;
   return term.atom->alternatives.count > 0;
-}
-
-static bool take_own_bound(Form *form, uint32_t index) {
-  LinearTerm term = form->terms[index];
-  form->count--;
-  for (uint32_t i = index; i < form->count; i++)
-    form->terms[i] = form->terms[i + 1];
-  return accumulate(&form->constant, term.coefficient > 0 ? term.atom->low : term.atom->high,
-                    term.coefficient);
 }
 
 static Wide scaled_target(Wide target, int64_t scale) {
@@ -197,19 +212,22 @@ static Wide least_by_fact(LinearSystem *system, const Form *form, const Form *fa
   LinearTerm last = form->terms[form->count - 1];
   int64_t theirs = coefficient_of(fact, last.atom);
   int64_t common = gcd(theirs, last.coefficient);
-  int64_t scale = (int64_t)magnitude(theirs / common);
-  Form rest = *form;
-  if ((scale > 1 && !form_add(&rest, form, scale - 1)) ||
-      !form_add(&rest, fact, -magnitude(last.coefficient / common)))
+  int64_t scale = magnitude(common == 1 ? theirs : theirs / common);
+  int64_t times = magnitude(common == 1 ? last.coefficient : last.coefficient / common);
+  Form scaled;
+  Form rest;
+  if ((scale > 1 && !combine(&scaled, form, form, scale - 1)) ||
+      !combine(&rest, scale > 1 ? &scaled : form, fact, -times))
     return -WIDE_INFINITY;
-  aim =
-      (Aim){scaled_target(aim.wanted, scale), scaled_target(aim.enough, scale), aim.facts_left - 1};
+  aim.facts_left--;
+  if (scale > 1)
+    aim = (Aim){scaled_target(aim.wanted, scale), scaled_target(aim.enough, scale), aim.facts_left};
   return divide_up(search(system, &rest, aim), scale);
 }
 
 static Wide least_by_cases(LinearSystem *system, const Form *form, Aim aim) {
   LinearTerm last = form->terms[form->count - 1];
-  Wide least = last.atom->alternatives.count ? WIDE_INFINITY : -WIDE_INFINITY;
+  Wide least = WIDE_INFINITY;
   aim.facts_left--;
   for (uint32_t i = 0; i < last.atom->alternatives.count && least > -WIDE_INFINITY; i++) {
     Form rest = *form;
@@ -228,42 +246,52 @@ static void improve(Wide *best, Aim *aim, Wide found) {
 }
 
 /* Removes the latest atom in every way that is open: by its own bound, by cases, or by a fact. */
-static Wide eliminate(LinearSystem *system, const Form *form, Aim aim) {
+static Wide eliminate(LinearSystem *system, Form *form, Aim aim) {
   LinearTerm last = form->terms[form->count - 1];
   Wide best = -WIDE_INFINITY;
   bool was_eliminated = last.atom->eliminated;
   last.atom->eliminated = true;
-  for (uint32_t i = last.atom->facts.count; i-- > 0 && best < aim.enough && system->steps_left;)
-    if (is_usable(last.atom->facts.items[i], last))
-      improve(&best, &aim, least_by_fact(system, form, last.atom->facts.items[i], aim));
-  if (best < aim.enough)
+  Form *const *facts = last.atom->facts[last.coefficient > 0].items;
+  for (uint32_t i = last.atom->facts[last.coefficient > 0].count;
+       i-- > 0 && best < aim.enough && system->steps_left;)
+    if (is_usable(facts[i], last.atom))
+      improve(&best, &aim, least_by_fact(system, form, facts[i], aim));
+  if (best < aim.enough && last.atom->alternatives.count)
     improve(&best, &aim, least_by_cases(system, form, aim));
-  Form rest = *form;
-  if (best < aim.enough && rest.count > 1 && take_own_bound(&rest, rest.count - 1))
-    improve(&best, &aim, search(system, &rest, aim));
+  if (best < aim.enough && --form->count &&
+      accumulate(&form->constant, own_bound(last, false), last.coefficient))
+    improve(&best, &aim, search(system, form, aim));
   last.atom->eliminated = was_eliminated;
   return best;
 }
 
-/* An atom that no fact bounds from the right side can only take its own bound. */
-static bool drop_closed_terms(Form *form) {
-  for (uint32_t i = form->count; i-- > 0;)
-    if (!is_open(form->terms[i]) && !take_own_bound(form, i))
+/* At best a search raises each open term to its greatest value. The others keep their least. */
+static bool could_reach(const Form *form, Wide wanted) {
+  Wide reach = form->constant;
+  bool any_open = false;
+  bool unbounded = false;
+  for (uint32_t i = 0; i < form->count; i++) {
+    bool open = is_open(form->terms[i]);
+    bool finite = accumulate(&reach, own_bound(form->terms[i], open), form->terms[i].coefficient);
+    if (!finite && !open)
       return false;
-  return form->count > 0;
+    any_open |= open;
+    unbounded |= !finite;
+  }
+  return any_open && (unbounded || reach >= wanted);
 }
 
-/* With g the common divisor, the form is g * h + c for an integer h, and a bound on h rounds up. */
+/* With g the common divisor, the form is g * h + c for an integer h, and a bound on h rounds up.
+ * The form is used up. */
 static Wide search(LinearSystem *system, Form *form, Aim aim) {
-  Wide plain = extreme_of(form, false);
+  Wide plain = plain_least(form);
   if (plain >= aim.enough || !form->count || !system->steps_left)
     return plain;
   system->cut_short |= !aim.facts_left;
   if (!aim.facts_left)
     return plain;
   system->steps_left--;
-  Form open = *form;
-  if (!drop_closed_terms(&open) || extreme_of(&open, true) < aim.wanted)
+  if (!could_reach(form, aim.wanted))
     return plain;
   Wide constant = form->constant;
   int64_t common = reduce_terms(form);
@@ -277,8 +305,8 @@ static Wide search(LinearSystem *system, Form *form, Aim aim) {
 
 Wide linear_least(LinearSystem *system, const Form *lesser, const Form *greater, Wide wanted,
                   Wide enough) {
-  Form form = *greater;
-  if (!form_add(&form, lesser, -1))
+  Form form;
+  if (!combine(&form, greater, lesser, -1))
     return -WIDE_INFINITY;
   host_poll(system->ctx->arena.host);
   system->steps_left = system->allowance;

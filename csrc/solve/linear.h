@@ -8,7 +8,8 @@
 __extension__ typedef __int128 Wide __attribute__((aligned(ARENA_ALIGNMENT)));
 
 /* Values at or beyond this size stand for no bound. */
-#define WIDE_INFINITY ((Wide)1 << 120)
+enum { WIDE_BITS = 120 };
+#define WIDE_INFINITY ((Wide)1 << WIDE_BITS)
 
 enum { MOST_TERMS = 6, MOST_FACTS_IN_A_PROOF = 4 };
 
@@ -31,7 +32,7 @@ struct Atom {
   uint32_t number;
   Wide low, high;
   bool eliminated;           /* on the path that the search is on */
-  VECTOR(Form *) facts;      /* each is at least zero */
+  VECTOR(Form *) facts[2];   /* each is at least zero; by whether it bounds this atom from below */
   VECTOR(Form) alternatives; /* if there are any, it equals one of them; they have earlier atoms */
 };
 

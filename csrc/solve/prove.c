@@ -155,8 +155,6 @@ static bool exact_result(Knowledge *knowledge, Operation operation, const Expr *
 
 bool prove_no_overflow(Knowledge *knowledge, Operation operation, const Expr *a, const Expr *b,
                        Sign sign) {
-  static Flags (*const range_flags[])(Arena *, Range, Range) = {range_add_flags, range_sub_flags,
-                                                                range_mul_flags};
   Context *ctx = knowledge->store.ctx;
   a = expr_address(ctx, a);
   b = expr_address(ctx, b);
@@ -164,7 +162,7 @@ bool prove_no_overflow(Knowledge *knowledge, Operation operation, const Expr *a,
   Range left = knowledge_bounds(knowledge, a)->range[sign];
   Range right = knowledge_bounds(knowledge, b)->range[sign];
   Form result;
-  bool holds = (range_flags[operation](&ctx->scratch, left, right) & flag_of(sign)) ||
+  bool holds = range_always_fits(&ctx->scratch, operation, left, right, sign) ||
                (exact_result(knowledge, operation, a, b, sign, &result) &&
                 knowledge_fits(knowledge, &result, a->type.width, sign));
   knowledge_leave(knowledge);

@@ -24,7 +24,6 @@ bool prove_condition(Knowledge *knowledge, const Expr *condition);
 /* Whether one condition or predicate makes another true. */
 bool condition_implies(Context *ctx, const Expr *known, const Expr *wanted);
 
-typedef enum Operation { OPERATION_ADD, OPERATION_SUB, OPERATION_MUL } Operation;
 bool prove_no_overflow(Knowledge *knowledge, Operation operation, const Expr *a, const Expr *b,
                        Sign sign);
 

@@ -102,9 +102,11 @@ static const char *show(Arena *arena, TestOperation operation, Range a, Range b)
 }
 
 static Flags proved_flags(Arena *arena, TestOperator kind, Range a, Range b) {
-  if (kind == TEST_MUL)
-    return range_mul_flags(arena, a, b);
-  return kind == TEST_ADD ? range_add_flags(arena, a, b) : range_sub_flags(arena, a, b);
+  Operation operation = kind == TEST_MUL   ? OPERATION_MUL
+                        : kind == TEST_ADD ? OPERATION_ADD
+                                           : OPERATION_SUB;
+  return (range_always_fits(arena, operation, a, b, UNSIGNED) ? FLAG_NUW : 0) |
+         (range_always_fits(arena, operation, a, b, SIGNED) ? FLAG_NSW : 0);
 }
 
 static void check_on_all_members(Arena *arena, TestOperation operation, Range a, Range b) {
@@ -137,7 +139,7 @@ static void check_product(Arena *arena, Range a, Range b) {
       exact |= only(int_mul(arena, x, take(&ys, x.width)));
   }
   for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
-    if (range_mul_flags(arena, a, b) & flag_of(sign))
+    if (range_always_fits(arena, OPERATION_MUL, a, b, sign))
       CHECK(describes(range_mul(arena, a, b, 0, sign), exact, WITHIN_HULL, sign));
   if (range_is_single(arena, b) && (int_is_one(b.low) || int_is_all_ones(b.low)))
     CHECK(set_of(range_mul(arena, a, b, 0, SIGNED)) == exact);
