@@ -93,6 +93,6 @@ describe("the C front end, beside clang,", function()
       programs[#programs + 1] =
         program:gsub("FUNCTION", "unsigned long NAME(long x, long y, long z)")
     end
-    assert.equal(11 * 256, count_agreeing(programs))
+    assert.equal(12 * 256, count_agreeing(programs))
   end)
 end)

@@ -117,6 +117,20 @@ int sum(int n, int *a) {
     end
   end)
 
+  it("reads a macro's body again with what follows it, but not the macro's own name", function()
+    for body, result in pairs {
+      ["#define n n + 1\n#define SAME(v) v\nreturn SAME(SAME(n));"] = 6,
+      ["#define abs(v) v * 2\n#define ALIAS abs\nreturn ALIAS(n);"] = 10,
+      ["#define A(v) v * B\n#define B(v) A(v)\nint B = 3; return A(2)(n);"] = 30,
+      ["#define SAME(v) v\nreturn n SAME();"] = 5,
+    } do
+      local module = assert(scev.c("int f(int n) {\n" .. body .. "\n}"))
+      assert.equal(result, module:func("f"):run(5).result, body)
+    end
+    local deep = "#define S(v) v\nint n = " .. ("S("):rep(201) .. "1" .. (")"):rep(201) .. ";"
+    assert.matches("limit of 200", select(2, compile(deep, "t.c")))
+  end)
+
   it("reads a file however it was saved", function()
     local clean = compile(SUM, "t.c")
     assert.equal(clean, compile("\239\187\191" .. SUM:gsub("\n", "\r\n"), "t.c"))

@@ -39,8 +39,9 @@ end
 ---@return scev.c.Shape shape, integer next
 local function take(type, list, index)
   local item = list[index]
-  if type.kind == "array" and type.target.bits == 8 and item.kind == "string" then
-    return shape_of_string(item, type), index + 1
+  local text = item.kind == "list" and #item == 1 and item[1] or item
+  if type.kind == "array" and type.target.bits == 8 and text.kind == "string" then
+    return shape_of_string(text, type), index + 1
   elseif type.kind ~= "array" and item.kind ~= "list" then
     return item, index + 1
   end

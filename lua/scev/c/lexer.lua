@@ -8,6 +8,8 @@ local P, R, S, Cc, Cp = lpeg.P, lpeg.R, lpeg.S, lpeg.Cc, lpeg.Cp
 ---@field kind "name"|"number"|"character"|"string"|"symbol"|"end"
 ---@field text string
 ---@field starts_line boolean? the first of a logical line, where a directive may begin
+---@field origin scev.c.Origin? if a macro made it
+---@field final boolean? a macro's name that is never to be expanded
 ---@field index integer? its position once macros are expanded
 ---@field next scev.c.Token?
 

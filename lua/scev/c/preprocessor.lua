@@ -11,6 +11,12 @@ local MAX_MACRO_DEPTH = 200
 ---@field parameters string[]?
 ---@field body scev.c.Token[]
 
+---The use of a macro that made a token.
+---@class scev.c.Origin
+---@field name string
+---@field outer scev.c.Origin? that made the use itself
+---@field level integer 1 where there is none
+
 ---@class scev.c.Preprocessor
 ---@field macros table<string, scev.c.Macro|false> false after `#undef`
 ---@field spent integer
@@ -81,80 +87,107 @@ function Preprocessor:spend(token)
   end
 end
 
----@param tokens scev.c.Token[]
----@param start integer the index of the macro's name
----@return scev.c.Token[][] arguments, integer closing
-local function read_arguments(tokens, start)
-  local arguments, depth = { {} }, 0
-  for index = start + 2, #tokens do
-    local text = tokens[index].text
-    if depth == 0 and text == ")" then
-      return index == start + 2 and {} or arguments, index
-    elseif depth == 0 and text == "," then
+---Takes `(`, the arguments and `)` off the stack.
+---@param stack scev.c.Token[] with the next token last
+---@return scev.c.Token[][] arguments, scev.c.Token closing
+local function read_arguments(stack)
+  local opening, arguments, depth = table.remove(stack), { {} }, 0
+  while true do
+    local token = table.remove(stack) or refuse(opening, "this '(' is never closed")
+    if depth == 0 and token.text == ")" then
+      return arguments, token
+    elseif depth == 0 and token.text == "," then
       table.insert(arguments, {})
     else
-      depth = depth + (text == "(" and 1 or text == ")" and -1 or 0)
-      table.insert(arguments[#arguments], tokens[index])
+      depth = depth + (token.text == "(" and 1 or token.text == ")" and -1 or 0)
+      table.insert(arguments[#arguments], token)
     end
   end
-  return refuse(tokens[start + 1], "this '(' is never closed"), 0
 end
 
----The macro's body, placed at its use so that errors and source lines point there.
 ---@param macro scev.c.Macro
 ---@param use scev.c.Token
----@param arguments table<string, scev.c.Token[]>
----@return scev.c.Token[]
-function Preprocessor:substitute(macro, use, arguments)
-  local result = {}
-  for _, piece in ipairs(macro.body) do
-    local argument = arguments[piece.text]
-    for _, token in ipairs(argument or { piece }) do
-      local place = argument and token or use
+---@param arguments scev.c.Token[][]
+---@param depth integer
+---@return table<string, scev.c.Token[]> expanded by the parameters' names
+function Preprocessor:bind(macro, use, arguments, depth)
+  local wanted, bound = #macro.parameters, {}
+  local given = #arguments == 1 and #arguments[1] == 0 and wanted ~= 1 and 0 or #arguments
+  if given ~= wanted then
+    refuse(use, "'%s' takes %d argument(s), not %d", use.text, wanted, given)
+  end
+  for position, name in ipairs(macro.parameters) do
+    bound[name] = self:expand(arguments[position], {}, depth)
+  end
+  return bound
+end
+
+---Puts a macro's body on the stack, placed at its use so that errors and source lines point there.
+---@param stack scev.c.Token[] with what follows the macro's name last
+---@param macro scev.c.Macro
+---@param use scev.c.Token
+---@param depth integer of the arguments that the use stands in
+function Preprocessor:substitute(stack, macro, use, depth)
+  local arguments, last = nil, use
+  if macro.parameters then
+    arguments, last = read_arguments(stack)
+  end
+  local level = (last.origin and last.origin.level or 0) + 1
+  if math.max(level, depth + 1) > MAX_MACRO_DEPTH then
+    refuse(use, "macros are nested deeper than the limit of %d", MAX_MACRO_DEPTH)
+  end
+  local origin = { name = use.text, outer = last.origin, level = level }
+  local bound = arguments and self:bind(macro, use, arguments, depth + 1) or {}
+  for piece = #macro.body, 1, -1 do
+    local argument = bound[macro.body[piece].text]
+    local tokens = argument or { macro.body[piece] }
+    for index = #tokens, 1, -1 do
+      local token, place = tokens[index], argument and tokens[index] or use
       self:spend(use)
-      table.insert(result, {
+      table.insert(stack, {
         kind = token.kind,
         text = token.text,
         offset = place.offset,
         line = place.line,
         column = place.column,
+        origin = origin,
+        final = token.final,
       })
     end
   end
-  return result
 end
 
+---@param token scev.c.Token
+---@return boolean
+local function names_its_origin(token)
+  local origin = token.origin
+  while origin and origin.name ~= token.text do
+    origin = origin.outer
+  end
+  return origin ~= nil
+end
+
+---A macro's body is read again together with what follows it. A name that its own macro made stays
+---as it is for good (C11 6.10.3.4).
 ---@param tokens scev.c.Token[]
 ---@param output scev.c.Token[]
----@param active table<string, boolean> the macros being expanded, which do not expand again
----@param depth integer
+---@param depth integer of the arguments that the tokens stand in
 ---@return scev.c.Token[] output
-function Preprocessor:expand(tokens, output, active, depth)
-  local index = 1
-  while tokens[index] do
-    local use, following = tokens[index], tokens[index + 1]
-    local macro = use.kind == "name" and not active[use.text] and self:macro(use.text)
-    if not macro or (macro.parameters and not (following and following.text == "(")) then
-      table.insert(output, use)
-    elseif depth == MAX_MACRO_DEPTH then
-      refuse(use, "macros are nested deeper than the limit of %d", MAX_MACRO_DEPTH)
+function Preprocessor:expand(tokens, output, depth)
+  local stack = {}
+  for index = #tokens, 1, -1 do
+    table.insert(stack, tokens[index])
+  end
+  while #stack > 0 do
+    local token = table.remove(stack)
+    local macro = token.kind == "name" and self:macro(token.text)
+    token.final = token.final or macro and names_its_origin(token)
+    local is_called = #stack > 0 and stack[#stack].text == "("
+    if macro and not token.final and (is_called or not macro.parameters) then
+      self:substitute(stack, macro, token, depth)
     else
-      local bound = {}
-      if macro.parameters then
-        local arguments
-        arguments, index = read_arguments(tokens, index)
-        if #arguments ~= #macro.parameters then
-          refuse(use, "'%s' takes %d argument(s), not %d", use.text, #macro.parameters, #arguments)
-        end
-        for position, name in ipairs(macro.parameters) do
-          bound[name] = self:expand(arguments[position], {}, active, depth + 1)
-        end
-      end
-      active[use.text] = true
-      self:expand(self:substitute(macro, use, bound), output, active, depth + 1)
-      active[use.text] = nil
+      table.insert(output, token)
     end
-    index = index + 1
   end
   return output
 end
@@ -167,7 +200,7 @@ return function(source)
   local output, pending, token = {}, {}, next_token()
   while token.kind ~= "end" do
     if token.text == "#" and token.starts_line then
-      self:expand(pending, output, {}, 0)
+      self:expand(pending, output, 0)
       local line
       pending, line, token = {}, rest_of_line(next_token)
       self:obey(line)
@@ -177,7 +210,7 @@ return function(source)
       token = next_token()
     end
   end
-  table.insert(self:expand(pending, output, {}, 0), token)
+  table.insert(self:expand(pending, output, 0), token)
   for index, each in ipairs(output) do
     each.index, each.next = index, output[index + 1]
   end
