@@ -148,10 +148,10 @@ int sum(int n, int *a) {
   end)
 
   it("names a wrong argument", function()
-    assert.error_matches(scev.c, "#1 to 'c'")
+    assert.error_matches(scev.c, "'source'")
     assert.error_matches(function()
       scev.c("", {})
-    end, "#2 to 'c'")
+    end, "'name'")
   end)
 
   it("shows an error under its line", function()

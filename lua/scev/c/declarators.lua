@@ -1,4 +1,5 @@
 -- Works out the type that specifiers and a declarator spell.
+local keywords = require "scev.c.keywords"
 local operators = require "scev.c.operators"
 local refuse = require("scev.c.errors").refuse
 local types = require "scev.c.types"
@@ -7,12 +8,6 @@ local declarators = {}
 
 local MAX_OBJECT_SIZE = 1 << 47
 local MAX_DERIVATIONS = 64
-local MODIFIERS = {}
-for word in
-  ("const restrict __restrict __restrict__ typedef extern static inline register auto"):gmatch "%S+"
-do
-  MODIFIERS[word] = true
-end
 
 ---@param program scev.c.Program
 ---@param specifiers scev.c.Node
@@ -20,7 +15,7 @@ end
 function declarators.base(program, specifiers)
   local words, modifiers, last = {}, {}, nil
   for _, token in ipairs(specifiers) do
-    if MODIFIERS[token.text] then
+    if keywords.is_modifier[token.text] then
       modifiers[token.text] = true
     else
       words[#words + 1], last = token.text, token

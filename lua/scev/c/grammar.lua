@@ -1,8 +1,10 @@
 -- The grammar of teaching C. It reads the preprocessor's tokens, written one to a line, and so
 -- knows nothing of spaces, comments or macros. It never backtracks over more than one token.
+local keywords = require "scev.c.keywords"
 local library = require "scev.c.library"
 local lpeg = require "lpeg"
 local refuse = require("scev.c.errors").refuse
+local set_of = require("scev.notation.syntax").set
 
 local P, V, Cg, Cmt, Cp, Ct = lpeg.P, lpeg.V, lpeg.Cg, lpeg.Cmt, lpeg.Cp, lpeg.Ct
 
@@ -16,26 +18,6 @@ lpeg.setmaxstack(10000)
 ---@field stop scev.c.Token the token after the last
 ---@field [string] any
 ---@field [integer] any
-
----@param words string
----@return table<string, boolean>
-local function set_of(words)
-  local set = {}
-  for word in words:gmatch "%S+" do
-    set[word] = true
-  end
-  return set
-end
-
-local BASIC_TYPES = "void _Bool char short int long float double signed unsigned"
-local QUALIFIERS = "const restrict __restrict __restrict__"
-local STORAGE = "typedef extern static inline register auto"
-local STATEMENTS = "if else for while do switch case default break continue return sizeof"
-local KEYWORDS = set_of(table.concat({ BASIC_TYPES, QUALIFIERS, STORAGE, STATEMENTS }, " "))
-local UNSUPPORTED = set_of [[
-  struct union enum goto volatile asm __asm__ __attribute__ __int128 typeof _Alignas _Alignof
-  _Atomic _BitInt _Complex _Generic _Noreturn _Static_assert _Thread_local . -> # ##
-]]
 
 local BINARY = { "||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %" }
 local PRECEDENCE = {}
@@ -214,10 +196,10 @@ local function add_declarations(rules, parts)
 
   local function name_where(test)
     return parts.token(function(token)
-      return token.kind == "name" and not KEYWORDS[token.text] and test(token.text)
+      return token.kind == "name" and not keywords.is_reserved[token.text] and test(token.text)
     end)
   end
-  local modifier, qualifier = one_of(QUALIFIERS .. " " .. STORAGE), one_of(QUALIFIERS) / 0
+  local modifier, qualifier = one_of(keywords.MODIFIERS), one_of(keywords.QUALIFIERS) / 0
   local typedef_name = name_where(function(text)
     return is_type[text] or library.typedefs[text]
   end)
@@ -226,7 +208,7 @@ local function add_declarations(rules, parts)
   end)
 
   local base = typedef_name * modifier ^ 0
-    + one_of(BASIC_TYPES) * (one_of(BASIC_TYPES) + modifier) ^ 0
+    + one_of(keywords.BASIC_TYPES) * (one_of(keywords.BASIC_TYPES) + modifier) ^ 0
   rules.Specifiers =
     Cg(node("specifiers", modifier ^ 1 * expect(base, "a type") + base), "specifiers")
   rules.TypeName = node("type", V "Specifiers" * Cg(V "Declarator", "declarator"))
@@ -292,7 +274,7 @@ end
 return function(tokens)
   local lines, token_at, position = {}, {}, 1
   for index, token in ipairs(tokens) do
-    if UNSUPPORTED[token.text] then
+    if keywords.is_unsupported[token.text] then
       refuse(token, "'%s' is not supported", token.text)
     elseif token.text == '"' or token.text == "'" then
       refuse(token, "this quote is never closed")

@@ -1,6 +1,6 @@
 -- The state of a compilation: the names in scope, the globals, and the function being built.
 local Builder = require "scev.c.builder"
-local identifier = require("scev.c.tidy").identifier
+local identifier = require("scev.ir_text").identifier
 local library = require "scev.c.library"
 local refuse = require("scev.c.errors").refuse
 

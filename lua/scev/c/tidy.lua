@@ -1,5 +1,6 @@
 -- Finishes a built function: drops needless phis, and names what is left after the source.
 local Builder = require "scev.c.builder"
+local identifier = require("scev.ir_text").identifier
 
 local tidy = {}
 
@@ -83,23 +84,6 @@ local function only_used(values, used)
   return kept
 end
 
----@param bytes string
----@return string
-function tidy.quote(bytes)
-  return '"'
-    .. bytes:gsub('[%c"\\\128-\255]', function(byte)
-      return ("\\%02X"):format(byte:byte())
-    end)
-    .. '"'
-end
-
----@param sigil string
----@param name string
----@return string
-function tidy.identifier(sigil, name)
-  return sigil .. (name:find "^[A-Za-z_][A-Za-z0-9_.]*$" and name or tidy.quote(name))
-end
-
 ---Parameters and then loops' phis get the plain names, since results are written in terms of them.
 ---@param blocks scev.c.Block[]
 ---@param parameters scev.c.Value[]
@@ -109,7 +93,7 @@ local function give_names(blocks, parameters)
     if not value.text and wanted then
       local count = uses[wanted] or 0
       uses[wanted] = count + 1
-      value.text = tidy.identifier("%", count == 0 and wanted or wanted .. "." .. count)
+      value.text = identifier("%", count == 0 and wanted or wanted .. "." .. count)
     end
   end
   for _, parameter in ipairs(parameters) do

@@ -1,5 +1,5 @@
 -- Writes a compiled program as LLVM IR, with the debug info that gives each instruction its line.
-local quote = require("scev.c.tidy").quote
+local quote = require("scev.ir_text").quote
 local types = require "scev.c.types"
 
 ---@class scev.c.Writer

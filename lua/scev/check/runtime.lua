@@ -1,5 +1,8 @@
 -- The function that an instrumented module's checks call, as IR. It needs only the C library.
 
+local core = require "scev.core"
+local quote = require("scev.ir_text").quote
+
 -- `$` stands for the prefix of our names. A claim's state is 0 until it has applied, then 1, and 2
 -- once it has failed. Threads may lose counts of checks, but never race.
 local CHECK = [[
@@ -73,10 +76,7 @@ local LIBRARY = {
 ---@param text string
 ---@return string
 local function constant(name, text)
-  local escaped = text:gsub('[%c"\\\128-\255]', function(byte)
-    return ("\\%02X"):format(byte:byte())
-  end)
-  return ('@%s = private constant [%d x i8] c"%s\\00"\n'):format(name, #text + 1, escaped)
+  return ("@%s = private constant [%d x i8] c%s\n"):format(name, #text + 1, quote(text .. "\0"))
 end
 
 ---@param module scev.Module
@@ -114,7 +114,7 @@ return function(module, prefix, claims, options)
   }
   for _, declaration in ipairs(LIBRARY) do
     local name = declaration:match "@(%w+)"
-    if code:find("@" .. name, 1, true) and not require("scev.core").has_global(module, name) then
+    if code:find("@" .. name, 1, true) and not core.has_global(module, name) then
       parts[#parts + 1] = declaration .. "\n"
     end
   end
