@@ -102,6 +102,8 @@ void bind_check_list(lua_State *lua, int index, const char *name, const char *ke
 /* Pushes an option and returns its stack index, or returns 0 if it is not set. */
 int bind_option(lua_State *lua, int options, const char *key);
 bool bind_boolean_option(lua_State *lua, int options, const char *key, bool otherwise);
+lua_Integer bind_integer_option(lua_State *lua, int options, const char *key, lua_Integer least,
+                                lua_Integer most, lua_Integer otherwise);
 /* The standard limits, but for those that the options set. They may have `other_keys` too. */
 Limits bind_check_limits(lua_State *lua, int options, const char *other_keys);
 Slice bind_check_text(lua_State *lua, int index, const char *name);
@@ -119,11 +121,20 @@ const char *bind_push_type(const Call *call, Type type);
 const char *bind_push_text(const Call *call, const Expr *e);
 
 /* A Lua integer, a string of digits or, for one bit, a boolean. It must fit in some reading. */
-Int bind_check_int(const Call *call, int index, const char *name, uint32_t width);
+Int bind_check_int_in(lua_State *lua, Arena *scratch, int index, const char *name, uint32_t width);
+/* A Lua integer where it fits, and else a string. */
+int bind_push_int_in(lua_State *lua, Arena *scratch, Int value, Sign sign);
+
+static inline Int bind_check_int(const Call *call, int index, const char *name, uint32_t width) {
+  return bind_check_int_in(call->lua, &call->ctx->scratch, index, name, width);
+}
+
+static inline int bind_push_int(const Call *call, Int value, Sign sign) {
+  return bind_push_int_in(call->lua, &call->ctx->scratch, value, sign);
+}
+
 /* A number that is not negative, in 64 bits or as many as it needs. */
 Int bind_check_natural(const Call *call, int index, const char *name);
-/* A Lua integer where it fits, and else a string. */
-int bind_push_int(const Call *call, Int value, Sign sign);
 /* The least and the greatest value; nil for the empty set. */
 int bind_push_range(const Call *call, Range range, Sign sign);
 
@@ -183,6 +194,10 @@ int bind_push_recording(const Call *call, const Recorder *recorder);
 
 /* Those of the function, each before the loops inside it; in a bare context, the declared ones. */
 int bind_push_loops(const Call *call);
+
+/* run.c */
+
+const char *bind_outcome_name(IrOutcome outcome);
 
 /* view.c */
 

@@ -98,10 +98,7 @@ static void push_counterexample(lua_State *lua, Claims *claims, const Counterexa
 
 static void push_loss(lua_State *lua, IrModule *module, const Loss *loss) {
   lua_newtable(lua);
-  bind_set_string(lua, "outcome",
-                  loss->outcome == IR_RUN_UNDEFINED      ? "undefined"
-                  : loss->outcome == IR_RUN_OUT_OF_STEPS ? "out of steps"
-                                                         : "unsupported");
+  bind_set_string(lua, "outcome", bind_outcome_name(loss->outcome));
   bind_set_string(lua, "reason", loss->reason);
   bind_set_integer(lua, "runs", loss->runs);
   if (loss->instruction)

@@ -65,13 +65,14 @@ bool bind_boolean_option(lua_State *lua, int options, const char *key, bool othe
   return index ? lua_toboolean(lua, index) : otherwise;
 }
 
-static void read_limit(lua_State *lua, int options, const char *key, uint32_t *limit, int most) {
+lua_Integer bind_integer_option(lua_State *lua, int options, const char *key, lua_Integer least,
+                                lua_Integer most, lua_Integer otherwise) {
   int index = bind_option(lua, options, key);
   int is_integer = 0;
-  lua_Integer value = index ? lua_tointegerx(lua, index, &is_integer) : 0;
-  if (index && (!is_integer || value < 0 || value > most))
-    bind_wrong(lua, key, "a limit is an integer from 0 to %d", most);
-  *limit = index ? (uint32_t)value : *limit;
+  lua_Integer value = index ? lua_tointegerx(lua, index, &is_integer) : otherwise;
+  if (index && (!is_integer || value < least || value > most))
+    bind_wrong(lua, key, "an integer from %I to %I expected", least, most);
+  return value;
 }
 
 Limits bind_check_limits(lua_State *lua, int options, const char *other_keys) {
@@ -84,7 +85,7 @@ Limits bind_check_limits(lua_State *lua, int options, const char *other_keys) {
 #undef LIMIT_NAME
   bind_check_options(lua, options, keys + (*keys == ' '));
 #define READ_LIMIT(name, standard, greatest)                                                       \
-  read_limit(lua, options, #name, &limits.name, greatest);
+  limits.name = (uint32_t)bind_integer_option(lua, options, #name, 0, greatest, standard);
   CONTEXT_LIMITS(READ_LIMIT)
 #undef READ_LIMIT
   lua_settop(lua, top);
@@ -232,9 +233,7 @@ static bool parse_number(Arena *arena, Slice text, uint32_t width, Int *value, b
   return int_parse(arena, text, width, value, fits);
 }
 
-Int bind_check_int(const Call *call, int index, const char *name, uint32_t width) {
-  lua_State *lua = call->lua;
-  Arena *scratch = &call->ctx->scratch;
+Int bind_check_int_in(lua_State *lua, Arena *scratch, int index, const char *name, uint32_t width) {
   int type = lua_type(lua, index);
   Int value;
   bool fits = true;
@@ -273,14 +272,14 @@ Int bind_check_natural(const Call *call, int index, const char *name) {
   return int_resize(&call->ctx->scratch, value, width, UNSIGNED);
 }
 
-int bind_push_int(const Call *call, Int value, Sign sign) {
+int bind_push_int_in(lua_State *lua, Arena *scratch, Int value, Sign sign) {
   if (int_needed_bits(value, sign) + (sign == UNSIGNED) <= INT_WORD_BITS) {
-    lua_pushinteger(call->lua, (lua_Integer)int_low_word(value, sign));
+    lua_pushinteger(lua, (lua_Integer)int_low_word(value, sign));
     return 1;
   }
-  Text text = {.arena = &call->ctx->scratch};
+  Text text = {.arena = scratch};
   int_print(&text, value, sign);
-  bind_push_slice(call->lua, text_contents(&text));
+  bind_push_slice(lua, text_contents(&text));
   return 1;
 }
 

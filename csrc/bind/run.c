@@ -1,5 +1,5 @@
 /* f:run: Lua values in, and a table that tells what happened out. */
-#include "bind/bind.h"
+#include "bind/call.h"
 
 #define MACHINE_CLASS "scev.Machine"
 
@@ -28,18 +28,16 @@ static IrMachine *push_machine(lua_State *lua, IrModule *module) {
   return machine;
 }
 
-static void push_integer(const Runner *runner, Int integer, Sign sign) {
+/* An address that fills a word wraps, as Lua's own unsigned integers do. */
+static void push_integer(const Runner *runner, Int integer, bool is_address) {
   if (integer.width == 1) {
     lua_pushboolean(runner->lua, !int_is_zero(integer));
-  } else if (int_needed_bits(integer, SIGNED) <= INT_WORD_BITS) {
-    lua_pushinteger(runner->lua, (lua_Integer)int_low_word(integer, sign));
-  } else {
-    ArenaMark mark = arena_mark(runner->arena);
-    Text text = {.arena = runner->arena};
-    int_print(&text, integer, sign);
-    bind_push_slice(runner->lua, text_contents(&text));
-    arena_release(runner->arena, mark);
+    return;
   }
+  ArenaMark mark = arena_mark(runner->arena);
+  Sign sign = is_address && integer.width != INT_WORD_BITS ? UNSIGNED : SIGNED;
+  bind_push_int_in(runner->lua, runner->arena, integer, sign);
+  arena_release(runner->arena, mark);
 }
 
 /* The interpreter bounds the depth of data. */
@@ -49,7 +47,7 @@ static void push_datum(const Runner *runner, IrDatum datum, const IrType *type) 
   if (datum.state != IR_DEFINITE || type->kind == IR_TYPE_FLOAT) {
     lua_pushstring(lua, datum.state == IR_IS_POISON ? "poison" : "unknown");
   } else if (ir_is_integer(type) || ir_is_pointer(type)) {
-    push_integer(runner, datum.integer, ir_is_pointer(type) ? UNSIGNED : SIGNED);
+    push_integer(runner, datum.integer, ir_is_pointer(type));
   } else {
     lua_createtable(lua, (int)datum.count, 0);
     for (uint32_t i = 0; i < datum.count; i++) {
@@ -106,47 +104,23 @@ static bool observe_value(void *state, const IrValue *value) {
   return true;
 }
 
-/* The value is on top of the stack, and is a part of that argument. */
-static Int check_integer(const Runner *runner, int argument, uint32_t width) {
+static const IrType *check_element_type(const Runner *runner, int list) {
   lua_State *lua = runner->lua;
-  if (lua_isboolean(lua, -1) && width == 1)
-    return (Int){.width = 1, .word = (uint64_t)lua_toboolean(lua, -1)};
-  int is_integer = 0;
-  lua_Integer number = lua_tointegerx(lua, -1, &is_integer);
-  Int integer = int_from_signed(runner->arena, width, number);
-  bool fits = int_low_word(integer, number < 0 ? SIGNED : UNSIGNED) == (uint64_t)number;
-  if (lua_type(lua, -1) == LUA_TSTRING)
-    is_integer = int_parse(runner->arena, bind_check_slice(lua, -1), width, &integer, &fits);
-  if (!is_integer)
-    luaL_argerror(lua, argument,
-                  lua_pushfstring(lua, "integer expected, got %s", luaL_typename(lua, -1)));
-  if (!fits)
-    luaL_argerror(
-        lua, argument,
-        lua_pushfstring(lua, "%s does not fit in i%d", luaL_tolstring(lua, -1, NULL), (int)width));
-  return integer;
+  int top = lua_gettop(lua);
+  int place = bind_check_word(lua, bind_option(lua, list, "type"), "type", "i8 i16 i32 i64", 2);
+  lua_settop(lua, top);
+  return ir_integer_type(runner->function->module, 8U << place);
 }
 
-static const IrType *check_element_type(const Runner *runner, int argument) {
-  static const char *const NAMES[] = {"i8", "i16", "i32", "i64"};
+static Slice pack_list(const Runner *runner, int list, const char *name) {
   lua_State *lua = runner->lua;
-  const char *name =
-      lua_getfield(lua, argument, "type") == LUA_TNIL ? "i32" : lua_tostring(lua, -1);
-  uint32_t index = 0;
-  while (index < COUNT_OF(NAMES) && (!name || strcmp(name, NAMES[index]) != 0))
-    index++;
-  luaL_argcheck(lua, index < COUNT_OF(NAMES), argument, "its type must be i8, i16, i32 or i64");
-  lua_pop(lua, 1);
-  return ir_integer_type(runner->function->module, 8U << index);
-}
-
-static Slice pack_list(const Runner *runner, int argument) {
-  const IrType *type = check_element_type(runner, argument);
+  bind_check_list(lua, list, name, "type");
+  const IrType *type = check_element_type(runner, list);
   Text bytes = {.arena = runner->arena};
-  for (lua_Unsigned i = 1; i <= lua_rawlen(runner->lua, argument); i++) {
-    lua_rawgeti(runner->lua, argument, (lua_Integer)i);
-    uint64_t word = check_integer(runner, argument, type->width).word;
-    lua_pop(runner->lua, 1);
+  for (lua_Unsigned i = 1; i <= lua_rawlen(lua, list); i++) {
+    lua_rawgeti(lua, list, (lua_Integer)i);
+    uint64_t word = bind_check_int_in(lua, runner->arena, lua_gettop(lua), name, type->width).word;
+    lua_pop(lua, 1);
     for (uint64_t j = 0; j < type->size; j++) {
       uint64_t significance = runner->function->module->big_endian ? type->store_size - 1 - j : j;
       text_char(&bytes, (char)(j < type->store_size ? word >> 8 * significance : 0));
@@ -155,30 +129,31 @@ static Slice pack_list(const Runner *runner, int argument) {
   return text_contents(&bytes);
 }
 
-static IrDatum check_buffer(const Runner *runner, int argument, const IrType *type) {
+static IrDatum check_buffer(const Runner *runner, int index, const char *name, const IrType *type) {
   Slice bytes;
-  if (lua_istable(runner->lua, argument)) {
-    bytes = pack_list(runner, argument);
+  if (lua_istable(runner->lua, index)) {
+    bytes = pack_list(runner, index, name);
   } else {
-    bytes = bind_check_slice(runner->lua, argument);
+    bytes = bind_check_slice(runner->lua, index);
     bytes.length++; /* with its zero */
   }
   return ir_machine_buffer(runner->machine, type, bytes.length, bytes.bytes);
 }
 
-static IrDatum check_argument(const Runner *runner, int argument, const IrType *type) {
+static IrDatum check_argument(const Runner *runner, int index, const IrValue *argument) {
   lua_State *lua = runner->lua;
-  int kind = lua_type(lua, argument);
+  const IrType *type = argument->type;
+  int kind = lua_type(lua, index);
+  Text name = {.arena = runner->arena};
+  text_slice(&name, argument->name);
+  text_char(&name, '\0');
   if (ir_is_pointer(type) && (kind == LUA_TTABLE || kind == LUA_TSTRING))
-    return check_buffer(runner, argument, type);
-  if (kind == LUA_TSTRING && strcmp(lua_tostring(lua, argument), "poison") == 0)
+    return check_buffer(runner, index, name.bytes, type);
+  if (kind == LUA_TSTRING && strcmp(lua_tostring(lua, index), "poison") == 0)
     return (IrDatum){.state = IR_IS_POISON};
   if ((!ir_is_integer(type) && !ir_is_pointer(type)) || type->width > INT_WIDTH_LIMIT)
     return (IrDatum){.state = IR_IS_UNKNOWN};
-  lua_pushvalue(lua, argument);
-  Int integer = check_integer(runner, argument, type->width);
-  lua_pop(lua, 1);
-  return ir_definite(integer);
+  return ir_definite(bind_check_int_in(lua, runner->arena, index, name.bytes, type->width));
 }
 
 static void push_list(const Runner *runner, int argument, IrDatum pointer) {
@@ -204,12 +179,18 @@ static void set_buffers(const Runner *runner, int first, const IrDatum *argument
   lua_setfield(lua, -2, "buffers");
 }
 
+const char *bind_outcome_name(IrOutcome outcome) {
+  static const char *const NAMES[] = {
+      [IR_RUN_RETURNED] = "returned",       [IR_RUN_EXITED] = "exited",
+      [IR_RUN_UNDEFINED] = "undefined",     [IR_RUN_OUT_OF_STEPS] = "out of steps",
+      [IR_RUN_UNSUPPORTED] = "unsupported", [IR_RUN_STOPPED] = "stopped"};
+  return NAMES[outcome];
+}
+
 static void push_run(const Runner *runner, IrRun run) {
-  static const char *const OUTCOMES[] = {"returned", "exited", "undefined", "out of steps",
-                                         "unsupported"};
   lua_State *lua = runner->lua;
   lua_newtable(lua);
-  bind_set_string(lua, "outcome", OUTCOMES[run.outcome]);
+  bind_set_string(lua, "outcome", bind_outcome_name(run.outcome));
   bind_set_integer(lua, "steps", run.steps);
   lua_pushvalue(lua, runner->values);
   lua_setfield(lua, -2, "values");
@@ -247,7 +228,7 @@ static int run_function(lua_State *lua, IrSettings settings, bool traces, int fi
   ir_machine_reset(runner.machine, &settings);
   IrDatum *arguments = ARENA_ARRAY(runner.arena, IrDatum, count);
   for (int i = 0; i < count; i++)
-    arguments[i] = check_argument(&runner, first + i, function->signature->fields[i]);
+    arguments[i] = check_argument(&runner, first + i, function->values.items[i]);
   push_run(&runner, ir_run(runner.machine, function, arguments));
   for (int i = 0; traces && i < count; i++)
     observe_value(&runner, function->values.items[i]);
@@ -259,36 +240,18 @@ static int run_plainly(lua_State *lua) {
   return run_function(lua, (IrSettings){0}, true, OPTIONS);
 }
 
-/* The option's name and value are on top of the stack. */
-static uint64_t check_option_number(lua_State *lua, lua_Integer least, lua_Integer most) {
-  int is_integer = 0;
-  lua_Integer number = lua_tointegerx(lua, -1, &is_integer);
-  if (!is_integer || number < least || number > most)
-    luaL_argerror(lua, OPTIONS,
-                  lua_pushfstring(lua, "'%s' must be an integer from %I to %I",
-                                  lua_tostring(lua, -2), least, most));
-  return (uint64_t)number;
-}
-
 static int run_with_options(lua_State *lua) {
-  IrSettings settings = {0};
-  bool traces = true;
+  int top = lua_gettop(lua);
   luaL_checktype(lua, OPTIONS, LUA_TTABLE);
-  for (lua_pushnil(lua); lua_next(lua, OPTIONS); lua_pop(lua, 1)) {
-    const char *name = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "(not a name)";
-    if (strcmp(name, "steps") == 0)
-      settings.steps = check_option_number(lua, 1, LUA_MAXINTEGER);
-    else if (strcmp(name, "seed") == 0)
-      settings.seed = check_option_number(lua, LUA_MININTEGER, LUA_MAXINTEGER);
-    else if (strcmp(name, "vscale") == 0)
-      settings.vscale = (uint32_t)check_option_number(lua, 1, UINT16_MAX);
-    else if (strcmp(name, "calls") == 0)
-      settings.invent_calls = lua_toboolean(lua, -1);
-    else if (strcmp(name, "trace") == 0)
-      traces = lua_toboolean(lua, -1);
-    else
-      luaL_argerror(lua, OPTIONS, lua_pushfstring(lua, "unknown option '%s'", name));
-  }
+  bind_check_options(lua, OPTIONS, "steps seed vscale calls trace");
+  IrSettings settings = {0};
+  settings.steps = (uint64_t)bind_integer_option(lua, OPTIONS, "steps", 1, LUA_MAXINTEGER, 0);
+  settings.seed =
+      (uint64_t)bind_integer_option(lua, OPTIONS, "seed", LUA_MININTEGER, LUA_MAXINTEGER, 0);
+  settings.vscale = (uint32_t)bind_integer_option(lua, OPTIONS, "vscale", 1, UINT16_MAX, 0);
+  settings.invent_calls = bind_boolean_option(lua, OPTIONS, "calls", false);
+  bool traces = bind_boolean_option(lua, OPTIONS, "trace", true);
+  lua_settop(lua, top);
   return run_function(lua, settings, traces, OPTIONS + 1);
 }
 

@@ -39,7 +39,7 @@ describe("the options of scev print", function()
 
   for setting, message in pairs {
     ["max_depth=1"] = "'max_depth' is none of max_arith_depth, ",
-    ["max_arith_depth=1000"] = "a limit is an integer from 0 to 128",
+    ["max_arith_depth=1000"] = "an integer from 0 to 128 expected",
     ["max_arith_depth"] = "NAME=NUMBER",
   } do
     it("refuse --limit " .. setting .. " as wrong usage", function()

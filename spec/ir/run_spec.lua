@@ -86,26 +86,25 @@ describe("f:run", function()
       f:run("10000000000000000000").result
     )
     assert.are.equal(9, f:run(-3).result)
+    assert.are.equal(256, f:run("0x10").result)
     assert.are.equal("poison", f:run("poison").result)
   end)
 
   it("names a wrong argument or option", function()
-    local f = define "define void @f(i8 %a) { ret void }"
-    assert.error_matches(function()
-      f:run(256)
-    end, "bad argument #1 to 'run' %(256 does not fit in i8%)")
-    assert.error_matches(function()
-      f:run(1.5)
-    end, "integer expected")
-    assert.error_matches(function()
-      f:run()
-    end, "takes 1 argument, not 0")
-    assert.error_matches(function()
-      f:run_with({ step = 1 }, 1)
-    end, "unknown option 'step'")
-    assert.error_matches(function()
-      f:run_with({ steps = 0 }, 1)
-    end, "'steps' must be an integer")
+    local f = define "define void @f(i8 %a, ptr %p) { ret void }"
+    for message, arguments in pairs {
+      ["'%a' (256 does not fit i8"] = { {}, 256, 0 },
+      ["'%a' (1.5 is no Lua integer"] = { {}, 1.5, 0 },
+      ["'%p' (300 does not fit i8"] = { {}, 1, { 300, type = "i8" } },
+      ["'%p' ('typ' is none of type"] = { {}, 1, { 3, typ = "i8" } },
+      ["'type' ('i7' is none of"] = { {}, 1, { 3, type = "i7" } },
+      ["takes 2 arguments, not 0"] = { {} },
+      ["'step' is none of steps"] = { { step = 1 }, 1, 0 },
+      ["'steps' (an integer from 1"] = { { steps = 0 }, 1, 0 },
+      ["'calls' (boolean expected"] = { { calls = "no" }, 1, 0 },
+    } do
+      assert.matches(message, select(2, pcall(f.run_with, f, table.unpack(arguments))), 1, true)
+    end
   end)
 
   it("makes up results of declared functions only when asked, within their attributes", function()
