@@ -1,14 +1,19 @@
 /* Symbols and loops that are declared by hand, and finding things by name. */
 #include "bind/call.h"
 
+static bool is_nameless(const Call *call, int index) {
+  Slice given = bind_check_text(call->lua, index, "name");
+  return given.length == (given.bytes[0] == '%' || given.bytes[0] == '@');
+}
+
 /* The name as it is printed. */
 static Slice check_name(const Call *call, int index) {
-  Slice given = bind_check_text(call->lua, index, "name");
+  if (is_nameless(call, index))
+    bind_wrong(call->lua, "name", "it is empty");
+  Slice given = bind_check_slice(call->lua, index);
   bool has_sigil = given.bytes[0] == '%' || given.bytes[0] == '@';
   Slice bare = {given.bytes + has_sigil, given.length - has_sigil};
   char sigil = given.bytes[0] == '@' ? '@' : '%';
-  if (!bare.length)
-    bind_wrong(call->lua, "name", "it is empty");
   Text text = {.arena = &call->ctx->scratch};
   if (strspn(bare.bytes, "0123456789") == bare.length) {
     text_char(&text, sigil);
@@ -56,12 +61,16 @@ static const Expr *expr_printed_as(const Call *call, Slice name) {
 
 /* A constant expression of the IR goes by its whole text. */
 const Expr *bind_named_expr(const Call *call, int index) {
-  Slice name = bind_check_text(call->lua, index, "name");
+  if (is_nameless(call, index))
+    return NULL;
+  Slice name = bind_check_slice(call->lua, index);
   const Expr *e = memchr(name.bytes, ' ', name.length) ? expr_printed_as(call, name) : NULL;
   return e ? e : expr_printed_as(call, check_name(call, index));
 }
 
 const Loop *bind_named_loop(const Call *call, int index) {
+  if (is_nameless(call, index))
+    return NULL;
   Slice name = check_name(call, index);
   const Loop *loop = declared(call, OWNER_LOOPS, name);
   if (loop || !call->analysis)

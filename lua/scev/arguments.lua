@@ -80,8 +80,7 @@ end
 ---@return scev.Loop
 function arguments.loop(self, name, value)
   if type(value) == "string" then
-    return value:find "[^%%@]" and self.context:find_loop(value)
-      or arguments.wrong(name, "no loop is named " .. value)
+    return self.context:find_loop(value) or arguments.wrong(name, "no loop is named " .. value)
   end
   arguments.related(self, name, value, "scev.Loop")
   return value

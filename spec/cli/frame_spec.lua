@@ -54,6 +54,19 @@ describe("the command line", function()
     assert.equal(1, run("scev missing.ll").status)
   end)
 
+  it("says that a command comes first", function()
+    for _, command in ipairs { "scev good why", "scev --json why good" } do
+      local result = run(command)
+      assert.same({ 2, "" }, { result.status, result.stdout })
+      assert.matches("the command 'why' must come first", result.stderr)
+    end
+  end)
+
+  it("says how it read a file that has no telling name", function()
+    assert.matches("1:1: .*\nThis was read as LLVM IR", run("scev -", "int f();").stderr)
+    assert.not_matches("was read as", run("scev -", "define void @f() { nonsense }").stderr)
+  end)
+
   it("does not give a line of the IR as one of a C file", function()
     local inputs = require "scev.cli.inputs"
     assert.equal("a.ll:7", inputs.place("a.ll", 7))

@@ -107,20 +107,17 @@ local function totals(results)
 end
 
 ---@param module scev.Module
+---@param functions scev.Function[]
 ---@param options scev.CheckOptions
 ---@param arguments table
 ---@return boolean? held
 ---@return string? message
-local function check_module(module, options, arguments)
-  local functions, message = inputs.functions(module, arguments["function"])
-  message = message or claims.mismatch(options.claims, module)
+local function check_module(module, functions, options, arguments)
+  local results, message = {}, claims.mismatch(options.claims, module)
   if message then
     return nil, message
   end
-  local results = {}
-  for index, f in
-    progress.functions(functions --[[@as scev.Function[] ]])
-  do
+  for index, f in progress.functions(functions) do
     results[index], message = check.check(f, options)
     if message then
       return nil, module.name .. ": " .. message
@@ -174,8 +171,8 @@ return {
     for _, number in ipairs(NUMBERS) do
       options[number[1]] = arguments[number[1]]
     end
-    return inputs.each_module(arguments.files, function(module)
-      return check_module(module, options, arguments)
+    return inputs.each_choice(arguments, function(functions, _, module)
+      return check_module(module, functions, options, arguments)
     end)
   end,
 }

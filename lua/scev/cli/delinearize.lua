@@ -94,8 +94,8 @@ return {
     return inputs.each_choice(arguments, function(functions, path)
       local results = {}
       for _, f in progress.functions(functions) do
-        local analysis <close> = f:analysis()
-        local result = describe(analysis.func, options)
+        local _ <close> = f:analysis()
+        local result = describe(f, options)
         if arguments.json then
           results[#results + 1] = require("scev").plain(result, { text = true })
         else

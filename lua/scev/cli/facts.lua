@@ -35,27 +35,25 @@ local function of_count(count, stated)
   }
 end
 
----A count with all the forms that expressions have.
----@param count scev.Count
----@return table?
-function facts.of_count(count)
-  return of_count(count, function(e)
-    return e
-  end)
+---@type scev.cli.Stated
+local function in_any_form(e)
+  return e
 end
 
 ---@param loop scev.Loop
----@param stated scev.cli.Stated
+---@param predicated scev.Count?
+---@param stated? scev.cli.Stated
 ---@return table
-local function of_loop(loop, stated)
-  local assumed = loop:count { assume = true }
+function facts.of_loop(loop, predicated, stated)
+  stated = stated or in_any_form
   return {
     name = loop.name,
     parent = loop.parent,
+    depth = loop.depth,
     line = loop.line,
     source = loop.source,
     count = of_count(loop:count(), stated),
-    predicated_count = #assumed.predicates > 0 and of_count(assumed, stated) or nil,
+    predicated_count = predicated and of_count(predicated, stated),
   }
 end
 
@@ -100,7 +98,8 @@ local function of_function(f, limits, options)
     values[#values + 1] = e and of_value(analysis, value, e, stated)
   end
   for index, loop in ipairs(analysis:loops()) do
-    loops[index] = of_loop(loop, stated)
+    local assumed = loop:count { assume = true }
+    loops[index] = facts.of_loop(loop, #assumed.predicates > 0 and assumed or nil, stated)
   end
   return scev.plain({ name = f.name, values = values, loops = loops }, { text = true })
 end

@@ -8,6 +8,7 @@ local cli = {}
 -- What runs when the first word names no command.
 local DEFAULT_COMMAND = "summary"
 local NO_SUCH_FILE = 2 -- ENOENT
+local HINT = "; `scev --help` lists the commands\nUsage: scev [COMMAND] [OPTION] ... FILE ..."
 
 ---@param name string?
 ---@return { name: string, summary: string }?
@@ -17,51 +18,6 @@ local function find_command(name)
       return entry
     end
   end
-end
-
----Exits from inside the parser, which would turn the error of `console.stop` into text.
----@param text string
-local function answer(text)
-  os.exit(console.guard(console.write, text, "\n"), true)
-end
-
----@param name string
----@param description string
----@return table parser
-local function new_parser(name, description)
-  local argparse = require "argparse"
-  local parser = argparse(name, description):help_max_width(80):usage_max_width(80)
-  parser:add_help {
-    action = function()
-      answer(parser:get_help())
-    end,
-  }
-  parser:flag("--version", "Show the version and exit."):action(function()
-    answer("scev " .. require("scev").version)
-  end)
-  return parser
-end
-
----@return table parser
-local function top_parser()
-  local lines = { "Commands (`scev COMMAND --help` tells more):" }
-  for _, entry in ipairs(commands) do
-    lines[#lines + 1] = ("   %-13s %s"):format(entry.name, entry.summary)
-  end
-  lines[#lines + 1] = "\nExit status: 0 done, 1 bad input or a refuted claim, 2 wrong usage."
-  local description = "Scalar evolution: how values change in loops, and how often loops run."
-  return new_parser("scev", description):epilog(table.concat(lines, "\n"))
-end
-
----@param parser table
----@param words string[]
----@return table arguments
-local function parse(parser, words)
-  local parsed, result = parser:pparse(words)
-  if not parsed then
-    console.wrong_usage(result .. "\n" .. parser:get_usage())
-  end
-  return result
 end
 
 ---Loading argparse takes longer than all the rest of a small file, and bare names do not need it.
@@ -79,16 +35,16 @@ local function only_files(command, words)
   end
 end
 
----A first word of mere letters that names no file was meant as a command.
----@param word string?
-local function refuse_unknown_command(word)
-  local hint = "; `scev --help` lists the commands\nUsage: scev [COMMAND] [OPTION] ... FILE ..."
-  if not word then
-    console.wrong_usage("a file or a command is needed" .. hint)
-  elseif word:find "^%a+$" then
+---Where no command comes first, a word of mere letters that names no file was meant as one.
+---@param word string
+---@param is_first boolean
+local function refuse_stray_command(word, is_first)
+  if word:find "^%a+$" and (is_first or find_command(word)) then
     local file <close>, _, code = io.open(word)
     if not file and code == NO_SUCH_FILE then
-      console.wrong_usage(("'%s' is neither a command nor a file"):format(word) .. hint)
+      local problem = is_first and "'%s' is neither a command nor a file"
+        or "the command '%s' must come first"
+      console.wrong_usage(problem:format(word) .. HINT)
     end
   end
 end
@@ -97,8 +53,10 @@ end
 ---@return integer? status
 local function dispatch(words)
   local named = find_command(words[1])
-  if not named then
-    refuse_unknown_command(words[1])
+  if not words[1] then
+    console.wrong_usage("a file or a command is needed" .. HINT)
+  elseif not named then
+    refuse_stray_command(words[1], true)
   end
   ---@type scev.cli.Command
   local command = require("scev.cli." .. (named and named.name or DEFAULT_COMMAND))
@@ -107,10 +65,9 @@ local function dispatch(words)
     rest[#rest + 1] = command.rewrite and command.rewrite(words[index]) or words[index]
   end
   local arguments = only_files(command, rest)
-  if not arguments then
-    local parser = named and new_parser("scev " .. named.name, named.summary) or top_parser()
-    command.configure(parser)
-    arguments = parse(parser, rest)
+    or require("scev.cli.options").parse(command, named, rest)
+  for _, path in ipairs(named and {} or arguments.files) do
+    refuse_stray_command(path, false)
   end
   return command.run(arguments)
 end

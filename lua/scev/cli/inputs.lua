@@ -5,6 +5,8 @@ local progress = require "scev.cli.progress"
 
 local inputs = {}
 
+local NOT_IR = "\nThis was read as LLVM IR. C and C++ are known by the extensions .c and .cpp."
+
 ---Declares the argument `files`.
 ---@param parser table
 ---@param description? string
@@ -14,7 +16,7 @@ function inputs.declare(parser, description)
   parser:argument("files", description):argname("FILE"):args "+"
 end
 
----Declares the option whose names `inputs.functions` takes.
+---Declares the option by which `inputs.each_choice` chooses.
 ---@param parser table
 function inputs.declare_functions(parser)
   parser:option("-f --function", "Only this function; may be repeated."):argname("NAME"):count "*"
@@ -27,13 +29,19 @@ function inputs.name(path)
   return path == "-" and "<stdin>" or path
 end
 
+---What makes IR of a file that is none. Most are, and need not load the module that knows.
+---@param path string
+---@return (fun(path: string, contents: string): string?, string?)?
+local function translator(path)
+  return not path:find "%.ll$" and require("scev.foreign").translator(path) or nil
+end
+
 ---A line of an input's IR, in messages. Where the IR was made from the input, it is not the file's.
 ---@param name string
 ---@param line integer
 ---@return string
 function inputs.place(name, line)
-  local translated = require("scev.foreign").translator(name)
-  return (translated and "%s (line %d of its IR)" or "%s:%d"):format(name, line)
+  return (translator(name) and "%s (line %d of its IR)" or "%s:%d"):format(name, line)
 end
 
 ---@param path string
@@ -56,9 +64,9 @@ end
 ---@param path string
 ---@return scev.Module? module
 ---@return string? message
-function inputs.module(path)
+local function read_module(path)
   local scev = require "scev"
-  local translate = require("scev.foreign").translator(path)
+  local translate = translator(path)
   if path ~= "-" and not translate then
     return scev.load(path)
   end
@@ -107,9 +115,12 @@ end
 ---@return integer status
 function inputs.each_module(paths, visit)
   return inputs.each(paths, function(path)
-    local module, message = inputs.module(path)
+    local module, message = read_module(path)
     if not module then
-      return nil, message
+      local is_unmarked = not (path:find "%.ll$" or translator(path))
+      return nil,
+        is_unmarked and assert(message):find ":%d+:1: expected a function" and message .. NOT_IR
+          or message
     end
     return visit(module, path)
   end)
@@ -120,7 +131,7 @@ end
 ---@param names string[]
 ---@return scev.Function[]? functions
 ---@return string? message
-function inputs.functions(module, names)
+local function chosen_functions(module, names)
   local functions = #names == 0 and module:funcs() or {}
   for index, name in ipairs(names) do
     functions[index] = module:func(name)
@@ -137,7 +148,7 @@ end
 ---@return integer status
 function inputs.each_choice(arguments, visit)
   return inputs.each_module(arguments.files, function(module, path)
-    local functions, message = inputs.functions(module, arguments["function"])
+    local functions, message = chosen_functions(module, arguments["function"])
     if not functions then
       return nil, message
     end

@@ -2,6 +2,7 @@
 
 local console = require "scev.cli.console"
 local inputs = require "scev.cli.inputs"
+local limits = require "scev.cli.limits"
 local progress = require "scev.cli.progress"
 
 -- The limits, by opt's options for them.
@@ -53,38 +54,15 @@ function command.configure(parser)
   inputs.declare_functions(parser)
   parser:flag("--extended", "Add the flags of uses, and the forms that LLVM does not have.")
   parser:flag("--counts-only", "Leave out the values."):count "*"
-  parser
-    :option("--limit", "Set a limit, such as max_arith_depth=0. opt's spellings work too.")
-    :argname("NAME=NUMBER")
-    :count "*"
+  limits.declare(parser, " opt's spellings work too.")
   require("scev.cli.json").declare(parser)
   parser:flag("--ignored"):count("*"):hidden(true)
-end
-
----@param settings string[]
----@return scev.Limits
-local function limits_of(settings)
-  local limits = {}
-  for _, setting in ipairs(settings) do
-    local name, digits = setting:match "^([%w_]+)=(%d+)$"
-    if not name then
-      console.wrong_usage(("a limit is set as NAME=NUMBER, not as '%s'"):format(setting))
-    end
-    limits[name] = tonumber(digits)
-    local accepted, problem = pcall(require("scev").context, { [name] = limits[name] })
-    if not accepted then
-      console.wrong_usage(
-        ("--limit %s: %s"):format(setting, require("scev.arguments").reason(problem))
-      )
-    end
-  end
-  return limits
 end
 
 ---@param arguments table
 ---@return integer status
 function command.run(arguments)
-  local options = limits_of(arguments.limit) --[[@as scev.ReportOptions]]
+  local options = limits.read(arguments.limit) --[[@as scev.ReportOptions]]
   options.extended = arguments.extended
   options.counts_only = arguments.counts_only > 0
   return inputs.each_choice(arguments, function(functions, path, module)

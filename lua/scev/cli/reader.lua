@@ -3,9 +3,10 @@
 local console = require "scev.cli.console"
 local inputs = require "scev.cli.inputs"
 local json = require "scev.cli.json"
+local limits = require "scev.cli.limits"
 local progress = require "scev.cli.progress"
 
-local reader = {}
+local reader = { DEFAULTS = { ["function"] = {}, limit = {}, color = "auto" } }
 
 ---@param parser table
 function reader.declare(parser)
@@ -16,6 +17,7 @@ function reader.declare(parser)
     :option("--color", "By default, on a terminal unless NO_COLOR is set.", "auto")
     :choices({ "auto", "always", "never" })
     :show_default(false)
+  limits.declare(parser)
   json.declare(parser)
 end
 
@@ -42,12 +44,39 @@ function reader.loops(analysis, outer)
   return loops
 end
 
+-- The names that a message offers in place of one that is not there.
+local MAX_OFFERED = 6
+
+---Compilers add to the names of the source, so those that contain the wanted one come first. Where
+---none does, loops are few enough to be offered all the same.
+---@param functions scev.Function[]
+---@param kind "value"|"loop"
+---@param wanted string
+---@return string[]
+local function near_names(functions, kind, wanted)
+  local word, near, others, seen =
+    "%f[%w_]" .. wanted:gsub("^%%", ""):gsub("%p", "%%%0"), {}, {}, {}
+  for _, f in ipairs(functions) do
+    for _, value in ipairs(f:values()) do
+      local name = kind == "loop" and value.loop or kind == "value" and value.name
+      if name and not seen[name] then
+        seen[name] = true
+        table.insert(name:find(word .. "%f[^%w_]") and near or others, name)
+      end
+    end
+  end
+  return table.move((#near > 0 or kind == "value") and near or others, 1, MAX_OFFERED, 1, {})
+end
+
+---@param functions scev.Function[]
 ---@param arguments table
 ---@return string
-local function nothing_found(arguments)
+local function nothing_found(functions, arguments)
   local kind, names = arguments.value and "value" or "loop", arguments["function"]
   local place = #names > 0 and " in " .. table.concat(names, " or ") or ""
-  return ("no %s '%s'%s"):format(kind, arguments[kind], place)
+  local offered = table.concat(near_names(functions, kind, arguments[kind]), ", ")
+  local offer = offered ~= "" and "; try " .. offered or ""
+  return ("no %s '%s'%s%s"):format(kind, arguments[kind], place, offer)
 end
 
 ---@class (private) scev.cli.Reading
@@ -57,12 +86,13 @@ end
 
 ---@param functions scev.Function[]
 ---@param arguments table
+---@param chosen_limits scev.Limits
 ---@param visit fun(analysis: scev.Analysis, loop: scev.Loop?)
 ---@return integer visited
-local function each_chosen(functions, arguments, visit)
+local function each_chosen(functions, arguments, chosen_limits, visit)
   local named, visited = #arguments["function"] > 0, 0
   for _, f in progress.functions(functions) do
-    local analysis <close> = f:analysis {}
+    local analysis <close> = f:analysis(chosen_limits)
     local loop = arguments.loop and analysis:find_loop(arguments.loop)
     local chosen = arguments.value and analysis:find(arguments.value)
       or loop
@@ -80,6 +110,7 @@ end
 ---@param command scev.cli.Reading
 ---@return integer status
 function reader.run(arguments, command)
+  local chosen_limits = limits.read(arguments.limit)
   local options, gap = { color = not arguments.json and wants_color(arguments) }, ""
   local function write(text)
     console.write(gap, text, "\n")
@@ -90,7 +121,7 @@ function reader.run(arguments, command)
     if #arguments.files > 1 and not arguments.json then
       write("== " .. require("scev.render.styles").plain.mark("prose", name))
     end
-    local visited = each_chosen(functions, arguments, function(analysis, loop)
+    local visited = each_chosen(functions, arguments, chosen_limits, function(analysis, loop)
       if arguments.json then
         entries[#entries + 1] = require("scev").plain(command.data(analysis, loop), { text = true })
       else
@@ -98,7 +129,7 @@ function reader.run(arguments, command)
       end
     end)
     if visited == 0 and (arguments.loop or arguments.value) then
-      return nil, name .. ": " .. nothing_found(arguments)
+      return nil, name .. ": " .. nothing_found(functions, arguments)
     elseif arguments.json then
       json.write(command.name, name, { functions = entries })
     elseif visited == 0 then

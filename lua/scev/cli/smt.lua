@@ -117,14 +117,9 @@ local function write_result(result, prefix)
 end
 
 ---@param module scev.Module
+---@param functions scev.Function[]
 ---@param arguments table
----@return boolean? done
----@return string? message
-local function prove_module(module, arguments)
-  local functions, message = inputs.functions(module, arguments["function"])
-  if not functions then
-    return nil, message
-  end
+local function prove_module(module, functions, arguments)
   local results, proved = {}, 0
   for _, f in progress.functions(functions) do
     for _, claim in ipairs(smt.claims(f)) do
@@ -141,7 +136,6 @@ local function prove_module(module, arguments)
   elseif not arguments.export then
     console.write(("%s: %d of %d proved\n"):format(module.name, proved, #results))
   end
-  return true
 end
 
 ---@param arguments table
@@ -186,8 +180,8 @@ function command.run(arguments)
   if #arguments.files == 0 then
     return prove_words(arguments)
   end
-  return inputs.each_module(arguments.files, function(module)
-    return prove_module(module, arguments)
+  return inputs.each_choice(arguments, function(functions, _, module)
+    prove_module(module, functions, arguments)
   end)
 end
 

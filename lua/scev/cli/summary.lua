@@ -33,24 +33,15 @@ local function loop_data(loop)
       stride = access.stride,
     }
   end
-  local of_count = require("scev.cli.facts").of_count
-  return {
-    name = loop.name,
-    parent = loop.parent,
-    depth = loop.depth,
-    line = loop.line,
-    source = loop.source,
-    count = of_count(facts.count),
-    predicated_count = facts.predicated and of_count(facts.predicated),
-    reasons = reasons,
-    variables = facts.variables,
-    accesses = accesses,
-  }
+  local data = require("scev.cli.facts").of_loop(loop, facts.predicated)
+  data.reasons, data.variables, data.accesses = reasons, facts.variables, accesses
+  return data
 end
 
 ---@type scev.cli.Command
 return {
   configure = reader.declare,
+  defaults = reader.DEFAULTS,
   run = function(arguments)
     return reader.run(arguments, {
       name = "summary",

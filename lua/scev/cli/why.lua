@@ -3,7 +3,7 @@
 local console = require "scev.cli.console"
 local reader = require "scev.cli.reader"
 
-local command = {}
+local command = { defaults = reader.DEFAULTS }
 
 ---@param parser table
 function command.configure(parser)

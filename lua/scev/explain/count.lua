@@ -58,7 +58,9 @@ end
 ---@return scev.render.Node
 local function reason_node(reason, teller)
   local node = { line = reason.line, rule = reason.rule, notes = {} }
-  node.notes[1] = reason.place and not teller.told[reason.place.index] and steps.note(reason.place)
+  node.notes[1] = reason.place
+      and not teller.told[reason.place.index]
+      and steps.note(teller.context, reason.place)
     or nil
   node[1] = reason.remedy and { line = reason.remedy }
   return node

@@ -87,7 +87,7 @@ local function tell_present(e, flag, teller, parent)
             .. "instruction with the same operands may wrap.",
           steps.place(holder)
         ),
-        notes = { steps.note(holder) },
+        notes = { steps.note(analysis, holder) },
       }
       return
     elseif own:has(flag) and holder.opcode == "phi" and e.loop and e.loop.name == holder.block then

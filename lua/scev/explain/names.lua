@@ -11,6 +11,7 @@ local MAX_COUNTERS = 8
 ---@field phis table<string, scev.Instruction[]> of each header, where they have expressions
 ---@field holders table<scev.Expr, scev.Instruction[]> by canonical form, the headers' phis first
 ---@field counters table<string, { name: string, e: scev.Expr }[]> the affine phis of each header
+---@field has_source? boolean whether some instruction has a debug location
 
 ---@type table<scev.Context, scev.explain.Program>
 local programs = setmetatable({}, { __mode = "k" })
@@ -48,6 +49,7 @@ function names.program(context)
     program.blocks[block.name], program.phis[block.name], program.counters[block.name] =
       block, {}, {}
     for _, instruction in ipairs(block.reachable and block.instructions or {}) do
+      program.has_source = program.has_source or instruction.source ~= nil
       if instruction.name then
         program.values[instruction.name] = instruction
         local e = context:expr(instruction)

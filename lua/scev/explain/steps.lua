@@ -19,13 +19,16 @@ function steps.source_line(source)
 end
 
 ---Where an instruction is, and its text without metadata.
+---@param context scev.Context
 ---@param instruction scev.Instruction
 ---@return scev.render.Note
-function steps.note(instruction)
+function steps.note(context, instruction)
   local text = (instruction.text or instruction.name)
     :gsub(", ![%w_.]+ !%d+", "")
     :gsub("%s*\n%s*", " ")
-  local place = steps.source_line(instruction.source) or ("line " .. instruction.line)
+  -- Among lines of the source, a bare number would be taken for one of them.
+  local label = names.program(context).has_source and "IR line " or "line "
+  local place = steps.source_line(instruction.source) or (label .. instruction.line)
   return { label = phrase.mark("faint", place), line = phrase.mark("code", text) }
 end
 
@@ -174,7 +177,7 @@ end
 function Teller:node(step, parent)
   local node = { line = steps.sentence(step, self), rule = step.rule, bare = is_fold(step) }
   if step.place and not self.told[step.place.index] then
-    self.told[step.place.index], node.notes = true, { steps.note(step.place) }
+    self.told[step.place.index], node.notes = true, { steps.note(self.context, step.place) }
   end
   parent[#parent + 1] = node
   return node

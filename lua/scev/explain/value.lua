@@ -44,7 +44,12 @@ function explain.node(analysis, value, options)
   local name = phrase.mark("name", instruction.name)
   local root =
     { line = phrase.of("{1} is {2}.", name, phrase.math(e, { expand = true, flags = true })) }
-  if e.name == instruction.name then
+  local condition = instruction.type == "i1" and analysis:condition(instruction)
+  if e.name == instruction.name and condition and not condition:contains(e) then
+    root.line = phrase.of("{1} says that {2}.", name, condition)
+    root.notes = { steps.note(analysis, instruction) }
+    return root
+  elseif e.name == instruction.name then
     root.line = phrase.of(
       instruction.opcode and "{1} has no formula." or "{1} is an argument, and stands for itself.",
       name
