@@ -3,8 +3,6 @@
 local annotations = require "scev.interactive.annotations"
 
 local index = annotations.index()
-local FIRST = "scev Context View Expr Loop Count PredicatedLoop Module Function Queries Analysis"
-  .. " smt"
 local RECEIVERS = {
   Context = "ctx",
   Expr = "e",
@@ -15,22 +13,9 @@ local RECEIVERS = {
   Displayed = "value",
 }
 
-local names, listed = {}, { ["scev.core"] = true }
-
----Notes the classes and aliases that a type speaks of.
----@param type string
-local function reach(type)
-  for name in type:gmatch "scev[%w_.]*" do
-    if not listed[name] and (index.classes[name] or index.aliases[name]) then
-      listed[name], names[#names + 1] = true, name
-    end
-  end
-end
-
 ---@param type string
 ---@return string
 local function code(type)
-  reach(type)
   return "`" .. type:gsub("scev%.", ""):gsub("^%(([^()]*)%)$", "%1") .. "`"
 end
 
@@ -95,15 +80,13 @@ print [[
 `make reference` writes this page from the annotations in `lua/scev`, which editors and the REPL's
 `help` read too. `?` marks what may be `nil`. The [tour](tour.md) shows the calls in use.
 
-This page and the [assertions for busted](tour.md#test-and-store) are the whole interface.
-`scev.core` and the other modules under `scev.` are private, and may change.]]
+This page and the [assertions for busted](tour.md#test-and-store) are the whole interface of the
+module; [Stability](stability.md) says what that promises.]]
 
-reach(FIRST:gsub(" ", " scev.") --[[@as string]])
 local aliases = {}
-for _, name in ipairs(names) do
+for _, name in ipairs(annotations.public()) do
   if index.aliases[name] then
     aliases[#aliases + 1] = name
-    reach(index.aliases[name].type)
   else
     write_class(index.classes[name])
   end

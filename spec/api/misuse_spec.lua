@@ -2,6 +2,7 @@
 -- methods are read from the metatables, so a new one is covered without a change here.
 
 local scev = require "scev"
+local smt = require "scev.smt"
 local source = require "spec.api.support.functions"
 
 local NONE = {}
@@ -20,6 +21,7 @@ local function samples()
     f:analysis():loop("extra", { parent = f:loop "rows" }), f:at "columns", f:loop("rows"):count(),
     f:loop("rows"):count().exits[1], j:slt(f:expr "%m"), f:loop("columns"):predicated(),
     ctx:symbol("v", 32, { loop = L }), f:analysis():symbol("v", 64, { loop = f:loop "extra" }),
+    module, f:gvn(), f:summary(), i:plot(2), i:polynomial(), smt.holds(n:ult(3)),
   }
   -- stylua: ignore
   local others = {
@@ -27,15 +29,25 @@ local function samples()
     "%j", "columns", "-", "99999999999999999999999", "?x + ?y", "a\0b", {}, { n },
     { 0, 1, loop = L }, { p, p, loop = L }, { [n] = p }, { [L] = i }, { n = 3, L = 2 },
     { assume = true }, { index = 99 }, { given = i:slt(n) }, { j, j }, f:value "%old",
+    { steps = 9, inputs = 2 }, { steps = -1 }, { claims = "(" }, { 1, 2, type = "i7" }, "poison",
     function() end, io.stdout,
   }
   return objects, table.move(objects, 1, #objects, #others + 1, others), module, ctx
 end
 
+-- Without options, a check runs the function thousands of times.
+local function briefly(check)
+  return function(self, options, ...)
+    local is_default = options == nil or type(options) == "table" and not next(options)
+    return check(self, is_default and { inputs = 2 } or options, ...)
+  end
+end
+
 -- The functions of an object's class, in a fixed order. Those that close or print it are left out.
 local function functions_of(object)
   local metatable, list = getmetatable(object), {}
-  for _, group in ipairs { metatable.methods, metatable.fields or {}, metatable } do
+  local methods = metatable.methods or metatable.__index or {}
+  for _, group in ipairs { methods, metatable.fields or {}, metatable } do
     for name, value in pairs(group) do
       if
         type(value) == "function"
@@ -43,7 +55,7 @@ local function functions_of(object)
         and name ~= "__gc"
         and name ~= "display"
       then
-        list[#list + 1] = { name = name, call = value }
+        list[#list + 1] = { name = name, call = name == "check" and briefly(value) or value }
       end
     end
   end
@@ -51,12 +63,6 @@ local function functions_of(object)
     return a.name < b.name
   end)
   return list
-end
-
--- Methods that run or rewrite whole functions have specs of their own.
-local function is_quick(object, entry)
-  local slow = { run = true, run_with = true, check = true, record = true }
-  return scev.type(object) ~= "scev.Function" or not slow[entry.name]
 end
 
 local function given(value)
@@ -89,7 +95,7 @@ describe("wrong use", function()
     end
     for _, object in ipairs(objects) do
       for _, entry in ipairs(functions_of(object)) do
-        for _, value in ipairs(is_quick(object, entry) and values or {}) do
+        for _, value in ipairs(values) do
           refused = refused + (try(entry, object, given(value)) and 0 or 1)
           try(entry, object, given(value), any(), any())
         end
@@ -101,13 +107,31 @@ describe("wrong use", function()
   end)
 
   it("of the module's functions is an error too", function()
-    local _, values = samples()
-    for name, call in pairs(scev) do
-      for _, value in ipairs(type(call) == "function" and name ~= "load" and values or {}) do
-        try({ name = name, call = call }, given(value))
-        try({ name = name, call = call }, "", given(value))
+    local objects, values = samples()
+    for _, library in ipairs { scev, smt } do
+      for name, call in pairs(library) do
+        for _, value in ipairs(type(call) == "function" and name ~= "load" and values or {}) do
+          try({ name = name, call = call }, given(value))
+          try({ name = name, call = call }, "", given(value))
+          try({ name = name, call = call }, objects[3], given(value), given(value))
+        end
       end
     end
+  end)
+
+  it("of any argument of a run is an error too", function()
+    local _, values, module = samples()
+    local f, ran = module:func "grid", 0
+    for _, value in ipairs(values) do
+      for place = 1, 4 do
+        local arguments = { { steps = 99 }, { 1, 2 }, 1, 1 }
+        arguments[place] = given(value)
+        try({ name = "run_with", call = f.run_with }, f, table.unpack(arguments, 1, 4))
+        local entry = { name = "run", call = f.run }
+        ran = ran + (try(entry, f, table.unpack(arguments, 2, 4)) and 1 or 0)
+      end
+    end
+    assert.is_true(ran > #values and ran < 2 * #values)
   end)
 
   it("of closed objects is an error", function()
@@ -151,12 +175,10 @@ describe("the collector", function()
     end)
     for _, object in ipairs(objects) do
       for _, entry in ipairs(functions_of(object)) do
-        if is_quick(object, entry) then
-          collectgarbage "step"
-          try(entry, object, object)
-          try(entry, object, objects[2], n)
-          try(entry, object)
-        end
+        collectgarbage "step"
+        try(entry, object, object)
+        try(entry, object, objects[2], n)
+        try(entry, object)
       end
     end
     assert.is_true(finalised > 100)

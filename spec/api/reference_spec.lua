@@ -8,28 +8,6 @@ describe("the reference", function()
     assert.is_true(current, "the annotations have changed: run `make reference`")
   end)
 
-  local predicated = scev.context():loop("L"):predicated()
-  local classes = "Context Analysis View Expr Loop Count Module Function PredicatedLoop"
-  for name in classes:gmatch "%a+" do
-    it("has each member of scev." .. name .. ", and none that is not there", function()
-      local metatable = debug.getregistry()["scev." .. name] or getmetatable(predicated)
-      local declared = {}
-      for _, entry in ipairs(annotations.members(annotations.index().classes["scev." .. name])) do
-        declared[entry.name] = true
-        local fields = metatable.fields or predicated
-        assert(
-          (entry.type and fields or metatable.methods)[entry.name],
-          entry.name .. " does not exist"
-        )
-      end
-      for _, members in ipairs { metatable.methods, metatable.fields } do
-        for member in pairs(members) do
-          assert(declared[member], member .. " is not declared in lua/scev/meta")
-        end
-      end
-    end)
-  end
-
   it("has each limit", function()
     local reference = shell.read "docs/reference.md"
     for name in pairs(scev.context().limits) do

@@ -137,6 +137,7 @@ local Polynomial = { __name = "scev.Polynomial" }
 ---step each difference is written with its binomial.
 ---@param self scev.Polynomial
 function Polynomial.__tostring(self)
+  arguments.check("self", self, "scev.Polynomial")
   local start, terms, symbolic = self.differences[1], {}, false
   for order = #self.differences - 1, 1, -1 do
     local difference = self.differences[order + 1]

@@ -172,11 +172,43 @@ function annotations.members(class)
   return members
 end
 
----The class of the module, or of a value whose metatable has the class's name in `__name`.
+local FIRST =
+  "scev Context View Expr Loop Count PredicatedLoop Module Function Queries Analysis smt"
+
+---The interface: the classes and aliases that the two modules lead to, the main ones first.
+---@return string[] names
+function annotations.public()
+  local index, names, listed = annotations.index(), {}, { ["scev.core"] = true }
+  local function reach(text)
+    for name in text:gmatch "scev[%w_.]*" do
+      if not listed[name] and (index.classes[name] or index.aliases[name]) then
+        listed[name], names[#names + 1] = true, name
+      end
+    end
+  end
+  reach(FIRST:gsub(" ", " scev."))
+  for _, name in ipairs(names) do
+    local class = index.classes[name]
+    reach(class and table.concat(class.parents, " ") or index.aliases[name].type)
+    for _, entry in ipairs(class or {}) do
+      reach(entry.type or "")
+      for _, each in ipairs(entry.tags) do
+        reach(each.text)
+      end
+    end
+  end
+  return names
+end
+
+---The class of a module, or of a value whose metatable has the class's name in `__name`.
 ---@param value any
 ---@return scev.interactive.Class?
 function annotations.class_of(value)
+  if value == nil then
+    return nil
+  end
   local name = value == package.loaded.scev and "scev"
+    or value == package.loaded["scev.smt"] and "scev.smt"
     or rawget(debug.getmetatable(value) or {}, "__name")
   return name and annotations.index().classes[name]
 end

@@ -117,12 +117,11 @@ local function search(query)
   local function matches(name)
     return ("." .. name):lower():sub(-#wanted) == wanted
   end
-  for name, class in pairs(annotations.index().classes) do
-    if name == "scev" or name:find "^scev%.%u" then
-      found[#found + 1] = matches(name) and describe_class(class) or nil
-      for _, entry in ipairs(class) do
-        found[#found + 1] = matches(name .. "." .. entry.name) and describe_entry(entry) or nil
-      end
+  for _, name in ipairs(annotations.public()) do
+    local class = annotations.index().classes[name]
+    found[#found + 1] = class and matches(name) and describe_class(class) or nil
+    for _, entry in ipairs(class or {}) do
+      found[#found + 1] = matches(name .. "." .. entry.name) and describe_entry(entry) or nil
     end
   end
   table.sort(found)

@@ -31,7 +31,9 @@ end
 ---@param results table packed
 ---@return table<string, string>?
 function Session:forms_of(results)
-  if results.n == 1 then
+  if results.n == 1 and results[1] == self.environment.help then
+    return { ["text/plain"] = require("scev.interactive.help").about() }
+  elseif results.n == 1 then
     return self.present(results[1])
   elseif results.n == 2 and results[1] == nil and type(results[2]) == "string" then
     -- A refusal may end in a caret under a source line, so it starts on a line of its own.

@@ -54,7 +54,7 @@ function Function:text() end
 function Function:arguments() end
 
 --- Its arguments and then all its instructions, in the order of the text.
----@return scev.Instruction[]
+---@return (scev.Argument|scev.Instruction)[]
 function Function:values() end
 
 --- Its blocks, in the order of the text.

@@ -10,9 +10,11 @@ local Claim = { DEFAULT_SECONDS = 10 }
 ---@field sentence string what is claimed, in words
 ---@field script string SMT-LIB 2; `unsat` proves the claim
 ---@field line? integer in the IR
----@field package unknowns scev.smt.Unknown[]
 local methods = {}
 local METATABLE = { __name = "scev.smt.Claim", __index = methods }
+
+---@type table<scev.smt.Claim, scev.smt.Unknown[]>
+local unknowns_of = setmetatable({}, { __mode = "k" })
 
 ---@param script scev.smt.Script
 ---@param sentence string
@@ -20,7 +22,9 @@ local METATABLE = { __name = "scev.smt.Claim", __index = methods }
 ---@return scev.smt.Claim
 function Claim.new(script, sentence, goal)
   local text = script:text(sentence, goal)
-  return setmetatable({ sentence = sentence, script = text, unknowns = script.unknowns }, METATABLE)
+  local claim = setmetatable({ sentence = sentence, script = text }, METATABLE)
+  unknowns_of[claim] = script.unknowns
+  return claim
 end
 
 local found = false
@@ -58,6 +62,7 @@ end
 ---@return boolean? proved nil if there is no answer
 ---@return ({ name: string, value: scev.Number }[]|string)? counterexample or why there is no answer
 function methods:prove(options)
+  local unknowns = unknowns_of[self] or arguments.wrong("self", "scev.smt.Claim expected")
   local seconds = arguments.options(options, "seconds").seconds or Claim.DEFAULT_SECONDS
   if math.type(seconds) ~= "integer" or seconds < 1 or seconds > 1000000 then
     arguments.wrong("seconds", "a whole number from 1 to 1000000 expected")
@@ -65,7 +70,7 @@ function methods:prove(options)
     return nil, "z3 is not on PATH"
   end
   local questions = { self.script, "(set-option :pp.bv_literals false)\n" }
-  for _, unknown in ipairs(self.unknowns) do
+  for _, unknown in ipairs(unknowns) do
     questions[#questions + 1] = ("(get-value (%s))\n"):format(unknown.term)
   end
   questions[#questions + 1] = "(get-info :reason-unknown)\n"
@@ -77,7 +82,7 @@ function methods:prove(options)
     return nil, verdict == "timeout" and ("no answer in %d s"):format(seconds) or "z3: " .. verdict
   end
   local counterexample = {}
-  for index, unknown in ipairs(self.unknowns) do
+  for index, unknown in ipairs(unknowns) do
     local digits, e = answer:match("%(%(" .. unknown.term .. "%s+%(_%s+bv(%d+)"), unknown.e
     local value = e and e.context:constant(digits, e.width).value
       or math.tointeger(tonumber(digits))
