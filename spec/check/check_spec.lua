@@ -158,6 +158,27 @@ done:
     assert.equal(1, #check(reports.COUNT_UP, report).refuted)
   end)
 
+  it("finds each function in a report, whatever its name", function()
+    local names, texts = { "@0", "@1", '@"0"', '@"a\\0Ab"', "@f" }, {}
+    for index, name in ipairs(names) do
+      texts[index] = ("define i8 %s(i8 %%n) {\n%%a = add i8 %%n, %d\nret i8 %%a\n}\n"):format(
+        name,
+        index
+      )
+    end
+    local functions = assert(scev.read(table.concat(texts))):funcs()
+    for index, f in ipairs(functions) do
+      texts[index] = f:report()
+    end
+    for wrong in ipairs(functions) do
+      local report = table.concat(texts):gsub(("(%d %%+ %%%%n)"):format(wrong), "9 + %%n")
+      for index, f in ipairs(functions) do
+        local result = assert(f:check { claims = report })
+        assert.same({ 1, index == wrong and 1 or 0 }, { result.claims, #result.refuted })
+      end
+    end
+  end)
+
   it("lists what it cannot read, by line", function()
     local texts = { "(%n +", "%absent", "{0,+,1}<%done>", "(zext i8 %n to i9)", "(1 - %n)" }
     for _, text in ipairs(texts) do

@@ -16,6 +16,14 @@ function claims.sections(text)
   return last_sections
 end
 
+---@param f scev.Function
+---@param report string its text
+---@return scev.check.Statement[]? statements nil unless the report speaks of the function
+function claims.section(f, report)
+  local sections = claims.sections(report)
+  return sections[f.name] or sections[("'%s'"):format(core.plain_name(f))]
+end
+
 ---@param f scev.Function|scev.Analysis a function, if there is a report
 ---@param report string? its text
 ---@param certain boolean? whether to take as unread what the report gives no type for
@@ -24,9 +32,8 @@ end
 ---@return scev.Unread[]? unread
 function claims.of(f, report, certain)
   if report then
-    return require "scev.check.transcribe"(f --[[@as scev.Function]], claims.sections(report)[
-      core.plain_name(f --[[@as scev.Function]])
-    ] or {}, certain)
+    ---@cast f scev.Function
+    return require "scev.check.transcribe"(f, claims.section(f, report) or {}, certain)
   end
   local list, groups = core.claims(f), {}
   for index = 1, #list do

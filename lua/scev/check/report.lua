@@ -14,6 +14,7 @@ local report = {}
 
 ---@class (private) scev.check.Reader
 ---@field sections table<string, scev.check.Statement[]>
+---@field name? string of the present function
 ---@field statements? scev.check.Statement[] of the present function
 ---@field number integer of the line
 ---@field value? string
@@ -93,12 +94,25 @@ function Reader:exit(question, exit, answer)
   self:about_loop(question:find "max" and "max" or "count", answer, exit)
 end
 
+---A function's first heading has its name in quotes, where a numbered one has none and a line break
+---stays one. The headings after it spell the name as the IR does, so they replace it.
+---@param name string
+function Reader:heading(name)
+  if self.name and self.name:find "^'" and name:find "^@" then
+    self.sections[self.name] = nil
+  elseif name ~= self.name or name:find "^'" then
+    self.statements, self.value, self.loop = {}, nil, nil
+  end
+  self.name, self.sections[name] = name, self.statements
+end
+
 ---@param line string
 function Reader:read(line)
-  local name = line:match "^Printing analysis .* for function '(.*)':$"
+  local name = line:match "^Printing analysis .* for function ('.*'):$"
+    or line:match "^Classifying expressions for: (@.*)"
+    or line:match "^Determining loop execution counts for: (@.*)"
   if name then
-    self.statements, self.value, self.loop = {}, nil, nil
-    self.sections[name] = self.statements
+    self:heading(name)
   elseif not self.statements then
     return
   elseif line:find "^  %-%->  " and self.value then
@@ -117,7 +131,7 @@ function Reader:read(line)
 end
 
 ---@param text string
----@return table<string, scev.check.Statement[]> sections by the functions' names
+---@return table<string, scev.check.Statement[]> sections by the functions' names, as `@f` or `'f'`
 function report.read(text)
   local reader =
     setmetatable({ sections = {}, number = 0, exit_number = 0, predicates = {} }, Reader)

@@ -41,13 +41,15 @@ end
 ---@param module scev.Module
 ---@return string? message unless the report speaks of one of the module's functions
 function claims.mismatch(report, module)
-  local sections = report and require("scev.check.claims").sections(report)
+  if not report then
+    return nil
+  end
   for _, f in ipairs(module:funcs()) do
-    if sections and sections[require("scev.core").plain_name(f)] then
+    if require("scev.check.claims").section(f, report) then
       return nil
     end
   end
-  return sections and module.name .. ": the report is about none of its functions"
+  return module.name .. ": the report is about none of its functions"
 end
 
 return claims
