@@ -134,6 +134,7 @@ describe("the export to SMT-LIB", function()
       last = { smt.range, a, 0, 99 },
       given = { smt.holds, a:ne(0), { given = scev.context():constant(true) } },
       count = { smt.count, a },
+      finite = { smt.count, count, { finite = "no" } },
       f = { smt.claims, ctx },
     } do
       assert.matches("bad argument '" .. name .. "'", select(2, pcall(table.unpack(arguments))))

@@ -45,12 +45,8 @@ check.DEFAULTS = { inputs = 65536, steps = 20000, budget = 3000000, seed = 0 }
 ---@param name string
 ---@return integer
 local function number(options, name)
-  local given = options[name] == nil and check.DEFAULTS[name] or options[name]
-  local value = type(given) == "number" and math.tointeger(given)
-  if not value or value < 1 and name ~= "seed" then
-    arguments.wrong(name, name == "seed" and "an integer expected" or "a positive integer expected")
-  end
-  return value --[[@as integer]]
+  local given = options[name] or check.DEFAULTS[name]
+  return arguments.integer(name, math.tointeger(given), name == "seed" and math.mininteger or 1)
 end
 
 ---@param f scev.Function
@@ -78,8 +74,14 @@ end
 function check.check(subject, options)
   local class = arguments.check("self", subject, "scev.Function", "scev.Analysis")
   local f = class == "scev.Analysis" and subject.func or subject --[[@as scev.Function]]
-  options = arguments.options(options, "claims", "inputs", "steps", "budget", "seed")
-  arguments.check("claims", options.claims, "string", "nil")
+  options = arguments.options(
+    options,
+    "claims: string",
+    "inputs: number",
+    "steps: number",
+    "budget: number",
+    "seed: number"
+  )
   local inputs, steps = number(options, "inputs"), number(options, "steps")
   local budget, seed = number(options, "budget"), number(options, "seed")
   local list <close>, groups, unread = claims.of(options.claims and f or subject, options.claims)

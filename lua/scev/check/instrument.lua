@@ -33,8 +33,7 @@ end
 ---@return scev.InstrumentCounts|string counts or else why the report does not fit
 function instrument.instrument(module, options)
   arguments.check("self", module, "scev.Module")
-  options = arguments.options(options, "claims", "keep_going", "summary")
-  arguments.check("claims", options.claims, "string", "nil")
+  options = arguments.options(options, "claims: string", "keep_going: boolean", "summary: boolean")
   local functions, lists, counts = module:funcs(), {}, { claims = 0, placed = 0 }
   for index, f in ipairs(functions) do
     local list, groups, unread = claims.of(f, options.claims, true)

@@ -64,9 +64,8 @@ end
 function methods:prove(options)
   local unknowns = unknowns_of[self] or arguments.wrong("self", "scev.smt.Claim expected")
   local seconds = arguments.options(options, "seconds").seconds or Claim.DEFAULT_SECONDS
-  if math.type(seconds) ~= "integer" or seconds < 1 or seconds > 1000000 then
-    arguments.wrong("seconds", "a whole number from 1 to 1000000 expected")
-  elseif not Claim.has_solver() then
+  arguments.integer("seconds", seconds, 1, 1000000)
+  if not Claim.has_solver() then
     return nil, "z3 is not on PATH"
   end
   local questions = { self.script, "(set-option :pp.bv_literals false)\n" }

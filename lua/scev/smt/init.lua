@@ -127,7 +127,7 @@ end
 ---@return string? message why they cannot be stated
 function smt.count(count, options)
   arguments.check("count", count, "scev.Count")
-  options = arguments.options(options, "given", "finite")
+  options = arguments.options(options, "given", "finite: boolean")
   if not count.exits then
     arguments.wrong("count", "that of a whole loop expected, got that of an exit")
   end
