@@ -29,11 +29,8 @@ local function entered(count, stays, given)
   local width = math.max(count.max and count.max.width or 1, count.exact and count.exact.width or 1)
   local script = Script.new(roots, count.loop, width + 1)
   local first = bits.number(0, script.iteration_width)
-  for _, conditions in ipairs { count.loop:on_entry().conditions, given } do
-    for _, condition in ipairs(conditions) do
-      script:assume(script:holds(condition, first))
-    end
-  end
+  script:assume_all(count.loop:on_entry().conditions, first)
+  script:assume_all(given, first)
   return { script = script, count = count, stays = stays }
 end
 

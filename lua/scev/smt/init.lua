@@ -41,11 +41,7 @@ end
 ---@return scev.smt.Script
 local function script_for(roots, options)
   local given = conditions_of(roots[1], arguments.options(options, "given").given)
-  local script = Script.new(table.move(given, 1, #given, #roots + 1, roots))
-  for _, condition in ipairs(given) do
-    script:assume(script:holds(condition))
-  end
-  return script
+  return Script.under(given, roots)
 end
 
 --- That wherever `a` has a value, `b` has the same, and breaks none of its flags.

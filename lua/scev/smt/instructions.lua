@@ -68,35 +68,6 @@ local function cast(opcode, flags, term, from, to)
   return result, needed
 end
 
----@param script scev.smt.Script
----@param view scev.View
----@param iteration? string
-local function assume_view(script, view, iteration)
-  for _, condition in ipairs(view.conditions) do
-    script:assume(script:holds(condition, iteration))
-  end
-end
-
----@param roots scev.Expr[]
----@param view scev.View
----@param focus? scev.Loop
----@return scev.smt.Script
-local function script_at(roots, view, focus)
-  local conditions = view.conditions
-  local script = Script.new(table.move(conditions, 1, #conditions, #roots + 1, roots), focus)
-  assume_view(script, view)
-  return script
-end
-
----@param script scev.smt.Script
----@param e scev.Expr
----@param term string
----@param iteration? string
----@return string formula
-local function equals(script, e, term, iteration)
-  return bits.all { script:defined(e, iteration), apply("=", script:value(e, iteration), term) }
-end
-
 ---@param analysis scev.Analysis
 ---@param instruction scev.Instruction
 ---@param e scev.Expr
@@ -115,7 +86,8 @@ local function arithmetic(analysis, instruction, e)
   if opcode == "select" and instruction.operands[1]:find "^%%" then
     operands[1] = analysis:condition(instruction.operands[1])
   end
-  local script = script_at({ e, table.unpack(operands) }, analysis:at(instruction.block))
+  local script =
+    Script.under(analysis:at(instruction.block).conditions, { e, table.unpack(operands) })
   local defined, needed = {}, {}
   local result
   for index, operand in ipairs(operands) do
@@ -132,7 +104,7 @@ local function arithmetic(analysis, instruction, e)
   end
   script:assume(bits.all(defined))
   script:assume(bits.all(needed))
-  return Claim.new(script, ("%s is %s"):format(instruction.name, e), equals(script, e, result))
+  return Claim.new(script, ("%s is %s"):format(instruction.name, e), script:equals(e, result))
 end
 
 ---The block from which each of a phi's operands comes.
@@ -167,12 +139,12 @@ local function add_induction(analysis, phi, e, claims)
   end
   for index, block in ipairs(incoming_blocks(phi)) do
     local input = assert(analysis:operand(phi, index))
-    local script =
-      script_at({ e, input }, is_latch[block] and loop:on_backedge() or loop:on_entry(), loop)
+    local view = is_latch[block] and loop:on_backedge() or loop:on_entry()
+    local script = Script.under(view.conditions, { e, input }, loop)
     local width = script.iteration_width
     local iteration = bits.number(0, width)
     if is_latch[block] then
-      assume_view(script, analysis:at(block, "end"))
+      script:assume_all(analysis:at(block, "end").conditions)
       iteration = apply("bvadd", script:iteration(loop), bits.number(1, width))
       script:assume(apply("distinct", iteration, bits.number(0, width)))
       script:assume_reached(loop, iteration)
@@ -181,7 +153,7 @@ local function add_induction(analysis, phi, e, claims)
     script:assume(script:defined(input))
     local sentence = ("%s is %s when it comes from %s"):format(phi.name, e, block)
     claims[#claims + 1] =
-      Claim.new(script, sentence, equals(script, e, script:value(input), iteration))
+      Claim.new(script, sentence, script:equals(e, script:value(input), iteration))
   end
 end
 
@@ -190,7 +162,7 @@ end
 ---@param view scev.View
 ---@return scev.smt.Claim?
 local function bounds(e, name, view)
-  local script = script_at({ e }, view)
+  local script = Script.under(view.conditions, { e })
   local goal = Script.within_bounds(script:value(e), e)
   script:assume(script:defined(e))
   local sentence = ("%s lies in %s unsigned and %s signed"):format(

@@ -52,6 +52,17 @@ function Script.new(roots, focus, least_width)
   return setmetatable(script, Script)
 end
 
+---A new script that assumes the conditions.
+---@param conditions scev.Expr[]
+---@param roots scev.Expr[] all else that the claim speaks of; the conditions are appended
+---@param focus? scev.Loop
+---@return scev.smt.Script
+function Script.under(conditions, roots, focus)
+  local script = Script.new(table.move(conditions, 1, #conditions, #roots + 1, roots), focus)
+  script:assume_all(conditions)
+  return script
+end
+
 ---@param text string
 ---@return string
 local function comment(text)
@@ -64,6 +75,14 @@ end
 function Script:assume(formula)
   if formula ~= "true" then
     self.lines[#self.lines + 1] = apply("assert", formula)
+  end
+end
+
+---@param conditions scev.Expr[]
+---@param iteration? string of the loop in focus
+function Script:assume_all(conditions, iteration)
+  for _, condition in ipairs(conditions) do
+    self:assume(self:holds(condition, iteration))
   end
 end
 
@@ -162,8 +181,16 @@ end
 ---@param iteration? string of the loop in focus
 ---@return string formula
 function Script:holds(condition, iteration)
-  local value = self:value(condition, iteration)
-  return bits.all { self:defined(condition, iteration), apply("=", value, "#b1") }
+  return self:equals(condition, "#b1", iteration)
+end
+
+---That the expression has a value, and that it is the term.
+---@param e scev.Expr
+---@param term string
+---@param iteration? string of the loop in focus
+---@return string formula
+function Script:equals(e, term, iteration)
+  return bits.all { self:defined(e, iteration), apply("=", self:value(e, iteration), term) }
 end
 
 ---@param e scev.Expr
