@@ -18,5 +18,7 @@ typedef struct Claims {
 Claims *bind_check_claims(lua_State *lua, int argument);
 /* Adds the methods that fill a list from a report. */
 void bind_open_transcript(lua_State *lua);
+/* Adds what writes IR. */
+void bind_open_expand(lua_State *lua);
 
 #endif

@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "expr/print.h"
+
 const char *spell(Emitter *emitter, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -20,11 +22,10 @@ const char *spell_slice(Emitter *emitter, Slice slice) {
 }
 
 Operand operand_of_type(Emitter *emitter, Type type, const char *name) {
-  const char *spelling = !type.pointer ? spell(emitter, "i%u", type.width)
-                         : type.pointer == 1
-                             ? "ptr"
-                             : spell(emitter, "ptr addrspace(%u)", type.pointer - 1);
-  return (Operand){spelling, name, type.width};
+  Text spelling = {.arena = emitter->arena};
+  type_print(&spelling, type);
+  text_char(&spelling, '\0');
+  return (Operand){spelling.bytes, name, type.width};
 }
 
 Operand operand_truth(bool truth) {

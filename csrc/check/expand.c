@@ -100,7 +100,7 @@ static Operand recurrence_wraps(const Node *rec, Sign sign) {
 static Operand own_fault(const Node *node) {
   Emitter *emitter = node->emitter;
   const Expr *e = node->e;
-  if (e->kind == EXPR_UDIV && (!expr_is_constant(e->operands[1]) || expr_is_zero(e->operands[1])))
+  if (e->kind == EXPR_UDIV && !expr_is_nonzero_constant(e->operands[1]))
     return emit_compare_to_zero(emitter, CMP_EQ, node->operands[1]);
   if (expr_is_affine(e) && e->flags == FLAG_NW && !e->use_flags)
     return travels_round(emitter, node->operands[1], iteration_of(node));
@@ -116,8 +116,7 @@ static Operand own_fault(const Node *node) {
 
 static Operand quotient(const Node *node, Operand dividend, Operand divisor) {
   Emitter *emitter = node->emitter;
-  const Expr *e = node->e->operands[1];
-  if (!expr_is_constant(e) || expr_is_zero(e))
+  if (!expr_is_nonzero_constant(node->e->operands[1]))
     divisor = emit_select(emitter, emit_compare_to_zero(emitter, CMP_EQ, divisor),
                           operand_integer(emitter, divisor.width, 1), divisor);
   return emit_binary(emitter, "udiv", dividend, divisor);
