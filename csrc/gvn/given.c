@@ -40,11 +40,6 @@ static bool is_ring_operation(const IrValue *value, const IrLoop *loop) {
   }
 }
 
-static bool is_never_poison(const IrValue *value) {
-  return value->kind == IR_INTEGER || value->kind == IR_GLOBAL ||
-         (value->kind == IR_ARGUMENT && ir_value_attributes(value).flags & IR_NOUNDEF);
-}
-
 static const Source *find_source(const Sources *sources, const IrValue *value) {
   for (uint32_t i = 0; i < sources->count; i++)
     if (sources->items[i].value == value)
@@ -76,7 +71,7 @@ static bool collect_sources(Sources *sources, const IrValue *result, const IrLoo
       const Source *known = find_source(sources, operand);
       if (extends_operand(user, operand) || sources->count == SLICE_LIMIT)
         return false;
-      sources->repeats += known && !is_never_poison(operand);
+      sources->repeats += known && !value_is_well_defined(operand);
       if (!known || known->delay > source.delay + delayed)
         sources->items[sources->count++] = (Source){operand, source.delay + delayed};
     }
@@ -87,7 +82,7 @@ static bool collect_sources(Sources *sources, const IrValue *result, const IrLoo
 static bool poisons_both(const Sources *leader, const Sources *follower, const IrLoop *loop) {
   for (uint32_t i = 0; i < leader->count; i++) {
     Source source = leader->items[i];
-    if (is_ring_operation(source.value, loop) || is_never_poison(source.value))
+    if (is_ring_operation(source.value, loop) || value_is_well_defined(source.value))
       continue;
     const Source *match = find_source(follower, source.value);
     if (!match || match->delay > source.delay || match->delay > 1)
@@ -109,7 +104,7 @@ static bool is_counter(const Sources *sources, const IrLoop *loop, bool leads) {
   for (uint32_t i = 0; i < sources->count; i++) {
     const IrValue *value = sources->items[i].value;
     if (!is_ring_operation(value, loop)) {
-      may_be_undef |= !is_never_poison(value);
+      may_be_undef |= !value_is_well_defined(value);
     } else if (value->opcode == IR_PHI) {
       if (!feeds_itself(value, loop))
         return false;

@@ -106,8 +106,10 @@ static Reliances reliances_of(Reliances all, const IrValue *subject) {
 static void add_reasons(Gvn *gvn, GvnReport *report, const IrValue *value) {
   Evaluation *evaluation = &gvn->evaluation;
   Node node = solver_node(gvn, value);
-  if (value->opcode != IR_PHI || gvn->reported_phis != value->block)
+  if (value->opcode != IR_PHI || gvn->reported_phis != value->block) {
+    gvn->reported_phis = NULL; /* an error may leave the evaluation half done */
     evaluate_node(solver_begin(gvn, NULL), node);
+  }
   gvn->reported_phis = value->opcode == IR_PHI ? value->block : NULL;
 
   IrValues values = gvn->layout.function->values;

@@ -158,15 +158,16 @@ const Term *term_load(Terms *terms, const IrType *type, const Term *address, con
                                    .count = 2});
 }
 
+bool value_is_well_defined(const IrValue *value) {
+  if (value->kind == IR_ARGUMENT)
+    return ir_value_attributes(value).flags & IR_NOUNDEF;
+  return value->kind == IR_INTEGER || value->kind == IR_NULL || value->kind == IR_GLOBAL ||
+         value->opcode == IR_FREEZE || value->opcode == IR_ALLOCA;
+}
+
 bool term_is_well_defined(const Term *term) {
-  if (term->kind == TERM_CONSTANT)
-    return term_is_integer(term) || term_is_constant(term, IR_NULL) ||
-           term_is_constant(term, IR_GLOBAL);
-  if (term->kind != TERM_ROOT)
-    return false;
-  if (term->value->kind == IR_ARGUMENT)
-    return ir_value_attributes(term->value).flags & IR_NOUNDEF;
-  return term->value->opcode == IR_FREEZE || term->value->opcode == IR_ALLOCA;
+  return (term->kind == TERM_CONSTANT || term->kind == TERM_ROOT) &&
+         value_is_well_defined(term->value);
 }
 
 static uint64_t rank_of(const Term *term) {
