@@ -47,7 +47,7 @@ describe("the option evolution", function()
     local numbering = f:gvn { evolution = true }
     assert.equal("%i", numbering:leader "%j")
     assert.equal("%i.next", numbering:leader "%j.next")
-    assert.matches("%j.next is add %i, 2, by given", tostring(numbering:why "%j"), 1, true)
+    assert.matches("%j.next is add %i, 2. [given]", tostring(numbering:why "%j"), 1, true)
     assert.matches("%i.next = add i8 %i, 2", text, 1, true)
   end)
 
