@@ -1,4 +1,3 @@
-local annotations = require "scev.interactive.annotations"
 local scev = require "scev"
 local shell = require "spec.support.shell"
 

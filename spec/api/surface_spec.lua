@@ -31,6 +31,7 @@ end
 
 -- Compares a value with its class, and goes on into its fields, as far as those have classes.
 local function compare(value, name, seen)
+  name = name == "scev.Instruction" and not value.opcode and "scev.Argument" or name
   seen[name] = seen[name] or {}
   if seen[name][value] or #seen[name] >= 200 then
     return

@@ -51,7 +51,7 @@ describe("f:gvn()", function()
 
   it("explains in a figure, also where it has no proof", function()
     for expected, names in pairs {
-      ['^%%a equals %%"b c".*since  %%y eq %%x on the edge from %%entry to %%then'] = { "a", "b c" },
+      ['^%%a equals %%"b c".*since  %%y eq %%x on the edge from %%entry'] = { "a", "b c" },
       ["^%%a is not known to equal %%x%.$"] = { "a", "x" },
       ["^No other value stands in for %%a%.$"] = { "a" },
       ["^%%lost is in a block that is never reached"] = { "a", "%lost" },

@@ -153,7 +153,8 @@ function Numbering:why(first, second)
     end
     names[index] = value.name
   end
-  return require("scev.gvn.explain").equality(names[1], names[2] or self:leader(first), proof)
+  local other = names[2] or assert(self:leader(first))
+  return require("scev.gvn.explain").equality(names[1], other, proof)
 end
 
 ---The steps of the iteration, by sweep.

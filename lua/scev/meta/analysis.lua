@@ -16,7 +16,7 @@ function Queries:expr(value, options) end
 
 --- The description of an argument or an instruction, as `f:values()` lists it.
 ---@param value scev.Value
----@return scev.Argument|scev.Instruction
+---@return scev.Instruction
 function Queries:value(value) end
 
 --- The expression of an instruction's operand, which may be a constant.

@@ -20,7 +20,7 @@
 ---@field value? scev.Number of a constant, as it is printed; 0 or 1 for one bit
 ---@field unsigned? scev.Number of a constant
 ---@field name? string of a symbol, as it is printed
----@field definition? scev.Instruction|scev.Argument of a function's symbol
+---@field definition? scev.Instruction of a function's symbol
 ---@field comparison? string of a comparison, such as "slt"
 ---@operator add(scev.Operand): scev.Expr
 ---@operator sub(scev.Operand): scev.Expr

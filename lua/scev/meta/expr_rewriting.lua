@@ -117,8 +117,8 @@ function Expr:stride(loop) end
 function Expr:delinearize(element_size, options) end
 
 --- The value on iteration `k` is the sum of `coefficients[j + 1] * k^j`, divided by the
---- denominator, which leaves no remainder. Above degree 1 the coefficients are signed and of a wider
---- type. `tostring` writes it out.
+--- denominator, which leaves no remainder. Above degree 1 the coefficients are signed and of a
+--- wider type. `tostring` writes it out.
 ---@class scev.Polynomial
 ---@field coefficients scev.Expr[]
 ---@field denominator integer

@@ -54,7 +54,7 @@ function Function:text() end
 function Function:arguments() end
 
 --- Its arguments and then all its instructions, in the order of the text.
----@return (scev.Argument|scev.Instruction)[]
+---@return scev.Instruction[]
 function Function:values() end
 
 --- Its blocks, in the order of the text.
@@ -76,6 +76,7 @@ function Function:blocks() end
 ---@field dominator? string the immediate one
 ---@field loop? string the header of its innermost loop
 
+--- Where an argument stands in its place, that has only the fields of an `Argument`: no `opcode`.
 ---@class scev.Instruction
 ---@field name? string of its result
 ---@field type string
