@@ -59,13 +59,13 @@ local FLAGS = "-O1 -Xclang -disable-llvm-passes -Xclang -disable-lifetime-marker
 ---@param suffix string
 ---@return string? ir, string? message
 local function compile(path, language, suffix)
-  local bitcode = os.tmpname()
+  local temporary <close> = shell.temporary()
+  local bitcode = temporary.path
   local clang = shell.command { "clang" .. suffix, "-x", language, as_operand(path), "-o", bitcode }
   local opt = shell.command { "opt" .. suffix, "-S", "-passes=" .. PASSES[language] }
   -- Given as an operand, the temporary file's name would stand in the IR.
   local ir, errors =
     shell.run(("%s %s && %s <%s"):format(clang, FLAGS, opt, shell.command { bitcode }))
-  os.remove(bitcode)
   return ir,
     not ir and ("%s: clang%s could not compile it:\n%s"):format(path, suffix, errors) or nil
 end

@@ -12,16 +12,30 @@ function shell.command(words)
   return table.concat(quoted, " ")
 end
 
+---A file that is removed when this is closed, also by an error or Ctrl-C.
+---@param contents? string
+---@return { path: string }
+function shell.temporary(contents)
+  local temporary = setmetatable({ path = os.tmpname() }, {
+    __close = function(self)
+      os.remove(self.path)
+    end,
+  })
+  local file <close> = assert(io.open(temporary.path, "wb"))
+  assert(file:write(contents or ""))
+  assert(file:flush())
+  return temporary
+end
+
 ---@param command string
 ---@return string? output nil if it failed
 ---@return string errors what it wrote to standard error
 function shell.run(command)
-  local path = os.tmpname()
-  local pipe = assert(io.popen(("{ %s; } 2>%s"):format(command, shell.command { path })))
+  local errors <close> = shell.temporary()
+  local pipe = assert(io.popen(("{ %s; } 2>%s"):format(command, shell.command { errors.path })))
   local output = pipe:read "a"
   local succeeded = pipe:close()
-  local file <close> = assert(io.open(path))
-  os.remove(path)
+  local file <close> = assert(io.open(errors.path))
   return succeeded and output or nil, (file:read("a"):gsub("\n$", ""))
 end
 

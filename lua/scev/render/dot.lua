@@ -63,12 +63,9 @@ end
 ---@param graph scev.render.Graph
 ---@return string? svg nil if Graphviz is not there, or fails
 function dot.draw(graph)
-  local shell, path = require "scev.shell", os.tmpname()
-  local file = assert(io.open(path, "w"))
-  file:write(dot.write(graph))
-  file:close()
-  local output = shell.run(shell.command { "dot", "-Tsvg", path })
-  os.remove(path)
+  local shell = require "scev.shell"
+  local input <close> = shell.temporary(dot.write(graph))
+  local output = shell.run(shell.command { "dot", "-Tsvg", input.path })
   return output and output:match "<svg.*</svg>"
 end
 

@@ -39,17 +39,9 @@ end
 ---@param seconds integer
 ---@return string answer
 local function ask(text, seconds)
-  local path = os.tmpname()
-  local _ <close> = setmetatable({}, {
-    __close = function()
-      os.remove(path)
-    end,
-  })
-  local file <close> = assert(io.open(path, "w"))
-  assert(file:write(text))
-  assert(file:flush())
+  local script <close> = shell.temporary(text)
   -- z3 fails when it is asked for a model that there is not, and shows Ctrl-C in its answer.
-  local command = shell.command { "z3", "-smt2", "-T:" .. seconds, path }
+  local command = shell.command { "z3", "-smt2", "-T:" .. seconds, script.path }
   local answer, errors = shell.run(command .. " || true")
   if not answer or answer:find "interrupted from keyboard" or errors:find "interrupted" then
     error("interrupted!", 0)
