@@ -17,11 +17,21 @@ describe("the docs:", function()
     end)
   end
 
-  it("links lead to files", function()
+  local function has_heading(page, anchor)
+    for heading in ("\n" .. shell.read(page)):gmatch "\n#+ ([^\n]+)" do
+      if heading:lower():gsub("[^%w -]", ""):gsub(" ", "-") == anchor then
+        return true
+      end
+    end
+  end
+
+  it("links lead to files and headings", function()
     for _, path in ipairs(pages) do
       local prose = shell.read(path):gsub("```.-```", ""):gsub("`.-`", "")
-      for target in prose:gmatch "%]%(([^):#]+)[)#]" do
-        assert(lfs.attributes((path:match "^.*/" or "") .. target), path .. " links to " .. target)
+      for file, anchor in prose:gmatch "%]%(([^):#]*)#?([^):]*)%)" do
+        local target = file == "" and path or (path:match "^.*/" or "") .. file
+        local is_there = lfs.attributes(target) and (anchor == "" or has_heading(target, anchor))
+        assert(is_there, ("%s links to %s#%s"):format(path, file, anchor))
       end
     end
   end)

@@ -61,7 +61,7 @@ describe("a limit", function()
   it("has the default and the greatest value that the docs give", function()
     local documented, defined = {}, {}
     for name, default, most in
-      shell.read("docs/print.md"):gmatch "| `([%l_]+)` | ([%d,]+) | ([%d,]+) |"
+      shell.read("docs/limits.md"):gmatch "| `([%l_]+)` | ([%d,]+) | ([%d,]+) |"
     do
       documented[name] = { (default:gsub(",", "")), (most:gsub(",", "")) }
     end

@@ -1,4 +1,4 @@
-# make fuzz: libFuzzer on the IR reader and on all that works on what it reads. See docs/ir.md.
+# make fuzz: libFuzzer on the IR reader and on all that works on what it reads. See docs/developing.md.
 
 FUZZ_CC ?= clang-22
 FUZZ_SECONDS ?= 60

@@ -19,7 +19,7 @@
 ---@alias scev.Condition scev.Expr
 
 --- Reaching a limit gives a true but less simple answer. `scev.context().limits` has the defaults,
---- and so does [the page on `scev print`](print.md#limits).
+--- and so does [the page on limits](limits.md).
 ---@class scev.Limits
 ---@field max_arith_depth? integer nested folds of arithmetic
 ---@field max_cast_depth? integer nested folds of casts
