@@ -12,7 +12,7 @@ static const Expr *value_at_scope(Program *program, const Symbol *symbol, const 
   State *state = (State *)program;
   Context *ctx = state->ctx;
   const Expr *last = slot_of(state, symbol->origin)->last_value;
-  const Variable *variable = loop_variable(symbol->loop, expr_symbol(ctx, symbol));
+  const Variable *variable = loop_variable(symbol->loop, symbol->node);
   const Expr *count = symbol->loop->count;
   if (last || !variable || !count || state->depth >= DEEPEST_DEMAND)
     return last;
@@ -52,6 +52,7 @@ static State *new_state(Analysis *analysis) {
   state->identities.locals = ARENA_ARRAY(&ctx->arena, Symbol *, function->values.count);
   state->identities.loops = ARENA_ARRAY(&ctx->arena, Loop, function->loops.count);
   state->arena.host = ctx->arena.host;
+  expr_reserve(ctx, function->values.count);
   return state;
 }
 

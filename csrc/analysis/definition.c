@@ -130,7 +130,5 @@ const Expr *symbol_definition(Program *program, const Symbol *symbol) {
     return NULL;
   }
   const Expr *condition = expr_without_use_flags(ctx, value_condition(state, selection.condition));
-  return expr_contains(ctx, condition, expr_symbol(ctx, symbol))
-             ? NULL
-             : expr_select(ctx, condition, yes, no);
+  return expr_contains(ctx, condition, symbol->node) ? NULL : expr_select(ctx, condition, yes, no);
 }

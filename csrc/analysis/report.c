@@ -1,6 +1,9 @@
 /* The text of opt -passes='print<scalar-evolution>'. */
 #include "analysis/state.h"
 
+/* A generous guess, so that the text is seldom copied to grow. */
+enum { BYTES_PER_VALUE = 256 };
+
 typedef struct Report {
   Analysis *analysis;
   Context *ctx;
@@ -27,10 +30,13 @@ static void print_with_ranges(const Report *report, const Expr *e, const IrValue
 }
 
 static void print_disposition(const Report *report, const Expr *e, const Loop *loop, bool first) {
-  static const char *const names[] = {": Invariant", ": Computable", ": Variant"};
-  text_string(report->text, first ? "\t\tLoopDispositions: { " : ", ");
+  static const Slice names[] = {SLICE(": Invariant"), SLICE(": Computable"), SLICE(": Variant")};
+  if (first)
+    text_string(report->text, "\t\tLoopDispositions: { ");
+  else
+    text_string(report->text, ", ");
   text_slice(report->text, loop->name);
-  text_string(report->text, names[expr_disposition(report->ctx, e, loop)]);
+  text_slice(report->text, names[expr_disposition(report->ctx, e, loop)]);
 }
 
 static void print_in_loop(const Report *report, const IrValue *value, const Expr *e) {
@@ -128,7 +134,10 @@ static void print_exit_count(const Report *report, const IrBlock *block, const c
                              Quantity quantity, const Expr *count) {
   Slice name = ir_plain_name(&report->ctx->scratch, block->name);
   bool numbered = block->name.bytes[1] >= '0' && block->name.bytes[1] <= '9';
-  text_format(report->text, "  %s%sexit count for ", prefix, QUANTITY_NAMES[quantity]);
+  text_string(report->text, "  ");
+  text_string(report->text, prefix);
+  text_string(report->text, QUANTITY_NAMES[quantity]);
+  text_string(report->text, "exit count for ");
   /* A name that needs quotes keeps them, so that it cannot break the line. */
   if (block->name.bytes[1] == '"' && memchr(name.bytes, '\n', name.length))
     name = (Slice){block->name.bytes + 1, block->name.length - 1};
@@ -219,6 +228,7 @@ void analysis_report(Analysis *analysis, Text *text, ReportOptions options) {
   text_slice(text, numbered ? (Slice){0} : ir_plain_name(&report.ctx->scratch, name));
   text_string(text, "':\n");
   if (!options.counts_only) {
+    text_reserve(text, (size_t)BYTES_PER_VALUE * function->values.count);
     print_heading(&report, "Classifying expressions for: ");
     print_values(&report);
   }

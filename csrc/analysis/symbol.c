@@ -92,6 +92,7 @@ static Symbol *new_symbol(State *state, const IrValue *value) {
       (value->type->non_integral || value->type->index_width != value->type->width);
   symbol->origin = value;
   symbol->alternatives = alternatives_of(state, value);
+  expr_symbol(state->ctx, symbol);
   return symbol;
 }
 
@@ -167,7 +168,7 @@ const Expr *value_symbol(State *state, const IrValue *value) {
   Symbol *symbol =
       local ? identities->locals[value->index] : (Symbol *)map_get(&identities->constants, value);
   if (symbol && (!local || slot_of(state, value)->described))
-    return expr_symbol(state->ctx, symbol);
+    return symbol->node;
   symbol = symbol ? symbol : new_symbol(state, value);
   symbol->bounds = bounds_keep(&state->ctx->arena, opaque_bounds(state, value, symbol->type.width));
   if (local) {
@@ -176,17 +177,17 @@ const Expr *value_symbol(State *state, const IrValue *value) {
   } else {
     map_put(&state->ctx->arena, &identities->constants, value, symbol);
   }
-  return expr_symbol(state->ctx, symbol);
+  return symbol->node;
 }
 
 const Expr *value_placeholder(State *state, const IrValue *phi) {
   Symbol **symbol = &state->identities.locals[phi->index];
   if (slot_of(state, phi)->described)
-    return expr_symbol(state->ctx, *symbol);
+    return (*symbol)->node;
   Symbol *bare = *symbol ? *symbol : new_symbol(state, phi);
   bare->bounds = bounds_unknown(&state->ctx->arena, bare->type.width);
   *symbol = bare;
-  return expr_symbol(state->ctx, bare);
+  return bare->node;
 }
 
 bool narrow_symbol(State *state, const IrValue *value, const Range ranges[2]) {

@@ -44,3 +44,9 @@ void map_put_word(Arena *arena, Map *map, uint64_t key, const void *value) {
   map->count += !entry->key;
   *entry = (MapEntry){key, value};
 }
+
+void map_clear(Map *map) {
+  if (map->count)
+    memset(map->entries, 0, map->capacity * sizeof(MapEntry));
+  map->count = 0;
+}

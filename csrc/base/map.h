@@ -25,6 +25,9 @@ uint64_t hash_bytes(const void *bytes, size_t length);
 const void *map_get_word(const Map *map, uint64_t key);
 void map_put_word(Arena *arena, Map *map, uint64_t key, const void *value);
 
+/* Empties it, and keeps its room. */
+void map_clear(Map *map);
+
 static inline const void *map_get(const Map *map, const void *key) {
   return map->count ? map_get_word(map, (uintptr_t)key) : NULL;
 }

@@ -14,15 +14,28 @@ void text_grow(Text *text, size_t extra) {
   text->capacity = capacity;
 }
 
+#define TENS(digit)                                                                                \
+  digit "0" digit "1" digit "2" digit "3" digit "4" digit "5" digit "6" digit "7" digit "8" digit  \
+        "9"
+static const char PAIRS[] = TENS("0") TENS("1") TENS("2") TENS("3") TENS("4") TENS("5") TENS("6")
+    TENS("7") TENS("8") TENS("9");
+
 /* Numbers are much of a report, and snprintf takes several times as long as this. */
 void text_unsigned(Text *text, uint64_t number) {
-  char digits[MOST_DIGITS];
-  size_t first = sizeof digits;
+  char digits[2 * MOST_DIGITS];
+  char *first = digits + MOST_DIGITS;
+  for (; number >= 10000; number /= 10000) {
+    uint32_t group = (uint32_t)(number % 10000);
+    first -= 4;
+    memcpy(first, PAIRS + 2 * (group / 100), 2);
+    memcpy(first + 2, PAIRS + 2 * (group % 100), 2);
+  }
   do {
-    digits[--first] = (char)('0' + number % 10);
+    *--first = (char)('0' + number % 10);
     number /= 10;
   } while (number);
-  text_slice(text, (Slice){digits + first, sizeof digits - first});
+  memcpy(text_reserve(text, MOST_DIGITS), first, MOST_DIGITS);
+  text->length += (size_t)(digits + MOST_DIGITS - first);
 }
 
 void text_signed(Text *text, int64_t number) {

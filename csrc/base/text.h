@@ -9,6 +9,10 @@ typedef struct Slice {
   size_t length;
 } Slice;
 
+/* The initialiser for a literal. */
+#define SLICE(literal)                                                                             \
+  { literal, sizeof(literal) - 1 }
+
 static inline Slice slice_of(const char *string) {
   return (Slice){string, strlen(string)};
 }

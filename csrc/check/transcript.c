@@ -46,7 +46,7 @@ static const Expr *symbol_of(Transcript *transcript, const IrValue *value) {
   Context *ctx = &transcript->ctx;
   const Symbol *known = map_get(&transcript->twins, value);
   if (known)
-    return expr_symbol(ctx, known);
+    return known->node;
   Symbol *symbol = ARENA_NEW(&ctx->arena, Symbol);
   *symbol = (Symbol){.name = value->name,
                      .type = type_of_value(value),

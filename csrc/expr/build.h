@@ -55,6 +55,9 @@ const Expr *expr_rebuild(Context *ctx, const Expr *e, const Expr *const *operand
  * owner of the facts calls this, before it publishes any expression. */
 const Expr *expr_establish(Context *ctx, const Expr *e, Flags flags);
 /* The node with all that has been established of its form. */
-const Expr *expr_refresh(Context *ctx, const Expr *e);
+static inline const Expr *expr_refresh(Context *ctx, const Expr *e) {
+  Flags established = e->canonical->notes.established;
+  return established & ~e->flags ? expr_with_flags(ctx, e, established) : e;
+}
 
 #endif

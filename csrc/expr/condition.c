@@ -86,8 +86,11 @@ static const Expr *compare_with_end(Context *ctx, const Draft *draft) {
 }
 
 static const Fold COMPARE_FOLDS[] = {
-    {compare_plainly, {"compare.plain", "The operands' ranges or shapes decide the comparison."}},
+    {compare_plainly,
+     ANY_KIND,
+     {"compare.plain", "The operands' ranges or shapes decide the comparison."}},
     {compare_with_end,
+     KIND(CONSTANT),
      {"compare.end", "An ordering that singles out one value is an equality with it."}},
 };
 
@@ -161,8 +164,9 @@ static const Expr *join_needless(Context *ctx, const Draft *draft) {
 
 static const Fold JOIN_FOLDS[] = {
     {join_needless,
+     ANY_KIND,
      {"join.needless", "A constant decides or drops out, and a repeated part drops out."}},
-    {join_flatten, {"join.flatten", "A connective inside one of its kind joins it."}},
+    {join_flatten, ANY_KIND, {"join.flatten", "A connective inside one of its kind joins it."}},
 };
 
 const Expr *condition_join(Context *ctx, Kind kind, const Expr *const *parts, uint32_t count) {

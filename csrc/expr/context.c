@@ -44,7 +44,7 @@ void context_forget(Context *ctx, uint32_t mark, Position from) {
 
 void context_forget_all(Context *ctx) {
   for (uint32_t i = 0; i < ctx->nodes.capacity; i++)
-    if (ctx->nodes.slots[i])
+    if (ctx->nodes.hashes[i])
       *expr_notes(ctx->nodes.slots[i]) = (Notes){0};
   ctx->noted = (ExprList){0};
   arena_release(&ctx->notebook, (ArenaMark){0});

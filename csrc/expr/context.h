@@ -59,8 +59,10 @@ struct Context {
   Program *program;   /* what the solver knows of the code; null in a bare context */
   Recorder *recorder; /* null unless a derivation is wanted */
   Range vscale;       /* 64 bits wide */
+  /* All but the symbols. A probe reads the hashes, which are never 0, and seldom a wrong node. */
   struct {
     const Expr **slots;
+    uint32_t *hashes;
     uint32_t count, capacity;
   } nodes;
   ExprList noted; /* the nodes that have remembered answers, oldest first */
@@ -118,6 +120,14 @@ static inline bool expr_is_negative(Context *ctx, const Expr *e) {
 }
 
 bool expr_is_non_zero(Context *ctx, const Expr *e);
+
+enum { FEW_OPERANDS = 8 };
+
+/* Room for a draft's operands: the caller's array if they fit it, or else in the scratch. */
+static inline const Expr **operand_room(Context *ctx, const Expr *few[FEW_OPERANDS],
+                                        uint32_t count) {
+  return count <= FEW_OPERANDS ? few : arena_allocate(&ctx->scratch, count * sizeof(Expr *));
+}
 
 static inline void list_push(Context *ctx, ExprList *list, const Expr *e) {
   VECTOR_PUSH(&ctx->scratch, list, e);

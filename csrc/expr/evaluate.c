@@ -1,8 +1,5 @@
 #include "expr/evaluate.h"
 
-/* A tree this small is evaluated with no table of what has been seen. */
-enum { SMALL_TREE = 48 };
-
 /* A node with the values of the operands that it needs. */
 typedef struct Application {
   Arena *arena;

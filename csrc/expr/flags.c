@@ -62,11 +62,6 @@ Flags fold_implied_flags(Context *ctx, const Draft *draft) {
   return draft->kind == EXPR_REC && flags ? flags | FLAG_NW : flags;
 }
 
-const Expr *expr_refresh(Context *ctx, const Expr *e) {
-  Flags established = e->canonical->notes.established;
-  return established ? expr_with_flags(ctx, e, established) : e;
-}
-
 const Expr *expr_establish(Context *ctx, const Expr *e, Flags flags) {
   if (e->kind == EXPR_REC || e->kind == EXPR_ADD || e->kind == EXPR_MUL)
     expr_notes(e->canonical)->established |= (uint8_t)flags;

@@ -29,7 +29,12 @@ static const Rule *limit_reached(const Context *ctx, const Draft *draft) {
 static const Expr *first_that_applies(Context *ctx, const Fold *folds, uint32_t count,
                                       const Draft *draft) {
   ExplainMark mark = explain_mark(ctx);
+  Kinds kinds = 0;
+  for (uint32_t i = 0; i < draft->count; i++)
+    kinds |= (Kinds)1 << draft->operands[i]->kind;
   for (uint32_t i = 0; i < count; i++) {
+    if (!(folds[i].needs & kinds))
+      continue;
     const Expr *result = folds[i].apply(ctx, draft);
     if (result && ctx->recorder)
       explain(
@@ -74,12 +79,17 @@ const Expr *fold_sorted(Context *ctx, const FoldSet *set, Kind kind, const Expr 
   if (count == 1)
     return operands[0];
   ArenaMark mark = arena_mark(&ctx->scratch);
-  Draft draft = {.kind = kind, .type = operands[0]->type, .count = count};
-  draft.operands = arena_copy(&ctx->scratch, operands, count * sizeof(Expr *));
-  for (uint32_t i = 1; i < count; i++)
-    if (operands[i]->type.pointer)
-      draft.type = operands[i]->type;
-  expr_sort(ctx, draft.operands, count);
+  const Expr *few[FEW_OPERANDS];
+  Draft draft = {.kind = kind,
+                 .type = operands[0]->type,
+                 .count = count,
+                 .operands = operand_room(ctx, few, count)};
+  for (uint32_t i = 0; i < count; i++) {
+    draft.operands[i] = operands[i];
+    draft.type = operands[i]->type.pointer ? operands[i]->type : draft.type;
+  }
+  if (count > 2 || operands[0]->kind >= operands[1]->kind)
+    expr_sort(ctx, draft.operands, count);
   if (kind == EXPR_ADD || kind == EXPR_MUL) {
     draft.flags = flags & FLAGS_BOTH;
     draft.flags = fold_implied_flags(ctx, &draft);

@@ -13,8 +13,11 @@
 
 typedef struct Fold {
   const Expr *(*apply)(Context *ctx, const Draft *draft);
+  Kinds needs; /* it is tried only where an operand has one of these kinds */
   Rule rule;
 } Fold;
+
+#define EXTREMUM_KINDS (KIND(UMAX) | KIND(SMAX) | KIND(UMIN) | KIND(SMIN) | KIND(UMIN_SEQ))
 
 /* The folds of one operator, in the order in which they are tried. The first `essential` ones run
  * even past a limit: they keep nodes well formed, and recurse only on something smaller. */

@@ -136,20 +136,29 @@ static const Expr *add_flatten(Context *ctx, const Draft *sum) {
 }
 
 static const Fold ADD_FOLDS[] = {
-    {add_constants, {"add.constants", "Constants add up, and zero adds nothing."}},
-    {add_repeated, {"add.repeated", "A term that is added n times is n times the term."}},
-    {add_truncations, {"add.truncations", "A sum of truncations is the truncated sum."}},
+    {add_constants, KIND(CONSTANT), {"add.constants", "Constants add up, and zero adds nothing."}},
+    {add_repeated, ANY_KIND, {"add.repeated", "A term that is added n times is n times the term."}},
+    {add_truncations,
+     KIND(TRUNC) | KIND(MUL),
+     {"add.truncations", "A sum of truncations is the truncated sum."}},
     {add_smaller_constant,
+     KIND(ADD),
      {"add.smaller-constant", "A sum that does not wrap does not with a smaller constant either."}},
-    {subtract_remainder, {"add.minus-remainder", "x - x % y is (x / y) * y."}},
+    {subtract_remainder, KIND(MUL), {"add.minus-remainder", "x - x % y is (x / y) * y."}},
     {add_into_extension,
+     KIND(ZEXT),
      {"add.into-extension", "A subtraction that cannot go below zero may come before a zext."}},
-    {add_flatten, {"add.flatten", "A sum inside a sum joins it."}},
-    {fold_like_terms, {"add.like-terms", "Multiples of one term add their coefficients."}},
-    {fold_common_factor, {"add.common-factor", "x * a + x * b is x * (a + b)."}},
+    {add_flatten, KIND(ADD), {"add.flatten", "A sum inside a sum joins it."}},
+    {fold_like_terms,
+     KIND(MUL),
+     {"add.like-terms", "Multiples of one term add their coefficients."}},
+    {fold_common_factor, KIND(MUL), {"add.common-factor", "x * a + x * b is x * (a + b)."}},
     {fold_add_invariants,
+     KIND(REC),
      {"add.into-start", "What does not change in a loop adds to a recurrence's start."}},
-    {fold_add_recurrences, {"add.recurrences", "Recurrences of one loop add operand by operand."}},
+    {fold_add_recurrences,
+     KIND(REC),
+     {"add.recurrences", "Recurrences of one loop add operand by operand."}},
 };
 
 const Expr *expr_sum(Context *ctx, const Expr *const *terms, uint32_t count, Flags flags) {

@@ -48,9 +48,12 @@ static const Expr *select_compared(Context *ctx, const Draft *select) {
 }
 
 static const Fold SELECT_FOLDS[] = {
-    {select_equal_sides, {"select.equal-sides", "A choice between equals is no choice."}},
-    {select_nested, {"select.nested", "A comparison that was just made is not made again."}},
+    {select_equal_sides, ANY_KIND, {"select.equal-sides", "A choice between equals is no choice."}},
+    {select_nested,
+     KIND(SELECT),
+     {"select.nested", "A comparison that was just made is not made again."}},
     {select_compared,
+     ANY_KIND,
      {"select.compared", "A choice between the compared values is their minimum or maximum."}},
 };
 
@@ -90,7 +93,9 @@ static const Expr *function_of_constant(Context *ctx, const Draft *call) {
 }
 
 static const Fold FUNCTION_FOLDS[] = {
-    {function_of_constant, {"function.constant", "A function of a constant is computed."}},
+    {function_of_constant,
+     KIND(CONSTANT),
+     {"function.constant", "A function of a constant is computed."}},
 };
 
 const Expr *expr_bit_function(Context *ctx, Kind kind, const Expr *a) {
@@ -112,7 +117,9 @@ static const Expr *power_of_constants(Context *ctx, const Draft *power) {
 }
 
 static const Fold POW_FOLDS[] = {
-    {power_of_constants, {"pow.constants", "x^0 is 1, x^1 is x, and constants are computed."}},
+    {power_of_constants,
+     KIND(CONSTANT),
+     {"pow.constants", "x^0 is 1, x^1 is x, and constants are computed."}},
 };
 
 const Expr *expr_pow(Context *ctx, const Expr *base, const Expr *exponent) {

@@ -96,16 +96,28 @@ static const Expr *sequence_needless(Context *ctx, const Draft *draft) {
 
 static const Fold EXTREMUM_FOLDS[] = {
     {extremum_constants,
+     KIND(CONSTANT),
      {"extremum.constants", "One constant wins; an end of the type wins or loses against all."}},
-    {extremum_flatten, {"extremum.flatten", "An extremum inside one of its kind joins it."}},
-    {extremum_beaten, {"extremum.beaten", "An operand that another always beats cannot matter."}},
+    {extremum_flatten,
+     EXTREMUM_KINDS,
+     {"extremum.flatten", "An extremum inside one of its kind joins it."}},
+    {extremum_beaten,
+     ANY_KIND,
+     {"extremum.beaten", "An operand that another always beats cannot matter."}},
 };
 
 static const Fold SEQUENCE_FOLDS[] = {
-    {extremum_flatten, {"umin_seq.flatten", "A sequence inside a sequence joins it."}},
-    {extremum_beaten, {"umin_seq.beaten", "An operand above an earlier one cannot matter."}},
-    {sequence_repeats, {"umin_seq.repeats", "An operand that came earlier need not come again."}},
+    {extremum_flatten,
+     EXTREMUM_KINDS,
+     {"umin_seq.flatten", "A sequence inside a sequence joins it."}},
+    {extremum_beaten,
+     ANY_KIND,
+     {"umin_seq.beaten", "An operand above an earlier one cannot matter."}},
+    {sequence_repeats,
+     KIND(UMIN),
+     {"umin_seq.repeats", "An operand that came earlier need not come again."}},
     {sequence_needless,
+     ANY_KIND,
      {"umin_seq.needless", "Stopping early does not matter where going on does no harm."}},
 };
 

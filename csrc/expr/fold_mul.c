@@ -126,18 +126,26 @@ static const Expr *multiply_flatten(Context *ctx, const Draft *product) {
 }
 
 static const Fold MUL_FOLDS[] = {
-    {multiply_constants, {"mul.constants", "Constants multiply; 1 changes nothing, 0 gives 0."}},
-    {distribute, {"mul.distribute", "c * (x + y) is c * x + c * y."}},
-    {negate_sum, {"mul.negate-sum", "A sum is negated term by term."}},
-    {negate_recurrence, {"mul.negate-recurrence", "A recurrence is negated operand by operand."}},
+    {multiply_constants,
+     KIND(CONSTANT),
+     {"mul.constants", "Constants multiply; 1 changes nothing, 0 gives 0."}},
+    {distribute, KIND(ADD), {"mul.distribute", "c * (x + y) is c * x + c * y."}},
+    {negate_sum, KIND(ADD), {"mul.negate-sum", "A sum is negated term by term."}},
+    {negate_recurrence,
+     KIND(REC),
+     {"mul.negate-recurrence", "A recurrence is negated operand by operand."}},
     {scale_inside_extension,
+     KIND(ZEXT),
      {"mul.into-extension", "A product that fits the narrow type may come before a zext."}},
     {scale_exact_quotient,
+     KIND(UDIV),
      {"mul.exact-quotient", "A factor cancels against a divisor that leaves no remainder."}},
-    {multiply_flatten, {"mul.flatten", "A product inside a product joins it."}},
+    {multiply_flatten, KIND(MUL), {"mul.flatten", "A product inside a product joins it."}},
     {fold_scale_recurrence,
+     KIND(REC) | KIND(GEOMETRIC),
      {"mul.scale-recurrence", "What does not change in a loop multiplies a recurrence through."}},
     {fold_multiply_recurrences,
+     KIND(REC),
      {"mul.recurrences", "The product of two recurrences of one loop is a recurrence."}},
 };
 

@@ -44,12 +44,19 @@ static const Expr *truncate_to_zeros(Context *ctx, const Draft *cast) {
 }
 
 static const Fold TRUNC_FOLDS[] = {
-    {truncate_constant, {"trunc.constant", "A constant keeps its low bits."}},
-    {truncate_cast, {"trunc.cast", "A truncation of a cast is one cast, or none."}},
+    {truncate_constant, KIND(CONSTANT), {"trunc.constant", "A constant keeps its low bits."}},
+    {truncate_cast,
+     KIND(TRUNC) | KIND(ZEXT) | KIND(SEXT),
+     {"trunc.cast", "A truncation of a cast is one cast, or none."}},
     {truncate_arithmetic,
+     KIND(ADD) | KIND(MUL),
      {"trunc.arithmetic", "The low bits of a sum or product come from its operands' low bits."}},
-    {truncate_recurrence, {"trunc.recurrence", "A recurrence is truncated operand by operand."}},
-    {truncate_to_zeros, {"trunc.zeros", "All the bits that remain are known to be zero."}},
+    {truncate_recurrence,
+     KIND(REC) | KIND(GEOMETRIC),
+     {"trunc.recurrence", "A recurrence is truncated operand by operand."}},
+    {truncate_to_zeros,
+     ANY_KIND,
+     {"trunc.zeros", "All the bits that remain are known to be zero."}},
 };
 
 const Expr *fold_truncation(Context *ctx, const Expr *a, uint32_t width) {

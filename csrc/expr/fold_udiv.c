@@ -142,19 +142,31 @@ static const Expr *divide_excess(Context *ctx, const Draft *quotient) {
 }
 
 static const Fold UDIV_FOLDS[] = {
-    {divide_trivially, {"udiv.constants", "Constants divide; x / 1 is x, and 0 / x is 0."}},
+    {divide_trivially,
+     KIND(CONSTANT),
+     {"udiv.constants", "Constants divide; x / 1 is x, and 0 / x is 0."}},
     {divide_recurrence,
+     KIND(REC),
      {"udiv.recurrence", "A divisor of the step divides a recurrence that does not wrap."}},
     {round_start,
+     KIND(REC),
      {"udiv.round-start", "The part of the start that is less than a step cannot matter."}},
     {divide_product,
+     KIND(MUL),
      {"udiv.product", "A product that does not wrap is divided by dividing one factor."}},
     {cancel_common_divisor,
+     KIND(MUL),
      {"udiv.common-divisor", "A divisor common to both sides cancels where nothing wraps."}},
-    {divide_quotient, {"udiv.quotient", "(x / a) / b is x / (a * b)."}},
-    {divide_sum, {"udiv.sum", "A sum of multiples that does not wrap is divided term by term."}},
-    {cancel_factor, {"udiv.cancel", "(x * y) / y is x where the product does not wrap."}},
-    {divide_excess, {"udiv.excess", "What x has above a positive constant is less than x."}},
+    {divide_quotient, KIND(UDIV), {"udiv.quotient", "(x / a) / b is x / (a * b)."}},
+    {divide_sum,
+     KIND(ADD),
+     {"udiv.sum", "A sum of multiples that does not wrap is divided term by term."}},
+    {cancel_factor,
+     KIND(MUL),
+     {"udiv.cancel", "(x * y) / y is x where the product does not wrap."}},
+    {divide_excess,
+     KIND(ADD),
+     {"udiv.excess", "What x has above a positive constant is less than x."}},
 };
 
 const Expr *expr_udiv(Context *ctx, const Expr *a, const Expr *b) {

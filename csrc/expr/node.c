@@ -10,48 +10,64 @@ const char *kind_name(Kind kind) {
   return names[kind];
 }
 
-static void make_room(Context *ctx) {
-  if (ctx->nodes.count < ctx->nodes.capacity / 2)
+static uint32_t free_slot(const uint32_t *hashes, uint32_t capacity, uint32_t hash) {
+  uint32_t index = hash & (capacity - 1);
+  while (hashes[index])
+    index = (index + 1) & (capacity - 1);
+  return index;
+}
+
+void expr_reserve(Context *ctx, uint32_t count) {
+  uint32_t capacity = ctx->nodes.capacity ? ctx->nodes.capacity : FIRST_TABLE_SIZE;
+  while (capacity / 2 < count)
+    capacity *= 2;
+  if (capacity == ctx->nodes.capacity)
     return;
-  uint32_t capacity = ctx->nodes.capacity ? 4 * ctx->nodes.capacity : FIRST_TABLE_SIZE;
-  const Expr **slots = ARENA_ARRAY(&ctx->arena, const Expr *, capacity);
+  const Expr **slots = arena_allocate(&ctx->arena, capacity * sizeof(Expr *));
+  uint32_t *hashes = ARENA_ARRAY(&ctx->arena, uint32_t, capacity);
   for (uint32_t i = 0; i < ctx->nodes.capacity; i++) {
-    const Expr *e = ctx->nodes.slots[i];
-    if (!e)
+    if (!ctx->nodes.hashes[i])
       continue;
-    uint32_t index = e->hash & (capacity - 1);
-    while (slots[index])
-      index = (index + 1) & (capacity - 1);
-    slots[index] = e;
+    uint32_t index = free_slot(hashes, capacity, ctx->nodes.hashes[i]);
+    hashes[index] = ctx->nodes.hashes[i];
+    slots[index] = ctx->nodes.slots[i];
   }
   ctx->nodes.slots = slots;
+  ctx->nodes.hashes = hashes;
   ctx->nodes.capacity = capacity;
 }
 
-/* `head` is a node without its operands. */
-static bool matches(const Expr *e, const Expr *head, const Expr *const *operands) {
-  if (e->hash != head->hash || e->kind != head->kind || e->count != head->count ||
-      e->flags != head->flags || e->use_flags != head->use_flags ||
-      e->comparison != head->comparison || !type_equal(e->type, head->type))
-    return false;
-  if (e->kind == EXPR_CONSTANT)
-    return int_equal(e->value, head->value);
-  if (e->kind == EXPR_SYMBOL)
-    return e->symbol == head->symbol;
-  for (uint32_t i = 0; i < e->count; i++)
-    if (e->operands[i] != operands[i])
-      return false;
-  return e->loop == head->loop;
+static uint32_t finished_hash(uint64_t hash) {
+  return (uint32_t)hash | 1U << 31;
 }
 
-/* The slot that holds the node, or the empty one where it belongs. */
-static const Expr **find(Context *ctx, const Expr *head, const Expr *const *operands) {
-  make_room(ctx);
+typedef bool (*Match)(const Expr *e, const void *key);
+
+static inline const Expr *find(const Context *ctx, uint32_t hash, Match matches, const void *key) {
   uint32_t mask = ctx->nodes.capacity - 1;
-  uint32_t index = head->hash & mask;
-  while (ctx->nodes.slots[index] && !matches(ctx->nodes.slots[index], head, operands))
-    index = (index + 1) & mask;
-  return &ctx->nodes.slots[index];
+  for (uint32_t i = hash & mask; ctx->nodes.count && ctx->nodes.hashes[i]; i = (i + 1) & mask)
+    if (ctx->nodes.hashes[i] == hash && matches(ctx->nodes.slots[i], key))
+      return ctx->nodes.slots[i];
+  return NULL;
+}
+
+static const Expr *insert(Context *ctx, const Expr *e) {
+  host_poll(ctx->arena.host);
+  if (ctx->nodes.count >= ctx->nodes.capacity / 2)
+    expr_reserve(ctx, 4 * ctx->nodes.count + 1);
+  uint32_t index = free_slot(ctx->nodes.hashes, ctx->nodes.capacity, e->hash);
+  ctx->nodes.hashes[index] = e->hash;
+  ctx->nodes.slots[index] = e;
+  ctx->nodes.count++;
+  return e;
+}
+
+/* It is its own canonical form, and has no operands yet. */
+static inline Expr *new_node(Context *ctx, Kind kind, Type type, uint32_t count, uint32_t hash) {
+  Expr *e = arena_allocate(&ctx->arena, sizeof(Expr) + count * sizeof(Expr *));
+  *e = (Expr){
+      .kind = (uint8_t)kind, .count = count, .size = 1, .type = type, .hash = hash, .canonical = e};
+  return e;
 }
 
 /* The low bits stand for symbols and the high ones for loops. Neighbours never share one. */
@@ -63,13 +79,7 @@ static uint64_t leaf_bit(const Expr *e) {
 }
 
 static void describe_top(Expr *e) {
-  e->size = 1;
-  if (e->kind == EXPR_SYMBOL) {
-    e->position = e->symbol->position;
-    e->leaves = leaf_bit(e);
-    e->traits |= e->symbol->is_undefined ? HAS_UNDEFINED : 0;
-    e->traits |= e->symbol->loop ? HAS_VARYING_SYMBOL : 0;
-  } else if (kind_is_recurrence(e->kind)) {
+  if (kind_is_recurrence(e->kind)) {
     e->position = e->loop->position;
     e->leaves = leaf_bit(e);
     e->traits |= HAS_RECURRENCE;
@@ -96,32 +106,20 @@ static void summarise(Expr *e) {
   }
 }
 
-/* A null `canonical` makes the node its own canonical form. */
-static const Expr *insert(Context *ctx, const Expr **slot, const Expr *head,
-                          const Expr *const *operands, const Expr *canonical) {
-  host_poll(ctx->arena.host);
-  Expr *e = arena_allocate(&ctx->arena, sizeof(Expr) + head->count * sizeof(Expr *));
-  *e = *head;
-  for (uint32_t i = 0; i < head->count; i++)
-    e->operands[i] = operands[i];
-  if (e->kind == EXPR_CONSTANT)
-    e->value = int_keep(&ctx->arena, e->value);
-  e->canonical = canonical ? canonical : e;
-  summarise(e);
-  ctx->nodes.count++;
-  *slot = e;
-  return e;
+static bool is_constant(const Expr *e, const void *value) {
+  return e->kind == EXPR_CONSTANT && int_equal(e->value, *(const Int *)value);
 }
 
-static const Expr *leaf(Context *ctx, Expr *head, uint64_t identity) {
-  head->hash = (uint32_t)hash_mix(hash_mix(head->kind, head->type.width), identity);
-  const Expr **slot = find(ctx, head, NULL);
-  return *slot ? *slot : insert(ctx, slot, head, NULL, NULL);
+OUT_OF_LINE static const Expr *new_constant(Context *ctx, Int value, uint32_t hash) {
+  Expr *e = new_node(ctx, EXPR_CONSTANT, integer_type(value.width), 0, hash);
+  e->value = int_keep(&ctx->arena, value);
+  return insert(ctx, e);
 }
 
 const Expr *expr_constant(Context *ctx, Int value) {
-  Expr head = {.kind = EXPR_CONSTANT, .type = integer_type(value.width), .value = value};
-  return leaf(ctx, &head, int_hash(value));
+  uint32_t hash = finished_hash(int_hash(value));
+  const Expr *known = find(ctx, hash, is_constant, &value);
+  return known ? known : new_constant(ctx, value, hash);
 }
 
 const Expr *expr_integer(Context *ctx, uint32_t width, int64_t value) {
@@ -129,13 +127,17 @@ const Expr *expr_integer(Context *ctx, uint32_t width, int64_t value) {
 }
 
 const Expr *expr_vscale(Context *ctx, uint32_t width) {
-  Expr head = {.kind = EXPR_VSCALE, .type = integer_type(width)};
-  return leaf(ctx, &head, 0);
+  return expr_intern(ctx, &(Draft){.kind = EXPR_VSCALE, .type = integer_type(width)});
 }
 
-const Expr *expr_symbol(Context *ctx, const Symbol *symbol) {
-  Expr head = {.kind = EXPR_SYMBOL, .type = symbol->type, .symbol = symbol};
-  return leaf(ctx, &head, symbol->order);
+const Expr *expr_symbol(Context *ctx, Symbol *symbol) {
+  Expr *e = new_node(ctx, EXPR_SYMBOL, symbol->type, 0,
+                     finished_hash(hash_mix(EXPR_SYMBOL, symbol->order)));
+  e->symbol = symbol;
+  e->position = symbol->position;
+  e->leaves = leaf_bit(e);
+  e->traits = (symbol->is_undefined ? HAS_UNDEFINED : 0) | (symbol->loop ? HAS_VARYING_SYMBOL : 0);
+  return symbol->node = e;
 }
 
 static uint32_t draft_hash(const Draft *draft) {
@@ -144,44 +146,57 @@ static uint32_t draft_hash(const Draft *draft) {
   hash = hash_mix(hash << 20, draft->loop ? draft->loop->position : 0);
   for (uint32_t i = 0; i < draft->count; i++)
     hash = hash_mix(hash, draft->operands[i]->hash);
-  return (uint32_t)hash;
+  return finished_hash(hash);
 }
 
 /* Null where the draft has no flag anywhere. A wrap predicate's flags are its meaning, and stay. */
 static const Expr *canonical_form(Context *ctx, const Draft *draft) {
-  Draft plain = *draft;
-  plain.flags = draft->kind == EXPR_NO_WRAP ? draft->flags : 0;
-  plain.use_flags = 0;
-  bool differs = plain.flags != draft->flags || draft->use_flags;
+  Flags meaning = draft->kind == EXPR_NO_WRAP ? draft->flags : 0;
+  bool differs = meaning != draft->flags || draft->use_flags;
   for (uint32_t i = 0; i < draft->count && !differs; i++)
     differs = draft->operands[i] != draft->operands[i]->canonical;
   if (!differs)
     return NULL;
-  ArenaMark mark = arena_mark(&ctx->scratch);
-  plain.operands = arena_allocate(&ctx->scratch, draft->count * sizeof(Expr *));
+  const Expr *few[FEW_OPERANDS];
+  Draft plain = *draft;
+  plain.flags = meaning;
+  plain.use_flags = 0;
+  plain.operands = operand_room(ctx, few, draft->count);
   for (uint32_t i = 0; i < draft->count; i++)
     plain.operands[i] = draft->operands[i]->canonical;
-  const Expr *canonical = expr_intern(ctx, &plain);
-  arena_release(&ctx->scratch, mark);
-  return canonical;
+  return expr_intern(ctx, &plain);
+}
+
+static bool is_drafted(const Expr *e, const void *key) {
+  const Draft *draft = key;
+  if (e->kind != draft->kind || e->count != draft->count || e->flags != draft->flags ||
+      e->use_flags != draft->use_flags || e->comparison != draft->comparison ||
+      !type_equal(e->type, draft->type) || e->loop != draft->loop)
+    return false;
+  for (uint32_t i = 0; i < e->count; i++)
+    if (e->operands[i] != draft->operands[i])
+      return false;
+  return true;
+}
+
+OUT_OF_LINE static const Expr *new_from_draft(Context *ctx, const Draft *draft, uint32_t hash) {
+  const Expr *canonical = canonical_form(ctx, draft);
+  Expr *e = new_node(ctx, draft->kind, draft->type, draft->count, hash);
+  e->flags = (uint8_t)draft->flags;
+  e->use_flags = (uint8_t)draft->use_flags;
+  e->comparison = (uint8_t)draft->comparison;
+  e->loop = draft->loop;
+  e->canonical = canonical ? canonical : e;
+  for (uint32_t i = 0; i < draft->count; i++)
+    e->operands[i] = draft->operands[i];
+  summarise(e);
+  return insert(ctx, e);
 }
 
 const Expr *expr_intern(Context *ctx, const Draft *draft) {
-  Expr head = {.kind = (uint8_t)draft->kind,
-               .flags = (uint8_t)draft->flags,
-               .use_flags = (uint8_t)draft->use_flags,
-               .comparison = (uint8_t)draft->comparison,
-               .count = draft->count,
-               .type = draft->type,
-               .hash = draft_hash(draft),
-               .loop = draft->loop};
-  const Expr **slot = find(ctx, &head, draft->operands);
-  if (*slot)
-    return *slot;
-  const Expr *canonical = canonical_form(ctx, draft);
-  if (canonical)
-    slot = find(ctx, &head, draft->operands);
-  return insert(ctx, slot, &head, draft->operands, canonical);
+  uint32_t hash = draft_hash(draft);
+  const Expr *known = find(ctx, hash, is_drafted, draft);
+  return known ? known : new_from_draft(ctx, draft, hash);
 }
 
 Draft expr_draft(const Expr *e) {

@@ -62,6 +62,12 @@ typedef enum Kind { EXPR_KINDS(EXPR_KIND_ENUMERATOR) } Kind;
 
 const char *kind_name(Kind kind);
 
+/* A set of kinds. */
+typedef uint32_t Kinds;
+#define KIND(NAME) ((Kinds)1 << EXPR_##NAME)
+#define ANY_KIND (~(Kinds)0)
+_Static_assert(EXPR_ANY_SEQ < 32, "each kind has a bit");
+
 /* Definitions are numbered so that each comes after all that dominate it. What is defined before
  * the function starts, or declared by hand, has position 0. */
 typedef uint32_t Position;
@@ -114,6 +120,7 @@ typedef struct Symbol {
   Bounds bounds;
   const Alternatives *alternatives; /* may be null */
   const void *origin;               /* the owner's handle */
+  const Expr *node;                 /* set by `expr_symbol` */
 } Symbol;
 
 /* What occurs anywhere in an expression. */
@@ -155,6 +162,9 @@ struct Expr {
   Notes notes;
   const Expr *operands[];
 };
+
+/* A tree of at most this size may be taken by recursion, with no table of what has been seen. */
+enum { SMALL_TREE = 48 };
 
 static inline Notes *expr_notes(const Expr *e) {
   return (Notes *)&e->notes;
@@ -267,8 +277,10 @@ const Expr *expr_constant(Context *ctx, Int value);
 /* Wraps a value that does not fit. */
 const Expr *expr_integer(Context *ctx, uint32_t width, int64_t value);
 const Expr *expr_vscale(Context *ctx, uint32_t width);
-/* The symbol must live as long as the context. */
-const Expr *expr_symbol(Context *ctx, const Symbol *symbol);
+/* Makes the symbol's one node. The symbol must live as long as the context. */
+const Expr *expr_symbol(Context *ctx, Symbol *symbol);
+/* Makes room for so many nodes at once. */
+void expr_reserve(Context *ctx, uint32_t count);
 
 /* An integer constant that is as wide as `e`. */
 static inline const Expr *expr_like(Context *ctx, const Expr *e, int64_t value) {

@@ -49,6 +49,8 @@ static int tree_order(const Expr *a, const Expr *b) {
 }
 
 int expr_order(const Expr *a, const Expr *b) {
+  if (a->kind != b->kind)
+    return order_of(a->kind, b->kind);
   return expr_same(a, b) ? tree_order(a, b) : tree_order(a->canonical, b->canonical);
 }
 

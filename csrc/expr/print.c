@@ -53,7 +53,7 @@ static void print_opening(Text *text, const Expr *e) {
 }
 
 static void print_separator(Text *text, const Expr *e) {
-  const char *word = kind_name(e->kind);
+  const char *word = NULL;
   switch (e->kind) {
   case EXPR_ADD: text_string(text, " + "); return;
   case EXPR_MUL: text_string(text, " * "); return;
@@ -67,14 +67,15 @@ static void print_separator(Text *text, const Expr *e) {
   case EXPR_ANY: word = "or"; break;
   case EXPR_ALL_SEQ: word = "and_seq"; break;
   case EXPR_ANY_SEQ: word = "or_seq"; break;
-  default: break;
+  default: word = kind_name(e->kind);
   }
   text_char(text, ' ');
   text_string(text, word);
   text_char(text, ' ');
 }
 
-static void print_flags(Text *text, Flags flags, const char *for_unsigned, const char *for_signed) {
+static inline void print_flags(Text *text, Flags flags, const char *for_unsigned,
+                               const char *for_signed) {
   if (flags & FLAG_NUW)
     text_string(text, for_unsigned);
   if (flags & FLAG_NSW)
@@ -131,7 +132,25 @@ static void begin(Printer *printer, const Expr *e) {
   VECTOR_PUSH(&printer->ctx->scratch, &printer->frames, (Frame){e, 0});
 }
 
+static void print_small(Text *text, const Expr *e) {
+  if (!e->count) {
+    print_leaf(text, e);
+    return;
+  }
+  print_opening(text, e);
+  for (uint32_t i = 0; i < e->count; i++) {
+    if (i)
+      print_separator(text, e);
+    print_small(text, e->operands[i]);
+  }
+  print_closing(text, e);
+}
+
 void expr_print(Context *ctx, Text *text, const Expr *e) {
+  if (e->size <= SMALL_TREE && e->size <= ctx->limits.max_print_size) {
+    print_small(text, e);
+    return;
+  }
   Frame frames[SHALLOW_TREE];
   bool whole = e->size <= ctx->limits.max_print_size;
   Printer printer = {ctx,

@@ -8,7 +8,7 @@ static const Expr *zero_step(Context *ctx, const Draft *rec) {
 }
 
 static const Fold REC_FOLDS[] = {
-    {zero_step, {"rec.zero-step", "A last step of zero changes nothing."}},
+    {zero_step, KIND(CONSTANT), {"rec.zero-step", "A last step of zero changes nothing."}},
 };
 
 const Expr *expr_rec(Context *ctx, const Expr *const *operands, uint32_t count, const Loop *loop,
@@ -44,7 +44,9 @@ static const Expr *constant_progression(Context *ctx, const Draft *rec) {
 }
 
 static const Fold GEOMETRIC_FOLDS[] = {
-    {constant_progression, {"geometric.constant", "A start of 0 or a ratio of 1 never changes."}},
+    {constant_progression,
+     KIND(CONSTANT),
+     {"geometric.constant", "A start of 0 or a ratio of 1 never changes."}},
 };
 
 const Expr *expr_geometric(Context *ctx, const Expr *start, const Expr *ratio, const Loop *loop) {

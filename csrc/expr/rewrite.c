@@ -1,8 +1,5 @@
 #include "expr/expr.h"
 
-/* A tree this small is walked by recursion, with no table of what has been seen. */
-enum { SMALL_TREE = 48 };
-
 static const Expr *walk_small(const Expr *e, Visitor visitor, void *data) {
   Visit visit = visitor(data, e);
   for (uint32_t i = 0; visit == VISIT_OPERANDS && i < e->count; i++) {
@@ -13,9 +10,8 @@ static const Expr *walk_small(const Expr *e, Visitor visitor, void *data) {
   return visit == VISIT_STOP ? e : NULL;
 }
 
-const Expr *expr_walk(Context *ctx, const Expr *root, Visitor visitor, void *data) {
-  if (root->size <= SMALL_TREE)
-    return walk_small(root, visitor, data);
+OUT_OF_LINE static const Expr *walk_large(Context *ctx, const Expr *root, Visitor visitor,
+                                          void *data) {
   ExprList pending = {0};
   Map seen = {0};
   list_push(ctx, &pending, root);
@@ -32,6 +28,11 @@ const Expr *expr_walk(Context *ctx, const Expr *root, Visitor visitor, void *dat
       list_push(ctx, &pending, e->operands[i]);
   }
   return NULL;
+}
+
+const Expr *expr_walk(Context *ctx, const Expr *root, Visitor visitor, void *data) {
+  return root->size <= SMALL_TREE ? walk_small(root, visitor, data)
+                                  : walk_large(ctx, root, visitor, data);
 }
 
 static Visit find_part(void *data, const Expr *e) {
@@ -76,6 +77,27 @@ static const Expr *known_result(Rewriter *rewriter, const Expr *e) {
   return result;
 }
 
+static const Expr *finish(Rewriter *rewriter, const Expr *e, const Expr *const *operands) {
+  const Expr *result =
+      (rewriter->leave ? rewriter->leave : rewriter_rebuild)(rewriter, e, operands);
+  host_poll(rewriter->ctx->arena.host);
+  if (result && e->count)
+    map_put(&rewriter->ctx->scratch, &rewriter->done, e, result);
+  return result;
+}
+
+static const Expr *rewrite_small(Rewriter *rewriter, const Expr *e) {
+  const Expr *result = known_result(rewriter, e);
+  if (result)
+    return result;
+  const Expr *few[FEW_OPERANDS];
+  const Expr **operands = operand_room(rewriter->ctx, few, e->count);
+  for (uint32_t i = 0; i < e->count; i++)
+    if (!(operands[i] = rewrite_small(rewriter, e->operands[i])))
+      return NULL;
+  return finish(rewriter, e, operands);
+}
+
 static void start(Rewriter *rewriter, Traversal *traversal, const Expr *e) {
   const Expr *result = known_result(rewriter, e);
   if (result)
@@ -84,32 +106,28 @@ static void start(Rewriter *rewriter, Traversal *traversal, const Expr *e) {
     VECTOR_PUSH(&rewriter->ctx->scratch, &traversal->frames, (Frame){e, 0});
 }
 
-static bool finish(Rewriter *rewriter, Traversal *traversal) {
-  const Expr *e = traversal->frames.items[--traversal->frames.count].e;
-  traversal->results.count -= e->count;
-  const Expr *const *operands = traversal->results.items + traversal->results.count;
-  const Expr *result =
-      (rewriter->leave ? rewriter->leave : rewriter_rebuild)(rewriter, e, operands);
-  if (!result)
-    return false;
-  host_poll(rewriter->ctx->arena.host);
-  if (e->count)
-    map_put(&rewriter->ctx->scratch, &rewriter->done, e, result);
-  list_push(rewriter->ctx, &traversal->results, result);
-  return true;
-}
-
-const Expr *rewrite(Rewriter *rewriter, const Expr *root) {
+OUT_OF_LINE static const Expr *rewrite_large(Rewriter *rewriter, const Expr *root) {
   Frame frames[SMALL_TREE];
   const Expr *results[SMALL_TREE];
   Traversal traversal = {{frames, 0, SMALL_TREE}, {results, 0, SMALL_TREE}};
   start(rewriter, &traversal, root);
   while (traversal.frames.count) {
     Frame *frame = &traversal.frames.items[traversal.frames.count - 1];
-    if (frame->started < frame->e->count)
+    if (frame->started < frame->e->count) {
       start(rewriter, &traversal, frame->e->operands[frame->started++]);
-    else if (!finish(rewriter, &traversal))
+      continue;
+    }
+    traversal.frames.count--;
+    traversal.results.count -= frame->e->count;
+    const Expr *result =
+        finish(rewriter, frame->e, traversal.results.items + traversal.results.count);
+    if (!result)
       return NULL;
+    list_push(rewriter->ctx, &traversal.results, result);
   }
   return traversal.results.items[0];
+}
+
+const Expr *rewrite(Rewriter *rewriter, const Expr *root) {
+  return root->size <= SMALL_TREE ? rewrite_small(rewriter, root) : rewrite_large(rewriter, root);
 }

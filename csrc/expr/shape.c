@@ -19,6 +19,8 @@ static Visit find_variation(void *data, const Expr *e) {
 }
 
 Disposition expr_disposition(Context *ctx, const Expr *e, const Loop *loop) {
+  if (expr_precedes(e, loop) || !(e->traits & (HAS_RECURRENCE | HAS_VARYING_SYMBOL)))
+    return DISPOSITION_INVARIANT;
   Variation variation = {loop, false};
   if (expr_walk(ctx, e, find_variation, &variation))
     return DISPOSITION_VARIANT;

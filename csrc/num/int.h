@@ -92,7 +92,7 @@ static inline uint64_t int_clamped(Int a, uint64_t most) {
 }
 
 static inline uint64_t int_hash(Int a) {
-  return int_is_wide(a) ? wide_hash(a) : hash_mix(hash_mix(0, a.width), a.word);
+  return int_is_wide(a) ? wide_hash(a) : hash_mix((uint64_t)a.width << 40, a.word);
 }
 
 /* Comparing. */

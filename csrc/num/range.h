@@ -82,6 +82,17 @@ static inline Int range_max(Arena *arena, Range a, Sign sign) {
   return int_highest(arena, a.low.width, sign);
 }
 
+/* How far a range goes from zero in each direction, as unsigned numbers. */
+typedef struct Reach {
+  Int up, down;
+} Reach;
+
+static inline Reach range_reach(Arena *arena, Range a, Sign sign) {
+  Int zero = int_from(arena, a.low.width, 0);
+  return (Reach){int_max(range_max(arena, a, sign), zero, sign),
+                 int_negate(arena, int_min(range_min(arena, a, sign), zero, sign))};
+}
+
 bool range_contains(Range a, Int value);
 bool range_includes(Range outer, Range inner);
 bool range_is_smaller(Arena *arena, Range a, Range b);

@@ -156,43 +156,30 @@ static Range unsigned_product(Arena *arena, Range a, Range b) {
                       int_mul(arena, b_min, a_span));
 }
 
-/* How far a range goes from zero in each direction, as unsigned numbers. */
-enum { UP, DOWN };
-typedef struct Reach {
-  Int towards[2];
-} Reach;
-
-static Reach reach_of(Arena *arena, Range a) {
-  Int zero = int_from(arena, a.low.width, 0);
-  return (Reach){{[UP] = int_max(range_max(arena, a, SIGNED), zero, SIGNED),
-                  [DOWN] = int_negate(arena, int_min(range_min(arena, a, SIGNED), zero, SIGNED))}};
-}
-
 static bool has_both_signs(Reach reach) {
-  return !int_is_zero(reach.towards[UP]) && !int_is_zero(reach.towards[DOWN]);
+  return !int_is_zero(reach.up) && !int_is_zero(reach.down);
 }
 
 static Range product_around_zero(Arena *arena, Reach a, Reach b) {
-  uint32_t width = a.towards[UP].width;
+  uint32_t width = a.up.width;
   Int zero = int_from(arena, width, 0);
-  Reach product = {{zero, zero}};
+  Reach product = {zero, zero};
   for (uint32_t corner = 0; corner < CORNERS; corner++) {
-    Int x = a.towards[corner % 2], y = b.towards[corner / 2];
+    Int x = corner % 2 ? a.down : a.up, y = corner / 2 ? b.down : b.up;
     if (int_mul_overflows(arena, x, y, UNSIGNED))
       return range_full(arena, width);
-    Int *furthest = &product.towards[corner % 2 == corner / 2 ? UP : DOWN];
+    Int *furthest = corner % 2 == corner / 2 ? &product.up : &product.down;
     *furthest = int_max(*furthest, int_mul(arena, x, y), UNSIGNED);
   }
-  return arc_spanning(arena, int_negate(arena, product.towards[DOWN]), product.towards[DOWN],
-                      product.towards[UP]);
+  return arc_spanning(arena, int_negate(arena, product.down), product.down, product.up);
 }
 
 static Range signed_product(Arena *arena, Range a, Range b) {
-  Reach a_reach = reach_of(arena, a), b_reach = reach_of(arena, b);
+  Reach a_reach = range_reach(arena, a, SIGNED), b_reach = range_reach(arena, b, SIGNED);
   if (has_both_signs(a_reach) || has_both_signs(b_reach))
     return product_around_zero(arena, a_reach, b_reach);
-  bool a_negative = !int_is_zero(a_reach.towards[DOWN]);
-  bool b_negative = !int_is_zero(b_reach.towards[DOWN]);
+  bool a_negative = !int_is_zero(a_reach.down);
+  bool b_negative = !int_is_zero(b_reach.down);
   Range magnitude = unsigned_product(arena, a_negative ? range_negate(arena, a) : a,
                                      b_negative ? range_negate(arena, b) : b);
   return a_negative != b_negative ? range_negate(arena, magnitude) : magnitude;

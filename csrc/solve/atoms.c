@@ -41,10 +41,8 @@ static Wide range_end(Knowledge *knowledge, Range range, Sign sign, bool high) {
 }
 
 void assert_within(Knowledge *knowledge, const Form *form, Range range, Sign sign) {
-  Form low = form_constant(range_end(knowledge, range, sign, false));
-  Form high = form_constant(range_end(knowledge, range, sign, true));
-  linear_assert(&knowledge->system, &low, 0, form);
-  linear_assert(&knowledge->system, form, 0, &high);
+  linear_confine(&knowledge->system, form, range_end(knowledge, range, sign, false),
+                 range_end(knowledge, range, sign, true));
 }
 
 /* A multiple of m is m times an atom, so that inequalities between multiples round. */

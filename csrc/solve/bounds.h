@@ -9,7 +9,8 @@ typedef struct BoundsStore BoundsStore;
 struct BoundsStore {
   Context *ctx;
   const Bounds *(*get)(BoundsStore *store, const Expr *e); /* null where there are none yet */
-  void (*put)(BoundsStore *store, const Expr *e, const Bounds *bounds);
+  const Bounds *(*put)(BoundsStore *store, const Expr *e,
+                       const Bounds *bounds); /* returns them as kept */
 };
 
 /* Puts the bounds of the node, and of all below it, into the store. */
@@ -18,7 +19,7 @@ const Bounds *bounds_fill(BoundsStore *store, const Expr *root);
 const Bounds *bounds_of(Context *ctx, const Expr *e);
 
 Bounds bounds_of_constant(Arena *arena, Int value);
-Range recurrence_range(BoundsStore *store, const Expr *rec, Sign sign);
+Range recurrence_range(Context *ctx, const Expr *rec, const Bounds *const *operands, Sign sign);
 
 /* Moves the ends of a range that does not wrap in that reading in to multiples. */
 Range range_of_multiples(Arena *arena, Range range, Int multiple, Sign sign);

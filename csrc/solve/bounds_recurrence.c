@@ -1,8 +1,10 @@
 /* The ranges of recurrences: from their flags, and from how far they can travel. */
 #include "solve/bounds.h"
 
-/* The start's arc, stretched by `most` steps of at most `fall` down and `rise` up. */
-static Range stretched(Arena *arena, Range start, Int fall, Int rise, Int most) {
+/* The start's arc, stretched by `most` steps. */
+static Range stretched(Arena *arena, Range start, Reach step, Int most) {
+  Int fall = step.down;
+  Int rise = step.up;
   uint32_t width = start.low.width;
   Range full = range_full(arena, width);
   if (range_is_empty(start) || int_is_zero(most) || (int_is_zero(fall) && int_is_zero(rise)))
@@ -22,6 +24,8 @@ static Range stretched(Arena *arena, Range start, Int fall, Int rise, Int most) 
 }
 
 static Range smaller_cover(Arena *arena, Range a, Range b, Sign preferred) {
+  if (range_equal(a, b))
+    return a;
   Range one = range_intersect(arena, a, b, preferred);
   Range other = range_intersect(arena, a, b, sign_other(preferred));
   return range_is_smaller(arena, other, one) ? other : one;
@@ -30,50 +34,40 @@ static Range smaller_cover(Arena *arena, Range a, Range b, Sign preferred) {
 Range range_after_steps(Context *ctx, const Bounds *start, const Bounds *step, Int most,
                         Sign preferred) {
   Arena *arena = &ctx->scratch;
-  Int zero = int_from(arena, step->multiple.width, 0);
-  Int fall =
-      int_negate(arena, int_min(range_min(arena, step->range[SIGNED], SIGNED), zero, SIGNED));
-  Int rise = int_max(range_max(arena, step->range[SIGNED], SIGNED), zero, SIGNED);
-  Int unsigned_rise = range_max(arena, step->range[UNSIGNED], UNSIGNED);
-  return smaller_cover(arena, stretched(arena, start->range[SIGNED], fall, rise, most),
-                       stretched(arena, start->range[UNSIGNED], zero, unsigned_rise, most),
-                       preferred);
+  Reach either = range_reach(arena, step->range[SIGNED], SIGNED);
+  Reach upwards = range_reach(arena, step->range[UNSIGNED], UNSIGNED);
+  return smaller_cover(arena, stretched(arena, start->range[SIGNED], either, most),
+                       stretched(arena, start->range[UNSIGNED], upwards, most), preferred);
 }
 
-/* Whether the step is at least zero, or at most zero, as a signed number. */
-static bool moves_one_way(BoundsStore *store, const Expr *rec, bool upwards) {
-  Arena *arena = &store->ctx->scratch;
-  Range zero = range_single(arena, int_from(arena, rec->type.width, 0));
-  return range_always(arena, upwards ? CMP_SGE : CMP_SLE,
-                      store->get(store, rec->operands[1])->range[SIGNED], zero);
-}
-
-static Range by_flags(BoundsStore *store, const Expr *rec, Sign preferred) {
-  Arena *arena = &store->ctx->scratch;
-  const Bounds *start = store->get(store, rec->operands[0]);
+static Range by_flags(Context *ctx, const Expr *rec, const Bounds *const *operands,
+                      Sign preferred) {
+  Arena *arena = &ctx->scratch;
+  const Bounds *start = operands[0];
   Range range = range_full(arena, rec->type.width);
   if (expr_has_flag(rec, UNSIGNED))
     range = range_allowed_by(arena, CMP_UGE, start->range[UNSIGNED]);
   /* A step that is a recurrence itself may wrap, and so change its sign. */
   if (!expr_has_flag(rec, SIGNED) || !expr_is_affine(rec))
     return range;
-  bool rises = moves_one_way(store, rec, true);
-  if (!rises && !moves_one_way(store, rec, false))
+  Reach step = range_reach(arena, operands[1]->range[SIGNED], SIGNED);
+  bool rises = int_is_zero(step.down) || range_is_empty(operands[1]->range[SIGNED]);
+  if (!rises && !int_is_zero(step.up))
     return range;
   Range beyond = range_allowed_by(arena, rises ? CMP_SGE : CMP_SLE, start->range[SIGNED]);
   return range_intersect(arena, range, beyond, preferred);
 }
 
 /* A recurrence's step is the recurrence of its later operands, so ranges build from the last. */
-static Range by_count(BoundsStore *store, const Expr *rec, Sign preferred) {
+static Range by_count(Context *ctx, const Expr *rec, const Bounds *const *operands,
+                      Sign preferred) {
   Int most = rec->loop->constant_max->value;
-  Bounds step = *store->get(store, rec->operands[rec->count - 1]);
+  Bounds step = *operands[rec->count - 1];
   for (uint32_t i = rec->count - 2; i > 0; i--) {
-    Range range =
-        range_after_steps(store->ctx, store->get(store, rec->operands[i]), &step, most, preferred);
+    Range range = range_after_steps(ctx, operands[i], &step, most, preferred);
     step.range[UNSIGNED] = step.range[SIGNED] = range;
   }
-  return range_after_steps(store->ctx, store->get(store, rec->operands[0]), &step, most, preferred);
+  return range_after_steps(ctx, operands[0], &step, most, preferred);
 }
 
 /* Sees a symbol's alternatives through a constant offset and a cast. */
@@ -89,10 +83,6 @@ static bool find_alternatives(Arena *arena, const Expr *e, Alternatives *found) 
     found->values[i] = offset ? int_add(arena, found->values[i], offset->value) : found->values[i];
   }
   return true;
-}
-
-Bounds bounds_of_constant(Arena *arena, Int value) {
-  return (Bounds){{range_single(arena, value), range_single(arena, value)}, value};
 }
 
 /* A start and a step that one condition chooses together make one of two recurrences. */
@@ -115,10 +105,12 @@ static Range by_alternatives(Context *ctx, const Expr *rec, Sign preferred) {
   return range;
 }
 
-Range recurrence_range(BoundsStore *store, const Expr *rec, Sign sign) {
-  Range range = by_flags(store, rec, sign);
+Range recurrence_range(Context *ctx, const Expr *rec, const Bounds *const *operands, Sign sign) {
+  Range range = by_flags(ctx, rec, operands, sign);
   if (!rec->loop->constant_max)
     return range;
-  range = range_intersect(&store->ctx->scratch, range, by_count(store, rec, sign), sign);
-  return range_intersect(&store->ctx->scratch, range, by_alternatives(store->ctx, rec, sign), sign);
+  range = range_intersect(&ctx->scratch, range, by_count(ctx, rec, operands, sign), sign);
+  return expr_is_constant(rec->operands[1])
+             ? range
+             : range_intersect(&ctx->scratch, range, by_alternatives(ctx, rec, sign), sign);
 }

@@ -27,15 +27,12 @@ static bool fits_by_maximum(Context *ctx, const Expr *rec, Sign sign, bool falli
   Int steps = int_resize(arena, most->value, width, UNSIGNED);
   Sign step_sign = falling ? SIGNED : sign;
   Range start = expr_range(ctx, rec->operands[0], sign);
-  Range step = expr_range(ctx, rec->operands[1], step_sign);
-  Int zero = int_from(arena, width, 0);
-  Int rise = int_max(range_max(arena, step, step_sign), zero, step_sign);
-  Int fall = int_negate(arena, int_min(range_min(arena, step, step_sign), zero, step_sign));
+  Reach step = range_reach(arena, expr_range(ctx, rec->operands[1], step_sign), step_sign);
   Int room_above = int_sub(arena, int_highest(arena, width, sign), range_max(arena, start, sign));
   Int room_below = int_sub(arena, range_min(arena, start, sign), int_lowest(arena, width, sign));
-  if (int_mul_overflows(arena, int_max(rise, fall, UNSIGNED), steps, UNSIGNED) ||
-      int_less(room_above, int_mul(arena, rise, steps), UNSIGNED) ||
-      int_less(room_below, int_mul(arena, fall, steps), UNSIGNED))
+  if (int_mul_overflows(arena, int_max(step.up, step.down, UNSIGNED), steps, UNSIGNED) ||
+      int_less(room_above, int_mul(arena, step.up, steps), UNSIGNED) ||
+      int_less(room_below, int_mul(arena, step.down, steps), UNSIGNED))
     return false;
   explain_flags(ctx, (Claim){.rule = &BY_MAXIMUM, .subject = rec, .detail = most},
                 flag_proved(sign, falling));

@@ -138,7 +138,7 @@ void knowledge_assert_guards(Knowledge *knowledge) {
         assert_guard(knowledge, knowledge->taken.items[i]->condition);
   knowledge->asserting = false;
   knowledge_allow_steps(knowledge);
-  knowledge->readings = (Map){0}; /* more of them may be exact now */
+  map_clear(&knowledge->readings); /* more of them may be exact now */
 }
 
 void knowledge_enter(Knowledge *knowledge, uint64_t leaves) {

@@ -153,6 +153,22 @@ void linear_assert(LinearSystem *system, const Form *lesser, Wide gap, const For
     add_inequality(system, &form);
 }
 
+void linear_confine(LinearSystem *system, const Form *form, Wide low, Wide high) {
+  if (form->count == 1 && form->terms[0].coefficient == 1) {
+    Atom *atom = form->terms[0].atom;
+    if (is_finite(low) && low - form->constant > atom->low)
+      atom->low = low - form->constant;
+    if (is_finite(high) && high - form->constant < atom->high)
+      atom->high = high - form->constant;
+    return;
+  }
+  Form ends[] = {form_constant(low), form_constant(high)};
+  if (is_finite(low))
+    linear_assert(system, &ends[0], 0, form);
+  if (is_finite(high))
+    linear_assert(system, form, 0, &ends[1]);
+}
+
 void linear_equate(LinearSystem *system, const Form *a, const Form *b) {
   linear_assert(system, a, 0, b);
   linear_assert(system, b, 0, a);

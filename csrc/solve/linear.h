@@ -59,6 +59,8 @@ bool form_add(Form *form, const Form *other, Wide factor);
 
 /* Notes that lesser + gap <= greater. */
 void linear_assert(LinearSystem *system, const Form *lesser, Wide gap, const Form *greater);
+/* Notes that low <= form <= high. Either may be infinite. */
+void linear_confine(LinearSystem *system, const Form *form, Wide low, Wide high);
 void linear_equate(LinearSystem *system, const Form *a, const Form *b);
 
 /* A lower bound of greater - lesser. The search looks for none below `wanted`, and stops as soon as

@@ -18,8 +18,11 @@ static void require_multiple(Arena *arena, Bounds *bounds, Int multiple) {
 
 /* Takes in what is known of a node that lies `offset` below. */
 static void inherit(Arena *arena, Bounds *bounds, const Bounds *other, Int offset) {
-  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
-    narrow(arena, bounds, range_offset(arena, other->range[sign], offset));
+  narrow(arena, bounds, range_offset(arena, other->range[UNSIGNED], offset));
+  if (!range_equal(other->range[UNSIGNED], other->range[SIGNED]))
+    narrow(arena, bounds, range_offset(arena, other->range[SIGNED], offset));
+  if (int_is_one(other->multiple))
+    return;
   uint32_t zeros = int_trailing_zeros(other->multiple);
   if (int_is_zero(offset))
     require_multiple(arena, bounds, other->multiple);
@@ -30,26 +33,31 @@ static void inherit(Arena *arena, Bounds *bounds, const Bounds *other, Int offse
 static const Bounds *get_refined(BoundsStore *store, const Expr *e) {
   Knowledge *knowledge = (Knowledge *)store;
   return e->leaves & knowledge->refined_leaves ? map_get(&knowledge->bounds, e)
-                                               : bounds_of(store->ctx, e);
+                                               : expr_bounds(store->ctx, e);
 }
 
-static void put_refined(BoundsStore *store, const Expr *e, const Bounds *computed) {
+static const Bounds *put_refined(BoundsStore *store, const Expr *e, const Bounds *computed) {
   Knowledge *knowledge = (Knowledge *)store;
   Arena *arena = &store->ctx->scratch;
   Bounds *bounds = arena_copy(arena, computed, sizeof *computed);
   for (uint32_t i = 0; i < knowledge->refinements.count; i++) {
     const Refinement *refinement = &knowledge->refinements.items[i];
     Int offset;
-    if (expr_constant_difference(store->ctx, e, refinement->e, &offset))
+    if (e->leaves == refinement->e->leaves &&
+        expr_constant_difference(store->ctx, e, refinement->e, &offset))
       inherit(arena, bounds, &refinement->bounds, offset);
   }
   for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
-    Range both = range_intersect(arena, bounds->range[sign], bounds->range[sign_other(sign)], sign);
-    bounds->range[sign] = range_of_multiples(arena, both, bounds->multiple, sign);
+    Range *range = &bounds->range[sign];
+    if (!range_equal(*range, bounds->range[sign_other(sign)]))
+      *range = range_intersect(arena, *range, bounds->range[sign_other(sign)], sign);
+    if (!int_is_one(bounds->multiple))
+      *range = range_of_multiples(arena, *range, bounds->multiple, sign);
   }
   if (range_is_single(arena, bounds->range[UNSIGNED]))
     bounds->multiple = bounds->range[UNSIGNED].low;
   map_put(arena, &knowledge->bounds, e, bounds);
+  return bounds;
 }
 
 void knowledge_open_bounds(Knowledge *knowledge) {
@@ -64,8 +72,7 @@ const Bounds *knowledge_bounds(Knowledge *knowledge, const Expr *e) {
 static Bounds *refinement_of(Knowledge *knowledge, const Expr *e) {
   Context *ctx = knowledge->store.ctx;
   knowledge->refined_leaves |= e->leaves;
-  if (knowledge->bounds.count)
-    knowledge->bounds = (Map){0};
+  map_clear(&knowledge->bounds);
   for (uint32_t i = 0; i < knowledge->refinements.count; i++)
     if (expr_same(knowledge->refinements.items[i].e, e))
       return &knowledge->refinements.items[i].bounds;

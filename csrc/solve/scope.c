@@ -65,7 +65,8 @@ static Visit find_finished(void *data, const Expr *e) {
 }
 
 const Expr *expr_at_scope(Context *ctx, const Expr *e, const Loop *scope) {
-  if (!expr_walk(ctx, e, find_finished, (void *)scope))
+  if (!(e->traits & (HAS_RECURRENCE | HAS_VARYING_SYMBOL)) ||
+      !expr_walk(ctx, e, find_finished, (void *)scope))
     return e;
   Scope state = {{.ctx = ctx, .enter = symbol_at_scope, .leave = node_at_scope}, scope, 0};
   return rewrite(&state.rewriter, e);
