@@ -288,7 +288,7 @@ static void count(Round *round) {
     expr_establish(ctx, counts.lessons.items[i], counts.lessons.items[i]->flags);
   counts.lessons = (ExprList){0};
   round->data->counts[false] = counts;
-  round->data->counts[true] = counts.whole.exact || counts.whole.never || !has_hope(round, &counts)
+  round->data->counts[true] = counts.whole.exact || counts.whole.never || !counts.wants_predicates
                                   ? counts
                                   : kept_counts(round, true);
   const Count *whole = &counts.whole;

@@ -216,9 +216,13 @@ Counts count_loop(Context *ctx, const Problem *problem) {
   const Guard *guards = guards_with(ctx, &ctx->scratch, problem->guards,
                                     predicates_union(ctx, &problem->assumed), NULL);
   uint32_t steps_left = ctx->limits.max_proof_steps;
-  Solver solver = {ctx, problem, problem->loop, knowledge_new(ctx, guards),
-                   .steps_left = &steps_left};
   Counts counts = {.exits = ARENA_ARRAY(&ctx->scratch, Count, problem->exit_count)};
+  Solver solver = {ctx,
+                   problem,
+                   problem->loop,
+                   knowledge_new(ctx, guards),
+                   .steps_left = &steps_left,
+                   .wants_predicates = &counts.wants_predicates};
   ExplainMark start = explain_mark(ctx);
   Limit whole = limit_never(&solver);
   uint64_t multiple = 0;

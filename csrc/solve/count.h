@@ -42,6 +42,7 @@ typedef struct Counts {
   Count *exits; /* for each: the count if it were the only one that is ever taken */
   /* Recurrences with flags that the count shows to hold on every iteration. */
   ExprList lessons;
+  bool wants_predicates; /* otherwise `assume` would change nothing */
 } Counts;
 
 /* The arrays of the result are in the context's scratch. */

@@ -8,8 +8,7 @@ static const Rule NARROW_COUNTER = {
 
 Limit count_widened(const Solver *solver, const Test *test) {
   Context *ctx = solver->ctx;
-  if (!solver->problem->assume)
-    return (Limit){0};
+
   ExprList predicates = {0};
   const Expr *sides[] = {test->left, test->right};
   for (int i = 0; i < 2; i++) {
@@ -18,7 +17,7 @@ Limit count_widened(const Solver *solver, const Test *test) {
                           : expr_as_recurrence(ctx, sides[i], solver->loop, &predicates);
     sides[i] = rec ? rec : sides[i];
   }
-  if (sides[0] == test->left && sides[1] == test->right)
+  if ((sides[0] == test->left && sides[1] == test->right) || !may_assume(solver))
     return (Limit){0};
   /* The wide counter is the real one only up to the count, so nothing after that is undefined. */
   Solver supposing = *solver;

@@ -47,6 +47,11 @@ bool limit_improve(Limit *best, Limit candidate) {
   return better;
 }
 
+bool may_assume(const Solver *solver) {
+  *solver->wants_predicates |= !solver->problem->assume;
+  return solver->problem->assume;
+}
+
 void limit_require(const Solver *solver, Limit *limit, const Expr *condition) {
   condition = simplify(solver->entry, condition);
   if (!expr_is_one(condition))
@@ -58,7 +63,7 @@ void limit_suppose(const Solver *solver, Limit *limit, const Expr *condition, Cl
   condition = simplify(solver->entry, condition);
   if (expr_is_one(condition))
     return;
-  if (solver->problem->assume && !expr_is_zero(condition)) {
+  if (!expr_is_zero(condition) && may_assume(solver)) {
     predicates_add(solver->ctx, &limit->predicates, condition);
     return;
   }

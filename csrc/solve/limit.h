@@ -34,6 +34,7 @@ typedef struct Solver {
   const void *place;
   uint32_t depth;
   uint32_t *steps_left;
+  bool *wants_predicates; /* set where one would have helped, and none was allowed */
 } Solver;
 
 /* The loop stays while `left comparison right`. The left side varies. */
@@ -73,6 +74,8 @@ static inline bool limit_is_final(const Limit *limit) {
 
 /* Keeps whichever knows more, and the first of equals. Returns whether that is the candidate. */
 bool limit_improve(Limit *best, Limit candidate);
+/* Asked where a predicate would help. */
+bool may_assume(const Solver *solver);
 /* Adds a condition without which the test never fails. */
 void limit_require(const Solver *solver, Limit *limit, const Expr *condition);
 /* Adds a condition that is only known to suffice: it is proved, or becomes a predicate. Otherwise
