@@ -266,6 +266,25 @@ static bool has_unfolded_step(const Round *round) {
   return false;
 }
 
+/* Whether an exit without a count could get one from the loop's maximum. Nothing helps one that
+ * reads opaque data. */
+static bool may_gain_from_maximum(const Round *round) {
+  const Problem *problem = &round->data->problem;
+  for (uint32_t i = 0; i < problem->exit_count; i++) {
+    const Count *count = &round->data->counts[false].exits[i];
+    const Expr *stay = problem->exits[i].stay;
+    const Expr *blocker = count->obstacle.subject;
+    if (!stay || count->exact)
+      continue;
+    const Variable *variable = blocker ? loop_variable(round->loop, blocker) : NULL;
+    if (!blocker || blocker->kind != EXPR_SYMBOL || (variable && variable->unfolded) ||
+        expr_walk(round->state->ctx, variable ? variable->next : stay, find_unfolded_cast,
+                  round->loop))
+      return true;
+  }
+  return false;
+}
+
 static Counts best_counts(Round *round) {
   Problem *problem = &round->data->problem;
   Counts counts = kept_counts(round, false);
@@ -340,7 +359,7 @@ void settle_loop(State *state, const IrLoop *origin) {
   read_loop(&round);
   count(&round);
   /* A bound lets casts fold, and that may give the exact count. */
-  if (loop->constant_max && !loop->count && has_hope(&round, &data->counts[false])) {
+  if (loop->constant_max && !loop->count && may_gain_from_maximum(&round)) {
     undo(&round, round.provisional);
     read_loop(&round);
     count(&round);
