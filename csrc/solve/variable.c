@@ -142,7 +142,8 @@ static const Expr *periodic(const Situation *situation) {
     const Expr *phase =
         phases.count < LONGEST_PERIOD ? expr_initial(ctx, state, situation->loop) : NULL;
     state = phase ? expr_stepped(ctx, state, situation->loop) : NULL;
-    if (!state)
+    /* No fold takes a choice or a bit count back to the symbol. */
+    if (!state || ((state->traits & HAS_EXTENDED_FORM) && !situation->variable->toggles))
       return NULL;
     list_push(ctx, &phases, phase);
   } while (state != symbol && !(situation->variable->toggles && phases.count == 2));
