@@ -1,7 +1,7 @@
 /* scev.Module: reading IR, and finding its functions. */
 #include <stdio.h>
 
-#include "bind/bind.h"
+#include "bind/call.h"
 
 IrModule *bind_check_module(lua_State *lua, int argument) {
   IrModule *module = luaL_checkudata(lua, argument, MODULE_CLASS);
@@ -32,8 +32,8 @@ static int finish_reading(lua_State *lua, IrModule *module, Slice name, Slice te
 }
 
 static int read_text(lua_State *lua) {
-  Slice text = bind_check_slice(lua, 1);
-  Slice name = slice_of(luaL_optstring(lua, 2, "<string>"));
+  Slice text = bind_check_text(lua, 1, "text");
+  Slice name = lua_isnoneornil(lua, 2) ? slice_of("<string>") : bind_check_text(lua, 2, "name");
   IrModule *module = push_module(lua);
   lua_pushvalue(lua, 1);
   lua_setiuservalue(lua, -2, MODULE_TEXT);
@@ -86,7 +86,7 @@ static int close_module(lua_State *lua) {
 
 static int find_function(lua_State *lua) {
   IrModule *module = bind_check_module(lua, 1);
-  const IrValue *global = ir_find_global(module, bind_check_slice(lua, 2));
+  const IrValue *global = ir_find_global(module, bind_check_text(lua, 2, "name"));
   const IrFunction *function = global ? global->global->function : NULL;
   if (function && function->blocks.count)
     bind_push_function(lua, 1, function);

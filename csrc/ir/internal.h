@@ -3,6 +3,7 @@
 #define SCEV_IR_INTERNAL_H
 
 #include "ir/ir.h"
+#include "ir/scan.h"
 #include "ir/table.h"
 
 /* One item of the data layout. Widths are in bits, and alignments in bytes. */
@@ -51,7 +52,14 @@ struct IrTables {
   Numbering *numbering;
 };
 
+/* A `!123` in a function, or a part of its text that was skipped and may hold some. */
+typedef struct Mention {
+  uint32_t id_or_start, end; /* the end is 0 for an id */
+} Mention;
+
 struct IrFunctionCache {
+  const Mention *mentions;
+  uint32_t mention_count;
   /* What the text calls `%i`, where it skips numbers; else empty. */
   Numbers written_numbers;
   /* Built on request. */
@@ -97,13 +105,23 @@ uint32_t ir_count_up_to(const Numbers *rising, uint32_t bound);
 /* Whether the name with `%` at this place in a function is a type's. */
 bool ir_mentions_type(const IrModule *module, const char *place);
 
-/* metadata.c */
+/* metadata.c. For an undefined node, these give NO_NODE and null. */
+enum { NO_NODE = UINT32_MAX };
+static inline uint32_t ir_metadata_index(const IrTables *tables, uint64_t id) {
+  if (id < tables->metadata.count &&
+      (!tables->misplaced_metadata.count || tables->metadata.items[id].id == id))
+    return (uint32_t)id;
+  const uint32_t *index =
+      id < UINT32_MAX ? map_get_word(&tables->misplaced_metadata, id + 1) : NULL;
+  return index ? *index : NO_NODE;
+}
+
 const MetadataNode *ir_metadata_node(const IrModule *module, uint64_t id);
-/* Finds the next `!123` that is in no string or comment, and moves `rest` past it. */
-bool ir_next_metadata_id(Slice *rest, uint64_t *id);
+/* Appends the number of each `!123` that is in no string or comment of a part of the text. */
+void ir_list_metadata_ids(const IrModule *module, Slice text, Arena *arena, Numbers *ids);
 
 /* numbering.c: what `opt` calls a node, or a call's attributes, when it prints the function. */
-uint32_t ir_metadata_slot(const IrFunction *function, const MetadataNode *node);
+uint32_t ir_metadata_slot(const IrFunction *function, uint32_t node);
 uint32_t ir_attribute_slot(const IrFunction *function, const IrValue *call);
 
 /* print.c */
@@ -132,32 +150,6 @@ static inline Slice ir_keep_for_lexer(Arena *arena, Slice text) {
 
 static inline Slice ir_text_between(const IrModule *module, uint32_t start, uint32_t end) {
   return (Slice){module->text.bytes + start, end - start};
-}
-
-static inline bool ir_starts_with(Slice text, const char *prefix) {
-  size_t length = strlen(prefix);
-  return text.length >= length && memcmp(text.bytes, prefix, length) == 0;
-}
-
-/* The first CR or LF, or else `limit`. A zero byte comes at or after the limit. */
-static inline const char *ir_line_end(const char *next, const char *limit) {
-  while ((next += strcspn(next, "\r\n")) < limit && !*next)
-    next++;
-  return next < limit ? next : limit;
-}
-
-/* From there to the start of the next line. */
-static inline const char *ir_next_line(const char *line_end) {
-  return line_end + 1 + (line_end[0] == '\r' && line_end[1] == '\n');
-}
-
-/* Its length, or 0. */
-static inline size_t ir_byte_order_mark(Slice text) {
-  return ir_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
-}
-
-static inline bool ir_is_digit(char character) {
-  return character >= '0' && character <= '9';
 }
 
 #endif

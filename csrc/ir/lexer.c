@@ -2,148 +2,164 @@
 
 #include "ir/internal.h"
 
-enum { SPACE = 1, DIGIT = 2, LETTER = 4, DASH = 8, DOLLAR = 16, MARK = 32 };
-enum { IN_NAME = DIGIT | LETTER | DASH | DOLLAR };
-
-static const unsigned char CLASSES[256] = {
-    [' '] = SPACE,  ['\t'] = SPACE, ['\n'] = SPACE,         ['\r'] = SPACE,
-    ['_'] = LETTER, ['.'] = LETTER, ['a' ... 'z'] = LETTER, ['A' ... 'Z'] = LETTER,
-    ['-'] = DASH,   ['$'] = DOLLAR, ['0' ... '9'] = DIGIT,  ['='] = MARK,
-    [','] = MARK,   ['*'] = MARK,   ['('] = MARK,           [')'] = MARK,
-    ['['] = MARK,   [']'] = MARK,   ['{'] = MARK,           ['}'] = MARK,
-    ['<'] = MARK,   ['>'] = MARK,   ['|'] = MARK,           ['^'] = MARK,
-    [':'] = MARK};
-
-static unsigned class_of(char character) {
-  return CLASSES[(unsigned char)character];
-}
-
-static const char *skip_class(const char *next, unsigned classes) {
-  while (class_of(*next) & classes)
-    next++;
-  return next;
-}
-
 static const char *find(const Lexer *lexer, const char *from, char wanted) {
   return memchr(from, wanted, (size_t)(lexer->limit - from));
 }
 
-static const char *scan_digits(Token *token, const char *next) {
-  const char *first = next;
-  uint64_t number = 0;
-  for (; ir_is_digit(*next); next++)
-    number = number * 10 + (uint64_t)(*next - '0');
-  enum { SAFE_DIGITS = 19 };
-  if (next - first > SAFE_DIGITS) {
-    for (number = 0; first < next; first++)
-      if (__builtin_mul_overflow(number, 10, &number) ||
-          __builtin_add_overflow(number, *first - '0', &number))
-        number = UINT64_MAX;
-  }
-  token->number = number;
+enum { SPACE = 1, PLAIN = 2, DOLLAR = 4, BACKSLASH = 8, IN_NAME = PLAIN | DOLLAR };
+
+static const unsigned char CLASSES[256] = {
+    [' '] = SPACE,         ['\t'] = SPACE,        ['\n'] = SPACE,        ['\r'] = SPACE,
+    ['a' ... 'z'] = PLAIN, ['A' ... 'Z'] = PLAIN, ['0' ... '9'] = PLAIN, ['_'] = PLAIN,
+    ['.'] = PLAIN,         ['-'] = PLAIN,         ['$'] = DOLLAR,        ['\\'] = BACKSLASH};
+
+static bool is_in(char character, unsigned classes) {
+  return CLASSES[(unsigned char)character] & classes;
+}
+
+static const char *skip_all(const char *next, unsigned classes) {
+  while (is_in(*next, classes))
+    next++;
   return next;
 }
 
-static void finish(Token *token, int kind, const char *end) {
-  token->kind = kind;
-  token->text.length = (size_t)(end - token->text.bytes);
+/* The same for classes that include PLAIN. */
+static inline const char *skip_name(const Lexer *lexer, const char *next, unsigned classes) {
+  for (int length = WINDOW_SIZE; length == WINDOW_SIZE && lexer->limit - next >= WINDOW_SIZE;) {
+    Window window = ir_window(next);
+    Matches plain = ir_between(window | ('a' - 'A'), 'a', 'z') | (window == '_') |
+                    (ir_between(window, '-', '9') ^ (window == '/'));
+    length = __builtin_ctz(~ir_match_bits(plain));
+    next += length;
+  }
+  return skip_all(next, classes);
 }
 
-static void scan_quoted(Lexer *lexer, int kind, const char *quote) {
+static void finish(Lexer *lexer, int kind, const char *first, const char *end) {
+  lexer->token.kind = kind;
+  lexer->token.text.bytes = first;
+  lexer->token.text.length = (size_t)(end - first);
+}
+
+static void scan_mark(Lexer *lexer, const char *first) {
+  finish(lexer, *first, first, first + 1);
+}
+
+static void scan_quoted(Lexer *lexer, int kind, const char *first, const char *quote) {
   const char *close = find(lexer, quote + 1, '"');
   lexer->token.form = NAME_SPECIAL;
   if (!close)
-    finish(&lexer->token, TOKEN_BAD, quote + 1);
+    finish(lexer, TOKEN_BAD, first, quote + 1);
   else if (kind == TOKEN_STRING && close[1] == ':')
-    finish(&lexer->token, TOKEN_LABEL, close + 2);
+    finish(lexer, TOKEN_LABEL, first, close + 2);
   else
-    finish(&lexer->token, kind, close + 1);
+    finish(lexer, kind, first, close + 1);
 }
 
-static void scan_name(Lexer *lexer, int kind, const char *first) {
-  Token *token = &lexer->token;
-  if (ir_is_digit(*first)) {
-    token->form = NAME_NUMBER;
-    finish(token, kind, scan_digits(token, first));
-  } else if (*first == '"') {
-    scan_quoted(lexer, kind, first);
+static void scan_string(Lexer *lexer, const char *first) {
+  scan_quoted(lexer, TOKEN_STRING, first, first);
+}
+
+/* At its sigil. */
+static inline void scan_name(Lexer *lexer, int kind, const char *first) {
+  if (ir_is_digit(first[1])) {
+    lexer->token.form = NAME_NUMBER;
+    finish(lexer, kind, first, ir_scan_digits(first + 1, &lexer->token.number));
+  } else if (first[1] == '"') {
+    scan_quoted(lexer, kind, first, first + 1);
   } else {
-    const char *end = skip_class(first, IN_NAME & ~DOLLAR);
-    token->form = NAME_PLAIN;
+    const char *end = skip_name(lexer, first + 1, PLAIN);
+    lexer->token.form = NAME_PLAIN;
     if (*end == '$') {
-      token->form = NAME_SPECIAL;
-      end = skip_class(end, IN_NAME);
+      lexer->token.form = NAME_SPECIAL;
+      end = skip_all(end, IN_NAME);
     }
-    finish(token, end == first ? TOKEN_BAD : kind, end);
+    finish(lexer, end == first + 1 ? TOKEN_BAD : kind, first, end);
   }
 }
 
-static void finish_label(Token *token, const char *colon) {
-  const char *first = token->text.bytes;
-  if (scan_digits(token, first) == colon)
-    token->form = NAME_NUMBER;
-  else if (ir_is_digit(*first) || memchr(first, '$', (size_t)(colon - first)))
-    token->form = NAME_SPECIAL;
+static void scan_local(Lexer *lexer, const char *first) {
+  scan_name(lexer, TOKEN_LOCAL, first);
+}
+
+static void scan_global(Lexer *lexer, const char *first) {
+  scan_name(lexer, TOKEN_GLOBAL, first);
+}
+
+static void finish_label(Lexer *lexer, const char *first, const char *colon) {
+  if (ir_scan_digits(first, &lexer->token.number) == colon)
+    lexer->token.form = NAME_NUMBER;
+  else if (ir_is_digit(*first) || skip_all(first, PLAIN) != colon)
+    lexer->token.form = NAME_SPECIAL;
   else
-    token->form = NAME_PLAIN;
-  finish(token, TOKEN_LABEL, colon + 1);
+    lexer->token.form = NAME_PLAIN;
+  finish(lexer, TOKEN_LABEL, first, colon + 1);
 }
 
-static void scan_word(Token *token, const char *first) {
-  const char *end = first + 1;
-  if (*first == 'i' && ir_is_digit(*end)) {
-    end = scan_digits(token, end);
-    if (!(class_of(*end) & IN_NAME) && *end != ':') {
-      finish(token, TOKEN_INTEGER_TYPE, end);
-      return;
-    }
-  }
-  end = skip_class(end, IN_NAME);
+static void scan_dollar(Lexer *lexer, const char *first) {
+  const char *end = skip_all(first, IN_NAME);
   if (*end == ':')
-    finish_label(token, end);
+    finish_label(lexer, first, end);
   else
-    finish(token, TOKEN_WORD, end);
+    scan_name(lexer, TOKEN_COMDAT, first);
 }
 
-static void scan_number(Token *token, const char *first) {
+static void scan_word(Lexer *lexer, const char *first) {
+  const char *end = skip_name(lexer, first + 1, IN_NAME);
+  if (*end == ':')
+    finish_label(lexer, first, end);
+  else
+    finish(lexer, TOKEN_WORD, first, end);
+}
+
+static void scan_type_or_word(Lexer *lexer, const char *first) {
+  const char *end = ir_scan_digits(first + 1, &lexer->token.number);
+  if (end > first + 1 && !is_in(*end, IN_NAME) && *end != ':')
+    finish(lexer, TOKEN_INTEGER_TYPE, first, end);
+  else
+    scan_word(lexer, first);
+}
+
+static void scan_number(Lexer *lexer, const char *first) {
   const char *digits = first + !ir_is_digit(*first);
-  const char *end = scan_digits(token, digits);
-  const char *word_end = skip_class(end, IN_NAME);
+  const char *end = ir_scan_digits(digits, &lexer->token.number);
+  const char *word_end = skip_all(end, IN_NAME);
   if (*word_end == ':' && *first != '+') {
-    finish_label(token, word_end);
+    finish_label(lexer, first, word_end);
   } else if (end == digits) {
-    finish(token, TOKEN_BAD, word_end);
+    finish(lexer, TOKEN_BAD, first, word_end);
   } else if (*end == '.' || (*end == 'x' && *first == '0')) {
     bool exponent = *word_end == '+' && (word_end[-1] == 'e' || word_end[-1] == 'E');
-    finish(token, TOKEN_FLOAT, exponent ? skip_class(word_end + 1, DIGIT) : word_end);
+    finish(lexer, TOKEN_FLOAT, first,
+           exponent ? ir_scan_digits(word_end + 1, &lexer->token.number) : word_end);
   } else {
-    finish(token, TOKEN_INTEGER, end);
+    finish(lexer, TOKEN_INTEGER, first, end);
   }
 }
 
-/* After `!` or `#`. */
-static void scan_reference(Token *token, const char *first, int numbered, int named) {
-  const char *end = first;
-  if (ir_is_digit(*first)) {
-    finish(token, numbered, scan_digits(token, first));
+/* At `!` or `#`. */
+static inline void scan_reference(Lexer *lexer, const char *first, int numbered, int named) {
+  if (ir_is_digit(first[1])) {
+    finish(lexer, numbered, first, ir_scan_digits(first + 1, &lexer->token.number));
     return;
   }
-  while (class_of(*end) & IN_NAME || *end == '\\')
-    end++;
-  finish(token, end == first ? first[-1] : named, end);
+  const char *end = skip_name(lexer, first + 1, IN_NAME | BACKSLASH);
+  finish(lexer, end == first + 1 ? *first : named, first, end);
 }
 
-static void scan_rare(Lexer *lexer, const char *first) {
-  Token *token = &lexer->token;
-  const char *end = skip_class(first, IN_NAME);
+static void scan_metadata(Lexer *lexer, const char *first) {
+  scan_reference(lexer, first, TOKEN_METADATA_ID, TOKEN_METADATA_NAME);
+}
+
+static void scan_group_or_record(Lexer *lexer, const char *first) {
+  scan_reference(lexer, first, TOKEN_GROUP, TOKEN_RECORD);
+}
+
+static void scan_other(Lexer *lexer, const char *first) {
   if (first >= lexer->limit)
-    finish(token, TOKEN_END, first);
-  else if (*first == '$' && *end == ':')
-    finish_label(token, end);
-  else if (*first == '$')
-    scan_name(lexer, TOKEN_COMDAT, first + 1);
+    finish(lexer, TOKEN_END, first, first);
   else
-    finish(token, TOKEN_BAD, first + 1);
+    finish(lexer, TOKEN_BAD, first, first + 1);
 }
 
 /* Returns `start` itself where no whole comment begins there. */
@@ -154,42 +170,42 @@ static const char *skip_comment(const Lexer *lexer, const char *start) {
   return end ? end + 2 : start;
 }
 
-static const char *skip_blanks(const Lexer *lexer, const char *next) {
-  for (;;) {
-    next = skip_class(next, SPACE);
-    if (*next != ';' && *next != '/')
-      return next;
-    const char *after = skip_comment(lexer, next);
-    if (after == next)
-      return next;
-    next = after;
-  }
+static void scan_after_spaces(Lexer *lexer, const char *first) {
+  const char *next = skip_all(first + 1, SPACE);
+  LEXER_SCANNERS[(unsigned char)*next](lexer, next);
 }
 
-void lexer_next(Lexer *lexer) {
-  Token *token = &lexer->token;
-  lexer->previous_end = token_end(token);
-  const char *first = token->text.bytes = skip_blanks(lexer, lexer->previous_end);
-  unsigned class = class_of(*first);
-  if (class & MARK)
-    finish(token, *first, first + 1);
-  else if (class & LETTER)
-    scan_word(token, first);
-  else if (*first == '%')
-    scan_name(lexer, TOKEN_LOCAL, first + 1);
-  else if (class & (DIGIT | DASH) || *first == '+')
-    scan_number(token, first);
-  else if (*first == '!')
-    scan_reference(token, first + 1, TOKEN_METADATA_ID, TOKEN_METADATA_NAME);
-  else if (*first == '#')
-    scan_reference(token, first + 1, TOKEN_GROUP, TOKEN_RECORD);
-  else if (*first == '@')
-    scan_name(lexer, TOKEN_GLOBAL, first + 1);
-  else if (*first == '"')
-    scan_quoted(lexer, TOKEN_STRING, first);
-  else
-    scan_rare(lexer, first);
+static void scan_after_comments(Lexer *lexer, const char *next) {
+  while (*next == ';' || *next == '/') {
+    const char *after = skip_comment(lexer, next);
+    if (after == next) {
+      scan_other(lexer, next);
+      return;
+    }
+    next = skip_all(after, SPACE);
+  }
+  LEXER_SCANNERS[(unsigned char)*next](lexer, next);
 }
+
+// clang-format off
+Scanner *const LEXER_SCANNERS[256] = {
+    [' '] = scan_after_spaces, ['\t'] = scan_after_spaces, ['\n'] = scan_after_spaces,
+    ['\r'] = scan_after_spaces, [';'] = scan_after_comments, ['/'] = scan_after_comments,
+
+    ['('] = scan_mark, [')'] = scan_mark, ['['] = scan_mark, [']'] = scan_mark, ['{'] = scan_mark,
+    ['}'] = scan_mark, ['<'] = scan_mark, ['>'] = scan_mark, ['='] = scan_mark, [','] = scan_mark,
+    ['*'] = scan_mark, ['|'] = scan_mark, ['^'] = scan_mark, [':'] = scan_mark,
+
+    ['a' ... 'h'] = scan_word, ['i'] = scan_type_or_word, ['j' ... 'z'] = scan_word,
+    ['A' ... 'Z'] = scan_word, ['_'] = scan_word, ['.'] = scan_word,
+    ['0' ... '9'] = scan_number, ['-'] = scan_number, ['+'] = scan_number,
+    ['%'] = scan_local, ['@'] = scan_global, ['$'] = scan_dollar, ['"'] = scan_string,
+    ['!'] = scan_metadata, ['#'] = scan_group_or_record,
+
+    [0 ... '\t' - 1] = scan_other, ['\v'] = scan_other, ['\f'] = scan_other,
+    ['\r' + 1 ... ' ' - 1] = scan_other, ['&'] = scan_other, ['\''] = scan_other,
+    ['?'] = scan_other, ['\\'] = scan_other, ['`'] = scan_other, ['~' ... 255] = scan_other};
+// clang-format on
 
 bool lexer_skip_brackets(Lexer *lexer) {
   size_t depth = 0;

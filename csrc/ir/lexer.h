@@ -42,10 +42,19 @@ typedef struct Lexer {
   const char *limit;
 } Lexer;
 
-void lexer_next(Lexer *lexer);
+/* Reads the token that begins at `first`. There is one for each first byte. */
+typedef void Scanner(Lexer *lexer, const char *first);
+extern Scanner *const LEXER_SCANNERS[256];
 
 static inline const char *token_end(const Token *token) {
   return token->text.bytes + token->text.length;
+}
+
+/* Inline, since each place in the grammar makes its own guess at the next token easy to predict. */
+static inline void lexer_next(Lexer *lexer) {
+  const char *first = lexer->previous_end = token_end(&lexer->token);
+  first += *first == ' ';
+  LEXER_SCANNERS[(unsigned char)*first](lexer, first);
 }
 
 /* Goes on with the first token at or after `place`. */
@@ -66,7 +75,13 @@ static inline bool token_spells(const Token *token, const char *text) {
 
 /* At an opening bracket: moves past the one that closes it. False, and no move, if none does. */
 bool lexer_skip_brackets(Lexer *lexer);
+
+Slice token_respelled(Arena *arena, const Token *token, char sigil);
+
 /* The name or label as LLVM prints it, with the given sigil. It may be a part of the token. */
-Slice token_name(Arena *arena, const Token *token, char sigil);
+static inline Slice token_name(Arena *arena, const Token *token, char sigil) {
+  bool as_written = token->kind != TOKEN_LABEL && token->form != NAME_SPECIAL;
+  return as_written ? token->text : token_respelled(arena, token, sigil);
+}
 
 #endif

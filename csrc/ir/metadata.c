@@ -3,47 +3,51 @@
 #include "ir/lexer.h"
 
 const MetadataNode *ir_metadata_node(const IrModule *module, uint64_t id) {
-  const IrTables *tables = module->tables;
-  if (id < tables->metadata.count && tables->metadata.items[id].id == id)
-    return &tables->metadata.items[id];
-  const uint32_t *index =
-      id < UINT32_MAX ? map_get_word(&tables->misplaced_metadata, id + 1) : NULL;
-  return index ? &tables->metadata.items[*index] : NULL;
+  uint32_t index = ir_metadata_index(module->tables, id);
+  return index == NO_NODE ? NULL : &module->tables->metadata.items[index];
 }
 
-/* The first `!`, `"` or `;`, or else `end`. Most text has none for long, so it takes eight bytes at
- * a time: subtracting one from a byte borrows only if it is zero. */
-static const char *find_mark(const char *next, const char *end) {
-  const uint64_t ones = UINT64_MAX / UINT8_MAX;
-  for (uint64_t word = 0; end - next >= (ptrdiff_t)sizeof word; next += sizeof word) {
-    memcpy(&word, next, sizeof word);
-    uint64_t borrows =
-        ((word ^ ones * '!') - ones) | ((word ^ ones * '"') - ones) | ((word ^ ones * ';') - ones);
-    if (borrows & ~word & ones << 7)
-      break;
+enum { STRETCH = 64 };
+
+/* A bit for each `!`, `"` or `;` in the stretch at `first`, of a text that goes on to `limit`. */
+static uint64_t marks_in_stretch(const char *first, const char *limit) {
+  char last_stretch[STRETCH];
+  if (limit - first < STRETCH)
+    first = memcpy(memset(last_stretch, 0, STRETCH), first, (size_t)(limit - first));
+  uint64_t marks = 0;
+#pragma GCC unroll 4
+  for (int i = 0; i < STRETCH; i += WINDOW_SIZE) {
+    Window window = ir_window(first + i);
+    marks |= (uint64_t)ir_match_bits(ir_between(window, '!', '"') | (window == ';')) << i;
   }
-  while (next < end && *next != '!' && *next != '"' && *next != ';')
-    next++;
-  return next;
+  return marks;
 }
 
-bool ir_next_metadata_id(Slice *rest, uint64_t *id) {
-  const char *end = rest->bytes + rest->length;
-  for (const char *next = find_mark(rest->bytes, end); next < end; next = find_mark(next, end)) {
-    char mark = *next++;
-    if (mark != '!') {
-      next = mark == '"' ? memchr(next, '"', (size_t)(end - next)) : ir_line_end(next, end);
-      if (!next || next == end)
+static const char *end_of_string_or_comment(const char *mark, const char *end) {
+  if (*mark == ';')
+    return ir_line_end(mark, end);
+  const char *close = memchr(mark + 1, '"', (size_t)(end - mark - 1));
+  return close ? close + 1 : end;
+}
+
+void ir_list_metadata_ids(const IrModule *module, Slice text, Arena *arena, Numbers *ids) {
+  const char *limit = module->text.bytes + module->text.length;
+  const char *end = text.bytes + text.length;
+  for (const char *next = text.bytes; next < end;) {
+    const char *first = next;
+    next = end - first > STRETCH ? first + STRETCH : end;
+    uint64_t marks = marks_in_stretch(first, limit) & UINT64_MAX >> (STRETCH - (next - first));
+    for (; marks; marks &= marks - 1) {
+      const char *mark = first + __builtin_ctzll(marks);
+      if (*mark != '!') {
+        next = end_of_string_or_comment(mark, end);
         break;
-      next++;
-    } else if (next < end && ir_is_digit(*next)) {
-      for (*id = 0; next < end && ir_is_digit(*next); next++)
-        *id = *id > UINT32_MAX ? *id : *id * 10 + (uint64_t)(*next - '0');
-      *rest = (Slice){next, (size_t)(end - next)};
-      return true;
+      }
+      uint64_t id = 0;
+      if (ir_scan_digits(mark + 1, &id) > mark + 1 && id < UINT32_MAX)
+        VECTOR_PUSH(arena, ids, (uint32_t)id);
     }
   }
-  return false;
 }
 
 /* The token after the first one that spells `key` between two places, or TOKEN_END. */
@@ -92,16 +96,23 @@ IrPlace ir_source_place(const IrValue *instruction) {
   return place_of_location(instruction->block->function->module, location);
 }
 
+static const MetadataNode *first_location_in(const IrModule *module, const MetadataNode *tuple) {
+  Lexer lexer = lexer_at(module->text, tuple->start);
+  for (; lexer.token.text.bytes < module->text.bytes + tuple->end; lexer_next(&lexer)) {
+    const MetadataNode *part = node_named(module, lexer.token);
+    if (part && ir_starts_with(ir_text_between(module, part->start, part->end), "!DILocation"))
+      return part;
+  }
+  return NULL;
+}
+
 /* A loop's own node lists where it begins and ends. Without one, the way into it tells. */
 IrPlace ir_loop_source_place(const IrLoop *loop) {
   IrModule *module = loop->header->function->module;
   const MetadataNode *node = attached(ir_terminator(loop->latches.items[0]), "!llvm.loop");
-  Slice rest = ir_text_between(module, node ? node->start : 0, node ? node->end : 0);
-  for (uint64_t id = 0; ir_next_metadata_id(&rest, &id);) {
-    const MetadataNode *part = ir_metadata_node(module, id);
-    if (part && ir_starts_with(ir_text_between(module, part->start, part->end), "!DILocation"))
-      return place_of_location(module, part);
-  }
+  const MetadataNode *location = node ? first_location_in(module, node) : NULL;
+  if (location)
+    return place_of_location(module, location);
   IrPlace place =
       ir_source_place(ir_terminator(loop->predecessor ? loop->predecessor : loop->header));
   for (uint32_t i = 0; !place.line && i < loop->header->instructions.count; i++)

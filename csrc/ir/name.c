@@ -33,8 +33,8 @@ Slice ir_unescape(Arena *arena, Slice escaped) {
 static bool needs_quotes(Slice name) {
   for (size_t i = 0; i < name.length; i++) {
     char byte = name.bytes[i];
-    bool letter = (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
-    if (!letter && byte != '-' && byte != '.' && byte != '_' && !(i && ir_is_digit(byte)))
+    if (!ir_is_letter(byte) && byte != '-' && byte != '.' && byte != '_' &&
+        !(i && ir_is_digit(byte)))
       return true;
   }
   return !name.length;
@@ -71,10 +71,8 @@ Slice ir_plain_name(Arena *arena, Slice name) {
   return unquote(arena, name);
 }
 
-Slice token_name(Arena *arena, const Token *token, char sigil) {
+Slice token_respelled(Arena *arena, const Token *token, char sigil) {
   bool label = token->kind == TOKEN_LABEL;
-  if (!label && token->form != NAME_SPECIAL)
-    return token->text;
   Slice inner = {token->text.bytes + !label, token->text.length - 1};
   if (token->form != NAME_SPECIAL) {
     char *bytes = arena_allocate(arena, inner.length + 1);

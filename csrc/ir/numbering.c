@@ -15,7 +15,7 @@ enum { MODULE_ROUND = UINT32_MAX };
 
 struct Numbering {
   NodeState *nodes;
-  Numbers children, pending;
+  Numbers children, roots, pending;
   uint32_t module_slots, next_slot, round;
   const IrFunction *metadata_of;
 
@@ -24,31 +24,39 @@ struct Numbering {
   Numbers call_slots; /* by the index of a value */
 };
 
-static void scan_children(IrModule *module, Numbering *numbering, uint32_t index) {
-  const MetadataNode *nodes = module->tables->metadata.items;
-  uint32_t first = numbering->children.count;
-  Slice rest = ir_text_between(module, nodes[index].start, nodes[index].end);
-  for (uint64_t id = 0; ir_next_metadata_id(&rest, &id);) {
-    const MetadataNode *child = ir_metadata_node(module, id);
-    if (child)
-      VECTOR_PUSH(&module->arena, &numbering->children, (uint32_t)(child - nodes));
-  }
-  numbering->nodes[index].first_child = first;
-  numbering->nodes[index].children = numbering->children.count - first;
-}
-
 static bool has_slot(const Numbering *numbering, uint32_t index) {
-  uint32_t round = numbering->nodes[index].round;
-  return round == numbering->round || round == MODULE_ROUND;
+  return numbering->nodes[index].round >= numbering->round;
 }
 
-static void number_from(IrModule *module, Numbering *numbering, uint64_t id) {
-  const MetadataNode *root = ir_metadata_node(module, id);
-  if (!root)
-    return;
+/* Turns the ids from `first` on into indexes, and drops those that never need a visit. */
+static void resolve_ids(const IrModule *module, const Numbering *numbering, Numbers *ids,
+                        uint32_t first) {
+  uint32_t kept = first;
+  for (uint32_t i = first; i < ids->count; i++) {
+    uint32_t index = ir_metadata_index(module->tables, ids->items[i]);
+    if (index != NO_NODE) {
+      ids->items[kept] = index;
+      kept += numbering->nodes[index].round != MODULE_ROUND;
+    }
+  }
+  ids->count = kept;
+}
+
+static void scan_children(IrModule *module, Numbering *numbering, uint32_t index) {
+  const MetadataNode *node = &module->tables->metadata.items[index];
+  Numbers *children = &numbering->children;
+  uint32_t first = children->count;
+  ir_list_metadata_ids(module, ir_text_between(module, node->start, node->end), &module->arena,
+                       children);
+  resolve_ids(module, numbering, children, first);
+  numbering->nodes[index].first_child = first;
+  numbering->nodes[index].children = children->count - first;
+}
+
+static void number_from(IrModule *module, Numbering *numbering, uint32_t root) {
   Numbers *pending = &numbering->pending;
   pending->count = 0;
-  VECTOR_PUSH(&module->arena, pending, (uint32_t)(root - module->tables->metadata.items));
+  VECTOR_PUSH(&module->arena, pending, root);
   while (pending->count) {
     uint32_t index = pending->items[--pending->count];
     NodeState *node = &numbering->nodes[index];
@@ -64,6 +72,14 @@ static void number_from(IrModule *module, Numbering *numbering, uint64_t id) {
       if (!has_slot(numbering, child))
         VECTOR_PUSH(&module->arena, pending, child);
     }
+  }
+}
+
+static void number_from_each(IrModule *module, Numbering *numbering, const Numbers *ids) {
+  for (uint32_t i = 0; i < ids->count; i++) {
+    uint32_t root = ir_metadata_index(module->tables, ids->items[i]);
+    if (root != NO_NODE && !has_slot(numbering, root))
+      number_from(module, numbering, root);
   }
 }
 
@@ -84,10 +100,8 @@ static Numbering *numbering_of(IrModule *module) {
   numbering->nodes = ARENA_ARRAY(&module->arena, NodeState, tables->metadata.count);
   VECTOR_PUSH(&module->arena, &numbering->children, 0);
   numbering->round = MODULE_ROUND;
-  for (uint32_t i = 0; i < tables->variable_metadata.count; i++)
-    number_from(module, numbering, tables->variable_metadata.items[i]);
-  for (uint32_t i = 0; i < tables->named_metadata.count; i++)
-    number_from(module, numbering, tables->named_metadata.items[i]);
+  number_from_each(module, numbering, &tables->variable_metadata);
+  number_from_each(module, numbering, &tables->named_metadata);
   numbering->module_slots = numbering->next_slot;
   numbering->round = 0;
   for (uint32_t i = 0; i < module->globals.count; i++) {
@@ -98,19 +112,31 @@ static Numbering *numbering_of(IrModule *module) {
   return tables->numbering = numbering;
 }
 
-uint32_t ir_metadata_slot(const IrFunction *function, const MetadataNode *node) {
+static void list_roots(const IrFunction *function, Numbers *roots) {
+  IrModule *module = function->module;
+  roots->count = 0;
+  for (uint32_t i = 0; i < function->cache->mention_count; i++) {
+    Mention mention = function->cache->mentions[i];
+    if (mention.end)
+      ir_list_metadata_ids(module, ir_text_between(module, mention.id_or_start, mention.end),
+                           &module->arena, roots);
+    else
+      VECTOR_PUSH(&module->arena, roots, mention.id_or_start);
+  }
+}
+
+uint32_t ir_metadata_slot(const IrFunction *function, uint32_t node) {
   IrModule *module = function->module;
   Numbering *numbering = numbering_of(module);
   if (numbering->metadata_of != function) {
     numbering->metadata_of = NULL;
     numbering->round++;
     numbering->next_slot = numbering->module_slots;
-    Slice rest = ir_text_between(module, function->value->start, function->value->end);
-    for (uint64_t id = 0; ir_next_metadata_id(&rest, &id);)
-      number_from(module, numbering, id);
+    list_roots(function, &numbering->roots);
+    number_from_each(module, numbering, &numbering->roots);
     numbering->metadata_of = function;
   }
-  return numbering->nodes[node - module->tables->metadata.items].slot;
+  return numbering->nodes[node].slot;
 }
 
 static void number_calls(const IrFunction *function, Numbering *numbering) {

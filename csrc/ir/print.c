@@ -67,7 +67,9 @@ static void print_phi(Text *text, const IrValue *phi) {
   text_slice(text, phi->type->name);
   text_char(text, ' ');
   for (uint32_t i = 0; i < phi->operand_count; i++) {
-    text_string(text, i ? ", [ " : "[ ");
+    if (i)
+      text_string(text, ", ");
+    text_string(text, "[ ");
     text_slice(text, phi->operands[i]->name);
     text_string(text, ", ");
     text_slice(text, phi->incoming[i]->name);
@@ -138,9 +140,9 @@ static void print_token(const Copier *copier) {
   const Token *token = &copier->lexer.token;
   IrModule *module = copier->function->module;
   const Numbers *written = &copier->function->cache->written_numbers;
-  const MetadataNode *node =
-      token->kind == TOKEN_METADATA_ID ? ir_metadata_node(module, token->number) : NULL;
-  if (node) {
+  uint32_t node =
+      token->kind == TOKEN_METADATA_ID ? ir_metadata_index(module->tables, token->number) : NO_NODE;
+  if (node != NO_NODE) {
     uint32_t slot = ir_metadata_slot(copier->function, node);
     text_char(copier->text, '!');
     text_unsigned(copier->text, slot);
@@ -197,11 +199,13 @@ static void print_arguments(Text *text, const IrValue *instruction) {
   text_char(text, '(');
   for (uint32_t i = 0; i < call->argument_count; i++) {
     Slice attributes = call->arguments[i]->text;
-    text_string(text, i ? ", " : "");
+    if (i)
+      text_string(text, ", ");
     text_slice(text, instruction->operands[i]->type->name);
-    text_string(text, attributes.length ? " " : "");
-    text_slice(text, attributes);
     text_char(text, ' ');
+    text_slice(text, attributes);
+    if (attributes.length)
+      text_char(text, ' ');
     text_slice(text, instruction->operands[i]->name);
   }
   if (instruction->flags & IR_MUSTTAIL && instruction->block->function->signature->variadic)
@@ -248,6 +252,39 @@ static void print_from_text(Text *text, const IrFunction *function, const IrValu
     copy_until(&copier, instruction->attachments);
 }
 
+/* Nearly all are `, !kind !123`, and only the number changes. Returns the end of one that is
+ * printed, or null if it is written in another way. */
+static const char *print_usual_attachment(Text *text, const IrFunction *function,
+                                          const char *start) {
+  if (start[0] != ',' || start[1] != ' ' || start[2] != '!' || !ir_is_letter(start[3]))
+    return NULL;
+  const char *space = start + 4;
+  while (ir_is_letter(*space) || *space == '.' || *space == '_')
+    space++;
+  if (space[0] != ' ' || space[1] != '!' || !ir_is_digit(space[2]))
+    return NULL;
+  uint64_t id = 0;
+  const char *end = ir_scan_digits(space + 2, &id);
+  uint32_t node = ir_metadata_index(function->module->tables, id);
+  if (node == NO_NODE)
+    return NULL;
+  text_slice(text, (Slice){start, (size_t)(space + 2 - start)});
+  text_unsigned(text, ir_metadata_slot(function, node));
+  return end;
+}
+
+static void print_attachments(Text *text, const IrFunction *function, const IrValue *instruction) {
+  Slice source = function->module->text;
+  for (size_t done = instruction->attachments; done < instruction->end;) {
+    const char *end = print_usual_attachment(text, function, source.bytes + done);
+    if (!end) {
+      copy_until(&(Copier){text, function, lexer_at(source, done), 0}, instruction->end);
+      return;
+    }
+    done = (size_t)(end - source.bytes);
+  }
+}
+
 void ir_print_instruction(Text *text, const IrFunction *function, const IrValue *instruction) {
   text_string(text, "  ");
   if (instruction->name.length) {
@@ -256,8 +293,6 @@ void ir_print_instruction(Text *text, const IrFunction *function, const IrValue 
   }
   if (!print_from_structure(text, instruction))
     print_from_text(text, function, instruction);
-  if (instruction->attachments != instruction->end) {
-    Copier copier = {text, function, lexer_at(function->module->text, instruction->attachments), 0};
-    copy_until(&copier, instruction->end);
-  }
+  if (instruction->attachments != instruction->end)
+    print_attachments(text, function, instruction);
 }

@@ -84,10 +84,10 @@ describe("a module", function()
   it("names a wrong argument", function()
     assert.error_matches(function()
       scev.read {}
-    end, "bad argument #1 to 'read'")
+    end, "bad argument 'text'")
     assert.error_matches(function()
       scev.load()
-    end, "bad argument #1 to 'load'")
+    end, "bad argument 'path'")
   end)
 
   it("says why a file cannot be read", function()

@@ -142,6 +142,29 @@ describe("the reader", function()
     )
   end)
 
+  it("numbers the nodes of debug records, but none in a string or a comment", function()
+    for padding = 0, 70 do
+      local gap = (" "):rep(padding)
+      local body = "#dbg_value(%s!5, !6) ; !7\n#dbg_value(!4)\n%%x = load i8, ptr %%p, !a !8 ,!b !7"
+      local nodes = '!4 = !{} !6 = !{} !7 = !{} !8 = !{} !9 = !{} !5 = !{%s!"; !7", !9}'
+      local line = printed(in_function(body:format(gap), nodes:format(gap)))[1]
+      assert.are.equal("%x = load i8, ptr %p, align 1, !a !4, !b !5", line)
+    end
+  end)
+
+  it("tells apart names of any length that differ in one place", function()
+    for length = 1, 40 do
+      local lines = {}
+      for place = 1, length do
+        local name = ("n"):rep(place - 1) .. "_" .. ("n"):rep(length - place)
+        lines[place] = ("%%%s = add i32 %%a, %d"):format(name, place)
+      end
+      local text = in_function(table.concat(lines, "\n"))
+      table.insert(lines, "ret void")
+      assert.are.same(lines, printed(text))
+    end
+  end)
+
   it("takes sizes from the triple where there is no data layout", function()
     local load = in_function "%x = load i64, ptr %p\n%y = load ptr, ptr %p"
     local function alignments(triple)

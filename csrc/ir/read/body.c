@@ -57,10 +57,11 @@ static _Noreturn void fail_use(Reader *reader, const char *place, Slice name, co
 static IrValue *claim_name(Reader *reader, const Token *token, const IrValue *model, Slice *name) {
   Scope *scope = &reader->scope;
   IrKey key = defining_key(reader, token, name);
-  IrValue *value = ir_table_get(&scope->values, key);
+  IrEntry *entry = ir_table_place(&reader->module->scratch, &scope->values, key);
+  IrValue *value = entry->item;
   if (!value) {
     value = arena_allocate(reader->arena, sizeof(IrValue));
-    ir_table_add(&reader->module->scratch, &scope->values, key, value);
+    ir_table_fill(&scope->values, entry, key, value);
     return value;
   }
   if (!is_pending(value))
@@ -107,12 +108,13 @@ const IrValue *read_value(Reader *reader, const IrType *type) {
 /* Until it is defined, a block has no function, and the place of its first use. */
 static IrBlock *find_block(Reader *reader, IrKey key, Slice name) {
   Scope *scope = &reader->scope;
-  IrBlock *block = ir_table_get(&scope->blocks, key);
+  IrEntry *entry = ir_table_place(&reader->module->scratch, &scope->blocks, key);
+  IrBlock *block = entry->item;
   if (!block) {
     block = ARENA_NEW(reader->arena, IrBlock);
     block->name = name;
     block->start = offset_of(reader, here(reader));
-    ir_table_add(&reader->module->scratch, &scope->blocks, key, block);
+    ir_table_fill(&scope->blocks, entry, key, block);
     scope->undefined_count++;
   }
   return block;
@@ -134,10 +136,10 @@ static IrBlock *define_block(Reader *reader) {
   IrBlock *block = find_block(reader, key, name);
   if (block->function)
     reader_fail(reader, here(reader), "%.*s is defined twice", SHOWN(name));
-  *block = (IrBlock){.name = name,
-                     .function = reader->scope.function,
-                     .index = reader->blocks.count,
-                     .start = offset_of(reader, here(reader))};
+  block->name = name;
+  block->function = reader->scope.function;
+  block->index = reader->blocks.count;
+  block->start = offset_of(reader, here(reader));
   reader->scope.undefined_count--;
   VECTOR_PUSH(reader->work, &reader->blocks, block);
   take(reader, TOKEN_LABEL);
@@ -154,8 +156,9 @@ static bool waits_for_size(const IrValue *instruction) {
   return instruction->alignment_log == ALIGNMENT_PENDING;
 }
 
-static const IrValue *read_instruction(Reader *reader, IrBlock *block) {
-  IrValue model = {.block = block, .start = offset_of(reader, here(reader))};
+static const IrValue *read_instruction(Reader *reader) {
+  IrValue model = reader->scope.blank;
+  model.start = offset_of(reader, here(reader));
   Token name = reader->lexer.token;
   bool named = take(reader, TOKEN_LOCAL);
   if (named)
@@ -171,8 +174,12 @@ static const IrValue *read_instruction(Reader *reader, IrBlock *block) {
   check_operation(reader, &model);
   IrValue *instruction = reader_define(reader, named ? &name : NULL, &model);
   instruction->attachments = offset_of(reader, reader->lexer.previous_end);
-  while (take(reader, ','))
-    read_attachment(reader, instruction);
+  while (at(reader, ',')) {
+    if (take_phrase(reader, ", !dbg ") || take_phrase(reader, ", !tbaa "))
+      skip_metadata(reader);
+    else if (take(reader, ','))
+      read_attachment(reader, instruction);
+  }
   instruction->end = offset_of(reader, reader->lexer.previous_end);
   if (ir_is_call(instruction))
     VECTOR_PUSH(reader->work, &reader->calls, instruction);
@@ -184,15 +191,16 @@ static const IrValue *read_instruction(Reader *reader, IrBlock *block) {
 static void read_block(Reader *reader) {
   IrBlock *block = define_block(reader);
   const IrValue *last = NULL;
+  reader->scope.blank.block = block;
   do {
     host_poll(reader->arena->host);
-    while (at(reader, TOKEN_RECORD))
-      skip_debug_record(reader);
+    if (at(reader, TOKEN_RECORD))
+      skip_debug_records(reader);
     if (at(reader, TOKEN_LABEL) || at(reader, '}'))
       reader_fail(reader, here(reader),
                   "the block %.*s must end with a terminator, such as br or ret",
                   SHOWN(block->name));
-    last = read_instruction(reader, block);
+    last = read_instruction(reader);
     if (last->opcode == IR_PHI && block->phi_count++ != block->instructions.count)
       reader_fail(reader, place_of(reader, last->start), "a phi must be at the start of its block");
     block->instructions.count++;
@@ -252,6 +260,9 @@ static void keep_lists(Reader *reader, IrFunction *function) {
     values += block->instructions.count;
   }
   function->cache = ARENA_NEW(arena, IrFunctionCache);
+  function->cache->mentions =
+      arena_copy(arena, reader->mentions.items, reader->mentions.count * sizeof(Mention));
+  function->cache->mention_count = reader->mentions.count;
   uint32_t count = reader->written_numbers.count;
   if (count != reader->scope.next_number)
     function->cache->written_numbers = (Numbers){

@@ -199,6 +199,7 @@ void read_function(Reader *reader) {
   bool has_body = at_word(reader, "define");
   IrGlobal *global = new_function(reader);
   IrFunction *function = (IrFunction *)global->function;
+  reader->mentions.count = 0;
   advance(reader);
   skip_attachments(reader);
   read_qualifiers(reader, global);

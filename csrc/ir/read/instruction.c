@@ -81,10 +81,12 @@ static void set_alignment(IrValue *instruction, uint64_t alignment) {
 }
 
 static void read_access_alignment(Reader *reader, IrValue *instruction) {
-  if (take_operand_comma(reader)) {
+  if (!take_phrase(reader, ", align ")) {
+    if (!take_operand_comma(reader))
+      return;
     expect_word(reader, "align");
-    set_alignment(instruction, read_alignment(reader));
   }
+  set_alignment(instruction, read_alignment(reader));
 }
 
 static void read_load_or_store(Reader *reader, IrValue *instruction) {

@@ -19,23 +19,32 @@ static void skip_node(Reader *reader) {
     reader_fail(reader, here(reader), "this bracket is never closed");
 }
 
+static void mention_text_since(Reader *reader, const char *start) {
+  Mention mention = {offset_of(reader, start), offset_of(reader, reader->lexer.previous_end)};
+  VECTOR_PUSH(reader->work, &reader->mentions, mention);
+}
+
 void skip_metadata(Reader *reader) {
+  const char *start = here(reader);
   if (at(reader, TOKEN_METADATA_ID)) {
+    uint64_t number = reader->lexer.token.number;
+    uint32_t id = number < UINT32_MAX ? (uint32_t)number : UINT32_MAX;
     /* Nodes are usually numbered without gaps, and then the highest number tells all. */
-    if (reader->lexer.token.number >= reader->metadata_needed)
-      reader->metadata_needed =
-          reader->lexer.token.number + (reader->lexer.token.number < UINT64_MAX);
+    if (id >= reader->metadata_needed)
+      reader->metadata_needed = (uint64_t)id + 1;
+    VECTOR_PUSH(reader->work, &reader->mentions, (Mention){id, 0});
     advance(reader);
-  } else if (at(reader, '!') && here(reader)[1] == '"') {
+  } else if (at(reader, '!') && start[1] == '"') {
     advance(reader);
     read_string(reader);
   } else {
     skip_node(reader);
+    mention_text_since(reader, start);
   }
 }
 
 /* As LLVM prints it, a record fills its line and ends with `!123)`. */
-void skip_debug_record(Reader *reader) {
+static void skip_record(Reader *reader) {
   const char *last = last_of_line(reader);
   if (last && *last == ')' && ir_is_digit(last[-1])) {
     const char *before = last - 1;
@@ -51,6 +60,15 @@ void skip_debug_record(Reader *reader) {
     reader_expected(reader, "'('");
   skip_arguments(reader);
   reader->long_lines = !last || here(reader) < last;
+}
+
+void skip_debug_records(Reader *reader) {
+  const char *start = here(reader);
+  while (at(reader, TOKEN_RECORD)) {
+    host_poll(reader->arena->host);
+    skip_record(reader);
+  }
+  mention_text_since(reader, start);
 }
 
 static bool is_meaningful(const Token *kind) {
@@ -108,9 +126,7 @@ void read_metadata_definition(Reader *reader) {
 }
 
 void reader_note_metadata(Reader *reader, const char *start, Numbers *ids) {
-  Slice rest = text_since(reader, start);
-  for (uint64_t id = 0; ir_next_metadata_id(&rest, &id);)
-    VECTOR_PUSH(reader->arena, ids, (uint32_t)id);
+  ir_list_metadata_ids(reader->module, text_since(reader, start), reader->arena, ids);
 }
 
 void read_named_metadata(Reader *reader) {

@@ -45,11 +45,9 @@ _Noreturn void reader_expected(Reader *reader, const char *what) {
   reader_fail(reader, here(reader), "expected %s, found '%.*s'", what, SHOWN(token->text));
 }
 
-void expect_word(Reader *reader, const char *word) {
+_Noreturn void reader_expected_word(Reader *reader, const char *word) {
   enum { LONGEST_WORD = 32 };
   char quoted[LONGEST_WORD];
-  if (take_word(reader, word))
-    return;
   (void)snprintf(quoted, sizeof quoted, "'%s'", word);
   reader_expected(reader, quoted);
 }
@@ -102,7 +100,10 @@ void skip_arguments(Reader *reader) {
 bool take_operand_comma(Reader *reader) {
   if (!at(reader, ','))
     return false;
-  if (here(reader)[1] == ' ' && here(reader)[2] == '!')
+  const char *next = here(reader) + 1 + (here(reader)[1] == ' ');
+  if (ir_is_letter(*next))
+    return take(reader, ',');
+  if (here(reader)[1] == ' ' && *next == '!')
     return false;
   Lexer before = reader->lexer;
   advance(reader);
@@ -110,18 +111,6 @@ bool take_operand_comma(Reader *reader) {
     return true;
   reader->lexer = before;
   return false;
-}
-
-IrKey reader_name_key(Reader *reader, char sigil, Slice *name) {
-  const Token *token = &reader->lexer.token;
-  if (token->form != NAME_NUMBER) {
-    *name = token_name(reader->arena, token, sigil);
-    return ir_key(*name);
-  }
-  if (token->number >= UINT32_MAX)
-    reader_fail(reader, here(reader), "the number in this name is too large");
-  *name = token->text;
-  return ir_number_key((uint32_t)token->number);
 }
 
 static void read_target(Reader *reader, Slice *triple) {

@@ -15,6 +15,8 @@
 /* The `alignment_log` of an instruction that gives none, until types are laid out. */
 enum { ALIGNMENT_PENDING = UINT8_MAX };
 
+enum { RECENT_INTEGERS = 512 };
+
 typedef VECTOR(const IrValue *) ValueStack;
 typedef VECTOR(const IrBlock *) BlockStack;
 
@@ -32,6 +34,7 @@ typedef struct Attachment {
 typedef struct Scope {
   IrFunction *function;
   IrTable values, blocks;
+  IrValue blank; /* what an instruction starts as: GCC copies it faster than it clears one */
   uint32_t undefined_count;
   uint32_t next_number; /* the least that the text may give to a value or a block */
 } Scope;
@@ -48,6 +51,7 @@ typedef struct Reader {
   bool has_layout;
   bool long_lines; /* a line of metadata has held more than one thing */
   Scope scope;
+  const IrValue *recent_integers[RECENT_INTEGERS]; /* by a hash of their width and value */
 
   /* Stacks, on which lists grow before they are copied to their final size. */
   ValueStack operands, values;
@@ -56,6 +60,7 @@ typedef struct Reader {
   VECTOR(const IrAttributes *) attributes;
   VECTOR(IrBundle) bundles;
   Numbers written_numbers;
+  VECTOR(Mention) mentions;
 
   /* What waits until the end. */
   ValueStack globals, calls, unsized;
@@ -72,6 +77,7 @@ _Noreturn void reader_fail(Reader *reader, const char *place, const char *format
     __attribute__((format(printf, 3, 4)));
 /* Says "expected <what>, found <the token>". */
 _Noreturn void reader_expected(Reader *reader, const char *what);
+_Noreturn void reader_expected_word(Reader *reader, const char *word);
 void reader_descend(Reader *reader);
 uint64_t read_number(Reader *reader, uint64_t most);
 uint64_t read_bracketed_number(Reader *reader);
@@ -82,8 +88,6 @@ Slice read_string(Reader *reader);
 /* Skips `(...)` if it is there. */
 void skip_arguments(Reader *reader);
 void skip_use_list_order(Reader *reader);
-/* The key of the name or label at hand; `name` gets its spelling, but for a numbered label. */
-IrKey reader_name_key(Reader *reader, char sigil, Slice *name);
 
 static inline const char *here(const Reader *reader) {
   return reader->lexer.token.text.bytes;
@@ -124,17 +128,40 @@ static inline bool take_word(Reader *reader, const char *word) {
   return at_word(reader, word) && take(reader, TOKEN_WORD);
 }
 
+/* Takes several tokens at once, if they are spelled just so. The phrase ends with a space. */
+static inline bool take_phrase(Reader *reader, const char *phrase) {
+  if (!ir_starts_with((Slice){here(reader), (size_t)(reader->lexer.limit - here(reader))}, phrase))
+    return false;
+  lexer_seek(&reader->lexer, here(reader) + strlen(phrase) - 1);
+  return true;
+}
+
 static inline void expect(Reader *reader, char mark) {
   if (!take(reader, mark))
     reader_expected(reader, (const char[]){'\'', mark, '\'', 0});
 }
 
-void expect_word(Reader *reader, const char *word);
+static inline void expect_word(Reader *reader, const char *word) {
+  if (!take_word(reader, word))
+    reader_expected_word(reader, word);
+}
 
 static inline const Keyword *keyword_here(const Reader *reader) {
-
   return at(reader, TOKEN_WORD) ? keyword_find(&reader->keywords, reader->lexer.token.text)
                                 : &NO_KEYWORD;
+}
+
+/* The key of the name at hand; `name` gets its spelling. */
+static inline IrKey reader_name_key(Reader *reader, char sigil, Slice *name) {
+  const Token *token = &reader->lexer.token;
+  if (token->form != NAME_NUMBER) {
+    *name = token_name(reader->arena, token, sigil);
+    return ir_key(*name);
+  }
+  if (token->number >= UINT32_MAX)
+    reader_fail(reader, here(reader), "the number in this name is too large");
+  *name = token->text;
+  return ir_number_key((uint32_t)token->number);
 }
 
 /* Takes a comma, unless the instruction's metadata follows it. */
@@ -187,7 +214,7 @@ void reader_finish_behaviour(IrBehaviour *behaviour);
 
 /* metadata.c */
 void skip_metadata(Reader *reader);
-void skip_debug_record(Reader *reader);
+void skip_debug_records(Reader *reader);
 /* One `!kind !node`. `value` is what it may say something about, or null. */
 void read_attachment(Reader *reader, IrValue *value);
 void read_metadata_definition(Reader *reader);

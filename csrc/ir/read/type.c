@@ -195,8 +195,25 @@ const IrType *read_type(Reader *reader) {
   }
 }
 
+/* Most types are an integer or `ptr` that is known already, with a value or a comma after it. */
+static const IrType *common_type_here(const Reader *reader) {
+  const Token *token = &reader->lexer.token;
+  const IrTables *tables = reader->module->tables;
+  if (token->kind == TOKEN_INTEGER_TYPE)
+    return token->number < COMMON_WIDTHS ? tables->integers[token->number] : NULL;
+  return at_word(reader, "ptr") ? tables->pointer : NULL;
+}
+
 const IrType *read_value_type(Reader *reader) {
   const char *place = here(reader);
+  const IrType *common = common_type_here(reader);
+  if (common) {
+    advance(reader);
+    reader->pointee = NULL;
+    if (!at(reader, '(') && !at(reader, '*') && !at_word(reader, "addrspace"))
+      return common;
+    lexer_seek(&reader->lexer, place);
+  }
   const IrType *type = read_type(reader);
   if (type->kind == IR_TYPE_VOID || type->kind == IR_TYPE_FUNCTION)
     reader_fail(reader, place, "no value has the type %.*s", SHOWN(type->name));
