@@ -67,6 +67,12 @@ describe("the command line", function()
     assert.not_matches("was read as", run("scev -", "define void @f() { nonsense }").stderr)
   end)
 
+  it("names UTF-16 as what is wrong with a report", function()
+    local result = shell.run("scev check --claims - examples/sum.ll", "\255\254P\0r\0")
+    assert.equal(1, result.status)
+    assert.matches("<stdin>: this text is in UTF%-16", result.stderr)
+  end)
+
   it("does not give a line of the IR as one of a C file", function()
     local inputs = require "scev.cli.inputs"
     assert.equal("a.ll:7", inputs.place("a.ll", 7))

@@ -26,7 +26,9 @@ function claims.read(path, files)
     console.wrong_usage "--claims goes with one file, and only one of the two can be standard input"
   end
   local text, message = inputs.text(path)
-  if text and not next(require("scev.check.claims").sections(text)) then
+  if text and (text:find "^\255\254" or text:find "^\254\255") then
+    message = inputs.name(path) .. ": this text is in UTF-16; save it as UTF-8"
+  elseif text and not next(require("scev.check.claims").sections(text)) then
     local hint = "%s: no function's analysis is in it; opt writes that to standard error"
     message = hint:format(inputs.name(path))
   end

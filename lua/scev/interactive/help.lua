@@ -47,7 +47,12 @@ end
 local function heading(title, text)
   local lines = { title }
   if #text > 0 then
-    add_wrapped(lines, "", table.concat(text, " "), 0)
+    add_wrapped(
+      lines,
+      "",
+      (table.concat(text, " "):gsub("%[([^]]*)%]%(([%w.#-]+%.md)[^)]*%)", "%1 (docs/%2)")),
+      0
+    )
   end
   return lines
 end

@@ -100,7 +100,7 @@ function View:overflows(operation, a, b, reading) end
 --- The owner of a family of expressions. Constructors take their operands one by one, or in a table
 --- that may also have a `type`.
 ---@class scev.Context: scev.View
----@field limits scev.Limits
+---@field limits scev.Limits a copy, with every limit
 local Context = {}
 
 --- Declares an opaque value, or gives the one that was declared alike before.
@@ -265,8 +265,8 @@ function Context:close() end
 ---@class scev.Step
 ---@field rule string its name
 ---@field sentence string which may speak of {subject}, {result}, {detail} and {place}
----@field subject? scev.Expr
----@field result? scev.Expr
----@field detail? scev.Expr
----@field place? scev.Instruction
----@field premises scev.Step[]
+---@field subject? scev.Expr what it was applied to
+---@field result? scev.Expr what it gave
+---@field detail? scev.Expr whatever else its sentence names
+---@field place? scev.Instruction that it rests on
+---@field premises scev.Step[] the steps that it needed

@@ -127,7 +127,7 @@ function Expr:delinearize(element_size, options) end
 --- The subscripts times their dimensions' strides add up to the offset. That each lies within its
 --- size is not implied.
 ---@class scev.Shape
----@field base? scev.Expr
+---@field base? scev.Expr the pointer that the offset is from; nil for an integer
 ---@field element_size integer
 ---@field sizes scev.Expr[] of all dimensions but the first, which is not known
 ---@field subscripts scev.Expr[] the outermost first

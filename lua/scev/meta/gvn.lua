@@ -8,11 +8,11 @@
 ---@class scev.GvnCounts
 ---@field instructions integer before
 ---@field removed integer the sum of the next three
----@field redundant integer
+---@field redundant integer replaced by a leader
 ---@field unreachable integer
----@field unused integer
+---@field unused integer without a user or a side effect
 ---@field new_phis integer operations that became phis
----@field sweeps integer
+---@field sweeps integer passes over the touched instructions
 ---@field limited boolean whether the effort ran out, so that loops were taken at face value
 
 ---@class scev.GvnPredicate
@@ -29,7 +29,7 @@
 ---@field constant boolean
 ---@field leader? string itself, or the value or constant that stands in for it
 ---@field fate "kept"|"redundant"|"unused"|"new phi"
----@field new_phi? string
+---@field new_phi? string the phi that it became
 ---@field rule? string nil if it is just what its instruction says
 ---@field inputs string[] the values that its evaluation read
 ---@field predicates scev.GvnPredicate[]

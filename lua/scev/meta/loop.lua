@@ -71,9 +71,9 @@ function Loop:safe_iterations(check) end
 ---@class scev.Count
 ---@field context scev.Context
 ---@field loop scev.Loop
----@field exact? scev.Expr
+---@field exact? scev.Expr the count itself
 ---@field max? scev.Expr a constant
----@field symbolic_max? scev.Expr
+---@field symbolic_max? scev.Expr a bound that may be a formula
 ---@field max_or_zero boolean whether the count is `max` or else 0
 ---@field multiple scev.Number what divides the number of trips
 ---@field never boolean whether it provably never ends
