@@ -34,7 +34,10 @@ static void *reallocate(void *data, void *block, size_t old_size, size_t new_siz
 static int starve(lua_State *lua) {
   Memory *memory = lua_touserdata(lua, lua_upvalueindex(1));
   *memory = (Memory){memory->live_bytes, luaL_checkinteger(lua, 1), .refusing = true};
+  /* Lua drops a finaliser that it has no memory to call. Emergency collections call none. */
+  lua_gc(lua, LUA_GCSTOP);
   bool finished = lua_pcall(lua, 0, 1, 0) == LUA_OK;
+  lua_gc(lua, LUA_GCRESTART);
   memory->refusing = false;
   lua_pushboolean(lua, memory->refused);
   lua_pushboolean(lua, finished);
