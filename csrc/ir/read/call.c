@@ -70,24 +70,7 @@ static void read_bundles(Reader *reader, IrCall *call) {
       arena_copy(reader->arena, reader->bundles.items, call->bundle_count * sizeof(IrBundle));
 }
 
-static bool is_signature_of_arguments(const Reader *reader, const IrType *signature,
-                                      const IrType *result) {
-  if (signature->element != result || signature->variadic ||
-      signature->count != reader->operands.count)
-    return false;
-  for (uint32_t i = 0; i < reader->operands.count; i++)
-    if (signature->fields[i] != reader->operands.items[i]->type)
-      return false;
-  return true;
-}
-
-static const IrType *signature_of_arguments(Reader *reader, const IrValue *callee,
-                                            const IrType *result) {
-  const IrFunction *function =
-      callee->kind == IR_GLOBAL && callee->global ? callee->global->function : NULL;
-  if (function && function->signature &&
-      is_signature_of_arguments(reader, function->signature, result))
-    return function->signature;
+static const IrType *signature_of_arguments(Reader *reader, const IrType *result) {
   for (uint32_t i = 0; i < reader->operands.count; i++)
     VECTOR_PUSH(reader->work, &reader->fields, reader->operands.items[i]->type);
   return reader_function_type(reader, result, 0, false);
@@ -123,7 +106,7 @@ void read_call(Reader *reader, IrValue *instruction) {
   const IrValue *callee = read_value(reader, ir_pointer_type(module, space));
   read_arguments(reader, call);
   if (!call->signature)
-    call->signature = signature_of_arguments(reader, callee, type);
+    call->signature = signature_of_arguments(reader, type);
   instruction->call = call;
   instruction->type = call->signature->element;
   reader_check_attributes(reader, call->result, instruction->type,

@@ -50,13 +50,9 @@ static const IrValue *read_integer(Reader *reader, const IrType *type) {
   if (is_canonical(&token, type->width)) {
     uint64_t word = token.text.bytes[0] == '-' ? -token.number : token.number;
     Int integer = {.width = type->width, .word = word & UINT64_MAX >> (64 - type->width)};
-    const IrValue **recent =
-        &reader->recent_integers[hash_mix(type->width, word << 7) % RECENT_INTEGERS];
-    if (!*recent || (*recent)->type != type || (*recent)->integer.word != integer.word)
-      *recent = ir_intern_constant(
-          reader->module,
-          &(IrValue){.kind = IR_INTEGER, .type = type, .name = token.text, .integer = integer});
-    return *recent;
+    return ir_intern_constant(
+        reader->module,
+        &(IrValue){.kind = IR_INTEGER, .type = type, .name = token.text, .integer = integer});
   }
   if (type->width > INT_WIDTH_LIMIT)
     return opaque_since(reader, token.text.bytes, type);

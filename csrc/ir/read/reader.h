@@ -15,8 +15,6 @@
 /* The `alignment_log` of an instruction that gives none, until types are laid out. */
 enum { ALIGNMENT_PENDING = UINT8_MAX };
 
-enum { RECENT_INTEGERS = 512 };
-
 typedef VECTOR(const IrValue *) ValueStack;
 typedef VECTOR(const IrBlock *) BlockStack;
 
@@ -51,7 +49,6 @@ typedef struct Reader {
   bool has_layout;
   bool long_lines; /* a line of metadata has held more than one thing */
   Scope scope;
-  const IrValue *recent_integers[RECENT_INTEGERS]; /* by a hash of their width and value */
 
   /* Stacks, on which lists grow before they are copied to their final size. */
   ValueStack operands, values;
