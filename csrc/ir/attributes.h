@@ -12,8 +12,7 @@ enum {
   IR_NOALIAS = 1 << 3,
   IR_BYVAL = 1 << 4, /* also inalloca and preallocated: the callee has a copy of its own */
   IR_NOCAPTURE = 1 << 5,
-  IR_NO_READS = 1 << 6, /* through this pointer */
-  IR_NO_WRITES = 1 << 7
+  IR_NO_WRITES = 1 << 6 /* through this pointer */
 };
 
 /* Of an argument or a result. Zero means that nothing is promised. */
@@ -40,10 +39,7 @@ enum {
   IR_NULL_POINTER_IS_VALID = 1 << 7,
   IR_SPECULATABLE = 1 << 8,
   IR_RETURNS_TWICE = 1 << 9,
-  IR_OPTNONE = 1 << 10,
-  IR_STRICTFP = 1 << 11,
-  IR_PRESPLIT_COROUTINE = 1 << 12,
-  IR_NOBUILTIN = 1 << 13
+  IR_PRESPLIT_COROUTINE = 1 << 10
 };
 
 /* Memory effects: reading and writing, for each of three kinds of memory. */
@@ -54,6 +50,9 @@ enum {
   IR_WRITES_INACCESSIBLE = 1 << 3,
   IR_READS_OTHER = 1 << 4,
   IR_WRITES_OTHER = 1 << 5,
+  IR_ON_ARGUMENTS = IR_READS_ARGUMENTS | IR_WRITES_ARGUMENTS,
+  IR_ON_INACCESSIBLE = IR_READS_INACCESSIBLE | IR_WRITES_INACCESSIBLE,
+  IR_ON_OTHER = IR_READS_OTHER | IR_WRITES_OTHER,
   IR_READS = IR_READS_ARGUMENTS | IR_READS_INACCESSIBLE | IR_READS_OTHER,
   IR_WRITES = IR_READS << 1,
   IR_ANY_EFFECT = IR_READS | IR_WRITES

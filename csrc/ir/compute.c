@@ -1,4 +1,4 @@
-#include "ir/compute.h"
+#include "ir/internal.h"
 
 static bool is_held(const IrType *type) {
   type = ir_scalar_type(type);
@@ -108,7 +108,8 @@ static IrComputed compute_cast(Arena *arena, const IrValue *cast, Int a, Int *re
                    (cast->flags & IR_NSW && int_needed_bits(a, SIGNED) > width));
 }
 
-/* The unsigned and the signed one of each pair follow each other. */
+_Static_assert(IR_SCMP - IR_UMIN == 17, "the signed twin of each pair follows the unsigned one");
+
 static Sign sign_of(IrIntrinsic intrinsic) {
   return (intrinsic - IR_UMIN) % 2 ? SIGNED : UNSIGNED;
 }
@@ -141,9 +142,7 @@ static Int reverse(Arena *arena, Int a, uint32_t group) {
     uint32_t to = a.width - group - from / group * group + from % group;
     limbs[to / INT_WORD_BITS] |= (uint64_t)int_bit(a, from) << to % INT_WORD_BITS;
   }
-  if (a.width > INT_WORD_BITS)
-    return (Int){.width = a.width, .limbs = limbs};
-  return (Int){.width = a.width, .word = limbs[0]};
+  return ir_integer_of_limbs(a.width, limbs);
 }
 
 static Int funnel_shift(Arena *arena, const Int *operands, bool left) {

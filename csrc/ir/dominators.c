@@ -130,7 +130,6 @@ static void number_tree(Arena *arena, const IrBlocks *order) {
     IrBlocks *siblings = &parent->dominated;
     const IrBlock *elder = siblings->count ? siblings->items[siblings->count - 1] : NULL;
     block->tree_index = elder ? elder->tree_index + elder->tree_size : parent->tree_index + 1;
-    block->dominator_depth = parent->dominator_depth + 1;
     ir_add_block(siblings, block);
   }
 }

@@ -1,5 +1,13 @@
 #include "ir/edits.h"
 
+/* A copy with a zero byte after it. */
+static Slice keep_for_lexer(Arena *arena, Slice text) {
+  char *bytes = arena_zeroed(arena, text.length + 1);
+  if (text.length)
+    memcpy(bytes, text.bytes, text.length);
+  return (Slice){bytes, text.length};
+}
+
 IrEdits *ir_edits_new(Arena *arena, IrModule *module) {
   IrEdits *edits = ARENA_NEW(arena, IrEdits);
   *edits = (IrEdits){.arena = arena,
@@ -27,7 +35,7 @@ static ValueEdits *edits_of(IrEdits *edits, const IrValue *value) {
 
 void ir_replace_uses(IrEdits *edits, const IrValue *value, Slice operand) {
   if (!slice_equal(operand, value->name))
-    edits_of(edits, value)->replacement = ir_keep_for_lexer(edits->arena, operand);
+    edits_of(edits, value)->replacement = keep_for_lexer(edits->arena, operand);
 }
 
 void ir_delete(IrEdits *edits, const IrValue *instruction) {
@@ -35,7 +43,7 @@ void ir_delete(IrEdits *edits, const IrValue *instruction) {
 }
 
 void ir_rewrite(IrEdits *edits, const IrValue *instruction, Slice lines) {
-  edits_of(edits, instruction)->rewritten = ir_keep_for_lexer(edits->arena, lines);
+  edits_of(edits, instruction)->rewritten = keep_for_lexer(edits->arena, lines);
 }
 
 void ir_drop_flags(IrEdits *edits, const IrValue *instruction, uint32_t flags) {
@@ -59,7 +67,7 @@ void ir_drop_result_attributes(IrEdits *edits, const IrValue *call) {
 
 void ir_replace_operand(IrEdits *edits, const IrValue *instruction, const IrValue *value,
                         Slice operand) {
-  Slice kept = ir_keep_for_lexer(edits->arena, operand);
+  Slice kept = keep_for_lexer(edits->arena, operand);
   map_put(edits->arena, &edits_of(edits, instruction)->operands, value,
           arena_copy(edits->arena, &kept, sizeof kept));
 }

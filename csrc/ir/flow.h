@@ -43,7 +43,6 @@ struct IrBlock {
   uint32_t order;           /* in the function's `reverse_postorder` */
   const IrBlock *dominator; /* the immediate one; null for the entry */
   IrBlocks dominated;       /* its children in the dominator tree, in reverse postorder */
-  uint32_t dominator_depth;
   /* Its number in a preorder of the dominator tree, and the size of its subtree. */
   uint32_t tree_index, tree_size;
   const IrLoop *loop; /* the innermost one, or null */

@@ -99,11 +99,11 @@ IrIntrinsic ir_intrinsic_with_signature(IrIntrinsic intrinsic, const IrType *sig
 void ir_find_dominators(IrFunction *function);
 const IrBlock *ir_find_loops(IrFunction *function);
 
-/* lookup.c: how many of the numbers are at most the bound. */
-uint32_t ir_count_up_to(const Numbers *rising, uint32_t bound);
-
+/* place.c */
 /* Whether the name with `%` at this place in a function is a type's. */
 bool ir_mentions_type(const IrModule *module, const char *place);
+/* The number that `%written` is printed with, in a function whose text skips some. */
+uint32_t ir_printed_number(const IrFunction *function, uint64_t written);
 
 /* metadata.c. For an undefined node, these give NO_NODE and null. */
 enum { NO_NODE = UINT32_MAX };
@@ -140,12 +140,22 @@ static inline void ir_add_block(IrBlocks *list, const IrBlock *block) {
   list->items[list->count++] = block;
 }
 
-/* A copy with a zero byte after it. */
-static inline Slice ir_keep_for_lexer(Arena *arena, Slice text) {
-  char *bytes = arena_zeroed(arena, text.length + 1);
-  if (text.length)
-    memcpy(bytes, text.bytes, text.length);
-  return (Slice){bytes, text.length};
+/* A wide one refers to the limbs. */
+static inline Int ir_integer_of_limbs(uint32_t width, const uint64_t *limbs) {
+  return width > INT_WORD_BITS ? (Int){.width = width, .limbs = limbs}
+                               : (Int){.width = width, .word = limbs[0]};
+}
+
+/* The byte with that significance. */
+static inline uint8_t ir_byte_of(Int integer, uint64_t index) {
+  uint64_t word = int_is_wide(integer) ? integer.limbs[index / 8] : integer.word;
+  return (uint8_t)(word >> index % 8 * 8);
+}
+
+/* Where in memory the byte with that significance lies, in a number of that size; and the reverse.
+ */
+static inline uint64_t ir_byte_position(const IrModule *module, uint64_t index, uint64_t size) {
+  return module->big_endian ? size - 1 - index : index;
 }
 
 static inline Slice ir_text_between(const IrModule *module, uint32_t start, uint32_t end) {

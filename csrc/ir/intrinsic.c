@@ -81,9 +81,8 @@ static const Description KNOWN[] = {
 static const char OTHER_PURE[] =
     "canonicalize ceil copysign cos exp exp2 fabs floor fma fmuladd fptosi.sat fptoui.sat "
     "get.active.lane.mask is.constant is.fpclass llrint llround log log10 log2 lrint lround "
-    "maximum "
-    "maxnum minimum minnum nearbyint objectsize pow powi rint round roundeven sin sqrt stepvector "
-    "trunc vector.extract vector.insert vector.reduce vector.reverse ";
+    "maximum maxnum minimum minnum nearbyint objectsize pow powi rint round roundeven sin sqrt "
+    "stepvector trunc vector.extract vector.insert vector.reduce vector.reverse ";
 
 static const char PREFIX[] = "@llvm.";
 
@@ -98,17 +97,13 @@ static bool has_stem(Slice name, const char *stem, size_t length) {
 }
 
 static void set_nature(IrBehaviour *behaviour, Nature nature) {
-  enum {
-    TAME = IR_NOUNWIND | IR_WILLRETURN | IR_NOFREE | IR_NOSYNC,
-    HIDDEN = IR_READS_INACCESSIBLE | IR_WRITES_INACCESSIBLE
-  };
+  enum { TAME = IR_NOUNWIND | IR_WILLRETURN | IR_NOFREE | IR_NOSYNC };
   static const IrBehaviour NATURES[] = {
       [PURE] = {.flags = TAME | IR_SPECULATABLE},
       [OPAQUE_VALUE] = {.flags = TAME},
-      [MARKER] = {.flags = TAME, .effects = HIDDEN},
-      [ON_ARGUMENTS] = {.flags = TAME & ~IR_NOSYNC,
-                        .effects = IR_READS_ARGUMENTS | IR_WRITES_ARGUMENTS},
-      [ENDS_PROGRAM] = {.flags = IR_NOUNWIND | IR_NORETURN, .effects = HIDDEN},
+      [MARKER] = {.flags = TAME, .effects = IR_ON_INACCESSIBLE},
+      [ON_ARGUMENTS] = {.flags = TAME & ~IR_NOSYNC, .effects = IR_ON_ARGUMENTS},
+      [ENDS_PROGRAM] = {.flags = IR_NOUNWIND | IR_NORETURN, .effects = IR_ON_INACCESSIBLE},
       [MAY_DEOPTIMIZE] = {.effects = IR_ANY_EFFECT}};
   behaviour->flags = NATURES[nature].flags;
   behaviour->effects = NATURES[nature].effects;

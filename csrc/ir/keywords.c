@@ -11,23 +11,20 @@ static const Keyword OPCODES[] = {{"", KEYWORD_NONE, 0},
 };
 
 /* In the order of printing, where one that includes others comes before them. */
-static const Keyword FLAGS[] = {{"fast", KEYWORD_FLAG, IR_FAST_MATH},
-                                {"reassoc", KEYWORD_FLAG, IR_REASSOC},
-                                {"nnan", KEYWORD_FLAG, IR_NNAN},
-                                {"ninf", KEYWORD_FLAG, IR_NINF},
-                                {"nsz", KEYWORD_FLAG, IR_NSZ},
-                                {"arcp", KEYWORD_FLAG, IR_ARCP},
-                                {"contract", KEYWORD_FLAG, IR_CONTRACT},
-                                {"afn", KEYWORD_FLAG, IR_AFN},
-                                {"inbounds", KEYWORD_FLAG, IR_INBOUNDS | IR_NUSW},
-                                {"nusw", KEYWORD_FLAG, IR_NUSW},
-                                {"nuw", KEYWORD_FLAG, IR_NUW},
-                                {"nsw", KEYWORD_FLAG, IR_NSW},
-                                {"exact", KEYWORD_FLAG, IR_EXACT},
-                                {"disjoint", KEYWORD_FLAG, IR_DISJOINT},
-                                {"nneg", KEYWORD_FLAG, IR_NNEG},
-                                {"samesign", KEYWORD_FLAG, IR_SAMESIGN},
-                                {"volatile", KEYWORD_FLAG, IR_VOLATILE}};
+static const Keyword FAST_MATH_FLAGS[] = {
+    {"fast", KEYWORD_FLAG, IR_FAST_MATH},    {"reassoc", KEYWORD_FLAG, IR_REASSOC},
+    {"nnan", KEYWORD_FLAG, IR_NNAN},         {"ninf", KEYWORD_FLAG, IR_NINF},
+    {"nsz", KEYWORD_FLAG, IR_NSZ},           {"arcp", KEYWORD_FLAG, IR_ARCP},
+    {"contract", KEYWORD_FLAG, IR_CONTRACT}, {"afn", KEYWORD_FLAG, IR_AFN}};
+static const Keyword OTHER_FLAGS[] = {{"inbounds", KEYWORD_FLAG, IR_INBOUNDS | IR_NUSW},
+                                      {"nusw", KEYWORD_FLAG, IR_NUSW},
+                                      {"nuw", KEYWORD_FLAG, IR_NUW},
+                                      {"nsw", KEYWORD_FLAG, IR_NSW},
+                                      {"exact", KEYWORD_FLAG, IR_EXACT},
+                                      {"disjoint", KEYWORD_FLAG, IR_DISJOINT},
+                                      {"nneg", KEYWORD_FLAG, IR_NNEG},
+                                      {"samesign", KEYWORD_FLAG, IR_SAMESIGN},
+                                      {"volatile", KEYWORD_FLAG, IR_VOLATILE}};
 
 static const Keyword MEANINGFUL[] = {
     {"eq", KEYWORD_COMPARISON, CMP_EQ},
@@ -85,11 +82,10 @@ static const Keyword MEANINGFUL[] = {
     {"readnone", KEYWORD_MEMORY_ATTRIBUTE, 0},
     {"readonly", KEYWORD_MEMORY_ATTRIBUTE, IR_READS},
     {"writeonly", KEYWORD_MEMORY_ATTRIBUTE, IR_WRITES},
-    {"argmemonly", KEYWORD_MEMORY_ATTRIBUTE, IR_READS_ARGUMENTS | IR_WRITES_ARGUMENTS},
-    {"inaccessiblememonly", KEYWORD_MEMORY_ATTRIBUTE,
-     IR_READS_INACCESSIBLE | IR_WRITES_INACCESSIBLE},
+    {"argmemonly", KEYWORD_MEMORY_ATTRIBUTE, IR_ON_ARGUMENTS},
+    {"inaccessiblememonly", KEYWORD_MEMORY_ATTRIBUTE, IR_ON_INACCESSIBLE},
     {"inaccessiblemem_or_argmemonly", KEYWORD_MEMORY_ATTRIBUTE,
-     IR_ANY_EFFECT & ~(IR_READS_OTHER | IR_WRITES_OTHER)},
+     IR_ON_ARGUMENTS | IR_ON_INACCESSIBLE},
     {"memory", KEYWORD_MEMORY_ATTRIBUTE, IR_ANY_EFFECT},
 
     {"mustprogress", KEYWORD_BEHAVIOUR, IR_MUSTPROGRESS},
@@ -102,10 +98,7 @@ static const Keyword MEANINGFUL[] = {
     {"null_pointer_is_valid", KEYWORD_BEHAVIOUR, IR_NULL_POINTER_IS_VALID},
     {"speculatable", KEYWORD_BEHAVIOUR, IR_SPECULATABLE},
     {"returns_twice", KEYWORD_BEHAVIOUR, IR_RETURNS_TWICE},
-    {"optnone", KEYWORD_BEHAVIOUR, IR_OPTNONE},
-    {"strictfp", KEYWORD_BEHAVIOUR, IR_STRICTFP},
     {"presplitcoroutine", KEYWORD_BEHAVIOUR, IR_PRESPLIT_COROUTINE},
-    {"nobuiltin", KEYWORD_BEHAVIOUR, IR_NOBUILTIN},
 
     {"tail", KEYWORD_TAIL, 0},
     {"notail", KEYWORD_TAIL, 0},
@@ -122,14 +115,14 @@ static const Keyword PLAIN[] = {
      KEYWORD_VALUE_ATTRIBUTE, 0},
     {"alignstack allockind allocsize alwaysinline builtin cold coro_elide_safe "
      "coro_only_destroy_when_complete denormal_fpenv disable_sanitizer_instrumentation flatten "
-     "fn_ret_thunk_extern hot hybrid_patchable inlinehint jumptable minsize naked nocallback "
-     "nocf_check nocreateundeforpoison nodivergencesource noduplicate noimplicitfloat noinline "
-     "nomerge nonlazybind nooutline noprofile norecurse noredzone nosanitize_bounds "
-     "nosanitize_coverage optdebug optforfuzzing optsize safestack sanitize_address "
+     "fn_ret_thunk_extern hot hybrid_patchable inlinehint jumptable minsize naked nobuiltin "
+     "nocallback nocf_check nocreateundeforpoison nodivergencesource noduplicate noimplicitfloat "
+     "noinline nomerge nonlazybind nooutline noprofile norecurse noredzone nosanitize_bounds "
+     "nosanitize_coverage optdebug optforfuzzing optnone optsize safestack sanitize_address "
      "sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag "
      "sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking sanitize_thread "
      "sanitize_type shadowcallstack skipprofile speculative_load_hardening ssp sspreq sspstrong "
-     "uwtable vscale_range ",
+     "strictfp uwtable vscale_range ",
      KEYWORD_BEHAVIOUR, 0}};
 
 static void index_all(Arena *arena, IrTable *table, const Keyword *keywords, size_t count) {
@@ -146,19 +139,25 @@ void keywords_index(Arena *arena, IrTable *table) {
   enum { ROOM = 512 };
   ir_table_reserve(arena, table, ROOM);
   index_all(arena, table, OPCODES, COUNT_OF(OPCODES));
-  index_all(arena, table, FLAGS, COUNT_OF(FLAGS));
+  index_all(arena, table, FAST_MATH_FLAGS, COUNT_OF(FAST_MATH_FLAGS));
+  index_all(arena, table, OTHER_FLAGS, COUNT_OF(OTHER_FLAGS));
   index_all(arena, table, MEANINGFUL, COUNT_OF(MEANINGFUL));
   index_all(arena, table, PLAIN, COUNT_OF(PLAIN));
 }
 
-void keywords_print_flags(Text *text, uint32_t flags) {
-  for (size_t i = 0; flags && i < COUNT_OF(FLAGS); i++) {
-    if ((flags & FLAGS[i].value) == FLAGS[i].value) {
+static void print_flags(Text *text, uint32_t flags, const Keyword *keywords, size_t count) {
+  for (size_t i = 0; flags && i < count; i++) {
+    if ((flags & keywords[i].value) == keywords[i].value) {
       text_char(text, ' ');
-      text_string(text, FLAGS[i].text);
-      flags &= ~FLAGS[i].value;
+      text_string(text, keywords[i].text);
+      flags &= ~keywords[i].value;
     }
   }
+}
+
+void keywords_print_flags(Text *text, uint32_t flags) {
+  print_flags(text, flags & IR_FAST_MATH, FAST_MATH_FLAGS, COUNT_OF(FAST_MATH_FLAGS));
+  print_flags(text, flags & ~(uint32_t)IR_FAST_MATH, OTHER_FLAGS, COUNT_OF(OTHER_FLAGS));
 }
 
 const char *ir_opcode_name(IrOpcode opcode) {

@@ -1,4 +1,4 @@
-/* Indexes that are built on request: names, users and lines. Each is linked in only when whole. */
+/* Finds names, incoming values and users. An index is built on request, and linked in whole. */
 #include "ir/internal.h"
 
 static bool is_number(Slice name) {
@@ -58,6 +58,13 @@ const IrBlock *ir_find_block(const IrFunction *function, Slice name) {
   return find_name(function->module, &function->cache->blocks, '%', name);
 }
 
+const IrValue *ir_incoming_value(const IrValue *phi, const IrBlock *from) {
+  for (uint32_t i = 0; i < phi->operand_count; i++)
+    if (phi->incoming[i] == from)
+      return phi->operands[i];
+  return NULL;
+}
+
 /* A counting sort of the uses by the value that is used. */
 static void index_users(const IrFunction *function) {
   Arena *arena = &function->module->arena;
@@ -85,48 +92,4 @@ IrValues ir_users(const IrValue *value) {
     index_users(function);
   const uint32_t *first = &cache->first_user[value->index];
   return (IrValues){cache->users + first[0], first[1] - first[0]};
-}
-
-static void index_lines(IrModule *module) {
-  Numbers starts = {0};
-  Slice text = module->text;
-  const char *limit = text.bytes + text.length;
-  for (const char *next = text.bytes + ir_byte_order_mark(text); next;) {
-    VECTOR_PUSH(&module->arena, &starts, (uint32_t)(next - text.bytes));
-    host_poll(module->arena.host);
-    next = ir_line_end(next, limit);
-    next = next < limit ? ir_next_line(next) : NULL;
-  }
-  module->tables->line_starts = starts;
-}
-
-uint32_t ir_count_up_to(const Numbers *rising, uint32_t bound) {
-  uint32_t low = 0;
-  for (uint32_t high = rising->count; low < high;) {
-    uint32_t middle = low + (high - low) / 2;
-    if (rising->items[middle] <= bound)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
-bool ir_mentions_type(const IrModule *module, const char *place) {
-  const Numbers *mentions = &module->tables->type_mentions;
-  uint32_t offset = (uint32_t)(place - module->text.bytes);
-  uint32_t count = ir_count_up_to(mentions, offset);
-  return count && mentions->items[count - 1] == offset;
-}
-
-IrPlace ir_text_place(IrModule *module, uint32_t offset) {
-  const Numbers *starts = &module->tables->line_starts;
-  if (!starts->count)
-    index_lines(module);
-  uint32_t line = ir_count_up_to(starts, offset);
-  IrPlace place = {module->name, line ? line : 1, 1};
-  /* Columns count characters, so the bytes that continue one in UTF-8 are left out. */
-  for (uint32_t i = starts->items[place.line - 1]; i < offset; i++)
-    place.column += (module->text.bytes[i] & 0xC0) != 0x80;
-  return place;
 }

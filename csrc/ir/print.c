@@ -148,7 +148,7 @@ static void print_token(const Copier *copier) {
     text_unsigned(copier->text, slot);
   } else if (token->kind == TOKEN_LOCAL && token->form == NAME_NUMBER && written->count &&
              !ir_mentions_type(module, token->text.bytes)) {
-    text_format(copier->text, "%%%u", ir_count_up_to(written, (uint32_t)token->number) - 1);
+    text_format(copier->text, "%%%u", ir_printed_number(copier->function, token->number));
   } else if (token->kind == TOKEN_LOCAL || token->kind == TOKEN_GLOBAL) {
     ArenaMark mark = arena_mark(&module->scratch);
     text_slice(copier->text, token_name(&module->scratch, token, token->text.bytes[0]));
@@ -183,7 +183,7 @@ static void print_destinations(Text *text, const IrValue *call) {
 
 /* An intrinsic on one integer type gets that type into its name, where the text leaves it out. */
 static void print_callee(Text *text, const IrValue *call) {
-  Slice name = call->operands[call->operand_count - 1]->name;
+  Slice name = ir_called_operand(call)->name;
   IrIntrinsic intrinsic = call->call->intrinsic;
   text_slice(text, name);
   if (intrinsic >= IR_UMIN && intrinsic <= IR_FSHR && intrinsic != IR_UCMP &&

@@ -35,7 +35,6 @@ struct IrType {
 
   bool scalable; /* `count` of a vector, and all sizes and offsets, are times vscale */
   bool packed, variadic;
-  bool named;  /* a structure that is equal only to itself */
   bool opaque; /* a named structure without a body */
   bool sized;  /* whether the fields in bytes have a meaning */
 

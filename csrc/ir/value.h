@@ -67,6 +67,11 @@ typedef enum IrOpcode {
 } IrOpcode;
 // clang-format on
 
+_Static_assert(IR_UNREACHABLE - IR_RET == 10 && IR_XOR - IR_ADD == 12 && IR_SREM - IR_UDIV == 3 &&
+                   IR_FNEG - IR_XOR == 6 && IR_BITCAST - IR_TRUNC == 13 &&
+                   IR_OPCODE_COUNT - IR_VA_ARG == 4,
+               "the families of opcodes are tested as ranges");
+
 /* `flags & FLAGS_BOTH` is a set of Flags. */
 enum {
   IR_NUW = FLAG_NUW,
@@ -86,10 +91,9 @@ enum {
   IR_REASSOC = 1 << 14,
   IR_VOLATILE = 1 << 15,
   IR_MUSTTAIL = 1 << 16,
-  IR_INVARIANT_LOAD = 1 << 17,     /* has !invariant.load */
-  IR_LOOP_MUST_PROGRESS = 1 << 18, /* its !llvm.loop lists llvm.loop.mustprogress */
-  IR_UNWINDS_TO_CALLER = 1 << 19,  /* of cleanupret and catchswitch */
-  IR_SPECIAL_ALLOCA = 1 << 20,     /* inalloca or swifterror */
+  IR_LOOP_MUST_PROGRESS = 1 << 17, /* its !llvm.loop lists llvm.loop.mustprogress */
+  IR_UNWINDS_TO_CALLER = 1 << 18,  /* of cleanupret and catchswitch */
+  IR_SPECIAL_ALLOCA = 1 << 19,     /* inalloca or swifterror */
   IR_FAST_MATH = IR_NNAN | IR_NINF | IR_NSZ | IR_ARCP | IR_CONTRACT | IR_AFN | IR_REASSOC,
   /* Those that the writer can drop. */
   IR_OPTIONAL_FLAGS = IR_VOLATILE - 1
@@ -180,12 +184,22 @@ static inline bool ir_is_integer_binary(const IrValue *value) {
   return value->opcode >= IR_ADD && value->opcode <= IR_XOR;
 }
 
+/* Remainders too. */
+static inline bool ir_is_division(const IrValue *value) {
+  return value->opcode >= IR_UDIV && value->opcode <= IR_SREM;
+}
+
 static inline bool ir_is_cast(const IrValue *value) {
   return value->opcode >= IR_TRUNC && value->opcode <= IR_BITCAST;
 }
 
 static inline bool ir_is_call(const IrValue *value) {
   return value->opcode == IR_CALL || value->opcode == IR_INVOKE || value->opcode == IR_CALLBR;
+}
+
+/* What a call calls: a function's address, any other pointer, or inline assembly. */
+static inline const IrValue *ir_called_operand(const IrValue *call) {
+  return call->operands[call->operand_count - 1];
 }
 
 /* IR_NOT_INTRINSIC for any value that is no call of one. */

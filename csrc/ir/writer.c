@@ -91,7 +91,7 @@ static Slice name_in_source(const Writer *writer, const Token *token) {
   if (token->form != NAME_NUMBER || !written->count)
     return token->text;
   Text name = {.arena = writer->edits->arena};
-  text_format(&name, "%%%u", ir_count_up_to(written, (uint32_t)token->number) - 1);
+  text_format(&name, "%%%u", ir_printed_number(writer->function, token->number));
   return text_contents(&name);
 }
 

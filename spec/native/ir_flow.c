@@ -54,7 +54,6 @@ static void check_dominators(const IrFunction *function) {
     BlockSet dominated = i ? reachable & ~reached(entry, ~set_of(a), 1, true) : reachable;
     for (uint32_t j = 0; j < function->blocks.count; j++)
       CHECK(ir_dominates(a, function->blocks.items[j]) == (dominated >> j & 1));
-    CHECK(!a->dominator || a->dominator_depth == a->dominator->dominator_depth + 1);
   }
 }
 

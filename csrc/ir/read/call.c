@@ -147,7 +147,7 @@ static void add_callee(IrCall *call, const IrFunction *function) {
 void reader_finish_calls(Reader *reader) {
   for (uint32_t i = 0; i < reader->calls.count; i++) {
     const IrValue *instruction = reader->calls.items[i];
-    const IrValue *callee = instruction->operands[instruction->operand_count - 1];
+    const IrValue *callee = ir_called_operand(instruction);
     IrCall *call = (IrCall *)instruction->call;
     host_poll(reader->arena->host);
     reader_finish_behaviour(&call->behaviour);

@@ -26,9 +26,7 @@ static Int parse_hexadecimal(Reader *reader, Slice text, uint32_t width) {
     if (digit)
       bits = 4 * i + 32 - (uint32_t)__builtin_clz((unsigned)digit);
   }
-  Int integer = {.width = bits ? bits : 1, .word = limbs[0]};
-  if (bits > INT_WORD_BITS)
-    integer.limbs = limbs;
+  Int integer = ir_integer_of_limbs(bits ? bits : 1, limbs);
   return int_resize(&reader->module->scratch, integer, width,
                     text.bytes[0] == 's' ? SIGNED : UNSIGNED);
 }
@@ -237,7 +235,7 @@ static const IrValue *read_word_constant(Reader *reader, const IrType *type) {
   IrModule *module = reader->module;
   const char *start = here(reader);
   if (take_word(reader, "true") || take_word(reader, "false")) {
-    if (!ir_is_integer(type) || type->width != 1)
+    if (!ir_is_truth(type))
       fail_type(reader, start, "a truth value", type);
     return ir_integer_constant(module, (Int){.width = 1, .word = *start == 't'});
   }

@@ -130,7 +130,7 @@ void read_variable(Reader *reader) {
     set_type(reader, value, global->initializer->type, start);
   }
   read_variable_properties(reader, value, global);
-  value->end = offset_of(reader, reader->lexer.previous_end);
+  value->end = offset_so_far(reader);
 }
 
 static void read_parameter(Reader *reader, bool has_body) {
@@ -148,7 +148,7 @@ static void read_parameter(Reader *reader, bool has_body) {
                              .type = type,
                              .attributes = attributes,
                              .start = offset_of(reader, start),
-                             .end = offset_of(reader, reader->lexer.previous_end)});
+                             .end = offset_so_far(reader)});
 }
 
 static void read_parameters(Reader *reader, IrFunction *function, const IrType *result,
@@ -222,7 +222,7 @@ void read_function(Reader *reader) {
     skip_attachments(reader);
     read_body(reader, function);
   }
-  value->end = offset_of(reader, reader->lexer.previous_end);
+  value->end = offset_so_far(reader);
 }
 
 /* An intrinsic needs no declaration: its first call tells its type. */
@@ -259,7 +259,7 @@ void reader_finish_globals(Reader *reader) {
   for (uint32_t i = 0;
        reader->globals.count < module->tables->globals.count && i < reader->calls.count; i++) {
     const IrValue *call = reader->calls.items[i];
-    IrValue *callee = (IrValue *)call->operands[call->operand_count - 1];
+    IrValue *callee = (IrValue *)ir_called_operand(call);
     if (callee->kind == IR_GLOBAL && !callee->global && ir_is_intrinsic_name(callee->name))
       declare_intrinsic(reader, callee, call->call->signature);
   }

@@ -92,9 +92,14 @@ Slice read_string(Reader *reader) {
   return (Slice){quoted.bytes + 1, quoted.length - 2};
 }
 
-void skip_arguments(Reader *reader) {
-  if (at(reader, '(') && !lexer_skip_brackets(&reader->lexer))
+void skip_brackets(Reader *reader) {
+  if (!lexer_skip_brackets(&reader->lexer))
     reader_fail(reader, here(reader), "this bracket is never closed");
+}
+
+void skip_arguments(Reader *reader) {
+  if (at(reader, '('))
+    skip_brackets(reader);
 }
 
 bool take_operand_comma(Reader *reader) {
@@ -228,7 +233,8 @@ static void read_module(Reader *reader) {
   reader_finish_groups(reader);
   reader_finish_globals(reader);
   reader_finish_calls(reader);
-  reader_finish_metadata(reader);
+  reader_check_metadata_uses(reader);
+  reader_finish_attachments(reader);
 }
 
 static bool try_reading(Reader *reader) {

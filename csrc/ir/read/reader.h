@@ -82,6 +82,8 @@ uint64_t read_bracketed_number(Reader *reader);
 uint64_t read_alignment(Reader *reader);
 /* Without its quotes, and with its escapes. */
 Slice read_string(Reader *reader);
+/* At a `(` or a `{`. */
+void skip_brackets(Reader *reader);
 /* Skips `(...)` if it is there. */
 void skip_arguments(Reader *reader);
 void skip_use_list_order(Reader *reader);
@@ -92,6 +94,11 @@ static inline const char *here(const Reader *reader) {
 
 static inline uint32_t offset_of(const Reader *reader, const char *place) {
   return (uint32_t)(place - reader->module->text.bytes);
+}
+
+/* Of the end of what has been read. */
+static inline uint32_t offset_so_far(const Reader *reader) {
+  return offset_of(reader, reader->lexer.previous_end);
 }
 
 static inline const char *place_of(const Reader *reader, uint32_t offset) {
@@ -148,6 +155,12 @@ static inline const Keyword *keyword_here(const Reader *reader) {
                                 : &NO_KEYWORD;
 }
 
+static inline uint32_t reader_name_number(Reader *reader, uint64_t number, const char *place) {
+  if (number >= UINT32_MAX)
+    reader_fail(reader, place, "the number in this name is too large");
+  return (uint32_t)number;
+}
+
 /* The key of the name at hand; `name` gets its spelling. */
 static inline IrKey reader_name_key(Reader *reader, char sigil, Slice *name) {
   const Token *token = &reader->lexer.token;
@@ -155,10 +168,8 @@ static inline IrKey reader_name_key(Reader *reader, char sigil, Slice *name) {
     *name = token_name(reader->arena, token, sigil);
     return ir_key(*name);
   }
-  if (token->number >= UINT32_MAX)
-    reader_fail(reader, here(reader), "the number in this name is too large");
   *name = token->text;
-  return ir_number_key((uint32_t)token->number);
+  return ir_number_key(reader_name_number(reader, token->number, here(reader)));
 }
 
 /* Takes a comma, unless the instruction's metadata follows it. */
@@ -181,6 +192,11 @@ uint32_t read_address_space(Reader *reader, uint32_t otherwise);
 /* Takes the parameters from `first` on off the stack of fields. */
 const IrType *reader_function_type(Reader *reader, const IrType *result, uint32_t first,
                                    bool variadic);
+/* At the `{`. Its fields stay readable until the next type is read. */
+IrType read_struct_shape(Reader *reader, bool packed);
+
+/* named_type.c */
+const IrType *read_named_type(Reader *reader);
 void read_type_definition(Reader *reader);
 void reader_finish_types(Reader *reader);
 
@@ -201,9 +217,13 @@ const IrAttributes *read_value_attributes(Reader *reader);
 void reader_check_attributes(Reader *reader, const IrAttributes *attributes, const IrType *type,
                              const char *place);
 Range read_range_bounds(Reader *reader, bool second_has_type);
+/* "key" or "key"="value". */
+void skip_string_attribute(Reader *reader);
+void skip_calling_convention(Reader *reader);
+
+/* behaviour.c */
 /* Adds to `behaviour`, which must stay where it is. False if there was no attribute. */
 bool read_behaviour(Reader *reader, IrBehaviour *behaviour);
-void skip_calling_convention(Reader *reader);
 void read_attribute_group(Reader *reader);
 void reader_finish_groups(Reader *reader);
 /* Adds the memory effects, which have several spellings, to the fingerprint. */
@@ -212,20 +232,32 @@ void reader_finish_behaviour(IrBehaviour *behaviour);
 /* metadata.c */
 void skip_metadata(Reader *reader);
 void skip_debug_records(Reader *reader);
-/* One `!kind !node`. `value` is what it may say something about, or null. */
-void read_attachment(Reader *reader, IrValue *value);
 void read_metadata_definition(Reader *reader);
 /* Adds the nodes that are named in what was read since `start`. */
 void reader_note_metadata(Reader *reader, const char *start, Numbers *ids);
 void read_named_metadata(Reader *reader);
-void reader_finish_metadata(Reader *reader);
+/* At a `!123`. */
+const MetadataNode *node_named_here(Reader *reader);
+void reader_check_metadata_uses(Reader *reader);
 
-/* body.c */
+/* attachments.c */
+/* One `!kind !node`. `value` is what it may say something about, or null. */
+void read_attachment(Reader *reader, IrValue *value);
+/* All of an instruction's, each after its comma. */
+void read_attachments(Reader *reader, IrValue *instruction);
+void reader_finish_attachments(Reader *reader);
+
+/* scope.c */
 void reader_open_scope(Reader *reader);
 /* `name` is the token that names it, or null. */
 IrValue *reader_define(Reader *reader, const Token *name, const IrValue *model);
 const IrValue *read_value(Reader *reader, const IrType *type);
 const IrBlock *read_block_use(Reader *reader);
+/* Takes its label, if it has one. */
+IrBlock *reader_define_block(Reader *reader);
+void reader_check_names(Reader *reader);
+
+/* body.c */
 void read_body(Reader *reader, IrFunction *function);
 
 /* instruction.c. Operands and labels go onto their stacks. */

@@ -1,11 +1,5 @@
-/* Reads types and their definitions. */
+/* Reads types. */
 #include "ir/read/reader.h"
-
-typedef struct NamedType {
-  const IrType *type;
-  const char *place; /* of the definition, or else of the first use */
-  bool defined;
-} NamedType;
 
 uint32_t read_address_space(Reader *reader, uint32_t otherwise) {
   enum { LARGEST = (1 << 24) - 1 };
@@ -26,22 +20,6 @@ uint32_t read_address_space(Reader *reader, uint32_t otherwise) {
   return space;
 }
 
-static const IrType *read_named(Reader *reader) {
-  Slice name;
-  IrKey key = reader_name_key(reader, '%', &name);
-  NamedType *named = ir_table_get(&reader->named_types, key);
-  if (!named) {
-    named = ARENA_NEW(reader->work, NamedType);
-    *named = (NamedType){ir_new_named_type(reader->module, name), here(reader), false};
-    ir_table_add(reader->work, &reader->named_types, key, named);
-  }
-  if (reader->scope.function)
-    VECTOR_PUSH(reader->arena, &reader->module->tables->type_mentions,
-                offset_of(reader, here(reader)));
-  advance(reader);
-  return named->type;
-}
-
 static void push_field(Reader *reader) {
   const IrType *field = read_value_type(reader);
   VECTOR_PUSH(reader->work, &reader->fields, field);
@@ -54,8 +32,7 @@ static void pop_fields(Reader *reader, uint32_t first, IrType *shape) {
   reader->fields.count = first;
 }
 
-/* At the `{`. */
-static IrType read_struct_shape(Reader *reader, bool packed) {
+IrType read_struct_shape(Reader *reader, bool packed) {
   IrType shape = {.kind = IR_TYPE_STRUCT, .packed = packed};
   uint32_t first = reader->fields.count;
   expect(reader, '{');
@@ -144,7 +121,7 @@ static const IrType *read_simple_type(Reader *reader) {
   if (at(reader, TOKEN_WORD))
     return read_word_type(reader);
   if (at(reader, TOKEN_LOCAL))
-    return read_named(reader);
+    return read_named_type(reader);
   reader_descend(reader);
   const IrType *type = read_bracketed_type(reader);
   reader->depth--;
@@ -177,6 +154,10 @@ static const IrType *read_parameter_types(Reader *reader, const IrType *result) 
   return reader_function_type(reader, result, first, variadic);
 }
 
+static bool at_pointer_suffix(const Reader *reader) {
+  return at(reader, '*') || at_word(reader, "addrspace");
+}
+
 const IrType *read_type(Reader *reader) {
   const IrType *type = read_simple_type(reader);
   const IrType *pointee = NULL;
@@ -184,7 +165,7 @@ const IrType *read_type(Reader *reader) {
     if (at(reader, '(')) {
       type = read_parameter_types(reader, type);
       pointee = NULL;
-    } else if (at(reader, '*') || at_word(reader, "addrspace")) {
+    } else if (at_pointer_suffix(reader)) {
       pointee = type;
       type = ir_pointer_type(reader->module, read_address_space(reader, 0));
       expect(reader, '*');
@@ -195,7 +176,7 @@ const IrType *read_type(Reader *reader) {
   }
 }
 
-/* Most types are an integer or `ptr` that is known already, with a value or a comma after it. */
+/* Most types are an integer or `ptr` that has been met before. Null for any other. */
 static const IrType *common_type_here(const Reader *reader) {
   const Token *token = &reader->lexer.token;
   const IrTables *tables = reader->module->tables;
@@ -210,7 +191,7 @@ const IrType *read_value_type(Reader *reader) {
   if (common) {
     advance(reader);
     reader->pointee = NULL;
-    if (!at(reader, '(') && !at(reader, '*') && !at_word(reader, "addrspace"))
+    if (!at(reader, '(') && !at_pointer_suffix(reader))
       return common;
     lexer_seek(&reader->lexer, place);
   }
@@ -233,104 +214,4 @@ const IrType *read_source_type(Reader *reader) {
   }
   expect(reader, ',');
   return type;
-}
-
-static bool at_struct(const Reader *reader) {
-  Lexer ahead = reader->lexer;
-  if (at(reader, '<'))
-    lexer_next(&ahead);
-  return ahead.token.kind == '{';
-}
-
-/* Another name for a type. Names are written out in those of other types, so a chain of long ones
- * could grow exponentially. */
-static const IrType *read_alias(Reader *reader, Slice name, IrKey key) {
-  enum { LONGEST_NAME = 1024 };
-  const char *place = here(reader);
-  const IrType *type = read_type(reader);
-  if (ir_table_get(&reader->named_types, key))
-    reader_fail(reader, place, "%.*s is used before this definition, so it must be a structure",
-                SHOWN(name));
-  if (type->name.length > LONGEST_NAME)
-    reader_fail(reader, place, "a named type that is no structure may take at most %d characters",
-                LONGEST_NAME);
-  return type;
-}
-
-void read_type_definition(Reader *reader) {
-  const char *place = here(reader);
-  Slice name;
-  IrKey key = reader_name_key(reader, '%', &name);
-  advance(reader);
-  expect(reader, '=');
-  if (keyword_here(reader)->class == KEYWORD_OPCODE)
-    reader_fail(reader, place, "an instruction must be inside a function");
-  expect_word(reader, "type");
-  bool opaque = take_word(reader, "opaque");
-  bool structure = opaque || at_struct(reader);
-  NamedType *named = ir_table_get(&reader->named_types, key);
-  if (named && named->defined)
-    reader_fail(reader, place, "the type %.*s is defined twice", SHOWN(name));
-  if (!named || !structure) {
-    named = ARENA_NEW(reader->work, NamedType);
-    named->type =
-        structure ? ir_new_named_type(reader->module, name) : read_alias(reader, name, key);
-    ir_table_add(reader->work, &reader->named_types, key, named);
-  }
-  named->defined = true;
-  named->place = place;
-  if (opaque || !structure)
-    return;
-  IrType shape = read_struct_shape(reader, take(reader, '<'));
-  IrType *type = (IrType *)named->type;
-  type->fields = arena_copy(reader->arena, shape.fields, shape.count * sizeof(IrType *));
-  type->count = shape.count;
-  type->packed = shape.packed;
-  type->opaque = false;
-}
-
-/* Types of targets have sizes that only their targets know. */
-static bool lacks_size(const IrType *type) {
-  for (int depth = 0; depth < IR_NESTING_LIMIT && !type->sized; depth++) {
-    if (type->kind != IR_TYPE_ARRAY && (type->kind != IR_TYPE_STRUCT || type->opaque))
-      return type->kind != IR_TYPE_OTHER;
-    uint64_t index = 0;
-    while (type->kind == IR_TYPE_STRUCT && index + 1 < type->count && type->fields[index]->sized)
-      index++;
-    type = ir_part_type(type, index);
-  }
-  return false;
-}
-
-/* An instruction on an aggregate had to wait for its size and its default alignment. */
-static void finish_sized_use(Reader *reader, IrValue *user) {
-  const IrType *type = user->opcode == IR_LOAD    ? user->type
-                       : user->opcode == IR_STORE ? user->operands[0]->type
-                                                  : user->element_type;
-  if (lacks_size(type))
-    reader_fail(reader, place_of(reader, user->start), "the type %.*s has no size",
-                SHOWN(type->name));
-  if (user->alignment_log != ALIGNMENT_PENDING)
-    return;
-  uint64_t alignment = user->opcode == IR_ALLOCA ? type->preferred_alignment : type->alignment;
-  user->alignment_log = type->sized ? (uint8_t)__builtin_ctzll(alignment) : 0;
-}
-
-void reader_finish_types(Reader *reader) {
-  const IrType *recursive = ir_finish_types(reader->module);
-  const NamedType *undefined = NULL;
-  const char *place = here(reader);
-  for (uint32_t i = 0; i < reader->named_types.capacity; i++) {
-    const NamedType *named = reader->named_types.entries[i].item;
-    if (named && !named->defined && (!undefined || named->place < undefined->place))
-      undefined = named;
-    if (named && named->type == recursive)
-      place = named->place;
-  }
-  if (undefined)
-    reader_fail(reader, undefined->place, "undefined type %.*s", SHOWN(undefined->type->name));
-  if (recursive)
-    reader_fail(reader, place, "the type %.*s contains itself", SHOWN(recursive->name));
-  for (uint32_t i = 0; i < reader->unsized.count; i++)
-    finish_sized_use(reader, (IrValue *)reader->unsized.items[i]);
 }

@@ -20,12 +20,12 @@ static void check_dereferenceable(Process *process, IrDatum pointer,
 static IrDatum apply_to_parts(Process *process, IrDatum datum, const IrType *type,
                               const IrAttributes *attributes) {
   IrDatum whole;
-  IrDatum *parts = process_new_parts(process, type, &whole);
-  if (!parts || !process_descend(process))
-    return datum_in_state(IR_IS_UNKNOWN);
+  IrDatum *parts = process_descend_to_parts(process, type, &whole);
+  if (!parts)
+    return whole;
   for (uint32_t i = 0; i < whole.count; i++)
     parts[i] = apply_attributes(process, part_of(datum, i), ir_part_type(type, i), attributes);
-  process->nesting--;
+  process_ascend(process);
   return whole;
 }
 
@@ -86,13 +86,15 @@ static IrDatum invent(Process *process, const IrType *type, const IrAttributes *
     return invent_integer(process, type, attributes, choice);
   if (ir_is_pointer(type))
     return invent_pointer(process, type, attributes);
-  IrDatum whole = datum_in_state(IR_IS_UNKNOWN);
-  IrDatum *parts = has_parts(type) ? process_new_parts(process, type, &whole) : NULL;
-  if (!parts || !process_descend(process))
+  if (!has_parts(type))
     return datum_in_state(IR_IS_UNKNOWN);
+  IrDatum whole;
+  IrDatum *parts = process_descend_to_parts(process, type, &whole);
+  if (!parts)
+    return whole;
   for (uint32_t i = 0; i < whole.count; i++)
     parts[i] = invent(process, ir_part_type(type, i), attributes, process_scramble(choice, i));
-  process->nesting--;
+  process_ascend(process);
   return whole;
 }
 

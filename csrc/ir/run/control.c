@@ -118,7 +118,7 @@ static void leave(Process *process, const IrValue *instruction) {
 static const IrFunction *find_callee(Process *process, const IrValue *call) {
   if (call->call->callee)
     return call->call->callee;
-  const IrValue *target = call->operands[call->operand_count - 1];
+  const IrValue *target = ir_called_operand(call);
   const Object *object = object_of(process, datum_of(process, target));
   const IrFunction *function = object && object->global ? object->global->global->function : NULL;
   if (function && function->signature == call->call->signature && !function->intrinsic)

@@ -136,7 +136,7 @@ static IrDatum call_by_name(Process *process, const IrValue *call, const IrDatum
                     {"@llvm.vector.reduce.smin.", IR_CALL, IR_SMIN},
                     {"@llvm.vector.reduce.umax.", IR_CALL, IR_UMAX},
                     {"@llvm.vector.reduce.smax.", IR_CALL, IR_SMAX}};
-  Slice name = call->operands[call->operand_count - 1]->name;
+  Slice name = ir_called_operand(call)->name;
   for (size_t i = 0; i < COUNT_OF(REDUCTIONS); i++)
     if (ir_starts_with(name, REDUCTIONS[i].prefix) && call->call->argument_count)
       return reduce(process, call, arguments[0], REDUCTIONS[i].opcode, REDUCTIONS[i].intrinsic);

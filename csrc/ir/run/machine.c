@@ -137,6 +137,14 @@ IrDatum *process_new_parts(Process *process, const IrType *type, IrDatum *whole)
   return parts;
 }
 
+IrDatum *process_descend_to_parts(Process *process, const IrType *type, IrDatum *whole) {
+  IrDatum *parts = process_new_parts(process, type, whole);
+  if (parts && process_descend(process))
+    return parts;
+  *whole = datum_in_state(IR_IS_UNKNOWN);
+  return NULL;
+}
+
 IrDatum process_keep(Process *process, Int integer) {
   if (integer.width <= INT_WORD_BITS)
     return ir_definite(integer);

@@ -15,18 +15,13 @@ static void set_states(Place place, IrState state, uint64_t size) {
   memset(place.object->states + place.offset, (int)state, size);
 }
 
-/* Where the byte with that significance lies in a number of that size. */
-static uint64_t byte_position(const Process *process, uint64_t significance, uint64_t size) {
-  return process->module->big_endian ? size - 1 - significance : significance;
-}
-
 /* Most words are zero, one small number or two, so that loops over what they say stay short. */
 static uint8_t seeded_byte(const Process *process, Place place) {
   static const uint64_t MASKS[] = {
       0, 0x7, 0x1F, 0xF0000000F, 0xF0000000F, 0x303030303030303, UINT64_MAX, UINT64_MAX};
   uint64_t bits = process_scramble(place.object->seed, place.offset / 8);
   uint64_t mask = MASKS[process_scramble(bits, 0) % COUNT_OF(MASKS)];
-  return (uint8_t)((bits & mask) >> 8 * byte_position(process, place.offset % 8, 8));
+  return (uint8_t)((bits & mask) >> 8 * ir_byte_position(process->module, place.offset % 8, 8));
 }
 
 static void settle(const Process *process, Place place) {
@@ -54,17 +49,16 @@ static void write_datum(Process *process, Place place, const IrType *type, IrDat
   if (datum.state != IR_DEFINITE || !is_modelled(type)) {
     set_states(place, datum.state == IR_IS_POISON ? IR_IS_POISON : IR_IS_UNKNOWN, size);
   } else if (!has_parts(type)) {
-    const uint64_t *limbs = type->width > INT_WORD_BITS ? datum.integer.limbs : &datum.integer.word;
     for (uint64_t i = 0; i < size; i++)
-      place.object->bytes[place.offset + byte_position(process, i, size)] =
-          (uint8_t)(limbs[i / 8] >> i % 8 * 8);
+      place.object->bytes[place.offset + ir_byte_position(process->module, i, size)] =
+          ir_byte_of(datum.integer, i);
     set_states(place, IR_DEFINITE, size);
   } else if (process_descend(process)) {
     set_states(place, IR_IS_UNKNOWN, size);
     for (uint32_t i = 0; i < datum.count; i++)
       write_datum(process, place_of_part(process, place, type, i), ir_part_type(type, i),
                   datum.parts[i]);
-    process->nesting--;
+    process_ascend(process);
   }
 }
 
@@ -135,7 +129,7 @@ static IrDatum read_scalar(Process *process, Place place, const IrType *type) {
   uint64_t *limbs = wide ? ARENA_ARRAY(process->scratch, uint64_t, size / 8 + 1) : &word;
   IrState state = IR_DEFINITE;
   for (uint64_t i = 0; i < size; i++) {
-    Place byte = further(place, byte_position(process, i, size));
+    Place byte = further(place, ir_byte_position(process->module, i, size));
     settle(process, byte);
     if (state != IR_IS_POISON && place.object->states[byte.offset] != IR_DEFINITE)
       state = place.object->states[byte.offset];
@@ -143,9 +137,7 @@ static IrDatum read_scalar(Process *process, Place place, const IrType *type) {
   }
   if (state != IR_DEFINITE)
     return datum_in_state(state);
-  Int bits = {.width = 8 * (uint32_t)size, .word = word};
-  if (wide)
-    bits.limbs = limbs;
+  Int bits = ir_integer_of_limbs(8 * (uint32_t)size, limbs);
   if (ir_is_pointer(type))
     return wide ? datum_in_state(IR_IS_UNKNOWN)
                 : object_pointer_at(process, int_from(process->scratch, type->width, word));
@@ -162,12 +154,12 @@ static IrDatum read_datum(Process *process, Place place, const IrType *type) {
   if (!has_parts(type))
     return read_scalar(process, place, type);
   IrDatum whole;
-  IrDatum *parts = process_new_parts(process, type, &whole);
-  if (!parts || !process_descend(process))
-    return datum_in_state(IR_IS_UNKNOWN);
+  IrDatum *parts = process_descend_to_parts(process, type, &whole);
+  if (!parts)
+    return whole;
   for (uint32_t i = 0; i < whole.count; i++)
     parts[i] = read_datum(process, place_of_part(process, place, type, i), ir_part_type(type, i));
-  process->nesting--;
+  process_ascend(process);
   return whole;
 }
 

@@ -32,7 +32,7 @@ IrDatum evaluate_lane(Process *process, const IrValue *operation, const IrDatum 
                       uint32_t count) {
   if (operation->opcode == IR_SELECT)
     return choose(operands);
-  if (operation->opcode >= IR_UDIV && operation->opcode <= IR_SREM)
+  if (ir_is_division(operation))
     check_division(process, operation, operands);
   IrState state = joint_state(operands, count);
   if (state != IR_DEFINITE)
@@ -77,12 +77,12 @@ static IrDatum freeze(Process *process, IrDatum datum, const IrType *type) {
                         process_invent_integer(process, type->width, process_choose(process)));
   }
   IrDatum whole;
-  IrDatum *parts = process_new_parts(process, type, &whole);
-  if (!parts || !process_descend(process))
-    return datum_in_state(IR_IS_UNKNOWN);
+  IrDatum *parts = process_descend_to_parts(process, type, &whole);
+  if (!parts)
+    return whole;
   for (uint32_t i = 0; i < whole.count; i++)
     parts[i] = freeze(process, part_of(datum, i), ir_part_type(type, i));
-  process->nesting--;
+  process_ascend(process);
   return whole;
 }
 
@@ -165,7 +165,7 @@ IrDatum evaluate_with(Process *process, const IrValue *operation, const IrDatum 
   uint32_t count = ir_computed_operands(operation);
   if (count)
     return evaluate_lanes(process, operation, operands, count);
-  if (operation->opcode >= IR_UDIV && operation->opcode <= IR_SREM)
+  if (ir_is_division(operation))
     return process_unsupported(process, "a divisor is too wide");
   return datum_in_state(IR_IS_UNKNOWN);
 }
@@ -222,6 +222,6 @@ IrDatum evaluate_constant(Process *process, const IrValue *constant) {
   if (!process_descend(process))
     return datum_in_state(IR_IS_UNKNOWN);
   IrDatum datum = evaluate_compound(process, constant);
-  process->nesting--;
+  process_ascend(process);
   return datum;
 }

@@ -83,12 +83,18 @@ bool process_descend(Process *process);
 /* Makes `whole` a definite datum of the type, whose parts are to be filled in. Null at the limit.
  */
 IrDatum *process_new_parts(Process *process, const IrType *type, IrDatum *whole);
+/* The same for parts that are found by recursion. Unless it is null, process_ascend follows. */
+IrDatum *process_descend_to_parts(Process *process, const IrType *type, IrDatum *whole);
 IrDatum process_keep(Process *process, Int integer);
 /* Bits that depend on nothing but the two numbers. */
 uint64_t process_scramble(uint64_t seed, uint64_t number);
 uint64_t process_choose(Process *process);
 /* Small numbers and the ends of ranges come often. */
 Int process_invent_integer(Process *process, uint32_t width, uint64_t choice);
+
+static inline void process_ascend(Process *process) {
+  process->nesting--;
+}
 
 /* objects.c */
 /* Unknown, and the run ends, if there is no room. */
