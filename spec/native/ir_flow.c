@@ -52,8 +52,11 @@ static void check_dominators(const IrFunction *function) {
   for (uint32_t i = 0; i < function->blocks.count; i++) {
     const IrBlock *a = function->blocks.items[i];
     BlockSet dominated = i ? reachable & ~reached(entry, ~set_of(a), 1, true) : reachable;
-    for (uint32_t j = 0; j < function->blocks.count; j++)
-      CHECK(ir_dominates(a, function->blocks.items[j]) == (dominated >> j & 1));
+    for (uint32_t j = 0; j < function->blocks.count; j++) {
+      const IrBlock *b = function->blocks.items[j];
+      CHECK(ir_dominates(a, b) == (dominated >> j & 1));
+      CHECK(a == b || ir_dominates(a, b) == (b->dominator && ir_dominates(a, b->dominator)));
+    }
   }
 }
 
