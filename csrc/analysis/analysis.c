@@ -149,10 +149,6 @@ void analysis_enter_explained(Analysis *analysis) {
   enter(analysis, true);
 }
 
-bool analysis_models(const IrType *type) {
-  return ir_is_pointer(type) || ir_is_held_integer(type);
-}
-
 const Expr *analysis_expr(Analysis *analysis, const IrValue *value) {
   return expr_refresh(&analysis->ctx, value_expr(analysis->state, value));
 }
@@ -190,7 +186,7 @@ const Expr *analysis_exit_value(Analysis *analysis, const IrValue *instruction) 
 }
 
 const Expr *analysis_condition(Analysis *analysis, const IrValue *value) {
-  return expr_without_use_flags(&analysis->ctx, value_condition(analysis->state, value));
+  return expr_without_use_flags(&analysis->ctx, value_condition(analysis->state, value, NULL));
 }
 
 const Guard *analysis_guards(Analysis *analysis, const IrBlock *block, bool at_end) {

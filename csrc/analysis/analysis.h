@@ -32,7 +32,14 @@ void analysis_enter(Analysis *analysis);
 void analysis_enter_explained(Analysis *analysis);
 
 /* Whether values of the type have expressions: integers up to the width limit, and pointers. */
-bool analysis_models(const IrType *type);
+static inline bool analysis_models(const IrType *type) {
+  return ir_is_pointer(type) || ir_is_held_integer(type);
+}
+
+static inline Type analysis_type(const IrType *type) {
+  return ir_is_pointer(type) ? (Type){type->index_width, type->address_space + 1}
+                             : integer_type(type->width);
+}
 
 /* The value's expression in LLVM's kinds, with no use flags. The value is of a modelled type, and
  * is a constant or belongs to the function. */

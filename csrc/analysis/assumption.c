@@ -7,7 +7,7 @@ KnownBits aligned_bits(Arena *arena, uint32_t width, uint64_t alignment) {
 }
 
 KnownBits bits_if(Arena *arena, const IrValue *value, const IrValue *test, bool outcome) {
-  KnownBits unknown = bits_unknown(arena, type_of(value->type).width);
+  KnownBits unknown = bits_unknown(arena, analysis_type(value->type).width);
   if (test->opcode != IR_ICMP || !constant_operand(test, 1))
     return unknown;
   Comparison comparison = outcome ? test->comparison : comparison_negate(test->comparison);
@@ -35,7 +35,7 @@ uint64_t bundle_alignment(const IrValue *assume, const IrBundle *bundle) {
 
 KnownBits assumed_bits(State *state, const IrValue *value) {
   Arena *arena = &state->ctx->scratch;
-  uint32_t width = type_of(value->type).width;
+  uint32_t width = analysis_type(value->type).width;
   KnownBits bits = bits_unknown(arena, width);
   Position position = slot_of(state, value)->position;
   if (value->kind == IR_INSTRUCTION && !position)

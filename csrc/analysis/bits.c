@@ -132,7 +132,7 @@ static bool of_intrinsic(State *state, const IrValue *value, uint32_t depth, Bit
     return false;
   BitFacts a = facts_of(state, value->operands[0], depth);
   Range range = range_of(arena, a, UNSIGNED);
-  uint32_t width = type_of(value->type).width;
+  uint32_t width = analysis_type(value->type).width;
   BitFacts b = value->call->argument_count > 1 ? facts_of(state, value->operands[1], depth) : a;
   if (intrinsic <= IR_SMAX)
     *facts = of_extremum(arena, intrinsic, a, b);
@@ -286,7 +286,7 @@ static BitFacts of_operation(State *state, const IrValue *value, uint32_t depth,
   default: break;
   }
   const IrType *source = ir_is_cast(value) ? value->operands[0]->type : NULL;
-  if (!source || !analysis_models(source) || type_of(source).width != source->width)
+  if (!source || !analysis_models(source) || analysis_type(source).width != source->width)
     return unknown;
   return of_cast(arena, value, facts_of(state, value->operands[0], depth), width);
 }
@@ -312,7 +312,7 @@ static BitFacts facts_of(State *state, const IrValue *value, uint32_t depth) {
   Slot *slot = ir_is_local(value) ? slot_of(state, value) : NULL;
   if (slot && slot->bit_facts && slot->bit_depth >= depth)
     return *slot->bit_facts;
-  uint32_t width = type_of(value->type).width;
+  uint32_t width = analysis_type(value->type).width;
   KnownBits declared = declared_bits(arena, value, width);
   if (slot && state->next_assumption)
     declared = bits_both(arena, declared, assumed_bits(state, value));

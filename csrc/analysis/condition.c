@@ -10,6 +10,7 @@ typedef struct Reader {
   bool as_guard;
   bool as_exit;
   const Guard *entry; /* of the loop whose exit is read */
+  const IrLoop *loop; /* may be null; see `value_condition` */
 } Reader;
 
 /* An offset that the guards show not to be negative makes nusw nuw. */
@@ -107,21 +108,27 @@ static const Expr *structured_condition(Reader *reader, const IrValue *value, bo
                 fixed_then ? selection.otherwise : selection.then, outcome, conjunction, true);
 }
 
+/* A phi ahead of the loop may pass on a test of values that only one of its arms defines. */
+static bool reads_an_arm(const Reader *reader, const IrValue *value, const Expr *condition) {
+  return value->opcode == IR_PHI && reader->loop && !ir_loop_defines(reader->loop, value) &&
+         !is_available_at(reader->state, condition, value->block);
+}
+
 /* That the value has the outcome. */
 static const Expr *condition_of(Reader *reader, const IrValue *value, bool outcome) {
   Context *ctx = reader->state->ctx;
   if (reader->parts_left && value->kind == IR_INSTRUCTION) {
     reader->parts_left--;
     const Expr *condition = structured_condition(reader, value, outcome);
-    if (condition)
+    if (condition && !reads_an_arm(reader, value, condition))
       return condition;
   }
   return condition_compare(ctx, outcome ? CMP_NE : CMP_EQ, value_expr(reader->state, value),
                            condition_constant(ctx, false));
 }
 
-const Expr *value_condition(State *state, const IrValue *value) {
-  Reader reader = {.state = state, .parts_left = MOST_CONDITION_PARTS};
+const Expr *value_condition(State *state, const IrValue *value, const IrLoop *loop) {
+  Reader reader = {state, MOST_CONDITION_PARTS, .loop = loop};
   return condition_of(&reader, value, true);
 }
 
@@ -169,7 +176,7 @@ const Expr *staying_condition(State *state, const IrBlock *block, const IrBlock 
                               const IrLoop *loop) {
   Context *ctx = state->ctx;
   Reader reader = {state, MOST_CONDITION_PARTS, .as_exit = true,
-                   .entry = loop_of(state, loop)->facts->on_entry};
+                   .entry = loop_of(state, loop)->facts->on_entry, .loop = loop};
   const Expr *stay = branch_condition(&reader, block, (Targets){.loop = loop});
   for (; stay && block != fork; block = block->dominator) {
     if (block->dominator->successors.count == 1)
@@ -184,8 +191,9 @@ static const Guard *with_edge(State *state, const Guard *guards, const IrBlock *
                               const IrBlock *to) {
   Reader reader = {state, MOST_CONDITION_PARTS, .as_guard = true};
   const Expr *condition = branch_condition(&reader, from, (Targets){.block = to});
-  return condition ? guards_with(state->ctx, &state->arena, guards, condition, ir_terminator(from))
-                   : guards;
+  return condition
+             ? guards_with_test(state->ctx, &state->arena, guards, condition, ir_terminator(from))
+             : guards;
 }
 
 static const Guard *with_alignments(State *state, const Guard *guards, const IrValue *assume) {
@@ -211,8 +219,8 @@ static const Guard *with_assumptions(State *state, const Guard *guards, const Ir
         (ir_intrinsic(value) != IR_ASSUME && ir_intrinsic(value) != IR_GUARD))
       continue;
     Reader reader = {state, MOST_CONDITION_PARTS, .as_guard = true};
-    guards = guards_with(state->ctx, &state->arena, guards,
-                         condition_of(&reader, value->operands[0], true), value);
+    guards = guards_with_test(state->ctx, &state->arena, guards,
+                              condition_of(&reader, value->operands[0], true), value);
     guards = with_alignments(state, guards, value);
   }
   return guards;

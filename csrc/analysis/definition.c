@@ -129,6 +129,7 @@ const Expr *symbol_definition(Program *program, const Symbol *symbol) {
   } else if (value->opcode != IR_ICMP && !overflow_source(value, 1)) {
     return NULL;
   }
-  const Expr *condition = expr_without_use_flags(ctx, value_condition(state, selection.condition));
+  const Expr *condition =
+      expr_without_use_flags(ctx, value_condition(state, selection.condition, value->block->loop));
   return expr_contains(ctx, condition, symbol->node) ? NULL : expr_select(ctx, condition, yes, no);
 }

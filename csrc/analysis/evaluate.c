@@ -10,11 +10,6 @@ static const Rule TOO_LARGE = {
     "limit.max_value_size", "The formula for {place} is larger than max_value_size, so it stands "
                             "for itself."};
 
-Type type_of(const IrType *type) {
-  return ir_is_pointer(type) ? (Type){type->index_width, type->address_space + 1}
-                             : integer_type(type->width);
-}
-
 void mark_provisional(State *state, bool *mark) {
   VECTOR_PUSH(&state->arena, &state->provisional, mark);
   *mark = true;

@@ -35,7 +35,7 @@ bool narrow_by_sources(State *state, const IrValue *phi) {
   Context *ctx = state->ctx;
   const IrValue *sources[MOST_PHI_SOURCES];
   uint32_t count = stays_opaque(state, phi) ? phi_sources(phi, sources) : 0;
-  Range empty = range_empty(&ctx->scratch, count ? type_of(phi->type).width : 1);
+  Range empty = range_empty(&ctx->scratch, count ? analysis_type(phi->type).width : 1);
   Range ranges[2] = {empty, empty};
   for (uint32_t i = 0; i < count; i++) {
     const Expr *e = value_expr(state, sources[i]);
@@ -74,6 +74,15 @@ static Range tested_range(State *state, const IrValue *phi, uint32_t index, Sign
   return range;
 }
 
+/* An expression may have twins, of which an input's own flags say nothing. */
+static bool may_bound_expr(State *state, const IrValue *phi) {
+  value_expr(state, phi);
+  for (uint32_t i = 0; i < phi->operand_count && !stays_opaque(state, phi); i++)
+    if (expr_may_break_flag(state->ctx, value_expr(state, phi->operands[i])))
+      return false;
+  return true;
+}
+
 const Guard *with_phi_guards(State *state, const Guard *guards, const IrBlock *block) {
   Context *ctx = state->ctx;
   Arena *arena = &ctx->scratch;
@@ -87,7 +96,7 @@ const Guard *with_phi_guards(State *state, const Guard *guards, const IrBlock *b
         range = phi->incoming[j]->order < block->order
                     ? range_union(arena, range, tested_range(state, phi, j, SIGNED), SIGNED)
                     : range_full(arena, phi->type->width);
-    if (!range_is_full(range) && !range_is_empty(range))
+    if (!range_is_full(range) && !range_is_empty(range) && may_bound_expr(state, phi))
       guards = guards_with(ctx, &state->arena, guards,
                            condition_within(ctx, value_expr(state, phi), range), phi);
   }
@@ -99,7 +108,7 @@ bool narrow_phi(State *state, const IrValue *phi) {
   Context *ctx = state->ctx;
   if (!stays_opaque(state, phi))
     return false;
-  Range empty = range_empty(&ctx->scratch, type_of(phi->type).width);
+  Range empty = range_empty(&ctx->scratch, analysis_type(phi->type).width);
   Range ranges[2] = {empty, empty};
   /* Those from before first: they are evaluated already, and often say that there is no hope. */
   for (int later = 0; later < 2; later++) {

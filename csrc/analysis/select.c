@@ -133,6 +133,10 @@ static Visit find_unavailable(void *data, const Expr *e) {
   return e->position ? VISIT_OPERANDS : VISIT_NEXT;
 }
 
+bool is_available_at(State *state, const Expr *e, const IrBlock *block) {
+  return !expr_walk(state->ctx, e, find_unavailable, (void *)block);
+}
+
 const Expr *selection_expr(State *state, const IrValue *value) {
   Context *ctx = state->ctx;
   Selection selection;
@@ -143,9 +147,9 @@ const Expr *selection_expr(State *state, const IrValue *value) {
                                                                        : selection.then);
   const Expr *then = value_expr(state, selection.then);
   const Expr *otherwise = value_expr(state, selection.otherwise);
-  for (int i = 0; i < 2 && value->opcode == IR_PHI; i++)
-    if (expr_walk(ctx, i ? then : otherwise, find_unavailable, (void *)value->block))
-      return NULL;
+  if (value->opcode == IR_PHI && !(is_available_at(state, then, value->block) &&
+                                   is_available_at(state, otherwise, value->block)))
+    return NULL;
   const Expr *e = choice_on_comparison(state, selection.condition, then, otherwise);
   return e ? e : choice_of_bit(ctx, value_expr(state, selection.condition), then, otherwise);
 }

@@ -93,7 +93,7 @@ static inline const Int *constant_operand(const IrValue *value, uint32_t index) 
 }
 
 /* evaluate.c */
-Type type_of(const IrType *type);
+
 const Expr *value_expr(State *state, const IrValue *value);
 /* With the flags of its use. */
 const Expr *value_use(State *state, const IrValue *value);
@@ -169,6 +169,8 @@ typedef struct Selection {
 /* A select, or a phi that joins the two sides of one branch. */
 bool match_selection(const IrValue *value, Selection *selection);
 const Expr *selection_expr(State *state, const IrValue *value);
+/* Whether all that it reads is defined on every path to the block. */
+bool is_available_at(State *state, const Expr *e, const IrBlock *block);
 
 /* definition.c */
 const Expr *symbol_definition(Program *program, const Symbol *symbol);
@@ -198,7 +200,8 @@ const Guard *with_phi_guards(State *state, const Guard *guards, const IrBlock *b
 const Guard *narrow_variables(State *state, const IrLoop *origin, const Guard *guards);
 
 /* condition.c. Operands have the flags of their uses. */
-const Expr *value_condition(State *state, const IrValue *value);
+/* Where a loop is given, what does not vary in it may be evaluated ahead of it. */
+const Expr *value_condition(State *state, const IrValue *value, const IrLoop *loop);
 /* Under which the loop is not left from the block, once `fork` runs: that is the block itself, or
  * the start of the only path to it. Null where that cannot be said. */
 const Expr *staying_condition(State *state, const IrBlock *block, const IrBlock *fork,

@@ -76,7 +76,7 @@ static Symbol *new_symbol(State *state, const IrValue *value) {
   for (int i = 0; i < RANK_UNITS; i++)
     symbol->rank[i / 4] = symbol->rank[i / 4] << 16 | rank.units[i];
   symbol->name = value->name;
-  symbol->type = type_of(value->type);
+  symbol->type = analysis_type(value->type);
   symbol->order = value->index;
   if (ir_is_constant(value))
     symbol->order += value->kind == IR_GLOBAL ? FIRST_CONSTANT_ORDER : 2 * FIRST_CONSTANT_ORDER;

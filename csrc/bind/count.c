@@ -52,7 +52,7 @@ static Counts ask(const Call *call, const Question *question, const Expr *const 
                                                   : problem_by_hand(call, question, stays);
   problem.finite |= question->finite;
   if (question->given)
-    problem.guards = guards_with(ctx, &ctx->scratch, problem.guards, question->given, NULL);
+    problem.guards = guards_with_test(ctx, &ctx->scratch, problem.guards, question->given, NULL);
   if (question->assumed)
     predicates_add(ctx, &problem.assumed, question->assumed);
   Counts counts = count_loop(ctx, &problem);

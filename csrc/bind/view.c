@@ -35,7 +35,7 @@ static const Guard *guards_of(const Call *call, const View *view) {
   }
   if (!view->assumed)
     return guards;
-  return guards_with(call->ctx, &call->ctx->scratch, guards, view->assumed, NULL);
+  return guards_with_test(call->ctx, &call->ctx->scratch, guards, view->assumed, NULL);
 }
 
 static Knowledge *knowledge_of(const Call *call, const View *view) {

@@ -22,18 +22,20 @@ static const Rule UNTIL_UNDEFINED = {
 static const Rule NEVER = {"unknown.never", "The exit at {place} is never taken."};
 static const Rule NO_EXIT = {"unknown.no-exit", "The loop has no exit."};
 
+static const Expr *skip_leaf(Rewriter *rewriter, const Expr *e) {
+  (void)rewriter;
+  return condition_is_conjunction(e) || condition_is_disjunction(e) ? NULL : e;
+}
+
+static const Expr *first_alternative(Rewriter *rewriter, const Expr *e, const Expr *const *parts) {
+  return condition_is_disjunction(e) ? parts[0]
+                                     : condition_join(rewriter->ctx, EXPR_ALL_SEQ, parts, e->count);
+}
+
 /* Predicates are conjunctions. Of alternatives, the first is the one that matters in practice. */
-static const Expr *sufficient_conjunction(Context *ctx, const Expr *condition, uint32_t depth) {
-  if (!condition->count || condition->kind == EXPR_COMPARE || condition->kind == EXPR_NO_WRAP)
-    return condition;
-  if (depth > ctx->limits.max_arith_depth)
-    return condition_constant(ctx, false);
-  if (condition_is_disjunction(condition))
-    return sufficient_conjunction(ctx, condition->operands[0], depth + 1);
-  ExprList parts = {0};
-  for (uint32_t i = 0; i < condition->count; i++)
-    list_push(ctx, &parts, sufficient_conjunction(ctx, condition->operands[i], depth + 1));
-  return condition_join(ctx, EXPR_ALL_SEQ, parts.items, parts.count);
+static const Expr *sufficient_conjunction(Context *ctx, const Expr *condition) {
+  return rewrite(&(Rewriter){.ctx = ctx, .enter = skip_leaf, .leave = first_alternative},
+                 condition);
 }
 
 /* Turns what a limit rests on into predicates, or into the reason that there is no count. */
@@ -51,7 +53,7 @@ static Limit unconditional(const Solver *solver, Limit limit) {
     needed = condition_and(ctx, limit.ends_if, needed);
   limit.predicates = (ExprList){0};
   limit.ends_if = NULL;
-  limit_suppose(solver, &limit, sufficient_conjunction(ctx, needed, 0), obstacle);
+  limit_suppose(solver, &limit, sufficient_conjunction(ctx, needed), obstacle);
   if (!limit.most)
     limit.obstacle =
         obstacle.rule == &NEVER || obstacle.rule == &MAY_NOT_END ? limit.obstacle : obstacle;
@@ -213,8 +215,8 @@ static uint64_t common_multiple(Context *ctx, uint64_t a, uint64_t b) {
 }
 
 Counts count_loop(Context *ctx, const Problem *problem) {
-  const Guard *guards = guards_with(ctx, &ctx->scratch, problem->guards,
-                                    predicates_union(ctx, &problem->assumed), NULL);
+  const Guard *guards = guards_with_test(ctx, &ctx->scratch, problem->guards,
+                                         predicates_union(ctx, &problem->assumed), NULL);
   uint32_t steps_left = ctx->limits.max_proof_steps;
   Counts counts = {.exits = ARENA_ARRAY(&ctx->scratch, Count, problem->exit_count)};
   Solver solver = {ctx,

@@ -11,7 +11,7 @@ static const Rule PRODUCT_MAY_WRAP = {
 typedef struct Sequence {
   Progression progression;
   const Expr *first;
-  const Expr *product; /* the value whose flags say whether a step may wrap */
+  Flags flags; /* of each multiplication */
 } Sequence;
 
 static Visit find_variable(void *data, const Expr *e) {
@@ -28,16 +28,17 @@ static const Variable *variable_in(const Solver *solver, const Expr *e) {
 static bool sequence_of(const Solver *solver, const Expr *e, Sequence *sequence) {
   Context *ctx = solver->ctx;
   if (e->kind == EXPR_GEOMETRIC && e->loop == solver->loop) {
-    *sequence = (Sequence){{UPDATE_MULTIPLY, e->operands[1]}, e->operands[0], e};
+    *sequence = (Sequence){{UPDATE_MULTIPLY, e->operands[1]}, e->operands[0], 0};
     return true;
   }
   const Variable *variable = variable_in(solver, e);
   if (!variable ||
       (e != variable->symbol && !(variable->unfolded && expr_same(e, variable->unfolded))))
     return false;
+  const Expr *next = e == variable->symbol ? variable->next : e;
   *sequence =
       (Sequence){progression_of(ctx, solver->loop, variable), expr_initial(ctx, e, solver->loop),
-                 e == variable->symbol ? variable->next : e};
+                 next->kind == EXPR_MUL ? step_flags(variable, next) : 0};
   return sequence->first && sequence->progression.update != UPDATE_OTHER;
 }
 
@@ -112,7 +113,7 @@ static Limit halving_up(const Solver *solver, const Test *test, const Sequence *
     return (Limit){0};
   const Expr *less = expr_offset(ctx, simplify(solver->entry, expr_max(ctx, first, one, sign)), -1);
   Limit limit = limit_exact(bits_beside(ctx, EXPR_CTLZ, less));
-  if (sequence->product->kind == EXPR_UDIV && sign == UNSIGNED) /* the highest value goes to 0 */
+  if (sequence->progression.update == UPDATE_HALVE_SUCCESSOR && sign == UNSIGNED)
     limit.count = expr_select(ctx, condition_compare(ctx, CMP_EQ, first, expr_like(ctx, first, -1)),
                               one, limit.count);
   return limit;
@@ -132,7 +133,7 @@ static void keep_product_in_type(const Solver *solver, const Test *test, const S
   Sign sign = comparison_sign(test->comparison);
   Int factor = sequence->progression.factor->value;
   Int top = int_div(arena, int_highest(arena, factor.width, sign), factor, UNSIGNED);
-  if (expr_has_flag(sequence->product, sign)) {
+  if (sequence->flags & flag_of(sign)) {
     if (solver->sole)
       limit_at_most(solver, limit, digits(ctx, expr_constant(ctx, top), factor)->value);
     limit->lasting = true;
@@ -184,7 +185,8 @@ Limit count_digits(const Solver *solver, const Test *test) {
     return (Limit){0};
   if (sequence.progression.update == UPDATE_MULTIPLY)
     return multiplying(solver, test, &sequence);
-  if (sequence.progression.update == UPDATE_HALVE_UP)
+  if (sequence.progression.update == UPDATE_HALVE_UP ||
+      sequence.progression.update == UPDATE_HALVE_SUCCESSOR)
     return halving_up(solver, test, &sequence);
   if (sequence.progression.update != UPDATE_CLEAR_LOWEST_BIT)
     return dividing(solver, test, &sequence);

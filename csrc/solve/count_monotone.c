@@ -43,8 +43,8 @@ Limit count_outrun(const Solver *solver, const Test *test) {
   Int end = (upwards ? int_highest : int_lowest)(arena, least.width, sign);
   Int last = (upwards ? int_sub : int_add)(arena, end,
                                            int_offset(arena, range_max(arena, toward, SIGNED), -1));
-  bool flagged =
-      expr_has_flag(current ? variable->next : test->left, sign) && (upwards || sign == SIGNED);
+  bool flagged = (step_flags(variable, current ? variable->next : test->left) & flag_of(sign)) &&
+                 (upwards || sign == SIGNED);
   const Expr *start = expr_address(ctx, variable->start);
   if (!flagged &&
       !(prove_condition(solver->entry,
@@ -182,8 +182,9 @@ Limit count_shrinking(const Solver *solver, const Test *test) {
   /* A test of the next values is a test of these, one iteration late, if they pass it at first. */
   const Expr *left = one_step_back(solver, test->left);
   const Expr *right = left ? one_step_back(solver, test->right) : NULL;
-  if (right && prove(solver->entry, comparison, expr_initial(ctx, left, solver->loop),
-                     expr_initial(ctx, right, solver->loop))) {
+  const Expr *first_left = right ? expr_initial(ctx, left, solver->loop) : NULL;
+  const Expr *first_right = first_left ? expr_initial(ctx, right, solver->loop) : NULL;
+  if (first_right && prove(solver->entry, comparison, first_left, first_right)) {
     Limit limit = limit_of_gap(solver, comparison, left, right);
     if (limit.most && !expr_is_zero(limit.most))
       return (Limit){.most = expr_offset(ctx, limit.most, -1), .bound = limit.bound};

@@ -270,7 +270,9 @@ static Limit in_unknown_direction(const Walk *walk, const Expr *stride, const Ex
     Problem generous = *solver->problem;
     generous.assume = true;
     supposing.problem = &generous;
-    supposing.entry = knowledge_with(solver->entry, heads_there);
+    /* What is not known already becomes a predicate, which is tested. */
+    bool known = expr_is_one(simplify(solver->entry, heads_there));
+    supposing.entry = (known ? knowledge_with : knowledge_with_test)(solver->entry, heads_there);
     Walk onward = walk_of(&supposing, walk->test);
     Limit limit = towards_bound(&onward, stride);
     const Expr *needed = condition_and(ctx, heads_there, predicates_union(ctx, &limit.predicates));

@@ -14,11 +14,17 @@ struct Guard {
   const Expr *condition;
   const void *place; /* the owner's handle for the instruction that shows it; may be null */
   const Guard *next;
+  bool tested; /* it was evaluated, so what it reads is not poison */
 };
 
 /* Adds the comparisons that a condition asserts; what else it says is left out. */
 const Guard *guards_with(Context *ctx, Arena *arena, const Guard *guards, const Expr *condition,
                          const void *place);
+
+/* The same for a condition that the program or the user has tested, and that is no mere inference.
+ */
+const Guard *guards_with_test(Context *ctx, Arena *arena, const Guard *guards,
+                              const Expr *condition, const void *place);
 
 /* A value that a loop carries round, and that is no add-recurrence. */
 typedef struct Variable {
@@ -69,7 +75,8 @@ Range range_after_steps(Context *ctx, const Bounds *start, const Bounds *step, I
 /* Whether it is among its loop's countdowns. */
 bool rec_is_countdown(Context *ctx, const Expr *rec);
 
-/* The flags of an affine recurrence that its range shows, and those that any proof here can. */
+/* The flags of an affine recurrence that its loop's maximum shows, and those that any proof here
+ * can. */
 Flags rec_flags_by_range(Context *ctx, const Expr *rec);
 Flags rec_provable_flags(Context *ctx, const Expr *rec);
 

@@ -12,20 +12,29 @@ enum {
 static const Rule GUARD = {"guard.holds", "{subject} holds here, by {place}."};
 static const Rule ASSUMED = {"guard.assumed", "{subject} is assumed."};
 
-const Guard *guards_with(Context *ctx, Arena *arena, const Guard *guards, const Expr *condition,
-                         const void *place) {
+static const Guard *with_parts(Context *ctx, Arena *arena, Guard guard) {
   ExprList parts = {0};
-  condition_parts(ctx, condition, &parts);
+  condition_parts(ctx, guard.condition, &parts);
   for (uint32_t i = 0; i < parts.count; i++) {
     const Expr *part = parts.items[i];
     /* Each reading of undef may differ, so a test of one says nothing of the next. */
     if ((part->kind != EXPR_COMPARE && part->kind != EXPR_NO_WRAP) ||
         (part->traits & HAS_UNDEFINED))
       continue;
-    Guard guard = {part, place, guards};
-    guards = arena_copy(arena, &guard, sizeof guard);
+    guard.condition = part;
+    guard.next = arena_copy(arena, &guard, sizeof guard);
   }
-  return guards;
+  return guard.next;
+}
+
+const Guard *guards_with(Context *ctx, Arena *arena, const Guard *guards, const Expr *condition,
+                         const void *place) {
+  return with_parts(ctx, arena, (Guard){condition, place, guards, false});
+}
+
+const Guard *guards_with_test(Context *ctx, Arena *arena, const Guard *guards,
+                              const Expr *condition, const void *place) {
+  return with_parts(ctx, arena, (Guard){condition, place, guards, true});
 }
 
 void knowledge_allow_steps(Knowledge *knowledge) {
@@ -48,6 +57,12 @@ Knowledge *knowledge_new(Context *ctx, const Guard *guards) {
 Knowledge *knowledge_with(const Knowledge *knowledge, const Expr *condition) {
   Context *ctx = knowledge->store.ctx;
   return knowledge_new(ctx, guards_with(ctx, &ctx->scratch, knowledge->guards, condition, NULL));
+}
+
+Knowledge *knowledge_with_test(const Knowledge *knowledge, const Expr *condition) {
+  Context *ctx = knowledge->store.ctx;
+  return knowledge_new(ctx,
+                       guards_with_test(ctx, &ctx->scratch, knowledge->guards, condition, NULL));
 }
 
 /* a != b makes a known a <= b strict. */
@@ -218,7 +233,7 @@ bool knowledge_is_safe(Knowledge *knowledge, const Expr *e, const Expr *evaluate
   list_push(ctx, &tested, evaluated);
   uint32_t left = ctx->limits.max_guards;
   for (const Guard *guard = knowledge->guards; guard && left--; guard = guard->next)
-    if (guard->condition->leaves & e->leaves)
+    if (guard->tested && (guard->condition->leaves & e->leaves))
       list_push(ctx, &tested, guard->condition);
   return expr_is_safe_after(ctx, e, expr_bundle(ctx, tested.items, tested.count));
 }

@@ -136,7 +136,7 @@ static const Expr *plain_bound(Solver *solver, const Expr *bound) {
                 .comparison = CMP_EQ,
                 .count = 2,
                 .operands = sides};
-  solver->entry = knowledge_with(solver->entry, expr_intern(ctx, &same));
+  solver->entry = knowledge_with_test(solver->entry, expr_intern(ctx, &same));
   return sides[1];
 }
 
@@ -185,7 +185,7 @@ static Limit limit_given(const Solver *solver, const Expr *stay, const Expr *fix
   fixed = expr_without_use_flags(ctx, fixed);
   const Expr *undecided = all ? fixed : condition_not(ctx, fixed);
   Solver inner = *solver;
-  inner.entry = knowledge_with(solver->entry, undecided);
+  inner.entry = knowledge_with_test(solver->entry, undecided);
   Limit limit = limit_of_condition(&inner, varying);
   limit.lesson = all ? NULL : limit.lesson;
   limit.max_or_zero = false;

@@ -108,6 +108,19 @@ const Expr *expr_with_early_forms(Context *ctx, const Expr *e, const Loop *loop)
   return with_forms(ctx, e, loop, true);
 }
 
+/* An opaque operand may hide an earlier part of the update, which may wrap. And signed terms that
+ * fit together with the variable need not fit without it. */
+Flags step_flags(const Variable *variable, const Expr *next) {
+  for (uint32_t i = 0;
+       (next->kind == EXPR_ADD || (next->kind == EXPR_MUL && next->count == 2)) && i < next->count;
+       i++) {
+    const Expr *operand = next->operands[i];
+    if ((expr_is_pointer_cast(operand) ? operand->operands[0] : operand) == variable->symbol)
+      return (next->flags | next->use_flags) & (next->count == 2 ? FLAGS_BOTH : FLAG_NUW);
+  }
+  return 0;
+}
+
 static const Expr *by_next_form(Rewriter *rewriter, const Expr *e) {
   const InLoop *state = (InLoop *)rewriter;
   Context *ctx = rewriter->ctx;
@@ -119,7 +132,7 @@ static const Expr *by_next_form(Rewriter *rewriter, const Expr *e) {
       continue;
     /* Every step so far was made by the addition that has these flags. */
     if (e == variable->next)
-      return expr_with_flags(ctx, variable->next_form, e->use_flags);
+      return expr_with_flags(ctx, variable->next_form, step_flags(variable, e) & e->use_flags);
     if (expr_same(e, variable->unfolded))
       return variable->next_form;
   }
@@ -197,11 +210,13 @@ Progression progression_of(Context *ctx, const Loop *loop, const Variable *varia
   if (next->kind == EXPR_SELECT && is_quotient_of(next->operands[2], symbol) &&
       expr_same(next, expr_sdiv_by_positive(ctx, symbol, next->operands[2]->operands[1])))
     return (Progression){UPDATE_DIVIDE_SIGNED, next->operands[2]->operands[1]};
-  if (symbol->type.width > 2 && next->size <= 7 &&
-      (next->kind == EXPR_UDIV || next->kind == EXPR_ADD) &&
-      (expr_same(next, expr_sub(ctx, symbol, expr_udiv(ctx, symbol, two), 0)) ||
-       expr_same(next, expr_udiv(ctx, expr_offset(ctx, symbol, 1), two))))
+  bool may_halve = symbol->type.width > 2 && next->size <= 7;
+  if (may_halve && next->kind == EXPR_ADD &&
+      expr_same(next, expr_sub(ctx, symbol, expr_udiv(ctx, symbol, two), 0)))
     return (Progression){UPDATE_HALVE_UP, NULL};
+  if (may_halve && next->kind == EXPR_UDIV &&
+      expr_same(next, expr_udiv(ctx, expr_offset(ctx, symbol, 1), two)))
+    return (Progression){UPDATE_HALVE_SUCCESSOR, NULL};
   if (next->kind == EXPR_MUL && list_find(next->operands, next->count, symbol) < next->count) {
     const Expr *factor = expr_replace(ctx, next, symbol, one);
     if (factor && expr_precedes(factor, loop) && expr_same(expr_mul(ctx, factor, symbol, 0), next))

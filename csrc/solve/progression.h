@@ -10,8 +10,9 @@ typedef enum Update {
   UPDATE_MULTIPLY,
   UPDATE_DIVIDE,
   UPDATE_DIVIDE_SIGNED,
-  UPDATE_HALVE_UP,     /* x - x / 2, or (x + 1) / 2, which wraps at the highest value */
-  UPDATE_SHIFT_SIGNED, /* an arithmetic shift: the factor is 2^amount */
+  UPDATE_HALVE_UP,        /* x - x / 2 */
+  UPDATE_HALVE_SUCCESSOR, /* (x + 1) / 2: the same, but that the highest value goes to 0 */
+  UPDATE_SHIFT_SIGNED,    /* an arithmetic shift: the factor is 2^amount */
   UPDATE_CLEAR_LOWEST_BIT
 } Update;
 
@@ -21,6 +22,9 @@ typedef struct Progression {
 } Progression;
 
 Progression progression_of(Context *ctx, const Loop *loop, const Variable *variable);
+
+/* The flags of `next`, a use of the variable's next value, that speak of the whole update. */
+Flags step_flags(const Variable *variable, const Expr *next);
 
 /* Whether all that varies in `e` is a recurrence of the loop or, if allowed, one of its variables.
  */

@@ -106,27 +106,36 @@ static bool prove_no_wrap(Knowledge *knowledge, const Expr *rec, Sign sign) {
   return ctx->facts->stays_in_range(ctx, rec, sign, sign == UNSIGNED);
 }
 
-static bool prove_part(Knowledge *knowledge, const Expr *condition, uint32_t depth) {
-  if (expr_is_constant(condition) || depth > DEEPEST_CONDITION)
-    return expr_is_one(condition);
+static bool prove_leaf(Knowledge *knowledge, const Expr *condition) {
   if (condition->kind == EXPR_COMPARE)
     return prove(knowledge, condition->comparison, condition->operands[0], condition->operands[1]);
-  if (condition->kind == EXPR_NO_WRAP) {
-    for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
-      if ((condition->flags & flag_of(sign)) &&
-          !prove_no_wrap(knowledge, condition->operands[0], sign))
-        return false;
-    return true;
-  }
+  if (condition->kind != EXPR_NO_WRAP)
+    return expr_is_one(condition);
+  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
+    if ((condition->flags & flag_of(sign)) &&
+        !prove_no_wrap(knowledge, condition->operands[0], sign))
+      return false;
+  return true;
+}
+
+/* Connectives may be shared, so each is tried once. */
+static bool prove_part(Knowledge *knowledge, const Expr *condition, uint32_t depth, Map *tried) {
+  static const bool OUTCOMES[] = {false, true};
   bool all = condition_is_conjunction(condition);
-  for (uint32_t i = 0; i < condition->count; i++)
-    if (prove_part(knowledge, condition->operands[i], depth + 1) != all)
-      return !all;
-  return all;
+  if (!all && !condition_is_disjunction(condition))
+    return prove_leaf(knowledge, condition);
+  const bool *known = map_get(tried, condition);
+  if (known || depth == DEEPEST_CONDITION)
+    return known && *known;
+  bool holds = all;
+  for (uint32_t i = 0; i < condition->count && holds == all; i++)
+    holds = prove_part(knowledge, condition->operands[i], depth + 1, tried);
+  map_put(&knowledge->store.ctx->scratch, tried, condition, &OUTCOMES[holds]);
+  return holds;
 }
 
 bool prove_condition(Knowledge *knowledge, const Expr *condition) {
-  return prove_part(knowledge, condition, 0);
+  return prove_part(knowledge, condition, 0, &(Map){0});
 }
 
 bool condition_implies(Context *ctx, const Expr *known, const Expr *wanted) {

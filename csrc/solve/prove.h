@@ -14,8 +14,9 @@ typedef struct Knowledge Knowledge;
 /* It lives in the context's scratch, and costs nothing until it is asked. An answer may be better
  * for earlier questions, so each call from the host makes its own. */
 Knowledge *knowledge_new(Context *ctx, const Guard *guards);
-/* A new one that knows the condition too. */
+/* A new one that knows the condition too; see `guards_with` and `guards_with_test`. */
 Knowledge *knowledge_with(const Knowledge *knowledge, const Expr *condition);
+Knowledge *knowledge_with_test(const Knowledge *knowledge, const Expr *condition);
 
 bool prove(Knowledge *knowledge, Comparison comparison, const Expr *a, const Expr *b);
 bool prove_with_constant(Knowledge *knowledge, Comparison comparison, const Expr *a, int64_t b);
