@@ -56,17 +56,13 @@ const Expr *flagged_operation(State *state, const IrValue *value, Kind kind, con
   return expr_establish(ctx, e, e->flags);
 }
 
-/* a - b is a + -b, which keeps nsw unless negating b wraps. */
 static const Expr *difference_expr(State *state, const IrValue *value, const Expr *a, const Expr *b,
                                    Flags flags) {
   Context *ctx = state->ctx;
   if (expr_same(a, b))
     return expr_like(ctx, a, 0);
-  Int lowest = int_lowest(&ctx->scratch, b->type.width, SIGNED);
-  if ((flags & FLAG_NSW) && range_contains(expr_range(ctx, b, SIGNED), lowest) &&
-      !expr_is_non_negative(ctx, a))
-    flags = 0;
-  return flagged_operation(state, value, EXPR_ADD, a, expr_negate(ctx, b), flags & FLAG_NSW);
+  flags = difference_flags(ctx, a, b, flags);
+  return flagged_operation(state, value, EXPR_ADD, a, expr_negate(ctx, b), flags);
 }
 
 /* The square of a counter that rises from zero or above is its polynomial's true value. */

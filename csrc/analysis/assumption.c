@@ -14,7 +14,7 @@ KnownBits bits_if(Arena *arena, const IrValue *value, const IrValue *test, bool 
   const IrValue *tested = test->operands[0];
   Int constant = test->operands[1]->integer;
   if (tested == value) {
-    Range range = range_allowed_by(arena, comparison, range_single(arena, constant));
+    Range range = range_where(arena, comparison, constant);
     return range_is_empty(range) ? unknown : range_to_bits(arena, range);
   }
   if (comparison != CMP_EQ || tested->opcode != IR_AND || tested->operands[0] != value ||

@@ -146,9 +146,7 @@ static bool of_intrinsic(State *state, const IrValue *value, uint32_t depth, Bit
     *facts = from_range(arena, range_population(arena, range));
   else if (intrinsic == IR_CTLZ || intrinsic == IR_CTTZ) {
     if (int_is_one(b.bits.ones)) /* zero gives poison */
-      range = range_intersect(
-          arena, range,
-          range_half_open(arena, int_from(arena, width, 1), int_from(arena, width, 0)), UNSIGNED);
+      range = range_intersect(arena, range, range_non_zero(arena, width), UNSIGNED);
     *facts = from_range(
         arena, (intrinsic == IR_CTLZ ? range_leading_zeros : range_trailing_zeros)(arena, range));
   } else if (intrinsic == IR_BSWAP || intrinsic == IR_BITREVERSE)

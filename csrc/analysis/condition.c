@@ -1,4 +1,4 @@
-/* What branches test, and so what holds where. */
+/* What branches test, as conditions. */
 #include "analysis/state.h"
 
 enum { MOST_CONDITION_PARTS = 64 };
@@ -42,6 +42,10 @@ static const Expr *comparison_condition(const Reader *reader, const IrValue *tes
   Comparison twin = comparison_with_sign(comparison, sign_other(comparison_sign(comparison)));
   return condition_and(ctx, condition, condition_compare(ctx, twin, a, b));
 }
+
+_Static_assert(IR_USUB_WITH_OVERFLOW - IR_UADD_WITH_OVERFLOW == 2 * OPERATION_SUB &&
+                   IR_SMUL_WITH_OVERFLOW - IR_UADD_WITH_OVERFLOW == 2 * OPERATION_MUL + SIGNED,
+               "the overflow intrinsics go by operation, and then by sign");
 
 /* Whether a op b lies in the type, computed where nothing wraps. */
 static const Expr *no_overflow_condition(const Reader *reader, const IrValue *call) {
@@ -187,92 +191,12 @@ const Expr *staying_condition(State *state, const IrBlock *block, const IrBlock 
   return stay;
 }
 
-static const Guard *with_edge(State *state, const Guard *guards, const IrBlock *from,
-                              const IrBlock *to) {
+const Expr *edge_condition(State *state, const IrBlock *from, const IrBlock *to) {
   Reader reader = {state, MOST_CONDITION_PARTS, .as_guard = true};
-  const Expr *condition = branch_condition(&reader, from, (Targets){.block = to});
-  return condition
-             ? guards_with_test(state->ctx, &state->arena, guards, condition, ir_terminator(from))
-             : guards;
+  return branch_condition(&reader, from, (Targets){.block = to});
 }
 
-static const Guard *with_alignments(State *state, const Guard *guards, const IrValue *assume) {
-  Context *ctx = state->ctx;
-  for (uint32_t i = 0; i < assume->call->bundle_count; i++) {
-    const IrBundle *bundle = &assume->call->bundles[i];
-    uint64_t alignment = bundle_alignment(assume, bundle);
-    if (alignment == 1)
-      continue;
-    const Expr *address =
-        expr_address(ctx, value_expr(state, assume->operands[bundle->first_operand]));
-    const Expr *low = expr_resize(ctx, address, (uint32_t)__builtin_ctzll(alignment), UNSIGNED);
-    guards =
-        guards_with(ctx, &state->arena, guards, condition_versus_zero(ctx, CMP_EQ, low), assume);
-  }
-  return guards;
-}
-
-static const Guard *with_assumptions(State *state, const Guard *guards, const IrBlock *block) {
-  for (uint32_t i = block->phi_count; i < block->instructions.count; i++) {
-    const IrValue *value = block->instructions.items[i];
-    if (value->opcode != IR_CALL ||
-        (ir_intrinsic(value) != IR_ASSUME && ir_intrinsic(value) != IR_GUARD))
-      continue;
-    Reader reader = {state, MOST_CONDITION_PARTS, .as_guard = true};
-    guards = guards_with_test(state->ctx, &state->arena, guards,
-                              condition_of(&reader, value->operands[0], true), value);
-    guards = with_alignments(state, guards, value);
-  }
-  return guards;
-}
-
-/* Whether every way into the block, but round its own loop, comes straight from its dominator. */
-static bool follows_dominator(const IrBlock *block) {
-  for (uint32_t i = 0; i < block->predecessors.count; i++) {
-    const IrBlock *from = block->predecessors.items[i];
-    if (from != block->dominator && from->reachable && !ir_dominates(block, from))
-      return false;
-  }
-  return true;
-}
-
-static const Guard *inherited_guards(State *state, const IrBlock *block) {
-  const IrBlock *dominator = block->dominator;
-  const Guard *guards = dominator ? state->blocks[dominator->index].at_end : NULL;
-  return dominator && follows_dominator(block) ? with_edge(state, guards, dominator, block)
-                                               : with_phi_guards(state, guards, block);
-}
-
-static void fill_block(State *state, const IrBlock *block, bool to_end) {
-  BlockState *known = &state->blocks[block->index];
-  ExplainMark mark = explain_mark(state->ctx);
-  if (!known->has_start) {
-    known->at_start = inherited_guards(state, block);
-    mark_provisional(state, &known->has_start);
-  }
-  if (to_end && !known->has_end) {
-    known->at_end = with_assumptions(state, known->at_start, block);
-    mark_provisional(state, &known->has_end);
-  }
-  explain_abandon(state->ctx, mark);
-}
-
-const Guard *block_guards(State *state, const IrBlock *block, bool at_end) {
-  VECTOR(const IrBlock *) chain = {0};
-  for (const IrBlock *above = block->dominator; above && !state->blocks[above->index].has_end;
-       above = above->dominator)
-    VECTOR_PUSH(&state->ctx->scratch, &chain, above);
-  while (chain.count)
-    fill_block(state, chain.items[--chain.count], true);
-  fill_block(state, block, at_end);
-  return at_end ? state->blocks[block->index].at_end : state->blocks[block->index].at_start;
-}
-
-const Guard *edge_guards(State *state, const IrBlock *from, const IrBlock *to) {
-  return with_edge(state, block_guards(state, from, true), from, to);
-}
-
-const Guard *entry_guards(State *state, const IrLoop *loop) {
-  block_guards(state, loop->header->dominator, true);
-  return inherited_guards(state, loop->header);
+const Expr *assumed_condition(State *state, const IrValue *value) {
+  Reader reader = {state, MOST_CONDITION_PARTS, .as_guard = true};
+  return condition_of(&reader, value, true);
 }

@@ -108,6 +108,10 @@ static const Expr *binary_definition(State *state, const IrValue *value) {
   }
 }
 
+_Static_assert(IR_CTLZ - IR_CTPOP == EXPR_CTLZ - EXPR_CTPOP &&
+                   IR_CTTZ - IR_CTPOP == EXPR_CTTZ - EXPR_CTPOP,
+               "the bit counts are in one order");
+
 const Expr *symbol_definition(Program *program, const Symbol *symbol) {
   State *state = (State *)program;
   Context *ctx = state->ctx;

@@ -127,10 +127,7 @@ static const Guard *backedge_guards(const Round *round) {
   const IrBlock *latch = ir_loop_latch(round->origin);
   if (latch)
     return edge_guards(round->state, latch, round->origin->header);
-  const IrBlock *common = round->origin->latches.items[0];
-  for (uint32_t i = 1; i < round->origin->latches.count; i++)
-    common = ir_common_dominator(common, round->origin->latches.items[i]);
-  return block_guards(round->state, common, true);
+  return block_guards(round->state, last_before_backedge(round->origin), true);
 }
 
 static const Guard *joined_guards(const Round *round, const Guard *tests) {

@@ -146,11 +146,9 @@ static const Expr *stepping_recurrence(State *state, const IrValue *phi, const V
   if (step->traits & HAS_RECURRENCE)
     step = expr_refold(ctx, step);
   step = early_step(state, loop, step);
-  bool affine = expr_precedes(step, loop);
-  ExprList operands = {0};
-  list_push(ctx, &operands, variable->start);
-  list_append(ctx, &operands, affine ? &step : step->operands, affine ? 1 : step->count);
-  const Expr *rec = expr_rec(ctx, operands.items, operands.count, loop, 0);
+  const Expr *rec = expr_accumulated(ctx, variable->start, step, loop);
+  if (!rec)
+    return NULL;
   if (expr_is_affine(rec) && rec->loop == loop)
     rec = with_phi_flags(state, phi, rec);
   slot_of(state, phi)->derivation =

@@ -19,8 +19,8 @@ static Flags arithmetic_flags(State *state, const IrValue *phi, const IrValue *i
   if (arithmetic.opcode == IR_ADD)
     return arithmetic.flags;
   /* Subtracting is adding the negation, unless negating wraps. */
-  Int lowest = int_lowest(&state->ctx->scratch, step->type.width, SIGNED);
-  if (range_contains(expr_range(state->ctx, step, SIGNED), lowest))
+
+  if (expr_may_be_lowest(state->ctx, step))
     return 0;
   bool falls = expr_is_negative(state->ctx, step);
   return (arithmetic.flags & FLAG_NSW) | (arithmetic.flags & FLAG_NUW && falls ? FLAG_NW : 0);
@@ -46,12 +46,12 @@ static Flags checked_flags(State *state, const IrValue *phi, const Expr *step) {
   if (!call || call->operands[0] != phi || ir_intrinsic(call) >= IR_UMUL_WITH_OVERFLOW ||
       !is_checked_for_overflow(call))
     return 0;
-  Int lowest = int_lowest(&state->ctx->scratch, step->type.width, SIGNED);
+
   if (ir_intrinsic(call) <= IR_SADD_WITH_OVERFLOW)
     return flag_of(ir_intrinsic(call) == IR_SADD_WITH_OVERFLOW ? SIGNED : UNSIGNED);
   if (ir_intrinsic(call) == IR_USUB_WITH_OVERFLOW)
     return expr_is_negative(state->ctx, step) ? FLAG_NW : 0;
-  return range_contains(expr_range(state->ctx, step, SIGNED), lowest) ? 0 : FLAG_NSW;
+  return expr_may_be_lowest(state->ctx, step) ? 0 : FLAG_NSW;
 }
 
 static const Expr *add_counter(State *state, const IrLoop *loop, const Expr *rec, Flags flags) {

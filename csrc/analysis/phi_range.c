@@ -1,7 +1,7 @@
 /* The ranges of phis that stay opaque. */
 #include "analysis/state.h"
 
-static bool stays_opaque(const State *state, const IrValue *phi) {
+bool stays_opaque(const State *state, const IrValue *phi) {
   const Slot *slot = slot_of(state, phi);
   return analysis_models(phi->type) && (!slot->evaluated || (slot->expr->kind == EXPR_SYMBOL &&
                                                              slot->expr->symbol->origin == phi));
@@ -31,6 +31,16 @@ uint32_t phi_sources(const IrValue *phi, const IrValue *sources[MOST_PHI_SOURCES
   return counts[false];
 }
 
+/* Takes a value's ranges in, and returns whether anything is still known. The signed range is
+ * joined in the `preferred` reading. */
+static bool widen(State *state, Range ranges[2], const IrValue *value, Sign preferred) {
+  Arena *arena = &state->ctx->scratch;
+  const Range *own = expr_bounds(state->ctx, value_expr(state, value))->range;
+  ranges[UNSIGNED] = range_union(arena, ranges[UNSIGNED], own[UNSIGNED], UNSIGNED);
+  ranges[SIGNED] = range_union(arena, ranges[SIGNED], own[SIGNED], preferred);
+  return !range_is_full(ranges[UNSIGNED]) || !range_is_full(ranges[SIGNED]);
+}
+
 bool narrow_by_sources(State *state, const IrValue *phi) {
   Context *ctx = state->ctx;
   const IrValue *sources[MOST_PHI_SOURCES];
@@ -38,69 +48,10 @@ bool narrow_by_sources(State *state, const IrValue *phi) {
   Range empty = range_empty(&ctx->scratch, count ? analysis_type(phi->type).width : 1);
   Range ranges[2] = {empty, empty};
   for (uint32_t i = 0; i < count; i++) {
-    const Expr *e = value_expr(state, sources[i]);
-    for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
-      ranges[sign] = range_union(&ctx->scratch, ranges[sign], expr_range(ctx, e, sign), sign);
-    if (range_is_full(ranges[UNSIGNED]) && range_is_full(ranges[SIGNED]))
+    if (!widen(state, ranges, sources[i], SIGNED))
       return false;
   }
   return count && narrow_symbol(state, phi, ranges);
-}
-
-/* The input's range, with the tests of it on the last few branches before the phi. */
-static Range tested_range(State *state, const IrValue *phi, uint32_t index, Sign sign) {
-  Arena *arena = &state->ctx->scratch;
-  const IrValue *input = phi->operands[index];
-  Range range = expr_range(state->ctx, value_expr(state, input), sign);
-  const IrBlock *to = phi->block;
-  const IrBlock *from = phi->incoming[index];
-  for (int step = 0; step < 3 && from; step++) {
-    const IrValue *branch = ir_terminator(from);
-    const IrValue *test =
-        branch->opcode == IR_BR && branch->operand_count ? branch->operands[0] : NULL;
-    const IrBlock *const *targets = from->successors.items;
-    if (test && test->opcode == IR_ICMP && test->operands[0] == input &&
-        constant_operand(test, 1) && targets[0] != targets[1]) {
-      Comparison comparison =
-          targets[0] == to ? test->comparison : comparison_negate(test->comparison);
-      range = range_intersect(
-          arena, range,
-          range_allowed_by(arena, comparison, range_single(arena, test->operands[1]->integer)),
-          sign);
-    }
-    to = from;
-    from = from->predecessors.count == 1 ? from->predecessors.items[0] : NULL;
-  }
-  return range;
-}
-
-/* An expression may have twins, of which an input's own flags say nothing. */
-static bool may_bound_expr(State *state, const IrValue *phi) {
-  value_expr(state, phi);
-  for (uint32_t i = 0; i < phi->operand_count && !stays_opaque(state, phi); i++)
-    if (expr_may_break_flag(state->ctx, value_expr(state, phi->operands[i])))
-      return false;
-  return true;
-}
-
-const Guard *with_phi_guards(State *state, const Guard *guards, const IrBlock *block) {
-  Context *ctx = state->ctx;
-  Arena *arena = &ctx->scratch;
-  for (uint32_t i = 0; i < block->phi_count; i++) {
-    const IrValue *phi = block->instructions.items[i];
-    if (!ir_is_integer(phi->type) || !analysis_models(phi->type) || is_header_phi(phi))
-      continue;
-    Range range = range_empty(arena, phi->type->width);
-    for (uint32_t j = 0; j < phi->operand_count && !range_is_full(range); j++)
-      if (phi->incoming[j]->reachable)
-        range = phi->incoming[j]->order < block->order
-                    ? range_union(arena, range, tested_range(state, phi, j, SIGNED), SIGNED)
-                    : range_full(arena, phi->type->width);
-    if (!range_is_full(range) && !range_is_empty(range) && may_bound_expr(state, phi))
-      guards = guards_with(ctx, &state->arena, guards,
-                           condition_within(ctx, value_expr(state, phi), range), phi);
-  }
-  return guards;
 }
 
 /* It is one of its inputs. */
@@ -120,10 +71,7 @@ bool narrow_phi(State *state, const IrValue *phi) {
         continue;
       if (later && !is_header_phi(phi))
         return false;
-      const Expr *e = value_expr(state, input);
-      for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
-        ranges[sign] = range_union(&ctx->scratch, ranges[sign], expr_range(ctx, e, sign), UNSIGNED);
-      if (range_is_full(ranges[UNSIGNED]) && range_is_full(ranges[SIGNED]))
+      if (!widen(state, ranges, input, UNSIGNED))
         return false;
     }
   }

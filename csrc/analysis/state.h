@@ -125,16 +125,21 @@ BitFacts value_bits(State *state, const IrValue *value);
 void trace_execution(State *state);
 /* Whether the instruction runs every time that the definition at the position is passed. */
 bool runs_after(const State *state, Position from, const IrValue *instruction);
+/* The nearest block that dominates all latches. */
+const IrBlock *last_before_backedge(const IrLoop *loop);
 void mark_fatal_in_loop(State *state, const IrLoop *loop, bool closed);
 /* How many bytes at a header's pointer phi are read or written on every iteration that starts. */
 uint64_t bytes_always_accessed(const State *state, const IrValue *phi);
 bool is_never_poison(const IrValue *value);
+
+/* overflow.c */
 /* The overflow intrinsic whose result, or overflow bit, this extracts; or null. */
 const IrValue *overflow_source(const IrValue *value, uint32_t part);
 /* Whether the result of an overflow intrinsic is only used where it has not overflowed. */
 bool is_checked_for_overflow(const IrValue *call);
 
-/* arithmetic.c and select.c. They return null for a value that stays opaque. */
+/* arithmetic.c, bitwise.c, address.c and select.c. They return null for a value that stays opaque.
+ */
 typedef struct Arithmetic {
   IrOpcode opcode;
   const IrValue *left, *right;
@@ -190,13 +195,13 @@ const Expr *with_increment_flags(State *state, const IrValue *value, const Expr 
 
 /* phi_range.c */
 enum { MOST_PHI_SOURCES = 24 };
+bool stays_opaque(const State *state, const IrValue *phi);
 /* The values that reach a phi through other phis; 0 where there are too many. */
 uint32_t phi_sources(const IrValue *phi, const IrValue *sources[MOST_PHI_SOURCES]);
 /* These return whether the ranges changed. The second needs all values evaluated. */
 bool narrow_phi(State *state, const IrValue *phi);
 bool narrow_by_sources(State *state, const IrValue *phi);
-/* What the tests on the ways into a block say of its phis. */
-const Guard *with_phi_guards(State *state, const Guard *guards, const IrBlock *block);
+
 const Guard *narrow_variables(State *state, const IrLoop *origin, const Guard *guards);
 
 /* condition.c. Operands have the flags of their uses. */
@@ -206,11 +211,16 @@ const Expr *value_condition(State *state, const IrValue *value, const IrLoop *lo
  * the start of the only path to it. Null where that cannot be said. */
 const Expr *staying_condition(State *state, const IrBlock *block, const IrBlock *fork,
                               const IrLoop *loop);
+/* As guards: under which the edge is taken, or null; and that the value is true. */
+const Expr *edge_condition(State *state, const IrBlock *from, const IrBlock *to);
+const Expr *assumed_condition(State *state, const IrValue *value);
+
+/* guards.c */
 const Guard *block_guards(State *state, const IrBlock *block, bool at_end);
 const Guard *edge_guards(State *state, const IrBlock *from, const IrBlock *to);
 const Guard *entry_guards(State *state, const IrLoop *loop);
 
-/* loop_effects.c */
+/* loop_description.c */
 void describe_loops(State *state);
 
 /* loop.c */

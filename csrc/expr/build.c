@@ -21,8 +21,13 @@ const Expr *expr_negate(Context *ctx, const Expr *a) {
   return expr_mul(ctx, expr_like(ctx, a, -1), a, 0);
 }
 
-/* a - b is a + -b. That addition wraps as an unsigned one whenever the subtraction does not, and
- * keeps nsw unless b is the lowest value, whose negation wraps. */
+/* The addition wraps as an unsigned one whenever the subtraction does not. It keeps nsw unless b is
+ * the lowest value; and then a is negative. */
+Flags difference_flags(Context *ctx, const Expr *a, const Expr *b, Flags flags) {
+  bool keeps = (flags & FLAG_NSW) && (!expr_may_be_lowest(ctx, b) || expr_is_non_negative(ctx, a));
+  return keeps ? FLAG_NSW : 0;
+}
+
 const Expr *expr_sub(Context *ctx, const Expr *a, const Expr *b, Flags flags) {
   if (expr_same(a, b))
     return expr_like(ctx, a, 0);
@@ -30,12 +35,8 @@ const Expr *expr_sub(Context *ctx, const Expr *a, const Expr *b, Flags flags) {
     a = expr_address(ctx, a);
     b = expr_address(ctx, b);
   }
-  if (flags & FLAG_NSW) {
-    Int lowest = int_lowest(&ctx->scratch, b->type.width, SIGNED);
-    if (range_contains(expr_range(ctx, b, SIGNED), lowest) && !expr_is_non_negative(ctx, a))
-      flags = 0;
-  }
-  return expr_add(ctx, a, expr_negate(ctx, b), flags & FLAG_NSW);
+  flags = difference_flags(ctx, a, b, flags);
+  return expr_add(ctx, a, expr_negate(ctx, b), flags);
 }
 
 static const Expr *plain_not(Context *ctx, const Expr *a) {
@@ -49,8 +50,8 @@ const Expr *expr_not(Context *ctx, const Expr *a) {
   ExprList operands = {0};
   for (uint32_t i = 0; i < a->count; i++) {
     const Expr *operand = a->operands[i];
-    if (operand->kind != EXPR_ADD || operand->count != 2 ||
-        !expr_is_all_ones(operand->operands[0]) || !expr_negated_operand(operand->operands[1]))
+    if (!expr_is_offset(operand) || !expr_is_all_ones(operand->operands[0]) ||
+        !expr_negated_operand(operand->operands[1]))
       return plain_not(ctx, a);
     list_push(ctx, &operands, expr_negated_operand(operand->operands[1]));
   }
@@ -154,17 +155,18 @@ static const Expr *cast_node(Rewriter *rewriter, const Expr *e, const Expr *cons
   return same_shape ? expr_with_use_flags(rewriter->ctx, result, e->use_flags) : result;
 }
 
-const Expr *expr_pointer_cast(Context *ctx, Kind kind, const Expr *pointer) {
+static const Expr *cast_pointer(Context *ctx, Kind kind, bool by_symbol, const Expr *pointer) {
   PointerCast cast = {
-      {.ctx = ctx, .enter = cast_symbol, .leave = cast_node, .keeps_flags = true}, kind, false};
+      {.ctx = ctx, .enter = cast_symbol, .leave = cast_node, .keeps_flags = true}, kind, by_symbol};
   return rewrite(&cast.rewriter, pointer);
 }
 
+const Expr *expr_pointer_cast(Context *ctx, Kind kind, const Expr *pointer) {
+  return cast_pointer(ctx, kind, false, pointer);
+}
+
 const Expr *expr_address(Context *ctx, const Expr *a) {
-  PointerCast cast = {{.ctx = ctx, .enter = cast_symbol, .leave = cast_node, .keeps_flags = true},
-                      EXPR_PTRTOINT,
-                      true};
-  return a->type.pointer ? rewrite(&cast.rewriter, a) : a;
+  return a->type.pointer ? cast_pointer(ctx, EXPR_PTRTOINT, true, a) : a;
 }
 
 const Expr *expr_rebuild(Context *ctx, const Expr *e, const Expr *const *operands, Flags flags) {

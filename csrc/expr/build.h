@@ -16,6 +16,8 @@ const Expr *expr_extremum(Context *ctx, Kind kind, const Expr *const *operands, 
 
 const Expr *expr_add(Context *ctx, const Expr *a, const Expr *b, Flags flags);
 const Expr *expr_mul(Context *ctx, const Expr *a, const Expr *b, Flags flags);
+/* The flags of a + -b, where a - b has the given ones. */
+Flags difference_flags(Context *ctx, const Expr *a, const Expr *b, Flags flags);
 /* A pointer is subtracted as its address. */
 const Expr *expr_sub(Context *ctx, const Expr *a, const Expr *b, Flags flags);
 const Expr *expr_offset(Context *ctx, const Expr *a, int64_t offset);

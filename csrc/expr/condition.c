@@ -74,7 +74,7 @@ static const Expr *compare_with_end(Context *ctx, const Draft *draft) {
   if (!expr_is_constant(bound) || comparison_is_equality(draft->comparison))
     return NULL;
   Arena *scratch = &ctx->scratch;
-  Range allowed = range_allowed_by(scratch, draft->comparison, range_single(scratch, bound->value));
+  Range allowed = range_where(scratch, draft->comparison, bound->value);
   Comparison equality = CMP_EQ;
   if (!range_is_single(scratch, allowed)) {
     allowed = range_complement(scratch, allowed);
@@ -200,7 +200,7 @@ static const Expr *negate_leaf(Rewriter *rewriter, const Expr *e) {
 
 /* De Morgan. */
 static const Expr *join_dually(Rewriter *rewriter, const Expr *e, const Expr *const *parts) {
-  bool sequential = e->kind == EXPR_ALL_SEQ || e->kind == EXPR_ANY_SEQ;
+  bool sequential = kind_is_sequential(e->kind);
   Kind all = sequential ? EXPR_ALL_SEQ : EXPR_ALL;
   Kind any = sequential ? EXPR_ANY_SEQ : EXPR_ANY;
   return condition_join(rewriter->ctx, e->kind == all ? any : all, parts, e->count);

@@ -119,6 +119,8 @@ static inline bool expr_is_negative(Context *ctx, const Expr *e) {
   return int_is_negative(range_max(&ctx->scratch, expr_range(ctx, e, SIGNED), SIGNED));
 }
 
+/* Whether it may be the lowest signed value, which is its own negation. */
+bool expr_may_be_lowest(Context *ctx, const Expr *e);
 bool expr_is_non_zero(Context *ctx, const Expr *e);
 
 enum { FEW_OPERANDS = 8 };

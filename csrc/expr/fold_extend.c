@@ -93,11 +93,10 @@ static const Expr *extend_sum_low_bits(Context *ctx, const Draft *cast) {
 /* 2^k * trunc(x) loses the top k bits of the truncation, and so does a narrower one. */
 static const Expr *extend_shifted_truncation(Context *ctx, const Draft *cast) {
   const Expr *product = cast->operands[0];
-  if (cast->kind != EXPR_ZEXT || product->kind != EXPR_MUL || product->count != 2)
+  if (cast->kind != EXPR_ZEXT || !expr_is_scaled(product))
     return NULL;
   const Expr *power = product->operands[0];
-  if (!expr_is_constant(power) || !int_is_power_of_two(power->value) ||
-      product->operands[1]->kind != EXPR_TRUNC)
+  if (!int_is_power_of_two(power->value) || product->operands[1]->kind != EXPR_TRUNC)
     return NULL;
   uint32_t kept = product->type.width - int_trailing_zeros(power->value);
   const Expr *low = expr_resize(ctx, product->operands[1], kept, UNSIGNED);

@@ -3,18 +3,13 @@
 
 enum { MOST_OPERANDS_COMPARED = 16 };
 
-/* `winner comparison loser` for the operands of this kind of extremum. */
-static Comparison wins(Kind kind) {
-  return comparison_with_sign(kind_is_max(kind) ? CMP_UGE : CMP_ULE, kind_sign(kind));
-}
-
 static const Expr *extremum_constants(Context *ctx, const Draft *draft) {
   uint32_t constants = draft_constants(draft);
   if (!constants)
     return NULL;
   const Expr *best = draft->operands[0];
   for (uint32_t i = 1; i < constants; i++)
-    if (int_compare(wins(draft->kind), draft->operands[i]->value, best->value))
+    if (int_compare(kind_wins(draft->kind), draft->operands[i]->value, best->value))
       best = draft->operands[i];
   Sign sign = kind_sign(draft->kind);
   bool highest = int_is_highest(best->value, sign);
@@ -42,10 +37,10 @@ static bool is_beaten(Context *ctx, const Draft *draft, const ExprList *kept, ui
   if (draft->count > MOST_OPERANDS_COMPARED)
     return kept->count && expr_same(kept->items[kept->count - 1], operand);
   for (uint32_t i = 0; i < kept->count; i++)
-    if (expr_plainly(ctx, wins(draft->kind), kept->items[i], operand))
+    if (expr_plainly(ctx, kind_wins(draft->kind), kept->items[i], operand))
       return true;
   for (uint32_t i = index + 1; draft->kind != EXPR_UMIN_SEQ && i < draft->count; i++)
-    if (expr_plainly(ctx, wins(draft->kind), draft->operands[i], operand))
+    if (expr_plainly(ctx, kind_wins(draft->kind), draft->operands[i], operand))
       return true;
   return false;
 }

@@ -76,10 +76,10 @@ static const Expr *negate_recurrence(Context *ctx, const Draft *product) {
   const Expr *rec = scaled(product, EXPR_REC);
   if (!rec || !expr_is_all_ones(product->operands[0]))
     return NULL;
-  Int lowest = int_lowest(&ctx->scratch, rec->type.width, SIGNED);
+
   Flags flags = rec->count == 2 ? rec->flags & FLAG_NW : 0;
-  if (flags && (rec->flags & FLAG_NSW) && !range_contains(expr_range(ctx, rec, SIGNED), lowest) &&
-      !range_contains(expr_range(ctx, rec->operands[1], SIGNED), lowest))
+  if (flags && (rec->flags & FLAG_NSW) && !expr_may_be_lowest(ctx, rec) &&
+      !expr_may_be_lowest(ctx, rec->operands[1]))
     flags |= FLAG_NSW;
   ExprList operands = scaled_operands(ctx, rec, product->operands[0]);
   return expr_rec(ctx, operands.items, operands.count, rec->loop, flags);

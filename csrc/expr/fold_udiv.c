@@ -130,7 +130,7 @@ static const Expr *cancel_factor(Context *ctx, const Draft *quotient) {
 /* (smax(c, x) - c) / x for c > 0: the dividend is 0, or less than x. */
 static const Expr *divide_excess(Context *ctx, const Draft *quotient) {
   const Expr *sum = quotient->operands[0];
-  if (sum->kind != EXPR_ADD || sum->count != 2 || !expr_is_constant(sum->operands[0]))
+  if (!expr_is_offset(sum))
     return NULL;
   const Expr *max = sum->operands[1];
   if (max->kind != EXPR_SMAX || max->count != 2 || !expr_is_constant(max->operands[0]) ||

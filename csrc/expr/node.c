@@ -89,7 +89,7 @@ static void describe_top(Expr *e) {
     const Expr *divisor = e->operands[1];
     e->traits |= expr_is_nonzero_constant(divisor) ? 0 : HAS_RISKY_DIVISION;
   }
-  e->traits |= e->kind >= EXPR_GEOMETRIC && e->kind <= EXPR_POW ? HAS_EXTENDED_FORM : 0;
+  e->traits |= kind_is_extended(e->kind) ? HAS_EXTENDED_FORM : 0;
   e->traits |= e->use_flags ? HAS_USE_FLAGS : 0;
 }
 

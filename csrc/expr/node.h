@@ -67,6 +67,9 @@ typedef uint32_t Kinds;
 #define KIND(NAME) ((Kinds)1 << EXPR_##NAME)
 #define ANY_KIND (~(Kinds)0)
 _Static_assert(EXPR_ANY_SEQ < 32, "each kind has a bit");
+_Static_assert(EXPR_UMAX + 3 == EXPR_SMIN && EXPR_SMIN + 3 == EXPR_PTRTOINT &&
+                   EXPR_GEOMETRIC + 6 == EXPR_POW && EXPR_POW + 1 == EXPR_COMPARE,
+               "extrema, extended forms and conditions are each a run of kinds");
 
 /* Definitions are numbered so that each comes after all that dominate it. What is defined before
  * the function starts, or declared by hand, has position 0. */
@@ -247,12 +250,32 @@ static inline Sign kind_sign(Kind kind) {
   return kind == EXPR_SEXT || kind == EXPR_SMAX || kind == EXPR_SMIN ? SIGNED : UNSIGNED;
 }
 
+/* `winner comparison loser` for the operands of this kind of extremum. */
+static inline Comparison kind_wins(Kind kind) {
+  return comparison_with_sign(kind_is_max(kind) ? CMP_UGE : CMP_ULE, kind_sign(kind));
+}
+
+/* Whether it may leave operands after the first unevaluated. */
+static inline bool kind_is_sequential(Kind kind) {
+  return kind == EXPR_UMIN_SEQ || kind == EXPR_SELECT || kind == EXPR_ALL_SEQ ||
+         kind == EXPR_ANY_SEQ;
+}
+
+static inline bool kind_is_extended(Kind kind) {
+  return kind >= EXPR_GEOMETRIC && kind <= EXPR_POW;
+}
+
 static inline Kind max_kind(Sign sign) {
   return sign == SIGNED ? EXPR_SMAX : EXPR_UMAX;
 }
 
 static inline Kind min_kind(Sign sign) {
   return sign == SIGNED ? EXPR_SMIN : EXPR_UMIN;
+}
+
+/* The loop in which a symbol is defined, or a recurrence runs; otherwise null. */
+static inline const Loop *expr_own_loop(const Expr *e) {
+  return e->kind == EXPR_SYMBOL ? e->symbol->loop : kind_is_recurrence(e->kind) ? e->loop : NULL;
 }
 
 typedef VECTOR(const Expr *) ExprList;

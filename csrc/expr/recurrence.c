@@ -34,6 +34,17 @@ const Expr *expr_affine(Context *ctx, const Expr *start, const Expr *step, const
   return expr_rec(ctx, (const Expr *[]){start, step}, 2, loop, flags);
 }
 
+const Expr *expr_accumulated(Context *ctx, const Expr *start, const Expr *step, const Loop *loop) {
+  if (expr_precedes(step, loop))
+    return expr_affine(ctx, start, step, loop, 0);
+  if (step->kind != EXPR_REC || step->loop != loop)
+    return NULL;
+  ExprList operands = {0};
+  list_push(ctx, &operands, start);
+  list_append(ctx, &operands, step->operands, step->count);
+  return expr_rec(ctx, operands.items, operands.count, loop, 0);
+}
+
 const Expr *expr_iteration(Context *ctx, const Loop *loop, uint32_t width) {
   return expr_affine(ctx, expr_integer(ctx, width, 0), expr_integer(ctx, width, 1), loop, 0);
 }

@@ -15,6 +15,8 @@ const Expr *expr_rec(Context *ctx, const Expr *const *operands, uint32_t count, 
 const Expr *expr_affine(Context *ctx, const Expr *start, const Expr *step, const Loop *loop,
                         Flags flags);
 const Expr *expr_geometric(Context *ctx, const Expr *start, const Expr *ratio, const Loop *loop);
+/* What starts there and gains `step`; null unless that precedes the loop or is its recurrence. */
+const Expr *expr_accumulated(Context *ctx, const Expr *start, const Expr *step, const Loop *loop);
 /* The number of the current iteration, {0,+,1}, modulo 2^width. */
 const Expr *expr_iteration(Context *ctx, const Loop *loop, uint32_t width);
 

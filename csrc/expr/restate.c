@@ -92,8 +92,7 @@ static const Expr *in_classic_kinds(Rewriter *rewriter, const Expr *e,
                    operands[2]->size > rewriter->ctx->limits.max_value_size
                ? NULL
                : select_by_arithmetic(rewriter->ctx, operands[0], operands[1], operands[2]);
-  bool extended = e->kind >= EXPR_GEOMETRIC && !kind_is_condition(e->kind);
-  return extended ? NULL : rewriter_rebuild(rewriter, e, operands);
+  return kind_is_extended(e->kind) ? NULL : rewriter_rebuild(rewriter, e, operands);
 }
 
 const Expr *expr_classic(Context *ctx, const Expr *e) {

@@ -183,8 +183,8 @@ static void note_all_passed(Hazards *hazards, const Expr *root) {
     if (map_get(&hazards->passed, e))
       continue;
     map_put(&ctx->scratch, &hazards->passed, e, e);
-    bool sequential = e->kind == EXPR_UMIN_SEQ || e->kind == EXPR_SELECT || e->kind >= EXPR_ALL_SEQ;
-    list_append(ctx, &pending, e->operands, sequential ? 1 : e->count);
+
+    list_append(ctx, &pending, e->operands, kind_is_sequential(e->kind) ? 1 : e->count);
   }
 }
 
@@ -201,4 +201,10 @@ bool expr_is_safe_after(Context *ctx, const Expr *e, const Expr *evaluated) {
     return false;
   note_all_passed(&hazards, evaluated);
   return !expr_walk(ctx, e, find_hazard, &hazards);
+}
+
+const Expr *expr_bundle(Context *ctx, const Expr *const *parts, uint32_t count) {
+  Draft all = {
+      .kind = EXPR_ALL, .type = integer_type(1), .count = count, .operands = (const Expr **)parts};
+  return expr_intern(ctx, &all);
 }

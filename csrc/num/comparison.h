@@ -65,6 +65,11 @@ static inline Comparison comparison_negate(Comparison comparison) {
   return (Comparison)(comparison ^ (CMP_NE | CMP_EQ));
 }
 
+/* < for <=, and > for >=. */
+static inline Comparison comparison_strict(Comparison ordering) {
+  return (Comparison)(ordering & ~HOLDS_IF_EQUAL);
+}
+
 /* The comparison that says the same of exchanged operands. */
 static inline Comparison comparison_swap(Comparison comparison) {
   return comparison_is_equality(comparison) ? comparison : (Comparison)(comparison ^ CMP_NE);

@@ -144,9 +144,7 @@ KnownBits bits_rem(Arena *arena, KnownBits a, KnownBits b, Sign sign) {
     return bits_constant(arena, int_from(arena, width, 0));
   Range range =
       range_rem(arena, range_from_bits(arena, a, sign), range_from_bits(arena, b, sign), sign);
-  if (!int_is_zero(kept.ones)) {
-    Range non_zero = {int_from(arena, width, 1), int_from(arena, width, 0)};
-    range = range_intersect(arena, range, non_zero, sign);
-  }
+  if (!int_is_zero(kept.ones))
+    range = range_intersect(arena, range, range_non_zero(arena, width), sign);
   return bits_both(arena, kept, range_to_bits(arena, range));
 }

@@ -58,11 +58,11 @@ INLINE_ALL bool range_is_smaller(Arena *arena, Range a, Range b) {
   return BY_WIDTH(shared_width(&a, &b), is_smaller(arena, a, b));
 }
 
-typedef Int (*Choice)(Int a, Int b, Sign sign);
+typedef Int (*Pick)(Int a, Int b, Sign sign);
 
 /* Covers, for each piece of `a` with each of `b`, the interval between the chosen ends. */
-OUT_OF_LINE static Range choose_ends(Arena *arena, Range a, Range b, Sign sign, Choice first,
-                                     Choice last) {
+OUT_OF_LINE static Range choose_ends(Arena *arena, Range a, Range b, Sign sign, Pick first,
+                                     Pick last) {
   Pieces left = pieces_of(arena, a, sign), right = pieces_of(arena, b, sign);
   Cover cover;
   cover_start(&cover, arena, a.low.width, sign);
@@ -73,7 +73,7 @@ OUT_OF_LINE static Range choose_ends(Arena *arena, Range a, Range b, Sign sign, 
   return cover_finish(&cover);
 }
 
-static Range by_ends(Arena *arena, Range a, Range b, Sign sign, Choice first, Choice last) {
+static Range by_ends(Arena *arena, Range a, Range b, Sign sign, Pick first, Pick last) {
   if (!range_is_interval(a, sign) || !range_is_interval(b, sign))
     return choose_ends(arena, a, b, sign, first, last);
   Interval left = hull_of(arena, a, sign), right = hull_of(arena, b, sign);

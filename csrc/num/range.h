@@ -24,6 +24,10 @@ static inline Range range_single(Arena *arena, Int value) {
   return (Range){value, int_offset(arena, value, 1)};
 }
 
+static inline Range range_non_zero(Arena *arena, uint32_t width) {
+  return (Range){int_from(arena, width, 1), int_from(arena, width, 0)};
+}
+
 /* Equal ends give the full set. */
 static inline Range range_half_open(Arena *arena, Int low, Int high) {
   return int_equal(low, high) ? range_full(arena, low.width) : (Range){low, high};
@@ -105,6 +109,11 @@ Range range_complement(Arena *arena, Range a);
 
 /* Exactly the x for which `x comparison y` holds for some y in `other`. */
 Range range_allowed_by(Arena *arena, Comparison comparison, Range other);
+/* Exactly the x with `x comparison value`. */
+static inline Range range_where(Arena *arena, Comparison comparison, Int value) {
+  return range_allowed_by(arena, comparison, range_single(arena, value));
+}
+
 /* Whether the comparison holds for every pair. */
 bool range_always(Arena *arena, Comparison comparison, Range a, Range b);
 typedef enum Operation { OPERATION_ADD, OPERATION_SUB, OPERATION_MUL } Operation;

@@ -62,9 +62,9 @@ static Magnitude remainder_of(Arena *arena, Magnitude a, Magnitude b) {
   return (Magnitude){{int_from(arena, most.width, 0), most}, a.negative};
 }
 
-typedef Magnitude (*Division)(Arena *arena, Magnitude a, Magnitude b);
+typedef Magnitude (*Divider)(Arena *arena, Magnitude a, Magnitude b);
 
-static Range divide(Arena *arena, Range a, Range b, Sign sign, Division division) {
+static Range divide(Arena *arena, Range a, Range b, Sign sign, Divider division) {
   Magnitudes dividends = magnitudes_of(arena, a, sign), divisors = magnitudes_of(arena, b, sign);
   Cover cover;
   cover_start(&cover, arena, a.low.width, sign);

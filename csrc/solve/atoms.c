@@ -8,19 +8,19 @@ void remember_form(Knowledge *knowledge, Map *map, const void *key, const Form *
   map_put(arena, map, key, arena_copy(arena, form, sizeof *form));
 }
 
-/* The ends of a type; of one too wide for a Wide, ends that lie within it. */
-Wide type_end(uint32_t width, Sign sign, bool high) {
-  Wide span = (Wide)1 << (width < WIDEST_EXACT_TYPE ? width : WIDEST_EXACT_TYPE);
-  Wide low = sign == SIGNED ? -span / 2 : 0;
+/* The ends of a type; of one too wide for an Exact, ends that lie within it. */
+Exact type_end(uint32_t width, Sign sign, bool high) {
+  Exact span = (Exact)1 << (width < WIDEST_EXACT_TYPE ? width : WIDEST_EXACT_TYPE);
+  Exact low = sign == SIGNED ? -span / 2 : 0;
   return high ? low + span - 1 : low;
 }
 
-bool form_at_least(Knowledge *knowledge, const Form *form, Wide bound) {
+bool form_at_least(Knowledge *knowledge, const Form *form, Exact bound) {
   Form constant = form_constant(bound);
   return linear_holds(&knowledge->system, &constant, 0, form);
 }
 
-bool form_at_most(Knowledge *knowledge, const Form *form, Wide bound) {
+bool form_at_most(Knowledge *knowledge, const Form *form, Exact bound) {
   Form constant = form_constant(bound);
   return linear_holds(&knowledge->system, form, 0, &constant);
 }
@@ -30,14 +30,14 @@ bool knowledge_fits(Knowledge *knowledge, const Form *form, uint32_t width, Sign
          form_at_most(knowledge, form, type_end(width, sign, true));
 }
 
-static Wide range_end(Knowledge *knowledge, Range range, Sign sign, bool high) {
+static Exact range_end(Knowledge *knowledge, Range range, Sign sign, bool high) {
   Arena *arena = &knowledge->store.ctx->scratch;
-  Wide end = 0;
-  if (wide_from_int((high ? range_max : range_min)(arena, range, sign), sign, &end))
+  Exact end = 0;
+  if (exact_from_int((high ? range_max : range_min)(arena, range, sign), sign, &end))
     return end;
   if (range.low.width <= WIDEST_EXACT_TYPE || (sign == UNSIGNED && !high))
     return type_end(range.low.width, sign, high);
-  return high ? WIDE_INFINITY : -WIDE_INFINITY;
+  return high ? EXACT_INFINITY : -EXACT_INFINITY;
 }
 
 void assert_within(Knowledge *knowledge, const Form *form, Range range, Sign sign) {
@@ -53,7 +53,7 @@ static Form new_atom(Knowledge *knowledge, const Expr *e, Sign sign) {
     multiple = 1;
   if (sign == SIGNED && range_end(knowledge, bounds->range[SIGNED], SIGNED, false) < 0)
     multiple &= -multiple;
-  Atom *atom = atom_new(&knowledge->system, -WIDE_INFINITY, WIDE_INFINITY);
+  Atom *atom = atom_new(&knowledge->system, -EXACT_INFINITY, EXACT_INFINITY);
   Form form = form_of_atom(atom, (int64_t)multiple);
   assert_within(knowledge, &form, bounds->range[sign], sign);
   remember_form(knowledge, &knowledge->atoms, reading_key(e->canonical, sign), &form);
@@ -69,7 +69,7 @@ Form read_iteration(Knowledge *knowledge, const Loop *loop) {
   const Form *known = map_get(&knowledge->atoms, loop);
   if (known)
     return *known;
-  Form iteration = form_of_atom(atom_new(&knowledge->system, 0, WIDE_INFINITY), 1);
+  Form iteration = form_of_atom(atom_new(&knowledge->system, 0, EXACT_INFINITY), 1);
   remember_form(knowledge, &knowledge->atoms, loop, &iteration);
   Form reach = iteration;
   reach.constant = knowledge->hypothesis.rec && knowledge->hypothesis.rec->loop == loop;
@@ -96,9 +96,9 @@ static void read_counters(Knowledge *knowledge, const Loop *loop, const Form *re
   for (uint32_t i = 0; i < loop->facts->counters.count; i++) {
     const Expr *counter = loop->facts->counters.items[i];
     for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
-      Wide step = 0;
+      Exact step = 0;
       if (!(counter->flags & flag_of(sign)) || !expr_is_constant(counter->operands[1]) ||
-          !wide_from_int(counter->operands[1]->value, sign, &step))
+          !exact_from_int(counter->operands[1]->value, sign, &step))
         continue;
       Form value = knowledge_read(knowledge, counter->operands[0], sign);
       if (form_add(&value, reach, step))
@@ -116,8 +116,9 @@ Form read_travel(Knowledge *knowledge, const Expr *rec, Sign sign) {
   if (known)
     return *known;
   Form step = knowledge_read(knowledge, rec->operands[1], sign);
-  Atom *atom = atom_new(&knowledge->system, form_at_least(knowledge, &step, 0) ? 0 : -WIDE_INFINITY,
-                        form_at_most(knowledge, &step, 0) ? 0 : WIDE_INFINITY);
+  Atom *atom =
+      atom_new(&knowledge->system, form_at_least(knowledge, &step, 0) ? 0 : -EXACT_INFINITY,
+               form_at_most(knowledge, &step, 0) ? 0 : EXACT_INFINITY);
   Form travel = form_of_atom(atom, 1);
   remember_form(knowledge, &knowledge->atoms, reading_key(key, TRAVEL_KEY + sign), &travel);
   return travel;
@@ -157,9 +158,9 @@ static Form read_quotient(Knowledge *knowledge, const Expr *e) {
   Form dividend = knowledge_read(knowledge, e->operands[0], UNSIGNED);
   Form quotient = new_atom(knowledge, e, UNSIGNED);
   Form product = form_constant(0);
-  Wide divisor = 0;
+  Exact divisor = 0;
   if (!expr_is_constant(e->operands[1]) ||
-      !wide_from_int(e->operands[1]->value, UNSIGNED, &divisor) || !divisor ||
+      !exact_from_int(e->operands[1]->value, UNSIGNED, &divisor) || !divisor ||
       !form_add(&product, &quotient, divisor)) {
     linear_assert(&knowledge->system, &quotient, 0, &dividend);
     return quotient;

@@ -20,9 +20,9 @@ bool split_choice(Context *ctx, const Expr *e, const Loop *loop, Choice *choice)
   } else {
     sides[0] = node->operands[node->count - 1];
     sides[1] = expr_extremum(ctx, node->kind, node->operands, node->count - 1);
-    Comparison wins = kind_is_max(node->kind) ? CMP_UGT : CMP_ULT;
-    choice->condition = condition_compare(ctx, comparison_with_sign(wins, kind_sign(node->kind)),
-                                          sides[0], sides[1]);
+
+    choice->condition =
+        condition_compare(ctx, comparison_strict(kind_wins(node->kind)), sides[0], sides[1]);
   }
   choice->then = expr_replace(ctx, e, node, sides[0]);
   choice->otherwise = expr_replace(ctx, e, node, sides[1]);
@@ -40,8 +40,7 @@ static const Expr *made_strict(Context *ctx, const Expr *a, const Expr *b) {
   if (a->comparison == CMP_EQ ||
       (!expr_same(one, other) && !expr_is_zero(expr_add(ctx, one, other, 0))))
     return condition_and(ctx, a, b);
-  return condition_compare(ctx, (Comparison)(a->comparison & ~HOLDS_IF_EQUAL), a->operands[0],
-                           a->operands[1]);
+  return condition_compare(ctx, comparison_strict(a->comparison), a->operands[0], a->operands[1]);
 }
 
 /* Two comparisons of one value with constants may be one. */
@@ -52,8 +51,8 @@ static const Expr *both(Context *ctx, const Expr *a, const Expr *b) {
       !expr_is_constant(b->operands[1]) ||
       !expr_constant_difference(ctx, a->operands[0], b->operands[0], &offset))
     return made_strict(ctx, a, b);
-  Range one = range_allowed_by(arena, a->comparison, range_single(arena, a->operands[1]->value));
-  Range other = range_allowed_by(arena, b->comparison, range_single(arena, b->operands[1]->value));
+  Range one = range_where(arena, a->comparison, a->operands[1]->value);
+  Range other = range_where(arena, b->comparison, b->operands[1]->value);
   other = range_offset(arena, other, offset);
   Range common = range_intersect(arena, one, other, UNSIGNED);
   return range_includes(one, common) && range_includes(other, common)

@@ -1,5 +1,5 @@
 /* A counter against a bound that it must not pass. One body serves both directions and readings. */
-#include "solve/limit.h"
+#include "solve/ending.h"
 
 static const Rule MAY_JUMP = {
     "unknown.may-wrap", "{subject} may step over the end of its type, and wrap, before it passes "
@@ -89,22 +89,22 @@ static bool never_wraps(const Walk *walk, const Expr *rec) {
 }
 
 /* The counter stays within the type. If the value before it does too, that takes one step more. */
-static void limit_by_room(const Walk *walk, Limit *limit, Int stride) {
+static void ending_by_room(const Walk *walk, Ending *ending, Int stride) {
   Arena *arena = &walk->ctx->scratch;
   const Expr *end = type_end_ahead(walk, true);
-  limit_at_most(walk->solver, limit,
-                int_div(arena, most_gap(walk, walk->start, end), stride, UNSIGNED));
+  ending_at_most(walk->solver, ending,
+                 int_div(arena, most_gap(walk, walk->start, end), stride, UNSIGNED));
   const Expr *before = int_is_one(stride) ? NULL : rec_previous(walk->ctx, walk->test->left);
   if (!before || !never_wraps(walk, before))
     return;
   Int steps = int_div(arena, most_gap(walk, before->operands[0], end), stride, UNSIGNED);
-  limit_at_most(walk->solver, limit, int_is_zero(steps) ? steps : int_offset(arena, steps, -1));
+  ending_at_most(walk->solver, ending, int_is_zero(steps) ? steps : int_offset(arena, steps, -1));
 }
 
 /* The number of strides from `from` to `to` or beyond; none if it is there already. With
  * `lands_inside`, the last stride is known to end within the type. */
-static Limit strides_to(const Walk *walk, const Expr *from, const Expr *to, const Expr *stride,
-                        bool lands_inside) {
+static Ending strides_to(const Walk *walk, const Expr *from, const Expr *to, const Expr *stride,
+                         bool lands_inside) {
   Context *ctx = walk->ctx;
   Arena *arena = &ctx->scratch;
   const Expr *reach = to;
@@ -117,26 +117,26 @@ static Limit strides_to(const Walk *walk, const Expr *from, const Expr *to, cons
   /* A whole number of such strides is at most 2^w - stride. */
   plain = plain || (lands_inside && expr_is_constant(stride) && int_is_power_of_two(stride->value));
   const Expr *distance = gap(walk, from, reach);
-  Limit limit = limit_exact(
+  Ending ending = ending_exact(
       plain ? expr_udiv(ctx, expr_add(ctx, distance, expr_offset(ctx, stride, -1), 0), stride)
       : divides_distance(walk->solver, stride, distance) ? expr_udiv(ctx, distance, stride)
                                                          : expr_udiv_up(ctx, distance, stride));
   const Expr *least = expr_constant(ctx, int_max(most_of(walk, stride, UNSIGNED, false),
                                                  int_from(arena, from->type.width, 1), UNSIGNED));
-  limit.most = expr_udiv_up(ctx, expr_constant(ctx, most_gap(walk, from, to)), least);
+  ending.most = expr_udiv_up(ctx, expr_constant(ctx, most_gap(walk, from, to)), least);
   if ((lands_inside || never_wraps(walk, walk->test->left)) && from == walk->start &&
       !walk->has_rival)
-    limit_by_room(walk, &limit, least->value);
+    ending_by_room(walk, &ending, least->value);
   const Expr *constant_gap = gap(walk, from, to);
-  limit.max_or_zero = reach != to && expr_is_constant(constant_gap) && expr_is_constant(stride);
-  if (limit.max_or_zero) {
+  ending.max_or_zero = reach != to && expr_is_constant(constant_gap) && expr_is_constant(stride);
+  if (ending.max_or_zero) {
     const Expr *whole = expr_udiv_up(ctx, constant_gap, stride);
-    limit_at_most(walk->solver, &limit, whole->value);
-    limit.max_or_zero = limit.most == whole;
+    ending_at_most(walk->solver, &ending, whole->value);
+    ending.max_or_zero = ending.most == whole;
   }
-  limit_protect(walk->solver, &limit, walk->test,
-                gap(walk, from, (walk->upwards ? expr_max : expr_min)(ctx, to, from, walk->sign)));
-  return limit;
+  ending_protect(walk->solver, &ending, walk->test,
+                 gap(walk, from, (walk->upwards ? expr_max : expr_min)(ctx, to, from, walk->sign)));
+  return ending;
 }
 
 /* Whether a flag, or the loop's maximum, keeps a counter from wrapping in the walk's reading. */
@@ -183,8 +183,8 @@ static bool has_no_time_to_wrap(const Walk *walk, const Expr *stride) {
 }
 
 /* An inclusive bound is passed one step later. At the end of the type that needs a wider one. */
-static Limit strides_past_bound(const Walk *walk, const Expr *stride, bool bound_fits,
-                                bool lands_inside) {
+static Ending strides_past_bound(const Walk *walk, const Expr *stride, bool bound_fits,
+                                 bool lands_inside) {
   Context *ctx = walk->ctx;
   const Expr *one = expr_integer(ctx, walk->width, 1);
   if (!walk->inclusive)
@@ -200,69 +200,70 @@ static Limit strides_past_bound(const Walk *walk, const Expr *stride, bool bound
                     expr_resize(ctx, stride, wide, UNSIGNED), false);
 }
 
-static void teach_no_wrap(const Walk *walk, Limit *limit) {
+static void teach_no_wrap(const Walk *walk, Ending *ending) {
   bool has_flag = walk->sign == SIGNED || walk->upwards;
-  limit->lesson = expr_with_flags(walk->ctx, walk->test->left->canonical,
-                                  has_flag ? flag_of(walk->sign) : FLAG_NW);
+  ending->lesson = expr_with_flags(walk->ctx, walk->test->left->canonical,
+                                   has_flag ? flag_of(walk->sign) : FLAG_NW);
 }
 
 /* The stride is positive. */
-static Limit towards_bound(const Walk *walk, const Expr *stride) {
+static Ending towards_bound(const Walk *walk, const Expr *stride) {
   const Solver *solver = walk->solver;
   const Expr *roomy = leaves_room(walk, stride);
   bool safe = prove_condition(solver->entry, roomy);
   if (stays_in_type(walk, walk->test->left, !walk->upwards)) {
-    Limit limit = strides_past_bound(walk, stride, safe || solver->sole, safe || solver->sole);
-    limit.lasting = true;
-    return limit;
+    Ending ending = strides_past_bound(walk, stride, safe || solver->sole, safe || solver->sole);
+    ending.lasting = true;
+    return ending;
   }
   if (safe || lands_on_bound(walk, stride))
     return strides_past_bound(walk, stride, true, true);
   if (has_no_time_to_wrap(walk, stride))
     return strides_past_bound(walk, stride, false, false);
-  Limit limit = strides_past_bound(walk, stride, true, true);
+  Ending ending = strides_past_bound(walk, stride, true, true);
   const Expr *passes = fails_at(walk, last_before_wrap(walk, stride));
-  if (is_power_of_two(solver, stride)) {
+  if (is_power_of_two_or_zero(solver, stride)) {
     /* Such a stride takes the same values again after each wrap. */
-    limit_require(solver, &limit, passes);
-    teach_no_wrap(walk, &limit);
-    limit.finite = walk->test->left->flags | walk->test->left->use_flags;
-    return limit;
+    ending_require(solver, &ending, passes);
+    teach_no_wrap(walk, &ending);
+    ending.finite = walk->test->left->flags | walk->test->left->use_flags;
+    return ending;
   }
   const Expr *needed = expr_is_constant(walk->start) && expr_is_constant(stride) ? passes : roomy;
-  limit_suppose(solver, &limit, needed,
-                (Claim){.rule = &MAY_JUMP, .subject = walk->test->left, .detail = needed});
-  return limit;
+  ending_suppose(solver, &ending, needed,
+                 (Claim){.rule = &MAY_JUMP, .subject = walk->test->left, .detail = needed});
+  return ending;
 }
 
 /* The test holds until the counter wraps, if it holds at first. */
-static Limit away_from_bound(const Walk *walk, const Expr *stride) {
+static Ending away_from_bound(const Walk *walk, const Expr *stride) {
   Context *ctx = walk->ctx;
   const Solver *solver = walk->solver;
   const Expr *zero = expr_integer(ctx, walk->width, 0);
   const Expr *at_once = fails_at(walk, walk->start);
   if (stays_in_type(walk, walk->test->left, walk->upwards)) {
-    Limit limit = {.count = zero, .finite = true};
-    limit_require(solver, &limit, at_once);
-    return limit;
+    Ending ending = {.count = zero, .finite = true};
+    ending_require(solver, &ending, at_once);
+    return ending;
   }
   const Expr *behind = gap(walk, type_end_ahead(walk, false), walk->start);
   const Expr *steps = expr_offset(ctx, expr_udiv(ctx, behind, stride), 1);
   const Expr *slack =
       expr_sub(ctx, expr_offset(ctx, stride, -1), expr_urem(ctx, behind, stride), 0);
   const Expr *passes = fails_at(walk, moved(walk, type_end_ahead(walk, true), slack, false));
-  Limit limit = limit_exact(expr_select(ctx, at_once, zero, steps));
-  if (is_power_of_two(solver, stride))
-    limit_require(solver, &limit, passes);
+  Ending ending = ending_exact(expr_select(ctx, at_once, zero, steps));
+  if (is_power_of_two_or_zero(solver, stride))
+    ending_require(solver, &ending, passes);
   else
-    limit_suppose(solver, &limit, passes,
-                  (Claim){.rule = &MAY_LAND_INSIDE, .subject = walk->test->left, .detail = passes});
-  limit_protect(solver, &limit, walk->test, expr_select(ctx, at_once, zero, expr_not(ctx, zero)));
-  return limit;
+    ending_suppose(
+        solver, &ending, passes,
+        (Claim){.rule = &MAY_LAND_INSIDE, .subject = walk->test->left, .detail = passes});
+  ending_protect(solver, &ending, walk->test, expr_select(ctx, at_once, zero, expr_not(ctx, zero)));
+  return ending;
 }
 
 /* A counter that cannot wrap comes to its bound only if it starts there or heads for it. */
-static Limit in_unknown_direction(const Walk *walk, const Expr *stride, const Expr *heads_there) {
+static Ending in_unknown_direction(const Walk *walk, const Expr *stride, const Expr *heads_there) {
   Context *ctx = walk->ctx;
   const Solver *solver = walk->solver;
   if (!stays_in_type(walk, walk->test->left, !walk->upwards)) {
@@ -274,37 +275,37 @@ static Limit in_unknown_direction(const Walk *walk, const Expr *stride, const Ex
     bool known = expr_is_one(simplify(solver->entry, heads_there));
     supposing.entry = (known ? knowledge_with : knowledge_with_test)(solver->entry, heads_there);
     Walk onward = walk_of(&supposing, walk->test);
-    Limit limit = towards_bound(&onward, stride);
-    const Expr *needed = condition_and(ctx, heads_there, predicates_union(ctx, &limit.predicates));
-    needed = limit.ends_if ? condition_and(ctx, needed, limit.ends_if) : needed;
-    limit = (Limit){.count = limit.count, .most = limit.most};
-    limit_suppose(
-        solver, &limit, needed,
+    Ending ending = towards_bound(&onward, stride);
+    const Expr *needed = condition_and(ctx, heads_there, predicates_union(ctx, &ending.predicates));
+    needed = ending.ends_if ? condition_and(ctx, needed, ending.ends_if) : needed;
+    ending = (Ending){.count = ending.count, .most = ending.most};
+    ending_suppose(
+        solver, &ending, needed,
         (Claim){.rule = &UNKNOWN_DIRECTION, .subject = walk->test->left, .detail = needed});
-    return limit;
+    return ending;
   }
   Solver heading = *solver;
   heading.entry = knowledge_with(solver->entry, heads_there);
   Walk onward = walk_of(&heading, walk->test);
-  Limit limit =
+  Ending ending =
       strides_past_bound(&onward, at_least_one(solver, stride), solver->sole, solver->sole);
   /* The formula for a counter that heads there serves only if no other is ever stopped. */
-  const Expr *most = limit.most;
+  const Expr *most = ending.most;
   if (!prove_condition(knowledge_with(solver->entry, condition_not(ctx, heads_there)),
                        test_with(solver, walk->test, walk->start)))
-    limit = strides_past_bound(walk, at_least_one(solver, stride), solver->sole, solver->sole);
-  limit_at_most(solver, &limit, most->value);
+    ending = strides_past_bound(walk, at_least_one(solver, stride), solver->sole, solver->sole);
+  ending_at_most(solver, &ending, most->value);
   if (solver->sole) /* heading away ends in poison */
     heads_there = condition_compare(ctx, CMP_NE, walk->step, expr_integer(ctx, walk->width, 0));
-  limit_require(solver, &limit, condition_or(ctx, heads_there, fails_at(walk, walk->start)));
-  return limit;
+  ending_require(solver, &ending, condition_or(ctx, heads_there, fails_at(walk, walk->start)));
+  return ending;
 }
 
-Limit count_to_bound(const Solver *solver, const Test *test) {
+Ending count_to_bound(const Solver *solver, const Test *test) {
   Context *ctx = solver->ctx;
   if (comparison_is_equality(test->comparison) || !is_counter(solver, test->left) ||
       !expr_precedes(test->right, solver->loop))
-    return (Limit){0};
+    return (Ending){0};
   Walk walk = walk_of(solver, test);
   const Expr *zero = expr_integer(ctx, walk.width, 0);
   /* Where the counter does not wrap as an unsigned number, every step but zero rises. */
@@ -319,14 +320,14 @@ Limit count_to_bound(const Solver *solver, const Test *test) {
     return towards_bound(&walk, stride);
   if ((only_rises && !walk.upwards) ||
       prove_condition(solver->entry, walk.upwards ? falls : rises)) {
-    Limit limit = away_from_bound(&walk, expr_negate(ctx, stride));
-    limit.finite = limit.finite && prove_with_constant(solver->entry, CMP_NE, walk.step, 0);
-    return limit;
+    Ending ending = away_from_bound(&walk, expr_negate(ctx, stride));
+    ending.finite = ending.finite && prove_with_constant(solver->entry, CMP_NE, walk.step, 0);
+    return ending;
   }
   /* Any step but zero is a stride towards the bound, if perhaps a very long one. */
   if (!expr_has_flag(test->left, walk.sign) &&
       prove_with_constant(solver->entry, CMP_NE, stride, 0) &&
-      ((walk.sign == UNSIGNED && is_power_of_two(solver, stride)) ||
+      ((walk.sign == UNSIGNED && is_power_of_two_or_zero(solver, stride)) ||
        prove_condition(solver->entry, leaves_room(&walk, stride)) || lands_on_bound(&walk, stride)))
     return towards_bound(&walk, stride);
   return in_unknown_direction(&walk, stride, walk.upwards ? rises : falls);
@@ -350,7 +351,7 @@ static bool is_held_by_rival(const Solver *solver, Comparison comparison, const 
                          fails_at(&walk, moved(&walk, type_end_ahead(&walk, true), slack, false)));
 }
 
-Limit count_approach(const Solver *solver, const Test *test) {
+Ending count_approach(const Solver *solver, const Test *test) {
   Context *ctx = solver->ctx;
   const Expr *left = test->left;
   const Expr *right = test->right;
@@ -359,7 +360,7 @@ Limit count_approach(const Solver *solver, const Test *test) {
       !expr_is_constant(right->operands[1]) ||
       !is_held_by_rival(solver, test->comparison, left, right) ||
       !is_held_by_rival(solver, comparison_swap(test->comparison), right, left))
-    return (Limit){0};
+    return (Ending){0};
   Test first = {test->comparison, left, right->operands[0]};
   Walk walk = walk_of(solver, &first);
   walk.has_rival = true;
@@ -368,15 +369,15 @@ Limit count_approach(const Solver *solver, const Test *test) {
   if (int_less(behind, ahead, SIGNED))
     return strides_past_bound(&walk, expr_constant(ctx, int_sub(&ctx->scratch, ahead, behind)),
                               false, false);
-  Limit limit = {.count = expr_integer(ctx, walk.width, 0)};
-  limit_require(solver, &limit, fails_at(&walk, walk.start));
-  return limit;
+  Ending ending = {.count = expr_integer(ctx, walk.width, 0)};
+  ending_require(solver, &ending, fails_at(&walk, walk.start));
+  return ending;
 }
 
-Limit count_to_varying_bound(const Solver *solver, const Test *test) {
+Ending count_to_varying_bound(const Solver *solver, const Test *test) {
   if (comparison_is_equality(test->comparison) || !is_counter(solver, test->left) ||
       expr_precedes(test->right, solver->loop))
-    return (Limit){0};
+    return (Ending){0};
   Walk walk = walk_of(solver, test);
   Int farthest = most_of(&walk, test->right, walk.sign, walk.upwards);
   Test fixed = {test->comparison, test->left, expr_constant(solver->ctx, farthest)};
@@ -386,9 +387,10 @@ Limit count_to_varying_bound(const Solver *solver, const Test *test) {
   /* No value is past the end of the type, but the last one before poison is at most there. */
   if (walk.inclusive && relaxed.sole && fixed.right == type_end_ahead(&walk, true)) {
     if (!stays_in_type(&walk, test->left, !walk.upwards))
-      return (Limit){0};
-    fixed.comparison = (Comparison)(fixed.comparison & ~HOLDS_IF_EQUAL);
+      return (Ending){0};
+    fixed.comparison = comparison_strict(fixed.comparison);
   }
-  Limit limit = count_to_bound(&relaxed, &fixed);
-  return limit.ends_if ? (Limit){0} : (Limit){.most = limit.most, .predicates = limit.predicates};
+  Ending ending = count_to_bound(&relaxed, &fixed);
+  return ending.ends_if ? (Ending){0}
+                        : (Ending){.most = ending.most, .predicates = ending.predicates};
 }

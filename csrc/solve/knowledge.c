@@ -219,12 +219,6 @@ bool knowledge_run(Knowledge *knowledge, Proof proof, const void *goal, Claim cl
   return true;
 }
 
-const Expr *expr_bundle(Context *ctx, const Expr *const *parts, uint32_t count) {
-  Draft all = {
-      .kind = EXPR_ALL, .type = integer_type(1), .count = count, .operands = (const Expr **)parts};
-  return expr_intern(ctx, &all);
-}
-
 bool knowledge_is_safe(Knowledge *knowledge, const Expr *e, const Expr *evaluated) {
   Context *ctx = knowledge->store.ctx;
   if (expr_is_safe_after(ctx, e, evaluated))

@@ -63,8 +63,6 @@ Form knowledge_read(Knowledge *knowledge, const Expr *e, Sign sign);
 /* Whether the form lies within a type in that reading. */
 bool knowledge_fits(Knowledge *knowledge, const Form *form, uint32_t width, Sign sign);
 
-/* A node that stands for nothing but the evaluation of all of these. */
-const Expr *expr_bundle(Context *ctx, const Expr *const *parts, uint32_t count);
 /* Whether the expression has a value wherever the guards hold and `evaluated` has one. */
 bool knowledge_is_safe(Knowledge *knowledge, const Expr *e, const Expr *evaluated);
 

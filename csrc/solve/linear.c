@@ -3,26 +3,26 @@
 static const int64_t LARGEST_COEFFICIENT = (int64_t)1 << 62;
 
 /* Whether it is less than 2^bits in size, by a look at its upper word. */
-static inline bool is_below(Wide value, uint32_t bits) {
+static inline bool is_below(Exact value, uint32_t bits) {
   uint64_t half = (uint64_t)1 << (bits - INT_WORD_BITS);
   return (uint64_t)(value >> INT_WORD_BITS) + half - 1 < 2 * half - 1;
 }
 
-static inline bool is_finite(Wide value) {
-  return is_below(value, WIDE_BITS);
+static inline bool is_finite(Exact value) {
+  return is_below(value, EXACT_BITS);
 }
 
-OUT_OF_LINE static Wide large_product(Wide a, Wide b) {
-  Wide product = 0;
+OUT_OF_LINE static Exact large_product(Exact a, Exact b) {
+  Exact product = 0;
   bool fits =
       is_finite(a) && is_finite(b) && !__builtin_mul_overflow(a, b, &product) && is_finite(product);
-  return fits ? product : WIDE_INFINITY;
+  return fits ? product : EXACT_INFINITY;
 }
 
 /* total += a * b */
-static inline bool accumulate(Wide *total, Wide a, Wide b) {
-  Wide product = 0;
-  if (b == (int32_t)b && is_below(a, WIDE_BITS - 40))
+static inline bool accumulate(Exact *total, Exact a, Exact b) {
+  Exact product = 0;
+  if (b == (int32_t)b && is_below(a, EXACT_BITS - 40))
     product = a * (int32_t)b;
   else if (!is_finite(product = large_product(a, b)))
     return false;
@@ -47,15 +47,15 @@ static int64_t gcd(int64_t a, int64_t b) {
   return magnitude(a);
 }
 
-static Wide divide_down(Wide a, int64_t positive) {
+static Exact divide_down(Exact a, int64_t positive) {
   return positive == 1 ? a : a / positive - (a % positive < 0);
 }
 
-static Wide divide_up(Wide a, int64_t positive) {
+static Exact divide_up(Exact a, int64_t positive) {
   return positive > 1 && is_finite(a) ? -divide_down(-a, positive) : a;
 }
 
-Atom *atom_new(LinearSystem *system, Wide low, Wide high) {
+Atom *atom_new(LinearSystem *system, Exact low, Exact high) {
   Atom *atom = ARENA_NEW(&system->ctx->scratch, Atom);
   atom->number = system->atom_count++;
   atom->low = low;
@@ -95,7 +95,7 @@ static inline bool combine(Form *sum, const Form *a, const Form *b, int64_t fact
   return accumulate(&sum->constant, b->constant, factor);
 }
 
-bool form_add(Form *form, const Form *other, Wide factor) {
+bool form_add(Form *form, const Form *other, Exact factor) {
   if (!other->count)
     return accumulate(&form->constant, other->constant, factor);
   Form sum;
@@ -142,7 +142,7 @@ static void add_inequality(LinearSystem *system, const Form *form) {
     VECTOR_PUSH(arena, &form->terms[i].atom->facts[form->terms[i].coefficient > 0], fact);
 }
 
-void linear_assert(LinearSystem *system, const Form *lesser, Wide gap, const Form *greater) {
+void linear_assert(LinearSystem *system, const Form *lesser, Exact gap, const Form *greater) {
   Form form;
   if (!combine(&form, greater, lesser, -1) || !accumulate(&form.constant, gap, -1) || !form.count)
     return;
@@ -153,7 +153,7 @@ void linear_assert(LinearSystem *system, const Form *lesser, Wide gap, const For
     add_inequality(system, &form);
 }
 
-void linear_confine(LinearSystem *system, const Form *form, Wide low, Wide high) {
+void linear_confine(LinearSystem *system, const Form *form, Exact low, Exact high) {
   if (form->count == 1 && form->terms[0].coefficient == 1) {
     Atom *atom = form->terms[0].atom;
     if (is_finite(low) && low - form->constant > atom->low)
@@ -174,26 +174,26 @@ void linear_equate(LinearSystem *system, const Form *a, const Form *b) {
   linear_assert(system, b, 0, a);
 }
 
-static inline Wide own_bound(LinearTerm term, bool greatest) {
+static inline Exact own_bound(LinearTerm term, bool greatest) {
   return (term.coefficient > 0) == greatest ? term.atom->high : term.atom->low;
 }
 
 /* The least value by the atoms' own bounds. */
-static inline Wide plain_least(const Form *form) {
-  Wide least = form->constant;
+static inline Exact plain_least(const Form *form) {
+  Exact least = form->constant;
   for (uint32_t i = 0; i < form->count; i++)
     if (!accumulate(&least, own_bound(form->terms[i], false), form->terms[i].coefficient))
-      return -WIDE_INFINITY;
+      return -EXACT_INFINITY;
   return least;
 }
 
 /* A bound is of use from `wanted` on, and the search stops at `enough`. */
 typedef struct Aim {
-  Wide wanted, enough;
+  Exact wanted, enough;
   uint32_t facts_left;
 } Aim;
 
-static Wide search(LinearSystem *system, Form *form, Aim aim);
+static Exact search(LinearSystem *system, Form *form, Aim aim);
 
 static int64_t coefficient_of(const Form *form, const Atom *atom) {
   for (uint32_t i = 0; i < form->count; i++)
@@ -218,13 +218,15 @@ static bool is_open(LinearTerm term) {
   return term.atom->alternatives.count > 0;
 }
 
-static Wide scaled_target(Wide target, int64_t scale) {
-  Wide scaled = 1 - scale;
-  return accumulate(&scaled, target, scale) ? scaled : target < 0 ? -WIDE_INFINITY : WIDE_INFINITY;
+static Exact scaled_target(Exact target, int64_t scale) {
+  Exact scaled = 1 - scale;
+  return accumulate(&scaled, target, scale) ? scaled
+         : target < 0                       ? -EXACT_INFINITY
+                                            : EXACT_INFINITY;
 }
 
 /* m * form - l * fact has lost the last atom, and is at most m * form. */
-static Wide least_by_fact(LinearSystem *system, const Form *form, const Form *fact, Aim aim) {
+static Exact least_by_fact(LinearSystem *system, const Form *form, const Form *fact, Aim aim) {
   LinearTerm last = form->terms[form->count - 1];
   int64_t theirs = coefficient_of(fact, last.atom);
   int64_t common = gcd(theirs, last.coefficient);
@@ -234,37 +236,37 @@ static Wide least_by_fact(LinearSystem *system, const Form *form, const Form *fa
   Form rest;
   if ((scale > 1 && !combine(&scaled, form, form, scale - 1)) ||
       !combine(&rest, scale > 1 ? &scaled : form, fact, -times))
-    return -WIDE_INFINITY;
+    return -EXACT_INFINITY;
   aim.facts_left--;
   if (scale > 1)
     aim = (Aim){scaled_target(aim.wanted, scale), scaled_target(aim.enough, scale), aim.facts_left};
   return divide_up(search(system, &rest, aim), scale);
 }
 
-static Wide least_by_cases(LinearSystem *system, const Form *form, Aim aim) {
+static Exact least_by_cases(LinearSystem *system, const Form *form, Aim aim) {
   LinearTerm last = form->terms[form->count - 1];
-  Wide least = WIDE_INFINITY;
+  Exact least = EXACT_INFINITY;
   aim.facts_left--;
-  for (uint32_t i = 0; i < last.atom->alternatives.count && least > -WIDE_INFINITY; i++) {
+  for (uint32_t i = 0; i < last.atom->alternatives.count && least > -EXACT_INFINITY; i++) {
     Form rest = *form;
     rest.count--;
-    Wide found = form_add(&rest, &last.atom->alternatives.items[i], last.coefficient)
-                     ? search(system, &rest, aim)
-                     : -WIDE_INFINITY;
-    least = found < aim.wanted ? -WIDE_INFINITY : found < least ? found : least;
+    Exact found = form_add(&rest, &last.atom->alternatives.items[i], last.coefficient)
+                      ? search(system, &rest, aim)
+                      : -EXACT_INFINITY;
+    least = found < aim.wanted ? -EXACT_INFINITY : found < least ? found : least;
   }
   return least;
 }
 
-static void improve(Wide *best, Aim *aim, Wide found) {
+static void improve(Exact *best, Aim *aim, Exact found) {
   *best = found > *best ? found : *best;
   aim->wanted = found >= aim->wanted ? found + 1 : aim->wanted;
 }
 
 /* Removes the latest atom in every way that is open: by its own bound, by cases, or by a fact. */
-static Wide eliminate(LinearSystem *system, Form *form, Aim aim) {
+static Exact eliminate(LinearSystem *system, Form *form, Aim aim) {
   LinearTerm last = form->terms[form->count - 1];
-  Wide best = -WIDE_INFINITY;
+  Exact best = -EXACT_INFINITY;
   bool was_eliminated = last.atom->eliminated;
   last.atom->eliminated = true;
   Form *const *facts = last.atom->facts[last.coefficient > 0].items;
@@ -282,8 +284,8 @@ static Wide eliminate(LinearSystem *system, Form *form, Aim aim) {
 }
 
 /* At best a search raises each open term to its greatest value. The others keep their least. */
-static bool could_reach(const Form *form, Wide wanted) {
-  Wide reach = form->constant;
+static bool could_reach(const Form *form, Exact wanted) {
+  Exact reach = form->constant;
   bool any_open = false;
   bool unbounded = false;
   for (uint32_t i = 0; i < form->count; i++) {
@@ -299,8 +301,8 @@ static bool could_reach(const Form *form, Wide wanted) {
 
 /* With g the common divisor, the form is g * h + c for an integer h, and a bound on h rounds up.
  * The form is used up. */
-static Wide search(LinearSystem *system, Form *form, Aim aim) {
-  Wide plain = plain_least(form);
+static Exact search(LinearSystem *system, Form *form, Aim aim) {
+  Exact plain = plain_least(form);
   if (plain >= aim.enough || !form->count || !system->steps_left)
     return plain;
   system->cut_short |= !aim.facts_left;
@@ -309,7 +311,7 @@ static Wide search(LinearSystem *system, Form *form, Aim aim) {
   system->steps_left--;
   if (!could_reach(form, aim.wanted))
     return plain;
-  Wide constant = form->constant;
+  Exact constant = form->constant;
   int64_t common = reduce_terms(form);
   form->constant = 0;
   aim.wanted = plain >= aim.wanted ? plain + 1 : aim.wanted;
@@ -319,15 +321,15 @@ static Wide search(LinearSystem *system, Form *form, Aim aim) {
   return found && constant > plain ? constant : plain;
 }
 
-Wide linear_least(LinearSystem *system, const Form *lesser, const Form *greater, Wide wanted,
-                  Wide enough) {
+Exact linear_least(LinearSystem *system, const Form *lesser, const Form *greater, Exact wanted,
+                   Exact enough) {
   Form form;
   if (!combine(&form, greater, lesser, -1))
-    return -WIDE_INFINITY;
+    return -EXACT_INFINITY;
   host_poll(system->ctx->arena.host);
   system->steps_left = system->allowance;
   system->cut_short = true;
-  Wide best = -WIDE_INFINITY;
+  Exact best = -EXACT_INFINITY;
   /* Short proofs first, so that a long dead end cannot use up the steps. */
   for (Aim aim = {wanted, enough, 2};
        aim.facts_left <= MOST_FACTS_IN_A_PROOF && best < enough && system->cut_short;
@@ -340,14 +342,14 @@ Wide linear_least(LinearSystem *system, const Form *lesser, const Form *greater,
   return best;
 }
 
-bool wide_from_int(Int value, Sign sign, Wide *result) {
+bool exact_from_int(Int value, Sign sign, Exact *result) {
   uint64_t word = int_low_word(value, sign);
   bool negative = sign == SIGNED && int_is_negative(value);
-  *result = negative ? (Wide)(int64_t)word : (Wide)word;
+  *result = negative ? (Exact)(int64_t)word : (Exact)word;
   return int_needed_bits(value, negative ? SIGNED : UNSIGNED) <= INT_WORD_BITS;
 }
 
-Int wide_to_int(Arena *arena, Wide value, uint32_t width) {
+Int exact_to_int(Arena *arena, Exact value, uint32_t width) {
   Int low = int_from(arena, width, (uint64_t)value);
   if (width <= INT_WORD_BITS)
     return low;

@@ -5,11 +5,11 @@
 
 #include "expr/context.h"
 
-__extension__ typedef __int128 Wide __attribute__((aligned(ARENA_ALIGNMENT)));
+__extension__ typedef __int128 Exact __attribute__((aligned(ARENA_ALIGNMENT)));
 
 /* Values at or beyond this size stand for no bound. */
-enum { WIDE_BITS = 120 };
-#define WIDE_INFINITY ((Wide)1 << WIDE_BITS)
+enum { EXACT_BITS = 120 };
+#define EXACT_INFINITY ((Exact)1 << EXACT_BITS)
 
 enum { MOST_TERMS = 6, MOST_FACTS_IN_A_PROOF = 4 };
 
@@ -22,7 +22,7 @@ typedef struct LinearTerm {
 
 /* Terms are in the order in which their atoms were made. */
 typedef struct Form {
-  Wide constant;
+  Exact constant;
   uint32_t count;
   LinearTerm terms[MOST_TERMS];
 } Form;
@@ -30,7 +30,7 @@ typedef struct Form {
 /* An integer unknown. */
 struct Atom {
   uint32_t number;
-  Wide low, high;
+  Exact low, high;
   bool eliminated;           /* on the path that the search is on */
   VECTOR(Form *) facts[2];   /* each is at least zero; by whether it bounds this atom from below */
   VECTOR(Form) alternatives; /* if there are any, it equals one of them; they have earlier atoms */
@@ -44,9 +44,9 @@ typedef struct LinearSystem {
   bool cut_short; /* whether a longer proof might do better */
 } LinearSystem;
 
-Atom *atom_new(LinearSystem *system, Wide low, Wide high);
+Atom *atom_new(LinearSystem *system, Exact low, Exact high);
 
-static inline Form form_constant(Wide constant) {
+static inline Form form_constant(Exact constant) {
   Form form;
   form.constant = constant;
   form.count = 0;
@@ -55,27 +55,27 @@ static inline Form form_constant(Wide constant) {
 
 Form form_of_atom(Atom *atom, int64_t coefficient);
 /* form += factor * other. On failure the form is as it was. */
-bool form_add(Form *form, const Form *other, Wide factor);
+bool form_add(Form *form, const Form *other, Exact factor);
 
 /* Notes that lesser + gap <= greater. */
-void linear_assert(LinearSystem *system, const Form *lesser, Wide gap, const Form *greater);
+void linear_assert(LinearSystem *system, const Form *lesser, Exact gap, const Form *greater);
 /* Notes that low <= form <= high. Either may be infinite. */
-void linear_confine(LinearSystem *system, const Form *form, Wide low, Wide high);
+void linear_confine(LinearSystem *system, const Form *form, Exact low, Exact high);
 void linear_equate(LinearSystem *system, const Form *a, const Form *b);
 
 /* A lower bound of greater - lesser. The search looks for none below `wanted`, and stops as soon as
  * it has `enough`. */
-Wide linear_least(LinearSystem *system, const Form *lesser, const Form *greater, Wide wanted,
-                  Wide enough);
+Exact linear_least(LinearSystem *system, const Form *lesser, const Form *greater, Exact wanted,
+                   Exact enough);
 
 /* Whether lesser + gap <= greater. */
-static inline bool linear_holds(LinearSystem *system, const Form *lesser, Wide gap,
+static inline bool linear_holds(LinearSystem *system, const Form *lesser, Exact gap,
                                 const Form *greater) {
   return linear_least(system, lesser, greater, gap, gap) >= gap;
 }
 
 /* False where the value needs more than a word. */
-bool wide_from_int(Int value, Sign sign, Wide *result);
-Int wide_to_int(Arena *arena, Wide value, uint32_t width);
+bool exact_from_int(Int value, Sign sign, Exact *result);
+Int exact_to_int(Arena *arena, Exact value, uint32_t width);
 
 #endif

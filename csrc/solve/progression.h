@@ -26,8 +26,9 @@ Progression progression_of(Context *ctx, const Loop *loop, const Variable *varia
 /* The flags of `next`, a use of the variable's next value, that speak of the whole update. */
 Flags step_flags(const Variable *variable, const Expr *next);
 
-/* Whether all that varies in `e` is a recurrence of the loop or, if allowed, one of its variables.
- */
+/* What varies in `e` and is no recurrence of the loop nor, if allowed, its variable; or null. */
+const Expr *first_unknown_value(Context *ctx, const Expr *e, const Loop *loop, bool variables_too);
+/* Whether there is none, and no undef. */
 bool has_only_known_values(Context *ctx, const Expr *e, const Loop *loop, bool variables_too);
 /* The next iteration's value in terms of this one's; null unless it has only known values. */
 const Expr *expr_stepped(Context *ctx, const Expr *e, const Loop *loop);

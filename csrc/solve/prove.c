@@ -33,7 +33,7 @@ static bool by_forms(Knowledge *knowledge, const Goal *goal, Sign sign) {
   LinearSystem *system = &knowledge->system;
   Form a = knowledge_read(knowledge, goal->a, sign);
   Form b = knowledge_read(knowledge, goal->b, sign);
-  Wide gap = comparison_is_strict(goal->comparison);
+  Exact gap = comparison_is_strict(goal->comparison);
   if (goal->comparison == CMP_EQ)
     return linear_holds(system, &a, 0, &b) && linear_holds(system, &b, 0, &a);
   return ((goal->comparison & HOLDS_IF_LESS) && linear_holds(system, &a, gap, &b)) ||
@@ -182,15 +182,15 @@ bool prove_no_overflow(Knowledge *knowledge, Operation operation, const Expr *a,
 static Range narrowed(Knowledge *knowledge, const Form *form, Range range, Sign sign, bool high) {
   Arena *arena = &knowledge->store.ctx->scratch;
   Form zero = form_constant(0);
-  Wide found = high ? -linear_least(&knowledge->system, form, &zero, -WIDE_INFINITY, WIDE_INFINITY)
-                    : linear_least(&knowledge->system, &zero, form, -WIDE_INFINITY, WIDE_INFINITY);
-  Int end = wide_to_int(arena, found, range.low.width);
-  Wide fitted = 0;
-  if (!wide_from_int(end, sign, &fitted) || fitted != found)
+  Exact found =
+      high ? -linear_least(&knowledge->system, form, &zero, -EXACT_INFINITY, EXACT_INFINITY)
+           : linear_least(&knowledge->system, &zero, form, -EXACT_INFINITY, EXACT_INFINITY);
+  Int end = exact_to_int(arena, found, range.low.width);
+  Exact fitted = 0;
+  if (!exact_from_int(end, sign, &fitted) || fitted != found)
     return range;
   Comparison side = comparison_with_sign(high ? CMP_ULE : CMP_UGE, sign);
-  return range_intersect(arena, range, range_allowed_by(arena, side, range_single(arena, end)),
-                         sign);
+  return range_intersect(arena, range, range_where(arena, side, end), sign);
 }
 
 static Range searched_range(Knowledge *knowledge, const Expr *e, Sign sign, bool both_ends) {
@@ -233,11 +233,11 @@ Int known_distance(Knowledge *knowledge, const Expr *from, const Expr *to, Sign 
   Int most = int_sub(arena, int_max(highest, lowest, sign), lowest);
   Form start = knowledge_read(knowledge, from, sign);
   Form end = knowledge_read(knowledge, to, sign);
-  Wide found = -linear_least(&knowledge->system, &end, &start, -WIDE_INFINITY, 0);
+  Exact found = -linear_least(&knowledge->system, &end, &start, -EXACT_INFINITY, 0);
   knowledge_leave(knowledge);
-  Wide plain = 0;
-  bool fits = wide_from_int(most, UNSIGNED, &plain);
-  if (found < (fits ? plain : (Wide)1 << INT_WORD_BITS))
-    most = wide_to_int(arena, found > 0 ? found : 0, most.width);
+  Exact plain = 0;
+  bool fits = exact_from_int(most, UNSIGNED, &plain);
+  if (found < (fits ? plain : (Exact)1 << INT_WORD_BITS))
+    most = exact_to_int(arena, found > 0 ? found : 0, most.width);
   return most;
 }

@@ -7,9 +7,9 @@
 
 /* start + step * iteration, with the step in its own reading. */
 static bool add_travel(Knowledge *knowledge, const Expr *rec, Sign step_sign, Form *form) {
-  Wide step = 1;
+  Exact step = 1;
   bool constant = expr_is_constant(rec->operands[1]);
-  if (constant && !wide_from_int(rec->operands[1]->value, step_sign, &step))
+  if (constant && !exact_from_int(rec->operands[1]->value, step_sign, &step))
     return false;
   Form travel =
       constant ? read_iteration(knowledge, rec->loop) : read_travel(knowledge, rec, step_sign);
@@ -27,8 +27,8 @@ static bool read_by_flag(Knowledge *knowledge, const Expr *e, Sign sign, Form *f
     return add_travel(knowledge, e, supposed && knowledge->hypothesis.falling ? SIGNED : sign,
                       form);
   }
-  Wide factor = 1;
-  bool scaled = expr_is_scaled(e) && wide_from_int(e->operands[0]->value, sign, &factor);
+  Exact factor = 1;
+  bool scaled = expr_is_scaled(e) && exact_from_int(e->operands[0]->value, sign, &factor);
   *form = form_constant(0);
   for (uint32_t i = scaled; (scaled || e->kind == EXPR_ADD) && i < e->count; i++) {
     Form term = knowledge_read(knowledge, e->operands[i], sign);
@@ -43,15 +43,15 @@ static bool read_congruent(Knowledge *knowledge, const Expr *e, Sign sign, uint3
                            Form *form) {
   *form = form_constant(0);
   if (expr_is_constant(e))
-    return wide_from_int(e->value, SIGNED, &form->constant);
+    return exact_from_int(e->value, SIGNED, &form->constant);
   bool open = depth < DEEPEST_SUM;
   if (open && e->kind == EXPR_TRUNC)
     return read_congruent(knowledge, e->operands[0], sign, depth + 1, form);
   if (open && expr_is_affine(e) && expr_is_constant(e->operands[1]))
     return read_congruent(knowledge, e->operands[0], sign, depth + 1, form) &&
            add_travel(knowledge, e, SIGNED, form);
-  Wide factor = 1;
-  bool scaled = expr_is_scaled(e) && wide_from_int(e->operands[0]->value, SIGNED, &factor);
+  Exact factor = 1;
+  bool scaled = expr_is_scaled(e) && exact_from_int(e->operands[0]->value, SIGNED, &factor);
   if (!open || (!scaled && e->kind != EXPR_ADD) || e->count > MOST_TERMS) {
     if (depth)
       *form = knowledge_read(knowledge, e, sign);
@@ -76,8 +76,8 @@ typedef struct Candidates {
 /* Whether the congruent form is the value, perhaps after one whole turn. */
 static bool settle(Knowledge *knowledge, Form *form, uint32_t width, Sign sign,
                    Candidates *candidates) {
-  Wide low = type_end(width, sign, false);
-  Wide high = type_end(width, sign, true);
+  Exact low = type_end(width, sign, false);
+  Exact high = type_end(width, sign, true);
   bool above_low = form_at_least(knowledge, form, low);
   bool below_high = form_at_most(knowledge, form, high);
   if (above_low == below_high || width > WIDEST_EXACT_TYPE)
@@ -103,10 +103,10 @@ static bool read_by_neighbour(Knowledge *knowledge, const Expr *e, Sign sign, Fo
     for (uint32_t i = count > MOST_ATOMS ? count - MOST_ATOMS : 0; i < count; i++) {
       const Expr *other = knowledge->opaque[theirs].items[i];
       Int difference;
-      Wide offset = 0;
+      Exact offset = 0;
       if (expr_same(other, e) ||
           !expr_constant_difference(knowledge->store.ctx, e, other, &difference) ||
-          !wide_from_int(difference, SIGNED, &offset))
+          !exact_from_int(difference, SIGNED, &offset))
         continue;
       *form = *(const Form *)map_get(&knowledge->atoms, reading_key(other->canonical, theirs));
       form->constant += offset;
@@ -187,7 +187,7 @@ static Form read_afresh(Knowledge *knowledge, const Expr *e, Sign sign) {
 
 Form knowledge_read(Knowledge *knowledge, const Expr *e, Sign sign) {
   Form form = form_constant(0);
-  if (expr_is_constant(e) && wide_from_int(e->value, sign, &form.constant))
+  if (expr_is_constant(e) && exact_from_int(e->value, sign, &form.constant))
     return form;
   if (knowledge->asserted < knowledge->taken.count)
     knowledge_assert_guards(knowledge);

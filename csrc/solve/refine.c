@@ -111,7 +111,7 @@ static void refine_operands(Knowledge *knowledge, const Expr *e, Bounds known, u
   if (expr_is_extension(e)) {
     refine_to(knowledge, first, range_resize(arena, range, first->type.width, sign), depth);
   } else if (kind_is_extremum(e->kind)) {
-    Comparison side = comparison_with_sign(kind_is_max(e->kind) ? CMP_ULE : CMP_UGE, sign);
+    Comparison side = comparison_swap(kind_wins(e->kind));
     for (uint32_t i = 0; i < e->count; i++)
       refine_to(knowledge, e->operands[i], range_allowed_by(arena, side, range), depth);
   } else if (expr_is_offset(e)) {
@@ -122,8 +122,7 @@ static void refine_operands(Knowledge *knowledge, const Expr *e, Bounds known, u
     refine_to(knowledge, first, dividends(arena, range, last->value), depth);
   } else if ((e->kind == EXPR_MUL || e->kind == EXPR_TRUNC) &&
              !range_contains(range, int_from(arena, e->type.width, 0))) {
-    Range zero = range_single(arena, int_from(arena, last->type.width, 0));
-    refine_to(knowledge, last, range_complement(arena, zero), depth);
+    refine_to(knowledge, last, range_non_zero(arena, last->type.width), depth);
   }
 }
 
@@ -175,10 +174,10 @@ static void refine_side(Knowledge *knowledge, const Expr *e, Comparison comparis
 }
 
 /* Operands that differ have a difference other than zero, whatever wraps. */
-static void refine_difference(Knowledge *knowledge, const Expr *a, const Expr *b, bool equal) {
+static void refine_difference(Knowledge *knowledge, const Expr *a, const Expr *b,
+                              Comparison comparison) {
   Context *ctx = knowledge->store.ctx;
-  Range zero = range_single(&ctx->scratch, int_from(&ctx->scratch, a->type.width, 0));
-  Range range = equal ? zero : range_complement(&ctx->scratch, zero);
+  Range range = range_where(&ctx->scratch, comparison, int_from(&ctx->scratch, a->type.width, 0));
   refine_to(knowledge, expr_sub(ctx, a, b, 0), range, DEEPEST_REFINEMENT);
   refine_to(knowledge, expr_sub(ctx, b, a, 0), range, DEEPEST_REFINEMENT);
 }
@@ -193,5 +192,5 @@ void knowledge_refine(Knowledge *knowledge, const Expr *compare) {
   Bounds left = *knowledge_bounds(knowledge, a);
   refine_side(knowledge, b, comparison_swap(compare->comparison), &left);
   if (comparison_is_equality(compare->comparison))
-    refine_difference(knowledge, a, b, compare->comparison == CMP_EQ);
+    refine_difference(knowledge, a, b, compare->comparison);
 }

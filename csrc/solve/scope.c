@@ -58,9 +58,7 @@ static const Expr *node_at_scope(Rewriter *rewriter, const Expr *e, const Expr *
 static Visit find_finished(void *data, const Expr *e) {
   if (!(e->traits & (HAS_RECURRENCE | HAS_VARYING_SYMBOL)))
     return VISIT_NEXT;
-  const Loop *loop = e->kind == EXPR_SYMBOL        ? e->symbol->loop
-                     : kind_is_recurrence(e->kind) ? e->loop
-                                                   : NULL;
+  const Loop *loop = expr_own_loop(e);
   return loop && loop->count && !loop_contains(loop, data) ? VISIT_STOP : VISIT_OPERANDS;
 }
 
@@ -91,9 +89,7 @@ static Visit find_doubtful_step(void *data, const Expr *e) {
   const Doubt *doubt = data;
   if (!(e->traits & (HAS_RECURRENCE | HAS_VARYING_SYMBOL)))
     return VISIT_NEXT;
-  const Loop *loop = e->kind == EXPR_SYMBOL ? e->symbol->loop
-                     : e->kind == EXPR_REC  ? e->loop
-                                            : NULL;
+  const Loop *loop = expr_own_loop(e);
   if (!loop || !loop->facts || loop == doubt->own)
     return VISIT_OPERANDS;
   for (uint32_t i = 1; i < e->count; i++)

@@ -30,15 +30,14 @@ static const Expr *decided(Knowledge *knowledge, const Expr *compare) {
 
 static const Expr *without_losers(Knowledge *knowledge, const Expr *e) {
   Context *ctx = knowledge->store.ctx;
-  Comparison wins =
-      comparison_with_sign(kind_is_max(e->kind) ? CMP_UGE : CMP_ULE, kind_sign(e->kind));
+
   ExprList kept = {0};
   list_append(ctx, &kept, e->operands, e->count);
   for (uint32_t i = kept.count; i-- > 0;) {
     /* In a sequence, only an earlier operand makes one needless. */
     uint32_t rivals = e->kind == EXPR_UMIN_SEQ ? i : kept.count;
     for (uint32_t j = 0; j < rivals; j++) {
-      if (j != i && prove(knowledge, wins, kept.items[j], kept.items[i])) {
+      if (j != i && prove(knowledge, kind_wins(e->kind), kept.items[j], kept.items[i])) {
         kept = list_without(ctx, kept.items, kept.count, i);
         break;
       }

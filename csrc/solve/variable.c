@@ -16,14 +16,7 @@ static const Expr *recurrence_from(Context *ctx, const Loop *loop, const Variabl
   if (!has_only_known_values(ctx, next, loop, true))
     return NULL;
   const Expr *step = expr_total(ctx, expr_sub(ctx, next, variable->symbol, 0));
-  if (expr_precedes(step, loop))
-    return expr_affine(ctx, variable->start, step, loop, 0);
-  if (step->kind != EXPR_REC || step->loop != loop)
-    return NULL;
-  ExprList operands = {0};
-  list_push(ctx, &operands, variable->start);
-  list_append(ctx, &operands, step->operands, step->count);
-  return expr_rec(ctx, operands.items, operands.count, loop, 0);
+  return expr_accumulated(ctx, variable->start, step, loop);
 }
 
 static Knowledge *knowing(Context *ctx, const Loop *loop, const Expr *condition) {
@@ -281,8 +274,12 @@ typedef struct Pattern {
   Rule rule;
 } Pattern;
 
+enum { STEPPING };
+
 static const Pattern PATTERNS[] = {
-    {stepping, {"variable.stepping", "Whenever the loop goes on, {subject} takes a regular step."}},
+    [STEPPING] = {stepping,
+                  {"variable.stepping",
+                   "Whenever the loop goes on, {subject} takes a regular step."}},
     {multiplied, {"variable.geometric", "{subject} is multiplied by the same factor each time."}},
     {divided, {"variable.dividing", "{subject} is divided by the same constant each time."}},
     {masked, {"variable.masked", "The low bits of {subject} take a regular step, and wrap."}},
@@ -322,7 +319,7 @@ static void find_early_forms(Context *ctx, const Loop *loop, LoopFacts *facts, c
   for (uint32_t i = 0; i < facts->variables.count; i++) {
     Variable *variable = &facts->variables.items[i];
     variable->closed_form = variable_while(ctx, loop, variable, stay);
-    variable->rule = &PATTERNS[0].rule;
+    variable->rule = &PATTERNS[STEPPING].rule;
     if (!variable->closed_form && goes_on_again != stay)
       variable->early_form = variable_while(ctx, loop, variable, goes_on_again);
   }

@@ -1,29 +1,29 @@
-/* Making, comparing and combining limits. */
-#include "solve/limit.h"
+/* Making, comparing and combining endings. */
+#include "solve/ending.h"
 
 static const Rule FRAGILE_STEP = {
     "unknown.poison-step",
     "The step of {subject} may be poison where another exit leaves before it "
     "matters, and a count must not read poison."};
 
-Limit limit_never(const Solver *solver) {
+Ending ending_never(const Solver *solver) {
   const Expr *no = condition_constant(solver->ctx, false);
-  return (Limit){.count = no, .ends_if = no};
+  return (Ending){.count = no, .ends_if = no};
 }
 
-Limit limit_blocked(const Solver *solver, const Rule *rule, const Expr *subject,
-                    const Expr *detail) {
-  return (Limit){
+Ending ending_blocked(const Solver *solver, const Rule *rule, const Expr *subject,
+                      const Expr *detail) {
+  return (Ending){
       .obstacle = {.rule = rule, .subject = subject, .detail = detail, .place = solver->place}};
 }
 
-static int worth(const Limit *limit) {
-  bool free = !limit->predicates.count;
-  if (limit->count)
-    return limit_is_final(limit) ? 6 : 4 + free;
-  if (limit->most)
-    return 2 + (free && !limit->ends_if);
-  return limit->obstacle.rule != NULL;
+static int worth(const Ending *ending) {
+  bool free = !ending->predicates.count;
+  if (ending->count)
+    return ending_is_final(ending) ? 6 : 4 + free;
+  if (ending->most)
+    return 2 + (free && !ending->ends_if);
+  return ending->obstacle.rule != NULL;
 }
 
 static bool is_lower(const Expr *a, const Expr *b) {
@@ -36,7 +36,7 @@ static bool is_lower(const Expr *a, const Expr *b) {
   return int_low_word(a->value, UNSIGNED) < int_low_word(b->value, UNSIGNED);
 }
 
-bool limit_improve(Limit *best, Limit candidate) {
+bool ending_improve(Ending *best, Ending candidate) {
   bool better =
       worth(&candidate) > worth(best) || (worth(&candidate) == worth(best) && !candidate.count &&
                                           candidate.most && is_lower(candidate.most, best->most));
@@ -52,30 +52,30 @@ bool may_assume(const Solver *solver) {
   return solver->problem->assume;
 }
 
-void limit_require(const Solver *solver, Limit *limit, const Expr *condition) {
+void ending_require(const Solver *solver, Ending *ending, const Expr *condition) {
   condition = simplify(solver->entry, condition);
   if (!expr_is_one(condition))
-    limit->ends_if =
-        limit->ends_if ? condition_and(solver->ctx, condition, limit->ends_if) : condition;
+    ending->ends_if =
+        ending->ends_if ? condition_and(solver->ctx, condition, ending->ends_if) : condition;
 }
 
-void limit_suppose(const Solver *solver, Limit *limit, const Expr *condition, Claim obstacle) {
+void ending_suppose(const Solver *solver, Ending *ending, const Expr *condition, Claim obstacle) {
   condition = simplify(solver->entry, condition);
   if (expr_is_one(condition))
     return;
   if (!expr_is_zero(condition) && may_assume(solver)) {
-    predicates_add(solver->ctx, &limit->predicates, condition);
+    predicates_add(solver->ctx, &ending->predicates, condition);
     return;
   }
   obstacle.place = solver->place;
-  obstacle.result = limit->count;
-  *limit = (Limit){.obstacle = obstacle};
+  obstacle.result = ending->count;
+  *ending = (Ending){.obstacle = obstacle};
 }
 
-void limit_at_most(const Solver *solver, Limit *limit, Int most) {
+void ending_at_most(const Solver *solver, Ending *ending, Int most) {
   const Expr *constant = expr_constant(solver->ctx, most);
-  if (!limit->most || is_lower(constant, limit->most))
-    limit->most = constant;
+  if (!ending->most || is_lower(constant, ending->most))
+    ending->most = constant;
 }
 
 bool may_read(const Solver *solver, const Expr *e, const Expr *tested) {
@@ -86,9 +86,9 @@ static bool has_constant_step(const Solver *solver, const Expr *e) {
   return is_counter(solver, e) ? expr_is_constant(e->operands[1]) : expr_precedes(e, solver->loop);
 }
 
-void limit_protect(const Solver *solver, Limit *limit, const Test *test, const Expr *early) {
+void ending_protect(const Solver *solver, Ending *ending, const Test *test, const Expr *early) {
   Context *ctx = solver->ctx;
-  if (!limit->count || solver->problem->by_hand ||
+  if (!ending->count || solver->problem->by_hand ||
       (has_constant_step(solver, test->left) && has_constant_step(solver, test->right)))
     return;
   const Expr *gap = expr_sub(ctx, test->left, test->right, 0);
@@ -100,13 +100,13 @@ void limit_protect(const Solver *solver, Limit *limit, const Test *test, const E
   if (knowledge_is_safe(solver->entry, gap->operands[1], expr_bundle(ctx, sides, 2)))
     return;
   if (solver->sole) {
-    widen_counts(ctx, &early, &limit->count);
-    limit->count = expr_umin_seq(ctx, early, limit->count);
+    widen_counts(ctx, &early, &ending->count);
+    ending->count = expr_umin_seq(ctx, early, ending->count);
     return;
   }
-  limit->bound = early;
-  limit->count = NULL;
-  limit->obstacle = limit_blocked(solver, &FRAGILE_STEP, test->left, NULL).obstacle;
+  ending->bound = early;
+  ending->count = NULL;
+  ending->obstacle = ending_blocked(solver, &FRAGILE_STEP, test->left, NULL).obstacle;
 }
 
 const Expr *test_with(const Solver *solver, const Test *test, const Expr *left) {
@@ -117,11 +117,12 @@ bool is_counter(const Solver *solver, const Expr *e) {
   return expr_is_affine(e) && e->loop == solver->loop;
 }
 
-/* Or zero. A declared range of vscale promises a power of two. */
-bool is_power_of_two(const Solver *solver, const Expr *e) {
+/* A declared range of vscale promises a power of two. */
+bool is_power_of_two_or_zero(const Solver *solver, const Expr *e) {
   Context *ctx = solver->ctx;
   if (expr_is_scaled(e))
-    return int_is_power_of_two(e->operands[0]->value) && is_power_of_two(solver, e->operands[1]);
+    return int_is_power_of_two(e->operands[0]->value) &&
+           is_power_of_two_or_zero(solver, e->operands[1]);
   if (e->kind == EXPR_VSCALE)
     return !int_is_zero(ctx->vscale.high);
   if (e->kind == EXPR_SYMBOL && ctx->program)
@@ -168,20 +169,20 @@ static const Expr *lesser_count(Context *ctx, const Expr *a, const Expr *b, bool
   return sequential ? expr_umin_seq(ctx, a, b) : expr_min(ctx, a, b, UNSIGNED);
 }
 
-/* The limit's count where it ends, and otherwise something that the rival's count does not exceed.
+/* The ending's count where it ends, and otherwise something that the rival's count does not exceed.
  */
-static const Expr *count_against(const Solver *solver, const Limit *limit, const Expr *rival) {
+static const Expr *count_against(const Solver *solver, const Ending *ending, const Expr *rival) {
   Context *ctx = solver->ctx;
-  const Expr *count = limit->count;
+  const Expr *count = ending->count;
   widen_counts(ctx, &count, &rival);
-  if (!limit->ends_if || (expr_is_safe_after(ctx, count, limit->ends_if) &&
-                          prove(knowledge_with(solver->entry, condition_not(ctx, limit->ends_if)),
-                                CMP_UGE, count, rival)))
+  if (!ending->ends_if || (expr_is_safe_after(ctx, count, ending->ends_if) &&
+                           prove(knowledge_with(solver->entry, condition_not(ctx, ending->ends_if)),
+                                 CMP_UGE, count, rival)))
     return count;
-  return expr_select(ctx, limit->ends_if, count, expr_like(ctx, count, -1));
+  return expr_select(ctx, ending->ends_if, count, expr_like(ctx, count, -1));
 }
 
-static void merge_bounds(const Solver *solver, Limit *merged, const Limit *a, const Limit *b,
+static void merge_bounds(const Solver *solver, Ending *merged, const Ending *a, const Ending *b,
                          bool sequential) {
   Context *ctx = solver->ctx;
   bool sure_a = a->most && !a->ends_if;
@@ -194,24 +195,25 @@ static void merge_bounds(const Solver *solver, Limit *merged, const Limit *a, co
     merged->ends_if = condition_or(ctx, a->ends_if, b->ends_if);
     merged->most = is_lower(a->most, b->most) ? b->most : a->most;
   } else {
-    const Limit *known = a->most ? a : b;
+    const Ending *known = a->most ? a : b;
     merged->ends_if = known->ends_if;
     merged->most = known->most;
     merged->bound = known->bound;
   }
 }
 
-static bool ends_at_once(const Limit *limit) {
-  return limit_is_final(limit) && !limit->ends_if && expr_is_zero(limit->count);
+static bool ends_at_once(const Ending *ending) {
+  return ending_is_final(ending) && !ending->ends_if && expr_is_zero(ending->count);
 }
 
-Limit limit_earlier(const Solver *solver, Limit a, Limit b, bool sequential) {
+Ending ending_earlier(const Solver *solver, Ending a, Ending b, bool sequential) {
   Context *ctx = solver->ctx;
   bool finite = a.finite || b.finite;
-  Limit merged = {.obstacle = (a.count && (b.obstacle.rule || !b.count)) ? b.obstacle : a.obstacle};
-  if (limit_is_never(&b) || ends_at_once(&a)) {
+  Ending merged = {.obstacle =
+                       (a.count && (b.obstacle.rule || !b.count)) ? b.obstacle : a.obstacle};
+  if (ending_is_never(&b) || ends_at_once(&a)) {
     merged = a;
-  } else if (limit_is_never(&a) || ends_at_once(&b)) {
+  } else if (ending_is_never(&a) || ends_at_once(&b)) {
     merged = b;
   } else {
     merge_bounds(solver, &merged, &a, &b, sequential);
