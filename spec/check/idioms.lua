@@ -44,6 +44,13 @@ local IDIOMS = {
   "x a ashr x 1 ; sgt x b",
   "x a udiv x 10 , n 1 add n 1 ; uge x 10",
   "x a sdiv x 2 ; ne x 0",
+  "x a lshr add x 1 1 ; ugt x 1",
+  "x a sub x lshr x 1 ; sgt x 1",
+  "x b add shl x 2 x ; ult x a",
+  "x a add or add x 8 3 1 ; ult x b",
+  "x a add if slt ? 0 add x 3 add x 5 1 ; ult x b",
+  "i 0 add i 1 , x 1 add x and ? 1 ; ult i 4",
+  "i 0 add i 1 , j 0 add j 1 ; ne j a",
   "x a lshr x 1 ; eq and x 1 0",
   "x a shl x 1 ; sge x 0",
   "x a and x sub x 1 , n 0 add n 1 ; ne x 0",
@@ -94,7 +101,8 @@ local function read_term(self, words, flags)
   if MACROS[word] then
     return read_term(self, MACROS[word]:gmatch "%S+", flags)
   elseif tonumber(word) then
-    return { number = self:chance(12) and self.draw(12) - 4 or tonumber(word) }
+    local number = self:chance(12) and self.draw(12) - 4 or tonumber(word)
+    return { number = number, disguised = self:chance(12) }
   end
   local term = { word = word, sign = self:pick { "sext", "zext" } }
   local arity = #word == 1 and 0 or word == "if" and 3 or (word == "wide" or word == "narrow") and 1
@@ -115,7 +123,8 @@ local function write_term(self, term, scope)
   end
   local a, b, c = table.unpack(operands)
   if term.number then
-    return literal(self.width, term.number)
+    return term.disguised and self:disguised(self.width, term.number)
+      or literal(self.width, term.number)
   elseif not a then
     return scope[word] or self:resize(self:unknown(), self.width)
   elseif word == "wide" then
@@ -163,7 +172,10 @@ return function(self, bounds)
   end
   for _, name in ipairs { "a", "b", "c" } do
     invariants[name] = self:chance(25) and self:constant(self.width)
-      or self:resize(self:pick(bounds), self.width)
+      or self:resize(
+        self:chance(15) and self:diamond(bounds, bounds) or self:pick(bounds),
+        self.width
+      )
   end
   while self:chance(20) do
     self:leave_or_go_on({ invariants.a, invariants.b, invariants.c }, bounds, "return")

@@ -62,6 +62,11 @@ local function literal(width, number)
   return { name = width == 1 and tostring(number ~= 0) or tostring(number), width = width }
 end
 
+-- A constant that only folding finds, so that a shift or a mask by it stays opaque at first.
+function Writer:disguised(width, number)
+  return self:emit(width, "add %s, 0", typed(literal(width, number)))
+end
+
 function Writer:constant(width)
   local half = 1 << math.min(width, 64) - 1
   local near = self:pick { 0, 0, 0, 0, half, false }
@@ -285,7 +290,8 @@ function Writer:condition(subjects, bounds)
   elseif self:chance(10) then
     a = self:derive(a, bounds)
   end
-  local b = self:operand(self:chance(12) and subjects or bounds, a.width)
+  local b = self:chance(1) and { name = self:pick { "undef", "poison" }, width = a.width }
+    or self:operand(self:chance(12) and subjects or bounds, a.width)
   b = b == a and self:constant(a.width) or b
   return self:chance(15) and self:compare(b, a) or self:compare(a, b)
 end
