@@ -49,7 +49,7 @@ static int find_name(lua_State *lua) {
   if (!value)
     return 0;
   bind_push_slice(lua, value->type->name);
-  lua_pushinteger(lua, type_of_value(value).width);
+  lua_pushinteger(lua, analysis_type(value->type).width);
   return 2;
 }
 

@@ -10,12 +10,6 @@ void transcript_close(Transcript *transcript) {
   context_close(&transcript->ctx);
 }
 
-Type type_of_value(const IrValue *value) {
-  const IrType *type = value->type;
-  return ir_is_pointer(type) ? (Type){type->index_width, type->address_space + 1}
-                             : integer_type(type->width);
-}
-
 static bool is_modelled(const IrValue *value) {
   return value && analysis_models(value->type);
 }
@@ -49,7 +43,7 @@ static const Expr *symbol_of(Transcript *transcript, const IrValue *value) {
     return known->node;
   Symbol *symbol = ARENA_NEW(&ctx->arena, Symbol);
   *symbol = (Symbol){.name = value->name,
-                     .type = type_of_value(value),
+                     .type = analysis_type(value->type),
                      .order = ctx->declarations++,
                      .is_null = value->kind == IR_NULL,
                      .origin = value};
@@ -71,7 +65,7 @@ const Expr *transcript_leaf(Transcript *transcript, Kind kind, uint32_t width, S
   const IrValue *value = transcript_find(transcript, text);
   if (slice_equal(text, slice_of("undef")) || slice_equal(text, slice_of("poison")))
     value = ir_simple_constant(module, IR_UNDEF, ir_integer_type(module, width));
-  return value && type_of_value(value).width == width ? symbol_of(transcript, value) : NULL;
+  return value && analysis_type(value->type).width == width ? symbol_of(transcript, value) : NULL;
 }
 
 const Loop *transcript_loop(Transcript *transcript, const IrLoop *loop) {
@@ -140,7 +134,7 @@ static bool complete_value(Assertion *assertion, ExprList nodes) {
     return false;
   const Expr *first = nodes.items[0];
   const Expr *last = nodes.items[nodes.count - 1];
-  if (first->type.width != type_of_value(value).width)
+  if (first->type.width != analysis_type(value->type).width)
     return false;
   if (assertion->kind != ASSERT_RANGE) {
     assertion->expr = first;

@@ -15,8 +15,6 @@ typedef struct Transcript {
 void transcript_open(Transcript *transcript, Host *host, const IrFunction *function);
 void transcript_close(Transcript *transcript);
 
-/* The value is of a modelled type. */
-Type type_of_value(const IrValue *value);
 /* The integer or pointer with that name: a value, a global or a constant expression. Or null. */
 const IrValue *transcript_find(Transcript *transcript, Slice name);
 /* A constant, a symbol or vscale, from its text; null if there is none of that width. */
