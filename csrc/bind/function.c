@@ -75,9 +75,8 @@ static void set_operands(lua_State *lua, const IrValue *instruction) {
   lua_setfield(lua, -2, "operands");
   bool stores = instruction->opcode == IR_STORE;
   const IrType *accessed = stores ? instruction->operands[0]->type : instruction->type;
-  if ((stores || instruction->opcode == IR_LOAD) && !accessed->scalable) {
+  if ((stores || instruction->opcode == IR_LOAD) && !accessed->scalable)
     bind_set_integer(lua, "size", accessed->size);
-  }
 }
 
 void bind_push_value(lua_State *lua, Text *text, const IrValue *value) {

@@ -2,10 +2,6 @@
 
 #include "ir/internal.h"
 
-static const char *find(const Lexer *lexer, const char *from, char wanted) {
-  return memchr(from, wanted, (size_t)(lexer->limit - from));
-}
-
 enum { SPACE = 1, PLAIN = 2, DOLLAR = 4, BACKSLASH = 8, IN_NAME = PLAIN | DOLLAR };
 
 static const unsigned char CLASSES[256] = {
@@ -23,7 +19,7 @@ static const char *skip_all(const char *next, unsigned classes) {
   return next;
 }
 
-/* The same for classes that include PLAIN. */
+/* The same for classes that include PLAIN, a window at a time. `/` lies between `-` and `9`. */
 static inline const char *skip_name(const Lexer *lexer, const char *next, unsigned classes) {
   for (int length = WINDOW_SIZE; length == WINDOW_SIZE && lexer->limit - next >= WINDOW_SIZE;) {
     Window window = ir_window(next);
@@ -33,6 +29,10 @@ static inline const char *skip_name(const Lexer *lexer, const char *next, unsign
     next += length;
   }
   return skip_all(next, classes);
+}
+
+static const char *find(const Lexer *lexer, const char *from, char wanted) {
+  return memchr(from, wanted, (size_t)(lexer->limit - from));
 }
 
 static void finish(Lexer *lexer, int kind, const char *first, const char *end) {

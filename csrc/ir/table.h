@@ -47,7 +47,12 @@ static inline KeyEnds ir_key_ends(const char *bytes, size_t length) {
 
 static inline IrKey ir_key(Slice text) {
   KeyEnds ends = ir_key_ends(text.bytes, text.length);
-  uint64_t hash = text.length > SHORT_KEY ? hash_bytes(text.bytes, text.length) : text.length;
+  uint64_t hash = text.length;
+  for (size_t i = sizeof ends.head; i + sizeof ends.tail < text.length; i += sizeof(uint64_t)) {
+    uint64_t middle;
+    memcpy(&middle, text.bytes + i, sizeof middle);
+    hash = hash_mix(hash, middle);
+  }
   return (IrKey){text.bytes, (uint32_t)text.length,
                  (uint32_t)hash_mix(hash_mix(hash, ends.head), ends.tail)};
 }
