@@ -8,6 +8,19 @@ static bool always_entered(Program *program, const Loop *loop, Position from) {
   return origin && runs_after((State *)program, from, origin->header->instructions.items[0]);
 }
 
+/* Every value that is computed from a variable asks again, so a final answer is remembered. */
+static const Expr *under_guards(State *state, const Loop *loop, const Expr *e) {
+  Map *known = &state->loops[((const IrLoop *)loop->origin)->index].last_values;
+  bool remembers = state->finished && !state->ctx->recorder && !state->depth;
+  const Expr *simpler = remembers ? map_get(known, e) : NULL;
+  if (simpler)
+    return simpler;
+  simpler = simplify(knowledge_new(state->ctx, loop->facts->on_entry), e);
+  if (remembers)
+    map_put(&state->arena, known, e, simpler);
+  return simpler;
+}
+
 static const Expr *value_at_scope(Program *program, const Symbol *symbol, const Loop *scope) {
   State *state = (State *)program;
   Context *ctx = state->ctx;
@@ -22,9 +35,7 @@ static const Expr *value_at_scope(Program *program, const Symbol *symbol, const 
   state->depth++;
   last = expr_at_scope(ctx, last, scope);
   state->depth--;
-  if (last->traits & HAS_EXTENDED_FORM)
-    last = simplify(knowledge_new(ctx, symbol->loop->facts->on_entry), last);
-  return last;
+  return last->traits & HAS_EXTENDED_FORM ? under_guards(state, symbol->loop, last) : last;
 }
 
 void analysis_open(Analysis *analysis, Host *host, const IrFunction *function,
@@ -127,7 +138,7 @@ static void run(Analysis *analysis, bool recording) {
     visit_block(state, function->reverse_postorder.items[i]);
   if (function->loops.count)
     narrow_phis_again(state);
-  analysis->complete = true;
+  analysis->complete = state->finished = true;
   analysis->explained = recording;
 }
 

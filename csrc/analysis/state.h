@@ -40,6 +40,7 @@ typedef struct LoopState {
   Problem problem;
   Counts counts[2]; /* without and with predicates */
   bool settled;
+  Map last_values; /* closed form at the loop's end -> the same under its guards */
   bool always_continues, has_side_effects; /* of its instructions, inner loops' too */
 } LoopState;
 
@@ -69,6 +70,7 @@ struct AnalysisState {
   VECTOR(bool *) provisional; /* the marks of what has been worked out, oldest first */
   const IrLoop *solving;      /* whose header's phis stand for themselves at present */
   uint32_t depth;             /* of the few recursions, which are all cut off */
+  bool finished;              /* so no fact will change */
 };
 
 typedef AnalysisState State;

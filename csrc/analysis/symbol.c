@@ -7,7 +7,7 @@ enum { RANK_UNITS = 4 * SYMBOL_RANK_WORDS, RANKED_LEVELS = 3, FIRST_CONSTANT_ORD
  * loop depth, number of operands, and the operands themselves. A rank spells that out in units of
  * 16 bits, as far as it has room. */
 typedef struct Rank {
-  uint16_t units[RANK_UNITS];
+  uint64_t *words;
   uint32_t count;
 } Rank;
 
@@ -40,6 +40,17 @@ static bool has_public_name(const IrValue *value) {
          value->global->linkage != IR_INTERNAL;
 }
 
+static void add_unit(Rank *rank, unsigned unit) {
+  rank->words[rank->count / 4] |= (uint64_t)unit << 16 * (3 - rank->count % 4);
+  rank->count++;
+}
+
+static void spell_name(Rank *rank, Slice name) {
+  const unsigned char *bytes = (const unsigned char *)name.bytes;
+  for (size_t i = 1; i < name.length && rank->count < RANK_UNITS; i += 2)
+    add_unit(rank, (unsigned)bytes[i] << 8 | (i + 1 < name.length ? bytes[i + 1] : 0));
+}
+
 static void spell_rank(Rank *rank, const IrValue *value, uint32_t level) {
   bool instruction = value->kind == IR_INSTRUCTION;
   unsigned kind = KIND_RANKS[value->kind] + (instruction ? OPCODE_RANKS[value->opcode] : 0);
@@ -47,16 +58,12 @@ static void spell_rank(Rank *rank, const IrValue *value, uint32_t level) {
   if (instruction)
     detail = at_most(value->block->loop ? value->block->loop->depth : 0, 7) << 5 |
              at_most(value->operand_count, 31);
-  rank->units[rank->count++] =
-      (uint16_t)((unsigned)ir_is_pointer(value->type) << 15 | kind << 8 | detail);
-  const unsigned char *name = (const unsigned char *)value->name.bytes;
-  for (size_t i = 1; has_public_name(value) && i < value->name.length && rank->count < RANK_UNITS;
-       i += 2)
-    rank->units[rank->count++] =
-        (uint16_t)(name[i] << 8 | (i + 1 < value->name.length ? name[i + 1] : 0));
-  for (uint32_t i = 0; instruction && level + 1 < RANKED_LEVELS && i < value->operand_count &&
-                       rank->count < RANK_UNITS;
-       i++)
+  add_unit(rank, (unsigned)ir_is_pointer(value->type) << 15 | kind << 8 | detail);
+  if (has_public_name(value))
+    spell_name(rank, value->name);
+  if (!instruction || level + 1 == RANKED_LEVELS)
+    return;
+  for (uint32_t i = 0; i < value->operand_count && rank->count < RANK_UNITS; i++)
     spell_rank(rank, value->operands[i], level + 1);
 }
 
@@ -71,10 +78,7 @@ static const Alternatives *alternatives_of(State *state, const IrValue *value) {
 
 static Symbol *new_symbol(State *state, const IrValue *value) {
   Symbol *symbol = ARENA_NEW(&state->ctx->arena, Symbol);
-  Rank rank = {{0}, 0};
-  spell_rank(&rank, value, 0);
-  for (int i = 0; i < RANK_UNITS; i++)
-    symbol->rank[i / 4] = symbol->rank[i / 4] << 16 | rank.units[i];
+  spell_rank(&(Rank){symbol->rank, 0}, value, 0);
   symbol->name = value->name;
   symbol->type = analysis_type(value->type);
   symbol->order = value->index;
@@ -139,6 +143,8 @@ static Range pointer_range(State *state, const IrValue *value, uint32_t zeros) {
 
 static Bounds opaque_bounds(State *state, const IrValue *value, uint32_t width) {
   Arena *arena = &state->ctx->scratch;
+  if (value->opcode == IR_LOAD && !value->attributes && !state->next_assumption) /* most symbols */
+    return bounds_unknown(arena, width);
   BitFacts facts = value_bits(state, value);
   if (facts.sign_bits == 1 && bits_are_unknown(facts.bits) && value->kind == IR_INSTRUCTION &&
       !value->attributes && !ir_is_call(value) && value->opcode != IR_ALLOCA)

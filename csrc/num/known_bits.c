@@ -11,15 +11,6 @@ static bool overlap(Arena *arena, Int a, Int b) {
   return !int_is_zero(int_and(arena, a, b));
 }
 
-uint32_t bits_trailing_zeros(KnownBits a) {
-  return int_trailing_ones(a.zeros);
-}
-
-uint32_t bits_sign_bits(KnownBits a) {
-  uint32_t known = int_leading_ones(a.zeros) + int_leading_ones(a.ones);
-  return known ? known : 1;
-}
-
 static KnownBits inverted(KnownBits a) {
   return (KnownBits){a.ones, a.zeros};
 }

@@ -28,8 +28,15 @@ static inline bool bits_are_unknown(KnownBits a) {
 
 bool bits_are_constant(KnownBits a);
 /* The least numbers that every allowed value has. */
-uint32_t bits_trailing_zeros(KnownBits a);
-uint32_t bits_sign_bits(KnownBits a);
+static inline uint32_t bits_trailing_zeros(KnownBits a) {
+  return int_trailing_ones(a.zeros);
+}
+
+static inline uint32_t bits_sign_bits(KnownBits a) {
+  return int_is_negative(a.zeros)  ? int_leading_ones(a.zeros)
+         : int_is_negative(a.ones) ? int_leading_ones(a.ones)
+                                   : 1;
+}
 Int bits_min(Arena *arena, KnownBits a, Sign sign);
 Int bits_max(Arena *arena, KnownBits a, Sign sign);
 

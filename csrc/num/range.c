@@ -73,19 +73,17 @@ OUT_OF_LINE static Range choose_ends(Arena *arena, Range a, Range b, Sign sign, 
   return cover_finish(&cover);
 }
 
-static Range by_ends(Arena *arena, Range a, Range b, Sign sign, Pick first, Pick last) {
-  if (!range_is_interval(a, sign) || !range_is_interval(b, sign))
-    return choose_ends(arena, a, b, sign, first, last);
-  Interval left = hull_of(arena, a, sign), right = hull_of(arena, b, sign);
-  return range_of_interval(
-      arena, (Interval){first(left.first, right.first, sign), last(left.last, right.last, sign)},
-      sign);
-}
-
 static Range intersection(Arena *arena, Range a, Range b, Sign preferred) {
   if (includes(b, a))
     return a;
-  return includes(a, b) ? b : by_ends(arena, a, b, preferred, int_max, int_min);
+  if (includes(a, b))
+    return b;
+  bool from_a = contains(b, a.low), from_b = contains(a, b.low);
+  if (from_a && from_b) /* they overlap at both ends */
+    return choose_ends(arena, a, b, preferred, int_max, int_min);
+  if (!from_a && !from_b)
+    return range_empty(arena, a.low.width);
+  return from_a ? (Range){a.low, b.high} : (Range){b.low, a.high};
 }
 
 INLINE_ALL Range range_intersect(Arena *arena, Range a, Range b, Sign preferred) {
@@ -160,9 +158,9 @@ Range range_resize(Arena *arena, Range a, uint32_t width, Sign sign) {
 }
 
 Range range_lesser(Arena *arena, Range a, Range b, Sign sign) {
-  return by_ends(arena, a, b, sign, int_min, int_min);
+  return choose_ends(arena, a, b, sign, int_min, int_min);
 }
 
 Range range_greater(Arena *arena, Range a, Range b, Sign sign) {
-  return by_ends(arena, a, b, sign, int_max, int_max);
+  return choose_ends(arena, a, b, sign, int_max, int_max);
 }

@@ -81,6 +81,10 @@ static Range divide(Arena *arena, Range a, Range b, Sign sign, Divider division)
 }
 
 Range range_div(Arena *arena, Range a, Range b, Sign sign) {
+  if (sign == UNSIGNED && range_is_interval(a, sign) && range_is_single(arena, b) &&
+      !int_is_zero(b.low))
+    return range_closed(arena, int_div(arena, range_min(arena, a, sign), b.low, sign),
+                        int_div(arena, range_max(arena, a, sign), b.low, sign));
   return divide(arena, a, b, sign, quotient);
 }
 

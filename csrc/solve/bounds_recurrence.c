@@ -31,13 +31,17 @@ static Range smaller_cover(Arena *arena, Range a, Range b, Sign preferred) {
   return range_is_smaller(arena, other, one) ? other : one;
 }
 
+INLINE_ALL static Range after_steps(Arena *arena, Range start, Range step, Sign sign, Int most) {
+  return BY_WIDTH(shared_width(&start, &step),
+                  stretched(arena, start, range_reach(arena, step, sign), most));
+}
+
 Range range_after_steps(Context *ctx, const Bounds *start, const Bounds *step, Int most,
                         Sign preferred) {
   Arena *arena = &ctx->scratch;
-  Reach either = range_reach(arena, step->range[SIGNED], SIGNED);
-  Reach upwards = range_reach(arena, step->range[UNSIGNED], UNSIGNED);
-  return smaller_cover(arena, stretched(arena, start->range[SIGNED], either, most),
-                       stretched(arena, start->range[UNSIGNED], upwards, most), preferred);
+  return smaller_cover(
+      arena, after_steps(arena, start->range[SIGNED], step->range[SIGNED], SIGNED, most),
+      after_steps(arena, start->range[UNSIGNED], step->range[UNSIGNED], UNSIGNED, most), preferred);
 }
 
 static Range by_flags(Context *ctx, const Expr *rec, const Bounds *const *operands,
