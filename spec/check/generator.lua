@@ -175,10 +175,46 @@ function Writer:latch(loop, varying, bounds, away)
   loop.steps = steps
 end
 
+-- Two counters that differ in their flags alone, around a loop that may read either. The flagged one
+-- decides nothing here, so it may go on as poison while its twin has wrapped.
+function Writer:twins(bounds)
+  local header, done, before = self:fresh "loop", self:fresh "done", self.block
+  local width, flags = self:pick { 3, 4 }, { self:pick { "nsw ", "nuw " }, "" }
+  local start, step = self:operand(bounds, width), literal(width, self:pick { 1, 1, -1, 3 })
+  local last = self:operand(bounds, width)
+  self:line("br label %%%s", header)
+  self:label(header)
+  local top, outer_width, phis = #self.lines, self.width, {}
+  for index = 1, 2 do
+    phis[index] = { name = "%" .. self:fresh "i", width = width }
+  end
+  self.width = width
+  self:loop(
+    joined(phis, phis, { last, self:select(self:condition(bounds, bounds), phis[1], phis[2]) }),
+    2
+  )
+  self.width = outer_width
+  for index, phi in ipairs(phis) do
+    local entries = ("[ %s, %%%s ], [ %s, %%%s ]"):format(
+      start.name,
+      before,
+      self:binary("add " .. flags[index], phi, step).name,
+      self.block
+    )
+    table.insert(self.lines, top + 1, ("  %s = phi %s %s"):format(phi.name, type_of(phi), entries))
+  end
+  self:line("br %s, label %%%s, label %%%s", typed(self:compare(phis[2], last, "ne")), header, done)
+  self:label(done)
+  self.loops = self.loops + 1
+  return phis
+end
+
 -- Returns the values that may be used after the loop. `far` is the exit of an enclosing one.
 function Writer:loop(bounds, depth, far)
   if self:chance(30) then
     return idiom(self, bounds)
+  elseif depth == 1 and self:chance(6) then
+    return self:twins(bounds)
   end
   local done, guarded = self:fresh "done", false
   local loop = { header = self:fresh "loop", must_progress = self:chance(8) }
