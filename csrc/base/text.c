@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { FIRST_CAPACITY = 128, MOST_DIGITS = 20 };
+enum { FIRST_CAPACITY = 128 };
 
 void text_grow(Text *text, size_t extra) {
   size_t capacity = 2 * text->capacity + extra + FIRST_CAPACITY;
@@ -22,20 +22,17 @@ static const char PAIRS[] = TENS("0") TENS("1") TENS("2") TENS("3") TENS("4") TE
 
 /* Numbers are much of a report, and snprintf takes several times as long as this. */
 void text_unsigned(Text *text, uint64_t number) {
-  char digits[2 * MOST_DIGITS];
-  char *first = digits + MOST_DIGITS;
-  for (; number >= 10000; number /= 10000) {
-    uint32_t group = (uint32_t)(number % 10000);
-    first -= 4;
-    memcpy(first, PAIRS + 2 * (group / 100), 2);
-    memcpy(first + 2, PAIRS + 2 * (group % 100), 2);
-  }
-  do {
-    *--first = (char)('0' + number % 10);
-    number /= 10;
-  } while (number);
-  memcpy(text_reserve(text, MOST_DIGITS), first, MOST_DIGITS);
-  text->length += (size_t)(digits + MOST_DIGITS - first);
+  size_t length = 1;
+  for (uint64_t rest = number; rest >= 10; rest /= 10000)
+    length += rest >= 10000 ? 4 : rest >= 1000 ? 3 : rest >= 100 ? 2 : 1;
+  char *next = text_reserve(text, length) + length;
+  text->length += length;
+  for (; number >= 100; number /= 100)
+    memcpy(next -= 2, PAIRS + 2 * (number % 100), 2);
+  if (number >= 10)
+    memcpy(next - 2, PAIRS + 2 * number, 2);
+  else
+    next[-1] = (char)('0' + number);
 }
 
 void text_signed(Text *text, int64_t number) {
