@@ -14,6 +14,8 @@
 # make fuzz          run libFuzzer on the IR reader and what lies behind it
 
 CFLAGS ?= -O2 -g
+# For the module alone, which gains a tenth in speed. `make OPTIMISE=` links at once after an edit.
+OPTIMISE ?= -O3 -flto=auto
 WARNINGS = -Wall -Wextra
 LUA ?= lua5.4
 LUA_CFLAGS ?= $(shell pkg-config --cflags lua5.4)
@@ -31,11 +33,17 @@ PACKAGES += lua-argparse lua-busted lua-dkjson lua-filesystem lua-lpeg lua-readl
 
 SOURCES := $(wildcard csrc/*/*.c csrc/*/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+MODULE_OBJECTS := $(if $(OPTIMISE),$(SOURCES:%.c=$(BUILD)/optimised/%.o),$(OBJECTS))
 MODULE = $(BUILD)/scev/core.so
 # Everything but the binding, for programs in C.
 LIBRARY = $(BUILD)/libscev.a
 NATIVE_SPECS := $(patsubst %.c,$(BUILD)/%,$(wildcard spec/native/*.c))
 NATIVE_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard spec/native/support/*.c))
+
+COMPILE = $(CC) -std=c11 -fPIC -fvisibility=hidden -MMD -MP -Icsrc $(LUA_CFLAGS) $(CPPFLAGS) \
+  $(WARNINGS) $(CFLAGS)
+# Shows one word and the target in place of a command; `make V=1` shows the command.
+brief = $(if $(V)$(findstring s,$(firstword -$(MAKEFLAGS))),,@echo "$(1) $@"; )
 
 # Programs that run from here find this build of the module.
 IN_CHECKOUT = SCEV_BUILD="$(BUILD)" LUA_CPATH_5_4="$$PWD/$(BUILD)/?.so;;" \
@@ -49,21 +57,25 @@ all: $(MODULE)
 # A folder changes when a file leaves it, and then what held that file is linked again.
 $(MODULE) $(LIBRARY): $(sort $(dir $(SOURCES)))
 
-$(MODULE): $(OBJECTS)
+$(MODULE): $(MODULE_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LIBFLAG) -o $@.new $(OBJECTS) $(LDFLAGS) -lgmp && mv $@.new $@
+	$(call brief,link)$(CC) $(CFLAGS) $(OPTIMISE) $(LIBFLAG) -o $@.new $(MODULE_OBJECTS) \
+	  $(LDFLAGS) -lgmp && mv $@.new $@
 
 $(LIBRARY): $(filter-out $(BUILD)/csrc/bind/%,$(OBJECTS))
 	@rm -f $@
 	@$(AR) qcs $@ $(filter %.o,$^)
 
+$(BUILD)/optimised/%.o: %.c
+	@mkdir -p $(@D)
+	$(call brief,compile)$(COMPILE) $(OPTIMISE) -c -o $@ $<
+
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) -std=c11 -fPIC -fvisibility=hidden -MMD -MP -Icsrc $(LUA_CFLAGS) $(CPPFLAGS) \
-	  $(WARNINGS) $(CFLAGS) -c -o $@ $<
+	$(call brief,compile)$(COMPILE) -c -o $@ $<
 
 $(NATIVE_SPECS): %: %.o $(NATIVE_SUPPORT) $(LIBRARY)
-	$(CC) $(CFLAGS) -o $@ $^ $(LDFLAGS) -lgmp $(LDLIBS)
+	$(call brief,link)$(CC) $(CFLAGS) -o $@ $^ $(LDFLAGS) -lgmp $(LDLIBS)
 
 $(BUILD)/spec/native/lua_host: LDLIBS += $(shell pkg-config --libs lua5.4) -pthread
 
@@ -73,7 +85,7 @@ setup:
 demo: all
 	bin/scev examples/sum.ll
 
-native: $(NATIVE_SPECS)
+native: $(NATIVE_SPECS) $(OBJECTS)
 
 test: all native
 	$(IN_CHECKOUT) busted $(BUSTED_FLAGS) $(SPECS)
@@ -87,7 +99,7 @@ sanitize: $(BUILD)/sanitize/bin/lua5.4
 	PATH="$$PWD/$(<D):$$PATH" ASAN_OPTIONS=detect_leaks=1:exitcode=99 \
 	  LSAN_OPTIONS="suppressions='$$PWD/spec/support/not_leaks.txt':print_suppressions=0" \
 	  UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
-	  $(MAKE) BUILD=$(BUILD)/sanitize CFLAGS="-O1 -g1 $(SANITIZERS)" test
+	  $(MAKE) BUILD=$(BUILD)/sanitize OPTIMISE= CFLAGS="-O1 -g1 $(SANITIZERS)" test
 
 # An interpreter with the sanitizer's runtime. LD_PRELOAD would also reach the programs it starts.
 $(BUILD)/sanitize/bin/lua5.4:
@@ -132,4 +144,4 @@ include bench/bench.mk
 include bench/instrumented/instrumented.mk
 include spec/fuzz/fuzz.mk
 
--include $(OBJECTS:.o=.d) $(NATIVE_SPECS:=.d) $(NATIVE_SUPPORT:.o=.d)
+-include $(sort $(OBJECTS:.o=.d) $(MODULE_OBJECTS:.o=.d)) $(NATIVE_SPECS:=.d) $(NATIVE_SUPPORT:.o=.d)

@@ -96,7 +96,18 @@ static void number_positions(State *state) {
   list_assumptions(state, position);
 }
 
+/* This is the first look at the function since its module was read, so none of it is in the cache.
+ */
+static void prefetch_values(const IrFunction *function) {
+  for (uint32_t i = 0; i < function->values.count; i++) {
+    __builtin_prefetch(function->values.items[i]);
+    __builtin_prefetch(&function->values.items[i]->attributes);
+    __builtin_prefetch(function->values.items[i] + 1);
+  }
+}
+
 void trace_execution(State *state) {
+  prefetch_values(state->function);
   number_positions(state);
   const IrBlocks *blocks = &state->function->reverse_postorder;
   for (uint32_t i = blocks->count; i-- > 0;) {
