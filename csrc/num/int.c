@@ -41,6 +41,9 @@ static void end_iteration(Arena *arena, ArenaMark mark) {
 }
 
 Int int_gcd(Arena *arena, Int a, Int b) {
+  if (!int_is_wide(a))
+    return word_wrap(a.width, a.word && b.word ? mpn_gcd_1(&(mp_limb_t){a.word}, 1, b.word)
+                                               : a.word | b.word);
   a = int_keep(arena, a);
   b = int_keep(arena, b);
   for (ArenaMark mark = arena_mark(arena); !int_is_zero(b); end_iteration(arena, mark)) {
