@@ -119,13 +119,15 @@ static const Guard *behind_counter(State *state, const Loop *loop, const Variabl
   Int most = range_max(&ctx->scratch, gain, SIGNED);
   if (int_is_negative(range_min(&ctx->scratch, gain, SIGNED)) || int_is_zero(most))
     return guards;
-  const Expr *counter = expr_affine(ctx, variable->start, expr_constant(ctx, most), loop, 0);
+  /* A guard speaks of the start's twins too, which do not have its own flags. */
+  const Expr *start = expr_refold(ctx, variable->start);
+  const Expr *counter = expr_affine(ctx, start, expr_constant(ctx, most), loop, 0);
   for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
     if (!ctx->facts->stays_in_range(ctx, counter, sign, false))
       continue;
     Comparison at_most = comparison_with_sign(CMP_ULE, sign);
     const Expr *between =
-        condition_and(ctx, condition_compare(ctx, at_most, variable->start, variable->symbol),
+        condition_and(ctx, condition_compare(ctx, at_most, start, variable->symbol),
                       condition_compare(ctx, at_most, variable->symbol, counter));
     guards = guards_with(ctx, &state->arena, guards, between, variable->symbol->symbol->origin);
   }

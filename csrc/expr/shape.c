@@ -173,7 +173,8 @@ static bool is_hazard(Context *ctx, const Expr *e) {
   return has_own_flag(e);
 }
 
-/* Marks all that is surely evaluated: of a sequential operator, only the first operand. */
+/* Marks all that is surely evaluated: of a sequential operator only the first operand, and of a
+ * recurrence only the start. */
 static void note_all_passed(Hazards *hazards, const Expr *root) {
   Context *ctx = hazards->ctx;
   ExprList pending = {0};
@@ -184,13 +185,16 @@ static void note_all_passed(Hazards *hazards, const Expr *root) {
       continue;
     map_put(&ctx->scratch, &hazards->passed, e, e);
 
-    list_append(ctx, &pending, e->operands, kind_is_sequential(e->kind) ? 1 : e->count);
+    list_append(ctx, &pending, e->operands,
+                kind_is_sequential(e->kind) || kind_is_recurrence(e->kind) ? 1 : e->count);
   }
 }
 
 static Visit find_hazard(void *data, const Expr *e) {
   Hazards *hazards = data;
-  return is_hazard(hazards->ctx, e) && !map_get(&hazards->passed, e) ? VISIT_STOP : VISIT_OPERANDS;
+  if (map_get(&hazards->passed, e))
+    return VISIT_NEXT;
+  return is_hazard(hazards->ctx, e) ? VISIT_STOP : VISIT_OPERANDS;
 }
 
 bool expr_is_safe_after(Context *ctx, const Expr *e, const Expr *evaluated) {

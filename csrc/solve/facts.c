@@ -76,9 +76,7 @@ static bool fits_by_induction(Context *ctx, const Expr *rec, Sign sign, bool fal
   Knowledge *knowledge =
       knowledge_new(ctx, rec->loop->facts ? rec->loop->facts->on_backedge : NULL);
   const Expr *address = expr_address(ctx, rec);
-  knowledge->hypothesis.rec = address;
-  knowledge->hypothesis.sign = sign;
-  knowledge->hypothesis.falling = falling;
+  knowledge->hypothesis = (Hypothesis){address, sign, falling};
   Claim claim = {.rule = &BY_INDUCTION, .subject = rec};
   if (ctx->recorder)
     claim.result = expr_with_flags(ctx, rec->canonical, flag_proved(sign, falling));

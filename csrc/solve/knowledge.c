@@ -44,13 +44,16 @@ void knowledge_allow_steps(Knowledge *knowledge) {
   knowledge->system.allowance = tired ? allowance / SHORT_SEARCH : allowance;
 }
 
-Knowledge *knowledge_new(Context *ctx, const Guard *guards) {
-  Knowledge *knowledge = ARENA_NEW(&ctx->scratch, Knowledge);
-  knowledge->store.ctx = ctx;
-  knowledge->system.ctx = ctx;
-  knowledge->guards = guards;
+static void start(Knowledge *knowledge, Context *ctx, const Guard *guards, Hypothesis hypothesis) {
+  *knowledge =
+      (Knowledge){.store.ctx = ctx, .system.ctx = ctx, .guards = guards, .hypothesis = hypothesis};
   knowledge_open_bounds(knowledge);
   knowledge_allow_steps(knowledge);
+}
+
+Knowledge *knowledge_new(Context *ctx, const Guard *guards) {
+  Knowledge *knowledge = arena_allocate(&ctx->scratch, sizeof *knowledge);
+  start(knowledge, ctx, guards, (Hypothesis){0});
   return knowledge;
 }
 
@@ -158,6 +161,8 @@ void knowledge_assert_guards(Knowledge *knowledge) {
 
 void knowledge_enter(Knowledge *knowledge, uint64_t leaves) {
   knowledge->store.ctx->effort.proof_depth++;
+  if (knowledge->tainted)
+    start(knowledge, knowledge->store.ctx, knowledge->guards, knowledge->hypothesis);
   if (!(leaves & ~knowledge->asked))
     return;
   knowledge->asked |= leaves;

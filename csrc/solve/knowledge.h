@@ -12,6 +12,14 @@ typedef struct Refinement {
   Bounds bounds;
 } Refinement;
 
+/* For a proof by induction: this recurrence has stayed in range so far, in the sense of
+ * Facts.stays_in_range, and its loop goes on to another iteration. */
+typedef struct Hypothesis {
+  const Expr *rec;
+  Sign sign;
+  bool falling;
+} Hypothesis;
+
 struct Knowledge {
   BoundsStore store;
   LinearSystem system;
@@ -33,14 +41,11 @@ struct Knowledge {
   ExprList opaque[2];         /* by Sign: the nodes that are read as atoms */
   uint32_t depth, open_loops; /* of the reading, and of the counts within it */
   bool asserting;
+  /* The last question's own flags have become facts. They hold only where it is not poison, so the
+   * next question starts afresh. */
+  bool tainted;
 
-  /* For a proof by induction: this recurrence has stayed in range so far, in the sense of
-   * Facts.stays_in_range, and its loop goes on to another iteration. */
-  struct {
-    const Expr *rec;
-    Sign sign;
-    bool falling;
-  } hypothesis;
+  Hypothesis hypothesis;
 };
 
 /* Call before a question about expressions with these leaves, and `knowledge_leave` after it. */

@@ -333,6 +333,8 @@ void variables_solve(Context *ctx, const Loop *loop, LoopFacts *facts, const Exp
   for (uint32_t i = 0; i < facts->variables.count; i++) {
     Variable *variable = &facts->variables.items[i];
     const Expr *next = expr_unfold(ctx, expr_without_use_flags(ctx, variable->next), loop);
+    /* The update may be poison while the first value is not, so its own flags do not count. */
+    next = expr_may_break_flag(ctx, next) ? expr_refold(ctx, next) : next;
     *variable = (Variable){.symbol = variable->symbol,
                            .start = variable->start,
                            .next = variable->next,

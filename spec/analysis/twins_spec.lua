@@ -1,0 +1,144 @@
+-- A flag of one counter says nothing of its twin, nor of what a first iteration does not read.
+-- `code` runs every claim.
+
+local code = require "spec.analysis.support.code"
+
+-- %i and %j both count the outer loop from 0 to %n, but %i is poison from 8 on.
+local function inside_twins(body)
+  local text = [[
+      br label %outer
+    outer:
+      %i = phi i4 [ 0, %entry ], [ %i.next, %latch ]
+      %j = phi i4 [ 0, %entry ], [ %j.next, %latch ]
+      br label %loop
+    loop:
+      BODY
+    latch:
+      %i.next = add nsw i4 %i, 1
+      %j.next = add i4 %j, 1
+      %again = icmp ne i4 %j, %n
+      br i1 %again, label %outer, label %exit
+    exit:]]
+  return code.body("i4 %n, i1 %b", (text:gsub("BODY", { BODY = body })))
+end
+
+local function maximum(f, loop)
+  return code.value(f:loop(loop):count().max, {})
+end
+
+describe("a counter's own flag", function()
+  it("does not simplify the other side of a select", function()
+    local f = inside_twins [[
+      %k = phi i4 [ 0, %outer ], [ %k.next, %loop ]
+      %k.next = add i4 %k, 1
+      %from.i = call i4 @llvm.smax.i4(i4 %i, i4 3)
+      %from.j = call i4 @llvm.smax.i4(i4 %j, i4 -1)
+      %bound = select i1 %b, i4 %from.i, i4 %from.j
+      %stay = icmp ne i4 %k, %bound
+      br i1 %stay, label %loop, label %latch]]
+    assert.equal(15, maximum(f, "loop"))
+  end)
+
+  it("bounds nothing from a part of a condition that may be skipped", function()
+    local f = inside_twins [[
+      %k = phi i4 [ 0, %outer ], [ %k.next, %loop ]
+      %k.next = add i4 %k, 1
+      %large = icmp sgt i4 %i, 2
+      %leave = select i1 %b, i1 %large, i1 false
+      %remain = xor i1 %leave, true
+      %short = icmp ne i4 %k, %j
+      %stay = and i1 %remain, %short
+      br i1 %stay, label %loop, label %latch]]
+    assert.equal(15, maximum(f, "loop"))
+  end)
+
+  it("bounds nothing from an exit that may never be reached", function()
+    local f = inside_twins [[
+      %k = phi i4 [ 0, %outer ], [ %k.next, %back ]
+      %k.next = add i4 %k, 1
+      %last = icmp eq i4 %k, 15
+      br i1 %last, label %side, label %back
+    side:
+      %above = icmp sgt i4 %i, %n
+      br i1 %above, label %back, label %latch
+    back:
+      %stay = icmp ne i4 %k, %j
+      br i1 %stay, label %loop, label %latch]]
+    assert.equal(15, maximum(f, "loop"))
+  end)
+
+  it("bounds nothing as the start of a rising variable", function()
+    local f = inside_twins [[
+      %turn = phi i4 [ 0, %outer ], [ %turn.next, %back ]
+      %v = phi i4 [ %i, %outer ], [ %v.next, %back ]
+      br label %inner
+    inner:
+      %k = phi i4 [ 0, %loop ], [ %k.next, %inner ]
+      %k.next = add i4 %k, 1
+      %short = icmp ne i4 %k, %j
+      br i1 %short, label %inner, label %back
+    back:
+      %coin = freeze i1 %b
+      %gain = zext i1 %coin to i4
+      %v.next = add i4 %v, %gain
+      %turn.next = add i4 %turn, 1
+      %stay = icmp ult i4 %turn, 1
+      br i1 %stay, label %loop, label %latch]]
+    assert.equal(15, maximum(f, "inner"))
+  end)
+
+  it("is no part of a closed form whose first value does not read it", function()
+    local f = inside_twins [[
+      %x = phi i4 [ 1, %outer ], [ %x.next, %back ]
+      %stay = icmp slt i4 %x, %j
+      br i1 %stay, label %back, label %latch
+    back:
+      %x.next = mul i4 %x, %i
+      br label %loop]]
+    assert.matches("{1,*,{0,+,1}<nuw><%outer>}<%loop>", f:report { extended = true }, 1, true)
+  end)
+end)
+
+describe("a test", function()
+  it("of a recurrence does not show that its step is not poison", function()
+    local f = code.body(
+      "i8 %a, i8 %n, i8 %m",
+      [[
+      %sum = add nuw i8 %a, 100
+      %high = lshr i8 %sum, 4
+      %step = or i8 %high, 1
+      br label %outer
+    outer:
+      %i = phi i8 [ 0, %entry ], [ %i.next, %latch ]
+      %below = icmp ult i8 %i, %m
+      br i1 %below, label %loop, label %exit
+    loop:
+      %k = phi i8 [ 0, %outer ], [ %k.next, %loop ]
+      %k.next = add nuw i8 %k, %step
+      %stay = icmp ult i8 %k, %n
+      br i1 %stay, label %loop, label %latch
+    latch:
+      %i.next = add i8 %i, %step
+      %done = icmp eq i8 %n, 0
+      br i1 %done, label %exit, label %outer
+    exit:]]
+    )
+    assert.equal(0, code.value(f:loop("loop"):count().exact, { n = 0 }))
+  end)
+
+  it("that may be skipped does not keep the twin of its product from wrapping", function()
+    local f = code.loop {
+      arguments = "i8 %m",
+      body = [[
+        %i = phi i8 [ 0, %entry ], [ %i.next, %loop ]
+        %x = phi i8 [ 1, %entry ], [ %x.next, %loop ]
+        %i.next = add nuw i8 %i, 1
+        %x.next = mul i8 %x, 3
+        %twin = mul nuw i8 %x, 3
+        %early = icmp ult i8 %i, %m
+        %small = icmp ult i8 %twin, 100
+        %stay = select i1 %early, i1 true, i1 %small]],
+    }
+    assert.is_nil(f:loop("loop"):count().exact)
+  end)
+end)
