@@ -175,8 +175,8 @@ function Writer:latch(loop, varying, bounds, away)
   loop.steps = steps
 end
 
--- Two counters that differ in their flags alone, around a loop that may read either. The flagged one
--- decides nothing here, so it may go on as poison while its twin has wrapped.
+-- Two counters that differ in their flags alone, around a loop that may read either. The flagged
+-- one decides nothing here, so it may go on as poison while its twin has wrapped.
 function Writer:twins(bounds)
   local header, done, before = self:fresh "loop", self:fresh "done", self.block
   local width, flags = self:pick { 3, 4 }, { self:pick { "nsw ", "nuw " }, "" }
