@@ -363,7 +363,7 @@ static void counts(Arena *arena) {
   for_worlds(arena, 1500, (WorldOptions){.poison = true, .most_points = 64}, count_at_random,
              &family);
   CHECK(family.tally.exact > 500 && family.tally.predicated > 200 && family.tally.never > 50);
-  coverage_require(&family.tally.coverage, "csrc/solve/limit_condition.c", "count.");
+  coverage_require(&family.tally.coverage, "csrc/solve/ending_condition.c", "count.");
   coverage_require(&family.tally.coverage, "csrc/solve/variable.c", "variable.");
 }
 
