@@ -263,6 +263,13 @@ static bool has_unfolded_step(const Round *round) {
   return false;
 }
 
+static bool has_known_update(const LoopFacts *facts) {
+  for (uint32_t i = 0; i < facts->variables.count; i++)
+    if (facts->variables.items[i].unfolded)
+      return true;
+  return false;
+}
+
 /* Whether an exit without a count could get one from the loop's maximum. Nothing helps one that
  * reads opaque data. */
 static bool may_gain_from_maximum(const Round *round) {
@@ -365,12 +372,13 @@ void settle_loop(State *state, const IrLoop *origin) {
   undo(&round, rebuild ? round.provisional : round.built);
   if (rebuild)
     build_recurrences(state, origin);
-  if (loop->constant_max) {
+  uint32_t built = state->provisional.count;
+  if (loop->constant_max && (rebuild || has_known_update(&data->facts))) {
     variables_solve(ctx, loop, &data->facts, round.stay);
     promote_variables(&round);
+    roll_back(state, built);
   }
   prove_flags(&round);
-  uint32_t built = state->provisional.count;
   round.at_header = narrow_variables(state, origin, round.at_header);
   roll_back(state, built);
   forget_notes(&round);

@@ -6,7 +6,7 @@ struct ArenaChunk {
   char bytes[];
 };
 
-/* Chunks double in size, so that a small arena stays small and a large one wastes little. */
+/* Chunks grow in size, so that a small arena stays small and a large one wastes little. */
 enum { FIRST_CHUNK = 2048, LARGEST_ORDINARY_CHUNK = 256 * 1024 };
 
 static void free_chunk(Arena *arena, ArenaChunk *chunk) {
@@ -22,7 +22,7 @@ static ArenaChunk *obtain_chunk(Arena *arena, size_t needed) {
     arena->spare = NULL;
     return chunk;
   }
-  size_t size = arena->chunk ? 2 * arena->chunk->size : FIRST_CHUNK;
+  size_t size = arena->chunk ? 4 * arena->chunk->size : FIRST_CHUNK;
   if (size > LARGEST_ORDINARY_CHUNK)
     size = LARGEST_ORDINARY_CHUNK;
   if (size < needed)

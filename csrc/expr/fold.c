@@ -32,9 +32,12 @@ static const Expr *first_that_applies(Context *ctx, const Fold *folds, uint32_t 
   Kinds kinds = 0;
   for (uint32_t i = 0; i < draft->count; i++)
     kinds |= (Kinds)1 << draft->operands[i]->kind;
-  for (uint32_t i = 0; i < count; i++) {
-    if (!(folds[i].needs & kinds))
-      continue;
+  uint32_t candidates =
+      0; /* gathered first, since a branch for each fold would often be mispredicted */
+  for (uint32_t i = 0; i < count; i++)
+    candidates |= (uint32_t)((folds[i].needs & kinds) != 0) << i;
+  for (; candidates; candidates &= candidates - 1) {
+    int i = __builtin_ctz(candidates);
     const Expr *result = folds[i].apply(ctx, draft);
     if (result && ctx->recorder)
       explain(

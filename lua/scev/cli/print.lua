@@ -64,14 +64,16 @@ end
 function command.run(arguments)
   local options = limits.read(arguments.limit) --[[@as scev.ReportOptions]]
   options.extended = arguments.extended
-  options.counts_only = arguments.counts_only > 0
+  options.counts_only = arguments.counts_only > 0 or nil
+  -- Nearly all garbage is reports, and the heap is small: by default it would be swept for each.
+  collectgarbage("incremental", 800)
   return inputs.each_choice(arguments, function(functions, path, module)
     if arguments.json then
       local facts = require("scev.cli.facts").of_functions(functions, options)
       return require("scev.cli.json").write("print", inputs.name(path), { functions = facts })
     end
     for _, func in progress.functions(functions) do
-      console.write(func:report(options))
+      console.write(func:report(next(options) and options or nil))
     end
     module:close()
   end)
