@@ -15,19 +15,9 @@ Exact type_end(uint32_t width, Sign sign, bool high) {
   return high ? low + span - 1 : low;
 }
 
-bool form_at_least(Knowledge *knowledge, const Form *form, Exact bound) {
-  Form constant = form_constant(bound);
-  return linear_holds(&knowledge->system, &constant, 0, form);
-}
-
-bool form_at_most(Knowledge *knowledge, const Form *form, Exact bound) {
-  Form constant = form_constant(bound);
-  return linear_holds(&knowledge->system, form, 0, &constant);
-}
-
 bool knowledge_fits(Knowledge *knowledge, const Form *form, uint32_t width, Sign sign) {
-  return form_at_least(knowledge, form, type_end(width, sign, false)) &&
-         form_at_most(knowledge, form, type_end(width, sign, true));
+  return linear_at_least(&knowledge->system, form, type_end(width, sign, false)) &&
+         linear_at_most(&knowledge->system, form, type_end(width, sign, true));
 }
 
 static Exact range_end(Knowledge *knowledge, Range range, Sign sign, bool high) {
@@ -116,9 +106,9 @@ Form read_travel(Knowledge *knowledge, const Expr *rec, Sign sign) {
   if (known)
     return *known;
   Form step = knowledge_read(knowledge, rec->operands[1], sign);
-  Atom *atom =
-      atom_new(&knowledge->system, form_at_least(knowledge, &step, 0) ? 0 : -EXACT_INFINITY,
-               form_at_most(knowledge, &step, 0) ? 0 : EXACT_INFINITY);
+  Atom *atom = atom_new(&knowledge->system,
+                        linear_at_least(&knowledge->system, &step, 0) ? 0 : -EXACT_INFINITY,
+                        linear_at_most(&knowledge->system, &step, 0) ? 0 : EXACT_INFINITY);
   Form travel = form_of_atom(atom, 1);
   remember_form(knowledge, &knowledge->atoms, reading_key(key, TRAVEL_KEY + sign), &travel);
   return travel;
@@ -178,7 +168,7 @@ static void bound_remainder(Knowledge *knowledge, const Expr *e, const Form *for
   Form dividend = knowledge_read(knowledge, division.dividend, UNSIGNED);
   Form divisor = knowledge_read(knowledge, division.divisor, UNSIGNED);
   linear_assert(&knowledge->system, form, 0, &dividend);
-  if (form_at_least(knowledge, &divisor, 1))
+  if (linear_at_least(&knowledge->system, &divisor, 1))
     linear_assert(&knowledge->system, form, 1, &divisor);
 }
 

@@ -92,7 +92,10 @@ static inline bool combine(Form *sum, const Form *a, const Form *b, int64_t fact
     sum->terms[count++] = term;
   }
   sum->count = count;
-  return accumulate(&sum->constant, b->constant, factor);
+  if (factor != -1)
+    return accumulate(&sum->constant, b->constant, factor);
+  sum->constant -= b->constant;
+  return is_finite(b->constant) && is_finite(sum->constant);
 }
 
 bool form_add(Form *form, const Form *other, Exact factor) {
@@ -178,13 +181,23 @@ static inline Exact own_bound(LinearTerm term, bool greatest) {
   return (term.coefficient > 0) == greatest ? term.atom->high : term.atom->low;
 }
 
-/* The least value by the atoms' own bounds. */
-static inline Exact plain_least(const Form *form) {
-  Exact least = form->constant;
+/* total += coefficient * bound. A few finite terms cannot overflow, so the caller checks the sum.
+ */
+static inline bool add_bound(Exact *total, LinearTerm term, bool greatest) {
+  if (term.coefficient != 1 && term.coefficient != -1)
+    return accumulate(total, own_bound(term, greatest), term.coefficient);
+  Exact bound = own_bound(term, greatest);
+  *total += term.coefficient > 0 ? bound : -bound;
+  return is_finite(bound);
+}
+
+/* The least or the greatest value by the atoms' own bounds. */
+static inline Exact plain_extreme(const Form *form, bool greatest) {
+  Exact extreme = form->constant;
+  bool finite = true;
   for (uint32_t i = 0; i < form->count; i++)
-    if (!accumulate(&least, own_bound(form->terms[i], false), form->terms[i].coefficient))
-      return -EXACT_INFINITY;
-  return least;
+    finite &= add_bound(&extreme, form->terms[i], greatest);
+  return finite && is_finite(extreme) ? extreme : greatest ? EXACT_INFINITY : -EXACT_INFINITY;
 }
 
 /* A bound is of use from `wanted` on, and the search stops at `enough`. */
@@ -192,15 +205,6 @@ typedef struct Aim {
   Exact wanted, enough;
   uint32_t facts_left;
 } Aim;
-
-static Exact search(LinearSystem *system, Form *form, Aim aim);
-
-static int64_t coefficient_of(const Form *form, const Atom *atom) {
-  for (uint32_t i = 0; i < form->count; i++)
-    if (form->terms[i].atom == atom)
-      return form->terms[i].coefficient;
-  return 0;
-}
 
 /* A fact must bring back no atom that is gone, but for the one that it removes. */
 static bool is_usable(const Form *fact, const Atom *removed) {
@@ -216,6 +220,43 @@ static bool is_open(LinearTerm term) {
     if (is_usable(term.atom->facts[term.coefficient > 0].items[i], term.atom))
       return true;
   return term.atom->alternatives.count > 0;
+}
+
+/* At best a search raises each open term to its greatest value. The others keep their least. */
+static bool could_reach(const Form *form, Exact wanted) {
+  Exact reach = form->constant;
+  bool any_open = false;
+  bool unbounded = false;
+  for (uint32_t i = 0; i < form->count; i++) {
+    bool open = is_open(form->terms[i]);
+    bool finite = add_bound(&reach, form->terms[i], open);
+    if (!finite && !open)
+      return false;
+    any_open |= open;
+    unbounded |= !finite;
+  }
+  return any_open && (unbounded || reach >= wanted);
+}
+
+static Exact search_further(LinearSystem *system, Form *form, Aim aim, Exact plain);
+
+/* A lower bound of the form, which is used up. */
+static inline Exact search(LinearSystem *system, Form *form, const Aim *aim) {
+  Exact plain = plain_extreme(form, false);
+  if (plain >= aim->enough || !form->count || !system->steps_left)
+    return plain;
+  system->cut_short |= !aim->facts_left;
+  if (!aim->facts_left)
+    return plain;
+  system->steps_left--;
+  return could_reach(form, aim->wanted) ? search_further(system, form, *aim, plain) : plain;
+}
+
+static int64_t coefficient_of(const Form *form, const Atom *atom) {
+  for (uint32_t i = 0; i < form->count; i++)
+    if (form->terms[i].atom == atom)
+      return form->terms[i].coefficient;
+  return 0;
 }
 
 static Exact scaled_target(Exact target, int64_t scale) {
@@ -240,7 +281,7 @@ static Exact least_by_fact(LinearSystem *system, const Form *form, const Form *f
   aim.facts_left--;
   if (scale > 1)
     aim = (Aim){scaled_target(aim.wanted, scale), scaled_target(aim.enough, scale), aim.facts_left};
-  return divide_up(search(system, &rest, aim), scale);
+  return divide_up(search(system, &rest, &aim), scale);
 }
 
 static Exact least_by_cases(LinearSystem *system, const Form *form, Aim aim) {
@@ -251,7 +292,7 @@ static Exact least_by_cases(LinearSystem *system, const Form *form, Aim aim) {
     Form rest = *form;
     rest.count--;
     Exact found = form_add(&rest, &last.atom->alternatives.items[i], last.coefficient)
-                      ? search(system, &rest, aim)
+                      ? search(system, &rest, &aim)
                       : -EXACT_INFINITY;
     least = found < aim.wanted ? -EXACT_INFINITY : found < least ? found : least;
   }
@@ -276,45 +317,22 @@ static Exact eliminate(LinearSystem *system, Form *form, Aim aim) {
       improve(&best, &aim, least_by_fact(system, form, facts[i], aim));
   if (best < aim.enough && last.atom->alternatives.count)
     improve(&best, &aim, least_by_cases(system, form, aim));
-  if (best < aim.enough && --form->count &&
-      accumulate(&form->constant, own_bound(last, false), last.coefficient))
-    improve(&best, &aim, search(system, form, aim));
+  if (best < aim.enough && --form->count && add_bound(&form->constant, last, false))
+    improve(&best, &aim, search(system, form, &aim));
   last.atom->eliminated = was_eliminated;
   return best;
 }
 
-/* At best a search raises each open term to its greatest value. The others keep their least. */
-static bool could_reach(const Form *form, Exact wanted) {
-  Exact reach = form->constant;
-  bool any_open = false;
-  bool unbounded = false;
-  for (uint32_t i = 0; i < form->count; i++) {
-    bool open = is_open(form->terms[i]);
-    bool finite = accumulate(&reach, own_bound(form->terms[i], open), form->terms[i].coefficient);
-    if (!finite && !open)
-      return false;
-    any_open |= open;
-    unbounded |= !finite;
-  }
-  return any_open && (unbounded || reach >= wanted);
-}
-
-/* With g the common divisor, the form is g * h + c for an integer h, and a bound on h rounds up.
- * The form is used up. */
-static Exact search(LinearSystem *system, Form *form, Aim aim) {
-  Exact plain = plain_least(form);
-  if (plain >= aim.enough || !form->count || !system->steps_left)
-    return plain;
-  system->cut_short |= !aim.facts_left;
-  if (!aim.facts_left)
-    return plain;
-  system->steps_left--;
-  if (!could_reach(form, aim.wanted))
-    return plain;
+/* With g the common divisor, the form is g * h + c for an integer h, and a bound on h rounds up. */
+static Exact search_further(LinearSystem *system, Form *form, Aim aim, Exact plain) {
   Exact constant = form->constant;
   int64_t common = reduce_terms(form);
-  form->constant = 0;
   aim.wanted = plain >= aim.wanted ? plain + 1 : aim.wanted;
+  if (common == 1) {
+    Exact found = eliminate(system, form, aim);
+    return is_finite(found) && found > plain ? found : plain;
+  }
+  form->constant = 0;
   aim.wanted = is_finite(aim.wanted) ? divide_up(aim.wanted - constant, common) : aim.wanted;
   aim.enough = is_finite(aim.enough) ? divide_up(aim.enough - constant, common) : aim.enough;
   bool found = accumulate(&constant, eliminate(system, form, aim), common);
@@ -336,10 +354,20 @@ Exact linear_least(LinearSystem *system, const Form *lesser, const Form *greater
        aim.facts_left += 2) {
     Form copy = form;
     system->cut_short = false;
-    improve(&best, &aim, search(system, &copy, aim));
+    improve(&best, &aim, search(system, &copy, &aim));
   }
   system->steps_taken += system->allowance - system->steps_left;
   return best;
+}
+
+bool linear_at_least(LinearSystem *system, const Form *form, Exact bound) {
+  Form zero = form_constant(0);
+  return plain_extreme(form, false) >= bound || linear_holds(system, &zero, bound, form);
+}
+
+bool linear_at_most(LinearSystem *system, const Form *form, Exact bound) {
+  Form zero = form_constant(0);
+  return plain_extreme(form, true) <= bound || linear_holds(system, form, -bound, &zero);
 }
 
 bool exact_from_int(Int value, Sign sign, Exact *result) {

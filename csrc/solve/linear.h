@@ -74,6 +74,9 @@ static inline bool linear_holds(LinearSystem *system, const Form *lesser, Exact 
   return linear_least(system, lesser, greater, gap, gap) >= gap;
 }
 
+bool linear_at_least(LinearSystem *system, const Form *form, Exact bound);
+bool linear_at_most(LinearSystem *system, const Form *form, Exact bound);
+
 /* False where the value needs more than a word. */
 bool exact_from_int(Int value, Sign sign, Exact *result);
 Int exact_to_int(Arena *arena, Exact value, uint32_t width);

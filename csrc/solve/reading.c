@@ -78,8 +78,8 @@ static bool settle(Knowledge *knowledge, Form *form, uint32_t width, Sign sign,
                    Candidates *candidates) {
   Exact low = type_end(width, sign, false);
   Exact high = type_end(width, sign, true);
-  bool above_low = form_at_least(knowledge, form, low);
-  bool below_high = form_at_most(knowledge, form, high);
+  bool above_low = linear_at_least(&knowledge->system, form, low);
+  bool below_high = linear_at_most(&knowledge->system, form, high);
   if (above_low == below_high || width > WIDEST_EXACT_TYPE)
     return above_low && below_high;
   Form turned = *form;

@@ -20,8 +20,7 @@ static inline bool reading_is_spent(const Knowledge *knowledge) {
 
 void remember_form(Knowledge *knowledge, Map *map, const void *key, const Form *form);
 Exact type_end(uint32_t width, Sign sign, bool high);
-bool form_at_least(Knowledge *knowledge, const Form *form, Exact bound);
-bool form_at_most(Knowledge *knowledge, const Form *form, Exact bound);
+
 void assert_within(Knowledge *knowledge, const Form *form, Range range, Sign sign);
 
 Form read_iteration(Knowledge *knowledge, const Loop *loop);
