@@ -106,8 +106,9 @@ static void visit_block(State *state, const IrBlock *block) {
     const IrValue *value = block->instructions.items[i];
     if (!analysis_models(value->type))
       continue;
-    value_expr(state, value);
-    find_last_value(state, value);
+    evaluate_in_turn(state, value);
+    if (block->loop)
+      find_last_value(state, value);
     end_step(state);
   }
 }

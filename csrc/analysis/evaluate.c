@@ -72,39 +72,50 @@ static void evaluate_one(State *state, const IrValue *value) {
   set_value(state, value, e);
 }
 
-static bool push_operands(State *state, const IrValue *value, IrValues *pending,
-                          uint32_t *capacity) {
+typedef VECTOR(const IrValue *) Pending;
+
+static bool push_operands(State *state, const IrValue *value, Pending *pending) {
   uint32_t before = pending->count;
-  for (uint32_t i = 0; i < value->operand_count && looks_at_operands(value); i++) {
+  uint32_t count = looks_at_operands(value) ? value->operand_count : 0;
+  for (uint32_t i = 0; i < count; i++) {
     const IrValue *operand = value->operands[i];
     /* A later operand comes round an irreducible cycle. */
-    if (!is_pending(state, operand) ||
-        slot_of(state, operand)->position > slot_of(state, value)->position)
-      continue;
-    if (pending->count == *capacity)
-      pending->items = vector_grow(&state->ctx->scratch, pending->items, capacity, sizeof operand);
-    pending->items[pending->count++] = operand;
+    if (is_pending(state, operand) &&
+        slot_of(state, operand)->position <= slot_of(state, value)->position)
+      VECTOR_PUSH(&state->ctx->scratch, pending, operand);
   }
   return pending->count > before;
 }
 
+static void evaluate_ready(State *state, const IrValue *value) {
+  Slot *slot = slot_of(state, value);
+  slot->visiting = true;
+  evaluate_one(state, value);
+  slot->visiting = false;
+}
+
 static void evaluate(State *state, const IrValue *root) {
-  const IrValue *stack[SHORT_CHAIN] = {root};
-  IrValues pending = {stack, 1};
-  uint32_t capacity = SHORT_CHAIN;
+  const IrValue *stack[SHORT_CHAIN];
+  Pending pending = {stack, 0, SHORT_CHAIN};
+  VECTOR_PUSH(&state->ctx->scratch, &pending, root);
   state->depth++;
   while (pending.count) {
     const IrValue *value = pending.items[pending.count - 1];
-    Slot *slot = slot_of(state, value);
-    if (!slot->evaluated && push_operands(state, value, &pending, &capacity))
+    bool evaluated = slot_of(state, value)->evaluated;
+    if (!evaluated && push_operands(state, value, &pending))
       continue;
     pending.count--;
-    if (slot->evaluated)
-      continue;
-    slot->visiting = true;
-    evaluate_one(state, value);
-    slot->visiting = false;
+    if (!evaluated)
+      evaluate_ready(state, value);
   }
+  state->depth--;
+}
+
+void evaluate_in_turn(State *state, const IrValue *value) {
+  if (slot_of(state, value)->evaluated)
+    return;
+  state->depth++;
+  evaluate_ready(state, value);
   state->depth--;
 }
 

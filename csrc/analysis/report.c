@@ -16,27 +16,44 @@ static const Expr *stated(const Report *report, const Expr *e) {
   return e && !report->extended ? expr_classic(report->ctx, e) : e;
 }
 
+/* The value may be null. */
+static Range shown_range(const Report *report, const Expr *e, const IrValue *value, Sign sign) {
+  Range range = expr_range(report->ctx, e, sign);
+  if (!value || !(report->extended || (ir_is_cast(value) && (e->traits & HAS_RECURRENCE))))
+    return range;
+  return range_intersect(&report->ctx->scratch, analysis_range(report->analysis, value, sign),
+                         range, sign);
+}
+
 static void print_with_ranges(const Report *report, const Expr *e, const IrValue *value) {
-  text_string(report->text, "  -->  ");
-  expr_print(report->ctx, report->text, e);
-  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
-    Range range = expr_range(report->ctx, e, sign);
-    if (value && (report->extended || ir_is_cast(value)))
-      range = range_intersect(&report->ctx->scratch, analysis_range(report->analysis, value, sign),
-                              range, sign);
-    text_string(report->text, sign == SIGNED ? " S: " : " U: ");
-    range_print(report->text, range);
-  }
+  Text *text = report->text;
+  text_string(text, "  -->  ");
+  expr_print(report->ctx, text, e);
+  Range unsigned_range = shown_range(report, e, value, UNSIGNED);
+  Range signed_range = shown_range(report, e, value, SIGNED);
+  text_string(text, " U: ");
+  size_t first = text->length;
+  range_print(text, unsigned_range);
+  size_t length = text->length - first;
+  text_string(text, " S: ");
+  if (range_equal(unsigned_range, signed_range))
+    text_slice(text, (Slice){text->bytes + first, length});
+  else
+    range_print(text, signed_range);
 }
 
 static void print_disposition(const Report *report, const Expr *e, const Loop *loop, bool first) {
-  static const Slice names[] = {SLICE(": Invariant"), SLICE(": Computable"), SLICE(": Variant")};
+
   if (first)
     text_string(report->text, "\t\tLoopDispositions: { ");
   else
     text_string(report->text, ", ");
   text_slice(report->text, loop->name);
-  text_slice(report->text, names[expr_disposition(report->ctx, e, loop)]);
+  switch (expr_disposition(report->ctx, e, loop)) {
+  case DISPOSITION_INVARIANT: text_string(report->text, ": Invariant"); break;
+  case DISPOSITION_COMPUTABLE: text_string(report->text, ": Computable"); break;
+  default: text_string(report->text, ": Variant");
+  }
 }
 
 static void print_in_loop(const Report *report, const IrValue *value, const Expr *e) {

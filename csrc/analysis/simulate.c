@@ -209,7 +209,7 @@ void find_last_value(State *state, const IrValue *value) {
   const IrLoop *origin = value->block->loop;
   const Loop *loop = loop_of(state, origin);
   const Expr *e = slot_of(state, value)->expr;
-  if (!loop || e->kind != EXPR_SYMBOL || e->symbol->origin != value)
+  if (e->kind != EXPR_SYMBOL || e->symbol->origin != value)
     return;
   bool constant_count = loop->count && expr_is_constant(loop->count);
   if (value->opcode != IR_PHI && constant_count) {

@@ -97,6 +97,8 @@ static inline const Int *constant_operand(const IrValue *value, uint32_t index) 
 /* evaluate.c */
 
 const Expr *value_expr(State *state, const IrValue *value);
+/* For an instruction all of whose dominators have been evaluated. */
+void evaluate_in_turn(State *state, const IrValue *value);
 /* With the flags of its use. */
 const Expr *value_use(State *state, const IrValue *value);
 void set_value(State *state, const IrValue *value, const Expr *e);

@@ -9,10 +9,6 @@ typedef struct Slice {
   size_t length;
 } Slice;
 
-/* The initialiser for a literal. */
-#define SLICE(literal)                                                                             \
-  { literal, sizeof(literal) - 1 }
-
 static inline Slice slice_of(const char *string) {
   return (Slice){string, strlen(string)};
 }

@@ -32,12 +32,9 @@ static const Expr *first_that_applies(Context *ctx, const Fold *folds, uint32_t 
   Kinds kinds = 0;
   for (uint32_t i = 0; i < draft->count; i++)
     kinds |= (Kinds)1 << draft->operands[i]->kind;
-  uint32_t candidates =
-      0; /* gathered first, since a branch for each fold would often be mispredicted */
-  for (uint32_t i = 0; i < count; i++)
-    candidates |= (uint32_t)((folds[i].needs & kinds) != 0) << i;
-  for (; candidates; candidates &= candidates - 1) {
-    int i = __builtin_ctz(candidates);
+  for (uint32_t i = 0; i < count; i++) {
+    if (!(folds[i].needs & kinds))
+      continue;
     const Expr *result = folds[i].apply(ctx, draft);
     if (result && ctx->recorder)
       explain(
@@ -71,10 +68,15 @@ const Expr *fold(Context *ctx, const FoldSet *set, const Draft *draft) {
   return result;
 }
 
-/* c + x for an opaque x, which is most of all address arithmetic, has nothing to fold. */
-static bool is_plain_offset(const Draft *draft) {
-  return draft->kind == EXPR_ADD && draft->count == 2 && draft->operands[1]->kind == EXPR_SYMBOL &&
-         expr_is_constant(draft->operands[0]) && !expr_is_zero(draft->operands[0]);
+/* c + x and c * x have nothing to fold where x is opaque, or the extension of something opaque.
+ * That is most of all address arithmetic. */
+static bool is_plainly_folded(const Draft *draft) {
+  const Expr *constant = draft->operands[0];
+  const Expr *other = draft->operands[1];
+  if (draft->count != 2 || !expr_is_nonzero_constant(constant) ||
+      (draft->kind != EXPR_ADD && (draft->kind != EXPR_MUL || expr_is_one(constant))))
+    return false;
+  return (expr_is_extension(other) ? other->operands[0] : other)->kind == EXPR_SYMBOL;
 }
 
 const Expr *fold_sorted(Context *ctx, const FoldSet *set, Kind kind, const Expr *const *operands,
@@ -97,8 +99,8 @@ const Expr *fold_sorted(Context *ctx, const FoldSet *set, Kind kind, const Expr 
     draft.flags = flags & FLAGS_BOTH;
     draft.flags = fold_implied_flags(ctx, &draft);
   }
-  const Expr *result = is_plain_offset(&draft) ? expr_refresh(ctx, expr_intern(ctx, &draft))
-                                               : fold(ctx, set, &draft);
+  const Expr *result = is_plainly_folded(&draft) ? expr_refresh(ctx, expr_intern(ctx, &draft))
+                                                 : fold(ctx, set, &draft);
   arena_release(&ctx->scratch, mark);
   return result;
 }

@@ -3,11 +3,15 @@
 
 enum { FIRST_TABLE_SIZE = 64 };
 
+Slice kind_word(Kind kind) {
+#define EXPR_KIND_WORD(NAME, text) {text, sizeof(text) - 1},
+  static const Slice words[] = {EXPR_KINDS(EXPR_KIND_WORD)};
+#undef EXPR_KIND_WORD
+  return words[kind];
+}
+
 const char *kind_name(Kind kind) {
-#define EXPR_KIND_TEXT(NAME, text) text,
-  static const char *const names[] = {EXPR_KINDS(EXPR_KIND_TEXT)};
-#undef EXPR_KIND_TEXT
-  return names[kind];
+  return kind_word(kind).bytes;
 }
 
 static uint32_t free_slot(const uint32_t *hashes, uint32_t capacity, uint32_t hash) {

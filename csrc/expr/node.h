@@ -61,6 +61,7 @@ typedef enum Kind { EXPR_KINDS(EXPR_KIND_ENUMERATOR) } Kind;
 #undef EXPR_KIND_ENUMERATOR
 
 const char *kind_name(Kind kind);
+Slice kind_word(Kind kind);
 
 /* A set of kinds. */
 typedef uint32_t Kinds;

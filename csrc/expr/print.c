@@ -36,7 +36,7 @@ static bool is_call(const Expr *e) {
 static void print_opening(Text *text, const Expr *e) {
   if (is_cast(e)) {
     text_char(text, '(');
-    text_string(text, kind_name(e->kind));
+    text_slice(text, kind_word(e->kind));
     text_char(text, ' ');
     type_print(text, e->operands[0]->type);
     text_char(text, ' ');

@@ -1,5 +1,8 @@
 #include "expr/expr.h"
 
+/* Finding again that a tree this small stays as it is costs less than remembering it. */
+enum { TINY_TREE = 3 };
+
 static const Expr *walk_small(const Expr *e, Visitor visitor, void *data) {
   Visit visit = visitor(data, e);
   for (uint32_t i = 0; visit == VISIT_OPERANDS && i < e->count; i++) {
@@ -81,7 +84,7 @@ static const Expr *finish(Rewriter *rewriter, const Expr *e, const Expr *const *
   const Expr *result =
       (rewriter->leave ? rewriter->leave : rewriter_rebuild)(rewriter, e, operands);
   host_poll(rewriter->ctx->arena.host);
-  if (result && e->count)
+  if (result && e->count && (result != e || e->size > TINY_TREE))
     map_put(&rewriter->ctx->scratch, &rewriter->done, e, result);
   return result;
 }

@@ -22,7 +22,8 @@ Disposition expr_disposition(Context *ctx, const Expr *e, const Loop *loop) {
   if (expr_precedes(e, loop) || !(e->traits & (HAS_RECURRENCE | HAS_VARYING_SYMBOL)))
     return DISPOSITION_INVARIANT;
   Variation variation = {loop, false};
-  if (expr_walk(ctx, e, find_variation, &variation))
+  Visit top = find_variation(&variation, e);
+  if (top == VISIT_STOP || (top == VISIT_OPERANDS && expr_walk(ctx, e, find_variation, &variation)))
     return DISPOSITION_VARIANT;
   return variation.recurs ? DISPOSITION_COMPUTABLE : DISPOSITION_INVARIANT;
 }

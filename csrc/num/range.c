@@ -58,29 +58,15 @@ INLINE_ALL bool range_is_smaller(Arena *arena, Range a, Range b) {
   return BY_WIDTH(shared_width(&a, &b), is_smaller(arena, a, b));
 }
 
-typedef Int (*Pick)(Int a, Int b, Sign sign);
-
-/* Covers, for each piece of `a` with each of `b`, the interval between the chosen ends. */
-OUT_OF_LINE static Range choose_ends(Arena *arena, Range a, Range b, Sign sign, Pick first,
-                                     Pick last) {
-  Pieces left = pieces_of(arena, a, sign), right = pieces_of(arena, b, sign);
-  Cover cover;
-  cover_start(&cover, arena, a.low.width, sign);
-  for (uint32_t i = 0; i < left.count; i++)
-    for (uint32_t j = 0; j < right.count; j++)
-      cover_add(&cover, first(left.items[i].first, right.items[j].first, sign),
-                last(left.items[i].last, right.items[j].last, sign));
-  return cover_finish(&cover);
-}
-
 static Range intersection(Arena *arena, Range a, Range b, Sign preferred) {
   if (includes(b, a))
     return a;
   if (includes(a, b))
     return b;
   bool from_a = contains(b, a.low), from_b = contains(a, b.low);
-  if (from_a && from_b) /* they overlap at both ends */
-    return choose_ends(arena, a, b, preferred, int_max, int_min);
+  if (from_a && from_b) /* they overlap at both ends, and each covers that */
+    return !range_wraps(a, preferred) || (range_wraps(b, preferred) && is_smaller(arena, a, b)) ? a
+                                                                                                : b;
   if (!from_a && !from_b)
     return range_empty(arena, a.low.width);
   return from_a ? (Range){a.low, b.high} : (Range){b.low, a.high};
@@ -157,10 +143,23 @@ Range range_resize(Arena *arena, Range a, uint32_t width, Sign sign) {
                          int_resize(arena, a.high, width, sign));
 }
 
+typedef Int (*Pick)(Int a, Int b, Sign sign);
+
+static Range picked(Arena *arena, Range a, Range b, Sign sign, Pick pick) {
+  Pieces left = pieces_of(arena, a, sign), right = pieces_of(arena, b, sign);
+  Cover cover;
+  cover_start(&cover, arena, a.low.width, sign);
+  for (uint32_t i = 0; i < left.count; i++)
+    for (uint32_t j = 0; j < right.count; j++)
+      cover_add(&cover, pick(left.items[i].first, right.items[j].first, sign),
+                pick(left.items[i].last, right.items[j].last, sign));
+  return cover_finish(&cover);
+}
+
 Range range_lesser(Arena *arena, Range a, Range b, Sign sign) {
-  return choose_ends(arena, a, b, sign, int_min, int_min);
+  return picked(arena, a, b, sign, int_min);
 }
 
 Range range_greater(Arena *arena, Range a, Range b, Sign sign) {
-  return choose_ends(arena, a, b, sign, int_max, int_max);
+  return picked(arena, a, b, sign, int_max);
 }

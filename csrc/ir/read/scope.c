@@ -2,7 +2,7 @@
 #include "ir/read/reader.h"
 
 void reader_open_scope(Reader *reader) {
-  enum { USUAL_VALUES = 128, USUAL_BLOCKS = 32 };
+  enum { USUAL_VALUES = 64, USUAL_BLOCKS = 16 };
   Arena *scratch = &reader->module->scratch;
   reader->scope = (Scope){0};
   reader->values.count = reader->blocks.count = reader->written_numbers.count = 0;
