@@ -41,7 +41,7 @@ void arena_close(Arena *arena);
 #endif
 
 /* Uninitialised, and never null. */
-static inline void *arena_allocate(Arena *arena, size_t size) {
+ALWAYS_INLINE void *arena_allocate(Arena *arena, size_t size) {
   size_t padded = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
   if (padded >= arena->room)
     arena_add_chunk(arena, padded);
@@ -52,11 +52,11 @@ static inline void *arena_allocate(Arena *arena, size_t size) {
   return block;
 }
 
-static inline void *arena_zeroed(Arena *arena, size_t size) {
+ALWAYS_INLINE void *arena_zeroed(Arena *arena, size_t size) {
   return memset(arena_allocate(arena, size), 0, size);
 }
 
-static inline void *arena_copy(Arena *arena, const void *source, size_t size) {
+ALWAYS_INLINE void *arena_copy(Arena *arena, const void *source, size_t size) {
   void *block = arena_allocate(arena, size);
   return size ? memcpy(block, source, size) : block;
 }

@@ -6,6 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* For the few helpers that a compiler leaves as calls once its budget for the whole is spent. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define OUT_OF_LINE __attribute__((noinline))
+
 typedef enum Failure {
   FAILURE_MEMORY,
   FAILURE_INTERRUPTED,

@@ -9,7 +9,7 @@ typedef struct Slice {
   size_t length;
 } Slice;
 
-static inline Slice slice_of(const char *string) {
+ALWAYS_INLINE Slice slice_of(const char *string) {
   return (Slice){string, strlen(string)};
 }
 
@@ -31,23 +31,23 @@ typedef struct Text {
 void text_grow(Text *text, size_t extra);
 
 /* Returns room for `extra` more bytes; the caller adds what it wrote to `length`. */
-static inline char *text_reserve(Text *text, size_t extra) {
+ALWAYS_INLINE char *text_reserve(Text *text, size_t extra) {
   if (extra >= text->capacity - text->length)
     text_grow(text, extra);
   return text->bytes + text->length;
 }
 
-static inline void text_slice(Text *text, Slice slice) {
+ALWAYS_INLINE void text_slice(Text *text, Slice slice) {
   if (slice.length)
     memcpy(text_reserve(text, slice.length), slice.bytes, slice.length);
   text->length += slice.length;
 }
 
-static inline void text_string(Text *text, const char *string) {
+ALWAYS_INLINE void text_string(Text *text, const char *string) {
   text_slice(text, slice_of(string));
 }
 
-static inline void text_char(Text *text, char character) {
+ALWAYS_INLINE void text_char(Text *text, char character) {
   *text_reserve(text, 1) = character;
   text->length++;
 }

@@ -30,7 +30,7 @@ void keywords_index(Arena *arena, IrTable *table);
 
 extern const Keyword NO_KEYWORD;
 
-static inline const Keyword *keyword_find(const IrTable *table, Slice word) {
+ALWAYS_INLINE const Keyword *keyword_find(const IrTable *table, Slice word) {
   const Keyword *keyword = ir_table_probe(table, ir_key(word))->item;
   return keyword ? keyword : &NO_KEYWORD;
 }

@@ -69,7 +69,7 @@ static inline Lexer lexer_at(Slice text, size_t offset) {
   return lexer;
 }
 
-static inline bool token_spells(const Token *token, const char *text) {
+ALWAYS_INLINE bool token_spells(const Token *token, const char *text) {
   return token->text.length == strlen(text) && memcmp(token->text.bytes, text, strlen(text)) == 0;
 }
 

@@ -35,7 +35,7 @@ static inline KeyEnds ir_ends_of_size(const char *bytes, size_t length, size_t s
   return ends;
 }
 
-static inline KeyEnds ir_key_ends(const char *bytes, size_t length) {
+ALWAYS_INLINE KeyEnds ir_key_ends(const char *bytes, size_t length) {
   if (length >= 8)
     return ir_ends_of_size(bytes, length, 8);
   if (length >= 4)
@@ -45,7 +45,7 @@ static inline KeyEnds ir_key_ends(const char *bytes, size_t length) {
   return length ? ir_ends_of_size(bytes, length, 1) : (KeyEnds){0};
 }
 
-static inline IrKey ir_key(Slice text) {
+ALWAYS_INLINE IrKey ir_key(Slice text) {
   KeyEnds ends = ir_key_ends(text.bytes, text.length);
   uint64_t hash = text.length;
   for (size_t i = sizeof ends.head; i + sizeof ends.tail < text.length; i += sizeof(uint64_t)) {
@@ -62,7 +62,7 @@ static inline IrKey ir_number_key(uint32_t number) {
   return (IrKey){NULL, 0, number * 0x9E3779B9U};
 }
 
-static inline bool ir_same_key(IrKey a, IrKey b) {
+ALWAYS_INLINE bool ir_same_key(IrKey a, IrKey b) {
   if (a.hash != b.hash || a.length != b.length)
     return false;
   if (b.length > SHORT_KEY)
@@ -73,7 +73,7 @@ static inline bool ir_same_key(IrKey a, IrKey b) {
 }
 
 /* The key's entry, or the free one where it belongs. The table has some capacity. */
-static inline IrEntry *ir_table_probe(const IrTable *table, IrKey key) {
+ALWAYS_INLINE IrEntry *ir_table_probe(const IrTable *table, IrKey key) {
   uint32_t index = (uint32_t)((uint64_t)key.hash * table->capacity >> 32);
   while (table->entries[index].item && !ir_same_key(table->entries[index].key, key))
     index = (index + 1) & (table->capacity - 1);

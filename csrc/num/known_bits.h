@@ -32,7 +32,7 @@ static inline uint32_t bits_trailing_zeros(KnownBits a) {
   return int_trailing_ones(a.zeros);
 }
 
-static inline uint32_t bits_sign_bits(KnownBits a) {
+ALWAYS_INLINE uint32_t bits_sign_bits(KnownBits a) {
   return int_is_negative(a.zeros)  ? int_leading_ones(a.zeros)
          : int_is_negative(a.ones) ? int_leading_ones(a.ones)
                                    : 1;

@@ -52,11 +52,11 @@ KnownBits range_to_bits(Arena *arena, Range a);
 /* "full-set", "empty-set" or "[low,high)", with signed ends. */
 void range_print(Text *text, Range a);
 
-static inline bool range_is_full(Range a) {
+ALWAYS_INLINE bool range_is_full(Range a) {
   return int_equal(a.low, a.high) && !int_is_zero(a.low);
 }
 
-static inline bool range_is_empty(Range a) {
+ALWAYS_INLINE bool range_is_empty(Range a) {
   return int_equal(a.low, a.high) && int_is_zero(a.low);
 }
 
@@ -75,12 +75,12 @@ static inline bool range_wraps(Range a, Sign sign) {
 }
 
 /* Of the empty set, these two give some value. */
-static inline Int range_min(Arena *arena, Range a, Sign sign) {
+ALWAYS_INLINE Int range_min(Arena *arena, Range a, Sign sign) {
   bool holds_lowest = int_equal(a.low, a.high) || range_wraps(a, sign);
   return holds_lowest ? int_lowest(arena, a.low.width, sign) : a.low;
 }
 
-static inline Int range_max(Arena *arena, Range a, Sign sign) {
+ALWAYS_INLINE Int range_max(Arena *arena, Range a, Sign sign) {
   if (int_less(a.low, a.high, sign))
     return int_offset(arena, a.high, -1);
   return int_highest(arena, a.low.width, sign);

@@ -30,7 +30,7 @@ static inline bool int_is_wide(Int a) {
  * twice from one text. Where its operands are words of that very width, no test for a wide value is
  * left, and each mask is computed once. */
 #define INLINE_ALL __attribute__((flatten))
-#define OUT_OF_LINE __attribute__((noinline))
+
 #define BY_WIDTH(width, value) (width_is_wide(width) ? (value) : (value))
 
 /* The bits of a word above the width; for a wide value, those of its top limb. */

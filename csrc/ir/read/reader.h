@@ -117,7 +117,7 @@ static inline bool at(const Reader *reader, int kind) {
   return reader->lexer.token.kind == kind;
 }
 
-static inline bool at_word(const Reader *reader, const char *word) {
+ALWAYS_INLINE bool at_word(const Reader *reader, const char *word) {
   return at(reader, TOKEN_WORD) && token_spells(&reader->lexer.token, word);
 }
 
@@ -128,7 +128,7 @@ static inline bool take(Reader *reader, int kind) {
   return true;
 }
 
-static inline bool take_word(Reader *reader, const char *word) {
+ALWAYS_INLINE bool take_word(Reader *reader, const char *word) {
   return at_word(reader, word) && take(reader, TOKEN_WORD);
 }
 
@@ -150,7 +150,7 @@ static inline void expect_word(Reader *reader, const char *word) {
     reader_expected_word(reader, word);
 }
 
-static inline const Keyword *keyword_here(const Reader *reader) {
+ALWAYS_INLINE const Keyword *keyword_here(const Reader *reader) {
   return at(reader, TOKEN_WORD) ? keyword_find(&reader->keywords, reader->lexer.token.text)
                                 : &NO_KEYWORD;
 }
