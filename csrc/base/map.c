@@ -1,6 +1,6 @@
 #include "base/map.h"
 
-enum { FIRST_CAPACITY = 16 };
+enum { FIRST_CAPACITY = 16, SMALL_CAPACITY = 256 };
 
 uint64_t hash_bytes(const void *bytes, size_t length) {
   const unsigned char *next = bytes;
@@ -29,7 +29,8 @@ const void *map_get_word(const Map *map, uint64_t key) {
 }
 
 static void grow(Arena *arena, Map *map) {
-  uint32_t capacity = map->capacity ? 2 * map->capacity : FIRST_CAPACITY;
+  uint32_t capacity =
+      map->capacity ? (map->capacity < SMALL_CAPACITY ? 4 : 2) * map->capacity : FIRST_CAPACITY;
   Map larger = {ARENA_ARRAY(arena, MapEntry, capacity), map->count, capacity};
   for (uint32_t i = 0; i < map->capacity; i++)
     if (map->entries[i].key)

@@ -243,10 +243,7 @@ static Exact search_further(LinearSystem *system, Form *form, Aim aim, Exact pla
 /* A lower bound of the form, which is used up. */
 static inline Exact search(LinearSystem *system, Form *form, const Aim *aim) {
   Exact plain = plain_extreme(form, false);
-  if (plain >= aim->enough || !form->count || !system->steps_left)
-    return plain;
-  system->cut_short |= !aim->facts_left;
-  if (!aim->facts_left)
+  if (plain >= aim->enough || !form->count || !system->steps_left || !aim->facts_left)
     return plain;
   system->steps_left--;
   return could_reach(form, aim->wanted) ? search_further(system, form, *aim, plain) : plain;
@@ -345,18 +342,16 @@ Exact linear_least(LinearSystem *system, const Form *lesser, const Form *greater
   if (!combine(&form, greater, lesser, -1))
     return -EXACT_INFINITY;
   host_poll(system->ctx->arena.host);
-  system->steps_left = system->allowance;
-  system->cut_short = true;
   Exact best = -EXACT_INFINITY;
-  /* Short proofs first, so that a long dead end cannot use up the steps. */
-  for (Aim aim = {wanted, enough, 2};
-       aim.facts_left <= MOST_FACTS_IN_A_PROOF && best < enough && system->cut_short;
-       aim.facts_left += 2) {
+  /* Where a long dead end has used up the steps, the short proofs get a turn of their own. */
+  for (Aim aim = {wanted, enough, MOST_FACTS_IN_A_PROOF}; aim.facts_left; aim.facts_left -= 2) {
     Form copy = form;
-    system->cut_short = false;
+    system->steps_left = system->allowance;
     improve(&best, &aim, search(system, &copy, &aim));
+    system->steps_taken += system->allowance - system->steps_left;
+    if (system->steps_left || best >= enough)
+      break;
   }
-  system->steps_taken += system->allowance - system->steps_left;
   return best;
 }
 
