@@ -10,7 +10,7 @@ static uint32_t lesser(uint32_t a, uint32_t b) {
   return a < b ? a : b;
 }
 
-static BitFacts with_signs(KnownBits bits, int64_t sign_bits) {
+ALWAYS_INLINE BitFacts with_signs(KnownBits bits, int64_t sign_bits) {
   uint32_t plain = bits_sign_bits(bits);
   uint32_t claimed = sign_bits > 1 ? lesser((uint32_t)sign_bits, bits.zeros.width) : 1;
   return (BitFacts){bits, claimed > plain ? claimed : plain};
@@ -40,12 +40,15 @@ static int64_t signs_of_division(const IrValue *value, BitFacts dividend) {
   return below > dividend.sign_bits ? below : dividend.sign_bits;
 }
 
+static int64_t shift_amount(Int amount) {
+  return (int64_t)int_clamped(amount, amount.width);
+}
+
 static BitFacts of_binary(Arena *arena, const IrValue *value, BitFacts a, BitFacts b) {
   Flags flags = value->flags & FLAGS_BOTH;
   int64_t width = a.bits.zeros.width;
   int64_t common = lesser(a.sign_bits, b.sign_bits);
-  int64_t least_shift = (int64_t)int_clamped(bits_min(arena, b.bits, UNSIGNED), (uint64_t)width);
-  int64_t most_shift = (int64_t)int_clamped(bits_max(arena, b.bits, UNSIGNED), (uint64_t)width);
+
   switch (value->opcode) {
   case IR_ADD: return with_signs(bits_add(arena, a.bits, b.bits, flags), common - 1);
   case IR_SUB: return with_signs(bits_sub(arena, a.bits, b.bits, flags), common - 1);
@@ -59,10 +62,12 @@ static BitFacts of_binary(Arena *arena, const IrValue *value, BitFacts a, BitFac
   case IR_SREM:
     return with_signs(bits_rem(arena, a.bits, b.bits, SIGNED), signs_of_division(value, a));
   case IR_SHL:
-    return with_signs(bits_shift_left(arena, a.bits, b.bits, flags), a.sign_bits - most_shift);
+    return with_signs(bits_shift_left(arena, a.bits, b.bits, flags),
+                      a.sign_bits - shift_amount(bits_max(arena, b.bits, UNSIGNED)));
   case IR_LSHR: return with_signs(bits_shift_right(arena, a.bits, b.bits, UNSIGNED), 1);
   case IR_ASHR:
-    return with_signs(bits_shift_right(arena, a.bits, b.bits, SIGNED), a.sign_bits + least_shift);
+    return with_signs(bits_shift_right(arena, a.bits, b.bits, SIGNED),
+                      a.sign_bits + shift_amount(bits_min(arena, b.bits, UNSIGNED)));
   case IR_AND: return with_signs(bits_and(arena, a.bits, b.bits), common);
   case IR_OR: return with_signs(bits_or(arena, a.bits, b.bits), common);
   default: return with_signs(bits_xor(arena, a.bits, b.bits), common);
@@ -318,8 +323,10 @@ static BitFacts facts_of(State *state, const IrValue *value, uint32_t depth) {
   if (!depth || !value->opcode || value->opcode == IR_LOAD || value->opcode == IR_ALLOCA)
     return facts;
   BitFacts derived =
-      of_operation(state, value, depth - 1, with_signs(bits_unknown(arena, width), 1));
-  facts = with_signs(bits_both(arena, facts.bits, derived.bits), derived.sign_bits);
+      of_operation(state, value, depth - 1, (BitFacts){bits_unknown(arena, width), 1});
+  facts = bits_are_unknown(declared)
+              ? derived
+              : with_signs(bits_both(arena, facts.bits, derived.bits), derived.sign_bits);
   if (slot) {
     facts.bits = bits_keep(&state->arena, facts.bits);
     slot->bit_facts = arena_copy(&state->arena, &facts, sizeof facts);

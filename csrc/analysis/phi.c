@@ -213,7 +213,7 @@ static const Expr *unknown_for(State *state, const IrValue *phi) {
   const IrValue *next = phi_input(phi, true);
   bool regular = next && (next->opcode == IR_ADD || next->opcode == IR_GETELEMENTPTR) &&
                  next->operand_count == 2 && next->operands[0] == phi &&
-                 next->operands[1]->kind == IR_INTEGER;
+                 !ir_loop_defines(phi->block->loop, next->operands[1]);
   return regular ? value_placeholder(state, phi) : value_symbol(state, phi);
 }
 

@@ -74,7 +74,7 @@ static const Expr *choice_on_zero(Context *ctx, const Expr *x, const Expr *if_ze
   uint32_t width = otherwise->type.width;
   if (x->type.pointer)
     return NULL;
-  if (x->type.width <= width) {
+  if (x->type.width <= width && !(x->leaves & ~(if_zero->leaves | otherwise->leaves))) {
     const Expr *wide = expr_resize(ctx, x, width, UNSIGNED);
     for (int64_t least = 0; least < 2; least++) {
       const Expr *constant = expr_integer(ctx, width, least);

@@ -13,25 +13,20 @@ static bool is_cast(Kind kind) {
   return kind == EXPR_TRUNC || kind == EXPR_ZEXT || kind == EXPR_SEXT;
 }
 
-static const Rule *limit_reached(const Context *ctx, const Draft *draft) {
+static const Rule *limit_reached(const Context *ctx, const Draft *draft, uint32_t largest) {
   if (is_cast(draft->kind) && ctx->effort.cast_depth > ctx->limits.max_cast_depth)
     return &CAST_DEPTH;
   if (!is_cast(draft->kind) && ctx->effort.arith_depth > ctx->limits.max_arith_depth)
     return &ARITH_DEPTH;
   if (ctx->effort.fold_steps > ctx->limits.max_fold_steps)
     return &FOLD_STEPS;
-  for (uint32_t i = 0; i < draft->count; i++)
-    if (draft->operands[i]->size >= ctx->limits.max_expr_size)
-      return &HUGE_OPERAND;
-  return NULL;
+  return largest >= ctx->limits.max_expr_size ? &HUGE_OPERAND : NULL;
 }
 
 static const Expr *first_that_applies(Context *ctx, const Fold *folds, uint32_t count,
-                                      const Draft *draft) {
+                                      const Draft *draft, Kinds kinds) {
   ExplainMark mark = explain_mark(ctx);
-  Kinds kinds = 0;
-  for (uint32_t i = 0; i < draft->count; i++)
-    kinds |= (Kinds)1 << draft->operands[i]->kind;
+
   for (uint32_t i = 0; i < count; i++) {
     if (!(folds[i].needs & kinds))
       continue;
@@ -52,12 +47,18 @@ const Expr *fold(Context *ctx, const FoldSet *set, const Draft *draft) {
   Effort *effort = &ctx->effort;
   bool outermost = !effort->arith_depth && !effort->cast_depth;
   effort->fold_steps = outermost ? 0 : effort->fold_steps + draft->count;
-  const Rule *limit = limit_reached(ctx, draft);
+  Kinds kinds = 0;
+  uint32_t largest = 0;
+  for (uint32_t i = 0; i < draft->count; i++) {
+    kinds |= (Kinds)1 << draft->operands[i]->kind;
+    largest = draft->operands[i]->size > largest ? draft->operands[i]->size : largest;
+  }
+  const Rule *limit = limit_reached(ctx, draft, largest);
   uint32_t *depth = is_cast(draft->kind) ? &effort->cast_depth : &effort->arith_depth;
   ArenaMark mark = arena_mark(&ctx->scratch);
   ++*depth;
   const Expr *result =
-      first_that_applies(ctx, set->folds, limit ? set->essential : set->count, draft);
+      first_that_applies(ctx, set->folds, limit ? set->essential : set->count, draft, kinds);
   --*depth;
   arena_release(&ctx->scratch, mark);
   if (result)
