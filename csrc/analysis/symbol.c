@@ -67,6 +67,10 @@ static void spell_rank(Rank *rank, const IrValue *value, uint32_t level) {
     spell_rank(rank, value->operands[i], level + 1);
 }
 
+static void find_rank(Symbol *symbol) {
+  spell_rank(&(Rank){symbol->rank, 0}, symbol->origin, 0);
+}
+
 static const Alternatives *alternatives_of(State *state, const IrValue *value) {
   if (value->opcode != IR_SELECT || !constant_operand(value, 1) || !constant_operand(value, 2) ||
       ir_is_constant(value->operands[0]))
@@ -78,7 +82,7 @@ static const Alternatives *alternatives_of(State *state, const IrValue *value) {
 
 static Symbol *new_symbol(State *state, const IrValue *value) {
   Symbol *symbol = ARENA_NEW(&state->ctx->arena, Symbol);
-  spell_rank(&(Rank){symbol->rank, 0}, value, 0);
+  symbol->find_rank = find_rank;
   symbol->name = value->name;
   symbol->type = analysis_type(value->type);
   symbol->order = value->index;

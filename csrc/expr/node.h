@@ -114,8 +114,10 @@ typedef struct Symbol {
   Type type;
   const Loop *loop; /* the innermost one around its definition */
   Position position;
-  /* Symbols sort by rank, and then in the order of definition, which is unique. */
+  /* Symbols sort by rank, and then in the order of definition, which is unique. Most are never
+   * compared, so the owner may leave the rank to `find_rank`, which is then called once. */
   uint64_t rank[SYMBOL_RANK_WORDS];
+  void (*find_rank)(struct Symbol *symbol);
   uint32_t order;
   bool never_poison;
   bool is_null;      /* the null pointer */

@@ -7,10 +7,21 @@ static int order_of(uint64_t a, uint64_t b) {
   return (a > b) - (a < b);
 }
 
+static const uint64_t *rank_of(const Symbol *symbol) {
+  Symbol *unranked = symbol->find_rank ? (Symbol *)symbol : NULL;
+  if (unranked) {
+    unranked->find_rank(unranked);
+    unranked->find_rank = NULL;
+  }
+  return symbol->rank;
+}
+
 static int symbol_order(const Symbol *a, const Symbol *b) {
+  const uint64_t *left = rank_of(a);
+  const uint64_t *right = rank_of(b);
   for (int i = 0; i < SYMBOL_RANK_WORDS; i++)
-    if (a->rank[i] != b->rank[i])
-      return order_of(a->rank[i], b->rank[i]);
+    if (left[i] != right[i])
+      return order_of(left[i], right[i]);
   return order_of(a->order, b->order);
 }
 

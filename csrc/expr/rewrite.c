@@ -81,23 +81,27 @@ static const Expr *known_result(Rewriter *rewriter, const Expr *e) {
 }
 
 static const Expr *finish(Rewriter *rewriter, const Expr *e, const Expr *const *operands) {
-  const Expr *result =
-      (rewriter->leave ? rewriter->leave : rewriter_rebuild)(rewriter, e, operands);
   host_poll(rewriter->ctx->arena.host);
+  return (rewriter->leave ? rewriter->leave : rewriter_rebuild)(rewriter, e, operands);
+}
+
+static const Expr *remembered(Rewriter *rewriter, const Expr *e, const Expr *result) {
   if (result && e->count && (result != e || e->size > TINY_TREE))
     map_put(&rewriter->ctx->scratch, &rewriter->done, e, result);
   return result;
 }
 
+/* For a node that has no known result. */
 static const Expr *rewrite_small(Rewriter *rewriter, const Expr *e) {
-  const Expr *result = known_result(rewriter, e);
-  if (result)
-    return result;
   const Expr *few[FEW_OPERANDS];
   const Expr **operands = operand_room(rewriter->ctx, few, e->count);
-  for (uint32_t i = 0; i < e->count; i++)
-    if (!(operands[i] = rewrite_small(rewriter, e->operands[i])))
+  for (uint32_t i = 0; i < e->count; i++) {
+    const Expr *operand = e->operands[i];
+    const Expr *known = known_result(rewriter, operand);
+    operands[i] = known ? known : remembered(rewriter, operand, rewrite_small(rewriter, operand));
+    if (!operands[i])
       return NULL;
+  }
   return finish(rewriter, e, operands);
 }
 
@@ -122,8 +126,8 @@ OUT_OF_LINE static const Expr *rewrite_large(Rewriter *rewriter, const Expr *roo
     }
     traversal.frames.count--;
     traversal.results.count -= frame->e->count;
-    const Expr *result =
-        finish(rewriter, frame->e, traversal.results.items + traversal.results.count);
+    const Expr *const *operands = traversal.results.items + traversal.results.count;
+    const Expr *result = remembered(rewriter, frame->e, finish(rewriter, frame->e, operands));
     if (!result)
       return NULL;
     list_push(rewriter->ctx, &traversal.results, result);
@@ -132,5 +136,8 @@ OUT_OF_LINE static const Expr *rewrite_large(Rewriter *rewriter, const Expr *roo
 }
 
 const Expr *rewrite(Rewriter *rewriter, const Expr *root) {
-  return root->size <= SMALL_TREE ? rewrite_small(rewriter, root) : rewrite_large(rewriter, root);
+  if (root->size > SMALL_TREE)
+    return rewrite_large(rewriter, root);
+  const Expr *known = known_result(rewriter, root);
+  return known ? known : rewrite_small(rewriter, root);
 }

@@ -208,8 +208,27 @@ static Bounds bounds_of_leaf(Context *ctx, const Expr *e) {
   return (Bounds){{range, range}, int_from(arena, e->type.width, 1)};
 }
 
+/* Most addresses are such. */
+static bool is_offset_of_anything(const Node *node) {
+  const Expr *e = node->e;
+  return expr_is_offset(e) && !expr_has_flag(e, SIGNED) &&
+         int_is_one(node->operands[1]->multiple) &&
+         range_is_full(node->operands[1]->range[UNSIGNED]) &&
+         range_is_full(node->operands[1]->range[SIGNED]) && e->operands[1]->kind != EXPR_MUL;
+}
+
+static Bounds offset_of_anything(const Node *node) {
+  Bounds bounds = *node->operands[1];
+  if (expr_has_flag(node->e, UNSIGNED))
+    bounds.range[UNSIGNED] = bounds.range[SIGNED] = range_half_open(
+        node->arena, node->e->operands[0]->value, int_from(node->arena, node->e->type.width, 0));
+  return bounds;
+}
+
 static Bounds bounds_of_node(const Node *node) {
   Bounds bounds;
+  if (is_offset_of_anything(node))
+    return offset_of_anything(node);
   bounds.multiple = node_multiple(node);
   Range range = node_range(node, UNSIGNED);
   bounds.range[UNSIGNED] = range;
