@@ -14,7 +14,7 @@
 # make fuzz          run libFuzzer on the IR reader and what lies behind it
 
 CFLAGS ?= -O2 -g
-# For the module alone, which gains a tenth in speed. `make OPTIMISE=` links at once after an edit.
+# For the module alone, which gains up to a tenth in speed. `make OPTIMISE=` links at once after an edit.
 OPTIMISE ?= -O3 -flto=auto
 WARNINGS = -Wall -Wextra
 LUA ?= lua5.4

@@ -86,7 +86,7 @@ static void describe_top(Expr *e) {
   if (kind_is_recurrence(e->kind)) {
     e->position = e->loop->position;
     e->leaves = leaf_bit(e);
-    e->traits |= HAS_RECURRENCE;
+    e->traits |= HAS_RECURRENCE | (e->flags ? HAS_FLAGGED_RECURRENCE : 0);
   } else if (e->kind == EXPR_VSCALE) {
     e->leaves = 1;
   } else if (e->kind == EXPR_UDIV) {

@@ -136,7 +136,8 @@ enum {
   HAS_USE_FLAGS = 4,
   HAS_RISKY_DIVISION = 8, /* by something other than a constant */
   HAS_UNDEFINED = 16,
-  HAS_VARYING_SYMBOL = 32 /* one that is defined in a loop */
+  HAS_VARYING_SYMBOL = 32, /* one that is defined in a loop */
+  HAS_FLAGGED_RECURRENCE = 64
 };
 
 /* Remembered answers about one node. They are functions of the node and the facts, so they are no

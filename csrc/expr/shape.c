@@ -156,13 +156,16 @@ static bool has_own_flag(const Expr *e) {
 
 static Visit find_own_flag(void *data, const Expr *e) {
   (void)data;
-  if (!(e->traits & (HAS_USE_FLAGS | HAS_RECURRENCE)))
+  if (!(e->traits & (HAS_USE_FLAGS | HAS_FLAGGED_RECURRENCE)))
     return VISIT_NEXT;
   return has_own_flag(e) ? VISIT_STOP : VISIT_OPERANDS;
 }
 
 bool expr_may_break_flag(Context *ctx, const Expr *e) {
-  return expr_walk(ctx, e, find_own_flag, NULL);
+  ArenaMark mark = arena_mark(&ctx->scratch);
+  bool found = expr_walk(ctx, e, find_own_flag, NULL);
+  arena_release(&ctx->scratch, mark);
+  return found;
 }
 
 /* What can make a node lack a value although its operands have one. */

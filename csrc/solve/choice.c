@@ -64,7 +64,7 @@ const Expr *condition_without_choice(Knowledge *knowledge, const Expr *condition
                                      const Loop *loop) {
   Context *ctx = knowledge->store.ctx;
   Choice choice;
-  if (!split_choice(ctx, condition, loop, &choice))
+  if (condition->size > ctx->limits.max_value_size || !split_choice(ctx, condition, loop, &choice))
     return NULL;
   const Expr *yes = choice.condition;
   const Expr *no = condition_not(ctx, yes);
