@@ -105,6 +105,7 @@ void ending_protect(const Solver *solver, Ending *ending, const Test *test, cons
     return;
   }
   ending->bound = early;
+  ending_at_most(solver, ending, known_max(solver->entry, early));
   ending->count = NULL;
   ending->obstacle = ending_blocked(solver, &FRAGILE_STEP, test->left, NULL).obstacle;
 }

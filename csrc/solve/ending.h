@@ -14,7 +14,7 @@ typedef struct Ending {
    * condition never fails. */
   const Expr *ends_if;
   const Expr *most;  /* a constant bound on the count */
-  const Expr *bound; /* a symbolic one */
+  const Expr *bound; /* a symbolic one; null wherever `most` is */
   ExprList predicates;
   bool finite;  /* if it never fails, a counter wraps into poison and is tested */
   bool lasting; /* once it has failed, it stays false */

@@ -147,6 +147,29 @@ describe("a count", function()
     assert.equal(20, code.value(f:loop("loop"):count().exact, { wanted = 1 }))
   end)
 
+  it("has no symbolic bound where a narrow counter can never meet its bound", function()
+    local f = code.body(
+      "i4 %a, i4 %s, i4 %m",
+      [[
+      %step = shl nuw i4 %s, %s
+      %bound = sext i4 %a to i8
+      br label %loop
+    loop:
+      %i = phi i4 [ %a, %entry ], [ %next, %latch ]
+      %k = phi i4 [ 0, %entry ], [ %k.next, %latch ]
+      %k.next = add i4 %k, 1
+      %short = icmp ne i4 %k, %m
+      br i1 %short, label %latch, label %exit
+    latch:
+      %next = add i4 %i, %step
+      %wide = zext i4 %i to i8
+      %stay = icmp ne i8 %wide, %bound
+      br i1 %stay, label %loop, label %exit
+    exit:]]
+    )
+    assert.is_nil(f:loop("loop"):count().exits[2].symbolic_max)
+  end)
+
   it("is unknown for a variable that is compared with undef", function()
     local module = assert(scev.read [[
       define void @f(i8 %s) {
