@@ -55,8 +55,7 @@ Ending count_peeled(const Solver *solver, const Expr *stay) {
   Ending ending = has_only_known_values(ctx, later, solver->loop, false)
                       ? ending_of_condition(&inner, later)
                       : count_peeled(&inner, later);
-  if (!ending.count || !may_read(solver, ending.count, first) ||
-      (ending.ends_if && !may_read(solver, ending.ends_if, first)))
+  if (!ending.count || !may_read_ending(solver, &ending, first))
     return (Ending){0};
   const Expr *most = ending.most ? ending.most : expr_like(ctx, ending.count, -1);
   const Expr *count = one_more(ctx, ending.count, most);

@@ -82,6 +82,11 @@ bool may_read(const Solver *solver, const Expr *e, const Expr *tested) {
   return solver->sole || solver->problem->by_hand || knowledge_is_safe(solver->entry, e, tested);
 }
 
+bool may_read_ending(const Solver *solver, const Ending *ending, const Expr *tested) {
+  return may_read(solver, ending->count, tested) &&
+         (!ending->ends_if || may_read(solver, ending->ends_if, tested));
+}
+
 static bool has_constant_step(const Solver *solver, const Expr *e) {
   return is_counter(solver, e) ? expr_is_constant(e->operands[1]) : expr_precedes(e, solver->loop);
 }

@@ -85,6 +85,8 @@ void ending_suppose(const Solver *solver, Ending *ending, const Expr *condition,
 void ending_at_most(const Solver *solver, Ending *ending, Int most);
 /* Whether a count may read `e`, where another exit may leave once `tested` has been evaluated. */
 bool may_read(const Solver *solver, const Expr *e, const Expr *tested);
+/* The same of a count and its condition, which beside a rival becomes part of the count. */
+bool may_read_ending(const Solver *solver, const Ending *ending, const Expr *tested);
 /* Keeps the count from reading a step that may be poison where the loop is left at once. `early`
  * is evaluated by the first test, and is zero only if the count is, and never less. */
 void ending_protect(const Solver *solver, Ending *ending, const Test *test, const Expr *early);

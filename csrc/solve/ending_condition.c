@@ -256,7 +256,7 @@ static Ending ending_of_any(const Solver *solver, const Expr *stay) {
       return ending_never(solver);
   if (!endings[0].count || !endings[1].count)
     return (Ending){.obstacle = endings[endings[0].count != NULL].obstacle};
-  if (stay->kind == EXPR_ANY_SEQ && !may_read(solver, endings[1].count, parts[0]))
+  if (stay->kind == EXPR_ANY_SEQ && !may_read_ending(solver, &endings[1], parts[0]))
     return ending_blocked(solver, &NOT_LASTING, stay, parts[1]);
   widen_counts(ctx, &endings[0].count, &endings[1].count);
   Ending ending = ending_exact(expr_max(ctx, endings[0].count, endings[1].count, UNSIGNED));

@@ -170,6 +170,29 @@ describe("a count", function()
     assert.is_nil(f:loop("loop"):count().exits[2].symbolic_max)
   end)
 
+  it(
+    "does not read the second part of an `or` that another exit keeps from being reached",
+    function()
+      local f = code.body(
+        "i3 %a, i3 %b",
+        [[
+      br label %loop
+    loop:
+      %i = phi i3 [ %a, %entry ], [ %next, %latch ]
+      %small = icmp ule i3 %i, 2
+      %wanted = icmp sge i3 %b, 0
+      %either = select i1 %small, i1 true, i1 %wanted
+      br i1 %either, label %latch, label %exit
+    latch:
+      %next = add i3 %i, 1
+      %stay = icmp sge i3 %next, 2
+      br i1 %stay, label %loop, label %exit
+    exit:]]
+      )
+      assert.is_nil(f:loop("loop"):count().exact)
+    end
+  )
+
   it("is unknown for a variable that is compared with undef", function()
     local module = assert(scev.read [[
       define void @f(i8 %s) {
