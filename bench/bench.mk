@@ -38,11 +38,16 @@ $(BENCH)/llvm_driver: bench/llvm_driver.cpp | bench-setup
 	$(CXX) -O2 $(WARNINGS) $$(llvm-config-22 --cxxflags | sed 's/^-I/-isystem /') -o $@ $< \
 	  $$(llvm-config-22 --ldflags --libs)
 
+$(BENCH)/scev_driver: $(BENCH)/scev_driver.o $(LIBRARY)
+	$(CC) $(CFLAGS) -o $@ $^ $(LDFLAGS) -lgmp
+
+-include $(BENCH)/scev_driver.d
+
 $(BENCH)/stopwatch: bench/stopwatch.c
 	@mkdir -p $(@D)
 	$(CC) -std=c11 -O2 $(WARNINGS) -o $@ $<
 
-bench: all $(BENCH)/llvm_driver $(BENCH)/stopwatch $(BENCH_INPUT)
+bench: all $(BENCH)/llvm_driver $(BENCH)/scev_driver $(BENCH)/stopwatch $(BENCH_INPUT)
 	@$(IN_CHECKOUT) $(LUA) bench/main.lua $(BENCH_FLAGS) $(BENCH_INPUT)
 
 conformance: all $(BENCH_INPUT) | bench-setup

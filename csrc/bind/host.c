@@ -57,6 +57,17 @@ static bool should_stop(Host *host) {
   return bind_interrupt_is_pending() || hook_has_appeared(host);
 }
 
+/* glibc hands free memory back to the system, which must clear it again for the next file, unless
+ * it has seen a block of half that size come and go. This block is never touched. */
+static int expect_large_blocks(lua_State *lua) {
+  enum { SIZE = 16 * 1024 * 1024 };
+  Host *host = bind_host(lua);
+  void *block = host->reallocate(host->allocator, NULL, 0, SIZE);
+  if (block)
+    host_free(host, block, SIZE);
+  return 0;
+}
+
 /* A step would not do: in generational mode it never frees an old object, however much memory that
  * holds. A full collection costs time in proportion to Lua's heap, so it waits for as much growth.
  */
@@ -107,4 +118,6 @@ void bind_open_host(lua_State *lua) {
   lua_pop(lua, 1);
   lua_pushcfunction(lua, watch);
   lua_setfield(lua, -2, "watch");
+  lua_pushcfunction(lua, expect_large_blocks);
+  lua_setfield(lua, -2, "expect_large_blocks");
 }

@@ -87,6 +87,9 @@ end
 ---@return integer status
 function inputs.each(paths, visit)
   local status = console.DONE
+  if #paths > 1 then
+    require("scev.core").expect_large_blocks()
+  end
   for index, path in ipairs(paths) do
     if index > 1 then
       collectgarbage() -- so that memory peaks at the largest file, and not at several

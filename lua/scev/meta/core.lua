@@ -16,6 +16,9 @@ function core.context(limits) end
 ---@return string?
 function core.type(value) end
 
+--- Lets the allocator keep what one large file leaves for the next.
+function core.expect_large_blocks() end
+
 --- Without `@`, quotes or escapes, as opt's headings have it.
 ---@param f scev.Function
 ---@return string
