@@ -131,3 +131,53 @@ describe("a loop in C is counted", function()
     end)
   end
 end)
+
+describe("a loop that is settled early", function()
+  it("is analysed although its blocks have guards from the loop around it", function()
+    local f = code.body(
+      "i4 %a, i4 %n",
+      [[
+      br label %outer
+    outer:
+      %i = phi i4 [ %a, %entry ], [ %i.next, %latch ]
+      %j = phi i4 [ %a, %entry ], [ %j.next, %latch ]
+      br label %middle
+    middle:
+      %sum = phi i4 [ %j, %outer ], [ %sum.next, %join ]
+      %v = phi i4 [ %i, %outer ], [ %v.next, %join ]
+      %k = phi i4 [ %j, %outer ], [ %k.next, %join ]
+      br i1 true, label %guard, label %exit
+    guard:
+      %enter = icmp ult i4 4, %n
+      br i1 %enter, label %inner, label %exit
+    inner:
+      %x = phi i4 [ 4, %guard ], [ %x.next, %inner ]
+      %near = add i4 %x, 3
+      %far = add i4 %x, 5
+      %never = icmp slt i4 %x, -8
+      %chosen = select i1 %never, i4 %near, i4 %far
+      %x.next = add i4 %chosen, 1
+      %short = icmp ult i4 %x.next, %n
+      br i1 %short, label %inner, label %back
+    back:
+      %k.next = add nsw i4 %k, 3
+      %low = icmp slt i4 %v, %n
+      br i1 %low, label %join, label %side
+    side:
+      %masked = and i4 %v, 3
+      br label %join
+    join:
+      %v.next = phi i4 [ %masked, %side ], [ %v, %back ]
+      %sum.next = add i4 %sum, %n
+      %again = icmp samesign sgt i4 %k.next, %n
+      br i1 %again, label %middle, label %latch
+    latch:
+      %j.next = add nuw i4 %j, -1
+      %i.next = add i4 %i, -1
+      %stay = icmp ne i4 %i, 4
+      br i1 %stay, label %outer, label %exit
+    exit:]]
+    )
+    assert.equal("{%a,+,-1}<%outer>", tostring(f:expr("i"):canonical()))
+  end)
+end)
