@@ -43,7 +43,6 @@ static void print_with_ranges(const Report *report, const Expr *e, const IrValue
 }
 
 static void print_disposition(const Report *report, const Expr *e, const Loop *loop, bool first) {
-
   if (first)
     text_string(report->text, "\t\tLoopDispositions: { ");
   else

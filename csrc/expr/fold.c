@@ -26,7 +26,6 @@ static const Rule *limit_reached(const Context *ctx, const Draft *draft, uint32_
 static const Expr *first_that_applies(Context *ctx, const Fold *folds, uint32_t count,
                                       const Draft *draft, Kinds kinds) {
   ExplainMark mark = explain_mark(ctx);
-
   for (uint32_t i = 0; i < count; i++) {
     if (!(folds[i].needs & kinds))
       continue;

@@ -19,7 +19,7 @@ static Visit find_variation(void *data, const Expr *e) {
 }
 
 Disposition expr_disposition(Context *ctx, const Expr *e, const Loop *loop) {
-  if (expr_precedes(e, loop) || !(e->traits & (HAS_RECURRENCE | HAS_VARYING_SYMBOL)))
+  if (!(e->traits & (HAS_RECURRENCE | HAS_VARYING_SYMBOL)))
     return DISPOSITION_INVARIANT;
   Variation variation = {loop, false};
   Visit top = find_variation(&variation, e);
@@ -188,7 +188,6 @@ static void note_all_passed(Hazards *hazards, const Expr *root) {
     if (map_get(&hazards->passed, e))
       continue;
     map_put(&ctx->scratch, &hazards->passed, e, e);
-
     list_append(ctx, &pending, e->operands,
                 kind_is_sequential(e->kind) || kind_is_recurrence(e->kind) ? 1 : e->count);
   }

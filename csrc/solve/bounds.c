@@ -290,7 +290,7 @@ static const Bounds *get_noted(BoundsStore *store, const Expr *e) {
 static const Bounds *put_noted(BoundsStore *store, const Expr *e, const Bounds *bounds) {
   Context *ctx = store->ctx;
   Bounds *kept = arena_allocate(&ctx->notebook, sizeof *kept);
-  *kept = int_is_wide(bounds->multiple) ? bounds_keep(&ctx->notebook, *bounds) : *bounds;
+  *kept = bounds_keep(&ctx->notebook, *bounds);
   context_will_note(ctx, e);
   return expr_notes(e)->bounds = kept;
 }
