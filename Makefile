@@ -18,8 +18,8 @@ CFLAGS ?= -O2 -g
 OPTIMISE ?= -O3 -flto=auto
 WARNINGS = -Wall -Wextra
 LUA ?= lua5.4
-LUA_CFLAGS ?= $(shell pkg-config --cflags lua5.4)
-LUA_CFLAGS := $(LUA_CFLAGS)
+# Asked once, and only when the first file is compiled: `setup` may have to install the answer.
+LUA_CFLAGS ?= $(eval LUA_CFLAGS := $(shell pkg-config --cflags lua5.4))$(LUA_CFLAGS)
 LIBFLAG ?= -shared
 BUILD ?= build
 
@@ -81,6 +81,11 @@ $(BUILD)/spec/native/lua_host: LDLIBS += $(shell pkg-config --libs lua5.4) -pthr
 
 setup:
 	@.ci/packages $(PACKAGES)
+
+# Named beside other goals, it comes first even under -j.
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+$(OBJECTS) $(MODULE_OBJECTS) $(NATIVE_SPECS:=.o) $(NATIVE_SUPPORT): | setup
+endif
 
 demo: all
 	bin/scev examples/sum.ll
