@@ -6,10 +6,14 @@ local MAY_INCLUDE = {
   expr = "base num expr",
   solve = "base num expr solve",
   ir = "base num ir",
-  analysis = "base num expr solve ir analysis",
-  gvn = "base num ir gvn",
-  check = "base num expr solve ir analysis gvn check",
-  bind = "base num expr solve ir analysis gvn check bind",
+  memory = "base num ir memory",
+  analysis = "base num expr solve ir memory analysis",
+  gvn = "base num ir memory gvn",
+  expand = "base num expr solve ir expand",
+  report = "base num expr solve ir memory analysis report",
+  check = "base num expr solve ir memory analysis gvn expand check",
+  sets = "base num sets",
+  bind = "base num expr solve ir memory analysis gvn expand report check sets bind",
 }
 
 -- Headers from outside that belong to one layer alone.

@@ -6,9 +6,9 @@
 #define SCEV_CHECK_H
 
 #include "check/assertion.h"
-#include "check/expand.h"
 #include "check/instrument.h"
 #include "check/search.h"
 #include "check/transcript.h"
+#include "expand/expand.h"
 
 #endif

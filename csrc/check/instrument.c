@@ -1,7 +1,7 @@
 #include "check/instrument.h"
 
-#include "check/expand.h"
 #include "check/shadow.h"
+#include "expand/expand.h"
 
 struct Instrumenter {
   Expander expander;

@@ -6,7 +6,7 @@
 #ifndef SCEV_CHECK_SHADOW_H
 #define SCEV_CHECK_SHADOW_H
 
-#include "check/emit.h"
+#include "expand/emit.h"
 #include "ir/ir.h"
 
 typedef struct Shadows {

@@ -1,5 +1,5 @@
 /* The constructors that are defined by others. */
-#include "expr/fold.h"
+#include "expr/fold/fold.h"
 
 const Expr *expr_add(Context *ctx, const Expr *a, const Expr *b, Flags flags) {
   return expr_sum(ctx, (const Expr *[]){a, b}, 2, flags);

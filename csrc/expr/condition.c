@@ -1,4 +1,4 @@
-#include "expr/fold.h"
+#include "expr/fold/fold.h"
 
 const Expr *condition_constant(Context *ctx, bool truth) {
   return expr_integer(ctx, 1, truth);

@@ -1,5 +1,5 @@
 /* The no-wrap flags that a node gets without being told. */
-#include "expr/fold.h"
+#include "expr/fold/fold.h"
 
 static const Rule BY_RANGE = {"flag.range",
                               "The ranges of its operands keep {subject} in its type."};

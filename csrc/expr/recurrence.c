@@ -1,4 +1,4 @@
-#include "expr/fold.h"
+#include "expr/fold/fold.h"
 
 static const Expr *zero_step(Context *ctx, const Draft *rec) {
   uint32_t count = rec->count;

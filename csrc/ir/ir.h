@@ -11,10 +11,10 @@
 #include "ir/flow.h"
 #include "ir/intrinsic.h"
 #include "ir/module.h"
-#include "ir/print.h"
 #include "ir/run.h"
 #include "ir/type.h"
 #include "ir/value.h"
-#include "ir/writer.h"
+#include "ir/write/print.h"
+#include "ir/write/writer.h"
 
 #endif

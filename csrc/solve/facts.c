@@ -1,5 +1,5 @@
 /* The solver's answers to the folds: above all, that a recurrence does not wrap. */
-#include "solve/knowledge.h"
+#include "solve/prove/knowledge.h"
 
 static const Rule BY_MAXIMUM = {
     "no-wrap.maximum",

@@ -1,6 +1,6 @@
 /* Values as other loops see them. */
-#include "solve/knowledge.h"
-#include "solve/variable.h"
+#include "solve/prove/knowledge.h"
+#include "solve/recurrence/phi.h"
 
 /* The counts of later loops may hold the last values of earlier ones, this many loops deep. */
 enum { DEEPEST_SCOPE = 16 };

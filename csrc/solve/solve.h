@@ -4,9 +4,9 @@
 #define SCEV_SOLVE_H
 
 #include "solve/assume.h"
-#include "solve/count.h"
+#include "solve/count/count.h"
 #include "solve/facts.h"
-#include "solve/prove.h"
-#include "solve/variable.h"
+#include "solve/prove/prove.h"
+#include "solve/recurrence/phi.h"
 
 #endif

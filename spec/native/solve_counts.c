@@ -1,5 +1,5 @@
 /* The counts of random loops, against running them. */
-#include "solve/variable.h"
+#include "solve/recurrence/phi.h"
 #include "support/generator.h"
 #include "support/judge.h"
 

@@ -1,0 +1,135 @@
+#include "expand/emit.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "expr/print.h"
+
+const char *spell(Emitter *emitter, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+  va_end(arguments);
+  char *string = arena_allocate(emitter->arena, size);
+  va_start(arguments, format);
+  (void)vsnprintf(string, size, format, arguments);
+  va_end(arguments);
+  return string;
+}
+
+const char *spell_slice(Emitter *emitter, Slice slice) {
+  return spell(emitter, "%.*s", (int)slice.length, slice.bytes);
+}
+
+Operand operand_of_type(Emitter *emitter, Type type, const char *name) {
+  Text spelling = {.arena = emitter->arena};
+  type_print(&spelling, type);
+  text_char(&spelling, '\0');
+  return (Operand){spelling.bytes, name, type.width};
+}
+
+Operand operand_truth(bool truth) {
+  return (Operand){"i1", truth ? "true" : "false", 1};
+}
+
+bool operand_is(Operand condition, bool truth) {
+  return strcmp(condition.name, operand_truth(truth).name) == 0;
+}
+
+Operand operand_constant(Emitter *emitter, Int value) {
+  if (value.width == 1)
+    return operand_truth(!int_is_zero(value));
+  Text digits = {.arena = emitter->arena};
+  int_print(&digits, value, SIGNED);
+  text_char(&digits, '\0');
+  return operand_of_type(emitter, integer_type(value.width), digits.bytes);
+}
+
+Operand operand_integer(Emitter *emitter, uint32_t width, int64_t value) {
+  return operand_constant(emitter, int_from_signed(emitter->arena, width, value));
+}
+
+Operand emit(Emitter *emitter, Operand like, const char *instruction) {
+  host_poll(emitter->arena->host);
+  like.name = spell(emitter, "%%%s%u", emitter->prefix, ++emitter->serial);
+  text_format(&emitter->code, "  %s = %s\n", like.name, instruction);
+  return like;
+}
+
+Operand emit_binary(Emitter *emitter, const char *opcode, Operand a, Operand b) {
+  return emit(emitter, a, spell(emitter, "%s %s %s, %s", opcode, a.type, a.name, b.name));
+}
+
+Operand emit_compare(Emitter *emitter, Comparison comparison, Operand a, Operand b) {
+  const char *word = comparison_name(comparison);
+  return emit(emitter, operand_truth(true),
+              spell(emitter, "icmp %s %s %s, %s", word, a.type, a.name, b.name));
+}
+
+Operand emit_compare_to_zero(Emitter *emitter, Comparison comparison, Operand a) {
+  Operand zero =
+      operand_is_pointer(a) ? (Operand){.name = "null"} : operand_integer(emitter, a.width, 0);
+  return emit_compare(emitter, comparison, a, zero);
+}
+
+Operand emit_select(Emitter *emitter, Operand condition, Operand then, Operand otherwise) {
+  if (strcmp(then.name, otherwise.name) == 0)
+    return then;
+  return emit(emitter, then,
+              spell(emitter, "select i1 %s, %s %s, %s %s", condition.name, then.type, then.name,
+                    then.type, otherwise.name));
+}
+
+Operand emit_freeze(Emitter *emitter, Operand a) {
+  return emit(emitter, a, spell(emitter, "freeze %s %s", a.type, a.name));
+}
+
+static Operand emit_cast(Emitter *emitter, const char *opcode, Operand a, uint32_t width) {
+  return emit(emitter, operand_of_type(emitter, integer_type(width), NULL),
+              spell(emitter, "%s %s %s to i%u", opcode, a.type, a.name, width));
+}
+
+Operand emit_resize(Emitter *emitter, Operand a, uint32_t width, Sign sign) {
+  if (operand_is_pointer(a))
+    a = emit_cast(emitter, "ptrtoint", a, a.width);
+  if (a.width == width)
+    return a;
+  return emit_cast(emitter, width < a.width ? "trunc" : sign == SIGNED ? "sext" : "zext", a, width);
+}
+
+Operand emit_exceeds(Emitter *emitter, Operand a, uint32_t width, Sign sign) {
+  Operand narrowed = emit_resize(emitter, a, width, sign);
+  return emit_compare(emitter, CMP_NE, a, emit_resize(emitter, narrowed, a.width, sign));
+}
+
+Operand emit_in_range(Emitter *emitter, Operand a, Range range) {
+  if (range_is_full(range))
+    return operand_truth(true);
+  Operand above = emit_binary(emitter, "sub", emit_resize(emitter, a, a.width, UNSIGNED),
+                              operand_constant(emitter, range.low));
+  Int size = int_sub(emitter->arena, range.high, range.low);
+  return emit_compare(emitter, CMP_ULT, above, operand_constant(emitter, size));
+}
+
+/* `decisive` is the value of an operand that settles the result. */
+static Operand emit_connective(Emitter *emitter, bool decisive, Operand a, Operand b) {
+  if (operand_is(a, decisive) || operand_is(b, !decisive) || strcmp(a.name, b.name) == 0)
+    return a;
+  if (operand_is(b, decisive) || operand_is(a, !decisive))
+    return b;
+  return emit_binary(emitter, decisive ? "or" : "and", a, b);
+}
+
+Operand emit_or(Emitter *emitter, Operand a, Operand b) {
+  return emit_connective(emitter, true, a, b);
+}
+
+Operand emit_and(Emitter *emitter, Operand a, Operand b) {
+  return emit_connective(emitter, false, a, b);
+}
+
+Operand emit_not(Emitter *emitter, Operand a) {
+  if (operand_is(a, true) || operand_is(a, false))
+    return operand_truth(operand_is(a, false));
+  return emit_binary(emitter, "xor", a, operand_truth(true));
+}

@@ -1,0 +1,235 @@
+/* Making, comparing and combining endings. */
+#include "solve/count/exit_limit.h"
+
+static const Rule FRAGILE_STEP = {
+    "unknown.poison-step",
+    "The step of {subject} may be poison where another exit leaves before it "
+    "matters, and a count must not read poison."};
+
+Ending ending_never(const Solver *solver) {
+  const Expr *no = condition_constant(solver->ctx, false);
+  return (Ending){.count = no, .ends_if = no};
+}
+
+Ending ending_blocked(const Solver *solver, const Rule *rule, const Expr *subject,
+                      const Expr *detail) {
+  return (Ending){
+      .obstacle = {.rule = rule, .subject = subject, .detail = detail, .place = solver->place}};
+}
+
+static int worth(const Ending *ending) {
+  bool free = !ending->predicates.count;
+  if (ending->count)
+    return ending_is_final(ending) ? 6 : 4 + free;
+  if (ending->most)
+    return 2 + (free && !ending->ends_if);
+  return ending->obstacle.rule != NULL;
+}
+
+static bool is_lower(const Expr *a, const Expr *b) {
+  uint32_t left = int_needed_bits(a->value, UNSIGNED);
+  uint32_t right = int_needed_bits(b->value, UNSIGNED);
+  if (a->type.width == b->type.width)
+    return int_less(a->value, b->value, UNSIGNED);
+  if (left != right || left > INT_WORD_BITS)
+    return left < right;
+  return int_low_word(a->value, UNSIGNED) < int_low_word(b->value, UNSIGNED);
+}
+
+bool ending_improve(Ending *best, Ending candidate) {
+  bool better =
+      worth(&candidate) > worth(best) || (worth(&candidate) == worth(best) && !candidate.count &&
+                                          candidate.most && is_lower(candidate.most, best->most));
+  Claim obstacle = best->obstacle.rule ? best->obstacle : candidate.obstacle;
+  if (better)
+    *best = candidate;
+  best->obstacle = obstacle;
+  return better;
+}
+
+bool may_assume(const Solver *solver) {
+  *solver->wants_predicates |= !solver->problem->assume;
+  return solver->problem->assume;
+}
+
+void ending_require(const Solver *solver, Ending *ending, const Expr *condition) {
+  condition = simplify(solver->entry, condition);
+  if (!expr_is_one(condition))
+    ending->ends_if =
+        ending->ends_if ? condition_and(solver->ctx, condition, ending->ends_if) : condition;
+}
+
+void ending_suppose(const Solver *solver, Ending *ending, const Expr *condition, Claim obstacle) {
+  condition = simplify(solver->entry, condition);
+  if (expr_is_one(condition))
+    return;
+  if (!expr_is_zero(condition) && may_assume(solver)) {
+    predicates_add(solver->ctx, &ending->predicates, condition);
+    return;
+  }
+  obstacle.place = solver->place;
+  obstacle.result = ending->count;
+  *ending = (Ending){.obstacle = obstacle};
+}
+
+void ending_at_most(const Solver *solver, Ending *ending, Int most) {
+  const Expr *constant = expr_constant(solver->ctx, most);
+  if (!ending->most || is_lower(constant, ending->most))
+    ending->most = constant;
+}
+
+bool may_read(const Solver *solver, const Expr *e, const Expr *tested) {
+  return solver->sole || solver->problem->by_hand || knowledge_is_safe(solver->entry, e, tested);
+}
+
+bool may_read_ending(const Solver *solver, const Ending *ending, const Expr *tested) {
+  return may_read(solver, ending->count, tested) &&
+         (!ending->ends_if || may_read(solver, ending->ends_if, tested));
+}
+
+static bool has_constant_step(const Solver *solver, const Expr *e) {
+  return is_counter(solver, e) ? expr_is_constant(e->operands[1]) : expr_precedes(e, solver->loop);
+}
+
+void ending_protect(const Solver *solver, Ending *ending, const Test *test, const Expr *early) {
+  Context *ctx = solver->ctx;
+  if (!ending->count || solver->problem->by_hand ||
+      (has_constant_step(solver, test->left) && has_constant_step(solver, test->right)))
+    return;
+  const Expr *gap = expr_sub(ctx, test->left, test->right, 0);
+  if (!is_counter(solver, gap))
+    return;
+  const Expr *zero = expr_integer(ctx, 1, 0);
+  const Expr *sides[] = {expr_at(ctx, test->left, solver->loop, zero),
+                         expr_at(ctx, test->right, solver->loop, zero)};
+  if (knowledge_is_safe(solver->entry, gap->operands[1], expr_bundle(ctx, sides, 2)))
+    return;
+  if (solver->sole) {
+    widen_counts(ctx, &early, &ending->count);
+    ending->count = expr_umin_seq(ctx, early, ending->count);
+    return;
+  }
+  ending->bound = early;
+  ending_at_most(solver, ending, known_max(solver->entry, early));
+  ending->count = NULL;
+  ending->obstacle = ending_blocked(solver, &FRAGILE_STEP, test->left, NULL).obstacle;
+}
+
+const Expr *test_with(const Solver *solver, const Test *test, const Expr *left) {
+  return condition_compare(solver->ctx, test->comparison, left, test->right);
+}
+
+bool is_counter(const Solver *solver, const Expr *e) {
+  return expr_is_affine(e) && e->loop == solver->loop;
+}
+
+/* A declared range of vscale promises a power of two. */
+bool is_power_of_two_or_zero(const Solver *solver, const Expr *e) {
+  Context *ctx = solver->ctx;
+  if (expr_is_scaled(e))
+    return int_is_power_of_two(e->operands[0]->value) &&
+           is_power_of_two_or_zero(solver, e->operands[1]);
+  if (e->kind == EXPR_VSCALE)
+    return !int_is_zero(ctx->vscale.high);
+  if (e->kind == EXPR_SYMBOL && ctx->program)
+    e = expr_unfold(ctx, e, NULL);
+  if (e->kind == EXPR_POW)
+    e = e->operands[0];
+  return expr_is_constant(e) && int_is_power_of_two(e->value);
+}
+
+bool divides_distance(const Solver *solver, const Expr *stride, const Expr *distance) {
+  Context *ctx = solver->ctx;
+  Knowledge *entry = solver->entry;
+  if (expr_is_one(stride))
+    return true;
+  if (expr_is_constant(stride) &&
+      int_divides(&ctx->scratch, stride->value, known_multiple(entry, distance)))
+    return true;
+  if (expr_is_constant(stride) && int_is_power_of_two(stride->value))
+    return prove_with_constant(entry, CMP_EQ, expr_urem(ctx, distance, stride), 0);
+  /* That is where a guard before a rotated loop stands. */
+  const Expr *longer = expr_add(ctx, distance, stride, 0);
+  return prove_with_constant(entry, CMP_EQ, expr_urem(ctx, distance, stride), 0) ||
+         (prove_with_constant(entry, CMP_EQ, expr_urem(ctx, longer, stride), 0) &&
+          prove_with_constant(entry, CMP_NE, longer, 0));
+}
+
+const Expr *at_least_one(const Solver *solver, const Expr *e) {
+  if (prove_with_constant(solver->entry, CMP_NE, e, 0))
+    return e;
+  return expr_max(solver->ctx, e, expr_like(solver->ctx, e, 1), UNSIGNED);
+}
+
+void widen_counts(Context *ctx, const Expr **a, const Expr **b) {
+  uint32_t width = (*a)->type.width > (*b)->type.width ? (*a)->type.width : (*b)->type.width;
+  *a = expr_resize(ctx, *a, width, UNSIGNED);
+  *b = expr_resize(ctx, *b, width, UNSIGNED);
+}
+
+/* Either may be null. */
+static const Expr *lesser_count(Context *ctx, const Expr *a, const Expr *b, bool sequential) {
+  if (!a || !b)
+    return a ? a : b;
+  widen_counts(ctx, &a, &b);
+  return sequential ? expr_umin_seq(ctx, a, b) : expr_min(ctx, a, b, UNSIGNED);
+}
+
+/* The ending's count where it ends, and otherwise something that the rival's count does not exceed.
+ */
+static const Expr *count_against(const Solver *solver, const Ending *ending, const Expr *rival) {
+  Context *ctx = solver->ctx;
+  const Expr *count = ending->count;
+  widen_counts(ctx, &count, &rival);
+  if (!ending->ends_if || (expr_is_safe_after(ctx, count, ending->ends_if) &&
+                           prove(knowledge_with(solver->entry, condition_not(ctx, ending->ends_if)),
+                                 CMP_UGE, count, rival)))
+    return count;
+  return expr_select(ctx, ending->ends_if, count, expr_like(ctx, count, -1));
+}
+
+static void merge_bounds(const Solver *solver, Ending *merged, const Ending *a, const Ending *b,
+                         bool sequential) {
+  Context *ctx = solver->ctx;
+  bool sure_a = a->most && !a->ends_if;
+  bool sure_b = b->most && !b->ends_if;
+  if (sure_a || sure_b) {
+    merged->most = lesser_count(ctx, sure_a ? a->most : NULL, sure_b ? b->most : NULL, false);
+    merged->bound =
+        lesser_count(ctx, sure_a ? a->bound : NULL, sure_b ? b->bound : NULL, sequential);
+  } else if (a->count && b->count) {
+    merged->ends_if = condition_or(ctx, a->ends_if, b->ends_if);
+    merged->most = is_lower(a->most, b->most) ? b->most : a->most;
+  } else {
+    const Ending *known = a->most ? a : b;
+    merged->ends_if = known->ends_if;
+    merged->most = known->most;
+    merged->bound = known->bound;
+  }
+}
+
+static bool ends_at_once(const Ending *ending) {
+  return ending_is_final(ending) && !ending->ends_if && expr_is_zero(ending->count);
+}
+
+Ending ending_earlier(const Solver *solver, Ending a, Ending b, bool sequential) {
+  Context *ctx = solver->ctx;
+  bool finite = a.finite || b.finite;
+  Ending merged = {.obstacle =
+                       (a.count && (b.obstacle.rule || !b.count)) ? b.obstacle : a.obstacle};
+  if (ending_is_never(&b) || ends_at_once(&a)) {
+    merged = a;
+  } else if (ending_is_never(&a) || ends_at_once(&b)) {
+    merged = b;
+  } else {
+    merge_bounds(solver, &merged, &a, &b, sequential);
+    merged.predicates = a.predicates;
+    predicates_add(ctx, &merged.predicates, predicates_union(ctx, &b.predicates));
+    merged.lasting = a.lasting && b.lasting;
+    if (a.count && b.count)
+      merged.count = lesser_count(ctx, count_against(solver, &a, b.count),
+                                  count_against(solver, &b, a.count), sequential);
+  }
+  merged.finite = finite;
+  return merged;
+}

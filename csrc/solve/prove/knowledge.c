@@ -1,0 +1,238 @@
+/* Takes guards in: as ranges of what they compare, and as linear inequalities. */
+#include "solve/prove/knowledge.h"
+
+enum {
+  MOST_HOPS = 2,
+  MOST_TAKEN = 24,
+  MOST_ASSERTED = 16,
+  SHORT_SEARCH = 16,
+  SEARCHES_IN_FULL = 4
+};
+
+static const Rule GUARD = {"guard.holds", "{subject} holds here, by {place}."};
+static const Rule ASSUMED = {"guard.assumed", "{subject} is assumed."};
+
+static const Guard *with_parts(Context *ctx, Arena *arena, Guard guard) {
+  ExprList parts = {0};
+  condition_parts(ctx, guard.condition, &parts);
+  for (uint32_t i = 0; i < parts.count; i++) {
+    const Expr *part = parts.items[i];
+    /* Each reading of undef may differ, so a test of one says nothing of the next. */
+    if ((part->kind != EXPR_COMPARE && part->kind != EXPR_NO_WRAP) ||
+        (part->traits & HAS_UNDEFINED))
+      continue;
+    guard.condition = part;
+    guard.next = arena_copy(arena, &guard, sizeof guard);
+  }
+  return guard.next;
+}
+
+const Guard *guards_with(Context *ctx, Arena *arena, const Guard *guards, const Expr *condition,
+                         const void *place) {
+  return with_parts(ctx, arena, (Guard){condition, place, guards, false});
+}
+
+const Guard *guards_with_test(Context *ctx, Arena *arena, const Guard *guards,
+                              const Expr *condition, const void *place) {
+  return with_parts(ctx, arena, (Guard){condition, place, guards, true});
+}
+
+void knowledge_allow_steps(Knowledge *knowledge) {
+  uint32_t full = knowledge->store.ctx->limits.max_proof_steps;
+  bool tired = knowledge->system.steps_taken > SEARCHES_IN_FULL * full;
+  uint32_t allowance = knowledge->depth || knowledge->asserting ? full / SHORT_SEARCH : full;
+  knowledge->system.allowance = tired ? allowance / SHORT_SEARCH : allowance;
+}
+
+static void start(Knowledge *knowledge, Context *ctx, const Guard *guards, Hypothesis hypothesis) {
+  *knowledge =
+      (Knowledge){.store.ctx = ctx, .system.ctx = ctx, .guards = guards, .hypothesis = hypothesis};
+  knowledge_open_bounds(knowledge);
+  knowledge_allow_steps(knowledge);
+}
+
+Knowledge *knowledge_new(Context *ctx, const Guard *guards) {
+  Knowledge *knowledge = arena_allocate(&ctx->scratch, sizeof *knowledge);
+  start(knowledge, ctx, guards, (Hypothesis){0});
+  return knowledge;
+}
+
+Knowledge *knowledge_with(const Knowledge *knowledge, const Expr *condition) {
+  Context *ctx = knowledge->store.ctx;
+  return knowledge_new(ctx, guards_with(ctx, &ctx->scratch, knowledge->guards, condition, NULL));
+}
+
+Knowledge *knowledge_with_test(const Knowledge *knowledge, const Expr *condition) {
+  Context *ctx = knowledge->store.ctx;
+  return knowledge_new(ctx,
+                       guards_with_test(ctx, &ctx->scratch, knowledge->guards, condition, NULL));
+}
+
+/* a != b makes a known a <= b strict. */
+static void assert_unequal(Knowledge *knowledge, const Form *a, const Form *b) {
+  if (linear_holds(&knowledge->system, a, 0, b))
+    linear_assert(&knowledge->system, a, 1, b);
+  else if (linear_holds(&knowledge->system, b, 0, a))
+    linear_assert(&knowledge->system, b, 1, a);
+}
+
+static void assert_in_reading(Knowledge *knowledge, const Expr *compare, Sign sign) {
+  Comparison comparison = compare->comparison;
+  Form a = knowledge_read(knowledge, compare->operands[0], sign);
+  Form b = knowledge_read(knowledge, compare->operands[1], sign);
+  if (comparison == CMP_NE)
+    assert_unequal(knowledge, &a, &b);
+  if (!(comparison & HOLDS_IF_GREATER))
+    linear_assert(&knowledge->system, &a, comparison_is_strict(comparison), &b);
+  if (!(comparison & HOLDS_IF_LESS))
+    linear_assert(&knowledge->system, &b, comparison_is_strict(comparison), &a);
+}
+
+static void assert_guard(Knowledge *knowledge, const Expr *compare) {
+  const Expr *left = compare->operands[0];
+  if (expr_is_constant(compare->operands[1]) &&
+      (!left->count ||
+       (compare->comparison == CMP_NE && left->kind != EXPR_ADD && left->kind != EXPR_MUL) ||
+       (expr_is_extension(left) && !left->operands[0]->count)))
+    return; /* its range says it all */
+  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
+    if (comparison_is_equality(compare->comparison) || comparison_sign(compare->comparison) == sign)
+      assert_in_reading(knowledge, compare, sign);
+}
+
+static void list_waiting(Knowledge *knowledge) {
+  Context *ctx = knowledge->store.ctx;
+  knowledge->started = true;
+  for (const Guard *guard = knowledge->guards;
+       guard && knowledge->waiting.count < ctx->limits.max_guards; guard = guard->next)
+    if (guard->condition->kind == EXPR_COMPARE)
+      VECTOR_PUSH(&ctx->scratch, &knowledge->waiting, guard);
+}
+
+/* An inequation links nothing: it only sharpens what is known of both its sides. */
+static bool is_relevant(const Knowledge *knowledge, const Expr *condition) {
+  uint64_t shared = condition->leaves & knowledge->leaves;
+  return condition->comparison == CMP_NE ? shared == condition->leaves : shared != 0;
+}
+
+static void close_leaves(Knowledge *knowledge) {
+  for (int hop = 0; hop < MOST_HOPS; hop++) {
+    uint64_t reached = knowledge->leaves;
+    for (uint32_t i = 0; i < knowledge->waiting.count; i++) {
+      const Guard *guard = knowledge->waiting.items[i];
+      if (guard && is_relevant(knowledge, guard->condition))
+        reached |= guard->condition->leaves;
+    }
+    knowledge->leaves = reached;
+  }
+}
+
+/* The nearest few, and of those the oldest first, since later guards tend to build on them. */
+static void take_in(Knowledge *knowledge) {
+  uint32_t end = 0;
+  for (uint32_t found = 0; end < knowledge->waiting.count && found < MOST_TAKEN; end++)
+    found += knowledge->waiting.items[end] &&
+             !(knowledge->waiting.items[end]->condition->leaves & ~knowledge->leaves);
+  for (uint32_t i = end; i-- > 0;) {
+    const Guard *guard = knowledge->waiting.items[i];
+    if (!guard || (guard->condition->leaves & ~knowledge->leaves))
+      continue;
+    knowledge->waiting.items[i] = NULL;
+    VECTOR_PUSH(&knowledge->store.ctx->scratch, &knowledge->taken, guard);
+    knowledge_refine(knowledge, guard->condition);
+  }
+}
+
+/* Inequations come last, since they need the orderings. */
+void knowledge_assert_guards(Knowledge *knowledge) {
+  uint32_t first = knowledge->asserted;
+  knowledge->asserted = knowledge->taken.count;
+  if (knowledge->asserted - first > MOST_ASSERTED)
+    first = knowledge->asserted - MOST_ASSERTED;
+  knowledge->asserting = true;
+  for (int unequal = 0; unequal <= 1; unequal++)
+    for (uint32_t i = first; i < knowledge->taken.count; i++)
+      if ((knowledge->taken.items[i]->condition->comparison == CMP_NE) == unequal)
+        assert_guard(knowledge, knowledge->taken.items[i]->condition);
+  knowledge->asserting = false;
+  knowledge_allow_steps(knowledge);
+  map_clear(&knowledge->readings); /* more of them may be exact now */
+}
+
+void knowledge_enter(Knowledge *knowledge, uint64_t leaves) {
+  knowledge->store.ctx->effort.proof_depth++;
+  if (knowledge->tainted)
+    start(knowledge, knowledge->store.ctx, knowledge->guards, knowledge->hypothesis);
+  if (!(leaves & ~knowledge->asked))
+    return;
+  knowledge->asked |= leaves;
+  if (!knowledge->started)
+    list_waiting(knowledge);
+  knowledge->leaves |= leaves;
+  close_leaves(knowledge);
+  take_in(knowledge);
+}
+
+void knowledge_leave(Knowledge *knowledge) {
+  knowledge->store.ctx->effort.proof_depth--;
+}
+
+/* Whether the proof goes through with the guards that are not null. */
+static bool holds_with(const Knowledge *knowledge, const Guard *const *guards, Proof proof,
+                       const void *goal) {
+  Context *ctx = knowledge->store.ctx;
+  ArenaMark mark = arena_mark(&ctx->scratch);
+  const Guard *list = NULL;
+  for (uint32_t i = 0; i < knowledge->taken.count; i++)
+    if (guards[i])
+      list = guards_with(ctx, &ctx->scratch, list, guards[i]->condition, NULL);
+  Knowledge *fewer = knowledge_new(ctx, list);
+  fewer->hypothesis = knowledge->hypothesis;
+  bool holds = proof(fewer, goal);
+  arena_release(&ctx->scratch, mark);
+  return holds;
+}
+
+/* The search keeps no books. The guards that a proof rests on are those that it fails without. */
+static const Guard **needed_guards(Knowledge *knowledge, Proof proof, const void *goal) {
+  const Guard **guards = arena_copy(&knowledge->store.ctx->scratch, knowledge->taken.items,
+                                    knowledge->taken.count * sizeof(Guard *));
+  for (uint32_t i = 0; i < knowledge->taken.count; i++) {
+    guards[i] = NULL;
+    if (!holds_with(knowledge, guards, proof, goal))
+      guards[i] = knowledge->taken.items[i];
+  }
+  return guards;
+}
+
+bool knowledge_run(Knowledge *knowledge, Proof proof, const void *goal, Claim claim) {
+  Context *ctx = knowledge->store.ctx;
+  Recorder *recorder = ctx->recorder;
+  ctx->recorder = NULL;
+  bool holds = proof(knowledge, goal);
+  const Guard **guards = holds && recorder ? needed_guards(knowledge, proof, goal) : NULL;
+  ctx->recorder = recorder;
+  if (!guards)
+    return holds;
+  ExplainMark mark = explain_mark(ctx);
+  for (uint32_t i = 0; i < knowledge->taken.count; i++)
+    if (guards[i])
+      explain_fact(ctx, (Claim){.rule = guards[i]->place ? &GUARD : &ASSUMED,
+                                .subject = guards[i]->condition,
+                                .place = guards[i]->place});
+  explain(ctx, mark, claim);
+  return true;
+}
+
+bool knowledge_is_safe(Knowledge *knowledge, const Expr *e, const Expr *evaluated) {
+  Context *ctx = knowledge->store.ctx;
+  if (expr_is_safe_after(ctx, e, evaluated))
+    return true;
+  ExprList tested = {0};
+  list_push(ctx, &tested, evaluated);
+  uint32_t left = ctx->limits.max_guards;
+  for (const Guard *guard = knowledge->guards; guard && left--; guard = guard->next)
+    if (guard->tested && (guard->condition->leaves & e->leaves))
+      list_push(ctx, &tested, guard->condition);
+  return expr_is_safe_after(ctx, e, expr_bundle(ctx, tested.items, tested.count));
+}

@@ -1,0 +1,74 @@
+/* The inside of a Knowledge; private to this layer. */
+#ifndef SCEV_SOLVE_KNOWLEDGE_H
+#define SCEV_SOLVE_KNOWLEDGE_H
+
+#include "solve/prove/linear.h"
+#include "solve/prove/prove.h"
+#include "solve/range/bounds.h"
+
+/* What guards say of one node directly. */
+typedef struct Refinement {
+  const Expr *e;
+  Bounds bounds;
+} Refinement;
+
+/* For a proof by induction: this recurrence has stayed in range so far, in the sense of
+ * Facts.stays_in_range, and its loop goes on to another iteration. */
+typedef struct Hypothesis {
+  const Expr *rec;
+  Sign sign;
+  bool falling;
+} Hypothesis;
+
+struct Knowledge {
+  BoundsStore store;
+  LinearSystem system;
+  const Guard *guards;
+
+  /* Guards are taken in only once a question shares a leaf with them, or with one taken in. */
+  VECTOR(const Guard *) waiting;
+  VECTOR(const Guard *) taken;
+  uint32_t asserted;      /* how many of those taken in are inequalities too */
+  uint64_t asked, leaves; /* of the questions, and of all that they reach */
+  bool started;
+
+  VECTOR(Refinement) refinements;
+  uint64_t refined_leaves;
+  Map bounds; /* node -> Bounds under the refinements */
+
+  Map readings;               /* node and Sign -> Form */
+  Map atoms;                  /* canonical node and Sign, or loop -> Form */
+  ExprList opaque[2];         /* by Sign: the nodes that are read as atoms */
+  uint32_t depth, open_loops; /* of the reading, and of the counts within it */
+  bool asserting;
+  /* The last question's own flags have become facts. They hold only where it is not poison, so the
+   * next question starts afresh. */
+  bool tainted;
+
+  Hypothesis hypothesis;
+};
+
+/* Call before a question about expressions with these leaves, and `knowledge_leave` after it. */
+void knowledge_enter(Knowledge *knowledge, uint64_t leaves);
+void knowledge_leave(Knowledge *knowledge);
+/* Runs a proof. While recording, it also concludes the claim from the guards that it needs. */
+typedef bool (*Proof)(Knowledge *knowledge, const void *goal);
+bool knowledge_run(Knowledge *knowledge, Proof proof, const void *goal, Claim claim);
+
+/* Turns the guards that were taken in into inequalities; ranges often make that needless. */
+void knowledge_assert_guards(Knowledge *knowledge);
+/* Sets how long a search may be: short on the way to a question, and after much work. */
+void knowledge_allow_steps(Knowledge *knowledge);
+void knowledge_refine(Knowledge *knowledge, const Expr *compare);
+void knowledge_open_bounds(Knowledge *knowledge);
+const Bounds *knowledge_bounds(Knowledge *knowledge, const Expr *e);
+
+/* The true value of an integer expression in one reading. */
+Form knowledge_read(Knowledge *knowledge, const Expr *e, Sign sign);
+/* Whether the form lies within a type in that reading. */
+bool knowledge_fits(Knowledge *knowledge, const Form *form, uint32_t width, Sign sign);
+
+/* Whether the expression has a value wherever the guards hold and `evaluated` has one. */
+bool knowledge_is_safe(Knowledge *knowledge, const Expr *e, const Expr *evaluated);
+
+#endif

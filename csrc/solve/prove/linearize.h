@@ -1,0 +1,30 @@
+/* What reading.c and atoms.c share. */
+#ifndef SCEV_SOLVE_READING_H
+#define SCEV_SOLVE_READING_H
+
+#include "solve/prove/knowledge.h"
+
+enum { DEEPEST_READING = 10, DEEPEST_SUM = 4, MOST_ATOMS = 48, WIDEST_EXACT_TYPE = 100 };
+
+/* One key for each reading of a node. */
+static inline const void *reading_key(const Expr *e, unsigned reading) {
+  return (const char *)e + reading;
+}
+
+/* Whether the reading has gone as far as it may, so that all else is an atom of which only its
+ * range is known. */
+static inline bool reading_is_spent(const Knowledge *knowledge) {
+  return knowledge->depth >= DEEPEST_READING ||
+         knowledge->system.atom_count >= (knowledge->asserting ? MOST_ATOMS / 2 : 2 * MOST_ATOMS);
+}
+
+void remember_form(Knowledge *knowledge, Map *map, const void *key, const Form *form);
+Exact type_end(uint32_t width, Sign sign, bool high);
+
+void assert_within(Knowledge *knowledge, const Form *form, Range range, Sign sign);
+
+Form read_iteration(Knowledge *knowledge, const Loop *loop);
+Form read_travel(Knowledge *knowledge, const Expr *rec, Sign sign);
+Form read_as_atom(Knowledge *knowledge, const Expr *e, Sign sign);
+
+#endif
