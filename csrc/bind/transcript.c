@@ -123,7 +123,7 @@ static int add_claim(lua_State *lua) {
     if (!assertion.block)
       return 0;
   }
-  if (!transcript_complete(&assertion, nodes))
+  if (!transcript_complete(&claims->transcript, &assertion, nodes))
     return 0;
   VECTOR_PUSH(assertions->arena, &assertions->list, assertion);
   lua_pushinteger(lua, assertions->list.count);

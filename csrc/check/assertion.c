@@ -7,6 +7,15 @@ const char *assertion_kind_name(AssertionKind kind) {
   return names[kind];
 }
 
+bool assertion_predicates_name(Context *ctx, const Assertion *assertion, const Expr *symbol) {
+  ArenaMark mark = arena_mark(&ctx->scratch);
+  bool named = false;
+  for (uint32_t i = 0; i < assertion->predicates.count && !named; i++)
+    named = expr_contains(ctx, assertion->predicates.items[i], symbol);
+  arena_release(&ctx->scratch, mark);
+  return named;
+}
+
 static void print_subject(Text *text, const Assertion *assertion) {
   if (assertion->value) {
     text_slice(text, assertion->value->name);

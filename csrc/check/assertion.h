@@ -32,6 +32,7 @@ typedef struct Assertion {
   const Expr *expr;     /* null for a range, and for ASSERT_NEVER */
   Range range;
   ExprList predicates; /* comparisons and wrap predicates */
+  bool inferred;       /* of a guard: the program has not tested it */
 } Assertion;
 
 /* The arena is none of the context's. */
@@ -49,6 +50,7 @@ void assertions_collect(Assertions *assertions, Analysis *analysis);
 /* As a sentence, such as `%i is {0,+,1}<%loop>`. */
 void assertion_print(Context *ctx, Text *text, const Assertion *assertion);
 const char *assertion_kind_name(AssertionKind kind);
+bool assertion_predicates_name(Context *ctx, const Assertion *assertion, const Expr *symbol);
 
 /* The assertions about one place, as indices into the list. */
 typedef VECTOR(uint32_t) Indices;

@@ -1,9 +1,6 @@
 /* Asks an analysis every question, and writes the answers down as assertions. */
 #include "check/assertion.h"
 
-/* Of those that a block adds to its dominator's, the nearest. */
-enum { MOST_NEW_GUARDS = 16 };
-
 typedef struct Collector {
   Assertions *assertions;
   Analysis *analysis;
@@ -92,8 +89,13 @@ static void collect_guards(Collector *collector, const IrBlock *block) {
   const Guard *old =
       block->dominator ? analysis_guards(collector->analysis, block->dominator, false) : NULL;
   const Guard *guard = analysis_guards(collector->analysis, block, false);
-  for (int i = 0; guard && guard != old && i < MOST_NEW_GUARDS; i++, guard = guard->next)
-    add(collector, (Assertion){.kind = ASSERT_GUARD, .block = block, .expr = guard->condition});
+  /* No proof looks further than `max_guards`. */
+  uint32_t most = collector->ctx->limits.max_guards;
+  for (uint32_t i = 0; guard && guard != old && i < most; i++, guard = guard->next)
+    add(collector, (Assertion){.kind = ASSERT_GUARD,
+                               .block = block,
+                               .expr = guard->condition,
+                               .inferred = !guard->tested});
 }
 
 static void collect_count(Collector *collector, Assertion subject, const Count *count) {

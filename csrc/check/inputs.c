@@ -1,6 +1,6 @@
 #include "check/inputs.h"
 
-enum { HALF_BUFFER = 4096, MOST_CONSTANTS = 256, MOST_VSCALE = 16 };
+#include "check/limits.h"
 
 static uint64_t random_word(Sampler *sampler) {
   sampler->state += 0x9E3779B97F4A7C15U;
@@ -29,7 +29,7 @@ Sampler sampler_new(Arena *arena, const IrFunction *function, uint64_t seed) {
       sampler.bits += value->type->width;
     else
       sampler.open |= value->kind == IR_ARGUMENT || reads_surroundings(value);
-    for (uint32_t k = 0; k < value->operand_count && sampler.constants.count < MOST_CONSTANTS; k++)
+    for (uint32_t k = 0; k < value->operand_count; k++)
       if (value->operands[k]->kind == IR_INTEGER)
         VECTOR_PUSH(arena, &sampler.constants, value->operands[k]->integer);
   }
@@ -97,9 +97,13 @@ static Argument draw_pointer(Sampler *sampler, Arena *arena, const Input *input,
 
 static uint32_t draw_vscale(Sampler *sampler) {
   IrBehaviour behaviour = sampler->function->behaviour;
-  uint32_t most = behaviour.vscale_max ? behaviour.vscale_max : MOST_VSCALE;
+  uint32_t most = behaviour.vscale_max ? behaviour.vscale_max : CHECK_LARGEST_VSCALE;
   uint32_t vscale = 1U << below(sampler, 5);
   return vscale >= behaviour.vscale_min && vscale <= most ? vscale : 0;
+}
+
+static bool may_be_poison(const IrValue *argument) {
+  return !(ir_value_attributes(argument).flags & IR_NOUNDEF);
 }
 
 Input sampler_draw(Sampler *sampler, Arena *arena, bool modest) {
@@ -109,7 +113,7 @@ Input sampler_draw(Sampler *sampler, Arena *arena, bool modest) {
   input.vscale = draw_vscale(sampler);
   for (uint32_t i = 0; i < function->argument_count; i++) {
     const IrValue *argument = function->values.items[i];
-    if (!below(sampler, 24) && !(ir_value_attributes(argument).flags & IR_NOUNDEF))
+    if (may_be_poison(argument) && !below(sampler, 12))
       input.arguments[i].kind = ARGUMENT_POISON;
     else if (ir_is_pointer(argument->type) && argument->type->width <= INT_WIDTH_LIMIT)
       input.arguments[i] = draw_pointer(sampler, arena, &input, i);
@@ -120,13 +124,35 @@ Input sampler_draw(Sampler *sampler, Arena *arena, bool modest) {
   return input;
 }
 
+/* How many inputs have poison in this argument alone. */
+static uint64_t inputs_with_poison(const Sampler *sampler, const IrValue *argument) {
+  bool counts = ir_is_held_integer(argument->type) && may_be_poison(argument);
+  return counts ? (uint64_t)1 << (sampler->bits - argument->type->width) : 0;
+}
+
+uint64_t sampler_count(const Sampler *sampler) {
+  uint64_t count = (uint64_t)1 << sampler->bits;
+  for (uint32_t i = 0; i < sampler->function->argument_count; i++)
+    count += inputs_with_poison(sampler, sampler->function->values.items[i]);
+  return count;
+}
+
 Input sampler_enumerate(Sampler *sampler, Arena *arena, uint64_t index) {
   const IrFunction *function = sampler->function;
   Input input = sampler_draw(sampler, arena, false);
+  uint32_t poisoned = 0;
+  for (; poisoned < function->argument_count; poisoned++) {
+    uint64_t count = inputs_with_poison(sampler, function->values.items[poisoned]);
+    if (index < count)
+      break;
+    index -= count;
+  }
   uint64_t bits = index * 0x9E3779B97F4A7C15U; /* odd, so it permutes any number of low bits */
   for (uint32_t i = 0; i < function->argument_count; i++) {
     const IrType *type = function->values.items[i]->type;
-    if (!ir_is_held_integer(type))
+    if (i == poisoned)
+      input.arguments[i] = (Argument){.kind = ARGUMENT_POISON};
+    if (i == poisoned || !ir_is_held_integer(type))
       continue;
     input.arguments[i] = (Argument){ARGUMENT_NUMBER, 0, word_wrap(type->width, bits)};
     bits >>= type->width;
@@ -168,9 +194,9 @@ static IrDatum load_argument(IrMachine *machine, const IrValue *value, const Arg
   case ARGUMENT_NEAR:
     return ir_machine_offset(machine, earlier[argument->base], word_signed(argument->number));
   case ARGUMENT_BUFFER: {
-    uint64_t size = 2 * (uint64_t)HALF_BUFFER + ir_value_attributes(value).dereferenceable;
+    uint64_t size = 2 * (uint64_t)CHECK_BUFFER_REACH + ir_value_attributes(value).dereferenceable;
     return ir_machine_offset(machine, ir_machine_buffer(machine, value->type, size, NULL),
-                             HALF_BUFFER);
+                             CHECK_BUFFER_REACH);
   }
   default: return (IrDatum){.state = IR_IS_UNKNOWN};
   }

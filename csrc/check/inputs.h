@@ -37,7 +37,11 @@ Sampler sampler_new(Arena *arena, const IrFunction *function, uint64_t seed);
 /* Edge values, the function's own constants, their neighbours and random ones. With `modest`, most
  * are small, so that loops are short. */
 Input sampler_draw(Sampler *sampler, Arena *arena, bool modest);
-/* Gives each combination of at most 63 bits once, as `index` counts up, in a scattered order. */
+/* The inputs that can be enumerated: each combination of the integer arguments, which have fewer
+ * than ENUMERABLE_BITS together, and each with one of them poison. */
+enum { ENUMERABLE_BITS = 56 };
+uint64_t sampler_count(const Sampler *sampler);
+/* Gives each of those once, as `index` counts up: first those with poison, in a scattered order. */
 Input sampler_enumerate(Sampler *sampler, Arena *arena, uint64_t index);
 
 Input input_keep(Arena *arena, const IrFunction *function, const Input *input);

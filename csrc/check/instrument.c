@@ -1,6 +1,7 @@
 #include "check/instrument.h"
 
 #include "check/shadow.h"
+#include "check/stand_in.h"
 #include "expand/expand.h"
 
 struct Instrumenter {
@@ -16,10 +17,17 @@ struct Instrumenter {
   const IrValue *place; /* the instruction before which the code goes */
 };
 
+/* In place of poison, a check reads one value within the symbol's bounds. */
 static Expansion read_symbol(Expander *expander, const Symbol *symbol) {
   const Instrumenter *instrumenter = (Instrumenter *)expander;
-  return (Expansion){.value = operand_of_value(&expander->emitter, symbol->origin),
-                     .poison = shadow_of(&instrumenter->shadows, symbol->origin)};
+  Emitter *emitter = &expander->emitter;
+  Expansion read = {.value = operand_of_value(emitter, symbol->origin),
+                    .poison = shadow_of(&instrumenter->shadows, symbol->origin)};
+  Int other;
+  if (!operand_is(read.poison, false) && !symbol->type.pointer &&
+      stand_in(emitter->arena, symbol, 0, &other))
+    read.value = emit_select(emitter, read.poison, operand_constant(emitter, other), read.value);
+  return read;
 }
 
 static Operand counter_of(Emitter *emitter, const IrLoop *loop) {
@@ -100,11 +108,10 @@ static Test test_value(Instrumenter *instrumenter, const Assertion *assertion) {
     actual = emit_resize(emitter, actual, actual.width, UNSIGNED);
     claimed.value = emit_resize(emitter, claimed.value, actual.width, UNSIGNED);
   }
-  Operand applies = emit_and(emitter, defined, emit_not(emitter, claimed.poison));
   Operand equal = emit_compare(emitter, CMP_EQ, actual, claimed.value);
-  if (assertion->kind == ASSERT_GUARD && assertion->expr->traits & HAS_RISKY_DIVISION)
+  if (assertion->inferred)
     return (Test){has_value(emitter, claimed), equal};
-  return (Test){applies, emit_and(emitter, equal, emit_not(emitter, claimed.faulty))};
+  return (Test){defined, emit_and(emitter, equal, emit_not(emitter, claimed.faulty))};
 }
 
 /* `last` is the iteration up to which the wrap predicates of this loop are taken. */
@@ -115,13 +122,23 @@ static Operand predicates_hold(Expander *expander, const Assertion *assertion, O
     const Expr *e = assertion->predicates.items[i];
     bool own = e->kind == EXPR_NO_WRAP && e->operands[0]->loop->origin == assertion->loop;
     Expansion predicate = own ? expand_no_wrap(expander, e, last) : expand(expander, e);
-    all = emit_and(emitter, all, emit_and(emitter, predicate.value, has_value(emitter, predicate)));
+    all = emit_and(emitter, all,
+                   emit_and(emitter, predicate.value, emit_not(emitter, predicate.faulty)));
   }
   return all;
 }
 
+/* Whether the loop may be left here before a test that the assertion speaks of has been made. */
+static bool may_precede_tests(const Assertion *assertion, const IrBlock *exit) {
+  IrBlocks exiting = assertion->loop->exiting;
+  for (uint32_t i = 0; i < exiting.count && !assertion->block; i++)
+    if (!ir_dominates(exiting.items[i], exit))
+      return true;
+  return false;
+}
+
 /* For where the loop is left. */
-static Test test_count(Expander *expander, const Assertion *assertion) {
+static Test test_count(Expander *expander, const Assertion *assertion, const IrBlock *exit) {
   Emitter *emitter = &expander->emitter;
   Operand taken = counter_of(emitter, assertion->loop);
   if (assertion->kind == ASSERT_NEVER)
@@ -138,8 +155,15 @@ static Test test_count(Expander *expander, const Assertion *assertion) {
   Operand within = emit_compare(emitter, CMP_ULE, taken, claimed);
   Operand last = assertion->predicates.count ? emit_select(emitter, within, taken, claimed) : taken;
   Operand applies = predicates_hold(expander, assertion, last);
-  if (assertion->kind == ASSERT_MAX)
-    return (Test){emit_and(emitter, applies, has_value(emitter, count)), within};
+  if (assertion->kind == ASSERT_MAX) {
+    Operand excused = may_precede_tests(assertion, exit)
+                          ? emit_compare_to_zero(emitter, CMP_EQ, taken)
+                          : operand_truth(false);
+    return (Test){applies, emit_and(emitter, within,
+                                    emit_or(emitter, excused, emit_not(emitter, count.faulty)))};
+  }
+  if (assertion->predicates.count)
+    count.poison = operand_truth(false); /* what the predicates name is frozen for both */
   Operand holds = emit_compare(emitter, CMP_EQ, taken, claimed);
   if (assertion->kind == ASSERT_MAX_OR_ZERO)
     holds = emit_or(emitter, holds, emit_compare_to_zero(emitter, CMP_EQ, taken));
@@ -155,8 +179,9 @@ static void check_all(Instrumenter *instrumenter, Indices indices, Operand due) 
     if ((assertion->block && assertion->block != instrumenter->place->block) ||
         !has_inputs(instrumenter, assertion))
       continue;
-    Test test = assertion->loop ? test_count(&instrumenter->expander, assertion)
-                                : test_value(instrumenter, assertion);
+    Test test = assertion->loop
+                    ? test_count(&instrumenter->expander, assertion, instrumenter->place->block)
+                    : test_value(instrumenter, assertion);
     Operand applies = emit_and(emitter, due, test.applies);
     text_format(&emitter->code, "  call void @%scheck(i32 %u, i1 %s, i1 %s)\n", emitter->prefix,
                 instrumenter->first_number + index, applies.name, test.holds.name);

@@ -1,16 +1,9 @@
-/* Each input is run twice. The first run is quick, and finds out whether and how far it is an
- * execution that claims speak of. Only then does the second evaluate them. */
+/* A first, quick run finds out whether and how far an input gives an execution that claims speak
+ * of, and a second evaluates them. While the runs are whole executions, the first is left out. */
 #include "check/search.h"
 
 #include "check/judge.h"
-
-enum {
-  FIRST_SAMPLES = 48,    /* come before an enumeration, which the budget may cut short */
-  STEPS_TO_START = 40,   /* what setting a run up costs */
-  UNJUDGED_DISCOUNT = 4, /* a step of the first run is this much cheaper */
-  NODES_PER_STEP = 8,    /* evaluating is charged too */
-  SHRINKING_BUDGET = 4000000
-};
+#include "check/limits.h"
 
 typedef struct Search {
   Laboratory *laboratory;
@@ -21,6 +14,7 @@ typedef struct Search {
   Judge judge;
   Verdict verdict;
   uint64_t last_call; /* the way out at which this run stops, or 0 */
+  uint64_t whole_in_a_row;
   uint64_t budget, spent, wasted;
 } Search;
 
@@ -97,23 +91,38 @@ static void keep_breaches(Search *search, const Input *input) {
   }
 }
 
+/* A loop that has come back to a state never ends, which may be undefined behaviour. */
+static IrRun with_progress(const Course *course, IrRun run) {
+  if (!course->circling || loop_may_be_endless(course->circling))
+    return run;
+  return (IrRun){.outcome = IR_RUN_UNDEFINED,
+                 .instruction = ir_terminator(course->circling->header),
+                 .reason = "an endless loop that must make progress",
+                 .steps = run.steps};
+}
+
+static uint64_t cost_of(const Search *search, IrRun run, bool judged) {
+  return judged ? run.steps + search->judge.work / CHECK_NODES_PER_STEP
+                : run.steps / CHECK_UNJUDGED_DISCOUNT;
+}
+
 static void try_input(Search *search, const Input *input) {
-  const Course *course = &search->course;
-  IrRun first = run(search, input, false);
-  if (course->circling && !loop_may_be_endless(course->circling))
-    first = (IrRun){.outcome = IR_RUN_UNDEFINED,
-                    .instruction = ir_terminator(course->circling->header),
-                    .reason = "an endless loop that must make progress",
-                    .steps = first.steps};
+  bool hopeful = search->whole_in_a_row >= CHECK_RUNS_BEFORE_HOPE;
+  search->last_call = 0;
+  IrRun first = with_progress(&search->course, run(search, input, hopeful));
   bool whole = first.outcome == IR_RUN_RETURNED || first.outcome == IR_RUN_EXITED ||
                first.outcome == IR_RUN_STOPPED;
-  uint64_t cost = STEPS_TO_START + first.steps / UNJUDGED_DISCOUNT;
+  uint64_t cost = CHECK_STEPS_TO_START + cost_of(search, first, hopeful);
   search->verdict.runs++;
-  search->last_call = whole ? 0 : course->ways_out;
+  search->whole_in_a_row = whole ? search->whole_in_a_row + 1 : 0;
+  if (!whole) {
+    judge_retract(&search->judge);
+    search->last_call = search->course.ways_out;
+  }
+  if (whole ? !hopeful : search->last_call)
+    cost += cost_of(search, run(search, input, true), true);
   if (whole || search->last_call) {
-    cost += run(search, input, true).steps;
     judge_end(&search->judge);
-    cost += search->judge.work / NODES_PER_STEP;
     search->verdict.judged++;
     if (search->judge.breaches.count)
       keep_breaches(search, input);
@@ -140,10 +149,11 @@ static void sample(Search *search, Sampler *sampler, uint64_t count) {
 static void explore(Search *search) {
   Sampler sampler = sampler_new(search->arena, search->function, search->limits->seed);
   uint64_t most = search->limits->inputs;
-  uint64_t all = sampler.bits < INT_WORD_BITS ? (uint64_t)1 << sampler.bits : UINT64_MAX;
+  bool few = sampler.bits < ENUMERABLE_BITS && (uint64_t)1 << sampler.bits <= most;
+  uint64_t all = few ? sampler_count(&sampler) : UINT64_MAX;
   uint64_t done = 0;
-  if (all <= most) {
-    sample(search, &sampler, all < FIRST_SAMPLES ? all : FIRST_SAMPLES);
+  if (few) {
+    sample(search, &sampler, all < CHECK_FIRST_SAMPLES ? all : CHECK_FIRST_SAMPLES);
     for (; done < all && has_budget(search); done++) {
       Input input = sampler_enumerate(&sampler, &search->laboratory->input, done);
       try_input(search, &input);
@@ -151,7 +161,7 @@ static void explore(Search *search) {
   }
   search->verdict.all_inputs = done == all;
   search->verdict.open = sampler.open;
-  if (done < all || sampler.open)
+  if (done < most && (done < all || sampler.open))
     sample(search, &sampler, most - done);
 }
 
@@ -180,7 +190,7 @@ static bool shrink_argument(Search *search, Counterexample *const *best, uint32_
 }
 
 static void shrink_all(Search *search, uint32_t assertion_count) {
-  search->budget = search->spent + SHRINKING_BUDGET;
+  search->budget = search->spent + CHECK_SHRINKING_BUDGET;
   for (uint32_t i = 0; i < assertion_count; i++) {
     Counterexample *const *best = &search->verdict.counterexamples[i];
     for (bool smaller = *best; smaller;) {

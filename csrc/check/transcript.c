@@ -36,19 +36,48 @@ const IrValue *transcript_find(Transcript *transcript, Slice name) {
   return is_modelled(value) ? value : NULL;
 }
 
-static const Expr *symbol_of(Transcript *transcript, const IrValue *value) {
+static Bounds declared_bounds(Arena *arena, const IrValue *value) {
+  uint32_t width = analysis_type(value->type).width;
+  Bounds bounds = bounds_unknown(arena, width);
+  if (!ir_is_local(value))
+    return bounds;
+  IrAttributes attributes = ir_value_attributes(value);
+  if (!ir_is_pointer(value->type))
+    bounds.range[UNSIGNED] = ir_declared_range(arena, value, UNSIGNED);
+  else if (attributes.flags & IR_NONNULL)
+    bounds.range[UNSIGNED] = range_non_zero(arena, width);
+  if (attributes.alignment)
+    bounds.multiple = int_from(arena, width, attributes.alignment);
+  return bounds;
+}
+
+static Symbol *symbol_of(Transcript *transcript, const IrValue *value) {
   Context *ctx = &transcript->ctx;
-  const Symbol *known = map_get(&transcript->twins, value);
+  Symbol *known = (Symbol *)map_get(&transcript->twins, value);
   if (known)
-    return known->node;
+    return known;
   Symbol *symbol = ARENA_NEW(&ctx->arena, Symbol);
   *symbol = (Symbol){.name = value->name,
                      .type = analysis_type(value->type),
                      .order = ctx->declarations++,
                      .is_null = value->kind == IR_NULL,
+                     .bounds = declared_bounds(&ctx->arena, value),
                      .origin = value};
   map_put(&ctx->arena, &transcript->twins, value, symbol);
-  return expr_symbol(ctx, symbol);
+  expr_symbol(ctx, symbol);
+  return symbol;
+}
+
+/* A report states no multiple, but the ends of its ranges show the low zeros that it may know of.
+ */
+static void narrow_symbol(Transcript *transcript, const IrValue *value, Range range) {
+  Arena *arena = &transcript->ctx.arena;
+  Bounds *bounds = &symbol_of(transcript, value)->bounds;
+  Sign place = range_is_full(bounds->range[SIGNED]) ? SIGNED : UNSIGNED;
+  bounds->range[place] = range_intersect(arena, bounds->range[place], range, place);
+  uint32_t zeros = int_trailing_zeros(int_offset(arena, range.high, -1));
+  if (zeros < range.low.width && zeros > int_trailing_zeros(bounds->multiple))
+    bounds->multiple = int_power_of_two(arena, range.low.width, zeros);
 }
 
 const Expr *transcript_leaf(Transcript *transcript, Kind kind, uint32_t width, Slice text) {
@@ -65,7 +94,8 @@ const Expr *transcript_leaf(Transcript *transcript, Kind kind, uint32_t width, S
   const IrValue *value = transcript_find(transcript, text);
   if (slice_equal(text, slice_of("undef")) || slice_equal(text, slice_of("poison")))
     value = ir_simple_constant(module, IR_UNDEF, ir_integer_type(module, width));
-  return value && analysis_type(value->type).width == width ? symbol_of(transcript, value) : NULL;
+  bool fits = value && analysis_type(value->type).width == width;
+  return fits ? symbol_of(transcript, value)->node : NULL;
 }
 
 const Loop *transcript_loop(Transcript *transcript, const IrLoop *loop) {
@@ -127,7 +157,7 @@ const Expr *transcript_node(Transcript *transcript, Draft draft) {
   return expr_intern(&transcript->ctx, &draft);
 }
 
-static bool complete_value(Assertion *assertion, ExprList nodes) {
+static bool complete_value(Transcript *transcript, Assertion *assertion, ExprList nodes) {
   const IrValue *value = assertion->value;
   if (!is_modelled(value) || value->kind != IR_INSTRUCTION || assertion->loop ||
       nodes.count != (assertion->kind == ASSERT_RANGE ? 2 : 1))
@@ -141,13 +171,16 @@ static bool complete_value(Assertion *assertion, ExprList nodes) {
     return assertion->kind == ASSERT_VALUE ||
            (assertion->kind == ASSERT_EXIT_VALUE && value->block->loop);
   }
+  if (!expr_is_constant(first) || !expr_is_constant(last) || !type_equal(first->type, last->type))
+    return false;
   assertion->range = (Range){first->value, last->value};
-  return expr_is_constant(first) && expr_is_constant(last) && type_equal(first->type, last->type);
+  narrow_symbol(transcript, value, assertion->range);
+  return true;
 }
 
-bool transcript_complete(Assertion *assertion, ExprList nodes) {
+bool transcript_complete(Transcript *transcript, Assertion *assertion, ExprList nodes) {
   if (assertion->kind < ASSERT_COUNT)
-    return complete_value(assertion, nodes);
+    return complete_value(transcript, assertion, nodes);
   uint32_t own = assertion->kind != ASSERT_NEVER;
   if (!assertion->loop || assertion->value || nodes.count < own)
     return false;

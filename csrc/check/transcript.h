@@ -25,6 +25,6 @@ const Loop *transcript_loop(Transcript *transcript, const IrLoop *loop);
 const Expr *transcript_node(Transcript *transcript, Draft draft);
 /* Gives an assertion, which has its kind and its subject, the rest: its expression or the two ends
  * of its range, and then its predicates. False unless they fit it. */
-bool transcript_complete(Assertion *assertion, ExprList nodes);
+bool transcript_complete(Transcript *transcript, Assertion *assertion, ExprList nodes);
 
 #endif

@@ -194,6 +194,8 @@ static Operand is_needed(const Node *node, uint32_t index, Operand needed) {
     return needed;
   if (kind == EXPR_SELECT)
     return index == 1 ? node->operands[0] : emit_not(emitter, node->operands[0]);
+  if (kind_is_recurrence(kind) && index == 1)
+    return emit_compare_to_zero(emitter, CMP_NE, iteration_of(node));
   if (kind != EXPR_UMIN_SEQ && kind != EXPR_ALL_SEQ && kind != EXPR_ANY_SEQ)
     return needed;
   Comparison goes_on = kind == EXPR_ANY_SEQ ? CMP_EQ : CMP_NE;

@@ -59,10 +59,49 @@ describe("f:check", function()
     assert.same({ "127" }, arguments_of(result.refuted[1]))
   end)
 
-  it("refutes a count that reads poison", function()
+  describe("where a symbol is poison", function()
+    -- %p is poison in every run, and lies in [0, 100) by its attribute.
+    local text = reports.COUNT_UP:gsub(
+      "entry:",
+      "%0\n  %%p = call range(i8 0, 100) i8 @llvm.umin.i8(i8 poison, i8 1)"
+    )
+    local function is(number)
+      return ("select(i8 %%p eq %d, 1, 0)"):format(number)
+    end
+    local claims = {
+      value = function(term)
+        return reports.value("%i", "phi", ("({0,+,1}<%%loop> + %s)"):format(term))
+      end,
+      ["exit value"] = function(term)
+        return reports.value("%i", "phi", ("%%i\t\tExits: (%%n + %s)"):format(term))
+      end,
+      max = function(term)
+        return reports.loop(("symbolic max backedge-taken count is (%%n + (-1 * %s))"):format(term))
+      end,
+      count = function(term)
+        return reports.predicated("i8 7", ("Equal predicate: %s == 1"):format(term))
+      end,
+    }
+
+    for kind, claim in pairs(claims) do
+      it("tests every value in its range, and no other: " .. kind, function()
+        local refutation = check(text, claim(is(77))).refuted[1]
+        assert.equal(kind, refutation.kind)
+        assert.matches("the poison of %p is read as 77", refutation.reason, 1, true)
+        assert.same({}, check(text, claim(is(100))).refuted)
+      end)
+    end
+
+    it("refutes a count that reads it", function()
+      local result = check(text, reports.loop "backedge-taken count is (%n + (0 * %p))")
+      assert.equal("%p is poison", result.refuted[1].reason)
+    end)
+  end)
+
+  it("tries poison for each argument", function()
     local spare = reports.COUNT_UP:gsub("i8 %%n%)", "i8 %%n, i8 %%spare)")
-    local result = check(spare, reports.loop "backedge-taken count is (%n + (0 * %spare))")
-    assert.same({ "0", "poison" }, arguments_of(result.refuted[1]))
+    local count = "backedge-taken count is (%n + select(i8 %n eq 93, (0 * %spare), 0))"
+    assert.same({ "93", "poison" }, arguments_of(check(spare, reports.loop(count)).refuted[1]))
   end)
 
   describe("in a run with undefined behaviour", function()

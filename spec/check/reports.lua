@@ -35,6 +35,8 @@ local function predicated(count, ...)
   return reports.loop(lines:format(count, table.concat({ ... }, "\n    ")))
 end
 
+reports.predicated = predicated
+
 local OR_ZERO = ", actual taken count either this or zero."
 
 -- False reports about COUNT_UP: the kind of claim, the report, and the least %n that refutes it.
@@ -57,6 +59,7 @@ reports.FALSE = {
   { "count", reports.loop "Unpredictable count.\n  exit count for : i8 0", 1 },
   { "max", reports.loop "constant max backedge-taken count is i8 -2", -1 },
   { "max", reports.loop "symbolic max backedge-taken count is (%n /u 2)", 1 },
+  { "max", reports.loop "symbolic max backedge-taken count is ((%n * %n) /u 0)", 0 },
   { "trip multiple", reports.loop "Trip multiple is 2", 0 },
   { "never", reports.loop "Never ends.", 0 },
   {
