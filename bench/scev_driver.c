@@ -59,6 +59,7 @@ static size_t analyse_function(Host *host, const IrFunction *function) {
   Analysis analysis;
   size_t asked = 0;
   analysis_open(&analysis, host, function, &limits);
+  analysis.extended = false;
   analysis_enter(&analysis);
   for (uint32_t i = function->argument_count; i < function->values.count; i++) {
     const IrValue *value = function->values.items[i];

@@ -1,5 +1,9 @@
 /* One run over a function, and the questions that read its result. */
-#include "analysis/state.h"
+#include "analysis/flags/flags.h"
+#include "analysis/guards/guards.h"
+#include "analysis/loops/loops.h"
+#include "analysis/loops/phi.h"
+#include "analysis/values/values.h"
 
 static const Rule CLOSED_FORM = {"value.closed-form", "On every iteration, {subject} is {result}."};
 
@@ -40,7 +44,7 @@ static const Expr *value_at_scope(Program *program, const Symbol *symbol, const 
 
 void analysis_open(Analysis *analysis, Host *host, const IrFunction *function,
                    const Limits *limits) {
-  *analysis = (Analysis){.function = function};
+  *analysis = (Analysis){.function = function, .extended = true};
   context_open(&analysis->ctx, host, limits, &SOLVER_FACTS);
   uint64_t least = function->behaviour.vscale_min;
   uint64_t most = function->behaviour.vscale_max;
@@ -79,6 +83,7 @@ static State *start_run(Analysis *analysis, bool recording) {
   *state = (State){.program = {always_entered, symbol_definition, value_at_scope},
                    .ctx = ctx,
                    .function = function,
+                   .extended = analysis->extended,
                    .identities = state->identities,
                    .arena = state->arena,
                    .recorder = {.arena = &state->arena}};

@@ -16,6 +16,9 @@ typedef struct Analysis {
   Context ctx;
   const IrFunction *function;
   AnalysisState *state;
+  /* Whether values get all that is known of them. It is set on opening. Clear it before the first
+   * question for LLVM's spelling, which is also quicker to find. */
+  bool extended;
   bool complete, explained;
 } Analysis;
 

@@ -17,6 +17,7 @@ static int report(lua_State *lua) {
   Analysis *analysis = lua_newuserdatauv(lua, sizeof *analysis, 0);
   const IrFunction *function = bind_check_function(lua, 1);
   analysis_open(analysis, text.arena->host, function, &limits);
+  analysis->extended = options.extended;
   luaL_setmetatable(lua, REPORTER_CLASS);
   lua_toclose(lua, -1);
   size_t growth = text.arena->host->growth;

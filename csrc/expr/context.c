@@ -6,6 +6,18 @@ Limits limits_standard(void) {
 #undef CONTEXT_LIMIT_DEFAULT
 }
 
+const char *limit_name(Limit limit) {
+#define CONTEXT_LIMIT_NAME(name, standard, greatest) #name,
+  static const char *const NAMES[] = {CONTEXT_LIMITS(CONTEXT_LIMIT_NAME)};
+#undef CONTEXT_LIMIT_NAME
+  return NAMES[limit];
+}
+
+bool limit_reached(Context *ctx, Limit limit) {
+  ctx->reached |= (LimitSet)1 << limit;
+  return true;
+}
+
 void context_open(Context *ctx, Host *host, const Limits *limits, const Facts *facts) {
   Arena empty = {.host = host};
   *ctx = (Context){

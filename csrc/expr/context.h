@@ -17,6 +17,8 @@
   X(max_iterations, 100, 1000000)      /* of a loop that is counted by running it */               \
   X(max_guards, 128, 100000)           /* the nearest conditions that a proof may use */           \
   X(max_proof_steps, 400, 1000000)     /* of the search for one bound */                           \
+  X(max_search_depth, 16, 64)          /* questions that are asked on the way to another */        \
+  X(max_cases, 64, 4096)               /* parts, cases or candidates that one rule goes through */ \
   X(max_value_size, 256, 100000)       /* a value of the IR with a larger tree is opaque */        \
   X(max_print_size, 20000, INT32_MAX)  /* a larger tree is abbreviated */
 
@@ -27,6 +29,23 @@ typedef struct Limits {
 #undef CONTEXT_LIMIT_FIELD
 
 Limits limits_standard(void);
+
+#define CONTEXT_LIMIT_ENUMERATOR(name, standard, greatest) LIMIT_##name,
+typedef enum Limit { CONTEXT_LIMITS(CONTEXT_LIMIT_ENUMERATOR) LIMIT_COUNT } Limit;
+#undef CONTEXT_LIMIT_ENUMERATOR
+
+/* A set of limits, with the bit 1 << Limit for each. */
+typedef uint32_t LimitSet;
+
+const char *limit_name(Limit limit);
+/* Notes that work stopped at the limit, so that the explanation can name it. Returns true. */
+bool limit_reached(Context *ctx, Limit limit);
+
+/* Whether `used` has come to a limit, or to its `part`th: work that grows faster gets a smaller
+ * share. Every test of a limit goes through these, so none is silent. */
+#define AT_SHARE(ctx, name, part, used)                                                            \
+  ((used) >= (ctx)->limits.name / (part) && limit_reached(ctx, LIMIT_##name))
+#define AT_LIMIT(ctx, name, used) AT_SHARE(ctx, name, 1, used)
 
 /* All that folding may ask. The solver answers; see solve/facts.h. */
 typedef struct Facts {
@@ -55,6 +74,7 @@ struct Context {
   Arena notebook; /* what the nodes' notes point to */
   Limits limits;
   Effort effort;
+  LimitSet reached; /* since its owner last cleared it */
   const Facts *facts;
   Program *program;   /* what the solver knows of the code; null in a bare context */
   Recorder *recorder; /* null unless a derivation is wanted */

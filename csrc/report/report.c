@@ -1,5 +1,5 @@
 /* The text of opt -passes='print<scalar-evolution>'. */
-#include "analysis/state.h"
+#include "analysis/analysis.h"
 
 /* A generous guess, so that the text is seldom copied to grow. */
 enum { BYTES_PER_VALUE = 256 };

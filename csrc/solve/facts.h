@@ -26,18 +26,7 @@ const Guard *guards_with(Context *ctx, Arena *arena, const Guard *guards, const 
 const Guard *guards_with_test(Context *ctx, Arena *arena, const Guard *guards,
                               const Expr *condition, const void *place);
 
-/* A value that a loop carries round, and that is no add-recurrence. */
-typedef struct Variable {
-  const Expr *symbol;
-  const Expr *start;
-  const Expr *next;     /* on the backedge, in terms of this iteration's values */
-  bool toggles;         /* its update undoes itself, which the algebra may not see */
-  const Expr *unfolded; /* the same by its definitions; null if that reads an opaque value */
-  /* In terms of the iteration, or null: on every one, and on those that take the backedge. */
-  const Expr *closed_form, *early_form;
-  const Expr *next_form; /* null, or `next` as a recurrence where the variable itself is none */
-  const Rule *rule;      /* that gave the closed form */
-} Variable;
+typedef struct Variable Variable; /* see solve/recurrence/phi.h */
 
 struct LoopFacts {
   const Guard *on_entry;

@@ -1,6 +1,8 @@
 /* What is sure to run, and where poison is sure to be undefined behaviour. A flag of the IR only
  * makes poison; it becomes a fact where that poison could not go unpunished. */
-#include "analysis/state.h"
+#include "analysis/flags/flags.h"
+#include "analysis/values/bits.h"
+#include "analysis/values/values.h"
 
 enum { LONGEST_STRAIGHT_LINE = 4 };
 

@@ -1,5 +1,8 @@
 /* The flags that a recurrence takes from its increment. */
-#include "analysis/state.h"
+#include "analysis/loops/phi.h"
+#include "analysis/flags/flags.h"
+#include "analysis/loops/loops.h"
+#include "analysis/values/values.h"
 
 enum { MOST_COUNTERS = 8 };
 

@@ -1,5 +1,6 @@
 /* What branches test, as conditions. */
-#include "analysis/state.h"
+#include "analysis/guards/guards.h"
+#include "analysis/values/values.h"
 
 enum { MOST_CONDITION_PARTS = 64 };
 

@@ -1,5 +1,8 @@
 /* What holds where: the conditions of the branches and assumptions that dominate a block. */
-#include "analysis/state.h"
+#include "analysis/guards/guards.h"
+#include "analysis/loops/phi.h"
+#include "analysis/values/bits.h"
+#include "analysis/values/values.h"
 
 /* The input's range, with the tests of it on the last few branches before the phi. */
 static Range tested_range(State *state, const IrValue *phi, uint32_t index, Sign sign) {

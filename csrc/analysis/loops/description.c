@@ -1,5 +1,6 @@
 /* Makes the loops of the algebra from those of the IR, and notes what their instructions may do. */
-#include "analysis/state.h"
+#include "analysis/loops/loops.h"
+#include "analysis/values/values.h"
 
 static void describe_effects(State *state, const IrBlock *block) {
   LoopState *loop = &state->loops[block->loop->index];

@@ -1,5 +1,9 @@
 /* Settles one loop: recurrences, then the count, then the flags and ranges that follow. */
-#include "analysis/state.h"
+#include "analysis/flags/flags.h"
+#include "analysis/guards/guards.h"
+#include "analysis/loops/loops.h"
+#include "analysis/loops/phi.h"
+#include "analysis/values/values.h"
 
 enum { DEEPEST_EARLY_SETTLING = 8, LONGEST_PATH_TO_EXIT = 2 };
 

@@ -1,5 +1,8 @@
 /* Phis: those that join paths, and those that carry a value round a loop. */
-#include "analysis/state.h"
+#include "analysis/loops/phi.h"
+#include "analysis/flags/flags.h"
+#include "analysis/loops/loops.h"
+#include "analysis/values/values.h"
 
 /* Each round over a loop's phis solves those of one degree more. */
 enum { HIGHEST_DEGREE = 32 };

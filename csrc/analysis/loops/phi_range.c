@@ -1,5 +1,7 @@
 /* The ranges of phis that stay opaque. */
-#include "analysis/state.h"
+#include "analysis/loops/phi.h"
+#include "analysis/values/bits.h"
+#include "analysis/values/values.h"
 
 bool stays_opaque(const State *state, const IrValue *phi) {
   const Slot *slot = slot_of(state, phi);

@@ -1,5 +1,6 @@
 /* Runs the part of a loop that starts from constants. */
-#include "analysis/state.h"
+#include "analysis/loops/phi.h"
+#include "analysis/values/values.h"
 
 #include "ir/compute.h"
 

@@ -1,5 +1,5 @@
 /* getelementptr: a base plus scaled indices. */
-#include "analysis/state.h"
+#include "analysis/values/values.h"
 
 GepStep gep_step(const IrValue *gep, uint32_t index, const IrType **type) {
   const IrType *whole = *type;
@@ -24,7 +24,7 @@ static const Expr *index_expr(State *state, const IrValue *index, uint32_t width
   Context *ctx = state->ctx;
   return index->kind == IR_INTEGER
              ? expr_constant(ctx, int_resize(&ctx->scratch, index->integer, width, SIGNED))
-             : expr_resize(ctx, value_expr(state, index), width, SIGNED);
+             : resized_operand(state, index, width, SIGNED);
 }
 
 /* What one index adds. `count` is the index, where the step is scaled by it. */

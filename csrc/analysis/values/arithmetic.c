@@ -1,5 +1,7 @@
 /* Expressions for arithmetic, casts and calls. */
-#include "analysis/state.h"
+#include "analysis/flags/flags.h"
+#include "analysis/loops/phi.h"
+#include "analysis/values/values.h"
 
 static const Rule FATAL_POISON = {
     "flag.undefined",
@@ -100,18 +102,6 @@ static const Expr *division_expr(State *state, const IrValue *value) {
                                                               : expr_urem(ctx, a, b);
 }
 
-/* Where its operand is not poison, neither is a signed difference's. */
-static const Expr *sign_extension_expr(State *state, const IrValue *value) {
-  Context *ctx = state->ctx;
-  uint32_t width = value->type->width;
-  Arithmetic inner;
-  if (!match_arithmetic(value->operands[0], &inner) || inner.opcode != IR_SUB ||
-      !(inner.flags & FLAG_NSW))
-    return expr_resize(ctx, value_expr(state, value->operands[0]), width, SIGNED);
-  return expr_sub(ctx, expr_resize(ctx, value_expr(state, inner.left), width, SIGNED),
-                  expr_resize(ctx, value_expr(state, inner.right), width, SIGNED), FLAG_NSW);
-}
-
 static const Expr *cast_expr(State *state, const IrValue *value) {
   Context *ctx = state->ctx;
   const IrValue *operand = value->operands[0];
@@ -119,9 +109,9 @@ static const Expr *cast_expr(State *state, const IrValue *value) {
     return NULL;
   bool whole = !operand->type->non_integral && operand->type->index_width == operand->type->width;
   switch (value->opcode) {
-  case IR_SEXT: return sign_extension_expr(state, value);
-  case IR_TRUNC:
-  case IR_ZEXT: return expr_resize(ctx, value_expr(state, operand), value->type->width, UNSIGNED);
+  case IR_SEXT:
+  case IR_ZEXT: return extension_expr(state, value);
+  case IR_TRUNC: return expr_resize(ctx, value_expr(state, operand), value->type->width, UNSIGNED);
   case IR_BITCAST: return value_expr(state, operand);
   case IR_PTRTOADDR: return expr_pointer_cast(ctx, EXPR_PTRTOADDR, value_expr(state, operand));
   case IR_PTRTOINT:

@@ -1,5 +1,7 @@
 /* What calls of llvm.assume say of a value, wherever it is defined. */
-#include "analysis/state.h"
+#include "analysis/flags/flags.h"
+#include "analysis/values/bits.h"
+#include "analysis/values/values.h"
 
 KnownBits aligned_bits(Arena *arena, uint32_t width, uint64_t alignment) {
   uint32_t zeros = alignment ? (uint32_t)__builtin_ctzll(alignment) : 0;

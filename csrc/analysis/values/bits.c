@@ -1,6 +1,9 @@
 /* The known bits and sign bits of values, from a few levels of their operands. They hold wherever
  * the value is not poison. */
-#include "analysis/state.h"
+#include "analysis/values/bits.h"
+#include "analysis/flags/flags.h"
+#include "analysis/loops/phi.h"
+#include "analysis/values/values.h"
 
 enum { DEEPEST_BITS = 6, MOST_PHI_INPUTS = 16 };
 

@@ -1,5 +1,6 @@
 /* Shifts and masks that are arithmetic in disguise. */
-#include "analysis/state.h"
+#include "analysis/values/bits.h"
+#include "analysis/values/values.h"
 
 static const Expr *power_of_two(Context *ctx, uint32_t width, uint32_t exponent) {
   return expr_constant(ctx, int_power_of_two(&ctx->scratch, width, exponent));

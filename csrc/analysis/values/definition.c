@@ -1,6 +1,7 @@
 /* What opaque values are in the extended forms. The solver asks only where it is otherwise stuck.
  */
-#include "analysis/state.h"
+#include "analysis/guards/guards.h"
+#include "analysis/values/values.h"
 
 static const Expr *power_of_two(Context *ctx, const Expr *exponent) {
   return expr_pow(ctx, expr_like(ctx, exponent, 2), exponent);

@@ -1,5 +1,7 @@
 /* Values to expressions, operands first, from a work list. */
-#include "analysis/state.h"
+#include "analysis/flags/flags.h"
+#include "analysis/loops/phi.h"
+#include "analysis/values/values.h"
 
 enum { SHORT_CHAIN = 32 };
 

@@ -1,5 +1,5 @@
 /* The intrinsics that compute a result with an overflow bit. */
-#include "analysis/state.h"
+#include "analysis/values/values.h"
 #include "ir/compute.h"
 
 const IrValue *overflow_source(const IrValue *value, uint32_t part) {

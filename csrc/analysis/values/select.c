@@ -1,5 +1,5 @@
 /* Choices that LLVM's kinds of expression can state. */
-#include "analysis/state.h"
+#include "analysis/values/values.h"
 
 static bool match_diamond(const IrValue *phi, Selection *selection) {
   const IrBlock *fork = phi->block->dominator;

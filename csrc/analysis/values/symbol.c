@@ -1,5 +1,7 @@
 /* Opaque values: their place in the order of operands, and their bounds. */
-#include "analysis/state.h"
+#include "analysis/flags/flags.h"
+#include "analysis/values/bits.h"
+#include "analysis/values/values.h"
 
 enum { RANK_UNITS = 4 * SYMBOL_RANK_WORDS, RANKED_LEVELS = 3, FIRST_CONSTANT_ORDER = 1U << 29 };
 

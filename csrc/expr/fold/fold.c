@@ -13,7 +13,7 @@ static bool is_cast(Kind kind) {
   return kind == EXPR_TRUNC || kind == EXPR_ZEXT || kind == EXPR_SEXT;
 }
 
-static const Rule *limit_reached(const Context *ctx, const Draft *draft, uint32_t largest) {
+static const Rule *exceeded_limit(const Context *ctx, const Draft *draft, uint32_t largest) {
   if (is_cast(draft->kind) && ctx->effort.cast_depth > ctx->limits.max_cast_depth)
     return &CAST_DEPTH;
   if (!is_cast(draft->kind) && ctx->effort.arith_depth > ctx->limits.max_arith_depth)
@@ -52,7 +52,7 @@ const Expr *fold(Context *ctx, const FoldSet *set, const Draft *draft) {
     kinds |= (Kinds)1 << draft->operands[i]->kind;
     largest = draft->operands[i]->size > largest ? draft->operands[i]->size : largest;
   }
-  const Rule *limit = limit_reached(ctx, draft, largest);
+  const Rule *limit = exceeded_limit(ctx, draft, largest);
   uint32_t *depth = is_cast(draft->kind) ? &effort->cast_depth : &effort->arith_depth;
   ArenaMark mark = arena_mark(&ctx->scratch);
   ++*depth;

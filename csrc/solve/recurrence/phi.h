@@ -5,6 +5,19 @@
 
 #include "solve/facts.h"
 
+/* A value that a loop carries round, and that is no add-recurrence. */
+struct Variable {
+  const Expr *symbol;
+  const Expr *start;
+  const Expr *next;     /* on the backedge, in terms of this iteration's values */
+  bool toggles;         /* its update undoes itself, which the algebra may not see */
+  const Expr *unfolded; /* the same by its definitions; null if that reads an opaque value */
+  /* In terms of the iteration, or null: on every one, and on those that take the backedge. */
+  const Expr *closed_form, *early_form;
+  const Expr *next_form; /* null, or `next` as a recurrence where the variable itself is none */
+  const Rule *rule;      /* that gave the closed form */
+};
+
 /* The loop's variable that is this symbol, or null. */
 const Variable *loop_variable(const Loop *loop, const Expr *symbol);
 

@@ -32,6 +32,8 @@
 ---@field max_iterations? integer of a loop that is counted by running it
 ---@field max_guards? integer the nearest conditions that a proof may use
 ---@field max_proof_steps? integer of the search for one bound
+---@field max_search_depth? integer of questions that are asked on the way to another
+---@field max_cases? integer the parts, cases or candidates that one rule goes through
 ---@field max_value_size? integer a value of the IR with a larger tree is opaque
 ---@field max_print_size? integer a larger tree is printed with `...`
 

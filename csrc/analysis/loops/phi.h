@@ -1,0 +1,30 @@
+/* The expressions and ranges of phis. */
+#ifndef SCEV_ANALYSIS_LOOPS_PHI_H
+#define SCEV_ANALYSIS_LOOPS_PHI_H
+
+#include "analysis/state.h"
+
+/* phi.c */
+const Expr *merge_expr(State *state, const IrValue *phi);
+void build_recurrences(State *state, const IrLoop *loop);
+/* The one value that a header's phi gets from inside its loop, or from outside; or null. */
+const IrValue *phi_input(const IrValue *phi, bool from_inside);
+
+/* phi_range.c */
+enum { MOST_PHI_SOURCES = 24 };
+bool stays_opaque(const State *state, const IrValue *phi);
+/* The values that reach a phi through other phis; 0 where there are too many. */
+uint32_t phi_sources(const IrValue *phi, const IrValue *sources[MOST_PHI_SOURCES]);
+/* These return whether the ranges changed. The second needs all values evaluated. */
+bool narrow_phi(State *state, const IrValue *phi);
+bool narrow_by_sources(State *state, const IrValue *phi);
+
+const Guard *narrow_variables(State *state, const IrLoop *origin, const Guard *guards);
+
+/* simulate.c */
+/* The iteration on which the block leaves the loop, where running it from constants shows that. */
+const Expr *simulate_exit(State *state, const IrLoop *loop, const IrBlock *block);
+/* Sets the last value of a symbol in a loop with a constant count, where it is a constant. */
+void find_last_value(State *state, const IrValue *value);
+
+#endif
