@@ -172,6 +172,8 @@ static Evaluation evaluate_leaf(Evaluator *evaluator, const Expr *e) {
 static Evaluation apply(Evaluator *evaluator, Application *node) {
   const Expr *e = node->e;
   const Expr *owner = operand_owner(e);
+  if (kind_is_recurrence(e->kind) && node->count == 1)
+    return (Evaluation){.value = node->operands[0]};
   if (kind_is_recurrence(owner->kind) &&
       !evaluator->iteration(evaluator, owner->loop, &node->iteration))
     return (Evaluation){.outcome = OUTCOME_MISSING, .culprit = owner};
@@ -183,8 +185,18 @@ static Evaluation apply(Evaluator *evaluator, Application *node) {
   return (Evaluation){.value = value_of(node)};
 }
 
+/* On iteration 0 a recurrence reads no step, as a phi reads no backedge. */
+static bool is_at_start(Evaluator *evaluator, const Expr *e) {
+  Int iteration;
+  return kind_is_recurrence(e->kind) && evaluator->iteration(evaluator, e->loop, &iteration) &&
+         int_is_zero(iteration);
+}
+
 /* The operand to evaluate after the `count` that have values, or null where those are enough. */
-static const Expr *next_operand(const Expr *e, const Int *values, uint32_t count) {
+static const Expr *next_operand(Evaluator *evaluator, const Expr *e, const Int *values,
+                                uint32_t count) {
+  if (count == 1 && is_at_start(evaluator, e))
+    return NULL;
   if (count && e->kind == EXPR_SELECT)
     return count == 1 ? e->operands[int_is_zero(values[0]) ? 2 : 1] : NULL;
   if (count && (e->kind == EXPR_UMIN_SEQ || e->kind == EXPR_ALL_SEQ) &&
@@ -196,6 +208,24 @@ static const Expr *next_operand(const Expr *e, const Int *values, uint32_t count
   return count < e->count ? e->operands[count] : NULL;
 }
 
+/* Most trees are small, and need neither a work list nor a table of what has been seen. */
+static Evaluation evaluate_small(Evaluator *evaluator, const Expr *e) {
+  Int values[SMALL_TREE];
+  Application node = {.arena = evaluator->arena, .e = e, .operands = values};
+  for (const Expr *next; (next = next_operand(evaluator, e, values, node.count));) {
+    if (next->kind == EXPR_CONSTANT) {
+      values[node.count++] = next->value;
+      continue;
+    }
+    Evaluation part =
+        next->count ? evaluate_small(evaluator, next) : evaluate_leaf(evaluator, next);
+    if (part.outcome != OUTCOME_VALUE)
+      return part;
+    values[node.count++] = part.value;
+  }
+  return apply(evaluator, &node);
+}
+
 typedef struct Frame {
   const Expr *e;
   uint32_t first_value;
@@ -205,6 +235,9 @@ Evaluation expr_evaluate(Evaluator *evaluator, const Expr *root) {
   if (!root->count)
     return evaluate_leaf(evaluator, root);
   Arena *arena = evaluator->arena;
+  host_poll(arena->host);
+  if (root->size <= SMALL_TREE)
+    return evaluate_small(evaluator, root);
   Frame first_frames[SMALL_TREE];
   Int first_values[SMALL_TREE];
   VECTOR(Frame) frames = {first_frames, 0, SMALL_TREE};
@@ -218,7 +251,7 @@ Evaluation expr_evaluate(Evaluator *evaluator, const Expr *root) {
                         .e = frame.e,
                         .operands = values.items + frame.first_value,
                         .count = values.count - frame.first_value};
-    const Expr *next = next_operand(frame.e, node.operands, node.count);
+    const Expr *next = next_operand(evaluator, frame.e, node.operands, node.count);
     const Int *known = next ? map_get(&seen, next) : NULL;
     if (next && next->count && !known) {
       VECTOR_PUSH(arena, &frames, (Frame){next, values.count});
@@ -231,7 +264,7 @@ Evaluation expr_evaluate(Evaluator *evaluator, const Expr *root) {
       return result;
     if (!next)
       values.count = frame.first_value;
-    if (!next && root->size > SMALL_TREE)
+    if (!next)
       map_put(arena, &seen, frame.e, arena_copy(arena, &result.value, sizeof(Int)));
     VECTOR_PUSH(arena, &values, result.value);
   }

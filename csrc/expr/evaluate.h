@@ -36,7 +36,8 @@ struct Evaluator {
   bool checks_flags;
 };
 
-/* Select, umin_seq and the sequential connectives evaluate only the operands that they need. */
+/* Select, umin_seq and the sequential connectives evaluate only the operands that they need, and a
+ * recurrence on iteration 0 only its start. */
 Evaluation expr_evaluate(Evaluator *evaluator, const Expr *root);
 
 #endif
