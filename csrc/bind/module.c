@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "bind/call.h"
+#include "bind/metadata.h"
 
 IrModule *bind_check_module(lua_State *lua, int argument) {
   IrModule *module = luaL_checkudata(lua, argument, MODULE_CLASS);
@@ -131,4 +132,5 @@ void bind_open_module(lua_State *lua) {
   bind_add_methods(lua, MODULE_CLASS, METHODS);
   bind_add_fields(lua, MODULE_CLASS, (const luaL_Reg[]){{"name", module_name}, {0}});
   luaL_setfuncs(lua, (const luaL_Reg[]){{"read", read_text}, {"read_file", read_file}, {0}}, 0);
+  bind_open_metadata(lua);
 }

@@ -49,6 +49,7 @@ struct IrTables {
 
   /* Built on request. */
   Numbers line_starts;
+  Map parsed_metadata; /* from where a node begins, plus 1 */
   Numbering *numbering;
 };
 
@@ -105,7 +106,7 @@ bool ir_mentions_type(const IrModule *module, const char *place);
 /* The number that `%written` is printed with, in a function whose text skips some. */
 uint32_t ir_printed_number(const IrFunction *function, uint64_t written);
 
-/* metadata.c. For an undefined node, these give NO_NODE and null. */
+/* mentions.c. For an undefined node, these give NO_NODE and null. */
 enum { NO_NODE = UINT32_MAX };
 static inline uint32_t ir_metadata_index(const IrTables *tables, uint64_t id) {
   if (id < tables->metadata.count &&

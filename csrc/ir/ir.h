@@ -10,6 +10,7 @@
 #include "ir/compute.h"
 #include "ir/flow.h"
 #include "ir/intrinsic.h"
+#include "ir/metadata.h"
 #include "ir/module.h"
 #include "ir/run.h"
 #include "ir/type.h"

@@ -18,6 +18,44 @@ function core.read(text, name) end
 ---@return string? message
 function core.read_file(file, name, size) end
 
+--- Parses the metadata node whose text begins at an offset. Operands are listed by label or position.
+---@param module scev.Module
+---@param offset integer
+---@return string name
+---@return table plain its numbers, strings, words and values
+---@return table<string|integer, integer> references the offsets of the operands that are nodes
+---@return integer count
+function core.metadata_node(module, offset) end
+
+--- The `!dbg` of a variable or a function.
+---@param module scev.Module
+---@param name string
+---@return integer? offset
+function core.global_debug_node(module, name) end
+
+--- The `!dbg` of an instruction.
+---@param f scev.Function
+---@param instruction any its name or its index
+---@return integer? offset
+function core.instruction_location(f, instruction) end
+
+--- The location at which a loop begins.
+---@param f scev.Function
+---@param header string
+---@return integer? offset
+function core.loop_location(f, header) end
+
+--- The debug records, and the calls that stood for them before LLVM 19.
+---@param f scev.Function
+---@return {node: integer, before: integer, block: string}[]
+function core.debug_records(f) end
+
+--- The printed name of the value that a debug record names.
+---@param f scev.Function
+---@param written string
+---@return string?
+function core.debug_value(f, written) end
+
 --- A module of LLVM IR. It never changes.
 ---@class scev.Module
 ---@field name string its path, or the name that it was read under
