@@ -83,6 +83,7 @@ reports.TRUE = {
   of_i "{0,+,1}<nuw><%loop> U: full-set S: full-set\t\tExits: %n",
   of_i "({0,+,1}<%loop> + (0 * (%n umin_seq (1 /u %n))))",
   of_i "select(i8 %n eq 0, 0, ({0,+,1}<%loop> * (%n /u %n)))",
+  of_i "({0,+,1}<%loop> + (0 * {0,+,(1 /u %n)}<%loop>))", -- iteration 0 reads no step
   reports.loop "backedge-taken count is (zext i8 %n to i9)",
   predicated("i8 7", "Equal predicate: %n == 7"),
   predicated("(0 smax %n)", "Compare predicate: %n sge) 0"),
