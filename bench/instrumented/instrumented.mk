@@ -15,5 +15,4 @@ instrumented: all $(foreach shape,$(SHAPES),$(INSTRUMENTED:%=$(BENCH)/input/%.$(
 	@$(IN_CHECKOUT) bench/instrumented/run $(BENCH)/input $(SHAPES)
 
 sweep: all
-	@echo 'os.exit(require("spec.check.sweep").main(arg) and true)' | \
-	  $(IN_CHECKOUT) $(LUA) - $(SWEEP_FLAGS)
+	@$(IN_CHECKOUT) $(LUA) spec/check/sweep_main.lua $(SWEEP_FLAGS)

@@ -81,7 +81,7 @@ static int describe_claim(lua_State *lua) {
   return 3;
 }
 
-static void push_counterexample(lua_State *lua, Claims *claims, const Counterexample *found) {
+void bind_push_counterexample(lua_State *lua, Claims *claims, const Counterexample *found) {
   const IrFunction *function = claims->assertions.function;
   lua_newtable(lua);
   bind_set_slice(lua, "reason", found->why);
@@ -109,7 +109,6 @@ static int judge_claims(lua_State *lua) {
   Claims *claims = bind_check_claims(lua, 1);
   SearchLimits limits = {(uint64_t)luaL_checkinteger(lua, 2), (uint64_t)luaL_checkinteger(lua, 3),
                          (uint64_t)luaL_checkinteger(lua, 4), (uint64_t)luaL_checkinteger(lua, 5)};
-  laboratory_close(&claims->laboratory);
   Verdict verdict = search_counterexamples(&claims->laboratory, &claims->assertions, &limits);
   lua_newtable(lua);
   bind_set_integer(lua, "runs", verdict.runs);
@@ -118,7 +117,7 @@ static int judge_claims(lua_State *lua) {
   bind_set_boolean(lua, "open", verdict.open);
   for (uint32_t i = 0; i < claims->assertions.list.count; i++) {
     if (verdict.counterexamples[i])
-      push_counterexample(lua, claims, verdict.counterexamples[i]);
+      bind_push_counterexample(lua, claims, verdict.counterexamples[i]);
     else
       lua_pushboolean(lua, verdict.tested[i]);
     lua_rawseti(lua, -2, i + 1);
@@ -141,5 +140,6 @@ void bind_open_claims(lua_State *lua) {
   bind_add_methods(lua, CLAIMS_CLASS, METHODS);
   bind_open_expand(lua);
   bind_open_transcript(lua);
+  bind_open_trace(lua);
   luaL_setfuncs(lua, FUNCTIONS, 0);
 }

@@ -16,6 +16,9 @@ typedef struct Claims {
 } Claims;
 
 Claims *bind_check_claims(lua_State *lua, int argument);
+void bind_push_counterexample(lua_State *lua, Claims *claims, const Counterexample *found);
+/* Adds the method that records a run for the judges in Lua. */
+void bind_open_trace(lua_State *lua);
 /* Adds the methods that fill a list from a report. */
 void bind_open_transcript(lua_State *lua);
 /* Adds what writes IR. */

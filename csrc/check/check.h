@@ -8,6 +8,7 @@
 #include "check/assertion.h"
 #include "check/instrument.h"
 #include "check/search.h"
+#include "check/trace.h"
 #include "check/transcript.h"
 #include "expand/expand.h"
 

@@ -108,11 +108,20 @@ void course_pass(Course *course, const IrValue *instruction) {
   course->ways_out += role == WAY_OUT;
 }
 
-bool loop_may_be_endless(const IrLoop *loop) {
+static bool may_be_endless(const IrLoop *loop) {
   if (loop->header->function->behaviour.flags & IR_WILLRETURN)
     return false;
   for (; loop; loop = loop->parent)
     if (ir_loop_must_progress(loop))
       return false;
   return true;
+}
+
+IrRun course_verdict(const Course *course, IrRun run) {
+  if (!course->circling || may_be_endless(course->circling))
+    return run;
+  return (IrRun){.outcome = IR_RUN_UNDEFINED,
+                 .instruction = ir_terminator(course->circling->header),
+                 .reason = "an endless loop that must make progress",
+                 .steps = run.steps};
 }

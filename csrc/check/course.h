@@ -40,7 +40,7 @@ void course_restart(Course *course);
 bool course_take_edge(Course *course, const IrBlock *from, const IrBlock *to);
 void course_pass(Course *course, const IrValue *instruction);
 
-/* Whether going round for ever is defined behaviour. */
-bool loop_may_be_endless(const IrLoop *loop);
+/* How the run has ended, given the undefined behaviour that the interpreter does not see. */
+IrRun course_verdict(const Course *course, IrRun run);
 
 #endif

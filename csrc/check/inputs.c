@@ -202,12 +202,19 @@ static IrDatum load_argument(IrMachine *machine, const IrValue *value, const Arg
   }
 }
 
-const IrDatum *input_load(Arena *arena, IrMachine *machine, const IrFunction *function,
-                          const Input *input) {
+IrRun input_run(Arena *arena, IrMachine *machine, const IrFunction *function, const Input *input,
+                uint64_t steps, IrObserver observer) {
+  IrSettings settings = {.seed = input->seed,
+                         .steps = steps,
+                         .vscale = input->vscale,
+                         .invent_calls = true,
+                         .invent_pointers = true,
+                         .observer = observer};
+  ir_machine_reset(machine, &settings);
   IrDatum *data = ARENA_ARRAY(arena, IrDatum, function->argument_count);
   for (uint32_t i = 0; i < function->argument_count; i++)
     data[i] = load_argument(machine, function->values.items[i], &input->arguments[i], data);
-  return data;
+  return ir_run(machine, function, data);
 }
 
 void argument_print(Text *text, const IrFunction *function, const Input *input, uint32_t index) {

@@ -47,9 +47,9 @@ Input sampler_enumerate(Sampler *sampler, Arena *arena, uint64_t index);
 Input input_keep(Arena *arena, const IrFunction *function, const Input *input);
 /* Less for an input that is easier to read. */
 double input_size(Arena *arena, const IrFunction *function, const Input *input);
-/* The machine has just been reset. */
-const IrDatum *input_load(Arena *arena, IrMachine *machine, const IrFunction *function,
-                          const Input *input);
+/* Resets the machine, and runs the function for at most `steps` instructions. */
+IrRun input_run(Arena *arena, IrMachine *machine, const IrFunction *function, const Input *input,
+                uint64_t steps, IrObserver observer);
 void argument_print(Text *text, const IrFunction *function, const Input *input, uint32_t index);
 
 #endif

@@ -47,7 +47,6 @@ void judge_restart(Judge *judge) {
     judge->breached[judge->breaches.items[i].assertion] = false;
   judge->breaches.count = judge->newly_tested.count = 0;
   judge->work = 0;
-  judge->evaluator.vscale = ir_machine_vscale(judge->course->machine);
 }
 
 void judge_retract(Judge *judge) {
@@ -292,8 +291,10 @@ static void judge_loop(Judge *judge, const IrLoop *loop, const IrBlock *exit) {
 }
 
 void judge_edge(Judge *judge, const IrBlock *from, const IrBlock *to) {
-  if (!from)
+  if (!from) {
+    judge->evaluator.vscale = ir_machine_vscale(judge->course->machine);
     return;
+  }
   judge_values(judge, judge->agenda.entered[from->index]);
   for (const IrLoop *loop = from->loop; loop && !ir_loop_contains_block(loop, to);
        loop = loop->parent)

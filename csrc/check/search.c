@@ -18,6 +18,12 @@ typedef struct Search {
   uint64_t budget, spent, wasted;
 } Search;
 
+void laboratory_open(Laboratory *laboratory, Host *host, IrModule *module) {
+  laboratory_close(laboratory);
+  laboratory->input = laboratory->run = laboratory->test = (Arena){.host = host};
+  ir_machine_open(&laboratory->machine, module);
+}
+
 void laboratory_close(Laboratory *laboratory) {
   ir_machine_close(&laboratory->machine);
   arena_close(&laboratory->input);
@@ -50,19 +56,12 @@ static bool try_value(void *state, const IrValue *instruction) {
 }
 
 static IrRun run(Search *search, const Input *input, bool judged) {
-  IrMachine *machine = &search->laboratory->machine;
-  IrSettings settings = {
-      .seed = input->seed,
-      .steps = search->limits->steps,
-      .vscale = input->vscale,
-      .invent_calls = true,
-      .invent_pointers = true,
-      .observer = {search, judged ? try_edge : scout_edge, judged ? try_value : scout_value}};
-  ir_machine_reset(machine, &settings);
+  IrObserver observer = {search, judged ? try_edge : scout_edge, judged ? try_value : scout_value};
   course_restart(&search->course);
   judge_restart(&search->judge);
-  return ir_run(machine, search->function,
-                input_load(search->course.arena, machine, search->function, input));
+  IrRun outcome = input_run(search->course.arena, &search->laboratory->machine, search->function,
+                            input, search->limits->steps, observer);
+  return course_verdict(&search->course, outcome);
 }
 
 static void count_loss(Search *search, IrRun lost) {
@@ -91,16 +90,6 @@ static void keep_breaches(Search *search, const Input *input) {
   }
 }
 
-/* A loop that has come back to a state never ends, which may be undefined behaviour. */
-static IrRun with_progress(const Course *course, IrRun run) {
-  if (!course->circling || loop_may_be_endless(course->circling))
-    return run;
-  return (IrRun){.outcome = IR_RUN_UNDEFINED,
-                 .instruction = ir_terminator(course->circling->header),
-                 .reason = "an endless loop that must make progress",
-                 .steps = run.steps};
-}
-
 static uint64_t cost_of(const Search *search, IrRun run, bool judged) {
   return judged ? run.steps + search->judge.work / CHECK_NODES_PER_STEP
                 : run.steps / CHECK_UNJUDGED_DISCOUNT;
@@ -109,7 +98,7 @@ static uint64_t cost_of(const Search *search, IrRun run, bool judged) {
 static void try_input(Search *search, const Input *input) {
   bool hopeful = search->whole_in_a_row >= CHECK_RUNS_BEFORE_HOPE;
   search->last_call = 0;
-  IrRun first = with_progress(&search->course, run(search, input, hopeful));
+  IrRun first = run(search, input, hopeful);
   bool whole = first.outcome == IR_RUN_RETURNED || first.outcome == IR_RUN_EXITED ||
                first.outcome == IR_RUN_STOPPED;
   uint64_t cost = CHECK_STEPS_TO_START + cost_of(search, first, hopeful);
@@ -210,8 +199,7 @@ Verdict search_counterexamples(Laboratory *laboratory, const Assertions *asserti
                    .limits = limits,
                    .budget = limits->budget,
                    .arena = arena};
-  laboratory->input = laboratory->run = laboratory->test = (Arena){.host = arena->host};
-  ir_machine_open(&laboratory->machine, function->module);
+  laboratory_open(laboratory, arena->host, function->module);
   course_open(&search.course, arena, &laboratory->run, &laboratory->machine, function);
   judge_open(&search.judge, assertions, &search.course, &laboratory->test);
   search.verdict.tested = search.judge.tested;

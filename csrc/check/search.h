@@ -44,9 +44,11 @@ typedef struct Laboratory {
   Arena input, run, test;
 } Laboratory;
 
+/* Closes it first. */
+void laboratory_open(Laboratory *laboratory, Host *host, IrModule *module);
 void laboratory_close(Laboratory *laboratory);
 
-/* The laboratory is closed or zeroed, and is left open. The verdict is in the assertions' arena. */
+/* The laboratory is opened anew, and left open. The verdict is in the assertions' arena. */
 Verdict search_counterexamples(Laboratory *laboratory, const Assertions *assertions,
                                const SearchLimits *limits);
 

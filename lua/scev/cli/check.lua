@@ -82,6 +82,9 @@ local function write_function(name, result, verbose)
     return
   end
   console.write(("%s: %s: %s\n"):format(name, result.name, coverage(result)))
+  for _, claim in ipairs(verbose and result.untested or {}) do
+    console.write(("  applied in no run: %s\n"):format(claim.claim))
+  end
   for _, lost in ipairs(result.lost) do
     local place = lost.line and (", first at line %d"):format(lost.line) or ""
     console.write(

@@ -31,6 +31,16 @@ function Claims:describe(index) end
 ---@return scev.Verdict
 function Claims:judge(inputs, steps, budget, seed) end
 
+--- Runs the function on one sample input. Nil unless it returns without undefined behaviour.
+---@param seed integer which chooses the input
+---@param steps integer
+---@param modest boolean whether most numbers are to be small
+---@param accesses boolean whether to list them
+---@param watched string[] the names whose values each visit keeps
+---@return scev.check.Run? run
+---@return integer steps that it took
+function Claims:trace(seed, steps, modest, accesses, watched) end
+
 --- The type of an integer or a pointer that the function can name.
 ---@param name string
 ---@return string? type

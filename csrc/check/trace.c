@@ -1,0 +1,68 @@
+#include "check/trace.h"
+
+#include "check/course.h"
+
+typedef struct Tracer {
+  const TraceRequest *request;
+  Arena *arena;
+  Course course;
+  Trace trace;
+  Moment now;
+} Tracer;
+
+static LoopVisit *present_visit(const Tracer *tracer) {
+  return tracer->now.visit ? &tracer->trace.visits.items[tracer->now.visit - 1] : NULL;
+}
+
+static void leave_loop(Tracer *tracer) {
+  LoopVisit *visit = present_visit(tracer);
+  uint32_t count = tracer->request->watched.count;
+  visit->backedges = tracer->now.iteration;
+  visit->watched = ARENA_ARRAY(tracer->arena, IrDatum, count);
+  for (uint32_t i = 0; i < count; i++) {
+    IrDatum datum = ir_machine_value(tracer->course.machine, tracer->request->watched.items[i]);
+    if (datum.state == IR_DEFINITE)
+      visit->watched[i] = ir_definite(int_keep(tracer->arena, datum.integer));
+  }
+  tracer->now = visit->within;
+}
+
+static bool trace_edge(void *state, const IrBlock *from, const IrBlock *to) {
+  Tracer *tracer = state;
+  while (tracer->now.visit && !ir_loop_contains_block(present_visit(tracer)->loop, to))
+    leave_loop(tracer);
+  tracer->trace.entries[to->index]++;
+  bool is_header = to->loop && to->loop->header == to;
+  if (is_header && ir_loop_contains_block(to->loop, from)) {
+    tracer->now.iteration++;
+  } else if (is_header) {
+    VECTOR_PUSH(tracer->arena, &tracer->trace.visits, (LoopVisit){to->loop, tracer->now, 0, NULL});
+    tracer->now = (Moment){tracer->trace.visits.count, 0};
+  }
+  return course_take_edge(&tracer->course, from, to);
+}
+
+static bool trace_value(void *state, const IrValue *instruction) {
+  Tracer *tracer = state;
+  Touch touches[TOUCHES_AT_ONCE];
+  uint32_t count =
+      tracer->request->accesses ? touches_of(tracer->course.machine, instruction, touches) : 0;
+  for (uint32_t i = 0; i < count; i++)
+    VECTOR_PUSH(tracer->arena, &tracer->trace.accesses, (TracedAccess){touches[i], tracer->now});
+  course_pass(&tracer->course, instruction);
+  return true;
+}
+
+Trace trace_run(Laboratory *laboratory, Host *host, const IrFunction *function,
+                const TraceRequest *request) {
+  laboratory_open(laboratory, host, function->module);
+  Tracer tracer = {.request = request, .arena = &laboratory->input};
+  Sampler sampler = sampler_new(tracer.arena, function, request->seed);
+  tracer.trace.input = sampler_draw(&sampler, tracer.arena, request->modest);
+  tracer.trace.entries = ARENA_ARRAY(tracer.arena, uint64_t, function->blocks.count);
+  course_open(&tracer.course, tracer.arena, &laboratory->run, &laboratory->machine, function);
+  IrRun run = input_run(tracer.arena, &laboratory->machine, function, &tracer.trace.input,
+                        request->steps, (IrObserver){&tracer, trace_edge, trace_value});
+  tracer.trace.run = course_verdict(&tracer.course, run);
+  return tracer.trace;
+}

@@ -1,0 +1,45 @@
+/* The record of one run, for claims about a run as a whole: totals and dependences. */
+#ifndef SCEV_CHECK_TRACE_H
+#define SCEV_CHECK_TRACE_H
+
+#include "check/access.h"
+#include "check/search.h"
+
+/* An iteration of a visit. Visits are numbered from 1, and 0 stands for outside all loops. */
+typedef struct Moment {
+  uint32_t visit;
+  uint64_t iteration;
+} Moment;
+
+/* One run of a loop, from entering it to leaving it. */
+typedef struct LoopVisit {
+  const IrLoop *loop;
+  Moment within;
+  uint64_t backedges;
+  IrDatum *watched; /* as they were when it was left */
+} LoopVisit;
+
+typedef struct TracedAccess {
+  Touch touch;
+  Moment within;
+} TracedAccess;
+
+typedef struct TraceRequest {
+  uint64_t seed, steps;
+  bool modest, accesses;
+  VECTOR(const IrValue *) watched; /* integers and pointers */
+} TraceRequest;
+
+typedef struct Trace {
+  Input input;
+  IrRun run;
+  uint64_t *entries; /* by block */
+  VECTOR(LoopVisit) visits;
+  VECTOR(TracedAccess) accesses;
+} Trace;
+
+/* The laboratory is opened anew. It holds the trace, and its machine the last values. */
+Trace trace_run(Laboratory *laboratory, Host *host, const IrFunction *function,
+                const TraceRequest *request);
+
+#endif

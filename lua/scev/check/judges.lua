@@ -1,0 +1,139 @@
+-- Claims that are derived from an analysis in Lua, and that speak of a run as a whole. Each brings
+-- its own test, which gets the records of some runs.
+
+local judges = {}
+
+--- Each of these modules is a function from an analysis to its `scev.check.Claim[]`.
+local JUDGES = {}
+
+local MOST_RUNS = 128
+local EDGE_RUN_EVERY = 4 -- the other runs have small numbers, so that they end
+local STEP_COST = 8 -- a recorded step costs about as much as this many others
+
+---@class (private) scev.check.Claim
+---@field claim string as a sentence
+---@field kind string
+---@field line integer of its subject in the IR
+---@field test fun(run: scev.check.Run): boolean?, string? nil if it does not apply; false and why
+---@field accesses? boolean whether the test needs those of the run
+---@field reads? scev.Expr[] what the test evaluates at the end of a visit
+---@field parallel? {loop: scev.Loop, predicate: scev.Expr?} the claim, for `scev instrument`
+
+--- One run of a loop, from entering it to leaving it.
+---@class (private) scev.check.Visit
+---@field loop string its header
+---@field backedges integer
+---@field parent? scev.check.Visit
+---@field iteration? integer of the parent
+---@field values table<string, scev.Number> of the symbols that claims read, when it was left
+
+---@class (private) scev.check.Access
+---@field instruction integer its place in the function's values
+---@field address integer
+---@field size integer
+---@field writes boolean
+---@field visit? scev.check.Visit the innermost
+---@field iteration? integer of that visit
+
+--- A run that returned, without undefined behaviour.
+---@class (private) scev.check.Run
+---@field input scev.Counterexample
+---@field values table<string, scev.Number> the last of each that is not poison, signed
+---@field entries table<string, integer> how often each block ran
+---@field visits scev.check.Visit[]
+---@field accesses scev.check.Access[]
+local Run = {}
+Run.__index = Run
+
+---An expression's signed value or a predicate's truth, at the end of the run or of a visit.
+---@param e scev.Expr
+---@param visit? scev.check.Visit
+---@return (scev.Number|boolean)?
+function Run:evaluate(e, visit)
+  local values = {}
+  for _, symbol in ipairs(e:symbols()) do
+    local name = tostring(symbol)
+    values[symbol] = (visit and name:find "^%%" and visit.values or self.values)[name]
+  end
+  local iteration = visit and visit.backedges
+  while visit do
+    values[e.context:find_loop(visit.loop)] = iteration
+    visit, iteration = visit.parent, visit.iteration
+  end
+  return (e:evaluate(values, { wrap = true }))
+end
+
+---@param analysis scev.Analysis
+---@return scev.check.Claim[]
+function judges.claims(analysis)
+  local all = {}
+  for _, name in ipairs(#analysis:loops() > 0 and JUDGES or {}) do
+    local claims = require(name)(analysis)
+    table.move(claims, 1, #claims, #all + 1, all)
+  end
+  return all
+end
+
+---@param claims scev.check.Claim[]
+---@return boolean accesses whether any claim needs them
+---@return string[] watched the names of the symbols that the claims read
+local function needs(claims)
+  local accesses, watched, seen = false, {}, {}
+  for _, claim in ipairs(claims) do
+    accesses = accesses or claim.accesses == true
+    for _, e in ipairs(claim.reads or {}) do
+      for _, symbol in ipairs(e:symbols()) do
+        watched[#watched + 1], seen[symbol] = not seen[symbol] and tostring(symbol) or nil, true
+      end
+    end
+  end
+  return accesses, watched
+end
+
+---@class (private) scev.check.Trial
+---@field claim scev.check.Claim
+---@field tested boolean
+---@field counterexample? scev.Counterexample
+---@field steps? integer of the run that is the counterexample
+
+---The shortest run that refutes a claim is its counterexample.
+---@param trial scev.check.Trial
+---@param run scev.check.Run
+---@param steps integer
+local function try(trial, run, steps)
+  if trial.steps and trial.steps <= steps then
+    return
+  end
+  local holds, reason = trial.claim.test(run)
+  trial.tested = trial.tested or holds ~= nil
+  if holds == false then
+    trial.counterexample = setmetatable({ reason = reason }, { __index = run.input })
+    trial.steps = steps
+  end
+end
+
+---@param list scev.Claims of the same function
+---@param claims scev.check.Claim[]
+---@param limits {inputs: integer, steps: integer, budget: integer, seed: integer}
+---@return scev.check.Trial[]
+function judges.try(list, claims, limits)
+  local trials, budget = {}, limits.budget
+  local accesses, watched = needs(claims)
+  for index, claim in ipairs(claims) do
+    trials[index] = { claim = claim, tested = false }
+  end
+  for number = 1, #claims > 0 and math.min(limits.inputs, MOST_RUNS) or 0 do
+    local seed, modest = limits.seed * MOST_RUNS + number, number % EDGE_RUN_EVERY ~= 0
+    local run, steps = list:trace(seed, limits.steps, modest, accesses, watched)
+    for _, trial in ipairs(run and trials or {}) do
+      try(trial, setmetatable(run --[[@as table]], Run), steps)
+    end
+    budget = budget - steps * (run and STEP_COST or 1)
+    if budget <= 0 then
+      break
+    end
+  end
+  return trials
+end
+
+return judges
