@@ -1,4 +1,4 @@
-# make               build the module, as build/scev/core.so
+# make               build the C modules, core.so and isl.so in build/scev
 # make setup         install the Debian packages that building and testing need
 # make demo          analyse a bundled example
 # make test          run the specs, or those in SPECS=; BUSTED_FLAGS= goes to busted
@@ -28,13 +28,15 @@ BINDIR ?= $(PREFIX)/bin
 LUADIR ?= $(PREFIX)/share/lua/5.4
 LIBDIR ?= $(PREFIX)/lib/lua/5.4
 
-PACKAGES = gcc libc6-dev pkg-config libgmp-dev lua5.4 liblua5.4-dev
+PACKAGES = gcc libc6-dev pkg-config libgmp-dev libisl-dev lua5.4 liblua5.4-dev
 PACKAGES += lua-argparse lua-busted lua-dkjson lua-filesystem lua-lpeg lua-readline
 
-SOURCES := $(wildcard csrc/*/*.c csrc/*/*/*.c)
+SETS_SOURCES := $(wildcard csrc/sets/*.c csrc/bind/sets/*.c)
+SOURCES := $(filter-out $(SETS_SOURCES),$(wildcard csrc/*/*.c csrc/*/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 MODULE_OBJECTS := $(if $(OPTIMISE),$(SOURCES:%.c=$(BUILD)/optimised/%.o),$(OBJECTS))
 MODULE = $(BUILD)/scev/core.so
+SETS_MODULE = $(BUILD)/scev/isl.so
 # Everything but the binding, for programs in C.
 LIBRARY = $(BUILD)/libscev.a
 NATIVE_SPECS := $(patsubst %.c,$(BUILD)/%,$(wildcard spec/native/*.c))
@@ -52,7 +54,7 @@ IN_CHECKOUT = SCEV_BUILD="$(BUILD)" LUA_CPATH_5_4="$$PWD/$(BUILD)/?.so;;" \
 .PHONY: all setup demo native test lessons sanitize lint format reference install uninstall rock clean
 .DELETE_ON_ERROR:
 
-all: $(MODULE)
+all: $(MODULE) $(SETS_MODULE)
 
 # A folder changes when a file leaves it, and then what held that file is linked again.
 $(MODULE) $(LIBRARY): $(sort $(dir $(SOURCES)))
@@ -125,7 +127,7 @@ reference:
 install: all
 	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LIBDIR)/scev"
 	install -m 755 bin/scev "$(DESTDIR)$(BINDIR)"
-	install -m 755 $(MODULE) "$(DESTDIR)$(LIBDIR)/scev"
+	install -m 755 $(MODULE) $(SETS_MODULE) "$(DESTDIR)$(LIBDIR)/scev"
 	for file in $$(cd lua && find scev -type f); do \
 	  install -d "$(DESTDIR)$(LUADIR)/$${file%/*}" && \
 	  install -m 644 "lua/$$file" "$(DESTDIR)$(LUADIR)/$$file" || exit; \
@@ -145,6 +147,7 @@ rock:
 clean:
 	rm -rf $(BUILD)
 
+include csrc/sets/sets.mk
 include bench/bench.mk
 include bench/instrumented/instrumented.mk
 include spec/fuzz/fuzz.mk

@@ -23,6 +23,7 @@ dependencies = {
 -- No header is named, because LuaRocks does not look where multiarch systems keep gmp.h.
 external_dependencies = {
   GMP = { library = "gmp" },
+  ISL = { header = "isl/set.h", library = "isl" },
 }
 
 build = {
@@ -32,8 +33,8 @@ build = {
     CFLAGS = "$(CFLAGS)",
     LIBFLAG = "$(LIBFLAG)",
     LUA_CFLAGS = "-I$(LUA_INCDIR)",
-    CPPFLAGS = "-I$(GMP_INCDIR)",
-    LDFLAGS = "-L$(GMP_LIBDIR)",
+    CPPFLAGS = "-I$(GMP_INCDIR) -I$(ISL_INCDIR)",
+    LDFLAGS = "-L$(GMP_LIBDIR) -L$(ISL_LIBDIR)",
   },
   install_variables = {
     BINDIR = "$(BINDIR)",
