@@ -33,47 +33,10 @@ bool runs_after(const State *state, Position from, const IrValue *instruction) {
          reaches(state, from, instruction, loop && loop->header == instruction->block ? 2 : 1);
 }
 
-static bool is_strict_intrinsic(IrIntrinsic intrinsic) {
-  return intrinsic >= IR_UMIN && intrinsic <= IR_BITREVERSE;
-}
-
-/* Whether the result is poison if that operand is. */
-static bool passes_poison_on(const IrValue *user, uint32_t index) {
-  if (user->opcode == IR_SELECT)
-    return index == 0;
-  if (ir_is_call(user))
-    return is_strict_intrinsic(ir_intrinsic(user)) && index < user->call->argument_count;
-  return ir_is_integer_binary(user) || ir_is_cast(user) || user->opcode == IR_ICMP ||
-         user->opcode == IR_GETELEMENTPTR || user->opcode == IR_EXTRACTVALUE;
-}
-
-/* Whether it is undefined behaviour for that operand to be poison. */
-static bool rejects_poison(const IrValue *user, uint32_t index) {
-  switch (user->opcode) {
-  case IR_STORE:
-  case IR_UDIV:
-  case IR_SDIV:
-  case IR_UREM:
-  case IR_SREM: return index == 1;
-  case IR_LOAD:
-  case IR_ATOMICRMW:
-  case IR_CMPXCHG:
-  case IR_SWITCH:
-  case IR_BR: return index == 0;
-  case IR_RET: return user->block->function->result->flags & IR_NOUNDEF;
-  default: break;
-  }
-  if (!ir_is_call(user) || index >= user->call->argument_count)
-    return ir_is_call(user) && index + 1 == user->operand_count;
-  IrAttributes attributes = ir_argument_attributes(user, index);
-  return (attributes.flags & IR_NOUNDEF) || attributes.dereferenceable ||
-         attributes.dereferenceable_or_null || ir_intrinsic(user) == IR_ASSUME;
-}
-
-static bool is_fatal_operand(const State *state, const IrValue *user, uint32_t index,
-                             unsigned fatal) {
-  return ((slot_of(state, user)->fatal & fatal) && passes_poison_on(user, index)) ||
-         rejects_poison(user, index);
+static bool is_undefined_if_poison(const State *state, const IrValue *user, uint32_t index) {
+  IrPoisonEffect effect = ir_poison_effect(user, index);
+  return effect == IR_POISON_UNDEFINED ||
+         (effect == IR_POISON_PROPAGATES && (slot_of(state, user)->fatal & FATAL_AT_ONCE));
 }
 
 static void number_positions(State *state) {
@@ -121,7 +84,7 @@ void trace_execution(State *state) {
         if (operand->kind != IR_INSTRUCTION || operand->opcode == IR_LOAD ||
             slot_of(state, operand)->fatal)
           continue;
-        if (is_fatal_operand(state, user, k, FATAL_AT_ONCE) &&
+        if (is_undefined_if_poison(state, user, k) &&
             reaches(state, slot_of(state, operand)->position, user, LONGEST_STRAIGHT_LINE))
           slot_of(state, operand)->fatal = FATAL_AT_ONCE;
       }
@@ -144,8 +107,9 @@ static void mark_operands(State *state, const IrLoop *loop, const IrValue *user,
     const IrValue *operand = user->operands[i];
     if (operand->kind != IR_INSTRUCTION || operand->block->loop != loop)
       continue;
-    unsigned fatal = rejects_poison(user, i) ? reached : 0;
-    if (user->block->loop == loop && passes_poison_on(user, i))
+    IrPoisonEffect effect = ir_poison_effect(user, i);
+    unsigned fatal = effect == IR_POISON_UNDEFINED ? reached : 0;
+    if (user->block->loop == loop && effect == IR_POISON_PROPAGATES)
       fatal |= slot_of(state, user)->fatal & ~FATAL_AT_ONCE;
     slot_of(state, operand)->fatal |= (uint8_t)fatal;
   }
@@ -182,15 +146,4 @@ uint64_t bytes_always_accessed(const State *state, const IrValue *phi) {
     most = type->sized && type->store_size > most ? type->store_size : most;
   }
   return most;
-}
-
-bool is_never_poison(const IrValue *value) {
-  if (ir_is_constant(value))
-    return value->kind == IR_GLOBAL || value->kind == IR_NULL || value->kind == IR_INTEGER;
-  if (value->opcode == IR_FREEZE || value->opcode == IR_ALLOCA)
-    return true;
-  if (!value->attributes && !ir_is_call(value))
-    return false;
-  IrAttributes attributes = ir_value_attributes(value);
-  return (attributes.flags & IR_NOUNDEF) || attributes.dereferenceable;
 }

@@ -3,6 +3,7 @@
 #define SCEV_ANALYSIS_FLAGS_FLAGS_H
 
 #include "analysis/state.h"
+#include "ir/poison.h"
 
 /* Where a value's poison is sure to become undefined behaviour. */
 enum {
@@ -20,7 +21,7 @@ const IrBlock *last_before_backedge(const IrLoop *loop);
 void mark_fatal_in_loop(State *state, const IrLoop *loop, bool closed);
 /* How many bytes at a header's pointer phi are read or written on every iteration that starts. */
 uint64_t bytes_always_accessed(const State *state, const IrValue *phi);
-bool is_never_poison(const IrValue *value);
+#define is_never_poison ir_is_never_poison
 
 /* phi.c */
 const Expr *with_phi_flags(State *state, const IrValue *phi, const Expr *rec);

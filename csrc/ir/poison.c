@@ -1,0 +1,70 @@
+#include "ir/poison.h"
+
+#include "ir/ir.h"
+
+/* The effect of poison in the first operand, in the second, and in any later one. */
+typedef struct Row {
+  uint8_t first, second, later;
+} Row;
+
+#define EVERY_OPERAND(effect) {effect, effect, effect}
+#define STRICT EVERY_OPERAND(IR_POISON_PROPAGATES)
+#define DIVISION {IR_POISON_PROPAGATES, IR_POISON_UNDEFINED}
+#define NEEDS_FIRST {IR_POISON_UNDEFINED}
+
+/* What is left out is IR_POISON_UNKNOWN. Calls and returns depend on their attributes. */
+// clang-format off
+static const Row TABLE[IR_OPCODE_COUNT] = {
+    [IR_BR] = NEEDS_FIRST, [IR_SWITCH] = NEEDS_FIRST, [IR_INDIRECTBR] = NEEDS_FIRST,
+    [IR_LOAD] = NEEDS_FIRST, [IR_ATOMICRMW] = NEEDS_FIRST, [IR_CMPXCHG] = NEEDS_FIRST,
+    [IR_STORE] = {IR_POISON_UNKNOWN, IR_POISON_UNDEFINED},
+    [IR_UDIV] = DIVISION, [IR_SDIV] = DIVISION, [IR_UREM] = DIVISION, [IR_SREM] = DIVISION,
+    [IR_ADD] = STRICT, [IR_SUB] = STRICT, [IR_MUL] = STRICT, [IR_SHL] = STRICT, [IR_LSHR] = STRICT,
+    [IR_ASHR] = STRICT, [IR_AND] = STRICT, [IR_OR] = STRICT, [IR_XOR] = STRICT,
+    [IR_FADD] = STRICT, [IR_FSUB] = STRICT, [IR_FMUL] = STRICT, [IR_FDIV] = STRICT,
+    [IR_FREM] = STRICT, [IR_FNEG] = STRICT,
+    [IR_TRUNC] = STRICT, [IR_ZEXT] = STRICT, [IR_SEXT] = STRICT, [IR_FPTRUNC] = STRICT,
+    [IR_FPEXT] = STRICT, [IR_FPTOUI] = STRICT, [IR_FPTOSI] = STRICT, [IR_UITOFP] = STRICT,
+    [IR_SITOFP] = STRICT, [IR_PTRTOINT] = STRICT, [IR_PTRTOADDR] = STRICT, [IR_INTTOPTR] = STRICT,
+    [IR_ADDRSPACECAST] = STRICT, [IR_BITCAST] = STRICT,
+    [IR_ICMP] = STRICT, [IR_FCMP] = STRICT, [IR_GETELEMENTPTR] = STRICT,
+    [IR_EXTRACTVALUE] = STRICT,
+    [IR_SELECT] = {IR_POISON_PROPAGATES, IR_POISON_IF_CHOSEN, IR_POISON_IF_CHOSEN},
+    [IR_PHI] = EVERY_OPERAND(IR_POISON_IF_CHOSEN),
+    [IR_FREEZE] = {IR_POISON_STOPS},
+};
+// clang-format on
+
+/* A pointer that is promised to be dereferenceable is also promised to be defined. */
+static bool promises_defined(IrAttributes attributes) {
+  return (attributes.flags & IR_NOUNDEF) || attributes.dereferenceable ||
+         attributes.dereferenceable_or_null;
+}
+
+static IrPoisonEffect effect_in_call(const IrValue *call, uint32_t index) {
+  if (index >= call->call->argument_count)
+    return index + 1 == call->operand_count ? IR_POISON_UNDEFINED : IR_POISON_UNKNOWN;
+  IrIntrinsic intrinsic = ir_intrinsic(call);
+  if (intrinsic == IR_ASSUME || promises_defined(ir_argument_attributes(call, index)))
+    return IR_POISON_UNDEFINED;
+  return intrinsic >= IR_UMIN && intrinsic <= IR_BITREVERSE ? IR_POISON_PROPAGATES
+                                                            : IR_POISON_UNKNOWN;
+}
+
+IrPoisonEffect ir_poison_effect(const IrValue *user, uint32_t index) {
+  if (ir_is_call(user))
+    return effect_in_call(user, index);
+  if (user->opcode == IR_RET)
+    return user->block->function->result->flags & IR_NOUNDEF ? IR_POISON_UNDEFINED
+                                                             : IR_POISON_UNKNOWN;
+  const Row *row = &TABLE[user->opcode];
+  return index == 0 ? row->first : index == 1 ? row->second : row->later;
+}
+
+bool ir_is_never_poison(const IrValue *value) {
+  if (ir_is_constant(value))
+    return value->kind == IR_GLOBAL || value->kind == IR_NULL || value->kind == IR_INTEGER;
+  if (value->opcode == IR_FREEZE || value->opcode == IR_ALLOCA)
+    return true;
+  return (value->attributes || ir_is_call(value)) && promises_defined(ir_value_attributes(value));
+}
