@@ -3,6 +3,7 @@
 #include "analysis/guards/guards.h"
 #include "analysis/loops/loops.h"
 #include "analysis/loops/phi.h"
+#include "analysis/transaction.h"
 #include "analysis/values/values.h"
 
 static const Rule CLOSED_FORM = {"value.closed-form", "On every iteration, {subject} is {result}."};
@@ -97,14 +98,14 @@ static State *start_run(Analysis *analysis, bool recording) {
 
 /* Nothing that is worked out here is provisional, and no list outlives its step. */
 static void end_step(State *state) {
-  state->provisional.count = 0;
+  transactions_commit(state);
   arena_release(&state->ctx->scratch, (ArenaMark){0});
   explain_abandon(state->ctx, 0);
 }
 
 static void visit_block(State *state, const IrBlock *block) {
   if (block->loop && block->loop->header == block) {
-    settle_loop(state, block->loop);
+    analyse_loop(state, block->loop);
     end_step(state);
   }
   for (uint32_t i = 0; i < block->instructions.count; i++) {
@@ -155,7 +156,7 @@ static void enter(Analysis *analysis, bool explained) {
     context_enter(&analysis->ctx);
   }
   analysis->state->depth = 0;
-  analysis->state->provisional.count = 0;
+  transactions_commit(analysis->state);
 }
 
 void analysis_enter(Analysis *analysis) {

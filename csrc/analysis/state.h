@@ -1,6 +1,6 @@
 /* What the files of this layer share; private to it.
  *
- * Blocks are visited in reverse postorder. At a loop's header the loop is settled: its recurrences
+ * Blocks are visited in reverse postorder. At a loop's header the loop is analysed: its recurrences
  * are built, it is counted, and flags are proved. The values inside that this needs are evaluated
  * provisionally, and forgotten afterwards, so that the visit folds them with all that was found. */
 #ifndef SCEV_ANALYSIS_STATE_H
@@ -12,6 +12,7 @@
 typedef struct Slot Slot;
 typedef struct BlockState BlockState;
 typedef struct LoopState LoopState;
+typedef struct JournalEntry JournalEntry;
 
 /* What outlasts a run, so that the next one makes the same nodes. */
 typedef struct Identities {
@@ -35,12 +36,12 @@ struct AnalysisState {
   Position *next_barrier; /* by position: the first from there in its block that may not continue */
   const IrValue **next_assumption; /* by position; null in a function without any */
   Map constant_exprs;
-  Map divisions;              /* canonical divisor -> the first instruction that divides by it */
-  VECTOR(bool *) provisional; /* the marks of what has been worked out, oldest first */
-  const IrLoop *solving;      /* whose header's phis stand for themselves at present */
-  uint32_t depth;             /* of the few recursions, which are all cut off */
-  bool extended;              /* see `Analysis.extended` */
-  bool finished;              /* so no fact will change */
+  Map divisions; /* canonical divisor -> the first instruction that divides by it */
+  VECTOR(JournalEntry) provisional; /* what a transaction would take back, oldest first */
+  const IrLoop *solving;            /* whose header's phis stand for themselves at present */
+  uint32_t depth;                   /* of the few recursions, which are all cut off */
+  bool extended;                    /* see `Analysis.extended` */
+  bool finished;                    /* so no fact will change */
 };
 
 typedef AnalysisState State;
@@ -56,6 +57,7 @@ static inline bool is_header_phi(const IrValue *value) {
          value->block->loop->header == value->block;
 }
 
+/* Sets a mark that says that something has been worked out, until a transaction undoes that. */
 void mark_provisional(State *state, bool *mark);
 void roll_back(State *state, uint32_t mark);
 

@@ -7,10 +7,13 @@ typedef struct Row {
   uint8_t first, second, later;
 } Row;
 
-#define EVERY_OPERAND(effect) {effect, effect, effect}
+#define EVERY_OPERAND(effect)                                                                      \
+  { effect, effect, effect }
 #define STRICT EVERY_OPERAND(IR_POISON_PROPAGATES)
-#define DIVISION {IR_POISON_PROPAGATES, IR_POISON_UNDEFINED}
-#define NEEDS_FIRST {IR_POISON_UNDEFINED}
+#define DIVISION                                                                                   \
+  { IR_POISON_PROPAGATES, IR_POISON_UNDEFINED }
+#define NEEDS_FIRST                                                                                \
+  { IR_POISON_UNDEFINED }
 
 /* What is left out is IR_POISON_UNKNOWN. Calls and returns depend on their attributes. */
 // clang-format off

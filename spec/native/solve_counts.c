@@ -147,7 +147,7 @@ static void judge_form(Verdict *verdict, const Expr *form, Evaluation expected) 
 }
 
 /* What is said of every iteration: the variables' forms, and the flags that the count shows. */
-static void judge_iterations(Verdict verdict, const ExprList *lessons) {
+static void judge_iterations(Verdict verdict, const ExprList *implied) {
   const LoopFacts *facts = &verdict.world->facts;
   for (Run *run = &verdict.run; run->iteration <= verdict.taken; take_backedge(run)) {
     for (uint32_t i = 0; i < facts->variables.count; i++) {
@@ -155,9 +155,9 @@ static void judge_iterations(Verdict verdict, const ExprList *lessons) {
       if (run->iteration < verdict.taken - (verdict.taken == HORIZON))
         judge_form(&verdict, facts->variables.items[i].early_form, run->variables[i]);
     }
-    for (uint32_t i = 0; i < lessons->count; i++)
-      if (expr_evaluate(&run->evaluator, lessons->items[i]).outcome == OUTCOME_VIOLATION)
-        refute(&verdict, "the lesson", lessons->items[i]);
+    for (uint32_t i = 0; i < implied->count; i++)
+      if (expr_evaluate(&run->evaluator, implied->items[i]).outcome == OUTCOME_VIOLATION)
+        refute(&verdict, "the implied no-wrap fact", implied->items[i]);
   }
 }
 
@@ -182,7 +182,7 @@ static void judge_counts(World *world, const Problem *problems, const Counts *co
                          taken};
       judged[assume] |= judge_count(verdict);
       if (!assume)
-        judge_iterations(verdict, &counts->lessons);
+        judge_iterations(verdict, &counts->implied_no_wrap);
       verdict.count = &counts[assume].exits[exit < problems->exit_count ? exit : 0];
       if (problems->exit_count > 1 && taken < HORIZON)
         judge_count(verdict);

@@ -1,16 +1,10 @@
-/* Settles one loop: recurrences, then the count, then the flags and ranges that follow. */
+/* Analyses one loop: recurrences, then the count, then the flags and ranges that follow. */
 #include "analysis/flags/flags.h"
 #include "analysis/guards/guards.h"
 #include "analysis/loops/loops.h"
 #include "analysis/loops/phi.h"
+#include "analysis/transaction.h"
 #include "analysis/values/values.h"
-
-enum { DEEPEST_EARLY_SETTLING = 8, LONGEST_PATH_TO_EXIT = 2 };
-
-static const Rule NOT_EVERY_ITERATION = {"unknown.skipped-exit",
-                                         "The exit at {place} is tested on some iterations only."};
-static const Rule NOT_A_TEST = {
-    "unknown.not-a-test", "{place} leaves the loop without a condition that could be solved."};
 
 static bool must_end(const State *state, const IrLoop *loop) {
   return (state->function->behaviour.flags & IR_WILLRETURN) ||
@@ -23,102 +17,23 @@ typedef struct Round {
   const IrLoop *origin;
   Loop *loop;
   LoopState *data;
-  uint32_t provisional, built; /* marks: before the work, and after the recurrences */
-  uint32_t noted;
+  Transaction work;
+  Transaction after_recurrences; /* a savepoint */
   const Guard *at_header;
   const Expr *stay; /* all that is tested before the backedge */
 } Round;
 
-static void forget_notes(const Round *round) {
-  context_forget(round->state->ctx, round->noted, round->loop->position);
-}
-
-static void clear_counts(Loop *loop) {
-  loop->count = loop->symbolic_max = loop->constant_max = NULL;
-}
-
-static void undo(const Round *round, uint32_t mark) {
-  State *state = round->state;
-  roll_back(state, mark);
-  for (uint32_t i = 1; i < round->origin->size; i++)
-    if (!state->loops[round->origin->preorder[i]->index].settled)
-      clear_counts(loop_of(state, round->origin->preorder[i]));
-  forget_notes(round);
-}
-
-/* An inner loop, with what is known of the outer one so far. */
-static void settle_early(State *state, const IrLoop *inner) {
-  if (state->loops[inner->index].settled || state->depth >= DEEPEST_EARLY_SETTLING)
+void analyse_loop_early(State *state, const IrLoop *inner) {
+  /* The work grows exponentially with the depth, so each level takes a large share of the limit. */
+  uint32_t share = (state->ctx->limits.max_search_depth + 3) / 4;
+  if (state->loops[inner->index].analysed ||
+      AT_SHARE(state->ctx, max_search_depth, 2, state->depth))
     return;
-  state->depth += DEEPEST_EARLY_SETTLING / 2;
-  uint32_t mark = explain_mark(state->ctx);
-  settle_loop(state, inner);
+  state->depth += share;
+  ExplainMark mark = explain_mark(state->ctx);
+  analyse_loop(state, inner);
   explain_abandon(state->ctx, mark);
-  state->depth -= DEEPEST_EARLY_SETTLING / 2;
-}
-
-static Visit find_inner_loop(void *data, const Expr *e) {
-  const Round *round = data;
-  if (expr_precedes(e, round->loop))
-    return VISIT_NEXT;
-  return e->kind == EXPR_REC && e->loop != round->loop ? VISIT_STOP : VISIT_OPERANDS;
-}
-
-static const Expr *exit_condition(Round *round, const IrBlock *block, const IrBlock *fork) {
-  State *state = round->state;
-  const Expr *stay = staying_condition(state, block, fork, round->origin);
-  if (!stay || block->loop != round->origin)
-    return stay;
-  const Expr *inner = expr_walk(state->ctx, stay, find_inner_loop, round);
-  if (inner)
-    settle_early(state, inner->loop->origin);
-  /* What an earlier loop left behind is invariant as it is, but may be simpler as a last value. */
-  const Expr *last = expr_at_scope(state->ctx, stay, round->loop);
-  return last != stay && expr_doubtful_step(state->ctx, stay, round->loop, true) ? stay : last;
-}
-
-static bool dominates_latches(const IrLoop *loop, const IrBlock *block) {
-  for (uint32_t i = 0; i < loop->latches.count; i++)
-    if (!ir_dominates(block, loop->latches.items[i]))
-      return false;
-  return true;
-}
-
-/* The block that runs before every backedge, and from which one short path leads to this one: the
- * block itself, as a rule. Null where there is none. */
-static const IrBlock *fork_before(const IrLoop *loop, const IrBlock *block) {
-  for (int steps = 0; !dominates_latches(loop, block); steps++) {
-    if (steps == LONGEST_PATH_TO_EXIT || block->predecessors.count != 1 || block->loop != loop ||
-        block->dominator->loop != loop)
-      return NULL;
-    block = block->dominator;
-  }
-  return block;
-}
-
-static void read_exits(Round *round) {
-  State *state = round->state;
-  Context *ctx = state->ctx;
-  const IrBlocks *exiting = &round->origin->exiting;
-  Exit *exits = ARENA_ARRAY(&state->arena, Exit, exiting->count);
-  ExprList tests = {0};
-  for (uint32_t i = 0; i < exiting->count; i++) {
-    const IrBlock *block = exiting->items[i];
-    const IrValue *branch = ir_terminator(block);
-    const IrBlock *fork = fork_before(round->origin, block);
-    bool regular = fork != NULL;
-    bool fixed = branch->opcode == IR_BR && branch->operands[0]->kind == IR_INTEGER;
-    const Expr *stay = regular || fixed ? exit_condition(round, block, fork ? fork : block) : NULL;
-    if (stay && !regular && !expr_is_one(stay))
-      stay = NULL;
-    exits[i] = (Exit){
-        .stay = stay, .obstacle = regular ? &NOT_A_TEST : &NOT_EVERY_ITERATION, .place = branch};
-    if (stay && tests.count < ctx->limits.max_guards)
-      list_push(ctx, &tests, stay);
-  }
-  round->stay = condition_join(ctx, EXPR_ALL_SEQ, tests.items, tests.count);
-  round->data->problem.exits = exits;
-  round->data->problem.exit_count = exiting->count;
+  state->depth -= share;
 }
 
 static void set_header_guards(const Round *round) {
@@ -171,20 +86,20 @@ static void read_loop(Round *round) {
   ExplainMark mark = explain_mark(state->ctx);
   round->at_header = facts->on_entry;
   build_recurrences(state, round->origin);
-  round->built = state->provisional.count;
+  round->after_recurrences = transaction_savepoint(&round->work);
   set_header_guards(round);
-  read_exits(round);
+  round->stay = read_exits(state, round->origin);
   variables_solve(state->ctx, round->loop, facts, round->stay);
   if (promote_variables(round)) {
-    roll_back(state, round->built);
+    transaction_undo(&round->after_recurrences);
     set_header_guards(round);
-    read_exits(round);
+    round->stay = read_exits(state, round->origin);
   }
   const Guard *tests = backedge_guards(round);
   round->at_header =
       guards_by_induction(state->ctx, &state->arena, round->loop, facts->on_entry, tests);
   facts->on_backedge = joined_guards(round, tests);
-  forget_notes(round);
+  transaction_forget_notes(&round->work);
   explain_abandon(state->ctx, mark);
 }
 
@@ -222,7 +137,7 @@ static bool inner_loops_end(State *state, const IrLoop *loop, bool by_counting) 
     if (must_end(state, inner))
       continue;
     if (by_counting)
-      settle_early(state, inner);
+      analyse_loop_early(state, inner);
     if (!by_counting || !loop_of(state, inner)->constant_max)
       return false;
   }
@@ -311,9 +226,9 @@ static Counts best_counts(Round *round) {
 static void count(Round *round) {
   Context *ctx = round->state->ctx;
   Counts counts = best_counts(round);
-  for (uint32_t i = 0; i < counts.lessons.count; i++)
-    expr_establish(ctx, counts.lessons.items[i], counts.lessons.items[i]->flags);
-  counts.lessons = (ExprList){0};
+  for (uint32_t i = 0; i < counts.implied_no_wrap.count; i++)
+    expr_establish(ctx, counts.implied_no_wrap.items[i], counts.implied_no_wrap.items[i]->flags);
+  counts.implied_no_wrap = (ExprList){0};
   round->data->counts[false] = counts;
   round->data->counts[true] = counts.whole.exact || counts.whole.never || !counts.wants_predicates
                                   ? counts
@@ -325,7 +240,7 @@ static void count(Round *round) {
   round->loop->symbolic_max = whole->symbolic_max && (whole->symbolic_max->traits & HAS_RECURRENCE)
                                   ? expr_refold(ctx, whole->symbolic_max)
                                   : whole->symbolic_max;
-  forget_notes(round);
+  transaction_forget_notes(&round->work);
 }
 
 static void prove_flags(const Round *round) {
@@ -350,13 +265,11 @@ static void prove_flags(const Round *round) {
   }
 }
 
-void settle_loop(State *state, const IrLoop *origin) {
-  Context *ctx = state->ctx;
+static Round open_round(State *state, const IrLoop *origin) {
   LoopState *data = &state->loops[origin->index];
   Loop *loop = loop_of(state, origin);
   const Guard *on_entry = entry_guards(state, origin);
-  Round round = {state, origin, loop, data, state->provisional.count, .noted = ctx->noted.count};
-  clear_counts(loop);
+  loop->count = loop->symbolic_max = loop->constant_max = NULL;
   data->facts = (LoopFacts){.on_entry = on_entry, .on_backedge = on_entry};
   data->problem =
       (Problem){.loop = loop,
@@ -364,28 +277,39 @@ void settle_loop(State *state, const IrLoop *origin) {
                 .finite = must_end(state, origin),
                 .closed = data->always_continues && inner_loops_end(state, origin, false)};
   mark_fatal_in_loop(state, origin, data->problem.closed);
+  return (Round){state, origin, loop, data, .work = transaction_begin(state, origin)};
+}
+
+/* With the count known, more phis are recurrences, and all have better flags and ranges. */
+static void refine_phis(Round *round) {
+  State *state = round->state;
+  bool bounded = round->loop->constant_max;
+  bool rebuild = bounded && has_unfolded_step(round);
+  transaction_undo(rebuild ? &round->work : &round->after_recurrences);
+  if (rebuild)
+    build_recurrences(state, round->origin);
+  Transaction refining = transaction_savepoint(&round->work);
+  if (bounded && (rebuild || has_known_update(&round->data->facts))) {
+    variables_solve(state->ctx, round->loop, &round->data->facts, round->stay);
+    promote_variables(round);
+    transaction_undo(&refining);
+  }
+  prove_flags(round);
+  round->at_header = narrow_variables(state, round->origin, round->at_header);
+  transaction_undo(&refining);
+}
+
+void analyse_loop(State *state, const IrLoop *origin) {
+  Round round = open_round(state, origin);
   read_loop(&round);
   count(&round);
   /* A bound lets casts fold, and that may give the exact count. */
-  if (loop->constant_max && !loop->count && may_gain_from_maximum(&round)) {
-    undo(&round, round.provisional);
+  if (round.loop->constant_max && !round.loop->count && may_gain_from_maximum(&round)) {
+    transaction_undo(&round.work);
     read_loop(&round);
     count(&round);
   }
-  bool rebuild = loop->constant_max && has_unfolded_step(&round);
-  undo(&round, rebuild ? round.provisional : round.built);
-  if (rebuild)
-    build_recurrences(state, origin);
-  uint32_t built = state->provisional.count;
-  if (loop->constant_max && (rebuild || has_known_update(&data->facts))) {
-    variables_solve(ctx, loop, &data->facts, round.stay);
-    promote_variables(&round);
-    roll_back(state, built);
-  }
-  prove_flags(&round);
-  round.at_header = narrow_variables(state, origin, round.at_header);
-  roll_back(state, built);
-  forget_notes(&round);
+  refine_phis(&round);
   set_header_guards(&round);
-  mark_provisional(state, &data->settled);
+  mark_loop_provisional(state, &round.data->analysed, round.loop);
 }

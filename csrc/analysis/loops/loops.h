@@ -8,7 +8,7 @@ struct LoopState {
   LoopFacts facts;
   Problem problem;
   Counts counts[2]; /* without and with predicates */
-  bool settled;
+  bool analysed;
   Map last_values; /* closed form at the loop's end -> the same under its guards */
   bool always_continues, has_side_effects; /* of its instructions, inner loops' too */
 };
@@ -17,6 +17,13 @@ struct LoopState {
 void describe_loops(State *state);
 
 /* loop.c */
-void settle_loop(State *state, const IrLoop *origin);
+void analyse_loop(State *state, const IrLoop *origin);
+/* An inner loop, provisionally, with what is known of the outer one so far. */
+void analyse_loop_early(State *state, const IrLoop *inner);
+
+/* exits.c */
+/* Fills in the exits of the loop's problem, and returns all that is tested before the backedge. */
+const Expr *read_exits(State *state, const IrLoop *loop);
+bool dominates_latches(const IrLoop *loop, const IrBlock *block);
 
 #endif

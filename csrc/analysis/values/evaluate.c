@@ -12,16 +12,6 @@ static const Rule TOO_LARGE = {
     "limit.max_value_size", "The formula for {place} is larger than max_value_size, so it stands "
                             "for itself."};
 
-void mark_provisional(State *state, bool *mark) {
-  VECTOR_PUSH(&state->arena, &state->provisional, mark);
-  *mark = true;
-}
-
-void roll_back(State *state, uint32_t mark) {
-  while (state->provisional.count > mark)
-    *state->provisional.items[--state->provisional.count] = false;
-}
-
 void set_value(State *state, const IrValue *value, const Expr *e) {
   Slot *slot = slot_of(state, value);
   slot->expr = e;

@@ -37,7 +37,7 @@ static bool sequence_of(const Solver *solver, const Expr *e, Sequence *sequence)
     return false;
   /* The poison of a twin of the update is not carried round, and only a sole test is sure to see
    * it. */
-  const Expr *next = e == variable->symbol || !solver->sole ? variable->next : e;
+  const Expr *next = e == variable->symbol || !solver->controls_only_exit ? variable->next : e;
   *sequence =
       (Sequence){progression_of(ctx, solver->loop, variable), expr_initial(ctx, e, solver->loop),
                  next->kind == EXPR_MUL ? step_flags(variable, next) : 0};
@@ -68,7 +68,7 @@ static const Expr *digits(Context *ctx, const Expr *value, Int base) {
 }
 
 /* x / d^k stays at or above b for as many k as x / b has digits. */
-static Ending dividing(const Solver *solver, const Test *test, const Sequence *sequence) {
+static ExitLimit dividing(const Solver *solver, const Test *test, const Sequence *sequence) {
   Context *ctx = solver->ctx;
   Comparison comparison = test->comparison;
   const Expr *first = sequence->first;
@@ -80,28 +80,28 @@ static Ending dividing(const Solver *solver, const Test *test, const Sequence *s
     by_magnitude = false;
   }
   if (!comparison_is_greater(comparison))
-    return (Ending){0};
+    return (ExitLimit){0};
   const Expr *zero = expr_like(ctx, first, 0);
   const Expr *least = expr_offset(ctx, test->right, comparison_is_strict(comparison));
   if (!prove(solver->entry, comparison_with_sign(CMP_UGT, comparison_sign(comparison)), least,
              zero))
-    return (Ending){0};
+    return (ExitLimit){0};
   if (comparison_sign(comparison) == SIGNED)
     first = simplify(solver->entry, expr_max(ctx, first, zero, SIGNED));
   else if ((by_magnitude || sequence->progression.update == UPDATE_SHIFT_SIGNED) &&
            !prove(solver->entry, CMP_SGE, first, zero))
-    return (Ending){0};
+    return (ExitLimit){0};
   const Expr *count =
       digits(ctx, expr_udiv(ctx, first, least), sequence->progression.factor->value);
   /* An unsigned division makes a negative value positive, and a signed test true again. */
   bool lasting = comparison_sign(comparison) == UNSIGNED ||
                  sequence->progression.update != UPDATE_DIVIDE ||
                  prove(solver->entry, CMP_SGE, sequence->first, zero);
-  return (Ending){.count = count, .lasting = lasting};
+  return (ExitLimit){.count = count, .lasting = lasting};
 }
 
 /* Halving x and rounding up halves x - 1 and rounds down. */
-static Ending halving_up(const Solver *solver, const Test *test, const Sequence *sequence) {
+static ExitLimit halving_up(const Solver *solver, const Test *test, const Sequence *sequence) {
   Context *ctx = solver->ctx;
   const Expr *first = sequence->first;
   const Expr *one = expr_like(ctx, first, 1);
@@ -112,13 +112,13 @@ static Ending halving_up(const Solver *solver, const Test *test, const Sequence 
                                                expr_like(ctx, first, 2));
   const Expr *stay = test_with(solver, test, test->left);
   if (!expr_same(stay, above_one) && !expr_same(stay, at_least_two))
-    return (Ending){0};
+    return (ExitLimit){0};
   const Expr *less = expr_offset(ctx, simplify(solver->entry, expr_max(ctx, first, one, sign)), -1);
-  Ending ending = ending_exact(bits_beside(ctx, EXPR_CTLZ, less));
+  ExitLimit limit = limit_exact(bits_beside(ctx, EXPR_CTLZ, less));
   if (sequence->progression.update == UPDATE_HALVE_SUCCESSOR && sign == UNSIGNED)
-    ending.count = expr_select(
-        ctx, condition_compare(ctx, CMP_EQ, first, expr_like(ctx, first, -1)), one, ending.count);
-  return ending;
+    limit.count = expr_select(ctx, condition_compare(ctx, CMP_EQ, first, expr_like(ctx, first, -1)),
+                              one, limit.count);
+  return limit;
 }
 
 /* The largest value that x * r^k takes before it wraps. */
@@ -129,16 +129,16 @@ static Int last_multiple(Arena *arena, Int value, Int factor, Sign sign) {
 }
 
 static void keep_product_in_type(const Solver *solver, const Test *test, const Sequence *sequence,
-                                 Ending *ending) {
+                                 ExitLimit *limit) {
   Context *ctx = solver->ctx;
   Arena *arena = &ctx->scratch;
   Sign sign = comparison_sign(test->comparison);
   Int factor = sequence->progression.factor->value;
   Int top = int_div(arena, int_highest(arena, factor.width, sign), factor, UNSIGNED);
   if (sequence->flags & flag_of(sign)) {
-    if (solver->sole)
-      ending_at_most(solver, ending, digits(ctx, expr_constant(ctx, top), factor)->value);
-    ending->lasting = true;
+    if (solver->controls_only_exit)
+      limit_at_most(solver, limit, digits(ctx, expr_constant(ctx, top), factor)->value);
+    limit->lasting = true;
     return;
   }
   const Expr *first = sequence->first;
@@ -146,45 +146,45 @@ static void keep_product_in_type(const Solver *solver, const Test *test, const S
   top = known ? last_multiple(arena, first->value, factor, sign) : int_offset(arena, top, 1);
   const Expr *passes = condition_not(ctx, test_with(solver, test, expr_constant(ctx, top)));
   if (known && int_is_power_of_two(first->value) && int_is_power_of_two(factor))
-    ending_require(solver, ending, passes); /* a single bit that is shifted out leaves zero */
+    limit_require(solver, limit, passes); /* a single bit that is shifted out leaves zero */
   else
-    ending_suppose(solver, ending, passes,
-                   (Claim){.rule = &PRODUCT_MAY_WRAP, .subject = test->left, .detail = passes});
+    limit_suppose(solver, limit, passes,
+                  (Claim){.rule = &PRODUCT_MAY_WRAP, .subject = test->left, .detail = passes});
 }
 
 /* x * r^k stays at or below b for as many k as b / x has digits. */
-static Ending multiplying(const Solver *solver, const Test *test, const Sequence *sequence) {
+static ExitLimit multiplying(const Solver *solver, const Test *test, const Sequence *sequence) {
   Context *ctx = solver->ctx;
   const Expr *first = sequence->first;
   const Expr *factor = sequence->progression.factor;
   if (!expr_is_constant(factor) || int_is_negative(factor->value))
-    return (Ending){0};
+    return (ExitLimit){0};
   if (test->comparison == CMP_NE && expr_is_zero(test->right) && !int_bit(factor->value, 0))
-    return ending_exact(expr_udiv_up(ctx, bits_beside(ctx, EXPR_CTTZ, first),
-                                     expr_like(ctx, first, int_trailing_zeros(factor->value))));
+    return limit_exact(expr_udiv_up(ctx, bits_beside(ctx, EXPR_CTTZ, first),
+                                    expr_like(ctx, first, int_trailing_zeros(factor->value))));
   Sign sign = comparison_sign(test->comparison);
   if (!comparison_is_less(test->comparison) || int_needed_bits(factor->value, UNSIGNED) < 2 ||
       (sign == SIGNED && !prove_with_constant(solver->entry, CMP_SGE, first, 0)))
-    return (Ending){0};
+    return (ExitLimit){0};
   bool strict = comparison_is_strict(test->comparison);
   const Expr *bound = expr_max(ctx, test->right, expr_like(ctx, first, strict), sign);
   bound = expr_offset(ctx, simplify(solver->entry, bound), -(int64_t)strict);
-  Ending ending =
-      ending_exact(digits(ctx, expr_udiv(ctx, bound, at_least_one(solver, first)), factor->value));
-  if (!ending.count || !digits(ctx, expr_like(ctx, first, -1), factor->value))
-    return (Ending){0};
+  ExitLimit limit =
+      limit_exact(digits(ctx, expr_udiv(ctx, bound, at_least_one(solver, first)), factor->value));
+  if (!limit.count || !digits(ctx, expr_like(ctx, first, -1), factor->value))
+    return (ExitLimit){0};
   const Expr *grows = condition_versus_zero(ctx, CMP_NE, first);
-  ending_require(solver, &ending,
-                 condition_or(ctx, grows, condition_not(ctx, test_with(solver, test, first))));
-  keep_product_in_type(solver, test, sequence, &ending);
-  return ending;
+  limit_require(solver, &limit,
+                condition_or(ctx, grows, condition_not(ctx, test_with(solver, test, first))));
+  keep_product_in_type(solver, test, sequence, &limit);
+  return limit;
 }
 
-Ending count_digits(const Solver *solver, const Test *test) {
+ExitLimit count_digits(const Solver *solver, const Test *test) {
   Sequence sequence;
   if (!expr_precedes(test->right, solver->loop) || test->left->type.width < 4 ||
       !sequence_of(solver, test->left, &sequence))
-    return (Ending){0};
+    return (ExitLimit){0};
   if (sequence.progression.update == UPDATE_MULTIPLY)
     return multiplying(solver, test, &sequence);
   if (sequence.progression.update == UPDATE_HALVE_UP ||
@@ -193,17 +193,17 @@ Ending count_digits(const Solver *solver, const Test *test) {
   if (sequence.progression.update != UPDATE_CLEAR_LOWEST_BIT)
     return dividing(solver, test, &sequence);
   if (test->comparison != CMP_NE || !expr_is_zero(test->right))
-    return (Ending){0};
-  return (Ending){.count = expr_bit_function(solver->ctx, EXPR_CTPOP, sequence.first),
-                  .lasting = true};
+    return (ExitLimit){0};
+  return (ExitLimit){.count = expr_bit_function(solver->ctx, EXPR_CTPOP, sequence.first),
+                     .lasting = true};
 }
 
 /* The count of zeros from one end; the scan never ends if there is no one. */
-static Ending zeros_before_a_one(const Solver *solver, Kind zeros, const Expr *bits) {
+static ExitLimit zeros_before_a_one(const Solver *solver, Kind zeros, const Expr *bits) {
   Context *ctx = solver->ctx;
-  Ending ending = ending_exact(expr_bit_function(ctx, zeros, bits));
-  ending_require(solver, &ending, condition_versus_zero(ctx, CMP_NE, bits));
-  return ending;
+  ExitLimit limit = limit_exact(expr_bit_function(ctx, zeros, bits));
+  limit_require(solver, &limit, condition_versus_zero(ctx, CMP_NE, bits));
+  return limit;
 }
 
 static bool doubles_or_halves(const Sequence *sequence, Update update) {
@@ -214,13 +214,13 @@ static bool doubles_or_halves(const Sequence *sequence, Update update) {
 
 /* Bit k of `word` is x / 2^k. A position outside the word gives poison, so no scan passes its end.
  */
-static Ending scan_by_position(const Solver *solver, const Expr *quotient, bool while_set) {
+static ExitLimit scan_by_position(const Solver *solver, const Expr *quotient, bool while_set) {
   Context *ctx = solver->ctx;
   const Expr *word = quotient->operands[0];
   const Expr *power = quotient->operands[1];
   if (!expr_precedes(word, solver->loop) || power->kind != EXPR_POW ||
       power->operands[0] != expr_like(ctx, word, 2) || !is_counter(solver, power->operands[1]))
-    return (Ending){0};
+    return (ExitLimit){0};
   const Expr *position = power->operands[1]->operands[0];
   const Expr *step = power->operands[1]->operands[1];
   word = while_set ? expr_not(ctx, word) : word;
@@ -228,39 +228,38 @@ static Ending scan_by_position(const Solver *solver, const Expr *quotient, bool 
     return zeros_before_a_one(solver, EXPR_CTTZ,
                               expr_udiv(ctx, word, expr_pow(ctx, power->operands[0], position)));
   if (!expr_is_all_ones(step))
-    return (Ending){0};
+    return (ExitLimit){0};
   const Expr *above = expr_sub(ctx, expr_like(ctx, word, word->type.width - 1), position, 0);
   return zeros_before_a_one(solver, EXPR_CTLZ,
                             expr_mul(ctx, word, expr_pow(ctx, power->operands[0], above), 0));
 }
 
-Ending count_bit_scan(const Solver *solver, const Test *test) {
+ExitLimit count_bit_scan(const Solver *solver, const Test *test) {
   Context *ctx = solver->ctx;
   const Expr *left = test->left;
   Sequence sequence;
   if (!expr_is_constant(test->right) ||
       (left->kind == EXPR_TRUNC ? left->operands[0] : left)->type.width < 4)
-    return (Ending){0};
+    return (ExitLimit){0};
   if (left->kind == EXPR_TRUNC && left->type.width == 1) {
     const Expr *word = left->operands[0];
     bool while_set = expr_is_one(test_with(solver, test, condition_constant(ctx, true)));
     if (!sequence_of(solver, word, &sequence) || !doubles_or_halves(&sequence, UPDATE_DIVIDE))
-      return word->kind == EXPR_UDIV ? scan_by_position(solver, word, while_set) : (Ending){0};
-    return while_set
-               ? ending_exact(expr_bit_function(ctx, EXPR_CTTZ, expr_not(ctx, sequence.first)))
-               : zeros_before_a_one(solver, EXPR_CTTZ, sequence.first);
+      return word->kind == EXPR_UDIV ? scan_by_position(solver, word, while_set) : (ExitLimit){0};
+    return while_set ? limit_exact(expr_bit_function(ctx, EXPR_CTTZ, expr_not(ctx, sequence.first)))
+                     : zeros_before_a_one(solver, EXPR_CTTZ, sequence.first);
   }
   Arena *arena = &ctx->scratch;
   Range staying = range_where(arena, test->comparison, test->right->value);
   Range negative = range_half_open(arena, int_lowest(arena, left->type.width, SIGNED),
                                    int_from(arena, left->type.width, 0));
   if (!sequence_of(solver, left, &sequence) || !doubles_or_halves(&sequence, UPDATE_MULTIPLY))
-    return (Ending){0};
+    return (ExitLimit){0};
   if (range_equal(staying, negative))
-    return ending_exact(expr_bit_function(ctx, EXPR_CTLZ, expr_not(ctx, sequence.first)));
+    return limit_exact(expr_bit_function(ctx, EXPR_CTLZ, expr_not(ctx, sequence.first)));
   return range_equal(staying, range_complement(arena, negative))
              ? zeros_before_a_one(solver, EXPR_CTLZ, sequence.first)
-             : (Ending){0};
+             : (ExitLimit){0};
 }
 
 static bool fails_when_settled(const Solver *solver, const Test *test, const Variable *variable,
@@ -272,14 +271,14 @@ static bool fails_when_settled(const Solver *solver, const Test *test, const Var
 }
 
 /* Shifts and divisions end in 0, and an arithmetic shift of a negative value in -1. */
-Ending count_settling(const Solver *solver, const Test *test) {
+ExitLimit count_settling(const Solver *solver, const Test *test) {
   Context *ctx = solver->ctx;
   const Variable *variable = variable_in(solver, test->left);
   Progression progression =
       variable ? progression_of(ctx, solver->loop, variable) : (Progression){0};
   const Expr *factor = progression.factor;
   if (!factor || !expr_is_constant(factor) || expr_is_zero(factor))
-    return (Ending){0};
+    return (ExitLimit){0};
   bool is_signed = progression.update == UPDATE_SHIFT_SIGNED;
   bool may_be_negative =
       is_signed && !prove_with_constant(solver->entry, CMP_SGE, variable->start, 0);
@@ -290,10 +289,10 @@ Ending count_settling(const Solver *solver, const Test *test) {
                                : int_needed_bits(factor->value, UNSIGNED) - 1;
   if (!bits_per_step || (may_be_negative && !fails_when_settled(solver, test, variable, -1)) ||
       (may_be_positive && !fails_when_settled(solver, test, variable, 0)))
-    return (Ending){0};
+    return (ExitLimit){0};
   uint32_t bits = factor->type.width - is_signed;
   if (progression.update != UPDATE_MULTIPLY && progression.update != UPDATE_DIVIDE_SIGNED &&
       !may_be_negative)
     bits = int_needed_bits(known_max(solver->entry, variable->start), UNSIGNED);
-  return (Ending){.most = expr_like(ctx, factor, (bits + bits_per_step - 1) / bits_per_step)};
+  return (ExitLimit){.most = expr_like(ctx, factor, (bits + bits_per_step - 1) / bits_per_step)};
 }

@@ -77,9 +77,9 @@ static const Method METHODS[] = {
 static Claim obstacle_in(const Solver *solver, const Expr *compare) {
   const Expr *unknown = first_unknown_value(solver->ctx, compare, solver->loop, false);
   if (!unknown)
-    return ending_blocked(solver, &UNSOLVED, compare, NULL).obstacle;
+    return limit_blocked(solver, &UNSOLVED, compare, NULL).obstacle;
   if (unknown->kind != EXPR_SYMBOL)
-    return ending_blocked(solver, &INNER, unknown, NULL).obstacle;
+    return limit_blocked(solver, &INNER, unknown, NULL).obstacle;
   const Variable *variable = loop_variable(solver->loop, unknown);
   return (Claim){.rule = variable ? &IRREGULAR : &OPAQUE,
                  .subject = unknown,
@@ -88,25 +88,25 @@ static Claim obstacle_in(const Solver *solver, const Expr *compare) {
 }
 
 /* Gives a count its bounds. */
-static Ending completed(const Solver *solver, Ending ending) {
-  if (!ending.count) {
-    ending.bound = ending.bound ? ending.bound : ending.most;
-    return ending;
+static ExitLimit completed(const Solver *solver, ExitLimit limit) {
+  if (!limit.count) {
+    limit.bound = limit.bound ? limit.bound : limit.most;
+    return limit;
   }
   Knowledge *knowledge = solver->entry;
-  if (ending.ends_if && !expr_is_constant(ending.count))
-    knowledge = knowledge_with(knowledge, ending.ends_if);
-  ending_at_most(solver, &ending, known_max(knowledge, ending.count));
-  if (!ending.bound || !(ending.count->traits & HAS_EXTENDED_FORM))
-    ending.bound = ending.count;
-  return ending;
+  if (limit.ends_if && !expr_is_constant(limit.count))
+    knowledge = knowledge_with(knowledge, limit.ends_if);
+  limit_at_most(solver, &limit, known_max(knowledge, limit.count));
+  if (!limit.bound || !(limit.count->traits & HAS_EXTENDED_FORM))
+    limit.bound = limit.count;
+  return limit;
 }
 
 /* Keeps the candidate, with the steps since the mark as its derivation, if it is better. */
-static void consider(const Solver *solver, Ending *best, Ending candidate, ExplainMark start,
+static void consider(const Solver *solver, ExitLimit *best, ExitLimit candidate, ExplainMark start,
                      ExplainMark mark, Claim claim) {
   Context *ctx = solver->ctx;
-  if (!ending_improve(best, candidate) || (!candidate.count && !candidate.most)) {
+  if (!limit_improve(best, candidate) || (!candidate.count && !candidate.most)) {
     explain_abandon(ctx, mark);
     return;
   }
@@ -132,15 +132,15 @@ static const Expr *plain_bound(Solver *solver, const Expr *bound) {
   return sides[1];
 }
 
-static Ending ending_of_comparison(Solver *solver, const Expr *compare) {
+static ExitLimit limit_of_comparison(Solver *solver, const Expr *compare) {
   bool swapped =
       expr_precedes(compare->operands[0], solver->loop) ||
       (is_counter(solver, compare->operands[1]) && !is_counter(solver, compare->operands[0]));
   Test test = {swapped ? comparison_swap(compare->comparison) : compare->comparison,
                compare->operands[swapped], plain_bound(solver, compare->operands[!swapped])};
-  Ending best = {0};
+  ExitLimit best = {0};
   ExplainMark start = explain_mark(solver->ctx);
-  for (size_t i = 0; i < COUNT_OF(METHODS) && !ending_is_final(&best); i++) {
+  for (size_t i = 0; i < COUNT_OF(METHODS) && !limit_is_final(&best); i++) {
     if (best.count && best.predicates.count)
       break;
     ExplainMark mark = explain_mark(solver->ctx);
@@ -170,32 +170,32 @@ static void split_invariant(const Solver *solver, const Expr *stay, const Expr *
 }
 
 /* The rest of a connective matters only where its fixed parts do not decide it. */
-static Ending ending_given(const Solver *solver, const Expr *stay, const Expr *fixed,
-                           const Expr *varying) {
+static ExitLimit limit_given(const Solver *solver, const Expr *stay, const Expr *fixed,
+                             const Expr *varying) {
   Context *ctx = solver->ctx;
   bool all = condition_is_conjunction(stay);
   fixed = expr_without_use_flags(ctx, fixed);
   const Expr *undecided = all ? fixed : condition_not(ctx, fixed);
   Solver inner = *solver;
   inner.entry = knowledge_with_test(solver->entry, undecided);
-  Ending ending = ending_of_condition(&inner, varying);
-  ending.lesson = all ? NULL : ending.lesson;
-  ending.max_or_zero = false;
+  ExitLimit limit = limit_of_condition(&inner, varying);
+  limit.implied_no_wrap = all ? NULL : limit.implied_no_wrap;
+  limit.max_or_zero = false;
   if (!all) {
-    ending.finite = false;
-    if (ending.most)
-      ending_require(solver, &ending, undecided);
-    return ending;
+    limit.finite = false;
+    if (limit.most)
+      limit_require(solver, &limit, undecided);
+    return limit;
   }
-  ending.bound = NULL;
+  limit.bound = NULL;
   /* Beside a rival, this condition becomes part of the count, which must not read poison. */
-  if (ending.ends_if && !may_read(solver, ending.ends_if, fixed))
-    ending.ends_if = condition_and(ctx, fixed, ending.ends_if);
-  if (ending.ends_if)
-    ending.ends_if = condition_or(ctx, ending.ends_if, condition_not(ctx, fixed));
-  if (ending.count)
-    ending.count = expr_select(ctx, fixed, ending.count, expr_like(ctx, ending.count, 0));
-  return ending;
+  if (limit.ends_if && !may_read(solver, limit.ends_if, fixed))
+    limit.ends_if = condition_and(ctx, fixed, limit.ends_if);
+  if (limit.ends_if)
+    limit.ends_if = condition_or(ctx, limit.ends_if, condition_not(ctx, fixed));
+  if (limit.count)
+    limit.count = expr_select(ctx, fixed, limit.count, expr_like(ctx, limit.count, 0));
+  return limit;
 }
 
 /* A part is only reached where those before it hold, and they may decide its choices. */
@@ -209,115 +209,114 @@ static const Expr *part_in_context(const Solver *solver, const Expr *stay, uint3
 }
 
 /* A part that cannot be counted for fear of a wrap may not have time for one. */
-static Ending ending_of_all(const Solver *solver, const Expr *stay) {
+static ExitLimit limit_of_all(const Solver *solver, const Expr *stay) {
   Solver part = *solver;
-  part.sole = false;
-  Ending *endings = ARENA_ARRAY(&solver->ctx->scratch, Ending, stay->count);
+  part.controls_only_exit = false;
+  ExitLimit *limits = ARENA_ARRAY(&solver->ctx->scratch, ExitLimit, stay->count);
   for (uint32_t i = 0; i < stay->count; i++) {
-    endings[i] = ending_of_condition(&part, part_in_context(solver, stay, i));
-    if (ending_is_final(&endings[i]) && !endings[i].ends_if && !part.horizon)
-      part.horizon = endings[i].most;
+    limits[i] = limit_of_condition(&part, part_in_context(solver, stay, i));
+    if (limit_is_final(&limits[i]) && !limits[i].ends_if && !part.known_maximum)
+      part.known_maximum = limits[i].most;
   }
-  Ending merged = ending_never(solver);
+  ExitLimit merged = limit_never(solver);
   for (uint32_t i = 0; i < stay->count; i++) {
-    if (part.horizon && !ending_is_final(&endings[i]))
-      ending_improve(&endings[i], ending_of_condition(&part, stay->operands[i]));
+    if (part.known_maximum && !limit_is_final(&limits[i]))
+      limit_improve(&limits[i], limit_of_condition(&part, stay->operands[i]));
     /* A part that was simplified in the context of the earlier ones may be poison without them. */
     bool in_context = stay->operands[i]->traits & HAS_EXTENDED_FORM;
-    merged = ending_earlier(solver, merged, endings[i], stay->kind == EXPR_ALL_SEQ || in_context);
+    merged = limit_earlier(solver, merged, limits[i], stay->kind == EXPR_ALL_SEQ || in_context);
   }
-  merged.lasting = merged.lasting && !part.horizon && !(stay->traits & HAS_EXTENDED_FORM);
+  merged.lasting = merged.lasting && !part.known_maximum && !(stay->traits & HAS_EXTENDED_FORM);
   return merged;
 }
 
 /* Whether a part that has failed is still false on a later iteration, or what would make it so. */
-static void require_lasting(const Solver *solver, Ending *ending, const Expr *stay,
+static void require_lasting(const Solver *solver, ExitLimit *limit, const Expr *stay,
                             const Expr *part) {
   Context *ctx = solver->ctx;
   Claim obstacle = {.rule = &NOT_LASTING, .subject = stay, .detail = part};
   const Expr *then = expr_disposition(ctx, part, solver->loop) == DISPOSITION_COMPUTABLE
-                         ? expr_at(ctx, part, solver->loop, ending->count)
+                         ? expr_at(ctx, part, solver->loop, limit->count)
                          : NULL;
   then = then ? condition_not(ctx, then) : condition_constant(ctx, false);
-  ending_suppose(solver, ending, then, obstacle);
+  limit_suppose(solver, limit, then, obstacle);
 }
 
 /* Until the later of two first failures, one part holds. */
-static Ending ending_of_any(const Solver *solver, const Expr *stay) {
+static ExitLimit limit_of_any(const Solver *solver, const Expr *stay) {
   Context *ctx = solver->ctx;
   Solver part = *solver;
-  part.sole = false;
-  part.horizon = NULL;
+  part.controls_only_exit = false;
+  part.known_maximum = NULL;
   const Expr *parts[] = {stay->operands[0],
                          condition_join(ctx, stay->kind, stay->operands + 1, stay->count - 1)};
-  Ending endings[] = {ending_of_condition(&part, parts[0]), ending_of_condition(&part, parts[1])};
+  ExitLimit limits[] = {limit_of_condition(&part, parts[0]), limit_of_condition(&part, parts[1])};
   for (int i = 0; i < 2; i++)
-    if (ending_is_never(&endings[i]))
-      return ending_never(solver);
-  if (!endings[0].count || !endings[1].count)
-    return (Ending){.obstacle = endings[endings[0].count != NULL].obstacle};
-  if (stay->kind == EXPR_ANY_SEQ && !may_read_ending(solver, &endings[1], parts[0]))
-    return ending_blocked(solver, &NOT_LASTING, stay, parts[1]);
-  widen_counts(ctx, &endings[0].count, &endings[1].count);
-  Ending ending = ending_exact(expr_max(ctx, endings[0].count, endings[1].count, UNSIGNED));
-  ending.lasting = endings[0].lasting && endings[1].lasting;
-  for (int i = 0; i < 2 && ending.count; i++) {
-    predicates_add(ctx, &ending.predicates, predicates_union(ctx, &endings[i].predicates));
-    if (endings[i].ends_if)
-      ending_require(solver, &ending, endings[i].ends_if);
-    if (!endings[i].lasting && !prove(solver->entry, CMP_UGE, endings[i].count, endings[!i].count))
-      require_lasting(solver, &ending, stay, parts[i]);
+    if (limit_is_never(&limits[i]))
+      return limit_never(solver);
+  if (!limits[0].count || !limits[1].count)
+    return (ExitLimit){.obstacle = limits[limits[0].count != NULL].obstacle};
+  if (stay->kind == EXPR_ANY_SEQ && !may_read_limit(solver, &limits[1], parts[0]))
+    return limit_blocked(solver, &NOT_LASTING, stay, parts[1]);
+  widen_counts(ctx, &limits[0].count, &limits[1].count);
+  ExitLimit limit = limit_exact(expr_max(ctx, limits[0].count, limits[1].count, UNSIGNED));
+  limit.lasting = limits[0].lasting && limits[1].lasting;
+  for (int i = 0; i < 2 && limit.count; i++) {
+    predicates_add(ctx, &limit.predicates, predicates_union(ctx, &limits[i].predicates));
+    if (limits[i].ends_if)
+      limit_require(solver, &limit, limits[i].ends_if);
+    if (!limits[i].lasting && !prove(solver->entry, CMP_UGE, limits[i].count, limits[!i].count))
+      require_lasting(solver, &limit, stay, parts[i]);
   }
-  return ending;
+  return limit;
 }
 
-static Ending ending_of_connective(const Solver *solver, const Expr *stay) {
+static ExitLimit limit_of_connective(const Solver *solver, const Expr *stay) {
   const Expr *fixed = NULL;
   const Expr *varying = NULL;
   ExplainMark mark = explain_mark(solver->ctx);
   split_invariant(solver, stay, &fixed, &varying);
   bool all = condition_is_conjunction(stay);
-  Ending ending = fixed ? ending_given(solver, stay, fixed, varying)
-                        : (all ? ending_of_all : ending_of_any)(solver, stay);
+  ExitLimit limit = fixed ? limit_given(solver, stay, fixed, varying)
+                          : (all ? limit_of_all : limit_of_any)(solver, stay);
   explain(
       solver->ctx, mark,
-      (Claim){.rule = all ? &EITHER_FAILS : &BOTH_FAIL, .subject = stay, .result = ending.count});
-  return ending;
+      (Claim){.rule = all ? &EITHER_FAILS : &BOTH_FAIL, .subject = stay, .result = limit.count});
+  return limit;
 }
 
-static Ending ending_of_invariant(const Solver *solver, const Expr *stay) {
+static ExitLimit limit_of_invariant(const Solver *solver, const Expr *stay) {
   Context *ctx = solver->ctx;
   ExplainMark mark = explain_mark(ctx);
-  Ending ending = {.count = expr_integer(ctx, 1, 0), .lasting = true};
-  ending_require(solver, &ending, condition_not(ctx, stay));
+  ExitLimit limit = {.count = expr_integer(ctx, 1, 0), .lasting = true};
+  limit_require(solver, &limit, condition_not(ctx, stay));
   explain(ctx, mark, (Claim){.rule = &INVARIANT, .subject = stay, .place = solver->place});
-  return ending;
+  return limit;
 }
 
-Ending ending_of_condition(const Solver *solver, const Expr *stay) {
+ExitLimit limit_of_condition(const Solver *solver, const Expr *stay) {
   if (expr_precedes(stay, solver->loop))
-    return completed(solver,
-                     ending_of_invariant(solver, expr_without_use_flags(solver->ctx, stay)));
+    return completed(solver, limit_of_invariant(solver, expr_without_use_flags(solver->ctx, stay)));
   if (solver->depth == DEEPEST_RESTATEMENT || !*solver->steps_left)
-    return ending_blocked(solver, &TOO_INVOLVED, stay, NULL);
+    return limit_blocked(solver, &TOO_INVOLVED, stay, NULL);
   if (stay->kind == EXPR_NO_WRAP)
-    return ending_blocked(solver, &UNSOLVED, stay, NULL);
+    return limit_blocked(solver, &UNSOLVED, stay, NULL);
   --*solver->steps_left;
   Solver inner = *solver;
   inner.depth++;
-  Ending ending = stay->kind == EXPR_COMPARE ? ending_of_comparison(&inner, stay)
-                                             : ending_of_connective(&inner, stay);
-  return completed(&inner, ending);
+  ExitLimit limit = stay->kind == EXPR_COMPARE ? limit_of_comparison(&inner, stay)
+                                               : limit_of_connective(&inner, stay);
+  return completed(&inner, limit);
 }
 
-Ending ending_of_test(const Solver *solver, Comparison comparison, const Expr *a, const Expr *b) {
-  return ending_of_condition(solver, condition_compare(solver->ctx, comparison, a, b));
+ExitLimit limit_of_test(const Solver *solver, Comparison comparison, const Expr *a, const Expr *b) {
+  return limit_of_condition(solver, condition_compare(solver->ctx, comparison, a, b));
 }
 
-static void consider_restated(const Solver *solver, Ending *best, ExplainMark start,
+static void consider_restated(const Solver *solver, ExitLimit *best, ExplainMark start,
                               const Expr *stay, const Expr *restated) {
   ExplainMark mark = explain_mark(solver->ctx);
-  consider(solver, best, ending_of_condition(solver, restated), start, mark,
+  consider(solver, best, limit_of_condition(solver, restated), start, mark,
            (Claim){.rule = &UNFOLDED, .subject = stay, .detail = restated});
 }
 
@@ -329,11 +328,11 @@ static bool may_read_forms(const Solver *solver, const Expr *closed, const Expr 
   return may_read(solver, closed, expr_bundle(solver->ctx, read, 2));
 }
 
-Ending ending_of_exit(const Solver *solver, const Expr *stay) {
+ExitLimit limit_of_exit(const Solver *solver, const Expr *stay) {
   Context *ctx = solver->ctx;
   ExplainMark start = explain_mark(ctx);
-  Ending best = ending_of_condition(solver, stay);
-  if (ending_is_final(&best) || !(stay->traits & HAS_VARYING_SYMBOL))
+  ExitLimit best = limit_of_condition(solver, stay);
+  if (limit_is_final(&best) || !(stay->traits & HAS_VARYING_SYMBOL))
     return best;
   ExplainMark mark = explain_mark(ctx);
   const Expr *unfolded = expr_unfold(ctx, stay, solver->loop);

@@ -19,9 +19,9 @@ static Range staying_values(Arena *arena, const Test *test) {
 }
 
 /* In the counter's type where it fits. */
-static Ending constant_ending(const Solver *solver, Int count, uint32_t width) {
+static ExitLimit constant_limit(const Solver *solver, Int count, uint32_t width) {
   uint32_t needed = int_needed_bits(count, UNSIGNED);
-  return ending_exact(
+  return limit_exact(
       expr_constant(solver->ctx, int_resize(&solver->ctx->scratch, count,
                                             needed > width ? needed : width, UNSIGNED)));
 }
@@ -60,16 +60,16 @@ static bool first_hit(Arena *arena, Target target, Int *result) {
   return true;
 }
 
-Ending count_constant_counter(const Solver *solver, const Test *test) {
+ExitLimit count_constant_counter(const Solver *solver, const Test *test) {
   if (!is_counter(solver, test->left) || !has_constant_operands(solver, test))
-    return (Ending){0};
+    return (ExitLimit){0};
   Arena *arena = &solver->ctx->scratch;
   Int start = test->left->operands[0]->value;
   Range leaving = range_complement(arena, staying_values(arena, test));
   if (range_is_empty(leaving))
-    return ending_never(solver);
+    return limit_never(solver);
   if (range_contains(leaving, start))
-    return ending_exact(expr_integer(solver->ctx, start.width, 0));
+    return limit_exact(expr_integer(solver->ctx, start.width, 0));
   uint32_t wide = 2 * start.width + 2;
   Int last = int_offset(arena, leaving.high, -1);
   Target target = {int_resize(arena, test->left->operands[1]->value, wide, UNSIGNED),
@@ -77,8 +77,8 @@ Ending count_constant_counter(const Solver *solver, const Test *test) {
                    int_resize(arena, int_sub(arena, leaving.low, start), wide, UNSIGNED),
                    int_resize(arena, int_sub(arena, last, start), wide, UNSIGNED)};
   Int count;
-  return first_hit(arena, target, &count) ? constant_ending(solver, count, start.width)
-                                          : ending_never(solver);
+  return first_hit(arena, target, &count) ? constant_limit(solver, count, start.width)
+                                          : limit_never(solver);
 }
 
 /* With the operands read as signed, modulo 2^width. */
@@ -114,30 +114,30 @@ static bool may_hold_root(Arena *arena, const Test *test, Class class) {
 }
 
 /* Finds the roots bit by bit, from the lowest. */
-static Ending least_root(const Solver *solver, const Test *test) {
+static ExitLimit least_root(const Solver *solver, const Test *test) {
   Arena *arena = &solver->ctx->scratch;
   const Expr *rec = test->left;
   uint32_t width = rec->type.width;
   VECTOR(Class) classes = {0};
   VECTOR_PUSH(arena, &classes, (Class){int_from(arena, width + 2 * rec->count, 0), 0});
-  Ending ending = ending_never(solver);
+  ExitLimit limit = limit_never(solver);
   const Int *best = NULL;
   for (uint32_t i = 0; i < classes.count; i++) {
     Class class = classes.items[i];
     if (classes.count > CLASSES_PER_BIT * (width + rec->count))
-      return (Ending){0};
+      return (ExitLimit){0};
     if (best && !int_less(class.residue, *best, UNSIGNED))
       continue;
     if (int_equal(value_at(arena, rec, class.residue, width), test->right->value)) {
       best = arena_copy(arena, &class.residue, sizeof *best);
-      ending = constant_ending(solver, *best, width);
+      limit = constant_limit(solver, *best, width);
     } else if (may_hold_root(arena, test, class)) {
       Int bit = int_power_of_two(arena, class.residue.width, class.bits++);
       VECTOR_PUSH(arena, &classes, class);
       VECTOR_PUSH(arena, &classes, (Class){int_add(arena, class.residue, bit), class.bits});
     }
   }
-  return ending;
+  return limit;
 }
 
 /* A parabola of true integers, and the stretch of staying values that it is in. */
@@ -170,7 +170,7 @@ static Int first_outside(Arena *arena, const Parabola *parabola) {
 
 /* Follows the parabola from one turn of the type to the next, until it lands where the test fails.
  */
-static Ending first_departure(const Solver *solver, const Test *test) {
+static ExitLimit first_departure(const Solver *solver, const Test *test) {
   Arena *arena = &solver->ctx->scratch;
   const Expr *rec = test->left;
   uint32_t width = rec->type.width;
@@ -186,26 +186,26 @@ static Ending first_departure(const Solver *solver, const Test *test) {
     Int value = value_at(arena, rec, parabola.from, wide);
     Int wrapped = int_resize(arena, value, width, UNSIGNED);
     if (!range_contains(staying, wrapped))
-      return constant_ending(solver, parabola.from, width);
+      return constant_limit(solver, parabola.from, width);
     Int below = int_resize(arena, int_sub(arena, wrapped, staying.low), wide, UNSIGNED);
     Int above = int_resize(arena, int_sub(arena, staying.high, wrapped), wide, UNSIGNED);
     parabola.low = int_sub(arena, value, below);
     parabola.high = int_offset(arena, int_add(arena, value, above), -1);
     parabola.from = first_outside(arena, &parabola);
   }
-  return (Ending){0};
+  return (ExitLimit){0};
 }
 
-Ending count_polynomial(const Solver *solver, const Test *test) {
+ExitLimit count_polynomial(const Solver *solver, const Test *test) {
   if (!has_constant_operands(solver, test) || test->left->count == 2 ||
       test->left->count > solver->ctx->limits.max_rec_size)
-    return (Ending){0};
+    return (ExitLimit){0};
   ArenaMark mark = arena_mark(&solver->ctx->scratch);
-  Ending ending = {0};
+  ExitLimit limit = {0};
   if (test->comparison == CMP_NE)
-    ending = least_root(solver, test);
+    limit = least_root(solver, test);
   else if (test->left->count == 3)
-    ending = first_departure(solver, test);
+    limit = first_departure(solver, test);
   arena_release(&solver->ctx->scratch, mark);
-  return ending;
+  return limit;
 }

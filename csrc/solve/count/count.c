@@ -1,4 +1,4 @@
-/* From the endings of a loop's exits to its count. */
+/* From the exit limits of a loop's exits to its count. */
 #include "solve/count/exit_limit.h"
 
 enum { WIDEST_MULTIPLE = 32 };
@@ -38,46 +38,46 @@ static const Expr *sufficient_conjunction(Context *ctx, const Expr *condition) {
                  condition);
 }
 
-/* Turns what an ending rests on into predicates, or into the reason that there is no count. */
-static Ending unconditional(const Solver *solver, Ending ending) {
+/* Turns what an exit limit rests on into predicates, or into the reason that there is no count. */
+static ExitLimit unconditional(const Solver *solver, ExitLimit limit) {
   Context *ctx = solver->ctx;
-  if (!ending.ends_if && !ending.predicates.count)
-    return ending;
-  Claim obstacle = ending.obstacle;
-  if (ending.count && ending.ends_if)
-    obstacle = (Claim){.rule = ending_is_never(&ending) ? &NEVER : &MAY_NOT_END,
-                       .subject = ending.ends_if,
+  if (!limit.ends_if && !limit.predicates.count)
+    return limit;
+  Claim obstacle = limit.obstacle;
+  if (limit.count && limit.ends_if)
+    obstacle = (Claim){.rule = limit_is_never(&limit) ? &NEVER : &MAY_NOT_END,
+                       .subject = limit.ends_if,
                        .place = solver->place};
-  const Expr *needed = predicates_union(ctx, &ending.predicates);
-  if (ending.ends_if)
-    needed = condition_and(ctx, ending.ends_if, needed);
-  ending.predicates = (ExprList){0};
-  ending.ends_if = NULL;
-  ending_suppose(solver, &ending, sufficient_conjunction(ctx, needed), obstacle);
-  if (!ending.most)
-    ending.obstacle =
-        obstacle.rule == &NEVER || obstacle.rule == &MAY_NOT_END ? ending.obstacle : obstacle;
-  return ending;
+  const Expr *needed = predicates_union(ctx, &limit.predicates);
+  if (limit.ends_if)
+    needed = condition_and(ctx, limit.ends_if, needed);
+  limit.predicates = (ExprList){0};
+  limit.ends_if = NULL;
+  limit_suppose(solver, &limit, sufficient_conjunction(ctx, needed), obstacle);
+  if (!limit.most)
+    limit.obstacle =
+        obstacle.rule == &NEVER || obstacle.rule == &MAY_NOT_END ? limit.obstacle : obstacle;
+  return limit;
 }
 
 /* Predicates, and the guards behind them, may decide what the count had to leave open. */
-static void simplify_under_predicates(const Solver *solver, Ending *ending) {
+static void simplify_under_predicates(const Solver *solver, ExitLimit *limit) {
   Context *ctx = solver->ctx;
-  if (!ending->count || (!ending->predicates.count && !(ending->count->traits & HAS_EXTENDED_FORM)))
+  if (!limit->count || (!limit->predicates.count && !(limit->count->traits & HAS_EXTENDED_FORM)))
     return;
-  Knowledge *knowledge = knowledge_with(solver->entry, predicates_union(ctx, &ending->predicates));
-  bool own_bound = ending->bound == ending->count;
-  ending->count = simplify(knowledge, ending->count);
-  ending->bound = own_bound ? ending->count : ending->bound;
-  ending_at_most(solver, ending, known_max(knowledge, ending->count));
+  Knowledge *knowledge = knowledge_with(solver->entry, predicates_union(ctx, &limit->predicates));
+  bool own_bound = limit->bound == limit->count;
+  limit->count = simplify(knowledge, limit->count);
+  limit->bound = own_bound ? limit->count : limit->bound;
+  limit_at_most(solver, limit, known_max(knowledge, limit->count));
 }
 
 /* count + 1 may wrap to zero, and then only its powers of two are right. */
-static uint64_t trip_multiple(const Solver *solver, const Ending *ending) {
+static uint64_t trip_multiple(const Solver *solver, const ExitLimit *limit) {
   Context *ctx = solver->ctx;
-  if (!ending->count || ending->ends_if)
+  if (!limit->count || limit->ends_if)
     return 1;
-  const Expr *count = ending->count;
+  const Expr *count = limit->count;
   if (expr_is_constant(count))
     count = expr_resize(ctx, count, count->type.width + 1, UNSIGNED);
   const Expr *trips = expr_offset(ctx, count, 1);
@@ -108,49 +108,48 @@ static const Expr *safe_union(const Solver *solver, const ExprList *predicates) 
   return predicates_union(ctx, &safe);
 }
 
-static void drop_doubtful_count(const Solver *solver, Ending *ending) {
+static void drop_doubtful_count(const Solver *solver, ExitLimit *limit) {
   const Expr *rec =
-      ending->count ? expr_doubtful_step(solver->ctx, ending->count, solver->loop, false) : NULL;
+      limit->count ? expr_doubtful_step(solver->ctx, limit->count, solver->loop, false) : NULL;
   if (!rec)
     return;
-  ending->obstacle = (Claim){&DOUBTFUL_STEP, rec, ending->count, NULL, solver->place};
-  ending->count = NULL;
+  limit->obstacle = (Claim){&DOUBTFUL_STEP, rec, limit->count, NULL, solver->place};
+  limit->count = NULL;
 }
 
-static Count published(const Solver *solver, Ending ending, uint64_t multiple) {
+static Count published(const Solver *solver, ExitLimit limit, uint64_t multiple) {
   Context *ctx = solver->ctx;
-  bool never = ending_is_never(&ending) && !ending.predicates.count;
-  ending = unconditional(solver, ending);
-  ending.count = ending.count ? expr_without_use_flags(ctx, ending.count) : NULL;
-  ending.bound = ending.bound ? expr_without_use_flags(ctx, ending.bound) : NULL;
-  simplify_under_predicates(solver, &ending);
-  drop_doubtful_count(solver, &ending);
-  if (ending.count && ending.most->type.width != ending.count->type.width &&
-      int_needed_bits(ending.most->value, UNSIGNED) <= ending.count->type.width)
-    ending.most = expr_resize(ctx, ending.most, ending.count->type.width, UNSIGNED);
-  if (ending.most && expr_is_zero(ending.most)) {
-    ending.count = ending.most;
+  bool never = limit_is_never(&limit) && !limit.predicates.count;
+  limit = unconditional(solver, limit);
+  limit.count = limit.count ? expr_without_use_flags(ctx, limit.count) : NULL;
+  limit.bound = limit.bound ? expr_without_use_flags(ctx, limit.bound) : NULL;
+  simplify_under_predicates(solver, &limit);
+  drop_doubtful_count(solver, &limit);
+  if (limit.count && limit.most->type.width != limit.count->type.width &&
+      int_needed_bits(limit.most->value, UNSIGNED) <= limit.count->type.width)
+    limit.most = expr_resize(ctx, limit.most, limit.count->type.width, UNSIGNED);
+  if (limit.most && expr_is_zero(limit.most)) {
+    limit.count = limit.most;
     multiple = 1;
   }
-  if (ending.count && (expr_is_constant(ending.count) || !ending.bound))
-    ending.bound = ending.count;
-  if (ending.bound &&
-      ending.bound != ending.count) /* it may speak of an exit that is never reached */
-    ending.bound = expr_total(ctx, ending.bound);
-  ExprList predicates = ending.most ? solver->problem->assumed : (ExprList){0};
-  predicates_add(ctx, &predicates, predicates_union(ctx, &ending.predicates));
-  return (Count){.exact = ending.count,
-                 .constant_max = ending.most,
-                 .symbolic_max = ending.bound ? ending.bound : ending.most,
+  if (limit.count && (expr_is_constant(limit.count) || !limit.bound))
+    limit.bound = limit.count;
+  if (limit.bound && limit.bound != limit.count) /* it may speak of an exit that is never reached */
+    limit.bound = expr_total(ctx, limit.bound);
+  ExprList predicates = limit.most ? solver->problem->assumed : (ExprList){0};
+  predicates_add(ctx, &predicates, predicates_union(ctx, &limit.predicates));
+  return (Count){.exact = limit.count,
+                 .constant_max = limit.most,
+                 .symbolic_max = limit.bound ? limit.bound : limit.most,
                  .multiple = expr_integer(ctx, INT_WORD_BITS, (int64_t)multiple),
                  .predicate = expr_without_use_flags(ctx, safe_union(solver, &predicates)),
-                 .max_or_zero = ending.max_or_zero && ending.most,
+                 .max_or_zero = limit.max_or_zero && limit.most,
                  .never = never,
-                 .obstacle = ending.count ? (Claim){0} : ending.obstacle};
+                 .obstacle = limit.count ? (Claim){0} : limit.obstacle};
 }
 
 /* A loop that is never left is not endless if a counter's wrap is undefined behaviour. */
-static Ending until_undefined(const Solver *solver, Ending never) {
+static ExitLimit until_undefined(const Solver *solver, ExitLimit never) {
   Context *ctx = solver->ctx;
   const LoopFacts *facts = solver->loop->facts;
   for (uint32_t i = 0; facts && i < facts->counters.count; i++) {
@@ -165,45 +164,45 @@ static Ending until_undefined(const Solver *solver, Ending never) {
     const Expr *room = falls ? expr_sub(ctx, counter->operands[0], end, 0)
                              : expr_sub(ctx, end, counter->operands[0], 0);
     const Expr *count = expr_udiv(ctx, room, falls ? expr_negate(ctx, step) : step);
-    Ending ending = {.count = count, .bound = count};
-    ending_at_most(solver, &ending,
-                   range_max(&ctx->scratch, expr_range(ctx, count, UNSIGNED), UNSIGNED));
+    ExitLimit limit = {.count = count, .bound = count};
+    limit_at_most(solver, &limit,
+                  range_max(&ctx->scratch, expr_range(ctx, count, UNSIGNED), UNSIGNED));
     explain_fact(ctx, (Claim){.rule = &UNTIL_UNDEFINED, .subject = counter, .result = count});
-    return ending;
+    return limit;
   }
   return never;
 }
 
 /* Where nothing else can end a loop that has to end, what its end rests on is true. */
-static Ending knowing_that_it_ends(const Solver *solver, Ending ending) {
+static ExitLimit knowing_that_it_ends(const Solver *solver, ExitLimit limit) {
   const Problem *problem = solver->problem;
-  if (ending_is_never(&ending) && problem->closed && !ending.predicates.count)
-    return until_undefined(solver, ending);
-  if (!ending.count || !ending.ends_if || ending_is_never(&ending) || !problem->closed ||
-      !(problem->finite || ending.finite))
-    return ending;
-  explain_fact(solver->ctx, (Claim){.rule = &MUST_END, .subject = ending.ends_if});
-  ending.ends_if = NULL;
-  return ending;
+  if (limit_is_never(&limit) && problem->closed && !limit.predicates.count)
+    return until_undefined(solver, limit);
+  if (!limit.count || !limit.ends_if || limit_is_never(&limit) || !problem->closed ||
+      !(problem->finite || limit.finite))
+    return limit;
+  explain_fact(solver->ctx, (Claim){.rule = &MUST_END, .subject = limit.ends_if});
+  limit.ends_if = NULL;
+  return limit;
 }
 
-static Ending solve_exit(const Solver *solver, const Exit *exit) {
+static ExitLimit solve_exit(const Solver *solver, const Exit *exit) {
   Context *ctx = solver->ctx;
   if (exit->known_count) {
     const Expr *count = exit->known_count;
     explain_fact(ctx, (Claim){.rule = &BY_RUNNING, .result = count, .place = exit->place});
-    return (Ending){.count = count, .most = count, .bound = count};
+    return (ExitLimit){.count = count, .most = count, .bound = count};
   }
   if (!exit->stay)
-    return ending_blocked(solver, exit->obstacle, NULL, NULL);
+    return limit_blocked(solver, exit->obstacle, NULL, NULL);
   ExprList assumed = solver->problem->assumed;
   const Expr *stay = assumed.count
                          ? expr_under_predicates(ctx, exit->stay, solver->loop, &assumed, false)
                          : exit->stay;
-  return ending_of_exit(solver, stay);
+  return limit_of_exit(solver, stay);
 }
 
-static bool is_sole(const Problem *problem, uint32_t index) {
+static bool controls_only_exit(const Problem *problem, uint32_t index) {
   for (uint32_t i = 0; i < problem->exit_count; i++)
     if (i != index && !(problem->exits[i].stay && expr_is_one(problem->exits[i].stay)))
       return false;
@@ -227,27 +226,28 @@ Counts count_loop(Context *ctx, const Problem *problem) {
                    .steps_left = &steps_left,
                    .wants_predicates = &counts.wants_predicates};
   ExplainMark start = explain_mark(ctx);
-  Ending whole = ending_never(&solver);
+  ExitLimit whole = limit_never(&solver);
   uint64_t multiple = 0;
   for (uint32_t i = 0; i < problem->exit_count; i++) {
     const Exit *exit = &problem->exits[i];
     ExplainMark mark = explain_mark(ctx);
     steps_left = ctx->limits.max_proof_steps;
     solver.place = exit->place;
-    solver.sole = problem->exit_count <= ctx->limits.max_guards && is_sole(problem, i);
-    Ending ending = solve_exit(&solver, exit);
-    ending = solver.sole ? knowing_that_it_ends(&solver, ending) : ending;
-    if (ending.lesson && ending.count && !ending.ends_if && !ending.predicates.count)
-      list_push(ctx, &counts.lessons, ending.lesson);
-    uint64_t own = trip_multiple(&solver, &ending);
-    multiple = ending_is_never(&ending) ? multiple : common_multiple(ctx, multiple, own);
-    counts.exits[i] = published(&solver, ending, own);
+    solver.controls_only_exit =
+        problem->exit_count <= ctx->limits.max_guards && controls_only_exit(problem, i);
+    ExitLimit limit = solve_exit(&solver, exit);
+    limit = solver.controls_only_exit ? knowing_that_it_ends(&solver, limit) : limit;
+    if (limit.implied_no_wrap && limit.count && !limit.ends_if && !limit.predicates.count)
+      list_push(ctx, &counts.implied_no_wrap, limit.implied_no_wrap);
+    uint64_t own = trip_multiple(&solver, &limit);
+    multiple = limit_is_never(&limit) ? multiple : common_multiple(ctx, multiple, own);
+    counts.exits[i] = published(&solver, limit, own);
     counts.exits[i].derivation = explain(
         ctx, mark, (Claim){&ONE_EXIT, exit->stay, counts.exits[i].exact, NULL, exit->place});
-    whole = ending_earlier(&solver, whole, ending, true);
+    whole = limit_earlier(&solver, whole, limit, true);
   }
   whole.max_or_zero = whole.max_or_zero && problem->exit_count == 1;
-  if (problem->exit_count == 1 && (solver.sole || !problem->closed))
+  if (problem->exit_count == 1 && (solver.controls_only_exit || !problem->closed))
     counts.whole = counts.exits[0];
   else
     counts.whole =

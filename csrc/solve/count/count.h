@@ -41,7 +41,7 @@ typedef struct Counts {
   Count whole;
   Count *exits; /* for each: the count if it were the only one that is ever taken */
   /* Recurrences with flags that the count shows to hold on every iteration. */
-  ExprList lessons;
+  ExprList implied_no_wrap;
   bool wants_predicates; /* otherwise `assume` would change nothing */
 } Counts;
 

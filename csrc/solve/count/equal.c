@@ -15,21 +15,21 @@ static bool never_turns(const Solver *solver, const Test *test) {
 }
 
 /* A counter that cannot come round must meet its bound head on. */
-static Ending head_on(const Solver *solver, const Test *test, const Expr *gap, bool downwards) {
+static ExitLimit head_on(const Solver *solver, const Test *test, const Expr *gap, bool downwards) {
   Context *ctx = solver->ctx;
   const Expr *distance = downwards ? gap->operands[0] : expr_negate(ctx, gap->operands[0]);
   const Expr *stride = downwards ? expr_negate(ctx, gap->operands[1]) : gap->operands[1];
-  Ending ending = ending_exact(expr_udiv(ctx, distance, at_least_one(solver, stride)));
-  ending_require(solver, &ending,
-                 condition_or(ctx, condition_versus_zero(ctx, CMP_NE, stride),
-                              condition_versus_zero(ctx, CMP_EQ, distance)));
-  ending_protect(solver, &ending, test, distance);
-  return ending;
+  ExitLimit limit = limit_exact(expr_udiv(ctx, distance, at_least_one(solver, stride)));
+  limit_require(solver, &limit,
+                condition_or(ctx, condition_versus_zero(ctx, CMP_NE, stride),
+                             condition_versus_zero(ctx, CMP_EQ, distance)));
+  limit_protect(solver, &limit, test, distance);
+  return limit;
 }
 
 /* With s = 2^t u for an odd u, there is a solution just where 2^t divides d. It is -d / u / 2^t,
  * where dividing by u is multiplying by its inverse. */
-static Ending by_constant_step(const Solver *solver, const Test *test, const Expr *gap) {
+static ExitLimit by_constant_step(const Solver *solver, const Test *test, const Expr *gap) {
   Context *ctx = solver->ctx;
   Arena *arena = &ctx->scratch;
   Int step = gap->operands[1]->value;
@@ -37,38 +37,38 @@ static Ending by_constant_step(const Solver *solver, const Test *test, const Exp
   uint32_t twos = int_trailing_zeros(step);
   const Expr *power = expr_constant(ctx, int_power_of_two(arena, step.width, twos));
   bool direct = int_is_power_of_two(int_abs(arena, step));
-  if (solver->sole && never_turns(solver, test))
+  if (solver->controls_only_exit && never_turns(solver, test))
     return head_on(solver, test, gap,
                    downwards && (direct || !expr_has_flag(test->left, UNSIGNED)));
-  Ending ending;
+  ExitLimit limit;
   const Expr *size = expr_constant(ctx, int_abs(arena, step));
   if (!direct &&
       divides_distance(solver, size,
                        downwards ? gap->operands[0] : expr_negate(ctx, gap->operands[0])))
     return head_on(solver, test, gap, downwards);
   if (direct) {
-    ending = head_on(solver, test, gap, downwards);
+    limit = head_on(solver, test, gap, downwards);
   } else {
     Int odd = int_resize(arena, int_shift_right(arena, step, twos, UNSIGNED), step.width - twos,
                          UNSIGNED);
     Int inverse = int_resize(arena, int_inverse(arena, odd), step.width, UNSIGNED);
-    ending = ending_exact(
+    limit = limit_exact(
         expr_udiv(ctx, expr_scale(ctx, expr_negate(ctx, gap->operands[0]), inverse), power));
   }
   if (twos)
-    ending_require(solver, &ending,
-                   condition_versus_zero(
-                       ctx, CMP_EQ, expr_urem(ctx, expr_negate(ctx, gap->operands[0]), power)));
-  if (ending.ends_if && direct && is_counter(solver, test->left) &&
+    limit_require(solver, &limit,
+                  condition_versus_zero(ctx, CMP_EQ,
+                                        expr_urem(ctx, expr_negate(ctx, gap->operands[0]), power)));
+  if (limit.ends_if && direct && is_counter(solver, test->left) &&
       expr_precedes(test->right, solver->loop))
-    ending.lesson = expr_with_flags(ctx, test->left->canonical, FLAG_NW);
-  ending.finite = never_turns(solver, test);
-  return ending;
+    limit.implied_no_wrap = expr_with_flags(ctx, test->left->canonical, FLAG_NW);
+  limit.finite = never_turns(solver, test);
+  return limit;
 }
 
 /* As for a constant step. The odd numbers modulo 2^w form a group of 2^(w-1) elements, so u to the
  * power 2^(w-1) - 1 is the inverse of u. */
-static Ending by_any_step(const Solver *solver, const Test *test, const Expr *gap) {
+static ExitLimit by_any_step(const Solver *solver, const Test *test, const Expr *gap) {
   Context *ctx = solver->ctx;
   uint32_t width = gap->type.width;
   const Expr *step = gap->operands[1];
@@ -77,31 +77,30 @@ static Ending by_any_step(const Solver *solver, const Test *test, const Expr *ga
   const Expr *power = at_least_one(solver, expr_pow(ctx, expr_integer(ctx, width, 2), twos));
   const Expr *inverse = expr_pow(ctx, expr_udiv(ctx, step, power),
                                  expr_constant(ctx, int_highest(&ctx->scratch, width, SIGNED)));
-  Ending ending = ending_exact(expr_udiv(ctx, expr_mul(ctx, distance, inverse, 0), power));
-  ending_require(
-      solver, &ending,
-      condition_compare(ctx, CMP_ULE, twos, expr_bit_function(ctx, EXPR_CTTZ, distance)));
-  ending_protect(solver, &ending, test,
-                 expr_select(ctx, condition_versus_zero(ctx, CMP_EQ, distance), distance,
-                             expr_integer(ctx, width, -1)));
-  return ending;
+  ExitLimit limit = limit_exact(expr_udiv(ctx, expr_mul(ctx, distance, inverse, 0), power));
+  limit_require(solver, &limit,
+                condition_compare(ctx, CMP_ULE, twos, expr_bit_function(ctx, EXPR_CTTZ, distance)));
+  limit_protect(solver, &limit, test,
+                expr_select(ctx, condition_versus_zero(ctx, CMP_EQ, distance), distance,
+                            expr_integer(ctx, width, -1)));
+  return limit;
 }
 
-static Ending by_symbolic_step(const Solver *solver, const Test *test, const Expr *gap) {
+static ExitLimit by_symbolic_step(const Solver *solver, const Test *test, const Expr *gap) {
   Context *ctx = solver->ctx;
   const Expr *step = gap->operands[1];
-  if (solver->sole && never_turns(solver, test)) {
+  if (solver->controls_only_exit && never_turns(solver, test)) {
     if (expr_has_flag(test->left, UNSIGNED) || prove_with_constant(solver->entry, CMP_SGE, step, 0))
       return head_on(solver, test, gap, false);
     if (prove_with_constant(solver->entry, CMP_SLE, step, 0))
       return head_on(solver, test, gap, true);
-    Ending ending = head_on(solver, test, gap, false);
+    ExitLimit limit = head_on(solver, test, gap, false);
     const Expr *falls = condition_versus_zero(ctx, CMP_SLT, step);
-    ending.count = expr_select(ctx, falls, head_on(solver, test, gap, true).count, ending.count);
-    ending_protect(solver, &ending, test,
-                   expr_select(ctx, condition_versus_zero(ctx, CMP_EQ, gap->operands[0]),
-                               gap->operands[0], expr_like(ctx, step, -1)));
-    return ending;
+    limit.count = expr_select(ctx, falls, head_on(solver, test, gap, true).count, limit.count);
+    limit_protect(solver, &limit, test,
+                  expr_select(ctx, condition_versus_zero(ctx, CMP_EQ, gap->operands[0]),
+                              gap->operands[0], expr_like(ctx, step, -1)));
+    return limit;
   }
   for (int downwards = 0; downwards < 2; downwards++) {
     const Expr *stride = downwards ? expr_negate(ctx, step) : step;
@@ -113,37 +112,37 @@ static Ending by_symbolic_step(const Solver *solver, const Test *test, const Exp
                  divides_distance(solver, stride, distance);
     if (!known && !is_power_of_two_or_zero(solver, stride))
       continue;
-    Ending ending = head_on(solver, test, gap, downwards);
+    ExitLimit limit = head_on(solver, test, gap, downwards);
     if (!known)
-      ending_require(solver, &ending, divides);
-    return ending;
+      limit_require(solver, &limit, divides);
+    return limit;
   }
   return by_any_step(solver, test, gap);
 }
 
-Ending count_until_equal(const Solver *solver, const Test *test) {
+ExitLimit count_until_equal(const Solver *solver, const Test *test) {
   const Expr *gap = difference_of(solver, test, CMP_NE);
   if (!gap)
-    return (Ending){0};
+    return (ExitLimit){0};
   return (expr_is_constant(gap->operands[1]) ? by_constant_step : by_symbolic_step)(solver, test,
                                                                                     gap);
 }
 
-Ending count_while_equal(const Solver *solver, const Test *test) {
+ExitLimit count_while_equal(const Solver *solver, const Test *test) {
   Context *ctx = solver->ctx;
   const Expr *gap = difference_of(solver, test, CMP_EQ);
   if (!gap)
-    return (Ending){0};
+    return (ExitLimit){0};
   const Expr *start = gap->operands[0];
   uint32_t width = start->type.width;
-  Ending ending =
-      ending_exact(expr_select(ctx, condition_versus_zero(ctx, CMP_EQ, start),
-                               expr_integer(ctx, width, 1), expr_integer(ctx, width, 0)));
+  ExitLimit limit =
+      limit_exact(expr_select(ctx, condition_versus_zero(ctx, CMP_EQ, start),
+                              expr_integer(ctx, width, 1), expr_integer(ctx, width, 0)));
   if (may_read(solver, gap->operands[1], start)) {
-    ending_require(solver, &ending,
-                   condition_or(ctx, condition_versus_zero(ctx, CMP_NE, gap->operands[1]),
-                                condition_versus_zero(ctx, CMP_NE, start)));
-    return ending;
+    limit_require(solver, &limit,
+                  condition_or(ctx, condition_versus_zero(ctx, CMP_NE, gap->operands[1]),
+                               condition_versus_zero(ctx, CMP_NE, start)));
+    return limit;
   }
-  return (Ending){0};
+  return (ExitLimit){0};
 }

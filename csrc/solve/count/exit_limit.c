@@ -1,4 +1,4 @@
-/* Making, comparing and combining endings. */
+/* Making, comparing and combining exit limits. */
 #include "solve/count/exit_limit.h"
 
 static const Rule FRAGILE_STEP = {
@@ -6,24 +6,24 @@ static const Rule FRAGILE_STEP = {
     "The step of {subject} may be poison where another exit leaves before it "
     "matters, and a count must not read poison."};
 
-Ending ending_never(const Solver *solver) {
+ExitLimit limit_never(const Solver *solver) {
   const Expr *no = condition_constant(solver->ctx, false);
-  return (Ending){.count = no, .ends_if = no};
+  return (ExitLimit){.count = no, .ends_if = no};
 }
 
-Ending ending_blocked(const Solver *solver, const Rule *rule, const Expr *subject,
-                      const Expr *detail) {
-  return (Ending){
+ExitLimit limit_blocked(const Solver *solver, const Rule *rule, const Expr *subject,
+                        const Expr *detail) {
+  return (ExitLimit){
       .obstacle = {.rule = rule, .subject = subject, .detail = detail, .place = solver->place}};
 }
 
-static int worth(const Ending *ending) {
-  bool free = !ending->predicates.count;
-  if (ending->count)
-    return ending_is_final(ending) ? 6 : 4 + free;
-  if (ending->most)
-    return 2 + (free && !ending->ends_if);
-  return ending->obstacle.rule != NULL;
+static int worth(const ExitLimit *limit) {
+  bool free = !limit->predicates.count;
+  if (limit->count)
+    return limit_is_final(limit) ? 6 : 4 + free;
+  if (limit->most)
+    return 2 + (free && !limit->ends_if);
+  return limit->obstacle.rule != NULL;
 }
 
 static bool is_lower(const Expr *a, const Expr *b) {
@@ -36,7 +36,7 @@ static bool is_lower(const Expr *a, const Expr *b) {
   return int_low_word(a->value, UNSIGNED) < int_low_word(b->value, UNSIGNED);
 }
 
-bool ending_improve(Ending *best, Ending candidate) {
+bool limit_improve(ExitLimit *best, ExitLimit candidate) {
   bool better =
       worth(&candidate) > worth(best) || (worth(&candidate) == worth(best) && !candidate.count &&
                                           candidate.most && is_lower(candidate.most, best->most));
@@ -52,48 +52,49 @@ bool may_assume(const Solver *solver) {
   return solver->problem->assume;
 }
 
-void ending_require(const Solver *solver, Ending *ending, const Expr *condition) {
+void limit_require(const Solver *solver, ExitLimit *limit, const Expr *condition) {
   condition = simplify(solver->entry, condition);
   if (!expr_is_one(condition))
-    ending->ends_if =
-        ending->ends_if ? condition_and(solver->ctx, condition, ending->ends_if) : condition;
+    limit->ends_if =
+        limit->ends_if ? condition_and(solver->ctx, condition, limit->ends_if) : condition;
 }
 
-void ending_suppose(const Solver *solver, Ending *ending, const Expr *condition, Claim obstacle) {
+void limit_suppose(const Solver *solver, ExitLimit *limit, const Expr *condition, Claim obstacle) {
   condition = simplify(solver->entry, condition);
   if (expr_is_one(condition))
     return;
   if (!expr_is_zero(condition) && may_assume(solver)) {
-    predicates_add(solver->ctx, &ending->predicates, condition);
+    predicates_add(solver->ctx, &limit->predicates, condition);
     return;
   }
   obstacle.place = solver->place;
-  obstacle.result = ending->count;
-  *ending = (Ending){.obstacle = obstacle};
+  obstacle.result = limit->count;
+  *limit = (ExitLimit){.obstacle = obstacle};
 }
 
-void ending_at_most(const Solver *solver, Ending *ending, Int most) {
+void limit_at_most(const Solver *solver, ExitLimit *limit, Int most) {
   const Expr *constant = expr_constant(solver->ctx, most);
-  if (!ending->most || is_lower(constant, ending->most))
-    ending->most = constant;
+  if (!limit->most || is_lower(constant, limit->most))
+    limit->most = constant;
 }
 
 bool may_read(const Solver *solver, const Expr *e, const Expr *tested) {
-  return solver->sole || solver->problem->by_hand || knowledge_is_safe(solver->entry, e, tested);
+  return solver->controls_only_exit || solver->problem->by_hand ||
+         knowledge_is_safe(solver->entry, e, tested);
 }
 
-bool may_read_ending(const Solver *solver, const Ending *ending, const Expr *tested) {
-  return may_read(solver, ending->count, tested) &&
-         (!ending->ends_if || may_read(solver, ending->ends_if, tested));
+bool may_read_limit(const Solver *solver, const ExitLimit *limit, const Expr *tested) {
+  return may_read(solver, limit->count, tested) &&
+         (!limit->ends_if || may_read(solver, limit->ends_if, tested));
 }
 
 static bool has_constant_step(const Solver *solver, const Expr *e) {
   return is_counter(solver, e) ? expr_is_constant(e->operands[1]) : expr_precedes(e, solver->loop);
 }
 
-void ending_protect(const Solver *solver, Ending *ending, const Test *test, const Expr *early) {
+void limit_protect(const Solver *solver, ExitLimit *limit, const Test *test, const Expr *early) {
   Context *ctx = solver->ctx;
-  if (!ending->count || solver->problem->by_hand ||
+  if (!limit->count || solver->problem->by_hand ||
       (has_constant_step(solver, test->left) && has_constant_step(solver, test->right)))
     return;
   const Expr *gap = expr_sub(ctx, test->left, test->right, 0);
@@ -104,15 +105,15 @@ void ending_protect(const Solver *solver, Ending *ending, const Test *test, cons
                          expr_at(ctx, test->right, solver->loop, zero)};
   if (knowledge_is_safe(solver->entry, gap->operands[1], expr_bundle(ctx, sides, 2)))
     return;
-  if (solver->sole) {
-    widen_counts(ctx, &early, &ending->count);
-    ending->count = expr_umin_seq(ctx, early, ending->count);
+  if (solver->controls_only_exit) {
+    widen_counts(ctx, &early, &limit->count);
+    limit->count = expr_umin_seq(ctx, early, limit->count);
     return;
   }
-  ending->bound = early;
-  ending_at_most(solver, ending, known_max(solver->entry, early));
-  ending->count = NULL;
-  ending->obstacle = ending_blocked(solver, &FRAGILE_STEP, test->left, NULL).obstacle;
+  limit->bound = early;
+  limit_at_most(solver, limit, known_max(solver->entry, early));
+  limit->count = NULL;
+  limit->obstacle = limit_blocked(solver, &FRAGILE_STEP, test->left, NULL).obstacle;
 }
 
 const Expr *test_with(const Solver *solver, const Test *test, const Expr *left) {
@@ -175,21 +176,22 @@ static const Expr *lesser_count(Context *ctx, const Expr *a, const Expr *b, bool
   return sequential ? expr_umin_seq(ctx, a, b) : expr_min(ctx, a, b, UNSIGNED);
 }
 
-/* The ending's count where it ends, and otherwise something that the rival's count does not exceed.
+/* The exit limit's count where it ends, and otherwise something that the rival's count does not
+ * exceed.
  */
-static const Expr *count_against(const Solver *solver, const Ending *ending, const Expr *rival) {
+static const Expr *count_against(const Solver *solver, const ExitLimit *limit, const Expr *rival) {
   Context *ctx = solver->ctx;
-  const Expr *count = ending->count;
+  const Expr *count = limit->count;
   widen_counts(ctx, &count, &rival);
-  if (!ending->ends_if || (expr_is_safe_after(ctx, count, ending->ends_if) &&
-                           prove(knowledge_with(solver->entry, condition_not(ctx, ending->ends_if)),
-                                 CMP_UGE, count, rival)))
+  if (!limit->ends_if || (expr_is_safe_after(ctx, count, limit->ends_if) &&
+                          prove(knowledge_with(solver->entry, condition_not(ctx, limit->ends_if)),
+                                CMP_UGE, count, rival)))
     return count;
-  return expr_select(ctx, ending->ends_if, count, expr_like(ctx, count, -1));
+  return expr_select(ctx, limit->ends_if, count, expr_like(ctx, count, -1));
 }
 
-static void merge_bounds(const Solver *solver, Ending *merged, const Ending *a, const Ending *b,
-                         bool sequential) {
+static void merge_bounds(const Solver *solver, ExitLimit *merged, const ExitLimit *a,
+                         const ExitLimit *b, bool sequential) {
   Context *ctx = solver->ctx;
   bool sure_a = a->most && !a->ends_if;
   bool sure_b = b->most && !b->ends_if;
@@ -201,25 +203,25 @@ static void merge_bounds(const Solver *solver, Ending *merged, const Ending *a, 
     merged->ends_if = condition_or(ctx, a->ends_if, b->ends_if);
     merged->most = is_lower(a->most, b->most) ? b->most : a->most;
   } else {
-    const Ending *known = a->most ? a : b;
+    const ExitLimit *known = a->most ? a : b;
     merged->ends_if = known->ends_if;
     merged->most = known->most;
     merged->bound = known->bound;
   }
 }
 
-static bool ends_at_once(const Ending *ending) {
-  return ending_is_final(ending) && !ending->ends_if && expr_is_zero(ending->count);
+static bool ends_at_once(const ExitLimit *limit) {
+  return limit_is_final(limit) && !limit->ends_if && expr_is_zero(limit->count);
 }
 
-Ending ending_earlier(const Solver *solver, Ending a, Ending b, bool sequential) {
+ExitLimit limit_earlier(const Solver *solver, ExitLimit a, ExitLimit b, bool sequential) {
   Context *ctx = solver->ctx;
   bool finite = a.finite || b.finite;
-  Ending merged = {.obstacle =
-                       (a.count && (b.obstacle.rule || !b.count)) ? b.obstacle : a.obstacle};
-  if (ending_is_never(&b) || ends_at_once(&a)) {
+  ExitLimit merged = {.obstacle =
+                          (a.count && (b.obstacle.rule || !b.count)) ? b.obstacle : a.obstacle};
+  if (limit_is_never(&b) || ends_at_once(&a)) {
     merged = a;
-  } else if (ending_is_never(&a) || ends_at_once(&b)) {
+  } else if (limit_is_never(&a) || ends_at_once(&b)) {
     merged = b;
   } else {
     merge_bounds(solver, &merged, &a, &b, sequential);

@@ -1,14 +1,14 @@
 /* When a condition first fails; the common ground of the counting methods. Private to this layer.
  */
-#ifndef SCEV_SOLVE_ENDING_H
-#define SCEV_SOLVE_ENDING_H
+#ifndef SCEV_SOLVE_COUNT_EXIT_LIMIT_H
+#define SCEV_SOLVE_COUNT_EXIT_LIMIT_H
 
 #include "solve/prove/knowledge.h"
 #include "solve/recurrence/progression.h"
 #include "solve/solve.h"
 
-/* A zeroed ending knows nothing. */
-typedef struct Ending {
+/* A zeroed exit limit knows nothing. */
+typedef struct ExitLimit {
   const Expr *count; /* the first iteration on which the condition fails; safe to evaluate anyway */
   /* Null, or what the count and the bounds rest on. Where there is a count and this is false, the
    * condition never fails. */
@@ -19,9 +19,9 @@ typedef struct Ending {
   bool finite;  /* if it never fails, a counter wraps into poison and is tested */
   bool lasting; /* once it has failed, it stays false */
   bool max_or_zero;
-  const Expr *lesson; /* a recurrence with flags that hold if `ends_if` does */
+  const Expr *implied_no_wrap; /* a recurrence with flags that hold if `ends_if` does */
   Claim obstacle;
-} Ending;
+} ExitLimit;
 
 typedef struct Solver {
   Context *ctx;
@@ -29,8 +29,9 @@ typedef struct Solver {
   const Loop *loop;
   Knowledge *entry;
   /* Nothing else ends the loop, so it is undefined behaviour to stay until a flag is violated. */
-  bool sole;
-  const Expr *horizon; /* null, or a constant: from that iteration on, the answer does not matter */
+  bool controls_only_exit;
+  const Expr
+      *known_maximum; /* null, or a constant: from that iteration on, the answer does not matter */
   const void *place;
   uint32_t depth;
   uint32_t *steps_left;
@@ -43,53 +44,52 @@ typedef struct Test {
   const Expr *left, *right;
 } Test;
 
-/* One way of counting. It returns an ending that knows nothing where it does not apply. */
+/* One way of counting. It returns an exit limit that knows nothing where it does not apply. */
 typedef struct Method {
-  Ending (*apply)(const Solver *solver, const Test *test);
+  ExitLimit (*apply)(const Solver *solver, const Test *test);
   Rule rule;
 } Method;
 
-Ending ending_of_exit(const Solver *solver, const Expr *stay);
-Ending ending_of_condition(const Solver *solver, const Expr *stay);
-Ending ending_of_test(const Solver *solver, Comparison comparison, const Expr *a, const Expr *b);
+ExitLimit limit_of_exit(const Solver *solver, const Expr *stay);
+ExitLimit limit_of_condition(const Solver *solver, const Expr *stay);
+ExitLimit limit_of_test(const Solver *solver, Comparison comparison, const Expr *a, const Expr *b);
 /* The earlier of two. With `sequential`, the second is evaluated only where the first is not 0. */
-Ending ending_earlier(const Solver *solver, Ending a, Ending b, bool sequential);
+ExitLimit limit_earlier(const Solver *solver, ExitLimit a, ExitLimit b, bool sequential);
 
-static inline Ending ending_exact(const Expr *count) {
-  return (Ending){.count = count};
+static inline ExitLimit limit_exact(const Expr *count) {
+  return (ExitLimit){.count = count};
 }
 
-Ending ending_never(const Solver *solver);
-Ending ending_blocked(const Solver *solver, const Rule *rule, const Expr *subject,
-                      const Expr *detail);
+ExitLimit limit_never(const Solver *solver);
+ExitLimit limit_blocked(const Solver *solver, const Rule *rule, const Expr *subject,
+                        const Expr *detail);
 
-static inline bool ending_is_never(const Ending *ending) {
-  return ending->count && ending->ends_if && expr_is_zero(ending->ends_if);
+static inline bool limit_is_never(const ExitLimit *limit) {
+  return limit->count && limit->ends_if && expr_is_zero(limit->ends_if);
 }
 
 /* Whether no method could do better. */
-static inline bool ending_is_final(const Ending *ending) {
-  return ending->count && !ending->predicates.count &&
-         (!ending->ends_if || ending_is_never(ending));
+static inline bool limit_is_final(const ExitLimit *limit) {
+  return limit->count && !limit->predicates.count && (!limit->ends_if || limit_is_never(limit));
 }
 
 /* Keeps whichever knows more, and the first of equals. Returns whether that is the candidate. */
-bool ending_improve(Ending *best, Ending candidate);
+bool limit_improve(ExitLimit *best, ExitLimit candidate);
 /* Asked where a predicate would help. */
 bool may_assume(const Solver *solver);
 /* Adds a condition without which the test never fails. */
-void ending_require(const Solver *solver, Ending *ending, const Expr *condition);
+void limit_require(const Solver *solver, ExitLimit *limit, const Expr *condition);
 /* Adds a condition that is only known to suffice: it is proved, or becomes a predicate. Otherwise
- * the ending knows nothing afterwards, but for the given obstacle. */
-void ending_suppose(const Solver *solver, Ending *ending, const Expr *condition, Claim obstacle);
-void ending_at_most(const Solver *solver, Ending *ending, Int most);
+ * the exit limit knows nothing afterwards, but for the given obstacle. */
+void limit_suppose(const Solver *solver, ExitLimit *limit, const Expr *condition, Claim obstacle);
+void limit_at_most(const Solver *solver, ExitLimit *limit, Int most);
 /* Whether a count may read `e`, where another exit may leave once `tested` has been evaluated. */
 bool may_read(const Solver *solver, const Expr *e, const Expr *tested);
 /* The same of a count and its condition, which beside a rival becomes part of the count. */
-bool may_read_ending(const Solver *solver, const Ending *ending, const Expr *tested);
+bool may_read_limit(const Solver *solver, const ExitLimit *limit, const Expr *tested);
 /* Keeps the count from reading a step that may be poison where the loop is left at once. `early`
  * is evaluated by the first test, and is zero only if the count is, and never less. */
-void ending_protect(const Solver *solver, Ending *ending, const Test *test, const Expr *early);
+void limit_protect(const Solver *solver, ExitLimit *limit, const Test *test, const Expr *early);
 
 /* The test, with another value on its left. */
 const Expr *test_with(const Solver *solver, const Test *test, const Expr *left);
@@ -102,26 +102,26 @@ const Expr *at_least_one(const Solver *solver, const Expr *e);
 /* Extends both to the wider type. */
 void widen_counts(Context *ctx, const Expr **a, const Expr **b);
 
-Ending count_until_equal(const Solver *solver, const Test *test);
-Ending count_while_equal(const Solver *solver, const Test *test);
-Ending count_to_bound(const Solver *solver, const Test *test);
-Ending count_approach(const Solver *solver, const Test *test);
-Ending count_to_varying_bound(const Solver *solver, const Test *test);
-Ending count_constant_counter(const Solver *solver, const Test *test);
-Ending count_polynomial(const Solver *solver, const Test *test);
-Ending count_square(const Solver *solver, const Test *test);
-Ending count_narrowed(const Solver *solver, const Test *test);
-Ending count_preimage(const Solver *solver, const Test *test);
-Ending count_by_cases(const Solver *solver, const Test *test);
-Ending count_neighbours(const Solver *solver, const Test *test);
-Ending count_widened(const Solver *solver, const Test *test);
-Ending count_digits(const Solver *solver, const Test *test);
-Ending count_bit_scan(const Solver *solver, const Test *test);
-Ending count_settling(const Solver *solver, const Test *test);
-Ending count_outrun(const Solver *solver, const Test *test);
-Ending count_shrinking(const Solver *solver, const Test *test);
+ExitLimit count_until_equal(const Solver *solver, const Test *test);
+ExitLimit count_while_equal(const Solver *solver, const Test *test);
+ExitLimit count_to_bound(const Solver *solver, const Test *test);
+ExitLimit count_approach(const Solver *solver, const Test *test);
+ExitLimit count_to_varying_bound(const Solver *solver, const Test *test);
+ExitLimit count_constant_counter(const Solver *solver, const Test *test);
+ExitLimit count_polynomial(const Solver *solver, const Test *test);
+ExitLimit count_square(const Solver *solver, const Test *test);
+ExitLimit count_narrowed(const Solver *solver, const Test *test);
+ExitLimit count_preimage(const Solver *solver, const Test *test);
+ExitLimit count_by_cases(const Solver *solver, const Test *test);
+ExitLimit count_neighbours(const Solver *solver, const Test *test);
+ExitLimit count_widened(const Solver *solver, const Test *test);
+ExitLimit count_digits(const Solver *solver, const Test *test);
+ExitLimit count_bit_scan(const Solver *solver, const Test *test);
+ExitLimit count_settling(const Solver *solver, const Test *test);
+ExitLimit count_outrun(const Solver *solver, const Test *test);
+ExitLimit count_shrinking(const Solver *solver, const Test *test);
 /* These take a whole condition. */
-Ending count_unrolled(const Solver *solver, const Expr *stay);
-Ending count_peeled(const Solver *solver, const Expr *stay);
+ExitLimit count_unrolled(const Solver *solver, const Expr *stay);
+ExitLimit count_peeled(const Solver *solver, const Expr *stay);
 
 #endif

@@ -22,23 +22,23 @@ static const Variable *variable_at(const Solver *solver, const Expr *e) {
 
 /* A variable that gains at least g each time, and does not wrap, is never behind the counter that
  * gains g. */
-Ending count_outrun(const Solver *solver, const Test *test) {
+ExitLimit count_outrun(const Solver *solver, const Test *test) {
   Context *ctx = solver->ctx;
   Arena *arena = &ctx->scratch;
   if (comparison_is_equality(test->comparison) || !(test->left->traits & HAS_VARYING_SYMBOL) ||
       !expr_precedes(test->right, solver->loop))
-    return (Ending){0};
+    return (ExitLimit){0};
   const Variable *current = variable_at(solver, test->left);
   const Variable *variable = current ? current : variable_before(solver, test->left);
   const Bounds *gain = variable ? variable_gain(ctx, solver->loop, variable) : NULL;
   if (!gain)
-    return (Ending){0};
+    return (ExitLimit){0};
   Sign sign = comparison_sign(test->comparison);
   bool upwards = comparison_is_less(test->comparison);
   Range toward = upwards ? gain->range[SIGNED] : range_negate(arena, gain->range[SIGNED]);
   Int least = range_min(arena, toward, SIGNED);
   if (int_is_negative(least) || int_is_zero(least))
-    return (Ending){0};
+    return (ExitLimit){0};
   /* The bound leaves room for the longest step, or a flag forbids the wrap. */
   Int end = (upwards ? int_highest : int_lowest)(arena, least.width, sign);
   Int last = (upwards ? int_sub : int_add)(arena, end,
@@ -50,19 +50,19 @@ Ending count_outrun(const Solver *solver, const Test *test) {
       !(prove_condition(solver->entry,
                         condition_not(ctx, test_with(solver, test, expr_constant(ctx, last)))) &&
         (current || prove_condition(solver->entry, test_with(solver, test, start)))))
-    return (Ending){0};
+    return (ExitLimit){0};
   const Expr *step = expr_constant(ctx, upwards ? least : int_negate(arena, least));
   Solver slowest = *solver;
-  slowest.sole = false;
-  Ending ending = ending_of_test(
+  slowest.controls_only_exit = false;
+  ExitLimit limit = limit_of_test(
       &slowest, test->comparison,
       expr_affine(ctx, start, step, solver->loop, upwards || sign == SIGNED ? flag_of(sign) : 0),
       test->right);
-  if (!ending_is_final(&ending) || ending.ends_if)
-    return (Ending){0};
+  if (!limit_is_final(&limit) || limit.ends_if)
+    return (ExitLimit){0};
   const Expr *most =
-      current || expr_is_zero(ending.most) ? ending.most : expr_offset(ctx, ending.most, -1);
-  return (Ending){.most = most, .bound = expr_refold(ctx, ending.count)};
+      current || expr_is_zero(limit.most) ? limit.most : expr_offset(ctx, limit.most, -1);
+  return (ExitLimit){.most = most, .bound = expr_refold(ctx, limit.count)};
 }
 
 typedef enum Shrinking { SHRINKS_NOT, SHRINKS, HALVES_ROUNDING_UP, HALVES } Shrinking;
@@ -129,8 +129,8 @@ static const Expr *next_of_side(const Solver *solver, const Expr *side) {
 }
 
 /* A width that falls by one at least bounds the count; one that is halved, by its bit length. */
-static Ending ending_of_gap(const Solver *solver, Comparison comparison, const Expr *left,
-                            const Expr *right) {
+static ExitLimit limit_of_gap(const Solver *solver, Comparison comparison, const Expr *left,
+                              const Expr *right) {
   Context *ctx = solver->ctx;
   Arena *arena = &ctx->scratch;
   bool less = comparison_is_less(comparison);
@@ -141,29 +141,28 @@ static Ending ending_of_gap(const Solver *solver, Comparison comparison, const E
   const Expr *high = expr_initial(ctx, gap.high, solver->loop);
   if (!next.low || !next.high || !low || !high ||
       ((next.low->leaves | next.high->leaves) & (left->leaves | right->leaves)) == 0)
-    return (Ending){0};
+    return (ExitLimit){0};
   Knowledge *staying =
       knowledge_with(solver->entry, condition_compare(ctx, comparison, left, right));
   Shrinking shrinking = shrinking_of(solver, staying, &gap, next, 0);
   if (shrinking == SHRINKS_NOT)
-    return (Ending){0};
+    return (ExitLimit){0};
   Int width = known_distance(solver->entry, low, high, gap.sign);
   width =
       int_offset(arena, int_resize(arena, width, width.width + 2, UNSIGNED), (int64_t)gap.slack);
-  Ending ending = {.most = expr_constant(ctx, width)};
+  ExitLimit limit = {.most = expr_constant(ctx, width)};
   if (shrinking != SHRINKS && !int_is_zero(width)) {
     bool up = shrinking == HALVES_ROUNDING_UP;
-    ending_at_most(
-        solver, &ending,
-        int_from(arena, width.width,
-                 int_needed_bits(int_offset(arena, width, -(int64_t)up), UNSIGNED) + up));
+    limit_at_most(solver, &limit,
+                  int_from(arena, width.width,
+                           int_needed_bits(int_offset(arena, width, -(int64_t)up), UNSIGNED) + up));
   } else if (!gap.slack) {
-    ending.bound =
+    limit.bound =
         expr_sub(ctx, simplify(solver->entry, expr_max(ctx, high, low, gap.sign)), low, 0);
   }
-  if (int_needed_bits(ending.most->value, UNSIGNED) <= left->type.width)
-    ending.most = expr_resize(ctx, ending.most, left->type.width, UNSIGNED);
-  return ending;
+  if (int_needed_bits(limit.most->value, UNSIGNED) <= left->type.width)
+    limit.most = expr_resize(ctx, limit.most, left->type.width, UNSIGNED);
+  return limit;
 }
 
 static const Expr *one_step_back(const Solver *solver, const Expr *side) {
@@ -173,25 +172,25 @@ static const Expr *one_step_back(const Solver *solver, const Expr *side) {
                                                      : NULL;
 }
 
-Ending count_shrinking(const Solver *solver, const Test *test) {
+ExitLimit count_shrinking(const Solver *solver, const Test *test) {
   Context *ctx = solver->ctx;
   Comparison comparison =
       test->comparison == CMP_NE && expr_is_zero(test->right) ? CMP_UGT : test->comparison;
   if (comparison_is_equality(comparison) ||
       !((test->left->traits | test->right->traits) & HAS_VARYING_SYMBOL))
-    return (Ending){0};
+    return (ExitLimit){0};
   /* A test of the next values is a test of these, one iteration late, if they pass it at first. */
   const Expr *left = one_step_back(solver, test->left);
   const Expr *right = left ? one_step_back(solver, test->right) : NULL;
   const Expr *first_left = right ? expr_initial(ctx, left, solver->loop) : NULL;
   const Expr *first_right = first_left ? expr_initial(ctx, right, solver->loop) : NULL;
   if (first_right && prove(solver->entry, comparison, first_left, first_right)) {
-    Ending ending = ending_of_gap(solver, comparison, left, right);
-    if (ending.most && !expr_is_zero(ending.most))
-      return (Ending){.most = expr_offset(ctx, ending.most, -1), .bound = ending.bound};
+    ExitLimit limit = limit_of_gap(solver, comparison, left, right);
+    if (limit.most && !expr_is_zero(limit.most))
+      return (ExitLimit){.most = expr_offset(ctx, limit.most, -1), .bound = limit.bound};
   }
   if (!has_only_known_values(ctx, test->left, solver->loop, true) ||
       !has_only_known_values(ctx, test->right, solver->loop, true))
-    return (Ending){0};
-  return ending_of_gap(solver, comparison, test->left, test->right);
+    return (ExitLimit){0};
+  return limit_of_gap(solver, comparison, test->left, test->right);
 }

@@ -89,22 +89,22 @@ static bool never_wraps(const Walk *walk, const Expr *rec) {
 }
 
 /* The counter stays within the type. If the value before it does too, that takes one step more. */
-static void ending_by_room(const Walk *walk, Ending *ending, Int stride) {
+static void limit_by_room(const Walk *walk, ExitLimit *limit, Int stride) {
   Arena *arena = &walk->ctx->scratch;
   const Expr *end = type_end_ahead(walk, true);
-  ending_at_most(walk->solver, ending,
-                 int_div(arena, most_gap(walk, walk->start, end), stride, UNSIGNED));
+  limit_at_most(walk->solver, limit,
+                int_div(arena, most_gap(walk, walk->start, end), stride, UNSIGNED));
   const Expr *before = int_is_one(stride) ? NULL : rec_previous(walk->ctx, walk->test->left);
   if (!before || !never_wraps(walk, before))
     return;
   Int steps = int_div(arena, most_gap(walk, before->operands[0], end), stride, UNSIGNED);
-  ending_at_most(walk->solver, ending, int_is_zero(steps) ? steps : int_offset(arena, steps, -1));
+  limit_at_most(walk->solver, limit, int_is_zero(steps) ? steps : int_offset(arena, steps, -1));
 }
 
 /* The number of strides from `from` to `to` or beyond; none if it is there already. With
  * `lands_inside`, the last stride is known to end within the type. */
-static Ending strides_to(const Walk *walk, const Expr *from, const Expr *to, const Expr *stride,
-                         bool lands_inside) {
+static ExitLimit strides_to(const Walk *walk, const Expr *from, const Expr *to, const Expr *stride,
+                            bool lands_inside) {
   Context *ctx = walk->ctx;
   Arena *arena = &ctx->scratch;
   const Expr *reach = to;
@@ -117,26 +117,26 @@ static Ending strides_to(const Walk *walk, const Expr *from, const Expr *to, con
   /* A whole number of such strides is at most 2^w - stride. */
   plain = plain || (lands_inside && expr_is_constant(stride) && int_is_power_of_two(stride->value));
   const Expr *distance = gap(walk, from, reach);
-  Ending ending = ending_exact(
+  ExitLimit limit = limit_exact(
       plain ? expr_udiv(ctx, expr_add(ctx, distance, expr_offset(ctx, stride, -1), 0), stride)
       : divides_distance(walk->solver, stride, distance) ? expr_udiv(ctx, distance, stride)
                                                          : expr_udiv_up(ctx, distance, stride));
   const Expr *least = expr_constant(ctx, int_max(most_of(walk, stride, UNSIGNED, false),
                                                  int_from(arena, from->type.width, 1), UNSIGNED));
-  ending.most = expr_udiv_up(ctx, expr_constant(ctx, most_gap(walk, from, to)), least);
+  limit.most = expr_udiv_up(ctx, expr_constant(ctx, most_gap(walk, from, to)), least);
   if ((lands_inside || never_wraps(walk, walk->test->left)) && from == walk->start &&
       !walk->has_rival)
-    ending_by_room(walk, &ending, least->value);
+    limit_by_room(walk, &limit, least->value);
   const Expr *constant_gap = gap(walk, from, to);
-  ending.max_or_zero = reach != to && expr_is_constant(constant_gap) && expr_is_constant(stride);
-  if (ending.max_or_zero) {
+  limit.max_or_zero = reach != to && expr_is_constant(constant_gap) && expr_is_constant(stride);
+  if (limit.max_or_zero) {
     const Expr *whole = expr_udiv_up(ctx, constant_gap, stride);
-    ending_at_most(walk->solver, &ending, whole->value);
-    ending.max_or_zero = ending.most == whole;
+    limit_at_most(walk->solver, &limit, whole->value);
+    limit.max_or_zero = limit.most == whole;
   }
-  ending_protect(walk->solver, &ending, walk->test,
-                 gap(walk, from, (walk->upwards ? expr_max : expr_min)(ctx, to, from, walk->sign)));
-  return ending;
+  limit_protect(walk->solver, &limit, walk->test,
+                gap(walk, from, (walk->upwards ? expr_max : expr_min)(ctx, to, from, walk->sign)));
+  return limit;
 }
 
 /* Whether a flag, or the loop's maximum, keeps a counter from wrapping in the walk's reading. */
@@ -171,11 +171,12 @@ static const Expr *leaves_room(const Walk *walk, const Expr *stride) {
 }
 
 static bool has_no_time_to_wrap(const Walk *walk, const Expr *stride) {
-  const Expr *horizon = walk->solver->horizon;
+  const Expr *known_maximum = walk->solver->known_maximum;
   Arena *arena = &walk->ctx->scratch;
-  if (!horizon || expr_is_zero(horizon) || int_needed_bits(horizon->value, UNSIGNED) > walk->width)
+  if (!known_maximum || expr_is_zero(known_maximum) ||
+      int_needed_bits(known_maximum->value, UNSIGNED) > walk->width)
     return false;
-  Int steps = int_offset(arena, int_resize(arena, horizon->value, walk->width, UNSIGNED), -1);
+  Int steps = int_offset(arena, int_resize(arena, known_maximum->value, walk->width, UNSIGNED), -1);
   Int room = most_of(walk, gap(walk, walk->start, type_end_ahead(walk, true)), UNSIGNED, false);
   Int longest = most_of(walk, stride, UNSIGNED, true);
   return !int_mul_overflows(arena, longest, steps, UNSIGNED) &&
@@ -183,8 +184,8 @@ static bool has_no_time_to_wrap(const Walk *walk, const Expr *stride) {
 }
 
 /* An inclusive bound is passed one step later. At the end of the type that needs a wider one. */
-static Ending strides_past_bound(const Walk *walk, const Expr *stride, bool bound_fits,
-                                 bool lands_inside) {
+static ExitLimit strides_past_bound(const Walk *walk, const Expr *stride, bool bound_fits,
+                                    bool lands_inside) {
   Context *ctx = walk->ctx;
   const Expr *one = expr_integer(ctx, walk->width, 1);
   if (!walk->inclusive)
@@ -200,70 +201,71 @@ static Ending strides_past_bound(const Walk *walk, const Expr *stride, bool boun
                     expr_resize(ctx, stride, wide, UNSIGNED), false);
 }
 
-static void teach_no_wrap(const Walk *walk, Ending *ending) {
+static void imply_no_wrap(const Walk *walk, ExitLimit *limit) {
   bool has_flag = walk->sign == SIGNED || walk->upwards;
-  ending->lesson = expr_with_flags(walk->ctx, walk->test->left->canonical,
-                                   has_flag ? flag_of(walk->sign) : FLAG_NW);
+  limit->implied_no_wrap = expr_with_flags(walk->ctx, walk->test->left->canonical,
+                                           has_flag ? flag_of(walk->sign) : FLAG_NW);
 }
 
 /* The stride is positive. */
-static Ending towards_bound(const Walk *walk, const Expr *stride) {
+static ExitLimit towards_bound(const Walk *walk, const Expr *stride) {
   const Solver *solver = walk->solver;
   const Expr *roomy = leaves_room(walk, stride);
   bool safe = prove_condition(solver->entry, roomy);
   if (stays_in_type(walk, walk->test->left, !walk->upwards)) {
-    Ending ending = strides_past_bound(walk, stride, safe || solver->sole, safe || solver->sole);
-    ending.lasting = true;
-    return ending;
+    ExitLimit limit = strides_past_bound(walk, stride, safe || solver->controls_only_exit,
+                                         safe || solver->controls_only_exit);
+    limit.lasting = true;
+    return limit;
   }
   if (safe || lands_on_bound(walk, stride))
     return strides_past_bound(walk, stride, true, true);
   if (has_no_time_to_wrap(walk, stride))
     return strides_past_bound(walk, stride, false, false);
-  Ending ending = strides_past_bound(walk, stride, true, true);
+  ExitLimit limit = strides_past_bound(walk, stride, true, true);
   const Expr *passes = fails_at(walk, last_before_wrap(walk, stride));
   if (is_power_of_two_or_zero(solver, stride)) {
     /* Such a stride takes the same values again after each wrap. */
-    ending_require(solver, &ending, passes);
-    teach_no_wrap(walk, &ending);
-    ending.finite = walk->test->left->flags | walk->test->left->use_flags;
-    return ending;
+    limit_require(solver, &limit, passes);
+    imply_no_wrap(walk, &limit);
+    limit.finite = walk->test->left->flags | walk->test->left->use_flags;
+    return limit;
   }
   const Expr *needed = expr_is_constant(walk->start) && expr_is_constant(stride) ? passes : roomy;
-  ending_suppose(solver, &ending, needed,
-                 (Claim){.rule = &MAY_JUMP, .subject = walk->test->left, .detail = needed});
-  return ending;
+  limit_suppose(solver, &limit, needed,
+                (Claim){.rule = &MAY_JUMP, .subject = walk->test->left, .detail = needed});
+  return limit;
 }
 
 /* The test holds until the counter wraps, if it holds at first. */
-static Ending away_from_bound(const Walk *walk, const Expr *stride) {
+static ExitLimit away_from_bound(const Walk *walk, const Expr *stride) {
   Context *ctx = walk->ctx;
   const Solver *solver = walk->solver;
   const Expr *zero = expr_integer(ctx, walk->width, 0);
   const Expr *at_once = fails_at(walk, walk->start);
   if (stays_in_type(walk, walk->test->left, walk->upwards)) {
-    Ending ending = {.count = zero, .finite = true};
-    ending_require(solver, &ending, at_once);
-    return ending;
+    ExitLimit limit = {.count = zero, .finite = true};
+    limit_require(solver, &limit, at_once);
+    return limit;
   }
   const Expr *behind = gap(walk, type_end_ahead(walk, false), walk->start);
   const Expr *steps = expr_offset(ctx, expr_udiv(ctx, behind, stride), 1);
   const Expr *slack =
       expr_sub(ctx, expr_offset(ctx, stride, -1), expr_urem(ctx, behind, stride), 0);
   const Expr *passes = fails_at(walk, moved(walk, type_end_ahead(walk, true), slack, false));
-  Ending ending = ending_exact(expr_select(ctx, at_once, zero, steps));
+  ExitLimit limit = limit_exact(expr_select(ctx, at_once, zero, steps));
   if (is_power_of_two_or_zero(solver, stride))
-    ending_require(solver, &ending, passes);
+    limit_require(solver, &limit, passes);
   else
-    ending_suppose(
-        solver, &ending, passes,
-        (Claim){.rule = &MAY_LAND_INSIDE, .subject = walk->test->left, .detail = passes});
-  ending_protect(solver, &ending, walk->test, expr_select(ctx, at_once, zero, expr_not(ctx, zero)));
-  return ending;
+    limit_suppose(solver, &limit, passes,
+                  (Claim){.rule = &MAY_LAND_INSIDE, .subject = walk->test->left, .detail = passes});
+  limit_protect(solver, &limit, walk->test, expr_select(ctx, at_once, zero, expr_not(ctx, zero)));
+  return limit;
 }
 
 /* A counter that cannot wrap comes to its bound only if it starts there or heads for it. */
-static Ending in_unknown_direction(const Walk *walk, const Expr *stride, const Expr *heads_there) {
+static ExitLimit in_unknown_direction(const Walk *walk, const Expr *stride,
+                                      const Expr *heads_there) {
   Context *ctx = walk->ctx;
   const Solver *solver = walk->solver;
   if (!stays_in_type(walk, walk->test->left, !walk->upwards)) {
@@ -275,37 +277,38 @@ static Ending in_unknown_direction(const Walk *walk, const Expr *stride, const E
     bool known = expr_is_one(simplify(solver->entry, heads_there));
     supposing.entry = (known ? knowledge_with : knowledge_with_test)(solver->entry, heads_there);
     Walk onward = walk_of(&supposing, walk->test);
-    Ending ending = towards_bound(&onward, stride);
-    const Expr *needed = condition_and(ctx, heads_there, predicates_union(ctx, &ending.predicates));
-    needed = ending.ends_if ? condition_and(ctx, needed, ending.ends_if) : needed;
-    ending = (Ending){.count = ending.count, .most = ending.most};
-    ending_suppose(
-        solver, &ending, needed,
+    ExitLimit limit = towards_bound(&onward, stride);
+    const Expr *needed = condition_and(ctx, heads_there, predicates_union(ctx, &limit.predicates));
+    needed = limit.ends_if ? condition_and(ctx, needed, limit.ends_if) : needed;
+    limit = (ExitLimit){.count = limit.count, .most = limit.most};
+    limit_suppose(
+        solver, &limit, needed,
         (Claim){.rule = &UNKNOWN_DIRECTION, .subject = walk->test->left, .detail = needed});
-    return ending;
+    return limit;
   }
   Solver heading = *solver;
   heading.entry = knowledge_with(solver->entry, heads_there);
   Walk onward = walk_of(&heading, walk->test);
-  Ending ending =
-      strides_past_bound(&onward, at_least_one(solver, stride), solver->sole, solver->sole);
+  ExitLimit limit = strides_past_bound(&onward, at_least_one(solver, stride),
+                                       solver->controls_only_exit, solver->controls_only_exit);
   /* The formula for a counter that heads there serves only if no other is ever stopped. */
-  const Expr *most = ending.most;
+  const Expr *most = limit.most;
   if (!prove_condition(knowledge_with(solver->entry, condition_not(ctx, heads_there)),
                        test_with(solver, walk->test, walk->start)))
-    ending = strides_past_bound(walk, at_least_one(solver, stride), solver->sole, solver->sole);
-  ending_at_most(solver, &ending, most->value);
-  if (solver->sole) /* heading away ends in poison */
+    limit = strides_past_bound(walk, at_least_one(solver, stride), solver->controls_only_exit,
+                               solver->controls_only_exit);
+  limit_at_most(solver, &limit, most->value);
+  if (solver->controls_only_exit) /* heading away ends in poison */
     heads_there = condition_compare(ctx, CMP_NE, walk->step, expr_integer(ctx, walk->width, 0));
-  ending_require(solver, &ending, condition_or(ctx, heads_there, fails_at(walk, walk->start)));
-  return ending;
+  limit_require(solver, &limit, condition_or(ctx, heads_there, fails_at(walk, walk->start)));
+  return limit;
 }
 
-Ending count_to_bound(const Solver *solver, const Test *test) {
+ExitLimit count_to_bound(const Solver *solver, const Test *test) {
   Context *ctx = solver->ctx;
   if (comparison_is_equality(test->comparison) || !is_counter(solver, test->left) ||
       !expr_precedes(test->right, solver->loop))
-    return (Ending){0};
+    return (ExitLimit){0};
   Walk walk = walk_of(solver, test);
   const Expr *zero = expr_integer(ctx, walk.width, 0);
   /* Where the counter does not wrap as an unsigned number, every step but zero rises. */
@@ -320,9 +323,9 @@ Ending count_to_bound(const Solver *solver, const Test *test) {
     return towards_bound(&walk, stride);
   if ((only_rises && !walk.upwards) ||
       prove_condition(solver->entry, walk.upwards ? falls : rises)) {
-    Ending ending = away_from_bound(&walk, expr_negate(ctx, stride));
-    ending.finite = ending.finite && prove_with_constant(solver->entry, CMP_NE, walk.step, 0);
-    return ending;
+    ExitLimit limit = away_from_bound(&walk, expr_negate(ctx, stride));
+    limit.finite = limit.finite && prove_with_constant(solver->entry, CMP_NE, walk.step, 0);
+    return limit;
   }
   /* Any step but zero is a stride towards the bound, if perhaps a very long one. */
   if (!expr_has_flag(test->left, walk.sign) &&
@@ -351,7 +354,7 @@ static bool is_held_by_rival(const Solver *solver, Comparison comparison, const 
                          fails_at(&walk, moved(&walk, type_end_ahead(&walk, true), slack, false)));
 }
 
-Ending count_approach(const Solver *solver, const Test *test) {
+ExitLimit count_approach(const Solver *solver, const Test *test) {
   Context *ctx = solver->ctx;
   const Expr *left = test->left;
   const Expr *right = test->right;
@@ -360,7 +363,7 @@ Ending count_approach(const Solver *solver, const Test *test) {
       !expr_is_constant(right->operands[1]) ||
       !is_held_by_rival(solver, test->comparison, left, right) ||
       !is_held_by_rival(solver, comparison_swap(test->comparison), right, left))
-    return (Ending){0};
+    return (ExitLimit){0};
   Test first = {test->comparison, left, right->operands[0]};
   Walk walk = walk_of(solver, &first);
   walk.has_rival = true;
@@ -369,28 +372,28 @@ Ending count_approach(const Solver *solver, const Test *test) {
   if (int_less(behind, ahead, SIGNED))
     return strides_past_bound(&walk, expr_constant(ctx, int_sub(&ctx->scratch, ahead, behind)),
                               false, false);
-  Ending ending = {.count = expr_integer(ctx, walk.width, 0)};
-  ending_require(solver, &ending, fails_at(&walk, walk.start));
-  return ending;
+  ExitLimit limit = {.count = expr_integer(ctx, walk.width, 0)};
+  limit_require(solver, &limit, fails_at(&walk, walk.start));
+  return limit;
 }
 
-Ending count_to_varying_bound(const Solver *solver, const Test *test) {
+ExitLimit count_to_varying_bound(const Solver *solver, const Test *test) {
   if (comparison_is_equality(test->comparison) || !is_counter(solver, test->left) ||
       expr_precedes(test->right, solver->loop))
-    return (Ending){0};
+    return (ExitLimit){0};
   Walk walk = walk_of(solver, test);
   Int farthest = most_of(&walk, test->right, walk.sign, walk.upwards);
   Test fixed = {test->comparison, test->left, expr_constant(solver->ctx, farthest)};
   /* The real test may fail first, so the fixed one must not be taken to end for fear of poison. */
   Solver relaxed = *solver;
-  relaxed.sole = solver->sole && expr_is_constant(walk.step);
+  relaxed.controls_only_exit = solver->controls_only_exit && expr_is_constant(walk.step);
   /* No value is past the end of the type, but the last one before poison is at most there. */
-  if (walk.inclusive && relaxed.sole && fixed.right == type_end_ahead(&walk, true)) {
+  if (walk.inclusive && relaxed.controls_only_exit && fixed.right == type_end_ahead(&walk, true)) {
     if (!stays_in_type(&walk, test->left, !walk.upwards))
-      return (Ending){0};
+      return (ExitLimit){0};
     fixed.comparison = comparison_strict(fixed.comparison);
   }
-  Ending ending = count_to_bound(&relaxed, &fixed);
-  return ending.ends_if ? (Ending){0}
-                        : (Ending){.most = ending.most, .predicates = ending.predicates};
+  ExitLimit limit = count_to_bound(&relaxed, &fixed);
+  return limit.ends_if ? (ExitLimit){0}
+                       : (ExitLimit){.most = limit.most, .predicates = limit.predicates};
 }

@@ -6,7 +6,7 @@ static const Rule NARROW_COUNTER = {
     "{subject} is narrower than what it is compared with, so it may wrap before it gets there. If "
     "{detail} it does not, and the count is {result}."};
 
-Ending count_widened(const Solver *solver, const Test *test) {
+ExitLimit count_widened(const Solver *solver, const Test *test) {
   Context *ctx = solver->ctx;
 
   ExprList predicates = {0};
@@ -18,19 +18,19 @@ Ending count_widened(const Solver *solver, const Test *test) {
     sides[i] = rec ? rec : sides[i];
   }
   if ((sides[0] == test->left && sides[1] == test->right) || !may_assume(solver))
-    return (Ending){0};
+    return (ExitLimit){0};
   /* The wide counter is the real one only up to the count, so nothing after that is undefined. */
   Solver supposing = *solver;
-  supposing.sole = false;
-  Ending ending = ending_of_test(&supposing, test->comparison, sides[0], sides[1]);
-  if (!ending.most || ending_is_never(&ending))
-    return (Ending){0};
+  supposing.controls_only_exit = false;
+  ExitLimit limit = limit_of_test(&supposing, test->comparison, sides[0], sides[1]);
+  if (!limit.most || limit_is_never(&limit))
+    return (ExitLimit){0};
   /* That the wide test never fails does not mean that the narrow one never does. */
-  if (ending.ends_if)
-    predicates_add(ctx, &predicates, ending.ends_if);
-  predicates_add(ctx, &predicates, predicates_union(ctx, &ending.predicates));
-  return (Ending){
-      .count = ending.count, .most = ending.most, .bound = ending.bound, .predicates = predicates};
+  if (limit.ends_if)
+    predicates_add(ctx, &predicates, limit.ends_if);
+  predicates_add(ctx, &predicates, predicates_union(ctx, &limit.predicates));
+  return (ExitLimit){
+      .count = limit.count, .most = limit.most, .bound = limit.bound, .predicates = predicates};
 }
 
 /* An extension keeps the signed order if it is a sext that is compared as signed, and the unsigned
@@ -93,20 +93,19 @@ static const Expr *narrowed(const Solver *solver, const Test *test) {
       ctx, simplify(solver->entry, decided), condition_compare(ctx, comparison, narrow, bound));
 }
 
-Ending count_narrowed(const Solver *solver, const Test *test) {
+ExitLimit count_narrowed(const Solver *solver, const Test *test) {
   const Expr *stay = expr_is_extension(test->left) ? narrowed(solver, test) : NULL;
   if (!stay)
-    return (Ending){0};
-  Ending ending = ending_of_condition(solver, stay);
+    return (ExitLimit){0};
+  ExitLimit limit = limit_of_condition(solver, stay);
   const Expr *narrow = test->left->operands[0];
-  if (ending.count && ending.ends_if && condition_is_disjunction(stay) &&
-      is_counter(solver, narrow))
-    ending.obstacle = (Claim){&NARROW_COUNTER, narrow, ending.count, ending.ends_if, solver->place};
-  if (ending.count) {
+  if (limit.count && limit.ends_if && condition_is_disjunction(stay) && is_counter(solver, narrow))
+    limit.obstacle = (Claim){&NARROW_COUNTER, narrow, limit.count, limit.ends_if, solver->place};
+  if (limit.count) {
     const Expr *wide = expr_like(solver->ctx, test->left, 0);
-    widen_counts(solver->ctx, &ending.count, &wide);
+    widen_counts(solver->ctx, &limit.count, &wide);
   }
-  return ending;
+  return limit;
 }
 
 /* The least x at which a rising function reaches y; 0, standing for 2^w, where it never does. */
@@ -139,17 +138,17 @@ static Range preimage(Arena *arena, const Expr *e, Range range) {
   return range_empty(arena, low.width);
 }
 
-Ending count_preimage(const Solver *solver, const Test *test) {
+ExitLimit count_preimage(const Solver *solver, const Test *test) {
   Context *ctx = solver->ctx;
   Arena *arena = &ctx->scratch;
   if (!expr_is_constant(test->right))
-    return (Ending){0};
+    return (ExitLimit){0};
   const Expr *e = test->left;
   /* x / d is zero just where x is below d. */
   if (e->kind == EXPR_UDIV && !expr_is_constant(e->operands[1]) && expr_is_zero(test->right) &&
       comparison_is_equality(test->comparison))
-    return ending_of_test(solver, test->comparison == CMP_EQ ? CMP_ULT : CMP_UGE, e->operands[0],
-                          e->operands[1]);
+    return limit_of_test(solver, test->comparison == CMP_EQ ? CMP_ULT : CMP_UGE, e->operands[0],
+                         e->operands[1]);
   Range range = range_where(arena, test->comparison, test->right->value);
   bool progress = false;
   while (!range_is_full(range) && !range_is_empty(range)) {
@@ -166,7 +165,7 @@ Ending count_preimage(const Solver *solver, const Test *test) {
     }
     e = e->operands[e->kind == EXPR_ADD || e->kind == EXPR_MUL];
   }
-  return progress ? ending_of_condition(solver, condition_within(ctx, e, range)) : (Ending){0};
+  return progress ? limit_of_condition(solver, condition_within(ctx, e, range)) : (ExitLimit){0};
 }
 
 /* min(x, y) < b where either is, and max(x, y) < b where both are. */
@@ -182,29 +181,29 @@ static const Expr *by_operands(const Solver *solver, const Test *test) {
   return condition_join(solver->ctx, all ? EXPR_ALL : EXPR_ANY, parts.items, parts.count);
 }
 
-Ending count_by_cases(const Solver *solver, const Test *test) {
+ExitLimit count_by_cases(const Solver *solver, const Test *test) {
   const Expr *stay = by_operands(solver, test);
   if (!stay && has_only_known_values(solver->ctx, test->left, solver->loop, false) &&
       has_only_known_values(solver->ctx, test->right, solver->loop, false))
     stay =
         condition_without_choice(solver->entry, test_with(solver, test, test->left), solver->loop);
-  return stay ? ending_of_condition(solver, stay) : (Ending){0};
+  return stay ? limit_of_condition(solver, stay) : (ExitLimit){0};
 }
 
 /* x + d lies above x just where adding d, as an unsigned number, does not pass the type's end. Each
  * side can be the x. */
-Ending count_neighbours(const Solver *solver, const Test *test) {
+ExitLimit count_neighbours(const Solver *solver, const Test *test) {
   Context *ctx = solver->ctx;
   Arena *arena = &ctx->scratch;
   Int offset;
   if (comparison_is_equality(test->comparison) ||
       !expr_constant_difference(ctx, test->left, test->right, &offset))
-    return (Ending){0};
+    return (ExitLimit){0};
   Sign sign = comparison_sign(test->comparison);
   bool from_left = int_is_negative(offset);
   Int last = int_sub(arena, int_highest(arena, offset.width, sign),
                      from_left ? int_negate(arena, offset) : offset);
   Comparison comparison = comparison_is_greater(test->comparison) != from_left ? CMP_ULE : CMP_UGT;
-  return ending_of_test(solver, comparison_with_sign(comparison, sign),
-                        from_left ? test->left : test->right, expr_constant(ctx, last));
+  return limit_of_test(solver, comparison_with_sign(comparison, sign),
+                       from_left ? test->left : test->right, expr_constant(ctx, last));
 }

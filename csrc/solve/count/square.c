@@ -17,12 +17,12 @@ static const Expr *root_of_start(const Solver *solver, const Expr *rec) {
 }
 
 /* (a + k)^2 <= n fails first at a + k = isqrt(n) + 1. */
-Ending count_square(const Solver *solver, const Test *test) {
+ExitLimit count_square(const Solver *solver, const Test *test) {
   Context *ctx = solver->ctx;
   const Expr *root =
       comparison_is_less(test->comparison) ? root_of_start(solver, test->left) : NULL;
   if (!root || expr_is_constant(test->right) || !expr_precedes(test->right, solver->loop))
-    return (Ending){0};
+    return (ExitLimit){0};
   Sign sign = comparison_sign(test->comparison);
   uint32_t width = root->type.width;
   const Expr *zero = expr_integer(ctx, width, 0);
@@ -36,20 +36,20 @@ Ending count_square(const Solver *solver, const Test *test) {
       !prove_condition(solver->entry,
                        test_with(solver, test, expr_mul(ctx, previous, previous, 0))))
     count = expr_select(ctx, test_with(solver, test, test->left->operands[0]), count, zero);
-  Ending ending = ending_exact(count);
+  ExitLimit limit = limit_exact(count);
   Range bounds = known_range(solver->entry, test->right, sign);
   Int farthest =
       int_max(range_max(&ctx->scratch, bounds, sign), test->left->operands[0]->value, sign);
-  ending_at_most(solver, &ending,
-                 int_offset(&ctx->scratch,
-                            int_sub(&ctx->scratch, int_sqrt(&ctx->scratch, farthest), root->value),
-                            1));
-  if (solver->sole && expr_has_flag(test->left, sign))
-    return ending;
+  limit_at_most(solver, &limit,
+                int_offset(&ctx->scratch,
+                           int_sub(&ctx->scratch, int_sqrt(&ctx->scratch, farthest), root->value),
+                           1));
+  if (solver->controls_only_exit && expr_has_flag(test->left, sign))
+    return limit;
   Int largest = int_sqrt(&ctx->scratch, int_highest(&ctx->scratch, width, sign));
   const Expr *passes = condition_not(
       ctx, test_with(solver, test, expr_constant(ctx, int_mul(&ctx->scratch, largest, largest))));
-  ending_suppose(solver, &ending, passes,
-                 (Claim){.rule = &SQUARE_MAY_WRAP, .subject = test->left, .detail = passes});
-  return ending;
+  limit_suppose(solver, &limit, passes,
+                (Claim){.rule = &SQUARE_MAY_WRAP, .subject = test->left, .detail = passes});
+  return limit;
 }

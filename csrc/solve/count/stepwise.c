@@ -4,7 +4,7 @@
 enum { MOST_UNROLLED = 10 };
 
 /* A test that comes round to an earlier one has no new outcome in store. */
-Ending count_unrolled(const Solver *solver, const Expr *stay) {
+ExitLimit count_unrolled(const Solver *solver, const Expr *stay) {
   Context *ctx = solver->ctx;
   ExprList seen = {0};
   ExprList outcomes = {0};
@@ -12,22 +12,22 @@ Ending count_unrolled(const Solver *solver, const Expr *stay) {
   while (!expr_is_zero(always) && list_find(seen.items, seen.count, stay) == seen.count) {
     const Expr *outcome = seen.count < MOST_UNROLLED ? expr_initial(ctx, stay, solver->loop) : NULL;
     if (!outcome || (outcomes.count && !may_read(solver, outcome, outcomes.items[0])))
-      return (Ending){0};
+      return (ExitLimit){0};
     list_push(ctx, &seen, stay);
     list_push(ctx, &outcomes, outcome);
     always = condition_and(ctx, always, outcome);
     stay = expr_stepped(ctx, stay, solver->loop);
     if (!stay)
-      return (Ending){0};
+      return (ExitLimit){0};
   }
   uint32_t width = 8;
-  Ending ending = ending_exact(expr_integer(ctx, width, outcomes.count - 1));
+  ExitLimit limit = limit_exact(expr_integer(ctx, width, outcomes.count - 1));
   for (uint32_t i = outcomes.count - 1; i-- > 0;)
-    ending.count = expr_select(ctx, outcomes.items[i], ending.count, expr_integer(ctx, width, i));
-  if (ending.count->size > ctx->limits.max_value_size)
-    return (Ending){0};
-  ending_require(solver, &ending, condition_not(ctx, always));
-  return ending;
+    limit.count = expr_select(ctx, outcomes.items[i], limit.count, expr_integer(ctx, width, i));
+  if (limit.count->size > ctx->limits.max_value_size)
+    return (ExitLimit){0};
+  limit_require(solver, &limit, condition_not(ctx, always));
+  return limit;
 }
 
 /* 1 + count, in a type that holds it. */
@@ -40,29 +40,28 @@ static const Expr *one_more(Context *ctx, const Expr *count, const Expr *most) {
   return expr_offset(ctx, expr_resize(ctx, count, count->type.width + !fits, UNSIGNED), 1);
 }
 
-Ending count_peeled(const Solver *solver, const Expr *stay) {
+ExitLimit count_peeled(const Solver *solver, const Expr *stay) {
   Context *ctx = solver->ctx;
   const Expr *first = solver->depth < 2 ? expr_initial(ctx, stay, solver->loop) : NULL;
   const Expr *later = first ? expr_stepped(ctx, stay, solver->loop) : NULL;
   if (!later || has_only_known_values(ctx, stay, solver->loop, false))
-    return (Ending){0};
+    return (ExitLimit){0};
   Solver inner = *solver;
   inner.depth++;
   inner.entry = knowledge_with_test(solver->entry, first);
   const Expr *plainer = condition_without_choice(knowledge_new(ctx, NULL), later, solver->loop);
   later = plainer && !condition_is_disjunction(plainer) ? plainer : later;
   later = expr_with_early_forms(ctx, expr_with_next_forms(ctx, later, solver->loop), solver->loop);
-  Ending ending = has_only_known_values(ctx, later, solver->loop, false)
-                      ? ending_of_condition(&inner, later)
-                      : count_peeled(&inner, later);
-  if (!ending.count || !may_read_ending(solver, &ending, first))
-    return (Ending){0};
-  const Expr *most = ending.most ? ending.most : expr_like(ctx, ending.count, -1);
-  const Expr *count = one_more(ctx, ending.count, most);
-  return (Ending){.count = expr_select(ctx, first, count, expr_like(ctx, count, 0)),
-                  .most = one_more(ctx, most, most),
-                  .ends_if = ending.ends_if
-                                 ? condition_or(ctx, ending.ends_if, condition_not(ctx, first))
-                                 : NULL,
-                  .predicates = ending.predicates};
+  ExitLimit limit = has_only_known_values(ctx, later, solver->loop, false)
+                        ? limit_of_condition(&inner, later)
+                        : count_peeled(&inner, later);
+  if (!limit.count || !may_read_limit(solver, &limit, first))
+    return (ExitLimit){0};
+  const Expr *most = limit.most ? limit.most : expr_like(ctx, limit.count, -1);
+  const Expr *count = one_more(ctx, limit.count, most);
+  return (ExitLimit){
+      .count = expr_select(ctx, first, count, expr_like(ctx, count, 0)),
+      .most = one_more(ctx, most, most),
+      .ends_if = limit.ends_if ? condition_or(ctx, limit.ends_if, condition_not(ctx, first)) : NULL,
+      .predicates = limit.predicates};
 }

@@ -1,0 +1,76 @@
+/* Reads a loop's exits, as conditions under which the loop continues. */
+#include "analysis/guards/guards.h"
+#include "analysis/loops/loops.h"
+
+/* Branches between the last block that every iteration runs and an exit. */
+enum { LONGEST_PATH_TO_EXIT = 2 };
+
+static const Rule NOT_EVERY_ITERATION = {"unknown.skipped-exit",
+                                         "The exit at {place} is tested on some iterations only."};
+static const Rule NOT_A_TEST = {
+    "unknown.not-a-test", "{place} leaves the loop without a condition that could be solved."};
+
+static Visit find_inner_loop(void *data, const Expr *e) {
+  const Loop *loop = data;
+  if (expr_precedes(e, loop))
+    return VISIT_NEXT;
+  return e->kind == EXPR_REC && e->loop != loop ? VISIT_STOP : VISIT_OPERANDS;
+}
+
+static const Expr *exit_condition(State *state, const IrLoop *origin, const IrBlock *block,
+                                  const IrBlock *fork) {
+  Loop *loop = loop_of(state, origin);
+  const Expr *stay = staying_condition(state, block, fork, origin);
+  if (!stay || block->loop != origin)
+    return stay;
+  const Expr *inner = expr_walk(state->ctx, stay, find_inner_loop, loop);
+  if (inner)
+    analyse_loop_early(state, inner->loop->origin);
+  /* What an earlier loop left behind is invariant as it is, but may be simpler as a last value. */
+  const Expr *last = expr_at_scope(state->ctx, stay, loop);
+  return last != stay && expr_doubtful_step(state->ctx, stay, loop, true) ? stay : last;
+}
+
+bool dominates_latches(const IrLoop *loop, const IrBlock *block) {
+  for (uint32_t i = 0; i < loop->latches.count; i++)
+    if (!ir_dominates(block, loop->latches.items[i]))
+      return false;
+  return true;
+}
+
+/* The block that runs before every backedge, and from which one short path leads to this one: the
+ * block itself, as a rule. Null where there is none. */
+static const IrBlock *fork_before(const IrLoop *loop, const IrBlock *block) {
+  for (int steps = 0; !dominates_latches(loop, block); steps++) {
+    if (steps == LONGEST_PATH_TO_EXIT || block->predecessors.count != 1 || block->loop != loop ||
+        block->dominator->loop != loop)
+      return NULL;
+    block = block->dominator;
+  }
+  return block;
+}
+
+const Expr *read_exits(State *state, const IrLoop *origin) {
+  Context *ctx = state->ctx;
+  const IrBlocks *exiting = &origin->exiting;
+  Exit *exits = ARENA_ARRAY(&state->arena, Exit, exiting->count);
+  ExprList tests = {0};
+  for (uint32_t i = 0; i < exiting->count; i++) {
+    const IrBlock *block = exiting->items[i];
+    const IrValue *branch = ir_terminator(block);
+    const IrBlock *fork = fork_before(origin, block);
+    bool regular = fork != NULL;
+    bool fixed = branch->opcode == IR_BR && branch->operands[0]->kind == IR_INTEGER;
+    const Expr *stay =
+        regular || fixed ? exit_condition(state, origin, block, fork ? fork : block) : NULL;
+    if (stay && !regular && !expr_is_one(stay))
+      stay = NULL;
+    exits[i] = (Exit){
+        .stay = stay, .obstacle = regular ? &NOT_A_TEST : &NOT_EVERY_ITERATION, .place = branch};
+    if (stay && !AT_LIMIT(ctx, max_guards, tests.count))
+      list_push(ctx, &tests, stay);
+  }
+  state->loops[origin->index].problem.exits = exits;
+  state->loops[origin->index].problem.exit_count = exiting->count;
+  return condition_join(ctx, EXPR_ALL_SEQ, tests.items, tests.count);
+}
