@@ -2,19 +2,19 @@
 
 local generator = require "spec.check.generator"
 
-local function replay(choices)
+local function replay(choices, shape)
   local used = 0
   return (
     generator.from_choices(function(count)
       used = used + 1
       return math.min(choices[used] or 1, count)
-    end)
+    end, shape)
   )
 end
 
 -- Removes runs of choices, or makes them the simplest.
-local function by_choices(choices, fails)
-  local best = replay(choices)
+local function by_choices(choices, fails, shape)
+  local best = replay(choices, shape)
   for _, length in ipairs { 32, 8, 4, 2, 1, 3, 1 } do
     for first = #choices - length + 1, 1, -math.max(1, length // 4) do
       for _, removes in ipairs { true, false } do
@@ -23,7 +23,7 @@ local function by_choices(choices, fails)
           local inside = index >= first and index < first + length
           trial[#trial + 1] = not inside and choice or not removes and 1 or nil
         end
-        local text = replay(trial)
+        local text = replay(trial, shape)
         if #text < #best and fails(text) then
           best, choices = text, trial
         end
@@ -38,6 +38,8 @@ local REMOVABLE = {
   "  %%i%d+ = phi [^\n]*\n",
   "  [^\n]*\n",
   "declare [^\n]*\n",
+  "\ndefine [^{]*%b{}",
+  "\n[@!][^\n]*",
   " n[us]w",
   " mustprogress",
   " willreturn",
@@ -59,6 +61,6 @@ local function by_text(text, fails)
   return text == before and text or by_text(text, fails)
 end
 
-return function(choices, fails)
-  return by_text(by_choices(choices, fails), fails)
+return function(choices, fails, shape)
+  return by_text(by_choices(choices, fails, shape), fails)
 end

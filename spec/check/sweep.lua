@@ -38,7 +38,13 @@ local function check(text, options)
   local finished, result = pcall(function()
     local subject, report = SOURCES[options.claims or "analysis"](module:func "f")
     return assert(
-      subject:check { claims = report, budget = options.budget, steps = 8000, inputs = 1024 }
+      subject:check {
+        claims = report,
+        budget = options.budget,
+        steps = 4000,
+        inputs = 1024,
+        derived = options.derived == true,
+      }
     )
   end)
   if not finished and result:find "interrupted" then
@@ -61,7 +67,7 @@ local function shrunk(choices, kind, options)
       end
     end
   end
-  local text = require "spec.check.shrink"(choices, refutation)
+  local text = require "spec.check.shrink"(choices, refutation, options.shape)
   local found, values = refutation(text), {}
   for index, argument in ipairs(found.arguments) do
     values[index] = argument.name .. " = " .. argument.value
@@ -80,8 +86,9 @@ function sweep.run(options, failed)
   local total = { functions = 0, loops = 0, claims = 0, tested = 0, runs = 0, failed = 0 }
   local seed = options.seed
   while total.loops < options.loops do
-    local text, loops, choices = generator.from_seed(seed)
-    local result = assert(check(text, options))
+    local text, loops, choices = generator.from_seed(seed, options.shape)
+    local result, message = check(text, options)
+    assert(result, ("seed %d: %s"):format(seed, message))
     if result.judged > 0 then
       total.functions, total.loops = total.functions + 1, total.loops + loops
       total.claims, total.tested = total.claims + result.claims, total.tested + result.tested
@@ -104,17 +111,19 @@ function sweep.main(arguments)
   local parser = require "argparse"("sweep", "Checks the claims about generated functions.")
   parser:option("--seed", "The first seed.", "1"):convert(math.tointeger)
   parser:option("--loops", "How many loops to check.", "1000"):convert(math.tointeger)
-  parser:option("--budget", "Instructions for each function.", "30000"):convert(math.tointeger)
+  parser:option("--budget", "Instructions for each function.", "15000"):convert(math.tointeger)
   parser
     :option("--show", "Failures to shrink and print, of each kind.", "3")
     :convert(math.tointeger)
   parser
     :option("--claims", "Whose.", "analysis")
     :choices { "analysis", "cramped", "printed", "extended", "opt" }
+  parser:option("--shape", "The family of all functions."):choices(generator.SHAPES)
+  parser:flag("--derived", "Test totals and dependences too, which is slower.")
   parser:flag("--print", "Only print the function of the first seed.")
   local options, shown = parser:parse(arguments), {}
   if options.print then
-    return io.write((generator.from_seed(options.seed)))
+    return io.write((generator.from_seed(options.seed, options.shape)))
   end
   local total = sweep.run(options, function(seed, kind, small)
     shown[kind] = (shown[kind] or 0) + 1

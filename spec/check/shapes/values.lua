@@ -299,6 +299,7 @@ end
 return {
   Writer = Writer,
   POINTER = POINTER,
+  WIDTHS = { 8, 8, 8, 8, 8, 4, 4, 5, 6, 3, 16, 32, 64 },
   WRAP_FLAGS = WRAP_FLAGS,
   joined = joined,
   literal = literal,
