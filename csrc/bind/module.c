@@ -22,14 +22,60 @@ static IrModule *push_module(lua_State *lua) {
   return module;
 }
 
-/* The module is on top of the stack. */
-static int finish_reading(lua_State *lua, IrModule *module, Slice name, Slice text) {
-  if (ir_read(module, name, text))
-    return 1;
+/* Whether a dump's banner is in the first bytes of the text. */
+static bool has_banner(Slice text, size_t length) {
+  static const char BANNER[] = "*** IR Dump ";
+  const char *end = text.bytes + (length < text.length ? length : text.length);
+  for (const char *star = text.bytes; (star = memchr(star, '*', (size_t)(end - star))); star++)
+    if ((size_t)(end - star) >= strlen(BANNER) && memcmp(star, BANNER, strlen(BANNER)) == 0)
+      return true;
+  return false;
+}
+
+/* Closes the module, which is on top of the stack, and returns its error. */
+static int refuse(lua_State *lua, IrModule *module) {
   luaL_pushfail(lua);
   bind_push_slice(lua, module->error);
   ir_close(module);
   return 2;
+}
+
+/* Lets `scev.dump` choose what to read. Returns 0 if the text is no dump after all. */
+static int read_dump(lua_State *lua, Slice name, Slice text) {
+  int top = lua_gettop(lua);
+  lua_getglobal(lua, "require");
+  lua_pushliteral(lua, "scev.dump");
+  lua_call(lua, 1, 1);
+  lua_getfield(lua, -1, "read_last");
+  lua_remove(lua, -2);
+  bind_push_slice(lua, text);
+  bind_push_slice(lua, name);
+  lua_call(lua, 2, LUA_MULTRET);
+  return lua_gettop(lua) - top;
+}
+
+/* The module is on top of the stack. Only a text that fails is searched to its end for banners. */
+static int finish_reading(lua_State *lua, IrModule *module, Slice name, Slice text) {
+  enum { FIRST_LINES = 256 };
+  bool well_formed = ir_read(module, name, text);
+  bool may_be_dump =
+      text.length <= IR_SIZE_LIMIT && has_banner(text, well_formed ? FIRST_LINES : text.length);
+  int results = may_be_dump ? read_dump(lua, name, text) : 0;
+  if (!results)
+    return well_formed ? 1 : refuse(lua, module);
+  ir_close(module);
+  return results;
+}
+
+static int read_part(lua_State *lua) {
+  Slice text = bind_check_slice(lua, 1);
+  Slice name = bind_check_slice(lua, 2);
+  Slice note = bind_check_slice(lua, 3);
+  bool is_excerpt = lua_toboolean(lua, 4);
+  IrModule *module = push_module(lua);
+  lua_pushvalue(lua, 1);
+  lua_setiuservalue(lua, -2, MODULE_TEXT);
+  return ir_read_part(module, name, text, note, is_excerpt) ? 1 : refuse(lua, module);
 }
 
 static int read_text(lua_State *lua) {
@@ -116,6 +162,15 @@ static int module_name(lua_State *lua) {
   return 1;
 }
 
+static int module_warning(lua_State *lua) {
+  Slice warning = bind_check_module(lua, 1)->warning;
+  if (warning.length)
+    bind_push_slice(lua, warning);
+  else
+    lua_pushnil(lua);
+  return 1;
+}
+
 static int describe_module(lua_State *lua) {
   const IrModule *module = luaL_checkudata(lua, 1, MODULE_CLASS);
   lua_pushliteral(lua, "module ");
@@ -130,7 +185,11 @@ void bind_open_module(lua_State *lua) {
                                      {"__close", close_module},       {"__gc", release_module},
                                      {"__tostring", describe_module}, {0}};
   bind_add_methods(lua, MODULE_CLASS, METHODS);
-  bind_add_fields(lua, MODULE_CLASS, (const luaL_Reg[]){{"name", module_name}, {0}});
-  luaL_setfuncs(lua, (const luaL_Reg[]){{"read", read_text}, {"read_file", read_file}, {0}}, 0);
+  bind_add_fields(lua, MODULE_CLASS,
+                  (const luaL_Reg[]){{"name", module_name}, {"warning", module_warning}, {0}});
+  luaL_setfuncs(lua,
+                (const luaL_Reg[]){
+                    {"read", read_text}, {"read_file", read_file}, {"read_part", read_part}, {0}},
+                0);
   bind_open_metadata(lua);
 }

@@ -47,7 +47,7 @@ static bool is_pure_call(const IrValue *instruction) {
       instruction->block->function->behaviour.flags & IR_PRESPLIT_COROUTINE)
     return false;
   for (uint32_t i = 0; i < call->argument_count; i++)
-    if (ir_argument_attributes(instruction, i).flags & IR_BYVAL)
+    if (ir_argument_attributes(instruction, i).flags & (IR_BYVAL | IR_IN_CALL_FRAME))
       return false;
   return layout_has_result(instruction) && !(call->result->flags & IR_NOALIAS);
 }
@@ -124,21 +124,22 @@ static Derived evaluate_result(Evaluation *evaluation, const IrValue *instructio
 }
 
 /* Whether the store's bytes hold its value already. A store also gives them its type, which later
- * alias analysis relies on, so they must be known to have that too. */
+ * alias analysis relies on, so they must be known to have that too. One without a tag takes their
+ * type away, as only another such store is known to have done. */
 static bool stores_nothing_new(Evaluation *evaluation, const Term **operands, const Term *facts) {
   const IrValue *store = evaluation->subject;
   Derived present =
       evaluate_load(evaluation, (Access){operands[1], operands[0]->type}, operands[2]);
   if (facts_refine(evaluation, facts, present.term) != facts_refine(evaluation, facts, operands[0]))
     return false;
-  Slice tag = promises_type_tag(store);
-  if (!tag.length)
+  if (!store->block->function->module->has_type_tags)
     return true;
+  Slice tag = promises_type_tag(store);
   const Term *memory = term_last_operand(present.operation);
   const IrValue *earlier =
       memory->kind == TERM_WRITE && present.rule ? memory->value : store->operands[0];
   bool tells_type = earlier->opcode == IR_STORE ||
-                    (earlier->opcode == IR_LOAD && operands[0] == present.operation);
+                    (tag.length && earlier->opcode == IR_LOAD && operands[0] == present.operation);
   return tells_type && slice_equal(tag, promises_type_tag(earlier));
 }
 

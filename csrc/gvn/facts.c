@@ -42,6 +42,8 @@ static bool is_normal_float(const Term *term) {
     return false;
   Slice text = term->value->name;
   if (text.length == strlen("0x3FF0000000000000") && text.bytes[1] == 'x') {
+    if (memchr(text.bytes, 'p', text.length) || memchr(text.bytes, 'P', text.length))
+      return false;
     /* The first digits hold the sign and the exponent: 0x39 to 0x46 are within a float's range. */
     char first = text.bytes[2];
     char second = text.bytes[3];

@@ -36,7 +36,9 @@ static void merge(IrAttributes *all, const IrAttributes *more) {
   raise_to(&all->alignment, more->alignment);
   raise_to(&all->dereferenceable, more->dereferenceable);
   raise_to(&all->dereferenceable_or_null, more->dereferenceable_or_null);
-  if (!all->pointee)
+  /* A pointer to no bytes may be null, unless it is to a copy. */
+  if (!all->pointee && more->pointee &&
+      (more->flags & IR_BYVAL || (more->pointee->sized && more->pointee->store_size)))
     all->pointee = more->pointee;
   if (!all->range_count) {
     all->range_count = more->range_count;
@@ -89,12 +91,15 @@ IrAttributes ir_argument_attributes(const IrValue *call, uint32_t index) {
     merge(&all, callee->parameters[index]);
   if (call->call->intrinsic == IR_ASSUME)
     all.flags |= IR_NOUNDEF;
+  if (all.flags & IR_IN_CALL_FRAME)
+    all.flags &= ~(uint32_t)IR_NO_WRITES;
   return all;
 }
 
+/* Of a byval argument, it is the copy that is returned. */
 const IrValue *ir_returned_argument(const IrValue *call) {
   for (uint32_t i = 0; i < call->call->argument_count; i++)
-    if (ir_argument_attributes(call, i).flags & IR_RETURNED &&
+    if ((ir_argument_attributes(call, i).flags & (IR_RETURNED | IR_BYVAL)) == IR_RETURNED &&
         call->operands[i]->type == call->type)
       return call->operands[i];
   return NULL;

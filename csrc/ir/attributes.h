@@ -10,9 +10,11 @@ enum {
   IR_NONNULL = 1 << 1,
   IR_RETURNED = 1 << 2,
   IR_NOALIAS = 1 << 3,
-  IR_BYVAL = 1 << 4, /* also inalloca and preallocated: the callee has a copy of its own */
+  IR_BYVAL = 1 << 4, /* the callee has a copy of its own */
   IR_NOCAPTURE = 1 << 5,
-  IR_NO_WRITES = 1 << 6 /* through this pointer */
+  IR_NO_WRITES = 1 << 6, /* through this pointer */
+  /* inalloca or preallocated: the caller's own memory, which the call may overwrite or free */
+  IR_IN_CALL_FRAME = 1 << 7
 };
 
 /* Of an argument or a result. Zero means that nothing is promised. */
@@ -39,7 +41,8 @@ enum {
   IR_NULL_POINTER_IS_VALID = 1 << 7,
   IR_SPECULATABLE = 1 << 8,
   IR_RETURNS_TWICE = 1 << 9,
-  IR_PRESPLIT_COROUTINE = 1 << 10
+  IR_PRESPLIT_COROUTINE = 1 << 10,
+  IR_HIDDEN_BODY = 1 << 11 /* naked or noipa: callers may learn nothing from the instructions */
 };
 
 /* Memory effects: reading and writing, for each of three kinds of memory. */

@@ -108,6 +108,18 @@ static IrComputed compute_cast(Arena *arena, const IrValue *cast, Int a, Int *re
                    (cast->flags & IR_NSW && int_needed_bits(a, SIGNED) > width));
 }
 
+/* Pointers are compared by their addresses, which may be only their low bits. */
+static IrComputed compute_comparison(Arena *arena, const IrValue *comparison, Int a, Int b,
+                                     Int *result) {
+  const IrType *type = ir_scalar_type(comparison->operands[0]->type);
+  if (ir_is_pointer(type)) {
+    a = int_resize(arena, a, type->index_width, UNSIGNED);
+    b = int_resize(arena, b, type->index_width, UNSIGNED);
+  }
+  *result = (Int){.width = 1, .word = int_compare(comparison->comparison, a, b)};
+  return poison_if(comparison->flags & IR_SAMESIGN && int_is_negative(a) != int_is_negative(b));
+}
+
 _Static_assert(IR_SCMP - IR_UMIN == 17, "the signed twin of each pair follows the unsigned one");
 
 static Sign sign_of(IrIntrinsic intrinsic) {
@@ -206,10 +218,7 @@ IrComputed ir_compute(Arena *arena, const IrValue *operation, const Int *operand
     *result = int_or(arena, a, operands[1]);
     return poison_if(operation->flags & IR_DISJOINT &&
                      !int_is_zero(int_and(arena, a, operands[1])));
-  case IR_ICMP:
-    *result = (Int){.width = 1, .word = int_compare(operation->comparison, a, operands[1])};
-    return poison_if(operation->flags & IR_SAMESIGN &&
-                     int_is_negative(a) != int_is_negative(operands[1]));
+  case IR_ICMP: return compute_comparison(arena, operation, a, operands[1], result);
   case IR_SELECT: *result = operands[int_is_zero(a) ? 2 : 1]; return IR_GIVES_VALUE;
   case IR_CALL: return compute_intrinsic(arena, operation, operands, result);
   default: return compute_cast(arena, operation, a, result);

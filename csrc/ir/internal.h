@@ -11,6 +11,7 @@ typedef struct LayoutRule {
   char letter;  /* p, i, f, v or a; n marks a non-integral address space */
   uint32_t key; /* the address space of a pointer, else the width */
   uint32_t width, index_width, alignment, preferred_alignment;
+  Slice name; /* of an address space, if it has one */
 } LayoutRule;
 
 typedef struct Layout {
@@ -46,6 +47,8 @@ struct IrTables {
   /* For the writer, in rising order: where a name with `%` inside a function is a type's, and
    * where the attributes of functions and calls begin that deny a side effect. */
   Numbers type_mentions, effect_denials;
+  /* The start and the end of each `uselistorder` directive, in turn. */
+  Numbers use_list_orders;
 
   /* Built on request. */
   Numbers line_starts;
@@ -74,10 +77,13 @@ extern const IrAttributes IR_NO_ATTRIBUTES;
 /* layout.c */
 void ir_layout_start(IrModule *module);
 bool ir_layout_parse(IrModule *module, Slice description);
-/* The layout that a module without one of its own gets from its target. */
-const char *ir_layout_of_triple(Slice triple);
+/* The address space that `addrspace("name")` means, or UINT32_MAX. */
+uint32_t ir_named_address_space(const Layout *layout, Slice name);
 /* Sets sizes and alignments. The type's parts have theirs already. */
 void ir_lay_out(IrModule *module, IrType *type);
+
+/* triple.c. For a module without a layout of its own. False if the architecture is not known. */
+bool ir_layout_from_triple(IrModule *module, Slice triple);
 
 /* type.c. `shape` gives the fields that tell types apart; those and its name are copied. */
 const IrType *ir_intern_type(IrModule *module, const IrType *shape);
@@ -92,6 +98,8 @@ const IrValue *ir_intern_constant(IrModule *module, const IrValue *model);
 /* intrinsic.c. Both take the name with its `@`. */
 bool ir_is_intrinsic_name(Slice name);
 void ir_recognise_intrinsic(IrFunction *function, Slice name);
+/* Whether a call of an intrinsic has an argument that asks, or may ask, for volatile accesses. */
+bool ir_is_volatile_intrinsic(const IrValue *call);
 /* IR_OTHER_INTRINSIC where the signature is not the one that the intrinsic has today. */
 IrIntrinsic ir_intrinsic_with_signature(IrIntrinsic intrinsic, const IrType *signature);
 

@@ -129,6 +129,20 @@ void ir_recognise_intrinsic(IrFunction *function, Slice name) {
       set_nature(&function->behaviour, PURE);
 }
 
+/* These take a truth value for it, and no other one. */
+bool ir_is_volatile_intrinsic(const IrValue *call) {
+  Slice name = ir_called_operand(call)->name;
+  if (!ir_starts_with(name, "@llvm.mem") && !ir_starts_with(name, "@llvm.experimental.memset") &&
+      !ir_starts_with(name, "@llvm.matrix.column.major"))
+    return false;
+  for (uint32_t i = 0; i < call->call->argument_count; i++) {
+    const IrValue *argument = call->operands[i];
+    if (ir_is_truth(argument->type) && (argument->kind != IR_INTEGER || argument->integer.word))
+      return true;
+  }
+  return false;
+}
+
 /* The types that T and P stand for, once they are met. */
 typedef struct Bindings {
   const IrType *integer, *other;

@@ -6,6 +6,7 @@
 #ifndef SCEV_IR_H
 #define SCEV_IR_H
 
+#include "ir/address.h"
 #include "ir/attributes.h"
 #include "ir/compute.h"
 #include "ir/flow.h"

@@ -75,8 +75,8 @@ static const Keyword MEANINGFUL[] = {
     {"returned", KEYWORD_VALUE_ATTRIBUTE, IR_RETURNED},
     {"noalias", KEYWORD_VALUE_ATTRIBUTE, IR_NOALIAS},
     {"byval", KEYWORD_VALUE_ATTRIBUTE, IR_BYVAL},
-    {"inalloca", KEYWORD_VALUE_ATTRIBUTE, IR_BYVAL},
-    {"preallocated", KEYWORD_VALUE_ATTRIBUTE, IR_BYVAL},
+    {"inalloca", KEYWORD_VALUE_ATTRIBUTE, IR_IN_CALL_FRAME},
+    {"preallocated", KEYWORD_VALUE_ATTRIBUTE, IR_IN_CALL_FRAME},
     {"nocapture", KEYWORD_VALUE_ATTRIBUTE, IR_NOCAPTURE},
 
     {"readnone", KEYWORD_MEMORY_ATTRIBUTE, 0},
@@ -99,6 +99,8 @@ static const Keyword MEANINGFUL[] = {
     {"speculatable", KEYWORD_BEHAVIOUR, IR_SPECULATABLE},
     {"returns_twice", KEYWORD_BEHAVIOUR, IR_RETURNS_TWICE},
     {"presplitcoroutine", KEYWORD_BEHAVIOUR, IR_PRESPLIT_COROUTINE},
+    {"naked", KEYWORD_BEHAVIOUR, IR_HIDDEN_BODY},
+    {"noipa", KEYWORD_BEHAVIOUR, IR_HIDDEN_BODY},
 
     {"tail", KEYWORD_TAIL, 0},
     {"notail", KEYWORD_TAIL, 0},
@@ -115,7 +117,7 @@ static const Keyword PLAIN[] = {
      KEYWORD_VALUE_ATTRIBUTE, 0},
     {"alignstack allockind allocsize alwaysinline builtin cold coro_elide_safe "
      "coro_only_destroy_when_complete denormal_fpenv disable_sanitizer_instrumentation flatten "
-     "fn_ret_thunk_extern hot hybrid_patchable inlinehint jumptable minsize naked nobuiltin "
+     "fn_ret_thunk_extern hot hybrid_patchable inlinehint jumptable minsize nobuiltin "
      "nocallback nocf_check nocreateundeforpoison nodivergencesource noduplicate noimplicitfloat "
      "noinline nomerge nonlazybind nooutline noprofile norecurse noredzone nosanitize_bounds "
      "nosanitize_coverage optdebug optforfuzzing optnone optsize safestack sanitize_address "
@@ -138,7 +140,8 @@ static void index_all(Arena *arena, IrTable *table, const Keyword *keywords, siz
 void keywords_index(Arena *arena, IrTable *table) {
   enum { ROOM = 512 };
   ir_table_reserve(arena, table, ROOM);
-  index_all(arena, table, OPCODES, COUNT_OF(OPCODES));
+  index_all(arena, table, OPCODES, IR_OPAQUE_ADDRESS);
+  index_all(arena, table, OPCODES + IR_OPAQUE_ADDRESS + 1, IR_OPCODE_COUNT - IR_OPAQUE_ADDRESS - 1);
   index_all(arena, table, FAST_MATH_FLAGS, COUNT_OF(FAST_MATH_FLAGS));
   index_all(arena, table, OTHER_FLAGS, COUNT_OF(OTHER_FLAGS));
   index_all(arena, table, MEANINGFUL, COUNT_OF(MEANINGFUL));

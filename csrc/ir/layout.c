@@ -36,14 +36,27 @@ static void mark_non_integral(IrModule *module, uint32_t space) {
   add_rule(module, (LayoutRule){.letter = 'n', .key = space});
 }
 
+/* Takes `5(name)` off the front. Both parts are optional. */
+static Slice take_address_space(Slice item, LayoutRule *rule) {
+  for (; item.length && ir_is_digit(*item.bytes) && rule->key < LARGEST_NUMBER;
+       item = drop(item, 1))
+    rule->key = rule->key * 10 + (uint32_t)(*item.bytes - '0');
+  const char *close = ir_starts_with(item, "(") ? memchr(item.bytes, ')', item.length) : NULL;
+  if (!close)
+    return item;
+  rule->name = (Slice){item.bytes + 1, (size_t)(close - item.bytes - 1)};
+  return drop(item, rule->name.length + 2);
+}
+
 static bool parse_pointer(IrModule *module, Slice item) {
   bool special = false;
   for (; ir_starts_with(item, "u") || ir_starts_with(item, "e"); item = drop(item, 1))
     special = true;
+  LayoutRule rule = {.letter = 'p'};
   uint32_t numbers[MOST_NUMBERS] = {0};
-  if (split_numbers(item, numbers) < 3)
+  if (split_numbers(take_address_space(item, &rule), numbers) < 3 || numbers[0])
     return false;
-  LayoutRule rule = {.letter = 'p', .key = numbers[0], .width = numbers[1]};
+  rule.width = numbers[1];
   rule.index_width = numbers[4] ? numbers[4] : rule.width;
   if (!set_alignments(&rule, numbers[2], numbers[3]) || !rule.width ||
       rule.width > INT_WIDTH_LIMIT || rule.index_width > rule.width)
@@ -115,36 +128,17 @@ void ir_layout_start(IrModule *module) {
   ir_layout_parse(module, slice_of("p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-a:0:64-Fi8"));
 }
 
-const char *ir_layout_of_triple(Slice triple) {
-  /* The first prefix that matches decides. */
-  static const struct {
-    const char *prefixes, *layout;
-  } TARGETS[] = {
-      {"aarch64_be powerpc64- ppc64- mips64- sparcv9 sparc64 bpfeb ", "E-i64:64-i128:128"},
-      {"s390x systemz ", "E-i64:64-i128:64-f128:64-v128:64"},
-      {"arm64_32 aarch64_32 wasm32 nvptx- x86_64-unknown-linux-gnux32 x86_64-linux-gnux32 ",
-       "p:32:32-i64:64-i128:128"},
-      {"x86_64 amd64 aarch64 arm64 riscv64 powerpc64le ppc64le mips64el wasm64 nvptx64 "
-       "loongarch64 bpf ",
-       "i64:64-i128:128"},
-      {"i386-pc-win i686-pc-win i686-w64 ", "p:32:32-i64:64-i128:128"},
-      {"i386 i486 i586 i686 ", "p:32:32-i128:128-f64:32:64-f80:32"},
-      {"armeb thumbeb ", "E-p:32:32-i64:64-v128:64:128-a:0:32"},
-      {"arm thumb ", "p:32:32-i64:64-v128:64:128-a:0:32"},
-      {"riscv32 mipsel hexagon loongarch32 xtensa ", "p:32:32-i64:64"},
-      {"powerpc- ppc- mips- sparc- ", "E-p:32:32-i64:64"},
-      {"amdgcn ", "p2:32:32-p3:32:32-p5:32:32-p6:32:32-i64:64-A5-G1-ni:7:8:9"},
-      {"avr ", "P1-p:16:8-i16:8-i32:8-i64:8-f32:8-f64:8-a:8"},
-      {"msp430 ", "p:16:16-i32:16-i64:16-f32:16-f64:16-a:8"}};
-  for (size_t i = 0; i < COUNT_OF(TARGETS); i++) {
-    for (const char *prefix = TARGETS[i].prefixes; *prefix;) {
-      size_t length = strcspn(prefix, " ");
-      if (length <= triple.length && memcmp(prefix, triple.bytes, length) == 0)
-        return TARGETS[i].layout;
-      prefix += length + 1;
-    }
-  }
-  return "";
+uint32_t ir_named_address_space(const Layout *layout, Slice name) {
+  if (slice_equal(name, slice_of("A")))
+    return layout->alloca_space;
+  if (slice_equal(name, slice_of("G")))
+    return layout->global_space;
+  if (slice_equal(name, slice_of("P")))
+    return layout->program_space;
+  for (uint32_t i = 0; name.length && i < layout->rules.count; i++)
+    if (slice_equal(layout->rules.items[i].name, name))
+      return layout->rules.items[i].key;
+  return UINT32_MAX;
 }
 
 static const LayoutRule *find_rule(const Layout *layout, char letter, uint64_t key) {
@@ -233,6 +227,7 @@ static void lay_out_array(IrType *type) {
 void ir_lay_out(IrModule *module, IrType *type) {
   const Layout *layout = &module->tables->layout;
   switch (type->kind) {
+  case IR_TYPE_BYTES:
   case IR_TYPE_INTEGER: lay_out_bits(type, type->width, integer_rule(layout, type->width)); break;
   case IR_TYPE_FLOAT: lay_out_bits(type, type->width, find_rule(layout, 'f', type->width)); break;
   case IR_TYPE_POINTER: lay_out_pointer(layout, type); break;
@@ -245,6 +240,17 @@ void ir_lay_out(IrModule *module, IrType *type) {
   case IR_TYPE_STRUCT: lay_out_struct(module, type); break;
   default: break;
   }
+  if (!type->sized && type->kind != IR_TYPE_VOID)
+    type->store_size = IR_UNKNOWN_SIZE;
+}
+
+bool ir_has_exact_definition(const IrGlobal *global) {
+  const IrFunction *function = global->function;
+  bool is_defined = function
+                        ? function->blocks.count && !(function->behaviour.flags & IR_HIDDEN_BODY)
+                        : global->initializer && !global->externally_initialized;
+  return is_defined && global->kind != IR_IFUNC && global->linkage <= IR_INTERNAL &&
+         !global->interposable;
 }
 
 uint64_t ir_global_alignment(const IrValue *value) {
@@ -261,7 +267,7 @@ uint64_t ir_global_alignment(const IrValue *value) {
     return 1;
   /* A definition that is sure to be the one in the program gets what the target prefers. */
   enum { LARGE = 16 };
-  if (!global->initializer || global->linkage > IR_INTERNAL)
+  if (!global->initializer || global->linkage > IR_INTERNAL || global->interposable)
     return type->alignment;
   return larger(type->preferred_alignment, type->store_size > LARGE ? LARGE : 1);
 }

@@ -120,6 +120,18 @@ static void scan_type_or_word(Lexer *lexer, const char *first) {
     scan_word(lexer, first);
 }
 
+/* Past `inf`, `qnan`, `nan(0x1)` or `snan(0x1)`; null for any other word. */
+static const char *end_of_special_float(const char *word, const char *word_end) {
+  Slice text = {word, (size_t)(word_end - word)};
+  if (slice_equal(text, slice_of("inf")) || slice_equal(text, slice_of("qnan")))
+    return word_end;
+  if (*word_end != '(' ||
+      (!slice_equal(text, slice_of("nan")) && !slice_equal(text, slice_of("snan"))))
+    return NULL;
+  const char *close = skip_all(word_end + 1, PLAIN);
+  return *close == ')' ? close + 1 : NULL;
+}
+
 static void scan_number(Lexer *lexer, const char *first) {
   const char *digits = first + !ir_is_digit(*first);
   const char *end = ir_scan_digits(digits, &lexer->token.number);
@@ -127,9 +139,11 @@ static void scan_number(Lexer *lexer, const char *first) {
   if (*word_end == ':' && *first != '+') {
     finish_label(lexer, first, word_end);
   } else if (end == digits) {
-    finish(lexer, TOKEN_BAD, first, word_end);
-  } else if (*end == '.' || (*end == 'x' && *first == '0')) {
-    bool exponent = *word_end == '+' && (word_end[-1] == 'e' || word_end[-1] == 'E');
+    const char *special_end = end_of_special_float(digits, word_end);
+    finish(lexer, special_end ? TOKEN_FLOAT : TOKEN_BAD, first,
+           special_end ? special_end : word_end);
+  } else if (*end == '.' || (*end == 'x' && *digits == '0')) {
+    bool exponent = *word_end == '+' && strchr("eEpP", word_end[-1]);
     finish(lexer, TOKEN_FLOAT, first,
            exponent ? ir_scan_digits(word_end + 1, &lexer->token.number) : word_end);
   } else {

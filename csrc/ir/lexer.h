@@ -15,7 +15,7 @@ enum {
   TOKEN_COMDAT,        /* $x */
   TOKEN_LABEL,         /* x: */
   TOKEN_INTEGER,       /* -12 */
-  TOKEN_FLOAT,         /* 1.5e3, 0x3FF0000000000000 */
+  TOKEN_FLOAT,         /* 1.5e3, 0x3FF0000000000000, 0x1.8p3, -inf, +nan(0x1) */
   TOKEN_STRING,        /* with its quotes */
   TOKEN_METADATA_NAME, /* !dbg */
   TOKEN_METADATA_ID,   /* !12 */

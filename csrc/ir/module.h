@@ -31,7 +31,8 @@ struct IrGlobal {
   IrGlobalKind kind;
   IrLinkage linkage;
   bool constant, externally_initialized;
-  bool interposable;  /* the linker may choose a definition that means something else */
+  bool dso_local, in_comdat;
+  bool interposable;  /* a linker or a loader may choose a definition that means something else */
   uint64_t alignment; /* as written, or 0 */
   const IrType *value_type;
   const IrValue *initializer; /* or what an alias stands for; null in a declaration */
@@ -72,15 +73,20 @@ struct IrModule {
   Arena arena, scratch;
   Slice name, text;
   bool big_endian;
+  bool has_type_tags;                   /* whether any instruction has !tbaa */
   IrValues globals;                     /* in order of definition */
   VECTOR(const IrFunction *) functions; /* those with bodies, in the order of the text */
   Slice error;                          /* "name:line:column: message" */
+  Slice warning; /* what was assumed in place of missing parts; empty for a whole module */
   IrTables *tables;
 };
 
 /* The text is not copied, and a zero byte must follow it. The name is copied. False if the text is
- * malformed or past a limit: only `error` has a meaning then. */
+ * malformed or past a limit: only `error` has a meaning then. A text that
+ * leaves types, globals or metadata undefined is read as an excerpt. */
 bool ir_read(IrModule *module, Slice name, Slice text);
+/* The same for a part of a dump, which may be known to be an excerpt. A note begins the warning. */
+bool ir_read_part(IrModule *module, Slice name, Slice text, Slice note, bool is_excerpt);
 void ir_close(IrModule *module);
 
 /* A name may come with or without its `@` or `%`, and with or without quotes. Null if absent. */
@@ -91,6 +97,10 @@ const IrBlock *ir_find_block(const IrFunction *function, Slice name);
 /* The instructions that have an argument or an instruction as an operand, in the order of the
  * text, once for each use. The first call for a function builds its lists. */
 IrValues ir_users(const IrValue *value);
+
+/* Whether the body or the initialiser here is the very one that the program will have. An ODR copy
+ * computes the same, but may have been optimised otherwise, and so may have more effects. */
+bool ir_has_exact_definition(const IrGlobal *global);
 
 /* The greatest power of two that is known to divide a global's address. */
 uint64_t ir_global_alignment(const IrValue *value);

@@ -127,7 +127,8 @@ const IrType *ir_vector_like(IrModule *module, const IrType *model, const IrType
 }
 
 IrType *ir_new_named_type(IrModule *module, Slice name) {
-  return add_type(module, &(IrType){.kind = IR_TYPE_STRUCT, .name = name, .opaque = true});
+  return add_type(
+      module, &(IrType){.kind = IR_TYPE_STRUCT, .name = name, .opaque = true, .undefined = true});
 }
 
 typedef struct Visit {

@@ -13,14 +13,18 @@ typedef enum IrTypeKind {
   IR_TYPE_INTEGER,
   IR_TYPE_POINTER,
   IR_TYPE_FLOAT,
+  IR_TYPE_BYTES, /* b8 and its like: raw memory, which may hold pointers and single poison bits */
   IR_TYPE_VECTOR,
   IR_TYPE_ARRAY,
   IR_TYPE_STRUCT,
   IR_TYPE_FUNCTION,
   IR_TYPE_LABEL,
   IR_TYPE_METADATA,
-  IR_TYPE_OTHER /* token, x86_amx and the types of targets */
+  IR_TYPE_OTHER /* token, x86_amx, the types of targets, and those that an excerpt lacks */
 } IrTypeKind;
+
+/* So large that an access of this size overlaps every other one from the same base. */
+#define IR_UNKNOWN_SIZE UINT64_MAX
 
 struct IrType {
   IrTypeKind kind;
@@ -35,8 +39,9 @@ struct IrType {
 
   bool scalable; /* `count` of a vector, and all sizes and offsets, are times vscale */
   bool packed, variadic;
-  bool opaque; /* a named structure without a body */
-  bool sized;  /* whether the fields in bytes have a meaning */
+  bool opaque;    /* a named structure without a body */
+  bool undefined; /* a name that the text has used, and not defined so far */
+  bool sized;     /* if not, `store_size` is IR_UNKNOWN_SIZE and the other sizes mean nothing */
 
   uint64_t count;              /* of elements, fields or parameters */
   const IrType *element;       /* of a vector or an array; the result of a function */
@@ -76,7 +81,10 @@ static inline const IrType *ir_part_type(const IrType *type, uint64_t index) {
   return type->kind == IR_TYPE_STRUCT ? type->fields[index] : type->element;
 }
 
+/* The elements of a vector have no padding. They have offsets only if they are whole bytes. */
 static inline uint64_t ir_part_offset(const IrType *type, uint64_t index) {
+  if (type->kind == IR_TYPE_VECTOR)
+    return index * type->element->store_size;
   return type->kind == IR_TYPE_STRUCT ? type->offsets[index] : index * type->element->size;
 }
 

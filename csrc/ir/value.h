@@ -36,7 +36,10 @@ typedef enum IrKind {
  *   call, invoke, callbr   the arguments, then the operands of the bundles, then the callee
  *   store        the value, the address
  *   alloca       the number of elements, which is i32 1 where the text has none
- *   extractvalue, insertvalue   the indices follow as i32 constants */
+ *   extractvalue, insertvalue   the indices follow as i32 constants
+ *
+ * IR_OPAQUE_ADDRESS is a getelementptr whose offsets are not known: it steps over a type without a
+ * known size, or among elements of a vector that are not whole bytes. */
 // clang-format off
 #define IR_OPCODES(X) \
   X(RET, "ret") X(BR, "br") X(SWITCH, "switch") X(INDIRECTBR, "indirectbr") X(INVOKE, "invoke") \
@@ -51,7 +54,8 @@ typedef enum IrKind {
   X(PTRTOINT, "ptrtoint") X(PTRTOADDR, "ptrtoaddr") X(INTTOPTR, "inttoptr") \
   X(ADDRSPACECAST, "addrspacecast") X(BITCAST, "bitcast") \
   X(ICMP, "icmp") X(FCMP, "fcmp") X(PHI, "phi") X(SELECT, "select") X(FREEZE, "freeze") \
-  X(GETELEMENTPTR, "getelementptr") X(ALLOCA, "alloca") X(LOAD, "load") X(STORE, "store") \
+  X(GETELEMENTPTR, "getelementptr") X(OPAQUE_ADDRESS, "getelementptr") \
+  X(ALLOCA, "alloca") X(LOAD, "load") X(STORE, "store") \
   X(FENCE, "fence") X(CMPXCHG, "cmpxchg") X(ATOMICRMW, "atomicrmw") X(CALL, "call") \
   X(EXTRACTELEMENT, "extractelement") X(INSERTELEMENT, "insertelement") \
   X(SHUFFLEVECTOR, "shufflevector") X(EXTRACTVALUE, "extractvalue") X(INSERTVALUE, "insertvalue") \
@@ -232,7 +236,7 @@ const IrValue *ir_returned_argument(const IrValue *call);
 bool ir_may_read_memory(const IrValue *instruction);
 bool ir_may_write_memory(const IrValue *instruction);
 bool ir_may_throw(const IrValue *instruction);
-/* Whether it ends, by throwing or otherwise. A volatile store need not. */
+/* Whether it ends, by throwing or otherwise. A volatile operation need not. */
 bool ir_will_return(const IrValue *instruction);
 /* It may write, throw or never end. */
 bool ir_has_side_effects(const IrValue *instruction);

@@ -2,14 +2,8 @@
 #include "analysis/values/values.h"
 
 GepStep gep_step(const IrValue *gep, uint32_t index, const IrType **type) {
-  const IrType *whole = *type;
-  if (!whole || whole->kind != IR_TYPE_STRUCT) {
-    *type = whole ? whole->element : gep->element_type;
-    return (GepStep){(*type)->size, true, (*type)->scalable};
-  }
-  uint64_t field = int_clamped(gep->operands[index]->integer, UINT32_MAX);
-  *type = whole->fields[field];
-  return (GepStep){whole->offsets[field], false, whole->scalable};
+  IrAddressStep step = ir_address_step(gep, index, type);
+  return (GepStep){step.bytes, step.scaled, step.scalable};
 }
 
 /* A part of the offset shares its flags with its twins if the instruction runs wherever it is

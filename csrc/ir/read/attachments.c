@@ -11,6 +11,7 @@ static bool is_meaningful(const Token *kind) {
 void read_attachment(Reader *reader, IrValue *value) {
   if (!at(reader, TOKEN_METADATA_NAME))
     reader_expected(reader, "metadata, such as !dbg");
+  reader->module->has_type_tags |= token_spells(&reader->lexer.token, "!tbaa");
   if (value && is_meaningful(&reader->lexer.token))
     VECTOR_PUSH(reader->work, &reader->attachments, (Attachment){value, here(reader)});
   advance(reader);
@@ -19,7 +20,8 @@ void read_attachment(Reader *reader, IrValue *value) {
 
 void read_attachments(Reader *reader, IrValue *instruction) {
   while (at(reader, ',')) {
-    if (take_phrase(reader, ", !dbg ") || take_phrase(reader, ", !tbaa ")) {
+    if (take_phrase(reader, ", !dbg ") ||
+        (reader->module->has_type_tags && take_phrase(reader, ", !tbaa "))) {
       skip_metadata(reader);
     } else {
       advance(reader);
@@ -119,6 +121,10 @@ static void apply_to_global(Reader *reader, Map *known, IrValue *value, const To
   ((IrGlobal *)value->global)->attributes = attributes;
 }
 
+static bool needs_node(const Token *kind) {
+  return !token_spells(kind, "!nonnull") && !token_spells(kind, "!noundef");
+}
+
 void reader_finish_attachments(Reader *reader) {
   Map known_ranges = {0};
   for (uint32_t i = 0; i < reader->attachments.count; i++) {
@@ -127,6 +133,8 @@ void reader_finish_attachments(Reader *reader) {
     lexer_seek(&reader->lexer, reader->attachments.items[i].kind);
     Token kind = reader->lexer.token;
     advance(reader);
+    if (at(reader, TOKEN_METADATA_ID) && !node_named_here(reader) && needs_node(&kind))
+      continue;
     if (value->kind == IR_GLOBAL)
       apply_to_global(reader, &known_ranges, value, &kind);
     else if (token_spells(&kind, "!llvm.loop"))

@@ -31,8 +31,9 @@ static void read_value_attribute(Reader *reader, IrAttributes *attributes) {
   } else if (take_word(reader, "byval") || take_word(reader, "sret") ||
              take_word(reader, "byref") || take_word(reader, "inalloca") ||
              take_word(reader, "preallocated")) {
+    reader->passes_memory |= attributes->flags & (IR_BYVAL | IR_IN_CALL_FRAME);
     if (take(reader, '(')) {
-      attributes->pointee = read_type(reader);
+      attributes->pointee = read_value_type(reader);
       expect(reader, ')');
     }
   } else {
@@ -92,8 +93,9 @@ void reader_check_attributes(Reader *reader, const IrAttributes *attributes, con
     if (!ir_is_integer(scalar) || attributes->ranges[i].low.width != scalar->width)
       reader_fail(reader, place, "a range of i%u does not suit the type %.*s",
                   attributes->ranges[i].low.width, SHOWN(type->name));
-  bool of_pointers = attributes->flags & (IR_NONNULL | IR_BYVAL) || attributes->alignment ||
-                     attributes->dereferenceable || attributes->dereferenceable_or_null;
+  bool of_pointers = attributes->flags & (IR_NONNULL | IR_BYVAL) || attributes->pointee ||
+                     attributes->alignment || attributes->dereferenceable ||
+                     attributes->dereferenceable_or_null;
   if (of_pointers && !ir_is_pointer(scalar))
     reader_fail(reader, place, "what is said here of a pointer does not suit the type %.*s",
                 SHOWN(type->name));

@@ -89,7 +89,8 @@ bool read_behaviour(Reader *reader, IrBehaviour *behaviour) {
   for (;;) {
     KeywordClass class = keyword_here(reader)->class;
     if (at(reader, TOKEN_GROUP)) {
-      GroupUse use = {behaviour, read_group_number(reader)};
+      Slice written = reader->lexer.token.text;
+      GroupUse use = {behaviour, read_group_number(reader), written, reader->function_head};
       VECTOR_PUSH(reader->work, &reader->group_uses, use);
     } else if (class == KEYWORD_BEHAVIOUR || class == KEYWORD_MEMORY_ATTRIBUTE ||
                at(reader, TOKEN_STRING) || at_word(reader, "preallocated")) {
@@ -116,13 +117,40 @@ void read_attribute_group(Reader *reader) {
   expect(reader, '}');
 }
 
+/* LLVM lists a function's attributes in a comment on the line above it. Only an excerpt's is
+ * believed: in a whole module it may be left over from a group that was deleted. */
+static void read_attribute_comment(Reader *reader, GroupUse use) {
+  static const char INTRODUCTION[] = "; Function Attrs:";
+  const char *first = reader->module->text.bytes + ir_byte_order_mark(reader->module->text);
+  const char *line = use.definition;
+  line -= line > first && line[-1] == '\n';
+  line -= line > first && line[-1] == '\r';
+  const char *end = line;
+  if (end == use.definition)
+    return;
+  while (line > first && line[-1] != '\n' && line[-1] != '\r')
+    line--;
+  if (!ir_starts_with((Slice){line, (size_t)(end - line)}, INTRODUCTION))
+    return;
+  uint32_t denials = reader->module->tables->effect_denials.count;
+  lexer_seek(&reader->lexer, line + strlen(INTRODUCTION));
+  while (at(reader, TOKEN_WORD) && here(reader) < end)
+    read_function_attribute(reader, use.behaviour);
+  reader->module->tables->effect_denials.count = denials;
+  reader->trusted_comments = true;
+}
+
 /* A group that is never defined is empty, as it is to LLVM. */
 void reader_finish_groups(Reader *reader) {
   for (uint32_t i = 0; i < reader->group_uses.count; i++) {
     GroupUse use = reader->group_uses.items[i];
     const IrBehaviour *group = ir_table_get(&reader->groups, ir_number_key(use.group));
-    if (!group)
+    if (!group) {
+      reader_note_missing(reader, MISSING_GROUP, use.written, use.written.bytes);
+      if (reader->is_excerpt && use.definition)
+        read_attribute_comment(reader, use);
       continue;
+    }
     use.behaviour->flags |= group->flags;
     use.behaviour->effects &= group->effects;
     use.behaviour->fingerprint += group->fingerprint;

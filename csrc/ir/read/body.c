@@ -7,7 +7,8 @@ static const IrBlock **keep_labels(Reader *reader) {
 
 static bool waits_for_size(const IrValue *instruction) {
   if (instruction->opcode == IR_GETELEMENTPTR || instruction->opcode == IR_ALLOCA)
-    return instruction->alignment_log == ALIGNMENT_PENDING || !instruction->element_type->sized;
+    return instruction->alignment_log == ALIGNMENT_PENDING || !instruction->element_type->sized ||
+           instruction->element_type->kind == IR_TYPE_VECTOR;
   return instruction->alignment_log == ALIGNMENT_PENDING;
 }
 
@@ -91,8 +92,8 @@ void read_body(Reader *reader, IrFunction *function) {
   do
     read_block(reader);
   while (!at(reader, '}') && !at_word(reader, "uselistorder"));
-  while (take_word(reader, "uselistorder"))
-    skip_use_list_order(reader);
+  while (skip_use_list_order(reader))
+    host_poll(reader->arena->host);
   expect(reader, '}');
   reader_check_names(reader);
   keep_lists(reader, function);

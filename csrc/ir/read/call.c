@@ -144,6 +144,17 @@ static void add_callee(IrCall *call, const IrFunction *function) {
   call->behaviour.effects &= function->behaviour.effects | effects_of_bundles(call);
 }
 
+/* Passing an argument in memory is an effect of the call, whatever the callee's attributes say. */
+static uint32_t effects_of_passing(const IrValue *instruction) {
+  uint32_t effects = 0;
+  for (uint32_t i = 0; i < instruction->call->argument_count; i++) {
+    uint32_t flags = ir_argument_attributes(instruction, i).flags;
+    effects |= flags & IR_BYVAL ? IR_READS_ARGUMENTS : 0;
+    effects |= flags & IR_IN_CALL_FRAME ? IR_ON_ARGUMENTS : 0;
+  }
+  return effects;
+}
+
 void reader_finish_calls(Reader *reader) {
   for (uint32_t i = 0; i < reader->calls.count; i++) {
     const IrValue *instruction = reader->calls.items[i];
@@ -153,5 +164,9 @@ void reader_finish_calls(Reader *reader) {
     reader_finish_behaviour(&call->behaviour);
     if (callee->kind == IR_GLOBAL && callee->global->function)
       add_callee(call, callee->global->function);
+    if (reader->passes_memory)
+      call->behaviour.effects |= effects_of_passing(instruction);
+    if (call->intrinsic && ir_is_volatile_intrinsic(instruction))
+      call->behaviour.flags &= ~(uint32_t)IR_WILLRETURN;
   }
 }

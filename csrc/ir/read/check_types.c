@@ -97,7 +97,8 @@ static bool is_valid_bitcast(const IrType *from, const IrType *to) {
     return !ir_is_pointer(a) && !ir_is_pointer(b) && !ir_is_integer(from) && !ir_is_integer(to);
   if (from->scalable != to->scalable || !a->width)
     return false;
-  if (ir_is_pointer(a) || ir_is_pointer(b))
+  if ((ir_is_pointer(a) || ir_is_pointer(b)) && a->kind != IR_TYPE_BYTES &&
+      b->kind != IR_TYPE_BYTES)
     return a == b && a_count == b_count;
   return a_count * a->width == b_count * b->width;
 }
@@ -169,25 +170,44 @@ static const IrType *type_select(Reader *reader, const IrValue *select) {
 
 static const IrType *select_part(Reader *reader, const IrValue *operation, const IrType *type,
                                  const IrValue *index) {
-  bool is_address = operation->opcode == IR_GETELEMENTPTR;
-  if (is_address && (type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_VECTOR))
-    return type->element;
+  const char *place = place_of(reader, operation->start);
+  if (type->undefined)
+    reader_fail(reader, place,
+                "%s needs the definition of the type %.*s; a dump has it with -print-module-scope",
+                ir_opcode_name(operation->opcode), SHOWN(type->name));
   require(reader, operation, type->kind == IR_TYPE_STRUCT || type->kind == IR_TYPE_ARRAY,
           "an aggregate for each index", type);
-  if (index->kind == IR_SPLAT || index->kind == IR_AGGREGATE)
-    index = index->operands[0];
-  uint64_t number = index->kind == IR_INTEGER ? int_clamped(index->integer, UINT64_MAX)
-                    : index->kind == IR_ZERO  ? 0
-                                              : UINT64_MAX;
-  if (number >= type->count)
-    reader_fail(reader, place_of(reader, operation->start), "%.*s names no part of %.*s",
-                SHOWN(index->name), SHOWN(type->name));
+  require(reader, operation, ir_scalar_type(index->type)->width == 32, "an i32 to select a field",
+          index->type);
+  uint64_t number = ir_field_number(index);
+  if (number == UINT64_MAX || number >= type->count)
+    reader_fail(reader, place, "%.*s names no part of %.*s", SHOWN(index->name), SHOWN(type->name));
   return ir_part_type(type, number);
+}
+
+/* Checks the indices. False if one goes into an undefined type, or into a vector of bits. */
+static bool follow_indices(Reader *reader, const IrValue *address) {
+  const IrType *type = address->element_type;
+  bool has_offsets = true;
+  for (uint32_t i = 2; i < address->operand_count; i++) {
+    if (type->undefined)
+      return false;
+    has_offsets &= type->kind != IR_TYPE_VECTOR || type->element->width % 8 == 0;
+    type = type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_VECTOR
+               ? type->element
+               : select_part(reader, address, type, address->operands[i]);
+  }
+  return has_offsets;
+}
+
+void finish_address(Reader *reader, IrValue *address) {
+  bool has_offsets = !reader->rechecks_addresses || follow_indices(reader, address);
+  if (!has_offsets || !address->element_type->sized)
+    address->opcode = IR_OPAQUE_ADDRESS;
 }
 
 static const IrType *type_address(Reader *reader, const IrValue *address) {
   const IrType *result = type_of(address, 0);
-  const IrType *type = address->element_type;
   require(reader, address, scalar_kind(result) == IR_TYPE_POINTER, "a pointer", result);
   for (uint32_t i = 1; i < address->operand_count; i++) {
     const IrType *index = type_of(address, i);
@@ -196,9 +216,8 @@ static const IrType *type_address(Reader *reader, const IrValue *address) {
       require(reader, address, same_shape(index, result), "vectors of one length", index);
     else
       result = ir_vector_like(reader->module, index, result);
-    if (i > 1)
-      type = select_part(reader, address, type, address->operands[i]);
   }
+  reader->rechecks_addresses |= !follow_indices(reader, address);
   return result;
 }
 

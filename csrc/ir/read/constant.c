@@ -42,9 +42,11 @@ static bool is_canonical(const Token *token, uint32_t width) {
 
 static const IrValue *read_integer(Reader *reader, const IrType *type) {
   Token token = reader->lexer.token;
-  if (!ir_is_integer(type))
+  if (!ir_is_integer(type) && type->kind != IR_TYPE_BYTES)
     fail_type(reader, here(reader), "an integer", type);
   advance(reader);
+  if (type->kind == IR_TYPE_BYTES || type->width > INT_WIDTH_LIMIT)
+    return opaque_since(reader, token.text.bytes, type);
   if (is_canonical(&token, type->width)) {
     uint64_t word = token.text.bytes[0] == '-' ? -token.number : token.number;
     Int integer = {.width = type->width, .word = word & UINT64_MAX >> (64 - type->width)};
@@ -52,8 +54,6 @@ static const IrValue *read_integer(Reader *reader, const IrType *type) {
         reader->module,
         &(IrValue){.kind = IR_INTEGER, .type = type, .name = token.text, .integer = integer});
   }
-  if (type->width > INT_WIDTH_LIMIT)
-    return opaque_since(reader, token.text.bytes, type);
   Arena *scratch = &reader->module->scratch;
   ArenaMark mark = arena_mark(scratch);
   Int integer;
@@ -93,6 +93,12 @@ static void read_part(Reader *reader, const IrType *whole, uint64_t index) {
 static const IrValue *read_aggregate(Reader *reader, const IrType *type) {
   const char *start = here(reader);
   bool angled = take(reader, '<');
+  if (type->undefined && at(reader, '{')) {
+    skip_brackets(reader);
+    if (angled)
+      expect(reader, '>');
+    return opaque_since(reader, start, type);
+  }
   bool braced = take(reader, '{');
   if (!angled && !braced)
     expect(reader, '[');
@@ -270,7 +276,9 @@ const IrValue *read_constant(Reader *reader, const IrType *type) {
     return read_integer(reader, type);
   if (at(reader, TOKEN_GLOBAL))
     return read_global_use(reader, type);
-  if (take(reader, TOKEN_FLOAT)) {
+  if (at(reader, TOKEN_FLOAT) ||
+      (at(reader, TOKEN_WORD) && ir_starts_with(reader->lexer.token.text, "f0x"))) {
+    advance(reader);
     if (type->kind != IR_TYPE_FLOAT)
       fail_type(reader, start, "a floating-point number", type);
     return opaque_since(reader, start, type);

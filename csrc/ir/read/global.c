@@ -1,13 +1,25 @@
 /* Reads global variables, aliases and the heads of functions. */
 #include "ir/read/reader.h"
 
+/* An empty name stands for the next number. */
+static Slice global_name(Reader *reader, bool defines) {
+  const Token *token = &reader->lexer.token;
+  if (defines && token->form == NAME_NUMBER)
+    reader->next_global_number = reader_name_number(reader, token->number, here(reader)) + 1;
+  if (!defines || !token_spells(token, "@\"\""))
+    return token_name(reader->arena, token, '@');
+  Text name = {.arena = reader->arena};
+  text_format(&name, "@%u", reader->next_global_number++);
+  return text_contents(&name);
+}
+
 /* The global that is named here. Until it is defined, it has the type and place of its first use.
  */
-static IrValue *take_global(Reader *reader) {
+static IrValue *take_global(Reader *reader, bool defines) {
   if (!at(reader, TOKEN_GLOBAL))
     reader_expected(reader, "a name with '@'");
   IrTable *globals = &reader->module->tables->globals;
-  Slice name = token_name(reader->arena, &reader->lexer.token, '@');
+  Slice name = global_name(reader, defines);
   IrKey key = ir_key(name);
   IrValue *value = ir_table_get(globals, key);
   if (!value) {
@@ -31,7 +43,7 @@ static void set_type(Reader *reader, IrValue *value, const IrType *type, const c
 
 const IrValue *read_global_use(Reader *reader, const IrType *type) {
   const char *place = here(reader);
-  IrValue *value = take_global(reader);
+  IrValue *value = take_global(reader, false);
   set_type(reader, value, type, place);
   return value;
 }
@@ -53,12 +65,12 @@ static bool read_qualifiers(Reader *reader, IrGlobal *global) {
     if (keyword->class == KEYWORD_LINKAGE) {
       IrLinkage linkage = global->linkage = keyword->value;
       external = linkage == IR_EXTERNAL || linkage == IR_EXTERN_WEAK;
-      global->interposable = linkage == IR_WEAK || linkage == IR_LINKONCE || linkage == IR_COMMON ||
-                             linkage == IR_EXTERN_WEAK;
     } else if (keyword->class != KEYWORD_QUALIFIER) {
       return external;
     }
     global->externally_initialized |= at_word(reader, "externally_initialized");
+    global->dso_local |=
+        at_word(reader, "dso_local") || at_word(reader, "hidden") || at_word(reader, "protected");
     advance(reader);
     skip_arguments(reader);
   }
@@ -66,6 +78,7 @@ static bool read_qualifiers(Reader *reader, IrGlobal *global) {
 
 /* What variables and functions may both have after their names. False if there is none here. */
 static bool read_placement(Reader *reader, IrGlobal *global) {
+  global->in_comdat |= at_word(reader, "comdat");
   if (take_word(reader, "align"))
     global->alignment = read_alignment(reader);
   else if (take_word(reader, "section") || take_word(reader, "partition") ||
@@ -91,8 +104,13 @@ static void read_variable_properties(Reader *reader, IrValue *value, IrGlobal *g
       reader_expected(reader, "a property of a global");
     }
   }
-  if (at(reader, TOKEN_GROUP) || at(reader, TOKEN_STRING))
-    read_behaviour(reader, ARENA_NEW(reader->work, IrBehaviour));
+}
+
+/* These are a function's attributes, and mean nothing on a variable: not even `align`. */
+static void skip_variable_attributes(Reader *reader) {
+  IrBehaviour *ignored = ARENA_NEW(reader->work, IrBehaviour);
+  for (read_behaviour(reader, ignored); take_word(reader, "align"); read_behaviour(reader, ignored))
+    read_alignment(reader);
 }
 
 /* The target's type is not written before a constant expression. */
@@ -105,7 +123,7 @@ static const IrValue *read_alias_target(Reader *reader) {
 void read_variable(Reader *reader) {
   IrModule *module = reader->module;
   const char *start = here(reader);
-  IrValue *value = take_global(reader);
+  IrValue *value = take_global(reader, true);
   IrGlobal *global = ARENA_NEW(reader->arena, IrGlobal);
   define(reader, value, global, start);
   expect(reader, '=');
@@ -130,6 +148,7 @@ void read_variable(Reader *reader) {
     set_type(reader, value, global->initializer->type, start);
   }
   read_variable_properties(reader, value, global);
+  skip_variable_attributes(reader);
   value->end = offset_so_far(reader);
 }
 
@@ -207,7 +226,7 @@ void read_function(Reader *reader) {
   function->result = read_value_attributes(reader);
   const IrType *result = read_type(reader);
   reader_check_attributes(reader, function->result, result, start);
-  IrValue *value = take_global(reader);
+  IrValue *value = take_global(reader, true);
   function->value = value;
   define(reader, value, global, start);
   if (has_body)
@@ -217,7 +236,9 @@ void read_function(Reader *reader) {
   read_qualifiers(reader, global);
   uint32_t space = read_address_space(reader, module->tables->layout.program_space);
   set_type(reader, value, ir_pointer_type(module, space), start);
+  reader->function_head = start;
   read_function_properties(reader, function, global);
+  reader->function_head = NULL;
   if (has_body) {
     skip_attachments(reader);
     read_body(reader, function);
@@ -225,8 +246,8 @@ void read_function(Reader *reader) {
   value->end = offset_so_far(reader);
 }
 
-/* An intrinsic needs no declaration: its first call tells its type. */
-static void declare_intrinsic(Reader *reader, IrValue *value, const IrType *signature) {
+/* A function without a declaration gets its type from its first call. */
+static void declare_function(Reader *reader, IrValue *value, const IrType *signature) {
   IrGlobal *global = new_function(reader);
   IrFunction *function = (IrFunction *)global->function;
   const IrAttributes **parameters =
@@ -241,29 +262,40 @@ static void declare_intrinsic(Reader *reader, IrValue *value, const IrType *sign
   value->end = value->start;
 }
 
-static void check_all_defined(Reader *reader) {
+/* Nothing is known of its size. */
+static void declare_variable(Reader *reader, IrValue *value) {
+  IrGlobal *global = ARENA_NEW(reader->arena, IrGlobal);
+  global->value_type =
+      ir_intern_type(reader->module, &(IrType){.kind = IR_TYPE_OTHER, .name = slice_of("opaque")});
+  define(reader, value, global, place_of(reader, value->start));
+  value->end = value->start;
+}
+
+/* Only an intrinsic may be left undeclared in a whole module. */
+static void declare_missing(Reader *reader) {
   const IrTable *globals = &reader->module->tables->globals;
-  const IrValue *first = NULL;
   for (uint32_t i = 0; i < globals->capacity; i++) {
     const IrValue *value = globals->entries[i].item;
-    if (value && !value->global && (!first || value->start < first->start))
-      first = value;
+    if (value && !value->global && !ir_is_intrinsic_name(value->name))
+      reader_note_missing(reader, MISSING_GLOBAL, value->name, place_of(reader, value->start));
   }
-  if (first)
-    reader_fail(reader, place_of(reader, first->start), "undefined global %.*s",
-                SHOWN(first->name));
+  for (uint32_t i = 0; i < reader->calls.count; i++) {
+    const IrValue *call = reader->calls.items[i];
+    IrValue *callee = (IrValue *)ir_called_operand(call);
+    if (callee->kind == IR_GLOBAL && !callee->global)
+      declare_function(reader, callee, call->call->signature);
+  }
+  for (uint32_t i = 0; i < globals->capacity; i++) {
+    IrValue *value = globals->entries[i].item;
+    if (value && !value->global)
+      declare_variable(reader, value);
+  }
 }
 
 void reader_finish_globals(Reader *reader) {
   IrModule *module = reader->module;
-  for (uint32_t i = 0;
-       reader->globals.count < module->tables->globals.count && i < reader->calls.count; i++) {
-    const IrValue *call = reader->calls.items[i];
-    IrValue *callee = (IrValue *)ir_called_operand(call);
-    if (callee->kind == IR_GLOBAL && !callee->global && ir_is_intrinsic_name(callee->name))
-      declare_intrinsic(reader, callee, call->call->signature);
-  }
-  check_all_defined(reader);
+  if (reader->globals.count < module->tables->globals.count)
+    declare_missing(reader);
   module->globals.count = reader->globals.count;
   module->globals.items =
       arena_copy(reader->arena, reader->globals.items, reader->globals.count * sizeof(IrValue *));

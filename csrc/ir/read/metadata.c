@@ -110,27 +110,27 @@ void reader_note_metadata(Reader *reader, const char *start, Numbers *ids) {
 }
 
 void read_named_metadata(Reader *reader) {
+  bool lists_flags = token_spells(&reader->lexer.token, "!llvm.module.flags");
   advance(reader);
   expect(reader, '=');
   const char *start = here(reader);
   skip_node(reader);
   reader_note_metadata(reader, start, &reader->module->tables->named_metadata);
+  if (lists_flags)
+    VECTOR_PUSH(reader->work, &reader->module_flags, offset_of(reader, start));
 }
 
 const MetadataNode *node_named_here(Reader *reader) {
-  const MetadataNode *node = ir_metadata_node(reader->module, reader->lexer.token.number);
-  if (!node)
-    reader_fail(reader, here(reader), "undefined metadata %.*s", SHOWN(reader->lexer.token.text));
-  return node;
+  return ir_metadata_node(reader->module, reader->lexer.token.number);
 }
 
-void reader_check_metadata_uses(Reader *reader) {
+void reader_find_missing_metadata(Reader *reader) {
   const IrTables *tables = reader->module->tables;
   if (!tables->misplaced_metadata.count && reader->metadata_needed <= tables->metadata.count)
     return;
   for (lexer_seek(&reader->lexer, place_of(reader, 0)); !at(reader, TOKEN_END); advance(reader)) {
     host_poll(reader->arena->host);
-    if (at(reader, TOKEN_METADATA_ID))
-      node_named_here(reader);
+    if (at(reader, TOKEN_METADATA_ID) && !node_named_here(reader))
+      reader_note_missing(reader, MISSING_METADATA, reader->lexer.token.text, here(reader));
   }
 }

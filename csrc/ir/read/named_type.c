@@ -4,7 +4,6 @@
 typedef struct NamedType {
   const IrType *type;
   const char *place; /* of the definition, or else of the first use */
-  bool defined;
 } NamedType;
 
 const IrType *read_named_type(Reader *reader) {
@@ -13,7 +12,7 @@ const IrType *read_named_type(Reader *reader) {
   NamedType *named = ir_table_get(&reader->named_types, key);
   if (!named) {
     named = ARENA_NEW(reader->work, NamedType);
-    *named = (NamedType){ir_new_named_type(reader->module, name), here(reader), false};
+    *named = (NamedType){ir_new_named_type(reader->module, name), here(reader)};
     ir_table_add(reader->work, &reader->named_types, key, named);
   }
   if (reader->scope.function)
@@ -57,7 +56,7 @@ void read_type_definition(Reader *reader) {
   bool opaque = take_word(reader, "opaque");
   bool structure = opaque || at_struct(reader);
   NamedType *named = ir_table_get(&reader->named_types, key);
-  if (named && named->defined)
+  if (named && (!named->type->undefined || !slice_equal(named->type->name, name)))
     reader_fail(reader, place, "the type %.*s is defined twice", SHOWN(name));
   if (!named || !structure) {
     named = ARENA_NEW(reader->work, NamedType);
@@ -65,19 +64,20 @@ void read_type_definition(Reader *reader) {
         structure ? ir_new_named_type(reader->module, name) : read_alias(reader, name, key);
     ir_table_add(reader->work, &reader->named_types, key, named);
   }
-  named->defined = true;
+  IrType *type = (IrType *)named->type;
   named->place = place;
+  type->undefined &= !structure;
   if (opaque || !structure)
     return;
   IrType shape = read_struct_shape(reader, take(reader, '<'));
-  IrType *type = (IrType *)named->type;
   type->fields = arena_copy(reader->arena, shape.fields, shape.count * sizeof(IrType *));
   type->count = shape.count;
   type->packed = shape.packed;
   type->opaque = false;
 }
 
-/* Types of targets have sizes that only their targets know. */
+/* The types of targets, and those that an excerpt leaves undefined, have sizes that are not known.
+ */
 static bool lacks_size(const IrType *type) {
   for (int depth = 0; depth < IR_NESTING_LIMIT && !type->sized; depth++) {
     if (type->kind != IR_TYPE_ARRAY && (type->kind != IR_TYPE_STRUCT || type->opaque))
@@ -98,6 +98,8 @@ static void finish_sized_use(Reader *reader, IrValue *user) {
   if (lacks_size(type))
     reader_fail(reader, place_of(reader, user->start), "the type %.*s has no size",
                 SHOWN(type->name));
+  if (user->opcode == IR_GETELEMENTPTR)
+    finish_address(reader, user);
   if (user->alignment_log != ALIGNMENT_PENDING)
     return;
   uint64_t alignment = user->opcode == IR_ALLOCA ? type->preferred_alignment : type->alignment;
@@ -106,17 +108,16 @@ static void finish_sized_use(Reader *reader, IrValue *user) {
 
 void reader_finish_types(Reader *reader) {
   const IrType *recursive = ir_finish_types(reader->module);
-  const NamedType *undefined = NULL;
   const char *place = here(reader);
   for (uint32_t i = 0; i < reader->named_types.capacity; i++) {
     const NamedType *named = reader->named_types.entries[i].item;
-    if (named && !named->defined && (!undefined || named->place < undefined->place))
-      undefined = named;
+    if (named && named->type->undefined) {
+      ((IrType *)named->type)->kind = IR_TYPE_OTHER;
+      reader_note_missing(reader, MISSING_TYPE, named->type->name, named->place);
+    }
     if (named && named->type == recursive)
       place = named->place;
   }
-  if (undefined)
-    reader_fail(reader, undefined->place, "undefined type %.*s", SHOWN(undefined->type->name));
   if (recursive)
     reader_fail(reader, place, "the type %.*s contains itself", SHOWN(recursive->name));
   for (uint32_t i = 0; i < reader->unsized.count; i++)

@@ -125,15 +125,15 @@ static void read_target(Reader *reader, Slice *triple) {
   expect(reader, '=');
   const char *place = here(reader);
   Slice description = read_string(reader);
-  if (!is_layout) {
+  bool is_late = reader->module->tables->types_by_shape.count;
+  if (is_layout ? is_late : !triple && !reader->has_layout)
+    reader_fail(reader, place, "the %s must come before types, globals and functions",
+                is_layout ? "data layout" : "target triple");
+  if (!is_layout && triple)
     *triple = description;
-    return;
-  }
-  if (reader->module->tables->types_by_shape.count)
-    reader_fail(reader, place, "the data layout must come before types, globals and functions");
-  if (!ir_layout_parse(reader->module, description))
+  if (is_layout && !ir_layout_parse(reader->module, description))
     reader_fail(reader, place, "malformed data layout");
-  reader->has_layout = description.length != 0;
+  reader->has_layout |= is_layout && description.length;
 }
 
 static void read_assigned_string(Reader *reader) {
@@ -141,7 +141,8 @@ static void read_assigned_string(Reader *reader) {
   read_string(reader);
 }
 
-/* Whatever may come before the first type. False if there is no such thing here. */
+/* Whatever may come before the first type. False if there is no such thing here. `triple` is null
+ * once the layout is decided. */
 static bool read_preamble(Reader *reader, Slice *triple) {
   if (take_word(reader, "target")) {
     read_target(reader, triple);
@@ -173,14 +174,25 @@ static void skip_summary(Reader *reader) {
     skip_arguments(reader);
 }
 
-void skip_use_list_order(Reader *reader) {
-  while (!at(reader, '}') && !at(reader, TOKEN_END) && !at(reader, TOKEN_BAD))
-    advance(reader);
+/* It ends with a list of numbers in braces. Its value may have braces too, but no bare number. */
+bool skip_use_list_order(Reader *reader) {
+  uint32_t start = offset_of(reader, here(reader));
+  if (!take_word(reader, "uselistorder") && !take_word(reader, "uselistorder_bb"))
+    return false;
+  for (bool opened = false; !(opened && at(reader, TOKEN_INTEGER)); advance(reader)) {
+    if (at(reader, TOKEN_END) || at(reader, TOKEN_BAD))
+      reader_expected(reader, "the order of the uses");
+    opened = at(reader, '{');
+  }
+  while (take(reader, TOKEN_INTEGER) && take(reader, ','))
+    host_poll(reader->arena->host);
   expect(reader, '}');
+  VECTOR_PUSH(reader->arena, &reader->module->tables->use_list_orders, start);
+  VECTOR_PUSH(reader->arena, &reader->module->tables->use_list_orders, offset_so_far(reader));
+  return true;
 }
 
 static void read_entity(Reader *reader) {
-  Slice triple;
   if (at(reader, TOKEN_METADATA_ID))
     read_metadata_definition(reader);
   else if (at(reader, TOKEN_METADATA_NAME))
@@ -197,9 +209,9 @@ static void read_entity(Reader *reader) {
     skip_comdat(reader);
   else if (take(reader, '^'))
     skip_summary(reader);
-  else if (take_word(reader, "uselistorder") || take_word(reader, "uselistorder_bb"))
-    skip_use_list_order(reader);
-  else if (!read_preamble(reader, &triple))
+  else if (at(reader, TOKEN_LABEL))
+    reader_fail(reader, here(reader), "a block must be inside a function");
+  else if (!skip_use_list_order(reader) && !read_preamble(reader, NULL))
     reader_expected(reader, "a function, a global, a type or metadata");
 }
 
@@ -214,6 +226,18 @@ static void refuse_other_formats(Reader *reader) {
     reader_fail(reader, text.bytes, "this text is in UTF-16; save it as UTF-8");
 }
 
+/* LLVM's default layout aligns an i64 to four bytes, which no 64-bit target does. An excerpt comes
+ * from a real one, and so gets what they have in common. */
+static void infer_layout(Reader *reader, Slice triple) {
+  reader->assumed_target = reader->is_excerpt && !triple.length;
+  if (reader->assumed_target)
+    ir_layout_parse(reader->module, slice_of("i64:64-i128:128"));
+  else if (!ir_layout_from_triple(reader->module, triple))
+    reader_fail(reader, triple.bytes,
+                "the layout of the target '%.*s' is not known; add a 'target datalayout' line",
+                SHOWN(triple));
+}
+
 static void read_module(Reader *reader) {
   IrModule *module = reader->module;
   refuse_other_formats(reader);
@@ -224,7 +248,7 @@ static void read_module(Reader *reader) {
   while (read_preamble(reader, &triple))
     host_poll(reader->arena->host);
   if (!reader->has_layout)
-    ir_layout_parse(module, slice_of(ir_layout_of_triple(triple)));
+    infer_layout(reader, triple);
   while (!at(reader, TOKEN_END)) {
     host_poll(reader->arena->host);
     read_entity(reader);
@@ -232,9 +256,11 @@ static void read_module(Reader *reader) {
   reader_finish_types(reader);
   reader_finish_groups(reader);
   reader_finish_globals(reader);
+  reader_finish_linkage(reader);
   reader_finish_calls(reader);
-  reader_check_metadata_uses(reader);
+  reader_find_missing_metadata(reader);
   reader_finish_attachments(reader);
+  reader_write_warning(reader);
 }
 
 static bool try_reading(Reader *reader) {
@@ -244,16 +270,35 @@ static bool try_reading(Reader *reader) {
   return true;
 }
 
-bool ir_read(IrModule *module, Slice name, Slice text) {
+static bool read_text(Reader *reader, Slice name, Slice text) {
+  IrModule *module = reader->module;
+  *module = (IrModule){.arena = module->arena, .scratch = module->scratch, .text = text};
   module->name = slice_keep(&module->arena, name);
-  module->text = text;
   module->tables = ARENA_NEW(&module->arena, IrTables);
   module->tables->work.host = module->arena.host;
-  Reader reader = {.module = module, .arena = &module->arena, .work = &module->tables->work};
-  bool well_formed = try_reading(&reader);
-  arena_close(reader.work);
+  reader->arena = &module->arena;
+  reader->work = &module->tables->work;
+  bool well_formed = try_reading(reader);
+  arena_close(reader->work);
   arena_close(&module->scratch);
   return well_formed;
+}
+
+/* Only the end shows that a text is an excerpt, and that changes how its beginning is read. */
+bool ir_read_part(IrModule *module, Slice name, Slice text, Slice note, bool is_excerpt) {
+  ArenaMark mark = arena_mark(&module->arena);
+  Reader reader = {.module = module, .note = note, .is_excerpt = is_excerpt};
+  if (!read_text(&reader, name, text))
+    return false;
+  if (is_excerpt || !reader_found_excerpt(&reader))
+    return true;
+  module->tables = NULL;
+  arena_release(&module->arena, mark);
+  return read_text(&(Reader){.module = module, .note = note, .is_excerpt = true}, name, text);
+}
+
+bool ir_read(IrModule *module, Slice name, Slice text) {
+  return ir_read_part(module, name, text, (Slice){0}, false);
 }
 
 void ir_close(IrModule *module) {

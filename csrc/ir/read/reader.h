@@ -21,7 +21,24 @@ typedef VECTOR(const IrBlock *) BlockStack;
 typedef struct GroupUse {
   IrBehaviour *behaviour;
   uint32_t group;
+  Slice written;
+  const char *definition; /* where the function begins, if the use is in its head */
 } GroupUse;
+
+typedef enum MissingKind {
+  MISSING_TYPE,
+  MISSING_GLOBAL,
+  MISSING_GROUP,
+  MISSING_METADATA,
+  MISSING_KINDS
+} MissingKind;
+
+/* What is used and never defined: how often, and the first in the text. */
+typedef struct Missing {
+  uint32_t count;
+  Slice name;
+  const char *place;
+} Missing;
 
 typedef struct Attachment {
   IrValue *value;
@@ -47,8 +64,17 @@ typedef struct Reader {
   const IrType *void_type;
   const IrType *pointee; /* of the type just read, if that was a typed pointer */
   bool has_layout;
-  bool long_lines; /* a line of metadata has held more than one thing */
+  bool long_lines;         /* a line of metadata has held more than one thing */
+  bool passes_memory;      /* some argument is byval, inalloca or preallocated */
+  bool rechecks_addresses; /* some index went into an undefined type or a vector of bits */
+  uint32_t next_global_number;
+  const char *function_head; /* the start of the `define` or `declare` whose head is being read */
   Scope scope;
+
+  /* Of a text that is cut from a module. */
+  bool is_excerpt, assumed_target, trusted_comments;
+  Slice note;
+  Missing missing[MISSING_KINDS];
 
   /* Stacks, on which lists grow before they are copied to their final size. */
   ValueStack operands, values;
@@ -63,6 +89,7 @@ typedef struct Reader {
   ValueStack globals, calls, unsized;
   VECTOR(GroupUse) group_uses;
   VECTOR(Attachment) attachments;
+  Numbers module_flags;     /* where each list of them begins */
   uint64_t metadata_needed; /* one more than the highest node that is attached */
 } Reader;
 
@@ -86,7 +113,8 @@ Slice read_string(Reader *reader);
 void skip_brackets(Reader *reader);
 /* Skips `(...)` if it is there. */
 void skip_arguments(Reader *reader);
-void skip_use_list_order(Reader *reader);
+/* Skips a `uselistorder` directive. False if there is none here. */
+bool skip_use_list_order(Reader *reader);
 
 static inline const char *here(const Reader *reader) {
   return reader->lexer.token.text.bytes;
@@ -212,6 +240,14 @@ void read_variable(Reader *reader);
 void read_function(Reader *reader);
 void reader_finish_globals(Reader *reader);
 
+/* linkage.c */
+void reader_finish_linkage(Reader *reader);
+
+/* excerpt.c */
+void reader_note_missing(Reader *reader, MissingKind kind, Slice name, const char *place);
+bool reader_found_excerpt(const Reader *reader);
+void reader_write_warning(Reader *reader);
+
 /* attributes.c */
 const IrAttributes *read_value_attributes(Reader *reader);
 void reader_check_attributes(Reader *reader, const IrAttributes *attributes, const IrType *type,
@@ -236,9 +272,9 @@ void read_metadata_definition(Reader *reader);
 /* Adds the nodes that are named in what was read since `start`. */
 void reader_note_metadata(Reader *reader, const char *start, Numbers *ids);
 void read_named_metadata(Reader *reader);
-/* At a `!123`. */
+/* At a `!123`. Null if it is undefined. */
 const MetadataNode *node_named_here(Reader *reader);
-void reader_check_metadata_uses(Reader *reader);
+void reader_find_missing_metadata(Reader *reader);
 
 /* attachments.c */
 /* One `!kind !node`. `value` is what it may say something about, or null. */
@@ -280,6 +316,8 @@ void reader_finish_calls(Reader *reader);
 /* check_types.c: checks an operation's flags and operands, and sets its type unless the text gives
  * that. */
 void check_operation(Reader *reader, IrValue *operation);
+/* Once types are laid out: makes a getelementptr opaque if its offsets are not known. */
+void finish_address(Reader *reader, IrValue *address);
 /* check_flow.c: phis, and uses against definitions. */
 void check_flow(Reader *reader, const IrFunction *function);
 

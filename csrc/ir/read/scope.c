@@ -23,6 +23,9 @@ static Slice numbered_name(Reader *reader, uint32_t number) {
 
 /* The key and the printed name of a definition. Numbers may skip in the text, but not in print. */
 static IrKey defining_key(Reader *reader, const Token *token, Slice *name) {
+  if (token && token->form == NAME_SPECIAL &&
+      (token_spells(token, "%\"\"") || token_spells(token, "\"\":")))
+    token = NULL;
   if (token && token->form != NAME_NUMBER) {
     *name = token_name(reader->arena, token, '%');
     return ir_key(*name);

@@ -5,17 +5,14 @@ uint32_t read_address_space(Reader *reader, uint32_t otherwise) {
   enum { LARGEST = (1 << 24) - 1 };
   if (!take_word(reader, "addrspace"))
     return otherwise;
-  const Layout *layout = &reader->module->tables->layout;
-  const Token *token = &reader->lexer.token;
   expect(reader, '(');
-  uint32_t space = token_spells(token, "\"A\"")   ? layout->alloca_space
-                   : token_spells(token, "\"G\"") ? layout->global_space
-                   : token_spells(token, "\"P\"") ? layout->program_space
-                                                  : UINT32_MAX;
+  const char *place = here(reader);
+  uint32_t space =
+      at(reader, TOKEN_STRING)
+          ? ir_named_address_space(&reader->module->tables->layout, read_string(reader))
+          : (uint32_t)read_number(reader, LARGEST);
   if (space == UINT32_MAX)
-    space = (uint32_t)read_number(reader, LARGEST);
-  else
-    advance(reader);
+    reader_fail(reader, place, "the data layout has no address space of this name");
   expect(reader, ')');
   return space;
 }
@@ -58,7 +55,7 @@ static const IrType *read_sequence(Reader *reader, IrTypeKind kind) {
   shape.count = read_number(reader, vector ? UINT32_MAX : UINT64_MAX);
   expect_word(reader, "x");
   shape.element = read_value_type(reader);
-  if (vector && (!shape.count || shape.element->kind > IR_TYPE_FLOAT))
+  if (vector && (!shape.count || shape.element->kind > IR_TYPE_BYTES))
     reader_fail(reader, place, "a vector holds one or more integers, floats or pointers");
   expect(reader, vector ? '>' : ']');
   return ir_intern_type(reader->module, &shape);
@@ -68,6 +65,14 @@ const IrType *reader_void_type(Reader *reader) {
   if (!reader->void_type)
     reader->void_type = ir_intern_type(reader->module, &(IrType){.name = slice_of("void")});
   return reader->void_type;
+}
+
+/* The bits of the byte type that is here, such as `b8`, or 0. */
+static uint32_t width_of_bytes(const Token *token) {
+  uint64_t width = 0;
+  bool is_bytes = *token->text.bytes == 'b' &&
+                  ir_scan_digits(token->text.bytes + 1, &width) == token_end(token);
+  return is_bytes && width <= IR_TYPE_WIDTH_LIMIT ? (uint32_t)width : 0;
 }
 
 static const IrType *read_word_type(Reader *reader) {
@@ -91,6 +96,8 @@ static const IrType *read_word_type(Reader *reader) {
     shape.width = keyword->value;
   else if (keyword->class == KEYWORD_TYPE)
     shape.kind = keyword->value;
+  else if (width_of_bytes(&reader->lexer.token))
+    shape = (IrType){IR_TYPE_BYTES, width_of_bytes(&reader->lexer.token), .name = shape.name};
   else
     reader_expected(reader, "a type");
   advance(reader);

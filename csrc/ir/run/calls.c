@@ -1,10 +1,11 @@
 /* What attributes do to the data that cross a call, and the results of declared functions. */
 #include "ir/run/process.h"
 
-static bool breaks_promise(IrDatum datum, const IrAttributes *attributes) {
+static bool breaks_promise(IrDatum datum, const IrType *type, const IrAttributes *attributes) {
   uint64_t low_bits = int_low_word(datum.integer, UNSIGNED);
   return !ir_attributes_allow(attributes, datum.integer) ||
-         (attributes->flags & IR_NONNULL && int_is_zero(datum.integer)) ||
+         (attributes->flags & IR_NONNULL &&
+          int_trailing_zeros(datum.integer) >= type->index_width) ||
          (attributes->alignment && low_bits & (attributes->alignment - 1));
 }
 
@@ -35,7 +36,7 @@ IrDatum apply_attributes(Process *process, IrDatum datum, const IrType *type,
     return datum;
   if (has_parts(type))
     return apply_to_parts(process, datum, type, attributes);
-  if (datum.state == IR_DEFINITE && breaks_promise(datum, attributes))
+  if (datum.state == IR_DEFINITE && breaks_promise(datum, type, attributes))
     datum = datum_in_state(IR_IS_POISON);
   /* Every computed float is unknown, and hardly any is undef. */
   if (datum.state == IR_IS_UNKNOWN && !ir_is_integer(type) && !ir_is_pointer(type))

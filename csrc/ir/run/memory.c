@@ -31,10 +31,12 @@ static void settle(const Process *process, Place place) {
   place.object->states[place.offset] = IR_DEFINITE;
 }
 
-/* Lanes that are no whole bytes, or have padding, are packed in a way that is not modelled. */
+/* Lanes that are not whole bytes are packed in a way that is not modelled. */
 static bool is_modelled(const IrType *type) {
+  if (ir_scalar_type(type)->kind == IR_TYPE_BYTES)
+    return false;
   if (type->kind == IR_TYPE_VECTOR)
-    return type->element->width == 8 * type->element->size;
+    return type->element->width % 8 == 0;
   return has_parts(type) || type->width <= INT_WIDTH_LIMIT;
 }
 

@@ -119,9 +119,9 @@ static IrState bounds_state(const Process *process, IrDatum base, const IrType *
 
 IrDatum object_address(Process *process, const IrValue *address, const IrDatum *operands) {
   const IrType *pointer_type = ir_scalar_type(address->type);
-  const IrType *type = address->element_type;
+  const IrType *type = NULL;
   IrDatum pointer = operands[0];
-  if (pointer_type->width > INT_WORD_BITS || !type->sized)
+  if (pointer_type->width > INT_WORD_BITS)
     return datum_in_state(IR_IS_UNKNOWN);
   Arena *arena = process->scratch;
   Int low = int_resize(arena, pointer.integer, pointer_type->index_width, UNSIGNED);
@@ -133,14 +133,9 @@ IrDatum object_address(Process *process, const IrValue *address, const IrDatum *
   for (uint32_t i = 1; i < address->operand_count; i++) {
     Int index = operands[i].integer;
     moves |= !int_is_zero(index);
-    if (i > 1 && type->kind == IR_TYPE_STRUCT) {
-      uint64_t field = int_clamped(index, type->count - 1);
-      take_step(&walk, int_from(arena, 2, 1), scaled(process, type, type->offsets[field]));
-      type = type->fields[field];
-    } else {
-      type = i > 1 ? type->element : type;
-      take_step(&walk, index, scaled(process, type, type->size));
-    }
+    IrAddressStep step = ir_address_step(address, i, &type);
+    take_step(&walk, step.scaled ? index : int_from(arena, 2, 1),
+              step.bytes * (step.scalable ? process->settings.vscale : 1));
     inside = inside && spans(object, high + walk.address.word, 0);
   }
   if ((address->flags & IR_NUW && walk.broken & FLAG_NUW) ||

@@ -38,7 +38,8 @@ static void print_opcode(Text *text, const IrValue *operation) {
 }
 
 static void print_operands(Text *text, const IrValue *operation) {
-  if (operation->opcode == IR_GETELEMENTPTR || operation->opcode == IR_LOAD) {
+  if (operation->opcode == IR_GETELEMENTPTR || operation->opcode == IR_OPAQUE_ADDRESS ||
+      operation->opcode == IR_LOAD) {
     text_slice(text,
                (operation->opcode == IR_LOAD ? operation->type : operation->element_type)->name);
     text_string(text, ", ");

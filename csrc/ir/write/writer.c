@@ -10,6 +10,7 @@ typedef struct Writer {
   IrTable keywords;
   uint32_t done;   /* the source is copied or skipped up to here */
   uint32_t denial; /* the next of the module's effect_denials */
+  uint32_t order;  /* the next of its use_list_orders */
   const IrFunction *function;
   ValueEdits *const *own;
   const Map *operands; /* the replacements in the instruction at hand, or null */
@@ -289,8 +290,19 @@ static void write_label(Writer *writer, const IrBlock *block) {
   }
 }
 
+/* A `uselistorder` directive counts the uses of a value, so any edit may make it invalid. */
+static void drop_use_list_orders(Writer *writer, uint32_t end) {
+  const Numbers *orders = &writer->module->tables->use_list_orders;
+  for (; writer->order < orders->count && orders->items[writer->order] < end; writer->order += 2) {
+    copy_to(writer, orders->items[writer->order]);
+    start_line(writer);
+    writer->done = end_of_line(writer, orders->items[writer->order + 1]);
+  }
+}
+
 static void write_function(Writer *writer) {
   const IrBlocks *blocks = &writer->function->blocks;
+  drop_use_list_orders(writer, writer->function->value->start);
   for (uint32_t i = 0; i < blocks->count; i++) {
     const IrBlock *block = blocks->items[i];
     write_label(writer, block);
@@ -308,11 +320,15 @@ void ir_write(Text *text, const IrEdits *edits) {
                    .done = (uint32_t)ir_byte_order_mark(module->text)};
   keywords_index(edits->arena, &writer.keywords);
   text_reserve(text, module->text.length);
+  bool is_edited = false;
   for (uint32_t i = 0; i < module->functions.count; i++) {
     writer.function = module->functions.items[i];
     writer.own = edits->functions[i];
+    is_edited |= writer.own != NULL;
     if (writer.own)
       write_function(&writer);
   }
+  if (is_edited)
+    drop_use_list_orders(&writer, (uint32_t)module->text.length);
   copy_to(&writer, (uint32_t)module->text.length);
 }

@@ -1,4 +1,5 @@
-/* Writes a module back, with edits. What is not edited stays the same, byte for byte. Numbered
+/* Writes a module back, with edits. What is not edited stays the same, byte for byte, except
+ * that `uselistorder` directives go. Numbered
  * names are kept too, and so may skip, which LLVM allows since version 18.
  *
  * New text is one or more whole lines, without the last newline, and is copied. It refers to the

@@ -18,6 +18,15 @@ function core.read(text, name) end
 ---@return string? message
 function core.read_file(file, name, size) end
 
+--- Reads a part of a dump.
+---@param text string
+---@param name string
+---@param note string what the module's warning begins with; may be empty
+---@param is_excerpt boolean whether it is less than a module
+---@return scev.Module?
+---@return string? message
+function core.read_part(text, name, note, is_excerpt) end
+
 --- Parses the metadata node whose text begins at an offset. Operands are listed by label or position.
 ---@param module scev.Module
 ---@param offset integer
@@ -59,6 +68,7 @@ function core.debug_value(f, written) end
 --- A module of LLVM IR. It never changes.
 ---@class scev.Module
 ---@field name string its path, or the name that it was read under
+---@field warning string? for a paste or a dump, one line that says what was assumed
 local Module = {}
 
 --- The function of that name, with or without its `@`; nil unless it has a body.
