@@ -42,7 +42,9 @@ enum {
   IR_SPECULATABLE = 1 << 8,
   IR_RETURNS_TWICE = 1 << 9,
   IR_PRESPLIT_COROUTINE = 1 << 10,
-  IR_HIDDEN_BODY = 1 << 11 /* naked or noipa: callers may learn nothing from the instructions */
+  IR_NOBUILTIN = 1 << 11,
+  IR_BUILTIN = 1 << 12,
+  IR_HIDDEN_BODY = 1 << 13 /* naked or noipa: callers may learn nothing from the instructions */
 };
 
 /* Memory effects: reading and writing, for each of three kinds of memory. */

@@ -66,7 +66,8 @@ struct IrFunctionCache {
   uint32_t mention_count;
   /* What the text calls `%i`, where it skips numbers; else empty. */
   Numbers written_numbers;
-  /* Built on request. */
+  /* Built on request, in this arena. */
+  Arena *arena;
   IrTable values, blocks;
   const uint32_t *first_user;
   const IrValue **users;

@@ -9,6 +9,7 @@
 #include "ir/address.h"
 #include "ir/attributes.h"
 #include "ir/compute.h"
+#include "ir/copy.h"
 #include "ir/flow.h"
 #include "ir/intrinsic.h"
 #include "ir/metadata.h"

@@ -98,6 +98,8 @@ static const Keyword MEANINGFUL[] = {
     {"null_pointer_is_valid", KEYWORD_BEHAVIOUR, IR_NULL_POINTER_IS_VALID},
     {"speculatable", KEYWORD_BEHAVIOUR, IR_SPECULATABLE},
     {"returns_twice", KEYWORD_BEHAVIOUR, IR_RETURNS_TWICE},
+    {"nobuiltin", KEYWORD_BEHAVIOUR, IR_NOBUILTIN},
+    {"builtin", KEYWORD_BEHAVIOUR, IR_BUILTIN},
     {"presplitcoroutine", KEYWORD_BEHAVIOUR, IR_PRESPLIT_COROUTINE},
     {"naked", KEYWORD_BEHAVIOUR, IR_HIDDEN_BODY},
     {"noipa", KEYWORD_BEHAVIOUR, IR_HIDDEN_BODY},
@@ -115,9 +117,9 @@ static const Keyword PLAIN[] = {
      "dereferenceable_or_null elementtype immarg initializes inreg nest noext nofpclass range "
      "signext sret swiftasync swifterror swiftself writable zeroext ",
      KEYWORD_VALUE_ATTRIBUTE, 0},
-    {"alignstack allockind allocsize alwaysinline builtin cold coro_elide_safe "
+    {"alignstack allockind allocsize alwaysinline cold coro_elide_safe "
      "coro_only_destroy_when_complete denormal_fpenv disable_sanitizer_instrumentation flatten "
-     "fn_ret_thunk_extern hot hybrid_patchable inlinehint jumptable minsize nobuiltin "
+     "fn_ret_thunk_extern hot hybrid_patchable inlinehint jumptable minsize "
      "nocallback nocf_check nocreateundeforpoison nodivergencesource noduplicate noimplicitfloat "
      "noinline nomerge nonlazybind nooutline noprofile norecurse noredzone nosanitize_bounds "
      "nosanitize_coverage optdebug optforfuzzing optnone optsize safestack sanitize_address "

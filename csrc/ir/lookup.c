@@ -31,7 +31,7 @@ const IrValue *ir_find_global(IrModule *module, Slice name) {
 }
 
 const IrValue *ir_find_value(const IrFunction *function, Slice name) {
-  Arena *arena = &function->module->arena;
+  Arena *arena = function->cache->arena;
   if (!function->cache->values.capacity) {
     IrTable table = {0};
     ir_table_reserve(arena, &table, function->values.count);
@@ -46,7 +46,7 @@ const IrValue *ir_find_value(const IrFunction *function, Slice name) {
 }
 
 const IrBlock *ir_find_block(const IrFunction *function, Slice name) {
-  Arena *arena = &function->module->arena;
+  Arena *arena = function->cache->arena;
   if (!function->cache->blocks.capacity) {
     IrTable table = {0};
     ir_table_reserve(arena, &table, function->blocks.count);
@@ -67,7 +67,7 @@ const IrValue *ir_incoming_value(const IrValue *phi, const IrBlock *from) {
 
 /* A counting sort of the uses by the value that is used. */
 static void index_users(const IrFunction *function) {
-  Arena *arena = &function->module->arena;
+  Arena *arena = function->cache->arena;
   const IrValues *values = &function->values;
   uint32_t *first = ARENA_ARRAY(arena, uint32_t, values->count + 1);
   for (uint32_t i = 0; i < values->count; i++)

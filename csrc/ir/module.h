@@ -63,6 +63,7 @@ struct IrFunction {
   IrLoops outermost; /* in rising reverse postorder of their headers */
   bool irreducible;  /* whether it has a cycle that is no natural loop */
   IrFunctionCache *cache;
+  const IrFunction *source; /* null unless this is a copy; see ir/copy.h */
 };
 
 typedef struct IrTables IrTables;
@@ -79,6 +80,7 @@ struct IrModule {
   Slice error;                          /* "name:line:column: message" */
   Slice warning; /* what was assumed in place of missing parts; empty for a whole module */
   IrTables *tables;
+  struct ModuleEffects *effects; /* the memory layer's, built on request */
 };
 
 /* The text is not copied, and a zero byte must follow it. The name is copied. False if the text is

@@ -98,6 +98,10 @@ enum {
   IR_LOOP_MUST_PROGRESS = 1 << 17, /* its !llvm.loop lists llvm.loop.mustprogress */
   IR_UNWINDS_TO_CALLER = 1 << 18,  /* of cleanupret and catchswitch */
   IR_SPECIAL_ALLOCA = 1 << 19,     /* inalloca or swifterror */
+  /* These three occur only in a copy; see ir/copy.h. */
+  IR_ADDED = 1 << 29,       /* it is not in the text */
+  IR_SPECULATIVE = 1 << 28, /* it gives poison where it would be undefined or would not return */
+  IR_PROMOTED = 1 << 27,    /* an alloca whose loads have all been replaced by SSA values */
   IR_FAST_MATH = IR_NNAN | IR_NINF | IR_NSZ | IR_ARCP | IR_CONTRACT | IR_AFN | IR_REASSOC,
   /* Those that the writer can drop. */
   IR_OPTIONAL_FLAGS = IR_VOLATILE - 1

@@ -75,6 +75,7 @@ static void keep_lists(Reader *reader, IrFunction *function) {
     values += block->instructions.count;
   }
   function->cache = ARENA_NEW(arena, IrFunctionCache);
+  function->cache->arena = arena;
   function->cache->mentions =
       arena_copy(arena, reader->mentions.items, reader->mentions.count * sizeof(Mention));
   function->cache->mention_count = reader->mentions.count;

@@ -30,7 +30,8 @@ static void take_edge(Process *process, const IrBlock *from, const IrBlock *to) 
   IrDatum *incoming = arena_allocate(process->scratch, to->phi_count * sizeof(IrDatum));
   for (uint32_t i = 0; i < to->phi_count; i++)
     incoming[i] = datum_of(process, ir_incoming_value(phis[i], from));
-  memcpy(&frame->data[phis[0]->index], incoming, to->phi_count * sizeof(IrDatum));
+  for (uint32_t i = 0; i < to->phi_count; i++)
+    frame->data[phis[i]->index] = incoming[i];
   process->run.steps += to->phi_count;
   for (uint32_t i = 0; i < to->phi_count; i++)
     report_value(process, phis[i]);
@@ -209,6 +210,16 @@ static IrDatum run_plain(Process *process, const IrValue *instruction) {
   }
 }
 
+static IrDatum run_speculatively(Process *process, const IrValue *instruction) {
+  IrRun before = process->run;
+  IrDatum datum = run_plain(process, instruction);
+  if (!process->run.reason)
+    return datum;
+  bool undefined = process->run.outcome == IR_RUN_UNDEFINED;
+  process->run = before;
+  return datum_in_state(undefined ? IR_IS_POISON : IR_IS_UNKNOWN);
+}
+
 static void step(Process *process) {
   const IrValue *instruction = process->run.instruction = *process->frame->next;
   if (process->run.steps >= process->settings.steps) {
@@ -222,7 +233,10 @@ static void step(Process *process) {
   case IR_RET: leave(process, instruction); break;
   case IR_CALL:
   case IR_INVOKE: run_call(process, instruction); break;
-  default: finish(process, instruction, run_plain(process, instruction));
+  default:
+    finish(process, instruction,
+           (instruction->flags & IR_SPECULATIVE ? run_speculatively : run_plain)(process,
+                                                                                 instruction));
   }
 }
 

@@ -287,6 +287,8 @@ static void print_attachments(Text *text, const IrFunction *function, const IrVa
 }
 
 void ir_print_instruction(Text *text, const IrFunction *function, const IrValue *instruction) {
+  function = function->source ? function->source : function;
+  instruction = ir_source_value(instruction);
   text_string(text, "  ");
   if (instruction->name.length) {
     text_slice(text, instruction->name);

@@ -1,0 +1,199 @@
+#include "ir/copy.h"
+
+#include "ir/internal.h"
+
+typedef struct Copy {
+  IrFunction function;
+  IrFunctionCache cache;
+  IrBlock *blocks;
+  IrLoop *loops;
+  uint32_t capacity; /* of `values` */
+  uint32_t placed;   /* the values that are listed in their blocks */
+} Copy;
+
+static const IrBlock *own_block(const Copy *copy, const IrBlock *block) {
+  return block ? &copy->blocks[block->index] : NULL;
+}
+
+static const IrLoop *own_loop(const Copy *copy, const IrLoop *loop) {
+  return loop ? &copy->loops[loop->index] : NULL;
+}
+
+static IrBlocks own_blocks(const Copy *copy, const IrBlock *const *items, uint32_t count) {
+  IrBlocks own = {arena_allocate(copy->cache.arena, count * sizeof(IrBlock *)), count};
+  for (uint32_t i = 0; i < count; i++)
+    own.items[i] = own_block(copy, items[i]);
+  return own;
+}
+
+static IrLoops own_loops(const Copy *copy, const IrLoop *const *items, uint32_t count) {
+  IrLoops own = {arena_allocate(copy->cache.arena, count * sizeof(IrLoop *)), count};
+  for (uint32_t i = 0; i < count; i++)
+    own.items[i] = own_loop(copy, items[i]);
+  return own;
+}
+
+static void adopt_blocks(const Copy *copy, IrBlocks *list) {
+  *list = own_blocks(copy, list->items, list->count);
+}
+
+static void copy_values(Copy *copy, IrValues values) {
+  Arena *arena = copy->cache.arena;
+  IrCopiedValue *own = arena_allocate(arena, values.count * sizeof(IrCopiedValue));
+  copy->function.values.items = arena_allocate(arena, values.count * sizeof(IrValue *));
+  for (uint32_t i = 0; i < values.count; i++) {
+    const IrValue *source = values.items[i];
+    IrValue *value = &own[i].value;
+    own[i] = (IrCopiedValue){*source, source, NULL};
+    copy->function.values.items[i] = value;
+    value->block = own_block(copy, source->block);
+    value->operands = arena_allocate(arena, source->operand_count * sizeof(IrValue *));
+    for (uint32_t k = 0; k < source->operand_count; k++) {
+      const IrValue *operand = source->operands[k];
+      value->operands[k] = ir_is_local(operand) ? &own[operand->index].value : operand;
+    }
+    if (source->opcode == IR_PHI)
+      value->incoming = own_blocks(copy, source->incoming, source->operand_count).items;
+  }
+}
+
+static void copy_block(Copy *copy, const IrBlock *source) {
+  IrBlock *block = &copy->blocks[source->index];
+  *block = *source;
+  block->function = &copy->function;
+  block->instructions.items = copy->function.values.items + source->instructions.items[0]->index;
+  block->dominator = own_block(copy, source->dominator);
+  block->loop = own_loop(copy, source->loop);
+  adopt_blocks(copy, &block->successors);
+  adopt_blocks(copy, &block->predecessors);
+  adopt_blocks(copy, &block->dominated);
+}
+
+/* The loops of one nest share its lists of blocks and of loops. */
+static void copy_nest(Copy *copy, const IrLoop *root) {
+  IrBlocks blocks = own_blocks(copy, root->blocks.items, root->blocks.count);
+  IrLoops preorder = own_loops(copy, root->preorder, root->size);
+  for (uint32_t i = 0; i < root->size; i++) {
+    const IrLoop *source = root->preorder[i];
+    IrLoop *loop = &copy->loops[source->index];
+    *loop = *source;
+    loop->header = own_block(copy, source->header);
+    loop->parent = own_loop(copy, source->parent);
+    loop->predecessor = own_block(copy, source->predecessor);
+    loop->children = own_loops(copy, source->children.items, source->children.count);
+    loop->preorder = preorder.items + i;
+    loop->blocks.items = blocks.items + (source->blocks.items - root->blocks.items);
+    adopt_blocks(copy, &loop->latches);
+    adopt_blocks(copy, &loop->exiting);
+  }
+}
+
+static void forget_indices(IrFunctionCache *cache) {
+  cache->values = cache->blocks = (IrTable){0};
+  cache->first_user = NULL;
+}
+
+IrFunction *ir_copy_function(Arena *arena, const IrFunction *source) {
+  Copy *copy = arena_allocate(arena, sizeof(Copy));
+  *copy = (Copy){.function = *source,
+                 .cache = *source->cache,
+                 .blocks = arena_allocate(arena, source->blocks.count * sizeof(IrBlock)),
+                 .loops = arena_allocate(arena, source->loops.count * sizeof(IrLoop)),
+                 .capacity = source->values.count,
+                 .placed = source->values.count};
+  IrFunction *function = &copy->function;
+  function->source = source;
+  function->cache = &copy->cache;
+  copy->cache.arena = arena;
+  forget_indices(&copy->cache);
+  copy_values(copy, source->values);
+  for (uint32_t i = 0; i < source->blocks.count; i++)
+    copy_block(copy, source->blocks.items[i]);
+  for (uint32_t i = 0; i < source->outermost.count; i++)
+    copy_nest(copy, source->outermost.items[i]);
+  adopt_blocks(copy, &function->blocks);
+  adopt_blocks(copy, &function->reverse_postorder);
+  function->loops = own_loops(copy, source->loops.items, source->loops.count);
+  function->outermost = own_loops(copy, source->outermost.items, source->outermost.count);
+  return function;
+}
+
+IrValue *ir_add_value(IrFunction *function, const IrValue *model, const IrBlock *block,
+                      uint32_t operand_count) {
+  Copy *copy = (Copy *)function;
+  Arena *arena = copy->cache.arena;
+  IrValues *values = &function->values;
+  if (values->count == copy->capacity)
+    values->items = vector_grow(arena, values->items, &copy->capacity, sizeof(IrValue *));
+  IrValue *value = arena_copy(arena, ir_copied(model), sizeof(IrCopiedValue));
+  ir_copied(value)->equal = NULL;
+  value->name = (Slice){0};
+  value->flags |= IR_ADDED;
+  value->index = values->count;
+  value->block = block;
+  value->operand_count = operand_count;
+  value->operands = ARENA_ARRAY(arena, const IrValue *, operand_count);
+  values->items[values->count++] = value;
+  return value;
+}
+
+const IrValue *ir_replacement(const IrValue *value) {
+  const IrValue *last = value;
+  while (ir_copied(last) && ir_copied(last)->equal)
+    last = ir_copied(last)->equal;
+  while (value != last) {
+    IrCopiedValue *link = ir_copied(value);
+    value = link->equal;
+    link->equal = last;
+  }
+  return last;
+}
+
+/* The two places in a block's new list at which added values go. */
+typedef struct Gaps {
+  uint32_t phis, others;
+  const IrValue **next_phi, **next_other;
+} Gaps;
+
+static void open_gaps(Arena *arena, IrBlock *block, Gaps *gaps) {
+  IrValues old = block->instructions;
+  uint32_t count = old.count + gaps->phis + gaps->others;
+  uint32_t body = old.count - 1 - block->phi_count;
+  const IrValue **items = arena_allocate(arena, count * sizeof(IrValue *));
+  gaps->next_phi = items + block->phi_count;
+  gaps->next_other = gaps->next_phi + gaps->phis + body;
+  memcpy(items, old.items, block->phi_count * sizeof(IrValue *));
+  memcpy(gaps->next_phi + gaps->phis, old.items + block->phi_count, body * sizeof(IrValue *));
+  items[count - 1] = ir_terminator(block);
+  block->instructions = (IrValues){items, count};
+  block->phi_count += gaps->phis;
+}
+
+static void place_added_values(Copy *copy) {
+  IrValues values = copy->function.values;
+  Arena *scratch = &copy->function.module->scratch;
+  ArenaMark mark = arena_mark(scratch);
+  Gaps *all = ARENA_ARRAY(scratch, Gaps, copy->function.blocks.count);
+  for (uint32_t i = copy->placed; i < values.count; i++) {
+    Gaps *gaps = &all[values.items[i]->block->index];
+    ++*(values.items[i]->opcode == IR_PHI ? &gaps->phis : &gaps->others);
+  }
+  for (; copy->placed < values.count; copy->placed++) {
+    const IrValue *value = values.items[copy->placed];
+    Gaps *gaps = &all[value->block->index];
+    if (!gaps->next_phi)
+      open_gaps(copy->cache.arena, &copy->blocks[value->block->index], gaps);
+    *(value->opcode == IR_PHI ? gaps->next_phi++ : gaps->next_other++) = value;
+  }
+  arena_release(scratch, mark);
+}
+
+void ir_apply_changes(IrFunction *function) {
+  place_added_values((Copy *)function);
+  for (uint32_t i = 0; i < function->values.count; i++) {
+    const IrValue *value = function->values.items[i];
+    for (uint32_t k = 0; k < value->operand_count; k++)
+      value->operands[k] = ir_replacement(value->operands[k]);
+  }
+  forget_indices(function->cache);
+}
