@@ -6,6 +6,7 @@
  * phi must feed itself, so that poison stays once it has come. And the leader must use a value that
  * may be undef only once, since undef - undef is not 0. */
 #include "gvn/solver.h"
+#include "ir/poison.h"
 
 enum {
   SLICE_LIMIT = 64,    /* values that one counter is computed from */
@@ -71,7 +72,7 @@ static bool collect_sources(Sources *sources, const IrValue *result, const IrLoo
       const Source *known = find_source(sources, operand);
       if (extends_operand(user, operand) || sources->count == SLICE_LIMIT)
         return false;
-      sources->repeats += known && !value_is_well_defined(operand);
+      sources->repeats += known && !ir_is_never_poison(operand);
       if (!known || known->delay > source.delay + delayed)
         sources->items[sources->count++] = (Source){operand, source.delay + delayed};
     }
@@ -82,7 +83,7 @@ static bool collect_sources(Sources *sources, const IrValue *result, const IrLoo
 static bool poisons_both(const Sources *leader, const Sources *follower, const IrLoop *loop) {
   for (uint32_t i = 0; i < leader->count; i++) {
     Source source = leader->items[i];
-    if (is_ring_operation(source.value, loop) || value_is_well_defined(source.value))
+    if (is_ring_operation(source.value, loop) || ir_is_never_poison(source.value))
       continue;
     const Source *match = find_source(follower, source.value);
     if (!match || match->delay > source.delay || match->delay > 1)
@@ -104,7 +105,7 @@ static bool is_counter(const Sources *sources, const IrLoop *loop, bool leads) {
   for (uint32_t i = 0; i < sources->count; i++) {
     const IrValue *value = sources->items[i].value;
     if (!is_ring_operation(value, loop)) {
-      may_be_undef |= !value_is_well_defined(value);
+      may_be_undef |= !ir_is_never_poison(value);
     } else if (value->opcode == IR_PHI) {
       if (!feeds_itself(value, loop))
         return false;

@@ -2,6 +2,7 @@
 
 #include "gvn/alias.h"
 #include "gvn/rules.h"
+#include "ir/poison.h"
 
 enum { FIRST_CAPACITY = 64 };
 
@@ -158,16 +159,9 @@ const Term *term_load(Terms *terms, const IrType *type, const Term *address, con
                                    .count = 2});
 }
 
-bool value_is_well_defined(const IrValue *value) {
-  if (value->kind == IR_ARGUMENT)
-    return ir_value_attributes(value).flags & IR_NOUNDEF;
-  return value->kind == IR_INTEGER || value->kind == IR_NULL || value->kind == IR_GLOBAL ||
-         value->opcode == IR_FREEZE || value->opcode == IR_ALLOCA;
-}
-
 bool term_is_well_defined(const Term *term) {
   return (term->kind == TERM_CONSTANT || term->kind == TERM_ROOT) &&
-         value_is_well_defined(term->value);
+         ir_is_never_poison(term->value);
 }
 
 static uint64_t rank_of(const Term *term) {

@@ -61,7 +61,6 @@ const Term *term_operation(Terms *terms, const IrValue *model, const Term **oper
 const Term *term_load(Terms *terms, const IrType *type, const Term *address, const Term *memory);
 
 /* Whether it is neither poison nor undefined. */
-bool value_is_well_defined(const IrValue *value);
 bool term_is_well_defined(const Term *term);
 /* Of two equal terms, the one that is preferred stands for both. */
 bool term_is_preferred(const Term *a, const Term *b);
