@@ -194,7 +194,7 @@ static void judge_counts(World *world, const Problem *problems, const Counts *co
   CHECK(expr_is_one(counts[0].whole.predicate));
   for (uint32_t i = 0; judged[0] && i < world->facts.variables.count; i++)
     if (world->facts.variables.items[i].closed_form)
-      coverage_add(&tally->coverage, world->facts.variables.items[i].rule);
+      coverage_add(&tally->coverage, world->facts.variables.items[i].claim.rule);
   tally->exact += judged[0] && counts[0].whole.exact;
   tally->never += judged[0] && counts[0].whole.never;
   tally->predicated += judged[1] && !expr_is_one(counts[1].whole.predicate);
@@ -363,8 +363,8 @@ static void counts(Arena *arena) {
   for_worlds(arena, 1500, (WorldOptions){.poison = true, .most_points = 64}, count_at_random,
              &family);
   CHECK(family.tally.exact > 500 && family.tally.predicated > 200 && family.tally.never > 50);
-  coverage_require(&family.tally.coverage, "csrc/solve/ending_condition.c", "count.");
-  coverage_require(&family.tally.coverage, "csrc/solve/variable.c", "variable.");
+  coverage_require(&family.tally.coverage, "csrc/solve/count/condition.c", "count.");
+  coverage_require(&family.tally.coverage, "csrc/solve/recurrence/phi.c", "variable.");
 }
 
 const Spec SPECS[] = {{"counts, maxima, multiples and predicates are true", counts}, {0}};

@@ -71,9 +71,7 @@ static bool promote_variables(const Round *round) {
     const IrValue *phi = variable->symbol->symbol->origin;
     Context *ctx = round->state->ctx;
     slot_of(round->state, phi)->expr = variable->closed_form;
-    slot_of(round->state, phi)->derivation =
-        explain(ctx, explain_mark(ctx),
-                (Claim){variable->rule, variable->symbol, variable->closed_form, NULL, phi});
+    slot_of(round->state, phi)->derivation = explain(ctx, explain_mark(ctx), variable->claim);
     any = true;
   }
   return any;

@@ -1,11 +1,14 @@
-/* Values that a loop carries round and that are no add-recurrences: geometric, periodic, trailing
- * and monotone ones. They stay symbols; what is found out about them stands beside them. */
+/* The phi solver: formulas for the values that a loop carries round, in a phi or in memory.
+ *
+ * While each carried value stands for itself, the values on the backedge are a system of equations.
+ * `variables_solve_directly` finds the add-recurrences among them, which replace their symbols. The
+ * others stay symbols, and `variables_solve` puts what it finds beside them. */
 #ifndef SCEV_SOLVE_VARIABLE_H
 #define SCEV_SOLVE_VARIABLE_H
 
 #include "solve/facts.h"
 
-/* A value that a loop carries round, and that is no add-recurrence. */
+/* A value that a loop carries round. Its owner fills in the first four fields. */
 struct Variable {
   const Expr *symbol;
   const Expr *start;
@@ -15,8 +18,24 @@ struct Variable {
   /* In terms of the iteration, or null: on every one, and on those that take the backedge. */
   const Expr *closed_form, *early_form;
   const Expr *next_form; /* null, or `next` as a recurrence where the variable itself is none */
-  const Rule *rule;      /* that gave the closed form */
+  const Rule *rule;
+  Claim claim; /* of the rule that gave the closed form */
 };
+
+/* Embed it in what `on_solved` needs. */
+typedef struct Equations Equations;
+struct Equations {
+  VECTOR(Variable) variables;
+  /* May add flags to the closed form before other equations see it. The steps since the mark are
+   * its derivation. */
+  void (*on_solved)(Equations *equations, Variable *variable, ExplainMark mark);
+  /* Whether the code has divided by it whenever the loop is entered. */
+  bool (*divides_before)(Equations *equations, const Expr *divisor);
+};
+
+/* Fills in the closed forms that need neither definitions, guards nor a count. In the other
+ * variables' `next`, they replace their symbols. */
+void variables_solve_directly(Context *ctx, const Loop *loop, Equations *equations);
 
 /* The loop's variable that is this symbol, or null. */
 const Variable *loop_variable(const Loop *loop, const Expr *symbol);

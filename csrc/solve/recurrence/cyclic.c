@@ -1,0 +1,149 @@
+/* Variables that come round again, wholly or in their low bits. */
+#include "solve/recurrence/rules.h"
+
+enum { LONGEST_PERIOD = 4, WIDEST_RESIDUE = 3 };
+
+const Expr *formula_of_cycle(const Situation *situation) {
+  Context *ctx = situation->ctx;
+  const Expr *symbol = situation->variable->symbol;
+  ExprList phases = {0};
+  const Expr *state = symbol;
+  do {
+    const Expr *phase =
+        phases.count < LONGEST_PERIOD ? expr_initial(ctx, state, situation->loop) : NULL;
+    state = phase ? expr_stepped(ctx, state, situation->loop) : NULL;
+    /* No fold takes a choice or a bit count back to the symbol. */
+    if (!state || ((state->traits & HAS_EXTENDED_FORM) && !situation->variable->toggles))
+      return NULL;
+    list_push(ctx, &phases, phase);
+  } while (state != symbol && !(situation->variable->toggles && phases.count == 2));
+  const Expr *turn = phases.count == 3 ? whole_iteration(situation, 2)
+                                       : expr_iteration(ctx, situation->loop, phases.count / 4 + 1);
+  if (!turn)
+    return NULL;
+  if (phases.count == 3)
+    turn = expr_urem(ctx, turn, expr_like(ctx, turn, 3));
+  const Expr *form = phases.items[phases.count - 1];
+  for (uint32_t i = phases.count - 1; i-- > 0;)
+    form = expr_select(ctx, condition_compare(ctx, CMP_EQ, turn, expr_like(ctx, turn, i)),
+                       phases.items[i], form);
+  return form;
+}
+
+/* next = ext(trunc(x) + c): the narrow value is a recurrence. */
+const Expr *formula_of_masked(const Situation *situation) {
+  Context *ctx = situation->ctx;
+  const Expr *next = situation->next;
+  const Variable *variable = situation->variable;
+  if (!expr_is_extension(next) || variable->symbol->type.pointer)
+    return NULL;
+  uint32_t width = next->operands[0]->type.width;
+  const Expr *step =
+      expr_sub(ctx, next->operands[0], expr_resize(ctx, variable->symbol, width, UNSIGNED), 0);
+  if (!expr_precedes(step, situation->loop))
+    return NULL;
+  const Expr *rec = expr_affine(ctx, expr_resize(ctx, variable->start, width, UNSIGNED), step,
+                                situation->loop, 0);
+  const Expr *form = expr_resize(ctx, rec, next->type.width, kind_sign(next->kind));
+  const Expr *first = expr_initial(ctx, form, situation->loop);
+  return first && prove(knowledge_new(ctx, situation->loop->facts->on_entry), CMP_EQ, first,
+                        variable->start)
+             ? form
+             : start_or_later(situation, form);
+}
+
+/* The n of a counter that goes 0, 1, ..., n - 1, 0, as a remainder or as a reset. */
+static const Expr *modulus_of(const Situation *situation) {
+  Context *ctx = situation->ctx;
+  const Expr *symbol = situation->variable->symbol;
+  const Expr *successor = expr_offset(ctx, symbol, 1);
+  const Expr *next = situation->next;
+  Division division;
+  if (expr_match_remainder(ctx, next, &division))
+    return expr_same(division.dividend, successor) ? division.divisor : NULL;
+  if (next->kind != EXPR_SELECT)
+    return NULL;
+  const Expr *test = next->operands[0];
+  bool resets_if_true = expr_is_zero(next->operands[1]);
+  int side = expr_precedes(test->operands[0], situation->loop);
+  if (!expr_is_zero(next->operands[2 - resets_if_true]) ||
+      !expr_same(next->operands[1 + resets_if_true], successor) ||
+      !type_equal(test->operands[0]->type, symbol->type))
+    return NULL;
+  const Expr *goes_on = resets_if_true ? condition_not(ctx, test) : test;
+  for (int64_t extra = 0; extra < 2; extra++) {
+    const Expr *modulus =
+        expr_add(ctx, expr_sub(ctx, test->operands[!side], test->operands[side], 0),
+                 expr_offset(ctx, successor, extra), 0);
+    if (!expr_precedes(modulus, situation->loop))
+      return NULL;
+    const Guard *entry = situation->loop->facts->on_entry;
+    Knowledge *below = knowledge_with(knowledge_new(ctx, entry),
+                                      condition_compare(ctx, CMP_ULT, successor, modulus));
+    const Expr *at_top = expr_replace(ctx, goes_on, symbol, expr_offset(ctx, modulus, -1));
+    below = knowledge_with(below, condition_compare(ctx, CMP_ULT, symbol, modulus));
+    if (at_top && prove_condition(below, goes_on) &&
+        prove_condition(knowledge_new(ctx, entry), condition_not(ctx, at_top)))
+      return modulus;
+  }
+  return NULL;
+}
+
+const Expr *formula_of_resetting(const Situation *situation) {
+  Context *ctx = situation->ctx;
+  const Expr *start = situation->variable->start;
+  const Expr *modulus =
+      start->type.pointer || !situation->loop->constant_max ? NULL : modulus_of(situation);
+  if (!modulus || !expr_precedes(modulus, situation->loop) ||
+      !prove(knowledge_new(ctx, situation->loop->facts->on_entry), CMP_ULT, start, modulus))
+    return NULL;
+  uint32_t width = whole_iteration(situation, start->type.width)->type.width + !expr_is_zero(start);
+  const Expr *total = expr_affine(ctx, expr_resize(ctx, start, width, UNSIGNED),
+                                  expr_integer(ctx, width, 1), situation->loop, 0);
+  return expr_resize(ctx, expr_urem(ctx, total, expr_resize(ctx, modulus, width, UNSIGNED)),
+                     start->type.width, UNSIGNED);
+}
+
+/* Where the step depends on the low bits alone, what it is for one residue. */
+static const Expr *step_at_residue(const Situation *situation, uint32_t bits, uint64_t residue) {
+  Context *ctx = situation->ctx;
+  const Expr *symbol = situation->variable->symbol;
+  const Expr *step = expr_replace(ctx, expr_sub(ctx, situation->next, symbol, 0),
+                                  expr_resize(ctx, symbol, bits, UNSIGNED),
+                                  expr_integer(ctx, bits, (int64_t)residue));
+  return step && expr_is_constant(step) ? step : NULL;
+}
+
+/* One step takes every residue to the same one, which later steps keep. */
+static const Expr *aligning(const Situation *situation) {
+  Context *ctx = situation->ctx;
+  const Variable *variable = situation->variable;
+  for (uint32_t bits = 1; bits <= WIDEST_RESIDUE && bits < variable->symbol->type.width &&
+                          !variable->symbol->type.pointer;
+       bits++) {
+    uint64_t mask = (1U << bits) - 1;
+    uint64_t settled = 0;
+    uint64_t residue = 0;
+    for (; residue <= mask; residue++) {
+      const Expr *step = step_at_residue(situation, bits, residue);
+      uint64_t after = step ? (residue + int_low_word(step->value, UNSIGNED)) & mask : 0;
+      if (!step || (residue && after != settled))
+        break;
+      settled = after;
+    }
+    const Expr *second =
+        residue > mask ? expr_initial(ctx, situation->next, situation->loop) : NULL;
+    if (second)
+      return expr_affine(ctx, second, step_at_residue(situation, bits, settled), situation->loop,
+                         0);
+  }
+  return NULL;
+}
+
+const Expr *formula_of_aligning(const Situation *situation) {
+  const Expr *later = aligning(situation);
+  situation->variable->next_form = later;
+  Situation aligned = *situation;
+  aligned.next = later;
+  return later ? formula_of_trailer(&aligned) : NULL;
+}

@@ -1,0 +1,51 @@
+/* The rules of the phi solver; private to this folder.
+ *
+ * A rule returns the variable's value as a function of the iteration, or null where it does not
+ * apply. It reasons about numbers alone: phi.c passes every formula through the gate. */
+#ifndef SCEV_SOLVE_RECURRENCE_RULES_H
+#define SCEV_SOLVE_RECURRENCE_RULES_H
+
+#include "solve/prove/knowledge.h"
+#include "solve/recurrence/progression.h"
+
+typedef struct Situation {
+  Context *ctx;
+  const Loop *loop;
+  Variable *variable;
+  const Expr *next;     /* with the formulas that are known so far */
+  Equations *equations; /* null but for the direct rules */
+} Situation;
+
+/* gate.c */
+/* The next value without the flags that hold only where it is computed. */
+const Expr *update_gate(Context *ctx, const Expr *next);
+/* An equal formula that has a value wherever the phi has one; or null. */
+const Expr *formula_gate(const Situation *situation, const Expr *form);
+
+/* iteration.c */
+/* The iteration number in a type that it does not overflow, and that has at least `width` bits;
+ * null while the loop has no maximum. */
+const Expr *whole_iteration(const Situation *situation, uint32_t width);
+/* The variable's start on the first iteration, and `later` on all others. */
+const Expr *start_or_later(const Situation *situation, const Expr *later);
+/* What `next` was one iteration earlier, where it is made of recurrences alone; or null. */
+const Expr *one_iteration_earlier(const Situation *situation, const Expr *next);
+
+/* stepping.c */
+const Expr *formula_of_sum(const Situation *situation);
+const Expr *formula_of_follower(const Situation *situation);
+const Expr *formula_of_trailer(const Situation *situation);
+/* The recurrence that the variable follows as long as the condition holds. */
+const Expr *formula_while(const Situation *situation, const Expr *condition);
+
+/* geometric.c */
+const Expr *formula_of_product(const Situation *situation);
+const Expr *formula_of_quotient(const Situation *situation);
+
+/* cyclic.c */
+const Expr *formula_of_cycle(const Situation *situation);
+const Expr *formula_of_masked(const Situation *situation);
+const Expr *formula_of_resetting(const Situation *situation);
+const Expr *formula_of_aligning(const Situation *situation);
+
+#endif

@@ -1,0 +1,75 @@
+/* Variables that gain a step, or that repeat what another value was. */
+#include "solve/recurrence/rules.h"
+
+/* The next value less the variable, which has to be one of its terms. */
+static const Expr *gain_of(Context *ctx, const Expr *symbol, const Expr *next) {
+  if (next == symbol)
+    return expr_like(ctx, next, 0);
+  uint32_t index =
+      next->kind == EXPR_ADD ? list_find(next->operands, next->count, symbol) : next->count;
+  if (index == next->count)
+    return NULL;
+  ExprList terms = list_without(ctx, next->operands, next->count, index);
+  return expr_sum(ctx, terms.items, terms.count, 0);
+}
+
+static const Expr *accumulated(const Situation *situation, const Expr *next) {
+  const Variable *variable = situation->variable;
+  const Expr *step = gain_of(situation->ctx, variable->symbol, next);
+  return step ? expr_accumulated(situation->ctx, variable->start, step, situation->loop) : NULL;
+}
+
+const Expr *formula_of_sum(const Situation *situation) {
+  return accumulated(situation, situation->next);
+}
+
+static bool starts_alike(const Situation *situation, const Expr *earlier) {
+  Context *ctx = situation->ctx;
+  const Expr *first = expr_at(ctx, earlier, situation->loop, expr_integer(ctx, 1, 0));
+  return first && expr_same(first, situation->variable->start);
+}
+
+const Expr *formula_of_follower(const Situation *situation) {
+  if (situation->next->traits & HAS_EXTENDED_FORM)
+    return NULL;
+  const Expr *earlier = one_iteration_earlier(situation, situation->next);
+  return earlier && starts_alike(situation, earlier) ? earlier : NULL;
+}
+
+const Expr *formula_of_trailer(const Situation *situation) {
+  const Expr *earlier = one_iteration_earlier(situation, situation->next);
+  return !earlier || starts_alike(situation, earlier) ? earlier
+                                                      : start_or_later(situation, earlier);
+}
+
+static Knowledge *knowing(Context *ctx, const Loop *loop, const Expr *condition) {
+  ExprList parts = {0};
+  condition_parts(ctx, condition, &parts);
+  const Guard *guards = loop->facts->on_entry;
+  for (uint32_t i = 0; i < parts.count && i < ctx->limits.max_guards; i++) {
+    const Expr *plainer =
+        has_only_known_values(ctx, parts.items[i], loop, true)
+            ? condition_without_choice(knowledge_new(ctx, NULL), parts.items[i], loop)
+            : NULL;
+    guards = guards_with(ctx, &ctx->scratch, guards, plainer ? plainer : parts.items[i], NULL);
+  }
+  return knowledge_new(ctx, guards);
+}
+
+/* Whether some choice of cases is a regular step. */
+static bool may_step(const Situation *situation, const Expr *next, uint32_t depth) {
+  Choice choice;
+  if (!split_choice(situation->ctx, next, situation->loop, &choice) ||
+      AT_LIMIT(situation->ctx, max_cases, 8U << depth))
+    return depth && accumulated(situation, next);
+  return may_step(situation, choice.then, depth + 1) ||
+         may_step(situation, choice.otherwise, depth + 1);
+}
+
+const Expr *formula_while(const Situation *situation, const Expr *condition) {
+  if (!(condition->leaves & situation->variable->unfolded->leaves) ||
+      !may_step(situation, situation->next, 0))
+    return NULL;
+  Knowledge *knowledge = knowing(situation->ctx, situation->loop, condition);
+  return accumulated(situation, simplify(knowledge, situation->next));
+}
