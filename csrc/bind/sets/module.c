@@ -1,0 +1,255 @@
+/* The entry of `scev.isl`, and the methods of its sets and forms. */
+#include "bind/sets/objects.h"
+
+/* A method that calls a function of isl on copies of its arguments. */
+#define UNARY(name, result, function, type)                                                        \
+  static int name(lua_State *lua) {                                                                \
+    isl_##type *a = bind_check_##type(lua, 1);                                                     \
+    HOLD(lua, result, function(isl_##type##_copy(a)));                                             \
+    return 1;                                                                                      \
+  }
+
+#define BINARY(name, result, function, first, second)                                              \
+  static int name(lua_State *lua) {                                                                \
+    isl_##first *a = bind_check_##first(lua, 1);                                                   \
+    isl_##second *b = bind_check_##second(lua, 2);                                                 \
+    HOLD(lua, result, function(isl_##first##_copy(a), isl_##second##_copy(b)));                    \
+    return 1;                                                                                      \
+  }
+
+/* The methods that sets and forms have alike. `rename` moves all its names at once. */
+#define SHARED(type)                                                                               \
+  static int type##_text(lua_State *lua) {                                                         \
+    isl_##type *self = bind_check_##type(lua, 1);                                                  \
+    Holder *text = bind_sets_push_holder(lua, TYPE_TEXT);                                          \
+    bind_sets_fill(lua, text, isl_##type##_to_str(self));                                          \
+    bind_sets_unwrap(lua);                                                                         \
+    return 1;                                                                                      \
+  }                                                                                                \
+  static int type##_variables(lua_State *lua) {                                                    \
+    isl_##type *self = bind_check_##type(lua, 1);                                                  \
+    lua_newtable(lua);                                                                             \
+    for (int position = 0; position < isl_##type##_dim(self, isl_dim_param); position++) {         \
+      bind_sets_begin(lua);                                                                        \
+      if (truth(lua, isl_##type##_involves_dims(self, isl_dim_param, position, 1))) {              \
+        lua_pushstring(lua, isl_##type##_get_dim_name(self, isl_dim_param, position));             \
+        lua_seti(lua, -2, luaL_len(lua, -2) + 1);                                                  \
+      }                                                                                            \
+    }                                                                                              \
+    return 1;                                                                                      \
+  }                                                                                                \
+  static int type##_rename(lua_State *lua) {                                                       \
+    isl_##type *self = bind_check_##type(lua, 1);                                                  \
+    luaL_checktype(lua, 2, LUA_TTABLE);                                                            \
+    HOLD(lua, type, isl_##type##_copy(self));                                                      \
+    Holder *result = lua_touserdata(lua, -1);                                                      \
+    for (int position = 0; position < isl_##type##_dim(self, isl_dim_param); position++) {         \
+      lua_getfield(lua, 2, isl_##type##_get_dim_name(self, isl_dim_param, position));              \
+      const char *name = lua_tostring(lua, -1);                                                    \
+      if (name) {                                                                                  \
+        isl_id *id = isl_id_alloc(bind_sets_begin(lua), name, NULL);                               \
+        bind_sets_fill(lua, result,                                                                \
+                       isl_##type##_set_dim_id(result->object, isl_dim_param, position, id));      \
+      }                                                                                            \
+      lua_pop(lua, 1);                                                                             \
+    }                                                                                              \
+    return 1;                                                                                      \
+  }
+
+static bool truth(lua_State *lua, isl_bool answer) {
+  bind_sets_finish(lua);
+  if (answer == isl_bool_error)
+    luaL_error(lua, "isl: an operand is not valid");
+  return answer == isl_bool_true;
+}
+
+/* clang-format off */
+SHARED(set)
+UNARY(set_complement, set, isl_set_complement, set)
+UNARY(set_coalesce, set, isl_set_coalesce, set)
+UNARY(set_hull, set, sets_hull, set)
+BINARY(set_intersect, set, isl_set_intersect, set, set)
+BINARY(set_union, set, isl_set_union, set, set)
+BINARY(set_subtract, set, isl_set_subtract, set, set)
+BINARY(set_gist, set, isl_set_gist_params, set, set)
+
+SHARED(pw_aff)
+UNARY(form_negate, pw_aff, isl_pw_aff_neg, pw_aff)
+UNARY(form_coalesce, pw_aff, isl_pw_aff_coalesce, pw_aff)
+BINARY(form_add, pw_aff, isl_pw_aff_add, pw_aff, pw_aff)
+BINARY(form_subtract, pw_aff, isl_pw_aff_sub, pw_aff, pw_aff)
+BINARY(form_multiply, pw_aff, isl_pw_aff_mul, pw_aff, pw_aff)
+BINARY(form_divide, pw_aff, sets_floor_divide, pw_aff, pw_aff)
+BINARY(form_modulo, pw_aff, sets_modulo, pw_aff, pw_aff)
+BINARY(form_min, pw_aff, isl_pw_aff_min, pw_aff, pw_aff)
+BINARY(form_max, pw_aff, isl_pw_aff_max, pw_aff, pw_aff)
+BINARY(form_eq, set, isl_pw_aff_eq_set, pw_aff, pw_aff)
+BINARY(form_ne, set, isl_pw_aff_ne_set, pw_aff, pw_aff)
+BINARY(form_lt, set, isl_pw_aff_lt_set, pw_aff, pw_aff)
+BINARY(form_le, set, isl_pw_aff_le_set, pw_aff, pw_aff)
+BINARY(form_gt, set, isl_pw_aff_gt_set, pw_aff, pw_aff)
+BINARY(form_ge, set, isl_pw_aff_ge_set, pw_aff, pw_aff)
+BINARY(form_where, pw_aff, isl_pw_aff_intersect_params, pw_aff, set)
+BINARY(form_gist, pw_aff, isl_pw_aff_gist_params, pw_aff, set)
+/* clang-format on */
+
+static int set_is_empty(lua_State *lua) {
+  isl_set *set = bind_check_set(lua, 1);
+  bind_sets_begin(lua);
+  lua_pushboolean(lua, truth(lua, isl_set_is_empty(set)));
+  return 1;
+}
+
+static int set_is_subset(lua_State *lua) {
+  isl_set *set = bind_check_set(lua, 1), *other = bind_check_set(lua, 2);
+  bind_sets_begin(lua);
+  lua_pushboolean(lua, truth(lua, isl_set_is_subset(set, other)));
+  return 1;
+}
+
+static int set_cases(lua_State *lua) {
+  lua_pushinteger(lua, isl_set_n_basic_set(bind_check_set(lua, 1)));
+  return 1;
+}
+
+static int set_select(lua_State *lua) {
+  isl_set *set = bind_check_set(lua, 1);
+  isl_pw_aff *inside = bind_check_pw_aff(lua, 2), *outside = bind_check_pw_aff(lua, 3);
+  HOLD(lua, pw_aff,
+       sets_select(isl_set_copy(set), isl_pw_aff_copy(inside), isl_pw_aff_copy(outside)));
+  return 1;
+}
+
+static int set_without(lua_State *lua) {
+  isl_set *set = bind_check_set(lua, 1);
+  luaL_checktype(lua, 2, LUA_TTABLE);
+  HOLD(lua, set, isl_set_copy(set));
+  Holder *result = lua_touserdata(lua, -1);
+  for (lua_Integer index = 1; lua_geti(lua, 2, index) != LUA_TNIL; index++) {
+    const char *name = luaL_checkstring(lua, -1);
+    bind_sets_fill(lua, result, sets_without(result->object, name));
+    lua_pop(lua, 1);
+  }
+  lua_pop(lua, 1);
+  return 1;
+}
+
+static int push_extreme_form(lua_State *lua, bool greatest) {
+  isl_set *set = bind_check_set(lua, 1);
+  const char *name = luaL_checkstring(lua, 2);
+  HOLD(lua, pw_aff, sets_extreme_form(isl_set_copy(set), name, greatest));
+  return 1;
+}
+
+static int set_least(lua_State *lua) {
+  return push_extreme_form(lua, false);
+}
+
+static int set_greatest(lua_State *lua) {
+  return push_extreme_form(lua, true);
+}
+
+static int set_range(lua_State *lua) {
+  isl_set *set = bind_check_set(lua, 1);
+  const char *name = luaL_checkstring(lua, 2);
+  for (int greatest = 0; greatest < 2; greatest++) {
+    HOLD(lua, val, sets_extreme_value(isl_set_copy(set), name, greatest));
+    bind_sets_unwrap(lua);
+  }
+  return 2;
+}
+
+static int set_sample(lua_State *lua) {
+  isl_set *set = bind_check_set(lua, 1);
+  isl_point *point = HOLD(lua, point, sets_sample(isl_set_copy(set)));
+  if (truth(lua, isl_point_is_void(point)))
+    return 0;
+  lua_newtable(lua);
+  for (int position = 0; position < isl_set_dim(set, isl_dim_param); position++) {
+    HOLD(lua, val, isl_point_get_coordinate_val(point, isl_dim_set, position));
+    bind_sets_unwrap(lua);
+    lua_setfield(lua, -2, isl_set_get_dim_name(set, isl_dim_param, position));
+  }
+  return 1;
+}
+
+static int form_value(lua_State *lua) {
+  isl_pw_aff *form = bind_check_pw_aff(lua, 1);
+  HOLD(lua, val, sets_constant_value(isl_pw_aff_copy(form)));
+  bind_sets_unwrap(lua);
+  return 1;
+}
+
+static int variable(lua_State *lua) {
+  const char *name = luaL_checkstring(lua, 1);
+  isl_ctx *context = bind_sets(lua)->context;
+  HOLD(lua, pw_aff, sets_variable(context, name));
+  return 1;
+}
+
+static int constant(lua_State *lua) {
+  lua_settop(lua, 1);
+  bind_check_pw_aff(lua, 1);
+  return 1;
+}
+
+static int parse(lua_State *lua) {
+  const char *text = luaL_checkstring(lua, 1);
+  isl_ctx *context = bind_sets(lua)->context;
+  HOLD(lua, set, isl_set_params(isl_set_read_from_str(context, text)));
+  return 1;
+}
+
+static int exchange_quota(lua_State *lua) {
+  Sets *sets = bind_sets(lua);
+  lua_Integer quota = luaL_checkinteger(lua, 1);
+  lua_pushinteger(lua, (lua_Integer)sets->quota);
+  sets->quota = (unsigned long)quota;
+  return 1;
+}
+
+static const luaL_Reg SET_METHODS[] = {
+    {"__band", set_intersect},  {"__bor", set_union},         {"__sub", set_subtract},
+    {"__bnot", set_complement}, {"__tostring", set_text},     {"coalesce", set_coalesce},
+    {"hull", set_hull},         {"gist", set_gist},           {"is_empty", set_is_empty},
+    {"cases", set_cases},       {"is_subset", set_is_subset}, {"select", set_select},
+    {"without", set_without},   {"rename", set_rename},       {"variables", set_variables},
+    {"least", set_least},       {"greatest", set_greatest},   {"range", set_range},
+    {"sample", set_sample},     {"pieces", bind_set_pieces},  {NULL, NULL}};
+
+static const luaL_Reg FORM_METHODS[] = {{"__add", form_add},
+                                        {"__sub", form_subtract},
+                                        {"__mul", form_multiply},
+                                        {"__idiv", form_divide},
+                                        {"__mod", form_modulo},
+                                        {"__unm", form_negate},
+                                        {"__tostring", pw_aff_text},
+                                        {"min", form_min},
+                                        {"max", form_max},
+                                        {"eq", form_eq},
+                                        {"ne", form_ne},
+                                        {"lt", form_lt},
+                                        {"le", form_le},
+                                        {"gt", form_gt},
+                                        {"ge", form_ge},
+                                        {"where", form_where},
+                                        {"gist", form_gist},
+                                        {"coalesce", form_coalesce},
+                                        {"rename", pw_aff_rename},
+                                        {"variables", pw_aff_variables},
+                                        {"value", form_value},
+                                        {"pieces", bind_form_pieces},
+                                        {NULL, NULL}};
+
+__attribute__((visibility("default"))) int luaopen_scev_isl(lua_State *lua) {
+  static const luaL_Reg FUNCTIONS[] = {{"variable", variable},
+                                       {"constant", constant},
+                                       {"parse", parse},
+                                       {"exchange_quota", exchange_quota},
+                                       {NULL, NULL}};
+  luaL_checkversion(lua);
+  lua_newtable(lua);
+  bind_sets_open(lua, SET_METHODS, FORM_METHODS);
+  luaL_setfuncs(lua, FUNCTIONS, 1);
+  return 1;
+}

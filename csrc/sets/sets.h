@@ -1,0 +1,50 @@
+/* Sets of integer points and piecewise quasi-affine forms, by isl.
+ *
+ * Every variable is a named parameter of isl, so that operands need no common space: isl aligns
+ * them by name. This layer adds the operations that speak of a variable by its name. As in isl, a
+ * null operand gives a null result, and `__isl_take` marks an operand that is consumed. */
+#ifndef SCEV_SETS_SETS_H
+#define SCEV_SETS_SETS_H
+
+#include <isl/aff.h>
+#include <isl/constraint.h>
+#include <isl/ctx.h>
+#include <isl/id.h>
+#include <isl/point.h>
+#include <isl/set.h>
+#include <isl/val.h>
+
+#include <stdbool.h>
+
+/* A context that reports errors by its results alone, and prints nothing. */
+__isl_give isl_ctx *sets_open(void);
+
+__isl_give isl_pw_aff *sets_variable(isl_ctx *context, const char *name);
+__isl_give isl_pw_aff *sets_constant(isl_ctx *context, const char *digits);
+
+/* The value of a form that is one integer everywhere, or else NaN. */
+__isl_give isl_val *sets_constant_value(__isl_take isl_pw_aff *form);
+
+__isl_give isl_pw_aff *sets_floor_divide(__isl_take isl_pw_aff *form, __isl_take isl_pw_aff *by);
+__isl_give isl_pw_aff *sets_modulo(__isl_take isl_pw_aff *form, __isl_take isl_pw_aff *by);
+__isl_give isl_pw_aff *sets_select(__isl_take isl_set *set, __isl_take isl_pw_aff *inside,
+                                   __isl_take isl_pw_aff *outside);
+
+/* One conjunction that holds the set. */
+__isl_give isl_set *sets_hull(__isl_take isl_set *set);
+
+/* The points for which some value of the variable is in the set. */
+__isl_give isl_set *sets_without(__isl_take isl_set *set, const char *name);
+
+/* The least or greatest value of a variable in the set: as a form in the other variables, or as a
+ * number, which is infinite where there is no bound and NaN for the empty set. */
+__isl_give isl_pw_aff *sets_extreme_form(__isl_take isl_set *set, const char *name, bool greatest);
+__isl_give isl_val *sets_extreme_value(__isl_take isl_set *set, const char *name, bool greatest);
+
+/* A point of the set, whose coordinates are in the order of the set's variables. */
+__isl_give isl_point *sets_sample(__isl_take isl_set *set);
+
+/* Disjoint conjunctions, in which each quantified variable is a floor. */
+__isl_give isl_basic_set_list *sets_pieces(__isl_take isl_set *set);
+
+#endif

@@ -1,0 +1,41 @@
+-- Sets of integer points and affine forms over named variables, by isl, and their quota.
+
+local isl = require "scev.isl"
+
+local sets = {
+  variable = isl.variable,
+  constant = isl.constant,
+  parse = isl.parse,
+  all = isl.parse "{ : }",
+  none = isl.parse "{ : false }",
+}
+
+-- The name of the limit, which is also the error that isl's binding raises on reaching it.
+sets.LIMIT = "max_set_operations"
+
+---@param previous integer
+---@param succeeded boolean
+---@param ... any
+---@return boolean
+---@return any ...
+local function finish(previous, succeeded, ...)
+  isl.exchange_quota(previous)
+  if not succeeded and ... ~= sets.LIMIT then
+    error(..., 0)
+  end
+  return succeeded, ...
+end
+
+---Calls `work` with the context's quota on each call of isl. The quota is for one call and not for
+---their sum, so that what an earlier question left in a cache cannot change an answer.
+---@param context scev.Context
+---@param work function
+---@param ... any
+---@return boolean finished
+---@return any ... the results, or the name of the limit
+function sets.within(context, work, ...)
+  local quota = math.max(context.limits[sets.LIMIT] or 100000, 1)
+  return finish(isl.exchange_quota(quota), pcall(work, ...))
+end
+
+return sets
