@@ -28,7 +28,12 @@ static int report(lua_State *lua) {
   return 1;
 }
 
+void bind_open_process(lua_State *lua);
+void bind_open_definition(lua_State *lua);
+
 void bind_open_report(lua_State *lua) {
+  bind_open_process(lua);
+  bind_open_definition(lua);
   bind_add_methods(lua, REPORTER_CLASS,
                    (const luaL_Reg[]){{"__close", close_reporter}, {"__gc", close_reporter}, {0}});
   bind_add_methods(lua, FUNCTION_CLASS, (const luaL_Reg[]){{"report", report}, {0}});

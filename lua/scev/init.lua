@@ -18,24 +18,26 @@ end
 ---@type fun(text: string, name?: string): scev.Module?, string?
 scev.read = core.read
 
---- Reads LLVM IR from a file.
+--- How a C or C++ file is compiled. These are the options of the command line.
+---@class scev.LoadOptions
+---@field include? string[] folders to search for headers, as `-I`
+---@field define? string[] macros such as "N=100", as `-D`
+---@field std? string the language standard, such as "c11"
+---@field cflags? string[]|string more options for clang; a string is split as a shell would split it
+---@field database? string a `compile_commands.json` or its folder, as `-p`
+---@field cc? string the clang to use, or "builtin"; by default the newest on PATH
+
+--- Reads a file of LLVM IR or bitcode, or compiles one of C or C++, which its extension tells.
 ---@param path string
+---@param options? scev.LoadOptions
 ---@return scev.Module? module
 ---@return string? message why not, as "file:line:column: message" if the text is at fault
-function scev.load(path)
+function scev.load(path, options)
   check_text("path", path)
-  local file <close>, message = io.open(path, "rb")
-  if not file then
-    return nil, message
+  if options ~= nil then
+    options = require("scev.input.options").check(options)
   end
-  local size = file:seek "end" or 0
-  file:seek "set"
-  -- A folder opens, and has a size, but cannot be read.
-  local _, problem = file:read(0)
-  if problem then
-    return nil, ("%s: %s"):format(path, problem)
-  end
-  return core.read_file(file, path, size)
+  return require("scev.input").load(path, options or {})
 end
 
 --- Compiles the C that loops are taught in, without clang.

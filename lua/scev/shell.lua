@@ -12,6 +12,19 @@ function shell.command(words)
   return table.concat(quoted, " ")
 end
 
+---The words of a command line, by the shell's rules for quotes and backslashes. Nothing is expanded.
+---@param line string
+---@return string[]? words nil if a quote is not closed
+function shell.split(line)
+  local lpeg = require "lpeg"
+  local P, S, Cs = lpeg.P, lpeg.S, lpeg.Cs
+  local space = S " \t\r\n"
+  local single = P "'" / "" * (1 - P "'") ^ 0 * (P "'" / "")
+  local double = P '"' / "" * (P "\\" / "" * S '"\\$`' + (1 - P '"')) ^ 0 * (P '"' / "")
+  local word = Cs((single + double + P "\\" / "" * 1 + (1 - space - S "'\"")) ^ 1)
+  return (lpeg.Ct((space + word) ^ 0) * -1):match(line)
+end
+
 ---A file that is removed when this is closed, also by an error or Ctrl-C.
 ---@param contents? string
 ---@return { path: string }

@@ -14,19 +14,18 @@ describe("a file that is not textual IR", function()
     folder.remove()
   end)
 
-  -- What `scev.foreign` makes of a file when PATH has just these tools, as { name = program }.
+  -- What `scev.load` makes of a file when PATH has just these tools, as { name = program }.
   local function translated(name, contents, tools)
     shell.write(folder.path .. "/" .. name, contents)
     local lines = { "cd " .. shell.quote(folder.path), "rm -f tools/*" }
     for alias, program in pairs(tools) do
       table.insert(lines, ('ln -s "$(command -v %s)" tools/%s'):format(program, alias))
     end
-    local script = ([[local path = %q
-      local ir, message = require("scev.foreign").translator(path)(path, io.read "a")
-      io.write(ir or message)]]):format(name)
+    local script = ([[local module, message = require("scev").load(%q)
+      io.write(message or module:text())]]):format(name)
     table.insert(lines, 'ln -s "$(command -v ld.so)" tools/ld.so; lua=$(command -v lua5.4)')
     table.insert(lines, 'PATH="$PWD/tools" "$lua" -e ' .. shell.quote(script))
-    return shell.output(table.concat(lines, "\n"), contents)
+    return shell.output(table.concat(lines, "\n"))
   end
 
   it("falls to our own front end, or names the missing tool", function()

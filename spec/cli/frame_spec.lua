@@ -12,11 +12,13 @@ package.loaded["scev.cli.copy"] = {
       local text, message = inputs.text(path)
       if not text then return nil, message end
       if text == "raise" then error("too large", 0) end
+      if text == "crash" then os.execute "kill -KILL $PPID" end
+      if text == "slow" then os.execute "sleep 0.2" end
       if text == "interrupt" then error "interrupted!" end
       while text == "for ever" do console.write(text, "\n") end
       console.write(text)
       return text ~= "refuted"
-    end)
+    end, arguments.jobs)
   end,
 }
 os.exit(require("scev.cli").main { ... }, true)
@@ -150,6 +152,45 @@ describe("the command line", function()
       { status = 1, stdout = "refutedgood\n", stderr = "" },
       run("copy - good", "refuted")
     )
+  end)
+
+  it("reads piped input where no file is named", function()
+    assert.equal("in", run("copy", "in").stdout)
+    local piped = shell.output "scev <examples/sum.ll"
+    assert.equal(shell.output "scev - <examples/sum.ll", piped)
+  end)
+
+  describe("with -j", function()
+    setup(function()
+      for _, name in ipairs { "slow", "crash", "raise", "refuted", "interrupt" } do
+        shell.write(folder.path .. "/" .. name, name)
+      end
+    end)
+
+    it("writes the same output and messages in the same order", function()
+      local files = " slow good absent raise - refuted good 2>&1"
+      local expected = run("copy" .. files, "in")
+      assert.matches("^slowgood\nabsent: .*raise: too large\ninrefutedgood\n$", expected.stdout)
+      assert.same(expected, run("copy -j 3" .. files, "in"))
+    end)
+
+    it("loses only the file on which a worker dies", function()
+      for _, jobs in ipairs { 1, 2 } do
+        assert.same({
+          status = 1,
+          stdout = "good\ngood\n",
+          stderr = ("crash: the analysis was killed by signal 9\n"):rep(2),
+        }, run(("copy -j %d crash good crash good"):format(jobs)))
+      end
+    end)
+
+    it("stops when a worker is interrupted, and refuses a number that is none", function()
+      assert.same(
+        { status = 130, stdout = "good\n", stderr = "" },
+        run "copy -j2 good interrupt good"
+      )
+      assert.equal(2, run("copy -j 0 good").status)
+    end)
   end)
 
   it("stops at once when interrupted", function()

@@ -31,13 +31,46 @@ function console.final_status(problem)
   end
 end
 
+---@type fun(...: string)[]
+local handlers = {}
+---@type fun(channel: integer, ...: string|number)?
+local diversion
+
+---Makes a function that calls `handler` in the main process, in the order of the files, also where
+---a worker of `-j` calls it. It must be made before the workers start.
+---@param handler fun(...: string)
+---@return fun(...: string|number)
+function console.channel(handler)
+  local channel = #handlers + 1
+  handlers[channel] = handler
+  return function(...)
+    if diversion then
+      return diversion(channel, ...)
+    end
+    return handler(...)
+  end
+end
+
+---In a worker: from now on, `receiver` gets all that is sent to a channel.
+---@param receiver fun(channel: integer, ...: string|number)
+function console.divert(receiver)
+  diversion = receiver
+end
+
+---In the main process: passes on what a worker sent to a channel.
+---@param channel integer
+---@param ... string
+function console.deliver(channel, ...)
+  handlers[channel](...)
+end
+
 ---Writes a line to standard error, after all that was written to standard output.
----@param message string
-function console.complain(message)
+---@type fun(message: string)
+console.complain = console.channel(function(message)
   progress.clear()
   io.stdout:flush()
   io.stderr:write(message, "\n")
-end
+end)
 
 ---Ends the command for a mistake in its arguments.
 ---@param message string
@@ -60,11 +93,11 @@ local function check_output(written, message, code)
 end
 
 ---Writes to standard output, and ends the command if that fails.
----@param ... string|number
-function console.write(...)
+---@type fun(...: string|number)
+console.write = console.channel(function(...)
   progress.clear()
   check_output(io.stdout:write(...))
-end
+end)
 
 ---Runs a command to its end, and turns each way of ending into an exit status.
 ---@param command fun(...): integer?

@@ -49,25 +49,45 @@ local function refuse_stray_command(word, is_first)
   end
 end
 
+---Respells what people copy from a compiler's command line, and argparse would not accept.
+---@param command scev.cli.Command
+---@param words string[]
+---@param first integer
+---@return string[]
+local function respelt(command, words, first)
+  local rest, has_options = {}, true
+  for index = first, #words do
+    local word = words[index]
+    has_options = has_options and word ~= "--"
+    if has_options and rest[#rest] == "--cflags" then
+      rest[#rest] = "--cflags=" .. word
+    elseif has_options and word:find "^%-std=" then
+      rest[#rest + 1] = "-" .. word
+    else
+      rest[#rest + 1] = command.rewrite and command.rewrite(word) or word
+    end
+  end
+  return rest
+end
+
 ---@param words string[]
 ---@return integer? status
 local function dispatch(words)
   local named = find_command(words[1])
-  if not words[1] then
-    console.wrong_usage("a file or a command is needed" .. HINT)
-  elseif not named then
+  if words[1] and not named then
     refuse_stray_command(words[1], true)
   end
   ---@type scev.cli.Command
   local command = require("scev.cli." .. (named and named.name or DEFAULT_COMMAND))
-  local rest = {}
-  for index = named and 2 or 1, #words do
-    rest[#rest + 1] = command.rewrite and command.rewrite(words[index]) or words[index]
-  end
+  local rest = respelt(command, words, named and 2 or 1)
   local arguments = only_files(command, rest)
     or require("scev.cli.options").parse(command, named, rest)
   for _, path in ipairs(named and {} or arguments.files) do
     refuse_stray_command(path, false)
+  end
+  if arguments.lacks_files then
+    arguments.files = require("scev.cli.inputs").implied_files(arguments)
+      or console.wrong_usage((named and "a file" or "a file or a command") .. " is needed" .. HINT)
   end
   return command.run(arguments)
 end

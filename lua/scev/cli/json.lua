@@ -1,13 +1,20 @@
 -- `--json`, as every command shares it: one document for each input, each on a line of its own.
+-- cjson writes the strings. It can neither order keys nor write an empty list or a 64-bit integer,
+-- so objects and lists are put together here.
 
 local console = require "scev.cli.console"
+local core = require "scev.core"
 
 local json = {
   -- Rises when a field goes or changes its meaning. New fields may come at any time.
   FORMAT = 1,
 }
 
-local FIRST_KEYS = { "format", "command", "file", "name" }
+-- These keys come first, and the others in alphabetical order, so equal results are equal text.
+local FIRST_KEYS = { format = "\1", command = "\2", file = "\3", name = "\4" }
+
+-- The metatable of a value that is JSON already.
+local Encoded = {}
 
 ---Declares the flag `json`.
 ---@param parser table
@@ -22,6 +29,9 @@ local function as_utf8(text)
   local parts, from = {}, 1
   while true do
     local _, invalid = utf8.len(text, from)
+    if not invalid and from == 1 then
+      return text
+    end
     parts[#parts + 1] = text:sub(from, invalid and invalid - 1)
     if not invalid then
       return table.concat(parts, "\u{FFFD}")
@@ -30,37 +40,80 @@ local function as_utf8(text)
   end
 end
 
----All keys of a document in one order, so that equal results are equal text.
----@param document table
----@return string[]
-local function key_order(document)
-  local keys, seen, pending = {}, {}, { document }
-  for _, key in ipairs(FIRST_KEYS) do
-    seen[key] = true
-  end
-  while #pending > 0 do
-    for key, value in pairs(table.remove(pending)) do
-      if type(key) == "string" and not seen[key] then
-        seen[key], keys[#keys + 1] = true, key
-      end
-      if type(value) == "table" and not seen[value] then
-        seen[value], pending[#pending + 1] = true, value
-      end
-    end
-  end
-  table.sort(keys)
-  return table.move(keys, 1, #keys, #FIRST_KEYS + 1, { table.unpack(FIRST_KEYS) })
+---cjson also escapes the slash, which would make paths and quotients hard to search for.
+---@param text string
+---@return string
+local function quoted(text)
+  local result = require("cjson").encode(text)
+  return text:find("/", 1, true) and result:gsub("\\(.)", { ["/"] = "/" }) or result
 end
 
----Writes one document. Expressions and loops in it become their text, and counts become objects.
+---@param a string
+---@param b string
+---@return boolean
+local function precedes(a, b)
+  return (FIRST_KEYS[a] or a) < (FIRST_KEYS[b] or b)
+end
+
+---@param value any
+---@param parts string[]
+local function append(value, parts)
+  local kind, class = type(value), core.type(value)
+  if kind == "string" or class == "scev.Expr" or class == "scev.Loop" then
+    parts[#parts + 1] = quoted(tostring(value))
+  elseif kind == "number" or kind == "boolean" then
+    local is_finite = kind == "boolean" or value - value == 0
+    parts[#parts + 1] = is_finite and tostring(value) or "null"
+  elseif getmetatable(value) == Encoded then
+    parts[#parts + 1] = value.text
+  elseif kind ~= "table" or getmetatable(value) then
+    append(require("scev.plain").plain(value, { text = true }), parts)
+  elseif value[1] ~= nil or next(value) == nil then
+    for index, item in ipairs(value) do
+      parts[#parts + 1] = index == 1 and "[" or ","
+      append(item, parts)
+    end
+    parts[#parts + 1] = value[1] == nil and "[]" or "]"
+  else
+    local keys, items = {}, {}
+    for key, item in pairs(value) do
+      keys[#keys + 1], items[tostring(key)] = tostring(key), item
+    end
+    table.sort(keys, precedes)
+    for index, key in ipairs(keys) do
+      parts[#parts + 1] = (index == 1 and "{" or ",") .. quoted(key) .. ":"
+      append(items[key], parts)
+    end
+    parts[#parts + 1] = "}"
+  end
+end
+
+---Expressions and loops become their text, and counts become objects.
+---@param value any
+---@return string
+function json.encode(value)
+  local parts = {}
+  append(value, parts)
+  return as_utf8(table.concat(parts))
+end
+
+---A part of a document, encoded now, so that the analysis behind it can be closed.
+---@param value any
+---@return table
+function json.encoded(value)
+  return setmetatable({ text = json.encode(value) }, Encoded)
+end
+
+---Writes one document.
 ---@param command string
 ---@param file string? the input's name
 ---@param body table the other fields
 function json.write(command, file, body)
-  local document = require("scev.plain").plain(body, { text = true })
-  document.format, document.command, document.file = json.FORMAT, command, file
-  local text = require("dkjson").encode(document, { keyorder = key_order(document) })
-  console.write(as_utf8(text --[[@as string]]), "\n")
+  local document = { format = json.FORMAT, command = command, file = file }
+  for key, value in pairs(body) do
+    document[key] = document[key] or value
+  end
+  console.write(json.encode(document), "\n")
 end
 
 return json

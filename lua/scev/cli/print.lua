@@ -32,7 +32,7 @@ local OPT_IGNORED = {
   ["verify-scev"] = true,
 }
 
-local command = { defaults = { ["function"] = {}, limit = {}, counts_only = 0, ignored = 0 } }
+local command = { defaults = inputs.defaults { limit = {}, counts_only = 0, ignored = 0 } }
 
 ---@param word string
 ---@return string
@@ -45,7 +45,8 @@ function command.rewrite(word)
   elseif OPT_IGNORED[name] or (name == "passes" and value == "print<scalar-evolution>") then
     return "--ignored"
   end
-  return word
+  -- Other passes are an unknown option, and not `-p` with a folder.
+  return name == "passes" and "--passes" or word
 end
 
 ---@param parser table

@@ -23,13 +23,18 @@ function progress.tick()
   if not file or now - started < DELAY or now == drawn_at then
     return
   elseif is_terminal == nil then
-    is_terminal = os.execute "test -t 2" or false
+    is_terminal = require("scev.core").process.is_terminal(io.stderr)
   end
   if is_terminal then
     local line = ("scev: %d s, %s%s"):format(now - started, part and part .. " in " or "", file)
     drawn_at = now
     io.stderr:write("\r", (line:gsub("[^ -~]", "?") .. (" "):rep(WIDTH)):sub(1, WIDTH), "\r")
   end
+end
+
+---A worker leaves the terminal to the main process.
+function progress.silence()
+  is_terminal = false
 end
 
 ---@param name? string of the input that is being worked on

@@ -1,6 +1,6 @@
 -- `scev FILE`: the summary for people.
 
-local reader = require "scev.cli.reader"
+local frame = require "scev.cli.frame"
 
 ---@param line scev.render.Phrase?
 ---@return string?
@@ -40,17 +40,17 @@ end
 
 ---@type scev.cli.Command
 return {
-  configure = reader.declare,
-  defaults = reader.DEFAULTS,
+  configure = frame.declare,
+  defaults = frame.DEFAULTS,
   run = function(arguments)
-    return reader.run(arguments, {
+    return frame.run(arguments, {
       name = "summary",
-      figure = function(analysis, loop)
+      text = function(analysis, loop)
         return analysis:summary(loop)
       end,
       data = function(analysis, outer)
         local loops = {}
-        for index, loop in ipairs(reader.loops(analysis, outer)) do
+        for index, loop in ipairs(frame.loops(analysis, outer)) do
           loops[index] = loop_data(loop)
         end
         return { name = analysis.func.name, loops = loops }

@@ -1,13 +1,13 @@
 -- `scev why`: the derivation of each count, or of one value or one of its flags.
 
 local console = require "scev.cli.console"
-local reader = require "scev.cli.reader"
+local frame = require "scev.cli.frame"
 
-local command = { defaults = reader.DEFAULTS }
+local command = { defaults = frame.DEFAULTS }
 
 ---@param parser table
 function command.configure(parser)
-  reader.declare(parser)
+  frame.declare(parser)
   parser:option("--value", "Explain this value's expression, and not the counts."):argname "NAME"
   parser
     :option("--flag", "Explain why that value has this flag, or lacks it.")
@@ -32,16 +32,16 @@ function command.run(arguments)
     elseif arguments.value then
       root[1] = require("scev.explain.value").node(analysis, arguments.value, options)
     else
-      for index, loop in ipairs(reader.loops(analysis, outer)) do
+      for index, loop in ipairs(frame.loops(analysis, outer)) do
         root[index] = require("scev.explain.count").node(loop:count(), options)
       end
     end
     root[1] = root[1] or { line = require("scev.render.phrase").of "It has no loops." }
     return require "scev.render.outline"(root)
   end
-  return reader.run(arguments, {
+  return frame.run(arguments, {
     name = "why",
-    figure = figure,
+    text = figure,
     data = function(analysis, loop)
       return { name = analysis.func.name, explanations = figure(analysis, loop):tree().children }
     end,

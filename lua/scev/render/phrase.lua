@@ -83,10 +83,13 @@ end
 ---@param e scev.Expr
 ---@return scev.render.Phrase
 function phrase.maximum(e)
-  local bits = math.floor(math.log(tonumber(e.unsigned) + 1.0, 2) + 0.5)
+  local digits = tostring(e.unsigned)
+  local head = digits:sub(1, 15)
+  local bits =
+    math.floor(math.log(tonumber(head) + 1, 2) + (#digits - #head) * math.log(10, 2) + 0.5)
   if bits >= 20 and bits <= e.width then
-    local wide = e:zext(e.width + 2)
-    local gap = ((wide.context:constant(1, wide.width) << bits) - wide).value
+    local ones = e.context:constant(-1, e.width) >> (e.width - bits)
+    local gap = (ones - e + 1).value
     if math.type(gap) == "integer" and gap >= 0 and gap <= 64 then
       local less = gap > 0 and " - " .. gap or ""
       return phrase.of("{1} (2^{2}{3})", phrase.unsigned(e), bits, less)

@@ -1,0 +1,32 @@
+---@meta
+
+---@class scev.core
+local core = {}
+
+--- An instruction or a constant expression. Its list part holds its operands: names, or the
+--- definitions of constant expressions.
+---@class (private) scev.core.Definition
+---@field [integer] string|scev.core.Definition
+---@field opcode string
+---@field name? string
+---@field comparison? string of an icmp
+---@field size? integer the bytes that a load or a store accesses
+---@field carried? boolean whether a phi is in the header of a loop
+---@field bytes? integer[] for each index of a getelementptr: its scale, or the offset of its field
+---@field fields? boolean[] for each index: whether it selects a field
+
+--- Nil for an argument, and for a name that the function does not have.
+---@param f scev.Function
+---@param value string|integer a name, or a place in `f:values()`
+---@return scev.core.Definition?
+function core.definition(f, value) end
+
+--- Whether a function has a loop. This does not analyse it.
+---@param f scev.Function
+---@return boolean
+function core.has_loops(f) end
+
+--- The line of the IR at which its definition begins.
+---@param f scev.Function
+---@return integer
+function core.function_line(f) end

@@ -1,0 +1,158 @@
+-- Where loops, functions and instructions are in the source, and what is written there.
+
+local core = require "scev.core"
+local debug_info = require "scev.debug_info"
+local paths = require "scev.input.paths"
+
+local places = {}
+
+---@alias (private) scev.source.Thing scev.Loop|scev.Function|scev.Instruction
+
+-- A longer line is not worth quoting whole.
+local MAX_QUOTED = 100
+-- Debug information may name any file, so no more than this is read of one.
+local MAX_SOURCE_BYTES = 16 * 1024 * 1024
+
+---@param owner scev.Analysis|scev.Function
+---@return scev.Function
+local function function_of(owner)
+  return owner.func or owner --[[@as scev.Function]]
+end
+
+---The place of a loop or an instruction, and then that of each call through which it was inlined.
+---@param thing scev.Loop|scev.Instruction
+---@param owner? scev.Analysis|scev.Function of an instruction
+---@return scev.debug_info.Frame[]
+function places.chain(thing, owner)
+  if core.type(thing) == "scev.Loop" then
+    return thing.header and debug_info.frames(function_of(thing.context), thing) or {}
+  elseif owner and thing.opcode and not thing.added then
+    return debug_info.frames(function_of(owner), thing)
+  end
+  return { thing.source }
+end
+
+---The user's line: the innermost one outside the system's headers and Rust's libraries.
+---@param thing scev.source.Thing
+---@param owner? scev.Analysis|scev.Function of an instruction; without it, the innermost line is given
+---@return scev.debug_info.Place?
+function places.place(thing, owner)
+  if core.type(thing) == "scev.Function" then
+    local origin = debug_info.origin(thing --[[@as scev.Function]])
+    return origin and origin.source
+  end
+  local chain = places.chain(thing --[[@as scev.Loop]], owner)
+  for _, frame in ipairs(chain) do
+    if not frame.library then
+      return frame
+    end
+  end
+  return chain[#chain]
+end
+
+---A path that opens the file from the current folder.
+---@param place scev.debug_info.Place
+---@return string
+function places.path(place)
+  local is_relative = place.directory and not place.file:find "^/"
+  local path = is_relative and place.directory .. "/" .. place.file or place.file
+  local short = paths.shortest(path)
+  -- Where the file is not here, the compiler's own spelling says the most.
+  return short == path and is_relative and not paths.exists(path) and place.file or short
+end
+
+---@param thing scev.source.Thing
+---@param owner? scev.Analysis|scev.Function
+---@return string file
+---@return integer line
+local function in_ir(thing, owner)
+  if core.type(thing) == "scev.Function" then
+    return thing.module.name, core.function_line(thing --[[@as scev.Function]])
+  end
+  owner = owner or thing.context
+  return owner and function_of(owner).module.name or "", thing.line or 0
+end
+
+---"smooth.cpp:4". Without debug information, it is the line of the IR.
+---@param thing scev.source.Thing
+---@param owner? scev.Analysis|scev.Function of an instruction
+---@param whole? boolean whether the file has its path, as editors want it
+---@return string
+function places.where(thing, owner, whole)
+  local place = places.place(thing, owner)
+  local file, line
+  if place then
+    file, line = whole and places.path(place) or place.file, place.line
+  else
+    file, line = in_ir(thing, owner)
+  end
+  file = whole and file or file:match "[^/]*$"
+  return file == "" and "line " .. line or file .. ":" .. line
+end
+
+---Whether a path ends with the given folders and name.
+---@param path string
+---@param ending string
+---@return boolean
+local function ends_with(path, ending)
+  path, ending = paths.normal(path), paths.normal(ending):gsub("^[./]*%./", "")
+  return ending == "" or path == ending or path:sub(-#ending - 1) == "/" .. ending
+end
+
+---Whether a loop is at a line, or was inlined there.
+---@param loop scev.Loop
+---@param file string the end of a path; if empty, any file
+---@param line integer
+---@return boolean
+function places.is_at(loop, file, line)
+  for _, frame in ipairs(places.chain(loop)) do
+    local whole = frame.file:find "^/" and frame.file
+      or (frame.directory or ".") .. "/" .. frame.file
+    if frame.line == line and ends_with(whole, file) then
+      return true
+    end
+  end
+  local name, own_line = in_ir(loop)
+  return own_line == line
+    and file ~= ""
+    and ends_with(name, file)
+    and not require("scev.input").is_translated(name)
+end
+
+---@type table<string, string[]>
+local lines_by_path = setmetatable({}, { __mode = "v" })
+
+---@param path string
+---@return string[]
+local function lines_of(path)
+  local lines = lines_by_path[path]
+  if not lines then
+    local file <close> = io.open(path, "rb")
+    local size = file and file:seek "end" or 0
+    local text = file
+      and size > 0
+      and file:seek "set"
+      and file:read(math.min(size, MAX_SOURCE_BYTES))
+    lines = {}
+    for line in (text or ""):gsub("^\u{FEFF}", ""):gmatch "([^\n]*)\n?" do
+      lines[#lines + 1] = line
+    end
+    lines_by_path[path] = lines
+  end
+  return lines
+end
+
+---The line of the source at a place, without its margins; nil if the file is not there.
+---@param place scev.debug_info.Place?
+---@return string?
+function places.quote(place)
+  local line = place and lines_of(places.path(place))[place.line]
+  line = line and line:gsub("%s+", " "):match "^ ?(.-) ?$"
+  if not line or line == "" then
+    return nil
+  end
+  local beyond = (utf8.len(line) or 0) > MAX_QUOTED and utf8.offset(line, MAX_QUOTED)
+  return beyond and line:sub(1, beyond - 1) .. "..." or line
+end
+
+return places
