@@ -43,7 +43,7 @@ local function distance(wanted, name)
       return edits
     end
   end
-  return name:find(wanted, 1, true) and allowed + #name / #wanted or nil
+  return wanted ~= "" and name:find(wanted, 1, true) and allowed + #name / #wanted or nil
 end
 
 --- The search for one name. Its functions may be called in a worker.
