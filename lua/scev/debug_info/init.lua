@@ -10,6 +10,7 @@ local variables = require "scev.debug_info.variables"
 local debug_info = {
   bindings = variables.bindings,
   bindings_of = variables.bindings_of,
+  is_library = scopes.is_library,
   member = types.member,
 }
 

@@ -103,7 +103,7 @@ end)
 
 ---@param place scev.debug_info.Place
 ---@return boolean
-local function is_in_library(place)
+function scopes.is_library(place)
   local is_relative = place.directory and not place.file:find "^/"
   local path = is_relative and place.directory .. "/" .. place.file or place.file
   for _, pattern in ipairs(LIBRARY_PATHS) do
@@ -125,7 +125,7 @@ function scopes.frames(location)
     if frame then
       local origin = scopes.origin(scope)
       frame.name, frame.qualified = origin and origin.name, origin and origin.qualified
-      frame.library = is_in_library(frame)
+      frame.library = scopes.is_library(frame)
       frames[#frames + 1] = frame
     end
   end
