@@ -33,7 +33,7 @@ bool ir_may_throw(const IrValue *instruction) {
 bool ir_will_return(const IrValue *instruction) {
   if (ir_is_call(instruction))
     return instruction->call->behaviour.flags & IR_WILLRETURN;
-  return instruction->opcode == IR_LOAD || !(instruction->flags & IR_VOLATILE);
+  return !(instruction->flags & IR_VOLATILE);
 }
 
 bool ir_has_side_effects(const IrValue *instruction) {
