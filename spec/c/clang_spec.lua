@@ -87,12 +87,15 @@ describe("the C front end, beside clang,", function()
     end
   end)
 
-  it("computes the same with tables, strings, macros and variable-length arrays", function()
-    local programs = {}
-    for program in (shell.read "spec/c/programs.txt" .. "\n"):gmatch "(.-\n)\n" do
-      programs[#programs + 1] =
-        program:gsub("FUNCTION", "unsigned long NAME(long x, long y, long z)")
+  it(
+    "computes the same with tables, strings, macros, records, jumps and variable-length arrays",
+    function()
+      local programs = {}
+      for program in (shell.read "spec/c/programs.txt" .. "\n"):gmatch "(.-\n)\n" do
+        programs[#programs + 1] =
+          program:gsub("FUNCTION", "unsigned long NAME(long x, long y, long z)")
+      end
+      assert.equal(21 * 256, count_agreeing(programs))
     end
-    assert.equal(12 * 256, count_agreeing(programs))
-  end)
+  )
 end)

@@ -1,5 +1,6 @@
 local compile = require("scev.c").compile
 local scev = require "scev"
+local shell = require "spec.support.shell"
 
 local function ir_of(source)
   return (assert(scev.c(source)):text():gsub(", !dbg !%d+", ""))
@@ -98,6 +99,8 @@ int sum(int n, int *a) {
       ["for (;;) if (n) break;"] = 0,
       ["while (1) if (n) break;"] = 0,
       ["do if (n) break; while (0.5 && sizeof n);"] = 0,
+      ["enum { ON = 1 }; while (ON) if (n) break;"] = 0,
+      ["while (n) { in: n = 0; } goto in;"] = 0,
       ["while (1 || n) if (n) break;"] = 0,
     } do
       assert.equal(assumed, count(ir_of("void f(int n) { " .. loop .. " }"), "mustprogress"), loop)
@@ -129,6 +132,59 @@ int sum(int n, int *a) {
     end
     local deep = "#define S(v) v\nint n = " .. ("S("):rep(201) .. "1" .. (")"):rep(201) .. ";"
     assert.matches("limit of 200", select(2, compile(deep, "t.c")))
+  end)
+
+  it("joins lines before it cuts tokens", function()
+    local module =
+      assert(scev.c "int f(int a) { int b = -\\\n-a; // x \\\n a = 0;\n ret\\\nurn a * 10 + b; }")
+    assert.equal(44, module:func("f"):run(5).result)
+  end)
+
+  it("believes an assertion only where NDEBUG is not defined", function()
+    local body = "int f(int n) { assert(n++ < 10); return n; }"
+    for before, result in pairs {
+      ["#include <assert.h>"] = 6,
+      ["#define NDEBUG\n#include <assert.h>"] = 5,
+      ["#include <assert.h>\n#define NDEBUG"] = 6,
+      ["#include <assert.h>\n#define NDEBUG\n#include <assert.h>"] = 5,
+      ["#define NDEBUG"] = 5,
+    } do
+      assert.equal(result, assert(scev.c(before .. "\n" .. body)):func("f"):run(5).result, before)
+    end
+  end)
+
+  it("takes definitions, and headers from beside the file and from given folders", function()
+    local folder <close> = shell.folder()
+    shell.write(folder.path .. "/near.h", "#pragma once\nenum { NEAR = 1 };")
+    shell.output("mkdir " .. shell.quote(folder.path .. "/include"))
+    shell.write(folder.path .. "/include/far.h", "\n\nint far(int n) { return 10 / n; }")
+    local source = [[#include "near.h"
+      #include "near.h"
+      #include <far.h>
+      int f(int n) { return NEAR + far(n) + TWICE(N) + ON; }]]
+    local options =
+      { define = { "N=100", "ON", "TWICE(x)=2*x" }, include = { folder.path .. "/include" } }
+    local f = assert(scev.read(assert(compile(source, folder.path .. "/t.c", options)))):func "f"
+    assert.equal(204, f:run(5).result)
+    assert.matches(
+      "'NEAR' is not declared",
+      select(2, compile('#include "near.h"\nint x = NEAR;', folder.path .. "/t.c"))
+    )
+  end)
+
+  it("passes on restrict", function()
+    local ir = ir_of "void f(int *restrict a, int b[restrict], int *restrict *c, int *d) {}"
+    contains(ir, "(ptr noundef noalias %a, ptr noundef noalias %b, ptr noundef %c, ptr noundef %d)")
+  end)
+
+  it("takes the programs of a first course", function()
+    local refused = {}
+    for name, source in
+      shell.read("spec/c/first_year.txt"):gsub("//// ", "\0"):gmatch "\0([^\n]*)\n([^\0]*)"
+    do
+      refused[#refused + 1] = not scev.c(source) and name or nil
+    end
+    assert.same({ "Series" }, refused, "only long double is missing")
   end)
 
   it("reads a file however it was saved", function()
@@ -168,9 +224,30 @@ int sum(int n, int *a) {
     ["void f() {@"] = "expected a statement or '}' at the end",
     ["void f() { 1 + @; }"] = "expected an expression",
     ["void f() { @u8 x; }"] = "'u8' is not a type",
-    ["@struct s { int x; };"] = "'struct' is not supported",
-    ["void f() { @goto out; }"] = "'goto' is not supported",
-    ["#@if 1"] = "#if is not supported",
+    ["@volatile int x;"] = "'volatile' is not supported",
+    ["struct s { int x @: 3; };"] = "bit-fields",
+    ["struct s { int x, @x; };"] = "already a member",
+    ["struct s { struct s @x; };"] = "must be known",
+    ["struct s { int x; }; struct @s { int y; };"] = "already defined",
+    ["struct s { int x; }; union @s u;"] = "declared with 'struct'",
+    ["struct s { int x; } v; int f() { return v.@y; }"] = "has no member 'y'",
+    ["struct s { int x; } v; int f() { return v@->x; }"] = "needs '.'",
+    ["struct s { int x; } *v; int f() { return v@.x; }"] = "needs '->'",
+    ["struct s *v; int f() { return v@->x; }"] = "are not known",
+    ["struct s { int x; } v; int f() { if (@v) return 1; }"] = "cannot convert",
+    ["struct s { int x; } v; struct t { int x; } w; void f() { v @= w; }"] = "cannot convert",
+    ["struct s { int x; } v = { .@y = 1 };"] = "has no member 'y'",
+    ["int a[2] = { [@2] = 1 };"] = "outside the array",
+    ["enum { A }; void f() { A @= 1; }"] = "is const",
+    ["enum @e x;"] = "not defined",
+    ['@_Static_assert(1 > 2, "why");'] = "fails: why",
+    ["void f() { goto @out; }"] = "no label 'out'",
+    ["void f() { a: @a:; }"] = "already a label",
+    ["void f(int n) { goto b; int a[n]; @b:; }"] = "jumps past 'a'",
+    ["#@if 1"] = "has no #endif",
+    ["#@else"] = "has no #if",
+    ["#@error no good"] = "no good",
+    ['#include "lost.h"\n#ifdef @X\n#endif'] = "may be defined in",
     ["int x; @/* y"] = "never closed",
     ['char *s = @"y;'] = "never closed",
     ["#define F(a) a\nint x = @F(1, 2);"] = "takes 1 argument",
@@ -189,7 +266,7 @@ int sum(int n, int *a) {
     ["void f() { void g() @{} }"] = "inside another",
     ["void f() { @break; }"] = "inside a loop",
     ["void f(int n) { switch (n) { case 1: @case 1:; } }"] = "already has this case",
-    ["void f(int n) { switch (n) { if (n) { @case 1:; } } }"] = "directly inside",
+    ["void f(int n) { switch (n) {} @case 1:; }"] = "inside a switch",
     ["void f(int n) { switch (n) { int a[n]; @case 1:; } }"] = "jumps past",
     ["void f(const int n) { n@++; }"] = "is const",
     ["void f(int n) { n + 1 @= 2; }"] = "needs a variable",
@@ -201,7 +278,6 @@ int sum(int n, int *a) {
     ["void f() { int n = @f(); }"] = "cannot convert 'void'",
     ["void f() { @f(1); }"] = "takes 0 argument",
     ["int f() { @return; }"] = "returns 'int'",
-    ["int (@*f)(int);"] = "pointers to functions",
   } do
     it("refuses " .. source, function()
       local before = source:match "^[^@]*"

@@ -1,9 +1,8 @@
 -- Builds one function in SSA form while its statements are read in order.
 --
--- C without `goto` needs no dominance frontiers. The builder keeps the current value of each
--- variable, and each edge remembers those values. A block whose edges disagree gets a phi. A
--- loop's header, whose backedge comes later, gets one for every variable; scev.c.tidy drops the
--- needless ones.
+-- No dominance frontiers are needed. The builder keeps the current value of each variable, and each
+-- edge remembers those values. A block whose edges disagree gets a phi. A header, which is a block
+-- that later code may jump back to, gets one for every variable; scev.c.tidy drops the rest.
 
 ---A constant or global (with `text`), a parameter, or an instruction.
 ---@class scev.c.Value
@@ -16,6 +15,11 @@
 ---@field optional boolean? dropped if nothing uses it
 ---@field replacement scev.c.Value? what a needless phi stands for
 ---@field place scev.c.Place?
+---@field attributes string? of a parameter, with its type
+---@field describes scev.c.Symbol? makes this a debug record, whose operand is that variable
+---@field at_merge boolean? such a record is for a phi, not for an assignment
+---@field accessed scev.c.Object? by a load or a store
+---@field in_union boolean? an address whose memory may be read with another type
 ---@field closes scev.c.Block? the header to which this branch goes back
 
 ---@class scev.c.Operand
@@ -30,7 +34,7 @@
 ---@class scev.c.Block
 ---@field hint string
 ---@field text string?
----@field edges scev.c.Edge[] from reachable blocks
+---@field edges scev.c.Edge[] from blocks that may be reachable
 ---@field phis scev.c.Value[]
 ---@field instructions scev.c.Value[]
 ---@field reachable boolean?
@@ -111,6 +115,16 @@ function Builder:write(variable, value)
   self.values[variable] = value
 end
 
+---Notes for the debug info that a value is a variable, or is its address if it has one.
+---@param variable scev.c.Symbol
+---@param value scev.c.Value
+---@return scev.c.Value
+function Builder:describe(variable, value)
+  local record = self:emit(nil, "", value)
+  record.describes, record.optional = variable, true
+  return record
+end
+
 ---@return table<scev.c.Symbol, scev.c.Value>
 function Builder:snapshot()
   local values = {}
@@ -179,14 +193,18 @@ end
 ---@param is_header boolean?
 function Builder:enter(block, is_header)
   self.current, self.values = block, {}
-  block.reachable = #block.edges > 0
+  block.reachable = #block.edges > 0 or is_header
   if block.reachable then
     table.insert(self.blocks, block)
   end
   for _, variable in ipairs(self.variables) do
+    local phis = #block.phis
     local value = self:merge(variable.type, function(edge)
       return edge.values[variable] or Builder.POISON
     end, is_header)
+    if #block.phis > phis then
+      self:describe(variable, value).at_merge = true
+    end
     self:write(variable, value)
   end
   block.carried = is_header and self:snapshot() or nil

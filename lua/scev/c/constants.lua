@@ -42,6 +42,26 @@ function constants.truth(holds)
   return constants.of(types.truth, holds and 1 or 0)
 end
 
+---How a value is written, if it is a constant. That may be an address within a global.
+---@param value scev.c.Value
+---@return string?
+function constants.spelling(value)
+  local address = not value.text
+    and value.format
+    and value.format:match "^getelementptr inbounds (.*)"
+  if not address then
+    return value.text
+  end
+  local texts = {}
+  for index, operand in ipairs(value.operands) do
+    texts[tostring(index)] = constants.spelling(operand --[[@as scev.c.Value]])
+    if not texts[tostring(index)] then
+      return nil
+    end
+  end
+  return "getelementptr inbounds (" .. address:gsub("%$(%d)", texts) .. ")"
+end
+
 ---@param operand scev.c.Operand a constant
 ---@param type scev.c.Type an arithmetic type
 ---@return scev.c.Operand? # nil where Lua's own conversion would not be exact

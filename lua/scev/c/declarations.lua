@@ -1,164 +1,24 @@
 -- Lowers the declarations of variables, typedefs and prototypes, with their initial values.
-local Builder = require "scev.c.builder"
 local constants = require "scev.c.constants"
 local declarators = require "scev.c.declarators"
-local expressions = require "scev.c.expressions"
-local operators = require "scev.c.operators"
+local initializers = require "scev.c.initializers"
 local refuse = require("scev.c.errors").refuse
 local types = require "scev.c.types"
 
 local declarations = {}
 
--- The IR spells out every element of a row that is not all zeros.
-local MAX_SPELLED_ELEMENTS = 1 << 20
-
----An initial value in the shape of its type: an expression, or a list of these for an array.
----@alias scev.c.Shape scev.c.Node|scev.c.Shape[]
-
----@param node scev.c.Node a string
----@param type scev.c.Type
----@return scev.c.Shape
-local function shape_of_string(node, type)
-  local bytes, shape = constants.bytes(node), {}
-  if type.length and #bytes > type.length then
-    refuse(node.at, "this string does not fit in %d characters", type.length)
-  end
-  for index = 1, math.min(#bytes + 1, type.length or math.maxinteger) do
-    shape[index] = {
-      kind = "number",
-      at = setmetatable({ text = tostring(bytes:byte(index) or 0) }, { __index = node.at }),
-    }
-  end
-  return shape
-end
-
----Takes one value of a type from a list. An array without braces takes as many items as it holds.
----@param type scev.c.Type
----@param list scev.c.Node[]
----@param index integer
----@return scev.c.Shape shape, integer next
-local function take(type, list, index)
-  local item = list[index]
-  local text = item.kind == "list" and #item == 1 and item[1] or item
-  if type.kind == "array" and type.target.bits == 8 and text.kind == "string" then
-    return shape_of_string(text, type), index + 1
-  elseif type.kind ~= "array" and item.kind ~= "list" then
-    return item, index + 1
-  end
-  local braced = item.kind == "list"
-  local source, position, shape = braced and item or list, braced and 1 or index, {}
-  while
-    source[position] and #shape < (type.kind == "array" and (type.length or math.maxinteger) or 1)
-  do
-    shape[#shape + 1], position =
-      take(type.kind == "array" and type.target or type, source, position)
-  end
-  if braced and source[position] then
-    refuse(source[position].at, "too many initial values for '%s'", type.name)
-  elseif type.kind ~= "array" then
-    shape = shape[1] or refuse(item.at, "expected a value between the braces")
-  end
-  return shape, braced and index + 1 or position
-end
-
----@param type scev.c.Type
----@param initializer scev.c.Node
----@return scev.c.Shape shape, scev.c.Type completed
-local function shape_of(type, initializer)
-  if type.kind ~= "array" then
-    return take(type, { initializer }, 1), type
-  elseif type.units or type.target.units then
-    refuse(initializer.at, "a variable-length array cannot have initial values")
-  elseif
-    initializer.kind ~= "list" and not (initializer.kind == "string" and type.target.bits == 8)
-  then
-    refuse(initializer.at, "the initial values of an array go in braces")
-  end
-  local shape = take(type, { initializer }, 1)
-  return shape, types.array(type.target, type.length or math.max(#shape, 1))
-end
-
----@param program scev.c.Program
----@param type scev.c.Type
----@param node scev.c.Node
----@return scev.c.Operand
-function declarations.constant(program, type, node)
-  local builder = program.builder
-  program.builder = Builder.new()
-  local operand = expressions.evaluate(program, node)
-  program.builder.place = node.at
-  operand = operators.convert(program.builder, operand, type)
-  program.builder = builder
-  if not operand.value.text or operand.value == Builder.POISON then
-    refuse(node.at, "this must be a constant")
-  end
-  return operand
-end
-
----@param program scev.c.Program
----@param type scev.c.Type
----@param shape scev.c.Shape?
----@return string
-local function spell_contents(program, type, shape)
-  if not shape then
-    return "zeroinitializer"
-  elseif type.kind ~= "array" then
-    return operators.stored(program.builder, declarations.constant(program, type, shape)).value.text
-  end
-  local elements = {}
-  for index = 1, type.length do
-    elements[index] = type.target.stored
-      .. " "
-      .. spell_contents(program, type.target, shape[index])
-  end
-  return "[" .. table.concat(elements, ", ") .. "]"
-end
-
 ---@param program scev.c.Program
 ---@param symbol scev.c.Symbol
 ---@param shape scev.c.Shape?
 local function define_global(program, symbol, shape)
-  local type, scalar = symbol.type, symbol.type
-  while scalar.kind == "array" do
-    scalar = scalar.target --[[@as scev.c.Type]]
-  end
-  if not type.size then
+  if not symbol.type.size then
     refuse(symbol.place, "the size of a global or static variable must be a constant")
   elseif shape and symbol.initialized then
     refuse(symbol.place, "'%s' is already defined", symbol.name)
-  elseif shape and type.size // scalar.size > MAX_SPELLED_ELEMENTS then
-    refuse(
-      symbol.place,
-      "a global with initial values is limited to %d elements",
-      MAX_SPELLED_ELEMENTS
-    )
   elseif not symbol.initialized then
-    symbol.contents, symbol.initialized = spell_contents(program, type, shape), shape ~= nil
-    symbol.constant = shape
-        and symbol.read_only
-        and type == scalar
-        and declarations.constant(program, type, shape)
-      or nil
-  end
-end
-
----@param program scev.c.Program
----@param object scev.c.Object
----@param shape scev.c.Shape
-local function initialize(program, object, shape)
-  local builder, element = program.builder, object.type.target --[[@as scev.c.Type]]
-  if object.type.kind ~= "array" then
-    local operand = expressions.evaluate(program, shape)
-    builder.place = shape.at
-    expressions.write(builder, object, operand)
-    return
-  end
-  for index, part in ipairs(shape) do
-    local first = { type = types.pointer(element), value = object.address }
-    local name = ("%s[%d]"):format(object.name, index - 1)
-    local address = operators.offset(builder, first, constants.of(types.long, index - 1)).value
-    address.hint = "&" .. name
-    initialize(program, { type = element, name = name, address = address }, part)
+    symbol.contents, symbol.initialized = initializers.spell(program, symbol, shape), shape ~= nil
+    local is_known = shape and shape.kind and symbol.read_only
+    symbol.constant = is_known and program:constant(shape --[[@as scev.c.Node]], symbol.type) or nil
   end
 end
 
@@ -166,20 +26,25 @@ end
 ---@param program scev.c.Program
 ---@param name scev.c.Token
 ---@param type scev.c.Type
----@param read_only boolean?
+---@param address scev.c.Value? if it has one already
 ---@return scev.c.Object
-function declarations.automatic(program, name, type, read_only)
-  local builder, address = program.builder, nil
+function declarations.automatic(program, name, type, address)
+  local builder = program.builder
   builder.place = name
   if not types.is_complete(type) then
     refuse(name, "the size of '%s' is not known", name.text)
   elseif type.units then
     address = builder:emit(name.text, ("alloca %s, i64 $1"):format(type.unit.stored), type.units)
-  elseif type.kind == "array" or program:is_addressed(name) then
-    address = builder:allocate(type.kind == "array" and name.text or "&" .. name.text, type)
+  elseif types.is_aggregate(type) then
+    address = address or builder:allocate(name.text, type)
+  elseif program:is_addressed(name) or program.jumps:may_return_past(name, program.scope) then
+    address = builder:allocate("&" .. name.text, type)
   end
   local symbol =
-    program:bind(name, { name = name.text, type = type, address = address, read_only = read_only })
+    program:bind(name, { name = name.text, type = type, address = address, scope = program.scope })
+  if address then
+    builder:describe(symbol, address)
+  end
   return { type = type, name = name.text, address = address, symbol = symbol }
 end
 
@@ -210,55 +75,86 @@ function declarations.linked(program, name, type)
 end
 
 ---@param program scev.c.Program
+---@param name scev.c.Token
+---@param type scev.c.Type
+---@param modifiers table<string, boolean>
+---@return scev.c.Symbol
+local function declare_static(program, name, type, modifiers)
+  local symbol = program.func and program:bind(name, program:private_global(name.text, type))
+    or declarations.linked(program, name, type)
+  symbol.owner, symbol.internal = program.func, symbol.internal or modifiers.static
+  return symbol
+end
+
+---A name is in scope in its own initial value, as in `p = malloc(sizeof *p)`. But an array without
+---a length has to be measured first.
+---@param program scev.c.Program
+---@param item scev.c.Node
+---@param type scev.c.Type
+---@return scev.c.Type completed, fun(): scev.c.Shape?
+local function prepare_value(program, item, type)
+  local shape
+  if item.initializer and not type.size then
+    shape, type = initializers.shape(program, type, item.initializer)
+  end
+  return type,
+    function()
+      return shape or item.initializer and (initializers.shape(program, type, item.initializer))
+    end
+end
+
+---@param program scev.c.Program
 ---@param item scev.c.Node
 ---@param base scev.c.Type
 ---@param modifiers table<string, boolean>
 local function declare(program, item, base, modifiers)
   program.builder.place = item.at
-  local type, name = declarators.apply(program, base, item.declarator)
+  local declared, name = declarators.apply(program, base, item.declarator)
   if not name then
     return refuse(item.declarator.stop, "expected a name")
-  elseif
-    item.initializer and (modifiers.typedef or type.kind == "function" or type.kind == "void")
-  then
+  elseif item.initializer and modifiers.typedef then
     refuse(item.initializer.at, "'%s' cannot have an initial value", name.text)
+  elseif program.func and types.is_variably_modified(declared) then
+    program.jumps:forbid_passing(name, program.scope)
   end
-  local read_only, shape = modifiers.const and type == base, nil
-  if item.initializer then
-    shape, type = shape_of(type, item.initializer)
-  end
+  local read_only = modifiers.const and declared == base
+  local type, get_shape = prepare_value(program, item, declared)
   if modifiers.typedef then
+    if type.kind == "record" and not type.tag then
+      type.name = type.name == type.keyword and name.text or type.name
+    end
     program:bind(name, { name = name.text, type = type, is_typedef = true })
-  elseif type.kind == "function" or (modifiers.extern and not shape) then
+  elseif type.kind == "function" or (modifiers.extern and not item.initializer) then
     declarations.linked(program, name, type)
   elseif not program.func or modifiers.static then
-    local symbol = program.func and program:bind(name, program:private_global(name.text, type))
-      or declarations.linked(program, name, type)
+    local symbol = declare_static(program, name, type, modifiers)
     symbol.read_only = read_only
-    define_global(program, symbol, shape)
+    define_global(program, symbol, get_shape())
   else
-    local object = declarations.automatic(program, name, type, read_only)
-    if shape and type.kind == "array" then
-      program.builder:emit(
-        nil,
-        ("store %s zeroinitializer, ptr $1"):format(type.stored),
-        object.address
-      )
-    end
-    if shape then
-      initialize(program, object, shape)
-    end
+    local object = declarations.automatic(program, name, type)
+    local shape = get_shape()
+    local value = shape and initializers.lower(program, object, shape)
+    object.symbol.read_only = read_only
+    object.symbol.constant = read_only and value and value.number and value or nil
   end
 end
 
 ---@param program scev.c.Program
 ---@param node scev.c.Node
 function declarations.lower(program, node)
-  if node.body then
+  if node.kind == "assertion" then
+    local message = node.message and node.message.kind == "string" and constants.bytes(node.message)
+    if program:integer(node.value).number == 0 then
+      refuse(node.at, "this static assertion fails%s", message and ": " .. message or "")
+    end
+    return
+  elseif node.body then
     refuse(node.body.at, "a function cannot be defined inside another")
   end
   local base, modifiers = declarators.base(program, node.specifiers)
-  for _, item in ipairs(node) do
+  local is_bare = #node == 1 and node[1].at == node[1].stop
+  local only_declares_tag = is_bare and node.specifiers[#node.specifiers].keyword
+  for _, item in ipairs(only_declares_tag and {} or node) do
     declare(program, item, base, modifiers)
   end
 end

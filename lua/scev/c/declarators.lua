@@ -2,27 +2,30 @@
 local keywords = require "scev.c.keywords"
 local operators = require "scev.c.operators"
 local refuse = require("scev.c.errors").refuse
+local syntax = require "scev.c.syntax"
+local tags = require "scev.c.tags"
 local types = require "scev.c.types"
 
 local declarators = {}
 
-local MAX_OBJECT_SIZE = 1 << 47
 local MAX_DERIVATIONS = 64
 
 ---@param program scev.c.Program
 ---@param specifiers scev.c.Node
 ---@return scev.c.Type base, table<string, boolean> modifiers
 function declarators.base(program, specifiers)
-  local words, modifiers, last = {}, {}, nil
+  local words, modifiers, last, tagged = {}, {}, nil, nil
   for _, token in ipairs(specifiers) do
     if keywords.is_modifier[token.text] then
       modifiers[token.text] = true
+    elseif token.keyword then
+      tagged = tags.resolve(program, token, declarators)
     else
       words[#words + 1], last = token.text, token
     end
   end
-  local symbol = program:find(last)
-  local type = symbol and symbol.is_typedef and symbol.type or types.named(words)
+  local symbol = last and program:find(last)
+  local type = tagged or symbol and symbol.is_typedef and symbol.type or types.named(words)
   return type or refuse(specifiers.at, "'%s' is not a supported type", table.concat(words, " ")),
     modifiers
 end
@@ -41,7 +44,8 @@ local function array_of(program, element, node)
   if length.type.kind ~= "integer" then
     refuse(node.length.at, "the length of an array must be an integer")
   elseif
-    length.number and (length.number <= 0 or length.number > MAX_OBJECT_SIZE // (element.size or 1))
+    length.number
+    and (length.number <= 0 or length.number > types.MAX_OBJECT_SIZE // (element.size or 1))
   then
     refuse(node.length.at, "an array cannot have this length")
   end
@@ -57,29 +61,51 @@ local function array_of(program, element, node)
     for index = count + 1, #emitted do
       emitted[index].optional = true
     end
-    program.scope.has_variable_length = true
   end
   return array
 end
 
----Calls `declare` for each parameter in turn, since a later one's type may use an earlier one.
+---@class scev.c.Parameter
+---@field type scev.c.Type
+---@field name scev.c.Token?
+---@field read_only boolean?
+---@field is_restricted boolean?
+
 ---@param program scev.c.Program
 ---@param node scev.c.Node
----@param declare fun(type: scev.c.Type, name: scev.c.Token?, is_const: boolean?)
-function declarators.each_parameter(program, node, declare)
-  for index, parameter in ipairs(node) do
-    if parameter.kind ~= "ellipsis" then
-      local base, modifiers = declarators.base(program, parameter.specifiers)
-      local type, name = declarators.apply(program, base, parameter.declarator)
-      if type.kind == "function" or (type.kind == "void" and (name or #node > 1)) then
-        refuse(parameter.at, "a parameter of type '%s' is not supported", type.name)
-      elseif type.kind == "array" then
-        declare(types.pointer(type.target), name)
-      elseif type.kind ~= "void" then
-        declare(type, name, modifiers.const and type == base)
+---@return scev.c.Parameter
+local function parameter_of(program, node)
+  local base, modifiers = declarators.base(program, node.specifiers)
+  local type, name = declarators.apply(program, base, node.declarator)
+  if type.kind == "array" or type.kind == "function" then
+    type = types.pointer(type.kind == "array" and type.target or type)
+  end
+  -- The qualifiers of the parameter itself stand nearest to its name.
+  local nearest = syntax.innermost(node.declarator)
+  local qualifiers = nearest[1] or nearest.stars[#nearest.stars]
+  return {
+    type = type,
+    name = name,
+    read_only = modifiers.const and type == base,
+    is_restricted = syntax.has_word(qualifiers, "restrict"),
+  }
+end
+
+---Calls `declare` for each parameter in turn, since a later one's type may use an earlier one.
+---@param program scev.c.Program
+---@param list scev.c.Node
+---@param declare fun(parameter: scev.c.Parameter)
+function declarators.each_parameter(program, list, declare)
+  for index, node in ipairs(list) do
+    if node.kind ~= "ellipsis" then
+      local parameter = parameter_of(program, node)
+      if parameter.type.kind ~= "void" then
+        declare(parameter)
+      elseif parameter.name or #list > 1 then
+        refuse(node.at, "a parameter cannot have the type 'void'")
       end
-    elseif index < #node then
-      refuse(parameter.at, "'...' must come last")
+    elseif index < #list then
+      refuse(node.at, "'...' must come last")
     end
   end
 end
@@ -95,10 +121,10 @@ local function function_returning(program, result, node)
   local parameters = {}
   program:unevaluated(function()
     program:scoped(node, function()
-      declarators.each_parameter(program, node, function(type, name)
-        table.insert(parameters, type)
-        if name then
-          program:bind(name, { name = name.text, type = type })
+      declarators.each_parameter(program, node, function(parameter)
+        table.insert(parameters, parameter.type)
+        if parameter.name then
+          program:bind(parameter.name, { name = parameter.name.text, type = parameter.type })
         end
       end)
     end)
@@ -116,10 +142,7 @@ function declarators.apply(program, type, declarator)
   if #declarator.stars + #declarator > MAX_DERIVATIONS then
     refuse(declarator.at, "this type has more levels than the limit of %d", MAX_DERIVATIONS)
   end
-  for _, star in ipairs(declarator.stars) do
-    if type.kind == "function" then
-      refuse(star, "pointers to functions are not supported")
-    end
+  for _ = 1, #declarator.stars do
     type = types.pointer(type)
   end
   for index = #declarator, 1, -1 do

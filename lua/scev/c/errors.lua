@@ -1,7 +1,12 @@
 -- How the C front end refuses its input: a message at a token, shown under the source line.
 local errors = {}
 
+---@class scev.c.File
+---@field name string
+---@field text string with "\n" for every line ending
+
 ---@class scev.c.Place
+---@field file scev.c.File
 ---@field offset integer of the first byte in the source
 ---@field line integer
 ---@field column integer counted in characters
@@ -20,11 +25,10 @@ function errors.refuse(place, format, ...)
 end
 
 ---@param refusal scev.c.Refusal
----@param source string
----@param name string
 ---@return string
-function errors.describe(refusal, source, name)
+function errors.describe(refusal)
   local place = refusal.place
+  local source, name = place.file.text, place.file.name
   local before = source:sub(1, place.offset - 1):reverse():match("^[^\n]*"):reverse()
   local line = before .. source:match("^[^\n]*", place.offset)
   -- Tabs are kept, so that the caret lines up at any tab width.

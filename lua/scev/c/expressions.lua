@@ -1,7 +1,10 @@
--- Lowers expressions: to a value, to a place that can be assigned, or to a branch.
-local Builder = require "scev.c.builder"
+-- Lowers expressions: to a value, or to a place that can be assigned.
+local calls = require "scev.c.calls"
+local conditions = require "scev.c.conditions"
 local constants = require "scev.c.constants"
 local declarators = require "scev.c.declarators"
+local initializers = require "scev.c.initializers"
+local objects = require "scev.c.objects"
 local operators = require "scev.c.operators"
 local quote = require("scev.ir_text").quote
 local refuse = require("scev.c.errors").refuse
@@ -10,60 +13,11 @@ local types = require "scev.c.types"
 
 local expressions = {}
 
----What C calls an lvalue.
----@class scev.c.Object
----@field type scev.c.Type
----@field name string
----@field address scev.c.Value? nil for a variable that lives in a register
----@field symbol scev.c.Symbol?
-
 ---@type table<string, fun(program: scev.c.Program, node: scev.c.Node): scev.c.Object>
 local locate = {}
 ---@type table<string, fun(program: scev.c.Program, node: scev.c.Node): scev.c.Operand>
-local compute = {}
-
----The builder, set to blame a node's operator for errors and to give its line to instructions.
----@param program scev.c.Program
----@param node scev.c.Node
----@return scev.c.Builder
-local function at(program, node)
-  program.builder.place = node.operator or node.at
-  return program.builder
-end
-
----@param builder scev.c.Builder
----@param object scev.c.Object
----@return scev.c.Operand
-local function read(builder, object)
-  local type, symbol = object.type, object.symbol
-  if type.kind == "array" then
-    return { type = types.pointer(type.target), value = object.address }
-  elseif not type.size then
-    refuse(builder.place, "'%s' has no value: its type is '%s'", object.name, type.name)
-  elseif symbol and symbol.constant then
-    return symbol.constant
-  elseif object.address then
-    return operators.load(builder, type, object.address, object.name)
-  end
-  return {
-    type = type,
-    value = builder:read(symbol --[[@as scev.c.Symbol]]),
-  }
-end
-
----@param builder scev.c.Builder
----@param object scev.c.Object
----@param operand scev.c.Operand
----@return scev.c.Operand # as converted
-function expressions.write(builder, object, operand)
-  operand = operators.convert(builder, operand, object.type)
-  if object.address then
-    operators.store(builder, operand, object.address)
-  else
-    builder:write(object.symbol, operand.value)
-  end
-  return operand
-end
+local compute =
+  { call = calls.lower, logical = conditions.logical, conditional = conditions.conditional }
 
 ---@param program scev.c.Program
 ---@param node scev.c.Node
@@ -71,14 +25,26 @@ end
 local function evaluate(program, node)
   if locate[node.kind] then
     local object = locate[node.kind](program, node)
-    return read(at(program, node), object)
+    return objects.read(program:at(node), object)
   end
   return compute[node.kind](program, node)
 end
 expressions.evaluate = evaluate
 
+---@param program scev.c.Program
+---@param bytes string
+---@return scev.c.Object
+local function string_object(program, bytes)
+  local symbol = program:private_global(".string", types.array(types.char, #bytes + 1))
+  symbol.contents, symbol.read_only = "c" .. quote(bytes .. "\0"), true
+  return { type = symbol.type, name = "string", address = symbol.address }
+end
+
 function locate.name(program, node)
   local name = node.at.text
+  if name == "__func__" and program.func then
+    return string_object(program, program.func.name)
+  end
   local symbol = program:find(node.at) or refuse(node.at, "'%s' is not declared", name)
   if symbol.is_typedef then
     refuse(node.at, "'%s' is a type, not a value", name)
@@ -87,10 +53,44 @@ function locate.name(program, node)
 end
 
 function locate.string(program, node)
-  local bytes = constants.bytes(node) .. "\0"
-  local symbol = program:private_global(".string", types.array(types.char, #bytes))
-  symbol.contents, symbol.read_only = "c" .. quote(bytes), true
-  return { type = symbol.type, name = "string", address = symbol.address }
+  return string_object(program, constants.bytes(node))
+end
+
+function locate.compound(program, node)
+  if not program.func then
+    refuse(node.at, "a compound literal outside a function is not supported")
+  end
+  local shape, type =
+    initializers.shape(program, declarators.type_name(program, node.type), node.initializer)
+  local object =
+    { type = type, name = "literal", address = program:at(node):allocate("literal", type) }
+  initializers.lower(program, object, shape)
+  return object
+end
+
+function locate.member(program, node)
+  local operand, name = evaluate(program, node.left), node.name.text
+  local is_pointer = operand.type.kind == "pointer"
+  local record = is_pointer and operand.type.target or operand.type
+  if record.kind ~= "record" then
+    refuse(node.operator, "'%s' has no members", operand.type.name)
+  elseif is_pointer ~= (node.operator.text == "->") then
+    refuse(
+      node.operator,
+      "a member of '%s' needs '%s'",
+      operand.type.name,
+      is_pointer and "->" or "."
+    )
+  elseif not record.fields then
+    refuse(node.operator, "the members of '%s' are not known", record.name)
+  end
+  local path = types.path_to(record, name)
+    or refuse(node.name, "'%s' has no member '%s'", record.name, name)
+  local object = { type = record, name = name, address = operand.value }
+  for _, index in ipairs(path) do
+    object = objects.part(program:at(node), object, index, syntax.spelling(node) or name)
+  end
+  return object
 end
 
 ---@param node scev.c.Node
@@ -120,7 +120,7 @@ function locate.index(program, node)
   if index.type.kind ~= "integer" then
     refuse(node.right.at, "an index must be an integer, not '%s'", index.type.name)
   end
-  object.address = operators.offset(at(program, node), base, index).value
+  object.address = operators.offset(program:at(node), base, index).value
   object.address.hint = "&" .. object.name
   return object
 end
@@ -132,7 +132,7 @@ local function assignable(program, node)
   local object = locate[node.left.kind] and locate[node.left.kind](program, node.left)
   if not object or object.type.kind == "array" or not object.type.size then
     refuse(node.operator, "'%s' needs a variable or an element to change", node.operator.text)
-  elseif object.symbol and object.symbol.read_only then
+  elseif object.symbol and (object.symbol.read_only or object.symbol.is_enumerator) then
     refuse(node.operator, "'%s' is const", object.name)
   end
   return object
@@ -148,7 +148,7 @@ end
 
 function compute.address(program, node)
   local object = locate[node.right.kind] and locate[node.right.kind](program, node.right)
-  if not (object and object.address) or object.type.kind == "function" then
+  if not (object and object.address) then
     refuse(node.at, "'&' needs a variable or an element")
   end
   return { type = types.pointer(object.type), value = object.address }
@@ -156,12 +156,12 @@ end
 
 function compute.unary(program, node)
   local operand = evaluate(program, node.right)
-  return operators.unary(at(program, node), node.operator.text, operand)
+  return operators.unary(program:at(node), node.operator.text, operand)
 end
 
 function compute.binary(program, node)
   local left, right = evaluate(program, node.left), evaluate(program, node.right)
-  return operators.binary(at(program, node), node.operator.text, left, right)
+  return operators.binary(program:at(node), node.operator.text, left, right)
 end
 
 function compute.comma(program, node)
@@ -171,190 +171,45 @@ end
 
 function compute.cast(program, node)
   local type, operand = declarators.type_name(program, node.type), evaluate(program, node.right)
-  return operators.cast(at(program, node), operand, type)
+  return operators.cast(program:at(node), operand, type)
 end
 
+---@param program scev.c.Program
+---@param node scev.c.Node a `sizeof`
+---@return scev.c.Type
+local function measured_type(program, node)
+  return node.type and declarators.type_name(program, node.type)
+    or (locate[node.right.kind] or evaluate)(program, node.right).type
+end
+
+-- Only an operand whose type is an array of variable length is evaluated (C11 6.5.3.4).
 function compute.sizeof(program, node)
-  local type = node.type and declarators.type_name(program, node.type)
+  node.measured = node.measured
     or program:unevaluated(function()
-      return (locate[node.right.kind] or evaluate)(program, node.right).type
+      return measured_type(program, node)
     end)
-  return operators.size_of(at(program, node), type)
+  local type = node.measured.units and measured_type(program, node) or node.measured
+  return operators.size_of(program:at(node), type)
 end
 
 function compute.assignment(program, node)
   local operand = evaluate(program, node.right)
   local object = assignable(program, node)
-  local builder, operator = at(program, node), node.operator.text:sub(1, -2)
+  local builder, operator = program:at(node), node.operator.text:sub(1, -2)
   if operator ~= "" then
-    operand = operators.binary(builder, operator, read(builder, object), operand)
+    operand = operators.binary(builder, operator, objects.read(builder, object), operand)
   end
-  return expressions.write(builder, object, operand)
+  return objects.write(program, object, operand)
 end
 
 function compute.prefix(program, node)
   local object = assignable(program, node)
-  local builder = at(program, node)
-  local before = read(builder, object)
+  local builder = program:at(node)
+  local before = objects.read(builder, object)
   local after =
-    expressions.write(builder, object, operators.step(builder, node.operator.text:sub(2), before))
+    objects.write(program, object, operators.step(builder, node.operator.text:sub(2), before))
   return node.kind == "prefix" and after or before
 end
 compute.postfix = compute.prefix
-
-function compute.call(program, node)
-  local callee = node.left.kind == "name" and locate.name(program, node.left).symbol
-  if not callee or callee.type.kind ~= "function" then
-    return refuse(node.at, "only a function can be called")
-  end
-  local type = callee.type
-  if #node < #type.parameters or (#node > #type.parameters and not type.variadic) then
-    refuse(node.at, "'%s' takes %d argument(s), not %d", callee.name, #type.parameters, #node)
-  end
-  local list, values = {}, {}
-  for index, argument in ipairs(node) do
-    local operand = evaluate(program, argument)
-    local extra = operand.type.kind == "float" and types.double or types.promoted(operand.type)
-    local wanted = type.parameters[index] or (extra.kind == "void" and types.int or extra)
-    values[index] = operators.convert(at(program, argument), operand, wanted).value
-    list[index] = ("%s $%d"):format(types.passed(wanted), index + 1)
-  end
-  local builder = at(program, node)
-  local format = ("call %s $1(%s)"):format(
-    type.variadic and type.ir or type.target.ir,
-    table.concat(list, ", ")
-  )
-  local value = builder:emit(
-    type.target.kind ~= "void" and callee.name or nil,
-    format,
-    callee.address,
-    table.unpack(values)
-  )
-  if callee.never_returns then
-    builder:terminate "unreachable"
-  end
-  return { type = type.target, value = value }
-end
-
----@param program scev.c.Program
----@param node scev.c.Node
----@return scev.c.Operand
-local function truth_of(program, node)
-  local operand = evaluate(program, node)
-  return operators.cast(at(program, node), operand, types.truth)
-end
-
----Goes to `yes` or `no`. Each operand of `&&` and `||` gets its own branch, and so its own exit.
----@param program scev.c.Program
----@param node scev.c.Node
----@param yes scev.c.Block
----@param no scev.c.Block
-function expressions.branch(program, node, yes, no)
-  if node.kind == "logical" then
-    local both = node.operator.text == "&&"
-    local second = Builder.block(both and "and.also" or "or.else")
-    expressions.branch(program, node.left, both and second or yes, both and no or second)
-    program.builder:enter(second)
-    expressions.branch(program, node.right, yes, no)
-  elseif node.kind == "unary" and node.operator.text == "!" then
-    expressions.branch(program, node.right, no, yes)
-  else
-    program.builder:branch(truth_of(program, node), yes, no)
-  end
-end
-
----@param node scev.c.Node
----@param yes scev.c.Operand
----@param no scev.c.Operand
----@return scev.c.Type
-local function type_of_choice(node, yes, no)
-  if types.is_arithmetic(yes.type) and types.is_arithmetic(no.type) then
-    return types.common(yes.type, no.type)
-  elseif (yes.type.kind == "void") ~= (no.type.kind == "void") then
-    refuse(node.at, "only one side of this '?:' has a value")
-  end
-  local prefers_no = no.type.kind == "pointer"
-    and (yes.type.kind ~= "pointer" or yes.value.text == "null")
-  return prefers_no and no.type or yes.type
-end
-
----Evaluates one of two arms, according to a condition.
----@param program scev.c.Program
----@param node scev.c.Node
----@param condition scev.c.Node
----@param arm fun(holds: boolean): scev.c.Operand
----@return scev.c.Operand
-local function choose(program, node, condition, arm)
-  local builder, blocks =
-    program.builder, { Builder.block "choice.true", Builder.block "choice.false" }
-  expressions.branch(program, condition, blocks[1], blocks[2])
-  local results, resumes = {}, {}
-  for index, block in ipairs(blocks) do
-    builder:enter(block)
-    results[index] = arm(index == 1)
-    resumes[index] = builder:suspend()
-  end
-  local type = node.kind == "logical" and types.truth
-    or type_of_choice(node, results[1], results[2])
-  local join, result_from = Builder.block "choice.end", {}
-  for index, resume in ipairs(resumes) do
-    resume()
-    result_from[builder.current] = operators.convert(at(program, node), results[index], type)
-    builder:jump(join)
-  end
-  builder:enter(join)
-  if type.kind == "void" then
-    return { type = type, value = Builder.POISON }
-  elseif #join.edges == 1 then
-    return result_from[join.edges[1].from]
-  end
-  local value = builder:merge(type, function(edge)
-    return result_from[edge.from].value
-  end)
-  return { type = type, value = value }
-end
-
-function compute.logical(program, node)
-  return choose(program, node, node, constants.truth)
-end
-
-local HARMLESS = { number = true, character = true, unary = true }
-
----Whether evaluating a node that C would have skipped can do no worse than give poison.
----@param program scev.c.Program
----@param root scev.c.Node
----@return boolean
-local function is_harmless(program, root)
-  return not syntax.find(root, function(node)
-    if node.kind == "name" then
-      local symbol = program:find(node.at)
-      return not symbol or symbol.address
-    end
-    return not (
-      HARMLESS[node.kind] or (node.kind == "binary" and not node.operator.text:find "[/%%]")
-    )
-  end)
-end
-
--- A `select` lets the analysis see `a < b ? a : b` as a minimum.
-function compute.conditional(program, node)
-  if not (is_harmless(program, node.yes) and is_harmless(program, node.no)) then
-    return choose(program, node, node.left, function(holds)
-      return evaluate(program, holds and node.yes or node.no)
-    end)
-  end
-  local condition, yes, no =
-    truth_of(program, node.left), evaluate(program, node.yes), evaluate(program, node.no)
-  local builder, type = at(program, node), type_of_choice(node, yes, no)
-  yes, no = operators.convert(builder, yes, type), operators.convert(builder, no, type)
-  if condition.number then
-    return condition.number ~= 0 and yes or no
-  end
-  local format = ("select i1 $1, %s $2, %s $3"):format(type.ir, type.ir)
-  return {
-    type = type,
-    value = builder:emit("choice", format, condition.value, yes.value, no.value),
-  }
-end
 
 return expressions

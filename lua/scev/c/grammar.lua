@@ -1,12 +1,13 @@
 -- The grammar of teaching C. It reads the preprocessor's tokens, written one to a line, and so
 -- knows nothing of spaces, comments or macros. It never backtracks over more than one token.
+local grammar_parts = require "scev.c.grammar_parts"
 local keywords = require "scev.c.keywords"
-local library = require "scev.c.library"
 local lpeg = require "lpeg"
 local refuse = require("scev.c.errors").refuse
 local set_of = require("scev.notation.syntax").set
 
-local P, V, Cg, Cmt, Cp, Ct = lpeg.P, lpeg.V, lpeg.Cg, lpeg.Cmt, lpeg.Cp, lpeg.Ct
+local P, V, Cb, Cg, Cmt, Ct = lpeg.P, lpeg.V, lpeg.Cb, lpeg.Cg, lpeg.Cmt, lpeg.Ct
+local word = grammar_parts.word
 
 -- LPeg's default is too small for the 63 levels of parentheses that C promises.
 lpeg.setmaxstack(10000)
@@ -79,63 +80,6 @@ local function eagerly(pattern, reduce)
   end)
 end
 
----@param text string
-local function word(text)
-  return P(text .. "\n")
-end
-
----The parts of a grammar that need the tokens behind the lines.
----@param token_at table<integer, scev.c.Token>
-local function vocabulary(token_at)
-  local parts = { furthest = token_at[1] }
-
-  ---Captures the next token if it passes the test.
-  function parts.token(test)
-    return Cmt(Cp() * (1 - P "\n") ^ 1 * "\n", function(_, _, start)
-      local token = token_at[start]
-      parts.furthest = token
-      return test(token) and true, token
-    end)
-  end
-
-  function parts.one_of(words)
-    local set = set_of(words)
-    return parts.token(function(token)
-      return set[token.text]
-    end)
-  end
-
-  function parts.expect(pattern, what)
-    return pattern
-      + P(function(_, position)
-        local token = token_at[position]
-        refuse(
-          token,
-          "expected %s %s",
-          what,
-          token.kind == "end" and "at the end" or "before '" .. token.text .. "'"
-        )
-      end)
-  end
-
-  function parts.need(text)
-    return parts.expect(word(text), "'" .. text .. "'")
-  end
-
-  function parts.node(kind, pattern)
-    return Cmt(Cp() * Ct(pattern), function(_, stop, start, node)
-      node.kind, node.at, node.stop = kind, token_at[start], token_at[stop]
-      return true, node
-    end)
-  end
-
-  function parts.list(item, what)
-    return item * (word "," * parts.expect(item, what)) ^ 0
-  end
-
-  return parts
-end
-
 local function add_expressions(rules, parts)
   local node, need, one_of = parts.node, parts.need, parts.one_of
   local function operand(rule, field)
@@ -149,20 +93,27 @@ local function add_expressions(rules, parts)
   end
   local type_name = word "(" * Cg(V "TypeName", "type") * need ")"
 
+  local plain_type_name = -V "OpensLiteral" * type_name
+
+  rules.OpensLiteral = parts.token(function(token)
+    return token.closing and token.closing.next.text == "{"
+  end)
   rules.Primary = node("name", V "Name")
     + node("number", literal "number")
     + node("character", literal "character")
     + node("string", literal "string" ^ 1)
+    + node("compound", #V "OpensLiteral" * type_name * Cg(V "Initializer", "initializer"))
     + word "(" * operand "Expression" * need ")"
   rules.Suffix = node("index", word "[" * operand("Expression", "right") * need "]")
     + node("call", word "(" * parts.list(V "Assignment", "an argument") ^ -1 * need ")")
+    + node("member", Cg(one_of ". ->", "operator") * Cg(parts.expect(V "Name", "a member"), "name"))
     + node("postfix", Cg(one_of "++ --", "operator"))
   rules.Unary = node("prefix", Cg(one_of "++ --", "operator") * operand("Unary", "left"))
     + node("dereference", word "*" * operand("Unary", "right"))
     + node("address", word "&" * operand("Unary", "right"))
     + node("unary", Cg(one_of "+ - ~ !", "operator") * operand("Unary", "right"))
-    + node("sizeof", word "sizeof" * (type_name + operand("Unary", "right")))
-    + node("cast", type_name * operand("Unary", "right"))
+    + node("sizeof", word "sizeof" * (plain_type_name + operand("Unary", "right")))
+    + node("cast", plain_type_name * operand("Unary", "right"))
     + eagerly(V "Primary" * V "Suffix" ^ 0, chain)
   rules.Binary =
     eagerly(V "Unary" * (one_of(table.concat(BINARY, " ")) * operand "Unary") ^ 0, group_binary)
@@ -175,39 +126,29 @@ local function add_expressions(rules, parts)
     eagerly(V "Assignment" * node("comma", word "," * operand("Assignment", "right")) ^ 0, chain)
 end
 
-local function add_declarations(rules, parts)
+local function add_types(rules, parts)
   local node, need, expect, one_of = parts.node, parts.need, parts.expect, parts.one_of
-  local is_type = {}
+  local modifier, qualifier = one_of(keywords.MODIFIERS), one_of(keywords.QUALIFIERS)
 
-  -- `T * x;` declares x only if T is a type, so the grammar has to follow the typedefs.
-  local function note_typedefs(row)
-    local declaration = row[1]
-    for _, specifier in ipairs(declaration.specifiers) do
-      for _, item in ipairs(specifier.text == "typedef" and declaration or {}) do
-        local declarator = item.declarator
-        while declarator.inner do
-          declarator = declarator.inner
-        end
-        is_type[(declarator.name or refuse(declarator.at, "expected a name")).text] = true
-      end
-    end
-    return declaration
+  local function tagged(kind, words, contents)
+    local body = Cg(node("members", word "{" * contents), "members")
+    local rest = expect(Cg(V "Name", "tag") * body ^ -1 + body, "a name or '{'")
+    return node(kind, Cg(one_of(words), "keyword") * rest)
   end
-
-  local function name_where(test)
-    return parts.token(function(token)
-      return token.kind == "name" and not keywords.is_reserved[token.text] and test(token.text)
-    end)
-  end
-  local modifier, qualifier = one_of(keywords.MODIFIERS), one_of(keywords.QUALIFIERS) / 0
-  local typedef_name = name_where(function(text)
-    return is_type[text] or library.typedefs[text]
+  local bit_field = Cmt(one_of ":", function(_, _, token)
+    refuse(token, "bit-fields are not supported")
   end)
-  rules.Name = name_where(function()
-    return true
-  end)
+  local members =
+    node("members", V "Specifiers" * parts.list(V "Declarator", "a name") * (bit_field + need ";"))
+  local value = word "=" * Cg(expect(V "Conditional", "a constant"), "value")
+  local enumerator = node("enumerator", V "Name" * value ^ -1) * (word "," + #word "}" + need ",")
+  local tag = tagged(
+    "record",
+    "struct union",
+    (members + V "UnknownType") ^ 0 * expect(word "}", "a member or '}'")
+  ) + tagged("enum", "enum", enumerator ^ 0 * expect(word "}", "a name or '}'"))
 
-  local base = typedef_name * modifier ^ 0
+  local base = (V "TypedefName" + tag) * modifier ^ 0
     + one_of(keywords.BASIC_TYPES) * (one_of(keywords.BASIC_TYPES) + modifier) ^ 0
   rules.Specifiers =
     Cg(node("specifiers", modifier ^ 1 * expect(base, "a type") + base), "specifiers")
@@ -218,23 +159,36 @@ local function add_declarations(rules, parts)
   rules.Derivation = node("array", word "[" * (qualifier + word "static") ^ 0 * length * need "]")
     + node("function", word "(" * (#word ")" + expect(parameters, "a parameter's type")) * need ")")
   local inner = word "(" * #word "*" * Cg(V "Declarator", "inner") * need ")"
-  local stars = Cg(Ct((one_of "*" * qualifier ^ 0) ^ 0), "stars")
+  local stars = Cg(Ct(node("star", word "*" * qualifier ^ 0) ^ 0), "stars")
   rules.Declarator =
     node("declarator", stars * (Cg(V "Name", "name") + inner) ^ -1 * V "Derivation" ^ 0)
-
-  local items = (V "Initializer" * (word "," + #word "}" + need ",")) ^ 0
-  rules.Initializer = node("list", word "{" * items * expect(word "}", "a value or '}'"))
-    + V "Assignment"
-  local initializer = word "=" * Cg(expect(V "Initializer", "an expression"), "initializer")
-  rules.Item = node("item", Cg(V "Declarator", "declarator") * initializer ^ -1)
-  local ending = word ";" + Cg(V "Block", "body") + need ";"
-  local declaration = V "Specifiers" * V "Item" * (word "," * V "Item") ^ 0 * ending
-  rules.Declaration = eagerly(node("declaration", declaration), note_typedefs)
 
   -- Two names in a row can only be meant as a declaration.
   rules.UnknownType = Cmt(V "Name" * #V "Name", function(_, _, token)
     refuse(token, "'%s' is not a type", token.text)
   end)
+end
+
+local function add_declarations(rules, parts)
+  local node, need, expect = parts.node, parts.need, parts.expect
+
+  local designator = node("field", word "." * Cg(expect(V "Name", "a member"), "name"))
+    + node("element", word "[" * Cg(expect(V "Conditional", "a constant"), "value") * need "]")
+  local designated =
+    node("designated", designator ^ 1 * need "=" * Cg(expect(V "Initializer", "a value"), "value"))
+  local items = ((designated + V "Initializer") * (word "," + #word "}" + need ",")) ^ 0
+  rules.Initializer = node("list", word "{" * items * expect(word "}", "a value or '}'"))
+    + V "Assignment"
+
+  local initializer = word "=" * Cg(expect(V "Initializer", "an expression"), "initializer")
+  local declarator = Cg(parts.declared(V "Declarator"), "declarator")
+  local item = node("item", declarator * initializer ^ -1)
+  local body = #word "{" * parts.scoped(V "Parameters" * Cg(V "Block", "body"))
+  local ending = body + (word "," * item) ^ 0 * need ";"
+  local claim = Cg(expect(V "Conditional", "a constant"), "value")
+    * (word "," * Cg(expect(V "Primary", "a message"), "message")) ^ -1
+  rules.Declaration = node("declaration", V "Specifiers" * Cg(item, "first") * Cb "first" * ending)
+    + node("assertion", word "_Static_assert" * need "(" * claim * need ")" * need ";")
 end
 
 local function add_statements(rules, parts)
@@ -252,17 +206,20 @@ local function add_statements(rules, parts)
   local header = need "(" * start * optional "condition" * need ";" * optional "step" * need ")"
   local label = word "case" * Cg(expect(V "Conditional", "a constant"), "value") + word "default"
 
-  rules.Block = node(
-    "block",
-    word "{" * (V "Declaration" + V "Statement") ^ 0 * expect(word "}", "a statement or '}'")
-  )
+  local item = V "Declaration" + V "Statement"
+  rules.Block =
+    node("block", word "{" * parts.scoped(item ^ 0 * expect(word "}", "a statement or '}'")))
+  rules.Label = node("case", label * need ":") + node("label", V "Name" * word ":")
+  rules.StartsDeclaration = V "TypedefName"
+    + parts.one_of(keywords.BASIC_TYPES .. " struct union enum " .. keywords.MODIFIERS)
   rules.Statement = V "Block"
     + node("if", word "if" * condition * body "yes" * (word "else" * body "no") ^ -1)
-    + node("for", word "for" * header * body "body")
+    + node("for", word "for" * parts.scoped(header * body "body"))
     + node("while", word "while" * condition * body "body")
     + node("do", word "do" * body "body" * need "while" * condition * need ";")
-    + node("switch", word "switch" * condition * Cg(expect(V "Block", "'{'"), "body"))
-    + node("case", label * need ":")
+    + node("switch", word "switch" * condition * body "body")
+    + node("labelled", V "Label" ^ 1 * (#(word "}" + V "StartsDeclaration") + body "body"))
+    + node("goto", word "goto" * Cg(expect(V "Name", "a label"), "name") * need ";")
     + node("break", word "break" * need ";")
     + node("continue", word "continue" * need ";")
     + node("return", word "return" * optional "value" * need ";")
@@ -270,25 +227,32 @@ local function add_statements(rules, parts)
 end
 
 ---@param tokens scev.c.Token[]
----@return scev.c.Node[] declarations
-return function(tokens)
-  local lines, token_at, position = {}, {}, 1
+---@param start fun(parts: table): any the pattern for all of them
+---@return any
+local function parse(tokens, start)
+  local lines, token_at, position, open = {}, {}, 1, {}
   for index, token in ipairs(tokens) do
     if keywords.is_unsupported[token.text] then
       refuse(token, "'%s' is not supported", token.text)
     elseif token.text == '"' or token.text == "'" then
       refuse(token, "this quote is never closed")
     end
+    if token.text == "(" then
+      table.insert(open, token)
+    elseif token.text == ")" and #open > 0 then
+      table.remove(open).closing = token
+    end
     lines[index], token_at[position] = token.text .. "\n", token
     position = position + #lines[index]
   end
 
-  local rules, parts = { "Program" }, vocabulary(token_at)
+  local rules, parts = { "Start" }, grammar_parts.vocabulary(token_at)
   add_expressions(rules, parts)
+  grammar_parts.add_names(rules, parts)
+  add_types(rules, parts)
   add_declarations(rules, parts)
   add_statements(rules, parts)
-  local finish = parts.expect(word "", "a declaration, such as 'void f(int n) { ... }',")
-  rules.Program = Ct((V "Declaration" + word ";" + V "UnknownType") ^ 0) * finish
+  rules.Start = start(parts)
 
   local parsed, result = pcall(lpeg.match, P(rules), table.concat(lines))
   if parsed then
@@ -298,3 +262,24 @@ return function(tokens)
   end
   error(result, 0)
 end
+
+local grammar = {}
+
+---@param tokens scev.c.Token[]
+---@return scev.c.Node[] declarations
+function grammar.program(tokens)
+  return parse(tokens, function(parts)
+    local finish = parts.expect(word "", "a declaration, such as 'void f(int n) { ... }',")
+    return Ct((V "Declaration" + word ";" + V "UnknownType") ^ 0) * finish
+  end)
+end
+
+---@param tokens scev.c.Token[]
+---@return scev.c.Node
+function grammar.expression(tokens)
+  return parse(tokens, function(parts)
+    return parts.expect(V "Conditional", "an expression") * parts.expect(word "", "an operator")
+  end)
+end
+
+return grammar

@@ -3,29 +3,35 @@ local Program = require "scev.c.program"
 local declarations = require "scev.c.declarations"
 local errors = require "scev.c.errors"
 local expressions = require "scev.c.expressions"
-local parse = require "scev.c.grammar"
+local functions = require "scev.c.functions"
+local grammar = require "scev.c.grammar"
+local lexer = require "scev.c.lexer"
 local preprocess = require "scev.c.preprocessor"
-local statements = require "scev.c.statements"
 local write = require "scev.c.writer"
 
 local c = {}
 
+---@param condition scev.c.Token[] of an `#if`
+---@return boolean
+local function holds(condition)
+  local program = Program.new(expressions.evaluate)
+  return program:integer(grammar.expression(condition)).number ~= 0
+end
+
 ---@param source string
 ---@param name string what messages and debug info call the source
+---@param options scev.c.Options?
 ---@return string? ir
 ---@return string? message "name:line:column: message", then the line and a caret
-function c.compile(source, name)
-  source = source:gsub("^\239\187\191", ""):gsub("\r\n?", "\n")
-  local program, current = Program.new(expressions.evaluate), { offset = 1, line = 1, column = 1 }
-  if source:find "\0" then
-    return nil, name .. ":1:1: this has zero bytes, so it is binary or UTF-16; save it as UTF-8"
-  end
+function c.compile(source, name, options)
+  local current = { file = { name = name, text = "" }, offset = 1, line = 1, column = 1 }
   local compiled, result = pcall(function()
-    for _, node in ipairs(parse(preprocess(source))) do
+    local program = Program.new(expressions.evaluate)
+    for _, node in ipairs(grammar.program(preprocess(lexer.file(name, source), options, holds))) do
       current = node.at;
-      (node.body and statements.define or declarations.lower)(program, node)
+      (node.body and functions.define or declarations.lower)(program, node)
     end
-    return write(program.globals, name)
+    return write(program, name)
   end)
   if compiled then
     return result
@@ -34,7 +40,7 @@ function c.compile(source, name)
   elseif type(result) ~= "table" then
     error(result, 0)
   end
-  return nil, errors.describe(result, source, name)
+  return nil, errors.describe(result)
 end
 
 return c

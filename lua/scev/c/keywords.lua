@@ -3,8 +3,9 @@ local set_of = require("scev.notation.syntax").set
 
 local keywords = {}
 
-local STORAGE = "typedef extern static inline register auto"
-local STATEMENTS = "if else for while do switch case default break continue return sizeof"
+local STORAGE = "typedef extern static inline register auto _Noreturn"
+local STATEMENTS = "if else for while do switch case default break continue return goto sizeof"
+local OTHERS = "struct union enum _Static_assert"
 
 keywords.BASIC_TYPES = "void _Bool char short int long float double signed unsigned"
 keywords.QUALIFIERS = "const restrict __restrict __restrict__"
@@ -12,10 +13,10 @@ keywords.MODIFIERS = keywords.QUALIFIERS .. " " .. STORAGE
 
 keywords.is_modifier = set_of(keywords.MODIFIERS)
 keywords.is_reserved =
-  set_of(table.concat({ keywords.BASIC_TYPES, keywords.MODIFIERS, STATEMENTS }, " "))
+  set_of(table.concat({ keywords.BASIC_TYPES, keywords.MODIFIERS, STATEMENTS, OTHERS }, " "))
 keywords.is_unsupported = set_of [[
-  struct union enum goto volatile asm __asm__ __attribute__ __int128 typeof _Alignas _Alignof
-  _Atomic _BitInt _Complex _Generic _Noreturn _Static_assert _Thread_local . -> # ##
+  volatile asm __asm__ __attribute__ __int128 typeof _Alignas _Alignof _Atomic _BitInt _Complex
+  _Generic _Thread_local # ##
 ]]
 
 return keywords

@@ -49,7 +49,11 @@ function operators.cast(builder, operand, type)
   local folded = operand.number and types.is_arithmetic(type) and constants.convert(operand, type)
   if folded then
     return folded
-  elseif type.kind == "void" or (from.ir == type.ir and type.kind ~= "array") then
+  elseif type.kind == "void" or from == type then
+    return { type = type, value = operand.value }
+  elseif from.kind == "record" or types.is_aggregate(type) then
+    refuse(builder.place, "cannot convert '%s' to '%s'", from.name, type.name)
+  elseif from.ir == type.ir then
     return { type = type, value = operand.value }
   elseif type.bits == 1 and from.kind ~= "void" then
     return operators.cast(builder, operators.binary(builder, "!=", operand, zero(from)), type)
@@ -77,6 +81,8 @@ end
 function operators.convert(builder, operand, type)
   local mixes = (operand.type.kind == "pointer") ~= (type.kind == "pointer")
     and operand.type.kind ~= "void"
+    and operand.type.kind ~= "record"
+    and type.kind ~= "record"
   if mixes and operand.number ~= 0 and type.bits ~= 1 then
     refuse(builder.place, "converting '%s' to '%s' needs a cast", operand.type.name, type.name)
   end
@@ -151,6 +157,7 @@ function operators.offset(builder, pointer, index, backwards)
     (element.unit or element).stored
   )
   local value = builder:emit("address", format, pointer.value, index.value)
+  value.in_union = pointer.value.in_union
   return { type = pointer.type, value = value }
 end
 
@@ -232,7 +239,7 @@ end
 ---@return scev.c.Operand
 function operators.unary(builder, operator, operand)
   local type = operand.type
-  if operator == "!" and type.kind ~= "void" then
+  if operator == "!" and type.kind ~= "void" and type.kind ~= "record" then
     return operators.binary(builder, "==", operand, zero(type))
   elseif not types.is_arithmetic(type) or (operator == "~" and type.kind == "float") then
     refuse(builder.place, "'%s' does not apply to '%s'", operator, type.name)
@@ -271,32 +278,10 @@ function operators.step(builder, operator, operand)
 end
 
 ---@param builder scev.c.Builder
----@param type scev.c.Type
----@param address scev.c.Value
----@param hint string
----@return scev.c.Operand
-function operators.load(builder, type, address, hint)
-  local value = builder:emit(hint, ("load %s, ptr $1"):format(type.stored), address)
-  return operators.cast(
-    builder,
-    { type = type == types.bool and types.char or type, value = value },
-    type
-  )
-end
-
----@param builder scev.c.Builder
 ---@param operand scev.c.Operand
 ---@return scev.c.Operand # as it is in memory
 function operators.stored(builder, operand)
   return operand.type == types.bool and operators.cast(builder, operand, types.char) or operand
-end
-
----@param builder scev.c.Builder
----@param operand scev.c.Operand
----@param address scev.c.Value
-function operators.store(builder, operand, address)
-  operand = operators.stored(builder, operand)
-  builder:emit(nil, ("store %s $1, ptr $2"):format(operand.type.ir), operand.value, address)
 end
 
 return operators

@@ -1,47 +1,224 @@
--- Obeys `#define` and `#undef`, skips `#include` and `#pragma`, and expands macros.
+-- Obeys the directives of a file, and gives its tokens with the macros expanded.
+local Macros = require "scev.c.macros"
 local lexer = require "scev.c.lexer"
 local library = require "scev.c.library"
 local refuse = require("scev.c.errors").refuse
 
--- Tokens made by macros count too, which stops a macro that doubles at every level.
-local MAX_TOKENS = 50000
-local MAX_MACRO_DEPTH = 200
+local MAX_INCLUDE_DEPTH = 50
 
----@class scev.c.Macro
----@field parameters string[]?
----@field body scev.c.Token[]
+---@class scev.c.Options
+---@field define string[]? each as after `-D`, such as "N=10"
+---@field include string[]? as after `-I`
 
----The use of a macro that made a token.
----@class scev.c.Origin
----@field name string
----@field outer scev.c.Origin? that made the use itself
----@field level integer 1 where there is none
+---An `#if` whose `#endif` is still to come.
+---@class scev.c.Conditional
+---@field at scev.c.Token
+---@field active boolean the present group is compiled
+---@field decided boolean no later group will be
+---@field has_else boolean?
 
 ---@class scev.c.Preprocessor
----@field macros table<string, scev.c.Macro|false> false after `#undef`
----@field spent integer
+---@field macros scev.c.Macros
+---@field options scev.c.Options? without them, no file is read
+---@field holds fun(condition: scev.c.Token[]): boolean
+---@field output scev.c.Token[]
+---@field depth integer of includes
+---@field included table<string, boolean> the standard headers so far, and files with `#pragma once`
+---@field unread string? a header that was passed over, and so may have defined any macro
 local Preprocessor = {}
 Preprocessor.__index = Preprocessor
 
----@param line scev.c.Token[] the macro's name and what follows it
----@return scev.c.Macro
-local function read_macro(line)
-  local name, opening = line[1], line[2]
-  local parameters, index = nil, 2
-  if opening and opening.text == "(" and opening.offset == name.offset + #name.text then
-    parameters = {}
-    repeat
-      index = index + 1
-      local token = line[index] or refuse(opening, "this '(' is never closed")
-      if token.kind == "name" then
-        table.insert(parameters, token.text)
-      elseif token.text ~= "," and token.text ~= ")" then
-        refuse(token, "expected the name of a parameter")
-      end
-    until token.text == ")"
+---@param directive scev.c.Token
+---@param name scev.c.Token?
+---@return scev.c.Token
+local function macro_name(directive, name)
+  return name and name.kind == "name" and name
+    or refuse(name or directive, "expected the name of a macro")
+end
+
+---Links each token to the next, and ends the list.
+---@param tokens scev.c.Token[]
+---@param ending scev.c.Place
+---@return scev.c.Token[]
+local function finish(tokens, ending)
+  table.insert(tokens, Macros.placed({ kind = "end", text = "" } --[[@as scev.c.Token]], ending))
+  for index, token in ipairs(tokens) do
+    token.index, token.next = index, tokens[index + 1]
+  end
+  return tokens
+end
+
+---@param name scev.c.Token
+---@return boolean
+function Preprocessor:is_defined(name)
+  if not self.macros.defined[name.text] and self.unread then
+    refuse(name, "'%s' may be defined in %s, which was not found", name.text, self.unread)
+  end
+  return self.macros.defined[name.text] ~= nil
+end
+
+---@param text string
+---@param place scev.c.Place
+---@return scev.c.Token
+local function number_at(text, place)
+  return Macros.placed({ kind = "number", text = text } --[[@as scev.c.Token]], place)
+end
+
+---The condition of an `#if`. Its numbers have 64 bits, and a name that is no macro is 0.
+---@param directive scev.c.Token
+---@param line scev.c.Token[]
+---@return boolean
+function Preprocessor:test(directive, line)
+  local tokens, index = {}, 1
+  while line[index] do
+    local token = line[index]
+    if token.text == "defined" then
+      local enclosed = line[index + 1] and line[index + 1].text == "("
+      local name = macro_name(token, line[index + (enclosed and 2 or 1)])
+      token = number_at(self:is_defined(name) and "1" or "0", token)
+      index = index + (enclosed and 3 or 1)
+    end
+    table.insert(tokens, token)
     index = index + 1
   end
-  return { parameters = parameters, body = table.move(line, index, #line, 1, {}) }
+  tokens = self.macros:expand(tokens, {}, 0)
+  for position, token in ipairs(tokens) do
+    if token.kind == "name" then
+      self:is_defined(token)
+      tokens[position] = number_at("0L", token)
+    elseif token.kind == "number" then
+      local digits = token.text:gsub("[lL]", "")
+      tokens[position] = number_at(digits .. "L", token)
+    end
+  end
+  return self.holds(finish(tokens, line[#line] or directive))
+end
+
+---@type table<string, fun(self: scev.c.Preprocessor, at: scev.c.Token, line: scev.c.Token[]): any>
+local tests = { ["if"] = Preprocessor.test }
+
+function tests.ifdef(self, directive, line)
+  return self:is_defined(macro_name(directive, line[1]))
+end
+
+function tests.ifndef(self, directive, line)
+  return not tests.ifdef(self, directive, line)
+end
+
+---Obeys a directive if it is one of those that choose what is compiled.
+---@param open scev.c.Conditional[]
+---@param directive scev.c.Token
+---@param line scev.c.Token[]
+---@return boolean obeyed
+function Preprocessor:choose(open, directive, line)
+  local word = directive.text
+  local test = tests[word] or tests[word:match "^el(.*)"]
+  if tests[word] then
+    table.insert(open, { at = directive, decided = #open > 0 and not open[#open].active })
+  elseif not (test or word == "else" or word == "endif") then
+    return false
+  elseif #open == 0 then
+    refuse(directive, "this #%s has no #if", word)
+  elseif word == "endif" then
+    return table.remove(open) ~= nil
+  end
+  local group = open[#open]
+  if group.has_else then
+    refuse(directive, "this #%s comes after an #else", word)
+  end
+  group.active = not group.decided and (not test or test(self, directive, line))
+  group.decided, group.has_else = group.decided or group.active, not test
+  return true
+end
+
+---@type table<string, fun(self: scev.c.Preprocessor, at: scev.c.Token, line: scev.c.Token[])>
+local directives = { warning = function() end }
+
+function directives.define(self, directive, line)
+  macro_name(directive, line[1])
+  self.macros:define(line)
+end
+
+function directives.undef(self, directive, line)
+  self.macros.defined[macro_name(directive, line[1]).text] = nil
+end
+
+function directives.error(_, directive, line)
+  refuse(directive, "#error %s", Macros.spelling(line))
+end
+
+-- Other pragmas, such as OpenMP's, leave the meaning of a correct program as it is.
+local PRAGMAS_WITH_EFFECT = { pack = true, push_macro = true, pop_macro = true, weak = true }
+
+function directives.pragma(self, directive, line)
+  local word = line[1] and line[1].text
+  if word == "once" then
+    self.included[directive.file.name] = true
+  elseif PRAGMAS_WITH_EFFECT[word] then
+    refuse(line[1], "#pragma %s is not supported", word)
+  end
+end
+
+---@param definitions string[]
+function Preprocessor:define_all(definitions)
+  for _, definition in ipairs(definitions) do
+    local line = lexer.list(definition)
+    directives.define(self, line[1], line)
+  end
+end
+
+---@param name string
+function Preprocessor:include_standard(name)
+  -- This one may be included again, and then looks at NDEBUG again.
+  if name == "assert.h" then
+    self:define_all { library.assertion(self.macros.defined.NDEBUG ~= nil) }
+  end
+  if not self.included[name] then
+    self.included[name] = true
+    self:define_all(library.headers[name])
+  end
+end
+
+---Looks beside the file that includes a "header", and then in the folders of the options.
+---@param name string
+---@param includer string? nil for a <header>
+---@return string? path, string? contents
+function Preprocessor:find_header(name, includer)
+  local paths =
+    { name:find "^/" and name or includer and (includer:match "^.*/" or "") .. name or nil }
+  for _, folder in ipairs(self.options and self.options.include or {}) do
+    table.insert(paths, folder:gsub("/$", "") .. "/" .. name)
+  end
+  for _, path in ipairs(self.options and paths or {}) do
+    local file <close> = io.open(path, "rb")
+    local contents = file and file:read "a"
+    if contents then
+      return path, contents
+    end
+  end
+end
+
+function directives.include(self, directive, line)
+  local is_computed = line[1] and line[1].kind == "name"
+  local written = Macros.spelling(is_computed and self.macros:expand(line, {}, 0) or line)
+  local quoted = written:match '^"([^"]+)"'
+  local name = quoted
+    or written:match "^<([^>]+)>"
+    or refuse(line[1] or directive, 'expected <header> or "header"')
+  local path, contents = self:find_header(name, quoted and directive.file.name)
+  if not (path and contents) then
+    if library.headers[name] then
+      self:include_standard(name)
+    else
+      self.unread = self.unread or written
+    end
+  elseif self.depth == MAX_INCLUDE_DEPTH then
+    refuse(directive, "headers are nested deeper than the limit of %d", MAX_INCLUDE_DEPTH)
+  elseif not self.included[path] then
+    self.depth = self.depth + 1
+    self:read(lexer.file(path, contents))
+    self.depth = self.depth - 1
+  end
 end
 
 ---@param next_token fun(): scev.c.Token
@@ -55,164 +232,77 @@ local function rest_of_line(next_token)
   return line, token
 end
 
----@param name string
----@return scev.c.Macro|false|nil
-function Preprocessor:macro(name)
-  if self.macros[name] == nil and library.macros[name] then
-    local next_token = lexer("#" .. name .. library.macros[name])
-    next_token()
-    self.macros[name] = read_macro((rest_of_line(next_token)))
-  end
-  return self.macros[name]
-end
-
+---@param open scev.c.Conditional[]
 ---@param line scev.c.Token[] what follows the `#`
-function Preprocessor:obey(line)
+function Preprocessor:obey(open, line)
   local directive = table.remove(line, 1)
-  if not directive or directive.text == "include" or directive.text == "pragma" then
-    return
-  elseif directive.text ~= "define" and directive.text ~= "undef" then
-    refuse(directive, "#%s is not supported", directive.text)
-  elseif not line[1] or line[1].kind ~= "name" then
-    refuse(line[1] or directive, "expected the name of a macro")
-  end
-  self.macros[line[1].text] = directive.text == "define" and read_macro(line)
-end
-
----@param token scev.c.Token
-function Preprocessor:spend(token)
-  self.spent = self.spent + 1
-  if self.spent > MAX_TOKENS then
-    refuse(token, "the program is longer than the limit of %d tokens", MAX_TOKENS)
+  if
+    directive
+    and not self:choose(open, directive, line)
+    and (#open == 0 or open[#open].active)
+  then
+    local action = directives[directive.text]
+      or refuse(directive, "#%s is not supported", directive.text)
+    action(self, directive, line)
   end
 end
 
----Takes `(`, the arguments and `)` off the stack.
----@param stack scev.c.Token[] with the next token last
----@return scev.c.Token[][] arguments, scev.c.Token closing
-local function read_arguments(stack)
-  local opening, arguments, depth = table.remove(stack), { {} }, 0
-  while true do
-    local token = table.remove(stack) or refuse(opening, "this '(' is never closed")
-    if depth == 0 and token.text == ")" then
-      return arguments, token
-    elseif depth == 0 and token.text == "," then
-      table.insert(arguments, {})
-    else
-      depth = depth + (token.text == "(" and 1 or token.text == ")" and -1 or 0)
-      table.insert(arguments[#arguments], token)
-    end
-  end
-end
-
----@param macro scev.c.Macro
----@param use scev.c.Token
----@param arguments scev.c.Token[][]
----@param depth integer
----@return table<string, scev.c.Token[]> expanded by the parameters' names
-function Preprocessor:bind(macro, use, arguments, depth)
-  local wanted, bound = #macro.parameters, {}
-  local given = #arguments == 1 and #arguments[1] == 0 and wanted ~= 1 and 0 or #arguments
-  if given ~= wanted then
-    refuse(use, "'%s' takes %d argument(s), not %d", use.text, wanted, given)
-  end
-  for position, name in ipairs(macro.parameters) do
-    bound[name] = self:expand(arguments[position], {}, depth)
-  end
-  return bound
-end
-
----Puts a macro's body on the stack, placed at its use so that errors and source lines point there.
----@param stack scev.c.Token[] with what follows the macro's name last
----@param macro scev.c.Macro
----@param use scev.c.Token
----@param depth integer of the arguments that the use stands in
-function Preprocessor:substitute(stack, macro, use, depth)
-  local arguments, last = nil, use
-  if macro.parameters then
-    arguments, last = read_arguments(stack)
-  end
-  local level = (last.origin and last.origin.level or 0) + 1
-  if math.max(level, depth + 1) > MAX_MACRO_DEPTH then
-    refuse(use, "macros are nested deeper than the limit of %d", MAX_MACRO_DEPTH)
-  end
-  local origin = { name = use.text, outer = last.origin, level = level }
-  local bound = arguments and self:bind(macro, use, arguments, depth + 1) or {}
-  for piece = #macro.body, 1, -1 do
-    local argument = bound[macro.body[piece].text]
-    local tokens = argument or { macro.body[piece] }
-    for index = #tokens, 1, -1 do
-      local token, place = tokens[index], argument and tokens[index] or use
-      self:spend(use)
-      table.insert(stack, {
-        kind = token.kind,
-        text = token.text,
-        offset = place.offset,
-        line = place.line,
-        column = place.column,
-        origin = origin,
-        final = token.final,
-      })
-    end
-  end
-end
-
----@param token scev.c.Token
----@return boolean
-local function names_its_origin(token)
-  local origin = token.origin
-  while origin and origin.name ~= token.text do
-    origin = origin.outer
-  end
-  return origin ~= nil
-end
-
----A macro's body is read again together with what follows it. A name that its own macro made stays
----as it is for good (C11 6.10.3.4).
 ---@param tokens scev.c.Token[]
----@param output scev.c.Token[]
----@param depth integer of the arguments that the tokens stand in
----@return scev.c.Token[] output
-function Preprocessor:expand(tokens, output, depth)
-  local stack = {}
-  for index = #tokens, 1, -1 do
-    table.insert(stack, tokens[index])
+function Preprocessor:emit(tokens)
+  -- A program that never includes <assert.h> has `assert` as if it had done so here.
+  local defined = self.macros.defined
+  local borrows = #tokens > 0 and not (self.included["assert.h"] or defined.assert)
+  if borrows then
+    self:define_all { library.assertion(defined.NDEBUG ~= nil) }
   end
-  while #stack > 0 do
-    local token = table.remove(stack)
-    local macro = token.kind == "name" and self:macro(token.text)
-    token.final = token.final or macro and names_its_origin(token)
-    local is_called = #stack > 0 and stack[#stack].text == "("
-    if macro and not token.final and (is_called or not macro.parameters) then
-      self:substitute(stack, macro, token, depth)
-    else
-      table.insert(output, token)
-    end
-  end
-  return output
+  self.macros:expand(tokens, self.output, 0)
+  defined.assert = not borrows and defined.assert or nil
 end
 
----@param source string
----@return scev.c.Token[] # the last is of kind "end"
-return function(source)
-  local self = setmetatable({ macros = {}, spent = 0 }, Preprocessor)
-  local next_token = lexer(source)
-  local output, pending, token = {}, {}, next_token()
+---@param file scev.c.File
+---@return scev.c.Token ending
+function Preprocessor:read(file)
+  local next_token = lexer.tokens(file)
+  local open, pending, token = {}, {}, next_token()
   while token.kind ~= "end" do
     if token.text == "#" and token.starts_line then
-      self:expand(pending, output, 0)
+      self:emit(pending)
+      self.macros:spend(token)
       local line
       pending, line, token = {}, rest_of_line(next_token)
-      self:obey(line)
+      self:obey(open, line)
     else
-      self:spend(token)
-      table.insert(pending, token)
+      if #open == 0 or open[#open].active then
+        self.macros:spend(token)
+        table.insert(pending, token)
+      end
       token = next_token()
     end
   end
-  table.insert(self:expand(pending, output, 0), token)
-  for index, each in ipairs(output) do
-    each.index, each.next = index, output[index + 1]
+  if #open > 0 then
+    refuse(open[#open].at, "this #%s has no #endif", open[#open].at.text)
   end
-  return output
+  self:emit(pending)
+  return token
+end
+
+---@param file scev.c.File
+---@param options scev.c.Options?
+---@param holds fun(condition: scev.c.Token[]): boolean evaluates a constant expression
+---@return scev.c.Token[] # the last is of kind "end"
+return function(file, options, holds)
+  local self = setmetatable({
+    macros = Macros.new(),
+    options = options,
+    holds = holds,
+    output = {},
+    depth = 0,
+    included = {},
+  }, Preprocessor)
+  self:define_all(library.predefined)
+  for _, definition in ipairs(options and options.define or {}) do
+    local name, body = definition:match "^([^=]*)=(.*)"
+    self:define_all { name and name .. " " .. body or definition .. " 1" }
+  end
+  return finish(self.output, self:read(file))
 end

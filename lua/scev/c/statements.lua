@@ -1,17 +1,17 @@
--- Lowers statements and the definitions of functions.
+-- Lowers statements.
 local Builder = require "scev.c.builder"
+local conditions = require "scev.c.conditions"
 local declarations = require "scev.c.declarations"
-local declarators = require "scev.c.declarators"
-local expressions = require "scev.c.expressions"
+local objects = require "scev.c.objects"
 local operators = require "scev.c.operators"
 local refuse = require("scev.c.errors").refuse
 local syntax = require "scev.c.syntax"
-local tidy = require "scev.c.tidy"
+local types = require "scev.c.types"
 
 local statements = {}
 
 ---@type table<string, fun(program: scev.c.Program, node: scev.c.Node)>
-local by_kind = { declaration = declarations.lower }
+local by_kind = { declaration = declarations.lower, assertion = declarations.lower }
 
 ---@param program scev.c.Program
 ---@param node scev.c.Node
@@ -19,10 +19,11 @@ local function lower(program, node)
   program.builder.place = node.at
   by_kind[node.kind](program, node)
 end
+statements.lower = lower
 
 function by_kind.evaluate(program, node)
   if node.value then
-    expressions.evaluate(program, node.value)
+    program:evaluate(node.value)
   end
 end
 
@@ -37,7 +38,7 @@ end
 by_kind["if"] = function(program, node)
   local builder, yes, join = program.builder, Builder.block "if.then", Builder.block "if.end"
   local no = node.no and Builder.block "if.else" or join
-  expressions.branch(program, node.condition, yes, no)
+  conditions.branch(program, node.condition, yes, no)
   builder:enter(yes)
   lower(program, node.yes)
   if node.no then
@@ -69,19 +70,27 @@ local function name_of(loop)
   return counter and loop.kind .. "." .. counter.at.text or loop.kind
 end
 
----C11 (6.8.5) lets a loop be assumed to end unless its condition is a constant expression.
----@param condition scev.c.Node?
+local READS = { call = true, index = true, dereference = true, member = true }
+
+---Whether a condition is sure to be no constant expression: it reads an object, or calls.
+---@param program scev.c.Program
+---@param condition scev.c.Node
 ---@return boolean
-local function varies(condition)
-  local under_sizeof = {}
+local function varies(program, condition)
+  local is_unread = {}
   return nil
     ~= syntax.find(condition, function(node)
-      if node.kind == "sizeof" and not under_sizeof[node] then
-        syntax.find(node, function(inner)
-          under_sizeof[inner] = true
+      if (node.kind == "sizeof" or node.kind == "address") and not is_unread[node] then
+        syntax.each(node, function(inner)
+          is_unread[inner] = true
         end)
       end
-      return node.kind == "name" and not under_sizeof[node]
+      local symbol = node.kind == "name" and program:find(node.at)
+      local is_read = symbol
+        and not symbol.is_enumerator
+        and symbol.type.size
+        and not types.is_aggregate(symbol.type)
+      return not is_unread[node] and (is_read or READS[node.kind])
     end)
 end
 
@@ -98,8 +107,12 @@ local function lower_loop(program, loop)
   ---@param onward scev.c.Block
   local function test(onward)
     local exits = #exit.edges
-    expressions.branch(program, loop.condition, onward, exit)
-    header.must_progress = #exit.edges > exits and varies(loop.condition)
+    conditions.branch(program, loop.condition, onward, exit)
+    -- C11 (6.8.5) lets a loop be assumed to end unless its condition is a constant expression.
+    -- With a jump into its body, the loop in the IR may be more than this statement.
+    header.must_progress = #exit.edges > exits
+      and varies(program, loop.condition)
+      and not program.jumps:enters(loop)
     if onward ~= header then
       builder:enter(onward)
     end
@@ -114,7 +127,7 @@ local function lower_loop(program, loop)
   program.break_to, program.continue_to = break_to, continue_to
   builder:fall_into(step)
   if loop.step then
-    expressions.evaluate(program, loop.step)
+    program:evaluate(loop.step)
   elseif loop.kind == "do" then
     -- A condition with several branches goes back through a block of its own, to keep one backedge.
     local splits = loop.condition.kind == "logical" or loop.condition.kind == "unary"
@@ -133,62 +146,62 @@ by_kind["for"] = function(program, node)
   end)
 end
 
----Ends the current block with a switch to the labels in a body.
+---Ends the current block with a switch to the cases in a body.
 ---@param program scev.c.Program
 ---@param node scev.c.Node
 ---@param exit scev.c.Block
----@return table<scev.c.Node, scev.c.Block> block_of each label
 local function dispatch(program, node, exit)
   local builder = program.builder
-  local subject = operators.promote(builder, expressions.evaluate(program, node.condition))
+  local subject = operators.promote(builder, program:evaluate(node.condition))
   if subject.type.kind ~= "integer" then
     refuse(node.condition.at, "a switch needs an integer, not '%s'", subject.type.name)
   end
-  local operands, cases, block_of, seen = { subject.value, exit }, {}, {}, {}
-  for _, label in ipairs(node.body) do
-    if label.kind == "case" then
-      local key = label.value
-          and declarations.constant(program, subject.type, label.value).value.text
-        or "default"
-      if seen[key] then
-        refuse(label.at, "this switch already has this case")
-      end
-      seen[key], block_of[label] =
-        true, Builder.block(label.value and "switch.case" or "switch.default")
-      operands[label.value and #operands + 1 or 2] = block_of[label]
-      cases[#cases + 1] = label.value
-        and ("%s %s, label $%d "):format(subject.type.ir, key, #operands)
+  local operands, cases, seen = { subject.value, exit }, {}, {}
+  for _, label in ipairs(program.jumps.cases[node]) do
+    local key = label.value and program:constant(label.value, subject.type).value.text or "default"
+    if seen[key] then
+      refuse(label.at, "this switch already has this case")
     end
+    seen[key], operands[label.value and #operands + 1 or 2] =
+      true, program.jumps.labels[label].block
+    cases[#cases + 1] = label.value
+      and ("%s %s, label $%d "):format(subject.type.ir, key, #operands)
   end
   builder.place = node.at
   builder:terminate(
     ("switch %s $1, label $2 [ %s]"):format(subject.type.ir, table.concat(cases)),
     table.unpack(operands)
   )
-  return block_of
 end
 
 function by_kind.switch(program, node)
   local exit, break_to = Builder.block "switch.end", program.break_to
-  local block_of = dispatch(program, node, exit)
+  dispatch(program, node, exit)
   program.break_to = exit
-  program:scoped(node, function()
-    for _, statement in ipairs(node.body) do
-      if not block_of[statement] then
-        lower(program, statement)
-      elseif program.scope.has_variable_length then
-        refuse(statement.at, "this case jumps past a variable-length array")
-      else
-        program.builder:fall_into(block_of[statement])
-      end
-    end
-  end)
+  lower(program, node.body)
   program.break_to = break_to
   program.builder:fall_into(exit)
 end
 
-function by_kind.case(_, node)
-  refuse(node.at, "'%s' must stand directly inside the braces of a switch", node.at.text)
+function by_kind.labelled(program, node)
+  local builder = program.builder
+  for _, written in ipairs(node) do
+    local label = program.jumps.labels[written]
+    builder.place = written.at
+    if label.is_header then
+      builder:jump(label.block)
+      builder:enter(label.block, true)
+    else
+      builder:fall_into(label.block)
+    end
+  end
+  if node.body then
+    lower(program, node.body)
+  end
+end
+
+by_kind["goto"] = function(program, node)
+  program.builder:jump(program.jumps.named[node.name.text].block)
 end
 
 by_kind["break"] = function(program, node)
@@ -203,82 +216,27 @@ end
 
 ---@param program scev.c.Program
 ---@param value scev.c.Value
-local function emit_return(program, value)
-  local result = program.func.type.target --[[@as scev.c.Type]]
+function statements.emit_return(program, value)
+  local returned = types.returned(program.func.type.target)
   program.builder:terminate(
-    result.kind == "void" and "ret void" or ("ret %s $1"):format(result.ir),
+    returned == "void" and "ret void" or ("ret %s $1"):format(returned),
     value
   )
 end
 
 by_kind["return"] = function(program, node)
   local result = program.func.type.target --[[@as scev.c.Type]]
-  if (result.kind == "void") ~= (node.value == nil) then
+  local operand = node.value and program:evaluate(node.value) or { type = types.void }
+  if (result.kind == "void") ~= (operand.type.kind == "void") then
     refuse(node.at, "'%s' returns '%s'", program.func.name, result.name)
   end
-  local operand = node.value and expressions.evaluate(program, node.value)
-  program.builder.place = node.at
-  emit_return(
-    program,
-    operand and operators.convert(program.builder, operand, result).value or Builder.POISON
-  )
-end
-
----@param body scev.c.Node
----@return table<string, scev.c.Token[]>
-local function find_addressed(body)
-  local addressed = {}
-  syntax.find(body, function(node)
-    if node.kind == "address" and node.right.kind == "name" then
-      local name = node.right.at
-      addressed[name.text] = addressed[name.text] or {}
-      table.insert(addressed[name.text], name)
-    end
-  end)
-  return addressed
-end
-
----@param program scev.c.Program
----@param list scev.c.Node
----@return scev.c.Value[]
-local function receive_parameters(program, list)
-  local parameters = {}
-  declarators.each_parameter(program, list, function(type, name, read_only)
-    local value = { variable = name and name.text }
-    table.insert(parameters, value)
-    if name then
-      local object = declarations.automatic(program, name, type, read_only)
-      expressions.write(program.builder, object, { type = type, value = value })
-    end
-  end)
-  return parameters
-end
-
----@param program scev.c.Program
----@param node scev.c.Node a declaration with a body
-function statements.define(program, node)
-  local type, name, list =
-    declarators.apply(program, declarators.base(program, node.specifiers), node[1].declarator)
-  if not (name and list and type.kind == "function") or #node > 1 or node[1].initializer then
-    return refuse(node.body.at, "expected ';' before '{'")
+  local builder, value = program:at(node), Builder.POISON
+  if result.kind == "record" then
+    objects.write(program, { type = result, name = "result", address = program.result }, operand)
+  elseif result.kind ~= "void" then
+    value = operators.convert(builder, operand, result).value
   end
-  local symbol, outside = declarations.linked(program, name, type), program.builder
-  if symbol.blocks then
-    refuse(name, "'%s' is already defined", name.text)
-  end
-  program.func, program.builder, program.addressed =
-    symbol, Builder.new(), find_addressed(node.body)
-  program.builder.place = name
-  program:scoped(node, function()
-    symbol.parameters = receive_parameters(program, list)
-    for _, statement in ipairs(node.body) do
-      lower(program, statement)
-    end
-    local returns_zero = name.text == "main" and type.target.ir == "i32"
-    emit_return(program, returns_zero and { text = "0" } or Builder.POISON)
-  end)
-  symbol.blocks = tidy.finish(program.builder, symbol.parameters)
-  program.func, program.builder = nil, outside
+  statements.emit_return(program, value)
 end
 
 return statements

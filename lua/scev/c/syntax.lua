@@ -26,6 +26,35 @@ function syntax.find(node, test)
   end
 end
 
+---Calls `action` for a node and all under it.
+---@param node scev.c.Node?
+---@param action fun(node: scev.c.Node)
+function syntax.each(node, action)
+  syntax.find(node, function(current)
+    action(current)
+  end)
+end
+
+---The part of a declarator that holds its name.
+---@param declarator scev.c.Node
+---@return scev.c.Node
+function syntax.innermost(declarator)
+  return declarator.inner and syntax.innermost(declarator.inner) or declarator
+end
+
+---Whether one of a node's own tokens is the word, or that word with underscores around it.
+---@param node scev.c.Node?
+---@param word string
+---@return boolean
+function syntax.has_word(node, word)
+  for _, token in ipairs(node or {}) do
+    if token.text == word or token.text == "__" .. word or token.text == "__" .. word .. "__" then
+      return true
+    end
+  end
+  return false
+end
+
 local MAX_SPELLING = 32
 
 ---The source of a node, without spaces, if it is short enough to serve as a name.

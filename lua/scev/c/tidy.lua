@@ -30,6 +30,35 @@ local function sole_input(phi)
   return sole
 end
 
+---Drops the blocks that nothing leads to, with their edges. The builder has to keep every header,
+---since a later jump may be the only way in.
+---@param blocks scev.c.Block[]
+---@return scev.c.Block[]
+local function only_reachable(blocks)
+  local reached, pending, kept = { [blocks[1]] = true }, { blocks[1] }, {}
+  while #pending > 0 do
+    local instructions = table.remove(pending).instructions
+    for _, target in ipairs(instructions[#instructions].operands) do
+      if target.edges and not reached[target] then
+        reached[target] = true
+        table.insert(pending, target)
+      end
+    end
+  end
+  for _, block in ipairs(blocks) do
+    kept[#kept + 1] = reached[block] and block or nil
+    for index = #block.edges, 1, -1 do
+      if not reached[block.edges[index].from] then
+        table.remove(block.edges, index)
+        for _, phi in ipairs(block.phis) do
+          table.remove(phi.operands, index)
+        end
+      end
+    end
+  end
+  return kept
+end
+
 ---In a reducible graph, doing this until nothing changes leaves the fewest phis.
 ---@param blocks scev.c.Block[]
 local function replace_trivial_phis(blocks)
@@ -73,12 +102,18 @@ local function find_used(blocks)
   return used
 end
 
+---A debug record is no use of its value, and goes if that does.
 ---@param values scev.c.Value[]
 ---@param used table<scev.c.Value, boolean>
 ---@return scev.c.Value[]
 local function only_used(values, used)
   local kept = {}
   for _, value in ipairs(values) do
+    local subject = value.describes and value.operands[1]
+    if subject and not (subject.replacement and value.at_merge) then
+      subject = resolve(subject --[[@as scev.c.Value]])
+      value.operands[1], used[value] = subject, used[subject] or not subject.operands
+    end
     kept[#kept + 1] = used[value] and value or nil
   end
   return kept
@@ -128,7 +163,7 @@ end
 ---@param parameters scev.c.Value[]
 ---@return scev.c.Block[]
 function tidy.finish(builder, parameters)
-  local blocks, entry = builder.blocks, builder.blocks[1]
+  local blocks, entry = only_reachable(builder.blocks), builder.blocks[1]
   entry.instructions =
     table.move(entry.instructions, 1, #entry.instructions, #builder.allocas + 1, builder.allocas)
   replace_trivial_phis(blocks)

@@ -2,9 +2,9 @@
 local types = {}
 
 ---@class scev.c.Type
----@field kind "void"|"integer"|"float"|"pointer"|"array"|"function"
+---@field kind "void"|"integer"|"float"|"pointer"|"array"|"function"|"record"
 ---@field name string for messages
----@field ir string the type of a value in a register
+---@field ir string the type of a value in a register; an array or a record goes by its address
 ---@field stored string? the type in memory; nil where the size is not a constant
 ---@field size integer? in bytes; nil where it is not a constant
 ---@field bits integer?
@@ -15,6 +15,18 @@ local types = {}
 ---@field units scev.c.Value?
 ---@field parameters scev.c.Type[]?
 ---@field variadic boolean?
+---@field keyword "struct"|"union"|nil of a record
+---@field tag string?
+---@field fields scev.c.Field[]? nil until the record is complete
+---@field alignment integer? of a record
+---@field nesting integer? the levels of records in a record
+
+---@class scev.c.Field
+---@field name string? nil for an anonymous struct or union
+---@field type scev.c.Type
+---@field offset integer? in bytes
+
+types.MAX_OBJECT_SIZE = 1 << 47
 
 local integers = { [true] = {}, [false] = {} }
 for bits, name in pairs { [8] = "char", [16] = "short", [32] = "int", [64] = "long" } do
@@ -82,17 +94,93 @@ function types.array(element, length)
   return array
 end
 
+---A struct or a union, without its fields as yet.
+---@param keyword "struct"|"union"
+---@param tag string?
+---@return scev.c.Type
+function types.record(keyword, tag)
+  local name = tag and keyword .. " " .. tag or keyword
+  return { kind = "record", keyword = keyword, tag = tag, name = name, ir = "ptr" }
+end
+
+---@param type scev.c.Type
+---@return integer
+local function alignment_of(type)
+  return type.kind == "array" and alignment_of(type.target) or type.alignment or type.size or 1
+end
+
+---The type in memory, where an array without a length has no elements.
+---@param type scev.c.Type
+---@return string
+function types.in_memory(type)
+  return type.stored or type.target and ("[0 x %s]"):format(type.target.stored) or "{}"
+end
+
+---Gives a record its fields, and each field its offset.
+---@param record scev.c.Type
+---@param fields scev.c.Field[]
+---@return string body of the type in the IR
+function types.lay_out(record, fields)
+  local size, largest, parts = 0, 1, {}
+  for index, field in ipairs(fields) do
+    local alignment = alignment_of(field.type)
+    field.offset = record.keyword == "union" and 0 or size + -size % alignment
+    size, largest =
+      math.max(size, field.offset + (field.type.size or 0)), math.max(largest, alignment)
+    parts[index] = types.in_memory(field.type)
+  end
+  record.fields, record.alignment, record.size = fields, largest, size + -size % largest
+  if record.keyword == "union" then
+    parts = { ("[%d x i%d]"):format(record.size // largest, 8 * largest) }
+  end
+  return "{ " .. table.concat(parts, ", ") .. " }"
+end
+
+---The positions of the fields that lead to a member: more than one if it is in an anonymous record.
+---@param record scev.c.Type
+---@param name string
+---@return integer[]?
+function types.path_to(record, name)
+  for index, field in ipairs(record.fields) do
+    local path = field.name == name and {} or not field.name and types.path_to(field.type, name)
+    if path then
+      table.insert(path, 1, index)
+      return path
+    end
+  end
+end
+
+---Whether the type mentions an array of variable length.
+---@param type scev.c.Type
+---@return boolean
+function types.is_variably_modified(type)
+  return type.units ~= nil or type.target ~= nil and types.is_variably_modified(type.target)
+end
+
+---@param type scev.c.Type
+---@return boolean
+function types.is_aggregate(type)
+  return type.kind == "array" or type.kind == "record"
+end
+
+---What a call gives back in the IR. A record is written through a hidden first argument.
+---@param result scev.c.Type
+---@return string
+function types.returned(result)
+  return result.kind == "record" and "void" or result.ir
+end
+
 ---@param result scev.c.Type
 ---@param parameters scev.c.Type[]
 ---@param variadic boolean?
 ---@return scev.c.Type
 function types.func(result, parameters, variadic)
-  local list = {}
-  for index, parameter in ipairs(parameters) do
-    list[index] = parameter.ir
+  local list = { result.kind == "record" and "ptr" or nil }
+  for _, parameter in ipairs(parameters) do
+    table.insert(list, parameter.ir)
   end
   list[#list + 1] = variadic and "..." or nil
-  local ir = ("%s (%s)"):format(result.ir, table.concat(list, ", "))
+  local ir = ("%s (%s)"):format(types.returned(result), table.concat(list, ", "))
   return {
     kind = "function",
     name = "function",
@@ -141,6 +229,9 @@ end
 ---@param type scev.c.Type
 ---@return string
 function types.passed(type)
+  if type.kind == "record" then
+    return ("ptr byval(%s)"):format(types.in_memory(type))
+  end
   local narrow = type.kind == "integer" and type.bits < 32
   return type.ir .. " noundef" .. (narrow and (type.signed and " signext" or " zeroext") or "")
 end

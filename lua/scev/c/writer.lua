@@ -1,37 +1,14 @@
--- Writes a compiled program as LLVM IR, with the debug info that gives each instruction its line.
+-- Writes a compiled program as LLVM IR.
+local Metadata = require "scev.c.metadata"
+local library = require "scev.c.library"
 local quote = require("scev.ir_text").quote
 local types = require "scev.c.types"
 
 ---@class scev.c.Writer
 ---@field lines string[]
----@field metadata string[]
----@field numbered table<string, string> the references to the nodes that are shared
----@field file string
----@field unit string
+---@field metadata scev.c.Metadata
 local Writer = {}
 Writer.__index = Writer
-
----@param format string in which `$0` is the node itself
----@param ... any
----@return string reference
-function Writer:node(format, ...)
-  local reference = "!" .. #self.metadata
-  local text = format:gsub("%$0", reference):format(...)
-  if not self.numbered[text] then
-    table.insert(self.metadata, reference .. " = " .. text)
-    self.numbered[text] = reference
-  end
-  return self.numbered[text]
-end
-
----@param place scev.c.Place
----@param scope string
----@return string
-function Writer:location(place, scope)
-  -- A column has 16 bits, and 0 stands for none.
-  local column = place.column < 1 << 16 and place.column or 0
-  return self:node("!DILocation(line: %d, column: %d, scope: %s)", place.line, column, scope)
-end
 
 ---@param instruction scev.c.Value
 ---@param block scev.c.Block
@@ -51,55 +28,78 @@ local function spell(instruction, block)
   return ("phi %s %s"):format(instruction.phi, table.concat(pairs, ", "))
 end
 
+---@param record scev.c.Value
+---@param subprogram string
+function Writer:debug_record(record, subprogram)
+  local variable, metadata = record.describes, self.metadata
+  ---@cast variable scev.c.Symbol
+  table.insert(
+    self.lines,
+    ("    #dbg_%s(%s %s, %s, !DIExpression(), %s)"):format(
+      variable.address and "declare" or "value",
+      variable.address and "ptr" or variable.type.ir,
+      record.operands[1].text,
+      metadata:local_variable(variable, subprogram),
+      metadata:location(variable.place, metadata:scope(variable.scope, subprogram))
+    )
+  )
+end
+
+---@param header scev.c.Block
+---@param subprogram string
+---@return string
+function Writer:loop(header, subprogram)
+  local metadata = self.metadata
+  if not metadata.known[header] then
+    local parts = { metadata:reserve(), metadata:location(header.place, subprogram) }
+    parts[3] = header.must_progress and metadata:node '!{!"llvm.loop.mustprogress"}' or nil
+    metadata.known[header] = metadata:define(parts[1], "distinct !{%s}", table.concat(parts, ", "))
+  end
+  return metadata.known[header]
+end
+
 ---@param instruction scev.c.Value
 ---@param block scev.c.Block
----@param scope string
-function Writer:instruction(instruction, block, scope)
-  local result = instruction.text and instruction.text .. " = " or ""
-  local line = ("  %s%s, !dbg %s"):format(
-    result,
-    spell(instruction, block),
-    self:location(instruction.place, scope)
-  )
-  local header = instruction.closes
-  if header then
-    local progress = header.must_progress and ", " .. self:node '!{!"llvm.loop.mustprogress"}' or ""
-    line = line
-      .. ", !llvm.loop "
-      .. self:node("distinct !{$0, %s%s}", self:location(header.place, scope), progress)
+---@param subprogram string
+function Writer:instruction(instruction, block, subprogram)
+  local parts = {
+    "  " .. (instruction.text and instruction.text .. " = " or "") .. spell(instruction, block),
+    "!dbg " .. self.metadata:location(instruction.place, subprogram),
+  }
+  if instruction.accessed then
+    table.insert(parts, "!tbaa " .. self.metadata:access_tag(instruction.accessed))
+  elseif instruction.closes then
+    table.insert(parts, "!llvm.loop " .. self:loop(instruction.closes, subprogram))
   end
-  table.insert(self.lines, line)
+  table.insert(self.lines, table.concat(parts, ", "))
 end
 
 ---@param symbol scev.c.Symbol
 ---@return string
 local function signature(symbol)
   local list = {}
-  for index, type in ipairs(symbol.type.parameters) do
-    list[index] = symbol.blocks and types.passed(type) .. " " .. symbol.parameters[index].text
-      or type.ir
+  for index, parameter in ipairs(symbol.parameters or {}) do
+    list[index] = parameter.attributes .. " " .. parameter.text
   end
   list[#list + 1] = symbol.type.variadic and "..." or nil
-  return ("%s %s(%s)"):format(symbol.type.target.ir, symbol.address.text, table.concat(list, ", "))
+  local parameters = symbol.parameters and table.concat(list, ", ")
+    or symbol.type.ir:match "%((.*)%)"
+  return ("%s %s(%s)"):format(types.returned(symbol.type.target), symbol.address.text, parameters)
 end
 
 ---@param symbol scev.c.Symbol
 function Writer:definition(symbol)
-  local scope = self:node(
-    "distinct !DISubprogram(name: %s, file: %s, line: %d, type: %s, "
-      .. "spFlags: DISPFlagDefinition, unit: %s)",
-    quote(symbol.name),
-    self.file,
-    symbol.place.line,
-    self:node("!DISubroutineType(types: %s)", self:node "!{}"),
-    self.unit
-  )
-  table.insert(self.lines, ("\ndefine %s !dbg %s {"):format(signature(symbol), scope))
+  local subprogram = self.metadata:subprogram(symbol)
+  table.insert(self.lines, ("\ndefine %s !dbg %s {"):format(signature(symbol), subprogram))
   for index, block in ipairs(symbol.blocks) do
     table.insert(self.lines, (index > 1 and "\n" or "") .. block.text:sub(2) .. ":")
     for _, list in ipairs { block.phis, block.instructions } do
       for _, instruction in ipairs(list) do
-        self:instruction(instruction, block, scope)
+        if instruction.describes then
+          self:debug_record(instruction, subprogram)
+        else
+          self:instruction(instruction, block, subprogram)
+        end
       end
     end
   end
@@ -108,49 +108,38 @@ end
 
 ---@param symbol scev.c.Symbol
 ---@return string
-local function global_variable(symbol)
-  local type = symbol.type.stored or ("[0 x %s]"):format(symbol.type.target.stored)
-  if not symbol.contents then
-    return ("%s = external global %s"):format(symbol.address.text, type)
+function Writer:declaration(symbol)
+  local name, type = symbol.address.text, types.in_memory(symbol.type)
+  if symbol.type.kind == "function" then
+    local never_returns = symbol.is_library and library.never_returns[symbol.name]
+    return "declare " .. signature(symbol) .. (never_returns and " noreturn" or "")
+  elseif not symbol.contents then
+    return ("%s = external global %s"):format(name, type)
   end
-  local kind = symbol.read_only and "constant" or "global"
-  return ("%s = %s%s %s %s"):format(
-    symbol.address.text,
+  return ("%s = %s%s %s %s%s"):format(
+    name,
     symbol.internal and "internal " or "",
-    kind,
+    symbol.read_only and "constant" or "global",
     type,
-    symbol.contents
+    symbol.contents,
+    symbol.place and ", !dbg " .. self.metadata:global_variable(symbol) or ""
   )
 end
 
----@param globals scev.c.Symbol[]
+---@param program scev.c.Program
 ---@param name string of the source
 ---@return string
-return function(globals, name)
-  local self = setmetatable({ metadata = {}, numbered = {} }, Writer)
-  self.lines =
+return function(program, name)
+  local lines =
     { "source_filename = " .. quote(name), 'target datalayout = "e-i64:64-n8:16:32:64-S128"' }
-  self.file = self:node('!DIFile(filename: %s, directory: "")', quote(name))
-  self.unit = self:node(
-    'distinct !DICompileUnit(language: DW_LANG_C11, file: %s, producer: "scev", '
-      .. "emissionKind: LineTablesOnly)",
-    self.file
-  )
-  for _, symbol in ipairs(globals) do
+  local self = setmetatable({ lines = lines, metadata = Metadata.new() }, Writer)
+  table.move(program.type_definitions, 1, #program.type_definitions, #lines + 1, lines)
+  for _, symbol in ipairs(program.globals) do
     if symbol.blocks then
       self:definition(symbol)
     else
-      local is_function = symbol.type.kind == "function"
-      table.insert(
-        self.lines,
-        "\n" .. (is_function and "declare " .. signature(symbol) or global_variable(symbol))
-      )
+      table.insert(lines, "\n" .. self:declaration(symbol))
     end
   end
-  local version = self:node '!{i32 2, !"Debug Info Version", i32 3}'
-  table.insert(
-    self.lines,
-    ("\n!llvm.dbg.cu = !{%s}\n!llvm.module.flags = !{%s}\n"):format(self.unit, version)
-  )
-  return table.concat(self.lines, "\n") .. "\n" .. table.concat(self.metadata, "\n") .. "\n"
+  return table.concat(lines, "\n") .. "\n" .. self.metadata:finish(name)
 end
