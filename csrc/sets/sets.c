@@ -11,6 +11,15 @@ isl_ctx *sets_open(void) {
   return context;
 }
 
+/* A `long`, which isl takes, may have 32 bits. */
+isl_val *sets_integer(isl_ctx *context, int64_t value) {
+  if (value >= INT32_MIN && value <= INT32_MAX)
+    return isl_val_int_from_si(context, (long)value);
+  uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+  isl_val *result = isl_val_int_from_chunks(context, 1, sizeof magnitude, &magnitude);
+  return value < 0 ? isl_val_neg(result) : result;
+}
+
 isl_pw_aff *sets_variable(isl_ctx *context, const char *name) {
   isl_id *id = isl_id_alloc(context, name, NULL);
   isl_space *space = isl_space_add_param_id(isl_space_unit(context), isl_id_copy(id));

@@ -15,10 +15,12 @@
 #include <isl/val.h>
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* A context that reports errors by its results alone, and prints nothing. */
 __isl_give isl_ctx *sets_open(void);
 
+__isl_give isl_val *sets_integer(isl_ctx *context, int64_t value);
 __isl_give isl_pw_aff *sets_variable(isl_ctx *context, const char *name);
 __isl_give isl_pw_aff *sets_constant(isl_ctx *context, const char *digits);
 

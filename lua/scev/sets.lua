@@ -5,6 +5,7 @@ local isl = require "scev.isl"
 local sets = {
   variable = isl.variable,
   constant = isl.constant,
+  linear = isl.linear,
   parse = isl.parse,
   all = isl.parse "{ : }",
   none = isl.parse "{ : false }",
@@ -34,8 +35,28 @@ end
 ---@return boolean finished
 ---@return any ... the results, or the name of the limit
 function sets.within(context, work, ...)
-  local quota = math.max(context.limits[sets.LIMIT] or 100000, 1)
+  local quota = math.max(context.limits[sets.LIMIT], 1)
   return finish(isl.exchange_quota(quota), pcall(work, ...))
+end
+
+---@param succeeded boolean
+---@param ... any
+---@return any ...
+local function results_or_nil(succeeded, ...)
+  if succeeded then
+    return ...
+  elseif ... ~= sets.LIMIT then
+    error(..., 0)
+  end
+  return nil
+end
+
+---Inside `within`: calls `work`, and gives nil in place of its results if it reaches the limit.
+---@param work function
+---@param ... any
+---@return any ...
+function sets.attempt(work, ...)
+  return results_or_nil(pcall(work, ...))
 end
 
 return sets

@@ -187,6 +187,25 @@ static int variable(lua_State *lua) {
   return 1;
 }
 
+/* The arguments are a constant, then each name and its coefficient. */
+static int linear(lua_State *lua) {
+  int count = lua_gettop(lua);
+  for (int index = 1; index <= count; index++)
+    index % 2 ? (void)luaL_checkinteger(lua, index) : (void)luaL_checkstring(lua, index);
+  Holder *result = bind_sets_push_holder(lua, TYPE_pw_aff);
+  isl_ctx *context = bind_sets(lua)->context;
+  isl_space *space = isl_space_params_alloc(context, count / 2);
+  for (int index = 2; index < count; index += 2)
+    space = isl_space_set_dim_name(space, isl_dim_param, index / 2 - 1, lua_tostring(lua, index));
+  isl_aff *sum = isl_aff_val_on_domain_space(space, sets_integer(context, lua_tointeger(lua, 1)));
+  for (int index = 2; index < count; index += 2) {
+    isl_val *coefficient = sets_integer(context, lua_tointeger(lua, index + 1));
+    sum = isl_aff_set_coefficient_val(sum, isl_dim_param, index / 2 - 1, coefficient);
+  }
+  bind_sets_fill(lua, result, isl_pw_aff_from_aff(sum));
+  return 1;
+}
+
 static int constant(lua_State *lua) {
   lua_settop(lua, 1);
   bind_check_pw_aff(lua, 1);
@@ -245,6 +264,7 @@ __attribute__((visibility("default"))) int luaopen_scev_isl(lua_State *lua) {
   static const luaL_Reg FUNCTIONS[] = {{"variable", variable},
                                        {"constant", constant},
                                        {"parse", parse},
+                                       {"linear", linear},
                                        {"exchange_quota", exchange_quota},
                                        {NULL, NULL}};
   luaL_checkversion(lua);

@@ -14,6 +14,11 @@ function isl.variable(name) end
 ---@return scev.isl.Form
 function isl.constant(value) end
 
+---@param constant integer
+---@param ... string|integer distinct names, each followed by its coefficient
+---@return scev.isl.Form
+function isl.linear(constant, ...) end
+
 ---@param text string such as `[n, i] -> { : 0 <= i < n }`
 ---@return scev.isl.Set
 function isl.parse(text) end
