@@ -96,6 +96,8 @@ void bind_push_source(lua_State *lua, IrPlace source);
 void bind_open_module(lua_State *lua);
 void bind_open_function(lua_State *lua);
 void bind_open_report(lua_State *lua);
+void bind_open_process(lua_State *lua);
+void bind_open_definition(lua_State *lua);
 void bind_open_run(lua_State *lua);
 void bind_open_context(lua_State *lua);
 void bind_open_gvn(lua_State *lua);
