@@ -1,7 +1,8 @@
 # `make bench` and `make conformance`; docs/performance.md and docs/conformance.md describe them.
 
 BENCH = $(BUILD)/bench
-BENCH_PACKAGES = clang-22 g++ llvm-22 llvm-22-dev libstb-dev libxxhash-dev zlib1g-dev
+BENCH_PACKAGES = clang-22 g++ llvm-22 llvm-22-dev valgrind
+BENCH_PACKAGES += duktape-dev libeigen3-dev libstb-dev libxxhash-dev zlib1g-dev
 
 # The default input: real programs from Debian's packages, each as a source and its options.
 PROGRAMS = image truetype vorbis resize xxhash gzlog enough library
@@ -13,9 +14,13 @@ xxhash = -xc /usr/include/xxhash.h -DXXH_STATIC_LINKING_ONLY -DXXH_IMPLEMENTATIO
 gzlog = /usr/share/doc/zlib1g-dev/examples/gzlog.c
 enough = /usr/share/doc/zlib1g-dev/examples/enough.c
 library = bench/standard_library.cpp
+interpreter = /usr/share/duktape/duktape.c
+numeric = -I/usr/include/eigen3 -DNDEBUG bench/linear_algebra.cpp
 
 EMIT_IR = clang-22 -w -S -emit-llvm $($*)
-BENCH_INPUT ?= $(foreach shape,plain O1 O2g,$(PROGRAMS:%=$(BENCH)/input/%.$(shape).ll))
+# The two large ones come in fewer shapes, so that they do not outweigh all the others.
+SHAPED = $(foreach shape,plain O1 O2g,$(PROGRAMS:%=%.$(shape))) interpreter.plain interpreter.O1 numeric.O1
+BENCH_INPUT ?= $(SHAPED:%=$(BENCH)/input/%.ll)
 
 .PHONY: bench bench-setup conformance
 

@@ -4,7 +4,7 @@ local system = require "bench.system"
 
 local measure = {}
 
----What a run used: `seconds` of processor time, `megabytes` at its peak, whether it was `stopped`
+---What a run used: `seconds` of processor time, `elapsed` ones, `megabytes` at its peak, whether it was `stopped`
 ---at its limit (0 or 1), and each `name=number` that it wrote to standard error.
 ---@alias bench.Figures table<string, number>
 
@@ -35,6 +35,18 @@ function measure.once(words, limit)
     figures[name] = tonumber(value)
   end
   return figures
+end
+
+---How many instructions a program runs, which does not drift with the machine's load. Valgrind counts
+---them, since a virtual machine seldom has the processor's counters.
+---@param words table
+---@return number
+function measure.instructions(words)
+  local counter =
+    { "valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null" }
+  local messages = system.run(system.command { counter, words } .. " 2>&1 >/dev/null")
+  local digits = assert(messages:match "I%s+refs:%s*([%d,]+)", messages)
+  return assert(tonumber((digits:gsub(",", ""))))
 end
 
 ---@param runs bench.Figures[]

@@ -8,10 +8,17 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static double seconds(struct timeval time) {
   return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+static double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
 static int fail(const char *what) {
@@ -24,6 +31,7 @@ int main(int count, char **arguments) {
     fputs("usage: stopwatch LIMIT PROGRAM [ARGUMENT...]\n", stderr);
     return EXIT_FAILURE;
   }
+  double start = now();
   pid_t child = fork();
   if (child == 0) {
     /* A limit on processor time would make the program's own clock count in ticks. */
@@ -36,7 +44,7 @@ int main(int count, char **arguments) {
   if (child < 0 || wait4(child, &status, 0, &usage) < 0)
     return fail("stopwatch");
   int stopped = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM;
-  fprintf(stderr, "\nseconds=%f megabytes=%f stopped=%d\n",
+  fprintf(stderr, "\nelapsed=%f seconds=%f megabytes=%f stopped=%d\n", now() - start,
           seconds(usage.ru_utime) + seconds(usage.ru_stime), (double)usage.ru_maxrss / 1024,
           stopped);
   return status == 0 || stopped ? EXIT_SUCCESS : EXIT_FAILURE;

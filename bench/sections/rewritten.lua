@@ -8,7 +8,11 @@ local BASE = system.folder .. "/rewritten"
 -- `work` is a shell command, in which %s is the program.
 local PROGRAMS = {
   { name = "enough", source = EXAMPLES .. "enough.c", work = "%s 150 8 14" },
-  { name = "gun", source = EXAMPLES .. "gun.c", work = "cat csrc/*/*.c | gzip | %s" },
+  {
+    name = "gun",
+    source = EXAMPLES .. "gun.c",
+    work = "find csrc -name '*.c' | sort | xargs cat | gzip | %s",
+  },
   { name = "images", source = "bench/images.c", work = "%s" },
 }
 

@@ -132,7 +132,7 @@ local function as_json(arguments, run)
     local any = each_chosen(functions, arguments, run, function(analysis, loop)
       local data, verdict = command.data(analysis, loop)
       for _, entry in ipairs(command.field and data or { data }) do
-        entries[#entries + 1] = json.encoded(entry)
+        entries[#entries + 1] = json.raw(json.encode(entry))
       end
       passed = passed and verdict ~= false
     end)

@@ -97,11 +97,32 @@ function json.encode(value)
   return as_utf8(table.concat(parts))
 end
 
----A part of a document, encoded now, so that the analysis behind it can be closed.
----@param value any
+---A part of a document that is JSON already.
+---@param text string
 ---@return table
-function json.encoded(value)
-  return setmetatable({ text = json.encode(value) }, Encoded)
+function json.raw(text)
+  return setmetatable({ text = text }, Encoded)
+end
+
+---Writes a document with one list, item by item, so that it never lies in memory whole. If an error
+---cuts it short, the line is still JSON, and has the field `incomplete`.
+---@param command string
+---@param file string
+---@param field string the name of the list
+---@param fill fun(add: fun(item: string)) adds the items, as JSON
+function json.stream(command, file, field, fill)
+  local head = json.encode { format = json.FORMAT, command = command, file = file }
+  local before = ("%s,%s:["):format(head:sub(1, -2), quoted(field))
+  local finished, problem = pcall(fill, function(item)
+    console.write(before, as_utf8(item))
+    before = ","
+  end)
+  if finished or before == "," then
+    console.write(before == "," and "" or before, finished and "]}\n" or '],"incomplete":true}\n')
+  end
+  if not finished then
+    error(problem, 0)
+  end
 end
 
 ---Writes one document.

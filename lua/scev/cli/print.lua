@@ -70,11 +70,15 @@ function command.run(arguments)
   collectgarbage("incremental", 800)
   return inputs.each_choice(arguments, function(functions, path, module)
     if arguments.json then
-      local facts = require("scev.cli.facts").of_functions(functions, options)
-      return require("scev.cli.json").write("print", inputs.name(path), { functions = facts })
-    end
-    for _, func in progress.functions(functions) do
-      console.write(func:report(next(options) and options or nil))
+      require("scev.cli.json").stream("print", inputs.name(path), "functions", function(add)
+        for _, func in progress.functions(functions) do
+          add(require("scev.core").report_json(func, next(options) and options or nil))
+        end
+      end)
+    else
+      for _, func in progress.functions(functions) do
+        console.write(func:report(next(options) and options or nil))
+      end
     end
     module:close()
   end)

@@ -33,7 +33,16 @@ local function loop_data(loop)
       stride = access.stride,
     }
   end
-  local data = require("scev.cli.facts").of_loop(loop, facts.predicated)
+  local core, json = require "scev.core", require "scev.cli.json"
+  local data = {
+    name = loop.name,
+    parent = loop.parent,
+    depth = loop.depth,
+    line = loop.line,
+    source = loop.source,
+    count = json.raw(core.count_json(loop)),
+    predicated_count = facts.predicated and json.raw(core.count_json(loop, true)),
+  }
   data.reasons, data.variables, data.accesses = reasons, facts.variables, accesses
   return data
 end

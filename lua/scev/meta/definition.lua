@@ -30,3 +30,15 @@ function core.has_loops(f) end
 ---@param f scev.Function
 ---@return integer
 function core.function_line(f) end
+
+--- The object of one function in `scev print --json`.
+---@param f scev.Function
+---@param options? scev.ReportOptions
+---@return string
+function core.report_json(f, options) end
+
+--- The JSON of a loop's count, or of that under predicates.
+---@param loop scev.Loop
+---@param assume? boolean
+---@return string
+function core.count_json(loop, assume) end

@@ -1,0 +1,13 @@
+/* What `scev print` says, as the JSON of docs/json.md. A file of real code gives megabytes of it,
+ * which are written here straight from the analysis. Bytes above 127 are passed on as they are. */
+#ifndef SCEV_REPORT_JSON_H
+#define SCEV_REPORT_JSON_H
+
+#include "analysis/analysis.h"
+
+/* The object of the function, with its values and its loops. */
+void report_json(Analysis *analysis, Text *text, ReportOptions options);
+/* The object of one loop's count, in any form of expression. */
+void report_count_json(Analysis *analysis, Text *text, const IrLoop *loop, bool assume);
+
+#endif
