@@ -202,7 +202,9 @@ static void push_run(const Runner *runner, IrRun run) {
   }
   if (run.outcome == IR_RUN_RETURNED)
     return;
-  IrPlace place = ir_text_place(runner->function->module, run.instruction->start);
+  IrPlace place = ir_source_place(run.instruction);
+  if (!place.line)
+    place = ir_text_place(runner->function->module, run.instruction->start);
   Text text = {.arena = runner->arena};
   text_slice(&text, place.file);
   text_format(&text, ":%u:%u: %s", place.line, place.column, run.reason);
