@@ -1,0 +1,183 @@
+-- Conditions, and the choice between two values.
+--
+-- A condition is a polynomial whose value is a whole number, and says that this is not negative. A
+-- list of conditions is their conjunction.
+
+local atoms = require "scev.formula.atoms"
+local polynomial = require "scev.formula.polynomial"
+local rational = require("scev.core").rational
+
+local UNIT, ZERO = polynomial.UNIT, polynomial.ZERO
+
+local conditions = {}
+
+-- The kinds of atoms that are one of their operands, depending on the case.
+conditions.PIECEWISE = { max = true, min = true, choice = true }
+
+-- A longer list keeps its minima and maxima whole, since taking them apart may be exponential.
+local MOST_CONJUNCTS = 200
+
+---@alias (private) scev.formula.Conditions scev.formula.Polynomial[]
+
+---For each kind, what `atom >= least` says without the atom; nil if that cannot be said.
+local AT_LEAST = {
+  floor = function(atom, least, is_positive)
+    local dividend, divisor = atom.operands[1], atom.operands[2]
+    return dividend:is_whole() and is_positive(divisor) and dividend - divisor * least or nil
+  end,
+  log = function(atom, least)
+    local k = least:constant()
+    local below = math.type(k) and rational.power(atom.base, math.max(k - 1, 0))
+    return below and (k <= 0 and ZERO or atoms.ceil(atom.operands[1] - below) - 1) or nil
+  end,
+  root = function(atom, least)
+    local k = least:constant()
+    return k and (k <= 0 and ZERO or atoms.floor(atom.operands[1]) - least:power(atom.base)) or nil
+  end,
+}
+
+---The same condition without its rounding operation, if it has just one and that can go.
+---@param p scev.formula.Polynomial
+---@param is_positive fun(divisor: scev.formula.Polynomial): boolean
+---@return scev.formula.Polynomial?
+local function unrounded(p, is_positive)
+  local found
+  for monomial in pairs(p.terms) do
+    for _, atom in ipairs(monomial) do
+      if AT_LEAST[atom.kind] and (found or monomial.degree > 1) then
+        return nil
+      end
+      found = AT_LEAST[atom.kind] and atom or found
+    end
+  end
+  local sign = found and p.terms[found.monomial]
+  if sign == 1 then
+    return AT_LEAST[found.kind](found, found.polynomial - p, is_positive)
+  elseif sign == -1 then
+    local beyond = AT_LEAST[found.kind](found, p + found.polynomial + 1, is_positive)
+    return beyond and -1 - beyond
+  end
+end
+
+---The condition `p >= 0` in its simplest form, or its truth if that is plain.
+---@param p scev.formula.Polynomial
+---@param is_positive? fun(divisor: scev.formula.Polynomial): boolean where more is known
+---@return scev.formula.Polynomial|boolean
+function conditions.of(p, is_positive)
+  local value = p:constant()
+  if value then
+    return value >= 0
+  elseif p:is_natural() or (-1 - p):is_natural() then
+    return p:is_natural()
+  elseif not p:all_atoms("fractional", false) then
+    return atoms.floor(p)
+  end
+  local content = p:content(UNIT)
+  if content ~= 1 or rational.denominator(p:offset()) ~= 1 then
+    p = (p - p:offset()):over(content) + rational.floor(rational.divide(p:offset(), content))
+  end
+  local simpler = unrounded(p, is_positive or atoms.is_positive)
+  if simpler then
+    return conditions.of(simpler, is_positive)
+  end
+  return p
+end
+
+---A minimum that is added, or a maximum that is subtracted: the condition is one for each operand.
+---@param p scev.formula.Polynomial
+---@return scev.formula.Polynomial[]?
+local function conjuncts(p)
+  for _, monomial in ipairs(p:monomials()) do
+    local atom, coefficient = monomial[1], p.terms[monomial]
+    if monomial.degree == 1 and atom.kind == (coefficient > 0 and "min" or "max") then
+      local list = {}
+      for index, operand in ipairs(atom.operands) do
+        list[index] = p:plus(operand - atom.polynomial, coefficient)
+      end
+      return list
+    end
+  end
+end
+
+---A new list, with `p >= 0` for each of the others too; nil if one is plainly false.
+---@param known scev.formula.Conditions
+---@param others scev.formula.Polynomial[]
+---@return scev.formula.Conditions?
+function conditions.join(known, others)
+  ---@type scev.formula.Conditions?
+  local list = table.move(known, 1, #known, 1, {})
+  for _, other in ipairs(others) do
+    local condition = conditions.of(other)
+    if not (condition and list) then
+      return nil
+    end
+    for index = 1, condition ~= true and #list or 0 do
+      condition = condition == true or list[index]:key() == condition:key() or condition
+    end
+    local parts = condition ~= true and #list < MOST_CONJUNCTS and conjuncts(condition)
+    list[#list + 1] = condition ~= true and not parts and condition or nil
+    list = not parts and list or conditions.join(list, parts)
+  end
+  return list
+end
+
+---Both lists in one, as they are.
+---@param a scev.formula.Conditions
+---@param b scev.formula.Conditions
+---@return scev.formula.Conditions
+function conditions.both(a, b)
+  return #b == 0 and a or table.move(b, 1, #b, #a + 1, table.move(a, 1, #a, 1, {}))
+end
+
+---@param list scev.formula.Conditions
+---@param change fun(condition: scev.formula.Polynomial): scev.formula.Polynomial
+---@return scev.formula.Conditions? changed nil if one becomes plainly false
+function conditions.map(list, change)
+  local same, changed = {}, {}
+  for _, condition in ipairs(list) do
+    local result = change(condition)
+    table.insert(rawequal(result, condition) and #changed == 0 and same or changed, result)
+  end
+  return conditions.join(same, changed)
+end
+
+---@param operands scev.formula.Polynomial[]
+local function rebuild_choice(operands)
+  return conditions.choice({ table.unpack(operands, 3) }, operands[1], operands[2])
+end
+
+---Where the condition only says which of the two is greater, their maximum or minimum.
+---@param condition scev.formula.Polynomial
+---@param yes scev.formula.Polynomial
+---@param no scev.formula.Polynomial
+---@return scev.formula.Polynomial?
+local function as_extremum(condition, yes, no)
+  local gap, leading = yes - no, condition:monomials()[1]
+  local slope = rational.divide(gap.terms[leading] or 0, condition.terms[leading])
+  local excess = slope ~= 0 and (gap:over(slope) - condition):constant()
+  if excess and excess >= 0 and excess <= 1 then
+    return atoms.extremum(slope > 0 and "max" or "min", { yes, no })
+  end
+end
+
+---One value where all the conditions hold, and the other elsewhere.
+---@param tests scev.formula.Polynomial[]
+---@param yes scev.formula.Polynomial
+---@param no scev.formula.Polynomial
+---@return scev.formula.Polynomial
+function conditions.choice(tests, yes, no)
+  local list = conditions.join({}, tests)
+  if not list or #list == 0 or yes == no then
+    return list and yes or no
+  end
+  return #list == 1 and as_extremum(list[1], yes, no)
+    or polynomial.atom {
+      kind = "choice",
+      operands = { yes, no, table.unpack(list) },
+      rebuild = rebuild_choice,
+      fractional = not (yes:is_whole() and no:is_whole()),
+      natural = yes:is_natural() and no:is_natural(),
+    }
+end
+
+return conditions

@@ -1,0 +1,336 @@
+-- What follows from conditions. isl decides the linear part. Each product and each other atom is an
+-- unknown to it, with a few inequalities that its operation implies.
+
+local conditions = require "scev.formula.conditions"
+local isl = require "scev.isl"
+local polynomial = require "scev.formula.polynomial"
+local rational = require("scev.core").rational
+local sets = require "scev.sets"
+
+local UNIT = polynomial.UNIT
+
+local prove = {}
+
+prove.LIMIT = "max_cost_steps"
+
+-- The maxima, minima and choices that one question takes apart.
+local MOST_SPLITS = 4
+
+-- What is left of the quota of the work in hand.
+local steps = math.maxinteger
+
+---Counts work against the quota, and ends it by an error where that is spent.
+---@param amount integer
+function prove.spend(amount)
+  steps = steps - amount
+  if steps < 0 then
+    error(prove.LIMIT, 0)
+  end
+end
+
+---Calls `work` with a quota of its own.
+---@param limits scev.Limits
+---@param work function
+---@param ... any
+---@return boolean finished
+---@return any result the first, or the name of the limit that was reached
+---@return any ...
+function prove.within(limits, work, ...)
+  local before = steps
+  steps = limits[prove.LIMIT] or 100000
+  local results = table.pack(pcall(sets.within, { limits = limits }, work, ...))
+  steps = before
+  if not results[1] and results[2] ~= prove.LIMIT then
+    error(results[2], 0)
+  end
+  return table.unpack(results, results[1] and 2 or 1, results.n)
+end
+
+---@param p scev.formula.Polynomial with whole coefficients
+---@return any[]
+local function row_of(p)
+  if not p.row then
+    local function given(number)
+      return math.type(number) and number or tostring(number)
+    end
+    p.row = { given(p:offset()) }
+    for _, monomial in ipairs(p:monomials()) do
+      if monomial ~= UNIT then
+        table.move({ monomial, given(p.terms[monomial]) }, 1, 2, #p.row + 1, p.row)
+        p.row.curved = p.row.curved or monomial.degree > 1 or monomial[1].kind ~= "variable"
+        p.row.natural = p.row.natural or monomial[1].natural
+      end
+    end
+  end
+  return p.row
+end
+
+---The cases in which a maximum, a minimum or a choice is one of its operands. They are disjoint.
+---@param atom scev.formula.Atom
+---@return scev.formula.Piece[]? pieces nil for any other atom
+function prove.alternatives(atom)
+  local list, operands = {}, atom.operands
+  if atom.kind == "choice" then
+    list[1] = { conditions = { table.unpack(operands, 3) }, value = operands[1] }
+    for index = 3, #operands do
+      local tests = { table.unpack(operands, 3, index - 1) }
+      tests[#tests + 1] = -1 - operands[index]
+      list[#list + 1] = { conditions = tests, value = operands[2] }
+    end
+  elseif atom.kind == "max" or atom.kind == "min" then
+    for index, operand in ipairs(operands) do
+      list[index] = { conditions = {}, value = operand }
+      for place, other in ipairs(operands) do
+        local lead = conditions.of(atom.kind == "max" and other - operand or operand - other)
+        local strict = type(lead) == "table" and -1 - lead or polynomial.of(lead and -1 or 0)
+        local weak = atom.kind == "max" and operand - other or other - operand
+        table.insert(list[index].conditions, place < index and strict or weak)
+      end
+    end
+  end
+  return list[1] and list or nil
+end
+
+---What is true of an atom whatever else is known.
+---@param atom scev.formula.Atom
+---@return scev.formula.Polynomial[]
+local function axioms_of(atom)
+  local x, a, b = atom.polynomial, atom.operands[1], atom.operands[2]
+  local list = { atom.natural and x or nil }
+  if atom.kind == "floor" and b:constant() and b:constant() > 0 then
+    list = { a - b * x, b * x + b - 1 - a }
+  elseif atom.kind == "power" then
+    local exponent = a:as_atom()
+    list = { x - 1 - a }
+    if exponent and exponent.kind == "log" and exponent.base == atom.base then
+      list[2] = x - exponent.operands[1]
+    end
+  elseif atom.kind == "max" or atom.kind == "min" then
+    for _, operand in ipairs(atom.operands) do
+      list[#list + 1] = atom.kind == "max" and x - operand or operand - x
+    end
+  end
+  local whole = {}
+  for _, axiom in ipairs(atom.fractional and {} or list) do
+    whole[#whole + 1] = axiom:is_whole() and axiom or nil
+  end
+  return whole
+end
+
+---@param rows any[][]
+---@return boolean
+local function satisfiable(rows)
+  prove.spend(1 + #rows // 8)
+  return isl.satisfiable(rows)
+end
+
+---What is true of an atom where the rows show its operands to be large enough.
+---@param atom scev.formula.Atom
+---@param shows fun(p: scev.formula.Polynomial): boolean
+---@return scev.formula.Polynomial[]
+local function consequences_of(atom, shows)
+  local x, a, b = atom.polynomial, atom.operands[1], atom.operands[2]
+  if atom.kind == "floor" and not b:constant() and a:is_whole() and shows(b - 1) then
+    local least = shows(a) and (shows(a - b) and 1 or 0) or shows(a + b) and -1
+    local greatest = least and least >= 0 and a - x or shows(-a) and -x or nil
+    return { a - b * x, b * x + b - 1 - a, least and x - least or polynomial.ZERO, greatest }
+  elseif atom.kind == "log" and a:is_whole() and shows(a - 2) then
+    return { x - 1 }
+  elseif atom.kind == "root" and a:is_whole() and shows(a) then
+    local least = shows(a - 1) and x - 1 or nil
+    return { a - x:power(atom.base), (x + 1):power(atom.base) - 1 - a, least }
+  end
+  return {}
+end
+
+---From (x - a)(y - b) >= 0, where x >= a and y >= b.
+---@param monomial scev.formula.Monomial
+---@param least fun(atom: scev.formula.Atom): integer?
+---@return scev.formula.Polynomial[]
+local function product_axioms(monomial, least)
+  local list, product, lowest = {}, polynomial.term(monomial, 1), 1
+  if monomial.degree == 2 and #monomial == 1 then
+    list = { product - monomial[1].polynomial, product + monomial[1].polynomial }
+  end
+  for _, atom in ipairs(monomial) do
+    lowest = lowest and least(atom) and math.min(lowest, least(atom))
+  end
+  for _, atom in ipairs(lowest and monomial or {}) do
+    local rest, others =
+      polynomial.combine(monomial, atom.monomial, -1), --[[@as table]]
+      1
+    for _, other in ipairs(rest) do
+      others = math.min(others, least(other))
+    end
+    list[#list + 1] = (atom.polynomial - least(atom)) * (polynomial.term(rest, 1) - others)
+  end
+  return list
+end
+
+---Adds what holds of quotients, roots and products, given the rows so far.
+---@param rows any[][]
+---@param facts scev.formula.Polynomial[]
+---@param atoms scev.formula.Atom[]
+local function add_consequences(rows, facts, atoms)
+  local function shows(p)
+    if p:is_natural() or not p:is_whole() then
+      return p:is_natural()
+    end
+    rows[#rows + 1] = row_of(-1 - p)
+    local refuted = not satisfiable(rows)
+    rows[#rows] = nil
+    return refuted
+  end
+  local lowest, seen, all = {}, {}, { table.unpack(facts) }
+  local function least(atom)
+    if lowest[atom] == nil then
+      lowest[atom] = shows(atom.polynomial) and (shows(atom.polynomial - 1) and 1 or 0)
+    end
+    return lowest[atom] or nil
+  end
+  local function add(list)
+    for _, axiom in ipairs(list) do
+      rows[#rows + 1], all[#all + 1] = row_of(axiom), axiom
+    end
+  end
+  for _, atom in ipairs(atoms) do
+    add(consequences_of(atom, shows))
+    table.move(atom.axioms, 1, #atom.axioms, #all + 1, all)
+  end
+  for _, fact in ipairs(all) do
+    for _, monomial in ipairs(fact:monomials()) do
+      if monomial.degree > 1 and not seen[monomial] then
+        seen[monomial] = true
+        add(product_axioms(monomial, least))
+      end
+    end
+  end
+end
+
+---@param facts scev.formula.Polynomial[] with whole coefficients
+---@return any[][] rows
+---@return scev.formula.Atom? piecewise an outermost atom that has alternatives
+local function rows_of(facts)
+  local rows, atoms, seen, curved, piecewise = {}, {}, {}, false, nil
+  for _, fact in ipairs(facts) do
+    local row = row_of(fact)
+    rows[#rows + 1], curved = row, curved or row.curved
+    for _, atom in ipairs((row.curved or row.natural) and fact:atoms() or {}) do
+      atoms[#atoms + 1], seen[atom] = not seen[atom] and atom or nil, true
+    end
+  end
+  for _, atom in ipairs(atoms) do
+    atom.axioms = atom.axioms or axioms_of(atom)
+    for _, axiom in ipairs(atom.axioms) do
+      rows[#rows + 1] = row_of(axiom)
+    end
+    piecewise = conditions.PIECEWISE[atom.kind] and atom or piecewise
+  end
+  if curved then
+    add_consequences(rows, facts, atoms)
+  end
+  return rows, piecewise
+end
+
+---False only if no values satisfy all the conditions.
+---@param facts scev.formula.Conditions?
+---@param splits? integer
+---@return boolean
+function prove.possible(facts, splits)
+  if not facts or #facts == 0 then
+    return facts ~= nil
+  end
+  local rows, piecewise = rows_of(facts)
+  splits = splits or MOST_SPLITS
+  if not satisfiable(rows) then
+    return false
+  elseif not piecewise or splits == 0 then
+    return true
+  end
+  for _, case in ipairs(prove.alternatives(piecewise) or {}) do
+    local chosen = conditions.map(facts, function(fact)
+      return fact:substitute(piecewise, case.value)
+    end)
+    if prove.possible(chosen and conditions.join(chosen, case.conditions), splits - 1) then
+      return true
+    end
+  end
+  return false
+end
+
+---Whether one condition is the other with a constant that is no greater.
+---@param fact scev.formula.Polynomial
+---@param goal scev.formula.Polynomial
+---@return boolean
+function prove.plainly(fact, goal)
+  local a, b = row_of(fact), row_of(goal)
+  if #a ~= #b then
+    return false
+  end
+  for index = 2, #a do
+    if a[index] ~= b[index] then
+      return false
+    end
+  end
+  return fact:offset() <= goal:offset()
+end
+
+---True only if the conditions imply `goal >= 0`.
+---@param facts scev.formula.Conditions
+---@param goal scev.formula.Polynomial
+---@return boolean
+function prove.holds(facts, goal)
+  local condition = conditions.of(goal)
+  if type(condition) == "boolean" then
+    return condition
+  end
+  for _, fact in ipairs(facts) do
+    if prove.plainly(fact, condition) then
+      return true
+    end
+  end
+  return not prove.possible(conditions.both(facts, { -1 - condition }))
+end
+
+---The list without each condition that the others and the facts imply. The first are kept.
+---@param list scev.formula.Conditions
+---@param facts scev.formula.Conditions
+---@return scev.formula.Conditions
+function prove.essential(list, facts)
+  list = { table.unpack(list) }
+  for index = #list, 1, -1 do
+    local condition = table.remove(list, index)
+    if not prove.holds(conditions.both(facts, list), condition) then
+      table.insert(list, index, condition)
+    end
+  end
+  return list
+end
+
+---Inequalities that the facts imply, in the monomials that are kept.
+---@param facts scev.formula.Polynomial[]
+---@param keeps fun(monomial: scev.formula.Monomial): boolean
+---@return scev.formula.Polynomial[]
+function prove.project(facts, keeps)
+  local rows, kept, list = rows_of(facts), {}, {}
+  for _, row in ipairs(rows) do
+    for index = 2, #row, 2 do
+      kept[row[index]] = keeps(row[index]) or nil
+    end
+  end
+  local function number(given)
+    return math.type(given) and given or rational.from_digits(given)
+  end
+  prove.spend(4 + #rows)
+  for _, row in ipairs(isl.project(rows, kept)) do
+    local p = polynomial.of(number(row[1]))
+    for index = 2, #row, 2 do
+      p = p + polynomial.term(row[index], number(row[index + 1]))
+    end
+    list[#list + 1] = p
+    list[#list + 1] = row.equality and -p or nil
+  end
+  return list
+end
+
+return prove
