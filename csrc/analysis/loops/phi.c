@@ -137,7 +137,9 @@ static Equations equations_of(State *state, const IrLoop *loop) {
         analysis_models(phis->items[i]->type) ? input_expr(state, phis->items[i], false) : NULL;
     if (start && expr_precedes(start, loop_of(state, loop)))
       VECTOR_PUSH(&state->ctx->scratch, &system.variables,
-                  (Variable){.symbol = unknown_for(state, phis->items[i]), .start = start});
+                  (Variable){.symbol = unknown_for(state, phis->items[i]),
+                             .start = start,
+                             .extended = state->extended});
   }
   Transaction standing = transaction_begin(state, loop);
   uint32_t kept = 0;

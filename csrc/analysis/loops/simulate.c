@@ -1,5 +1,6 @@
 /* Runs the part of a loop that starts from constants. */
 #include "analysis/loops/phi.h"
+#include "analysis/loops/update.h"
 #include "analysis/values/values.h"
 
 #include "ir/compute.h"
@@ -166,6 +167,9 @@ const Expr *simulate_exit(State *state, const IrLoop *loop, const IrBlock *block
   if (branch->opcode != IR_BR || block->loop != loop)
     return NULL;
   bool stays_if_true = ir_loop_contains_block(loop, block->successors.items[0]);
+  if (branch->operands[0]->opcode == IR_FCMP)
+    return state->extended ? float_exit_count(state, loop, branch->operands[0], stays_if_true)
+                           : NULL;
   for (uint32_t iteration = 0;
        iteration < state->ctx->limits.max_iterations && carry(&simulation, iteration > 0);
        iteration++) {

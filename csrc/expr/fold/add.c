@@ -1,5 +1,5 @@
 /* Sums. A flag of a sum says that the true total of its operands fits the type. */
-#include "expr/fold/fold.h"
+#include "expr/fold/geometric.h"
 
 static const Expr *add_constants(Context *ctx, const Draft *sum) {
   uint32_t constants = draft_constants(sum);
@@ -159,6 +159,9 @@ static const Fold ADD_FOLDS[] = {
     {fold_add_recurrences,
      KIND(REC),
      {"add.recurrences", "Recurrences of one loop add operand by operand."}},
+    {fold_add_geometrics,
+     KIND(GEOMETRIC),
+     {"add.geometrics", "Geometric recurrences with one ratio add their starts."}},
 };
 
 const Expr *expr_sum(Context *ctx, const Expr *const *terms, uint32_t count, Flags flags) {

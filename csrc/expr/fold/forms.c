@@ -116,10 +116,38 @@ static const Expr *power_of_constants(Context *ctx, const Draft *power) {
   return expr_constant(ctx, int_pow(&ctx->scratch, base->value, exponent->value));
 }
 
+/* A polynomial has one normal form, as a product. */
+static const Expr *power_as_product(Context *ctx, const Draft *power) {
+  const Expr *exponent = power->operands[1];
+  uint32_t most = ctx->limits.max_rec_size;
+  uint64_t count = expr_is_constant(exponent) ? int_clamped(exponent->value, most) : most;
+  if (count == most)
+    return NULL;
+  ExprList factors = {0};
+  while (factors.count < count)
+    list_push(ctx, &factors, power->operands[0]);
+  return expr_product(ctx, factors.items, factors.count, 0);
+}
+
+/* b^(s + d k) = b^s (b^d)^k, as long as the exponent does not wrap. */
+static const Expr *power_of_counter(Context *ctx, const Draft *power) {
+  const Expr *base = power->operands[0];
+  const Expr *rec = power->operands[1];
+  if (!expr_is_affine(rec) || !expr_precedes(base, rec->loop) ||
+      !(expr_has_flag(rec, UNSIGNED) || ctx->facts->stays_in_range(ctx, rec, UNSIGNED, false)))
+    return NULL;
+  return expr_geometric(ctx, expr_pow(ctx, base, rec->operands[0]),
+                        expr_pow(ctx, base, rec->operands[1]), rec->loop);
+}
+
 static const Fold POW_FOLDS[] = {
     {power_of_constants,
      KIND(CONSTANT),
      {"pow.constants", "x^0 is 1, x^1 is x, and constants are computed."}},
+    {power_as_product, KIND(CONSTANT), {"pow.product", "A small power is a product."}},
+    {power_of_counter,
+     KIND(REC),
+     {"pow.recurrence", "A power of a counter that does not wrap is a geometric recurrence."}},
 };
 
 const Expr *expr_pow(Context *ctx, const Expr *base, const Expr *exponent) {

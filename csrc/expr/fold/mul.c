@@ -1,5 +1,5 @@
 /* Products. A flag of a product says that the true product of its operands fits the type. */
-#include "expr/fold/fold.h"
+#include "expr/fold/geometric.h"
 
 enum { DEEPEST_CONSTANT_SEARCH = 8 };
 
@@ -147,6 +147,9 @@ static const Fold MUL_FOLDS[] = {
     {fold_multiply_recurrences,
      KIND(REC),
      {"mul.recurrences", "The product of two recurrences of one loop is a recurrence."}},
+    {fold_multiply_geometrics,
+     KIND(GEOMETRIC),
+     {"mul.geometrics", "Geometric recurrences multiply their starts and their ratios."}},
 };
 
 const Expr *expr_product(Context *ctx, const Expr *const *factors, uint32_t count, Flags flags) {

@@ -1,4 +1,5 @@
 #include "solve/range/bounds.h"
+#include "expr/signed.h"
 
 /* A node, with the bounds of its operands. */
 typedef struct Node {
@@ -168,6 +169,29 @@ static Range remainder_range(BoundsStore *store, const Expr *quotient, Range kno
   return range_is_empty(range) ? known : range_intersect(arena, known, range, UNSIGNED);
 }
 
+static void narrow_signed_division(const Node *node, Bounds *bounds) {
+  BoundsStore *store = node->store;
+  Arena *arena = node->arena;
+  SignedDivision division = expr_match_signed(store->ctx, node->e);
+  if (!division.op)
+    return;
+  Range dividend = bounds_fill(store, division.dividend)->range[SIGNED];
+  Range divisor = bounds_fill(store, division.divisor)->range[SIGNED];
+  if (int_is_negative(range_min(arena, divisor, SIGNED)))
+    return;
+  Range range;
+  if (division.op == SIGNED_SHIFT) {
+    Int amount = int_from(arena, dividend.low.width, int_trailing_zeros(division.divisor->value));
+    range = range_shift_right(arena, dividend, range_single(arena, amount), SIGNED);
+    range = range_resize(arena, range, node->e->type.width, SIGNED);
+  } else {
+    range =
+        (division.op == SIGNED_QUOTIENT ? range_div : range_rem)(arena, dividend, divisor, SIGNED);
+  }
+  for (Sign sign = UNSIGNED; sign <= SIGNED && !range_is_empty(range); sign++)
+    bounds->range[sign] = range_intersect(arena, bounds->range[sign], range, sign);
+}
+
 /* The highest value of the reading has low bits set, which a multiple of 2^k has not. */
 static Range below_top(Arena *arena, Range range, uint32_t zeros, Sign sign) {
   uint32_t width = range.low.width;
@@ -185,8 +209,7 @@ INLINE_ALL static Range without_top(Arena *arena, Range range, uint32_t zeros, S
   return BY_WIDTH(shared_width(&range, &range), below_top(arena, range, zeros, sign));
 }
 
-/* Whether the range that was found for the unsigned reading is the best for the signed one
-          too. */
+/* Whether the range that was found for the unsigned reading is the best for the signed one too. */
 static bool reads_alike(const Node *node, Range range) {
   const Expr *e = node->e;
   if (range_wraps(range, SIGNED) || range_wraps(range, UNSIGNED) ||
@@ -240,6 +263,8 @@ static Bounds bounds_of_node(const Node *node) {
       node->e->kind == EXPR_ADD ? expr_remainder_quotient(node->store->ctx, node->e) : NULL;
   if (quotient)
     bounds.range[UNSIGNED] = remainder_range(node->store, quotient, bounds.range[UNSIGNED]);
+  if (node->e->kind == EXPR_SELECT || node->e->kind == EXPR_SEXT)
+    narrow_signed_division(node, &bounds);
   return bounds;
 }
 

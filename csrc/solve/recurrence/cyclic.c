@@ -17,6 +17,8 @@ const Expr *formula_of_cycle(const Situation *situation) {
       return NULL;
     list_push(ctx, &phases, phase);
   } while (state != symbol && !(situation->variable->toggles && phases.count == 2));
+  recognise(situation, (Recognition){CLASS_PERIODIC,
+                                     .period = expr_integer(ctx, INT_WORD_BITS, phases.count)});
   const Expr *turn = phases.count == 3 ? whole_iteration(situation, 2)
                                        : expr_iteration(ctx, situation->loop, phases.count / 4 + 1);
   if (!turn)
@@ -46,10 +48,14 @@ const Expr *formula_of_masked(const Situation *situation) {
                                 situation->loop, 0);
   const Expr *form = expr_resize(ctx, rec, next->type.width, kind_sign(next->kind));
   const Expr *first = expr_initial(ctx, form, situation->loop);
-  return first && prove(knowledge_new(ctx, situation->loop->facts->on_entry), CMP_EQ, first,
-                        variable->start)
-             ? form
-             : start_or_later(situation, form);
+  if (!first || !prove(knowledge_new(ctx, situation->loop->facts->on_entry), CMP_EQ, first,
+                       variable->start)) {
+    recognise(situation, (Recognition){.class = CLASS_WRAP_AROUND});
+    return start_or_later(situation, form);
+  }
+  Int period = int_power_of_two(&ctx->scratch, width + 2, width - expr_trailing_zeros(ctx, step));
+  recognise(situation, (Recognition){CLASS_PERIODIC, .period = expr_constant(ctx, period)});
+  return form;
 }
 
 /* The n of a counter that goes 0, 1, ..., n - 1, 0, as a remainder or as a reset. */
@@ -93,9 +99,14 @@ const Expr *formula_of_resetting(const Situation *situation) {
   Context *ctx = situation->ctx;
   const Expr *start = situation->variable->start;
   const Expr *modulus =
-      start->type.pointer || !situation->loop->constant_max ? NULL : modulus_of(situation);
+      start->type.pointer || !(situation->loop->constant_max || situation->variable->extended)
+          ? NULL
+          : modulus_of(situation);
   if (!modulus || !expr_precedes(modulus, situation->loop) ||
       !prove(knowledge_new(ctx, situation->loop->facts->on_entry), CMP_ULT, start, modulus))
+    return NULL;
+  recognise(situation, (Recognition){CLASS_PERIODIC, .period = modulus});
+  if (!situation->loop->constant_max)
     return NULL;
   uint32_t width = whole_iteration(situation, start->type.width)->type.width + !expr_is_zero(start);
   const Expr *total = expr_affine(ctx, expr_resize(ctx, start, width, UNSIGNED),

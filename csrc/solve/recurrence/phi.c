@@ -15,6 +15,8 @@ static const Pattern PATTERNS[] = {
     {formula_of_follower,
      {"phi.follower", "{place} takes the value {detail} from the iteration before, and starts "
                       "where that would have been."}},
+    {formula_of_fixed_point,
+     {"variable.fixed-point", "The update of {subject} leaves its first value as it is."}},
     {formula_of_product,
      {"variable.geometric", "{subject} is multiplied by the same factor each time."}},
     {formula_of_quotient,
@@ -27,6 +29,9 @@ static const Pattern PATTERNS[] = {
      {"variable.aligning", "After one step the low bits of {subject} no longer change."}},
     {formula_of_cycle,
      {"variable.periodic", "{subject} is back at its start after a few iterations."}},
+    {formula_of_linear,
+     {"variable.linear", "{subject} is multiplied by a constant and gains a known amount, so it "
+                         "is a geometric term plus one particular solution."}},
     {formula_of_trailer,
      {"variable.trailing", "After its start, {subject} holds an earlier iteration's value."}},
 };
@@ -151,6 +156,7 @@ void variables_solve(Context *ctx, const Loop *loop, LoopFacts *facts, const Exp
                            .start = variable->start,
                            .next = variable->next,
                            .toggles = variable->toggles,
+                           .extended = variable->extended,
                            .unfolded = has_only_known_values(ctx, next, loop, true) ? next : NULL};
     any |= variable->unfolded && split_choice(ctx, next, loop, &(Choice){0});
   }

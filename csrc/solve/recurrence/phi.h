@@ -8,17 +8,36 @@
 
 #include "solve/facts.h"
 
-/* A value that a loop carries round. Its owner fills in the first four fields. */
+// clang-format off
+#define VARIABLE_CLASSES(X) \
+  X(NONE, "none") X(INVARIANT, "invariant") X(AFFINE, "affine") X(POLYNOMIAL, "polynomial") \
+  X(GEOMETRIC, "geometric") X(PERIODIC, "periodic") X(WRAP_AROUND, "wrap-around") \
+  X(MONOTONIC, "monotonic") X(REDUCTION, "reduction")
+#define X(name, text) CLASS_##name,
+typedef enum VariableClass { VARIABLE_CLASSES(X) } VariableClass;
+#undef X
+// clang-format on
+
+/* What a rule has recognised, which it may do without finding a formula. */
+typedef struct Recognition {
+  VariableClass class;
+  const Expr *ratio, *divisor; /* of a geometric variable: one of the two */
+  const Expr *period;          /* after so many iterations, unsigned, a periodic one repeats */
+} Recognition;
+
+/* A value that a loop carries round. Its owner fills in the first five fields. */
 struct Variable {
   const Expr *symbol;
   const Expr *start;
   const Expr *next;     /* on the backedge, in terms of this iteration's values */
   bool toggles;         /* its update undoes itself, which the algebra may not see */
+  bool extended;        /* the rules that plain `scev print` does without are tried too */
   const Expr *unfolded; /* the same by its definitions; null if that reads an opaque value */
   /* In terms of the iteration, or null: on every one, and on those that take the backedge. */
   const Expr *closed_form, *early_form;
   const Expr *next_form; /* null, or `next` as a recurrence where the variable itself is none */
   const Rule *rule;
+  Recognition recognised;
   Claim claim; /* of the rule that gave the closed form */
 };
 
@@ -43,6 +62,9 @@ const Variable *loop_variable(const Loop *loop, const Expr *symbol);
 /* Fills in the closed forms of the variables in `facts`, which are the loop's. `stay` holds
  * whenever the backedge is taken. More forms are found once the loop's maximum is known. */
 void variables_solve(Context *ctx, const Loop *loop, LoopFacts *facts, const Expr *stay);
+
+/* `next` less the variable, where that is a term of it or of each side of a choice; or null. */
+const Expr *gain_of(Context *ctx, const Variable *variable, const Expr *next);
 
 /* What the variable gains on one iteration, as far as ranges can say; null if nothing is known. */
 const Bounds *variable_gain(Context *ctx, const Loop *loop, const Variable *variable);

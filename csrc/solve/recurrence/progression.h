@@ -23,6 +23,13 @@ typedef struct Progression {
 
 Progression progression_of(Context *ctx, const Loop *loop, const Variable *variable);
 
+/* next = ratio * variable + rest, where the ratio is loop-invariant and not 0. */
+typedef struct LinearUpdate {
+  const Expr *ratio, *rest;
+} LinearUpdate;
+
+bool match_linear_update(Context *ctx, const Expr *symbol, const Expr *next, LinearUpdate *update);
+
 /* The flags of `next`, a use of the variable's next value, that speak of the whole update. */
 Flags step_flags(const Variable *variable, const Expr *next);
 

@@ -16,7 +16,11 @@ typedef struct Situation {
   Equations *equations; /* null but for the direct rules */
 } Situation;
 
-/* gate.c */
+static inline void recognise(const Situation *situation, Recognition recognition) {
+  situation->variable->recognised = recognition;
+}
+
+/* formula_gate.c */
 /* The next value without the flags that hold only where it is computed. */
 const Expr *update_gate(Context *ctx, const Expr *next);
 /* An equal formula that has a value wherever the phi has one; or null. */
@@ -33,6 +37,7 @@ const Expr *one_iteration_earlier(const Situation *situation, const Expr *next);
 
 /* stepping.c */
 const Expr *formula_of_sum(const Situation *situation);
+const Expr *formula_of_fixed_point(const Situation *situation);
 const Expr *formula_of_follower(const Situation *situation);
 const Expr *formula_of_trailer(const Situation *situation);
 /* The recurrence that the variable follows as long as the condition holds. */
@@ -41,6 +46,9 @@ const Expr *formula_while(const Situation *situation, const Expr *condition);
 /* geometric.c */
 const Expr *formula_of_product(const Situation *situation);
 const Expr *formula_of_quotient(const Situation *situation);
+
+/* linear.c */
+const Expr *formula_of_linear(const Situation *situation);
 
 /* cyclic.c */
 const Expr *formula_of_cycle(const Situation *situation);

@@ -1,8 +1,8 @@
 /* Variables that gain a step, or that repeat what another value was. */
 #include "solve/recurrence/rules.h"
 
-/* The next value less the variable, which has to be one of its terms. */
-static const Expr *gain_of(Context *ctx, const Expr *symbol, const Expr *next) {
+/* What is left of a sum without the variable, which has to be one of its terms. */
+static const Expr *other_terms(Context *ctx, const Expr *symbol, const Expr *next) {
   if (next == symbol)
     return expr_like(ctx, next, 0);
   uint32_t index =
@@ -13,14 +13,49 @@ static const Expr *gain_of(Context *ctx, const Expr *symbol, const Expr *next) {
   return expr_sum(ctx, terms.items, terms.count, 0);
 }
 
+/* select(c, x + a, x + b) gains select(c, a, b). */
+static const Expr *gain_by_choice(Context *ctx, const Expr *symbol, const Expr *next,
+                                  uint32_t depth) {
+  if (next->kind != EXPR_SELECT || AT_SHARE(ctx, max_search_depth, 4, depth))
+    return other_terms(ctx, symbol, next);
+  const Expr *then = gain_by_choice(ctx, symbol, next->operands[1], depth + 1);
+  const Expr *otherwise = then ? gain_by_choice(ctx, symbol, next->operands[2], depth + 1) : NULL;
+  return otherwise ? expr_select(ctx, next->operands[0], then, otherwise) : NULL;
+}
+
+const Expr *gain_of(Context *ctx, const Variable *variable, const Expr *next) {
+  if (!variable->extended || !(next->traits & HAS_EXTENDED_FORM))
+    return other_terms(ctx, variable->symbol, next);
+  if (next->kind != EXPR_ADD)
+    return gain_by_choice(ctx, variable->symbol, next, 0);
+  for (uint32_t i = 0; i < next->count; i++) {
+    const Expr *gain = gain_by_choice(ctx, variable->symbol, next->operands[i], 0);
+    if (gain) {
+      ExprList terms = list_without(ctx, next->operands, next->count, i);
+      list_push(ctx, &terms, gain);
+      return expr_sum(ctx, terms.items, terms.count, 0);
+    }
+  }
+  return NULL;
+}
+
 static const Expr *accumulated(const Situation *situation, const Expr *next) {
   const Variable *variable = situation->variable;
-  const Expr *step = gain_of(situation->ctx, variable->symbol, next);
+  const Expr *step = gain_of(situation->ctx, variable, next);
   return step ? expr_accumulated(situation->ctx, variable->start, step, situation->loop) : NULL;
 }
 
 const Expr *formula_of_sum(const Situation *situation) {
   return accumulated(situation, situation->next);
+}
+
+const Expr *formula_of_fixed_point(const Situation *situation) {
+  Context *ctx = situation->ctx;
+  const Variable *variable = situation->variable;
+  const Expr *second = variable->extended
+                           ? expr_replace(ctx, situation->next, variable->symbol, variable->start)
+                           : NULL;
+  return second && expr_same(second, variable->start) ? variable->start : NULL;
 }
 
 static bool starts_alike(const Situation *situation, const Expr *earlier) {
@@ -38,6 +73,8 @@ const Expr *formula_of_follower(const Situation *situation) {
 
 const Expr *formula_of_trailer(const Situation *situation) {
   const Expr *earlier = one_iteration_earlier(situation, situation->next);
+  if (earlier)
+    recognise(situation, (Recognition){.class = CLASS_WRAP_AROUND});
   return !earlier || starts_alike(situation, earlier) ? earlier
                                                       : start_or_later(situation, earlier);
 }
