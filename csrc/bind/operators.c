@@ -1,5 +1,6 @@
 /* What builds on one expression: casts, shifts, comparisons, connectives and flags. */
 #include "bind/call.h"
+#include "expr/signed.h"
 
 enum { CAST_RESIZE = EXPR_ANY_SEQ + 1, CAST_ANY_EXTEND };
 enum { SHIFT_LEFT, SHIFT_RIGHT, SHIFT_ARITHMETIC };
@@ -69,10 +70,41 @@ static int shift(lua_State *lua) {
   const Expr *power = expr_is_constant(amount)
                           ? expr_constant(ctx, int_power_of_two(&ctx->scratch, width, bits))
                           : expr_pow(ctx, expr_integer(ctx, width, 2), amount);
-  e = direction == SHIFT_LEFT ? expr_mul(ctx, e, power, 0) : expr_udiv(ctx, e, power);
   if (direction == SHIFT_ARITHMETIC)
-    e = expr_resize(ctx, expr_resize(ctx, e, width - bits, UNSIGNED), width, SIGNED);
-  return bind_push_expr(&call, e);
+    return bind_push_expr(&call, expr_ashr(ctx, e, amount));
+  return bind_push_expr(&call, direction == SHIFT_LEFT ? expr_mul(ctx, e, power, 0)
+                                                       : expr_udiv(ctx, e, power));
+}
+
+static int divide_signed(lua_State *lua) {
+  Call call = bind_enter(lua, 1, EXPR_CLASS);
+  const Expr *a = check_integer(&call, 1, "self");
+  const Expr *b =
+      bind_refuse_pointer(&call, bind_check_like(&call, 2, "divisor", a->type.width), "divisor");
+  return bind_push_expr(
+      &call, (bind_variant(lua) == SIGNED_QUOTIENT ? expr_sdiv : expr_srem)(call.ctx, a, b));
+}
+
+static int as_signed_division(lua_State *lua) {
+  static const char *const NAMES[] = {
+      [SIGNED_QUOTIENT] = "sdiv", [SIGNED_REMAINDER] = "srem", [SIGNED_SHIFT] = "ashr"};
+  Call call = bind_enter(lua, 1, EXPR_CLASS);
+  const Expr *e = call.self->target;
+  SignedDivision division = expr_match_signed(call.ctx, e);
+  if (!division.op || !type_equal(division.dividend->type, e->type) ||
+      (division.op != SIGNED_SHIFT && !expr_is_non_negative(call.ctx, division.divisor)))
+    return bind_push_expr(&call, NULL);
+  lua_pushstring(lua, NAMES[division.op]);
+  bind_push_expr(&call, division.dividend);
+  bind_push_expr(&call, division.op == SIGNED_SHIFT
+                            ? expr_like(call.ctx, e, int_trailing_zeros(division.divisor->value))
+                            : division.divisor);
+  return 3;
+}
+
+static int unfold(lua_State *lua) {
+  Call call = bind_enter(lua, 1, EXPR_CLASS);
+  return bind_push_expr(&call, expr_unfold(call.ctx, call.self->target, NULL));
 }
 
 /* A run of ones keeps the remainder of a quotient, in its place. */
@@ -156,14 +188,23 @@ void bind_open_operators(lua_State *lua) {
                   {"__shl", shift, SHIFT_LEFT},
                   {"__shr", shift, SHIFT_RIGHT},
                   {"ashr", shift, SHIFT_ARITHMETIC},
+                  {"sdiv", divide_signed, SIGNED_QUOTIENT},
+                  {"srem", divide_signed, SIGNED_REMAINDER},
                   {"__band", connect, EXPR_ALL},
                   {"__bor", connect, EXPR_ANY}};
   static const Comparison COMPARISONS[] = {CMP_EQ,  CMP_NE,  CMP_ULT, CMP_ULE, CMP_UGT,
                                            CMP_UGE, CMP_SLT, CMP_SLE, CMP_SGT, CMP_SGE};
-  static const luaL_Reg METHODS[] = {
-      {"no_wrap", no_wrap},      {"with", with_use_flags},        {"__unm", negate},
-      {"__bnot", complement},    {"__div", refuse_division},      {"__lt", refuse_ordering},
-      {"__le", refuse_ordering}, {"__bxor", refuse_exclusive_or}, {0}};
+  static const luaL_Reg METHODS[] = {{"as_signed_division", as_signed_division},
+                                     {"unfold", unfold},
+                                     {"no_wrap", no_wrap},
+                                     {"with", with_use_flags},
+                                     {"__unm", negate},
+                                     {"__bnot", complement},
+                                     {"__div", refuse_division},
+                                     {"__lt", refuse_ordering},
+                                     {"__le", refuse_ordering},
+                                     {"__bxor", refuse_exclusive_or},
+                                     {0}};
   bind_add_methods(lua, EXPR_CLASS, METHODS);
   for (size_t i = 0; i < COUNT_OF(VARIANTS); i++)
     bind_add_variant(lua, EXPR_CLASS, VARIANTS[i].name, VARIANTS[i].function, VARIANTS[i].variant);

@@ -107,7 +107,9 @@ static const Expr *binomial(Context *ctx, const Expr *n, uint32_t k, uint32_t wi
   if (width + twos > 2 * INT_WIDTH_LIMIT)
     return NULL;
   /* Where n - i wraps, an earlier factor was zero; unless the type is too narrow to count to i. */
-  if (n->type.width < INT_WORD_BITS && (uint64_t)k >> n->type.width)
+  bool too_narrow = n->type.width < INT_WORD_BITS && (uint64_t)k >> n->type.width;
+  /* As wide recurrences the factors multiply out, so that an outer loop can sum them. */
+  if (too_narrow || n->kind == EXPR_REC)
     n = expr_resize(ctx, n, width + twos, UNSIGNED);
   const Expr *product = expr_resize(ctx, n, width + twos, UNSIGNED);
   for (uint32_t i = 1; i < k; i++)

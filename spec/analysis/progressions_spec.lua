@@ -330,6 +330,7 @@ describe("a value that only moves towards the exit", function()
         %next = ashr iN %x, 1
         %up = add iN %x, 1
         %stay = icmp ugt iN %up, 1]],
+      widths = { 16, 32 },
       rule = "count.settling",
       max = function(size)
         return digits(size - 1, 2) - 1

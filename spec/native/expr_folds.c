@@ -1,4 +1,5 @@
 /* The folding constructors, and the ranges of what they make, against concrete values. */
+#include "expr/signed.h"
 #include "support/generator.h"
 #include "support/judge.h"
 
@@ -20,14 +21,23 @@ static void folds(Arena *arena) {
              &coverage);
   for_worlds(arena, 1200, (WorldOptions){.loops = true, .poison = true, .most_points = 200},
              fold_at_random, &coverage);
+  coverage_require(&coverage, "csrc/expr/fold/*.c", "");
   coverage_require(&coverage, "csrc/expr/*.c", "");
 }
 
-typedef enum Derived { SUB, NOT, UREM, UDIV_UP, DERIVED_COUNT } Derived;
+typedef enum Derived { SUB, NOT, ASHR, UREM, UDIV_UP, SDIV, SREM, DERIVED_COUNT } Derived;
 
 static Cell derived_value(Arena *arena, Derived operation, Cell a, Cell b) {
   if (!cell_has_value(a) || !cell_has_value(b) || (operation >= UREM && int_is_zero(b.value)))
     return (Cell){.outcome = OUTCOME_POISON};
+  if (operation == ASHR) {
+    uint32_t amount = (uint32_t)int_clamped(b.value, a.value.width);
+    return amount < a.value.width ? (Cell){.value = int_shift_right(arena, a.value, amount, SIGNED)}
+                                  : (Cell){.outcome = OUTCOME_POISON};
+  }
+  if (operation >= SDIV)
+    return (Cell){.value =
+                      (operation == SDIV ? int_div : int_rem)(arena, a.value, b.value, SIGNED)};
   if (operation < UREM)
     return (Cell){.value = operation == SUB ? int_sub(arena, a.value, b.value)
                                             : int_not(arena, a.value)};
@@ -48,21 +58,29 @@ static Flags promise_difference(World *world, const Cell *a, const Cell *b) {
 }
 
 static void judge_derived(World *world, Derived operation, const Expr *a, const Expr *b) {
-  static const char *const names[] = {"sub", "not", "urem", "udiv_up"};
+  static const char *const names[] = {"sub", "not", "ashr", "urem", "udiv_up", "sdiv", "srem"};
+  static const Expr *(*const builders[])(Context *, const Expr *,
+                                         const Expr *) = {[ASHR] = expr_ashr,
+                                                          [UREM] = expr_urem,
+                                                          [UDIV_UP] = expr_udiv_up,
+                                                          [SDIV] = expr_sdiv,
+                                                          [SREM] = expr_srem};
   Context *ctx = &world->ctx;
   const Cell *left = world_values(world, a);
   const Cell *right = world_values(world, b);
   const Expr *result = operation == SUB
                            ? expr_sub(ctx, a, b, promise_difference(world, left, right))
-                       : operation == NOT  ? expr_not(ctx, a)
-                       : operation == UREM ? expr_urem(ctx, a, b)
-                                           : expr_udiv_up(ctx, a, b);
+                       : operation == NOT ? expr_not(ctx, a)
+                                          : builders[operation](ctx, a, b);
   Cell *expected = ARENA_ARRAY(world->arena, Cell, world->points.count);
   FOR_POINTS (world, i)
     expected[i] = derived_value(world->arena, operation, left[i], right[i]);
   Text title = {.arena = world->arena};
   text_format(&title, "%s with %s", names[operation], world_show(world, b));
   judge_values(world, test_string(&title), a, expected, result);
+  const Expr *classic = expr_signed_as_classic(ctx, result);
+  if (classic)
+    judge_equal(world, "the classic form", result, classic);
 }
 
 static void derive_at_random(World *world, void *data) {
@@ -89,5 +107,6 @@ static void derived_constructors(Arena *arena) {
 
 const Spec SPECS[] = {
     {"every fold keeps the value, and its flags and ranges are true", folds},
-    {"subtraction, complement, remainder and rounding up have their values", derived_constructors},
+    {"subtraction, complement, rounding up and the signed operators have their values",
+     derived_constructors},
     {0}};

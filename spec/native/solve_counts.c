@@ -1,4 +1,5 @@
 /* The counts of random loops, against running them. */
+#include "expr/signed.h"
 #include "solve/recurrence/phi.h"
 #include "support/generator.h"
 #include "support/judge.h"
@@ -264,7 +265,10 @@ static const Expr *any_next(World *world, const Expr *symbol) {
   const Expr *constant = any_constant(world, width);
   const Expr *two = expr_integer(ctx, width, 2);
   const Expr *odd = expr_resize(ctx, expr_resize(ctx, symbol, 1, UNSIGNED), width, UNSIGNED);
-  switch (world_below(world, 14)) {
+  switch (world_below(world, 17)) {
+  case 14: return expr_add(ctx, expr_mul(ctx, symbol, constant, 0), any_moving(world, width), 0);
+  case 15: return expr_is_zero(constant) ? symbol : expr_sdiv(ctx, symbol, constant);
+  case 16: return expr_ashr(ctx, symbol, expr_integer(ctx, width, width > 1));
   case 0: return expr_udiv(ctx, symbol, two);
   case 1: return expr_is_zero(constant) ? symbol : expr_udiv(ctx, symbol, constant);
   case 2: return expr_with_use_flags(ctx, expr_mul(ctx, symbol, two, 0), any_flags(world));
@@ -299,7 +303,9 @@ static void add_variables(World *world, uint32_t count) {
     symbol->loop = world->loops[OUTER];
     symbol->position = VARIABLE_POSITION + i;
     VECTOR_PUSH(world->arena, &world->facts.variables,
-                (Variable){.symbol = expr_symbol(ctx, symbol), .start = any_integer(world, width)});
+                (Variable){.symbol = expr_symbol(ctx, symbol),
+                           .start = any_integer(world, width),
+                           .extended = true});
   }
   for (uint32_t i = 0; i < count; i++)
     world->facts.variables.items[i].next = any_next(world, world->facts.variables.items[i].symbol);

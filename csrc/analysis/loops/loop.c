@@ -20,7 +20,8 @@ typedef struct Round {
   Transaction work;
   Transaction after_recurrences; /* a savepoint */
   const Guard *at_header;
-  const Expr *stay; /* all that is tested before the backedge */
+  const Expr *stay;    /* all that is tested before the backedge */
+  bool nest_is_opaque; /* the inner loops were analysed, and left no formula behind */
 } Round;
 
 void analyse_loop_early(State *state, const IrLoop *inner) {
@@ -65,16 +66,39 @@ static bool promote_variables(const Round *round) {
   for (uint32_t i = 0; i < facts->variables.count; i++) {
     const Variable *variable = &facts->variables.items[i];
     const Expr *form = variable->closed_form;
-    if (!form || (form->traits & HAS_EXTENDED_FORM) ||
+    if (!form || ((form->traits & HAS_EXTENDED_FORM) && !round->state->extended) ||
         (form->kind != EXPR_REC && !expr_precedes(form, round->loop)))
       continue;
     const IrValue *phi = variable->symbol->symbol->origin;
     Context *ctx = round->state->ctx;
-    slot_of(round->state, phi)->expr = variable->closed_form;
-    slot_of(round->state, phi)->derivation = explain(ctx, explain_mark(ctx), variable->claim);
+    Slot *slot = slot_of(round->state, phi);
+    if (expr_same(slot->expr, form))
+      continue;
+    ExplainMark mark = explain_mark(ctx);
+    Claim claim = variable->claim;
+    slot->expr = claim.result = with_nested_flags(round->state, phi, form);
+    slot->derivation = explain(ctx, mark, claim);
     any = true;
   }
   return any;
+}
+
+static void find_guards(Round *round) {
+  State *state = round->state;
+  LoopFacts *facts = &round->data->facts;
+  const Guard *tests = backedge_guards(round);
+  round->at_header =
+      guards_by_induction(state->ctx, &state->arena, round->loop, facts->on_entry, tests);
+  facts->on_backedge = joined_guards(round, tests);
+}
+
+/* Inner loops are counted under the guards of this one's header, and are then taken back. */
+static void look_into_nest(Round *round, const Transaction *transaction) {
+  transaction_undo(transaction);
+  set_header_guards(round);
+  round->nest_is_opaque = !resolve_nested_variables(round->state, round->origin);
+  transaction_undo(transaction);
+  set_header_guards(round);
 }
 
 /* Builds the recurrences, and reads the tests in terms of them. */
@@ -87,16 +111,19 @@ static void read_loop(Round *round) {
   round->after_recurrences = transaction_savepoint(&round->work);
   set_header_guards(round);
   round->stay = read_exits(state, round->origin);
+  bool nested = has_nested_variable(state, round->origin);
+  if (nested) {
+    find_guards(round);
+    look_into_nest(round, &round->after_recurrences);
+  }
   variables_solve(state->ctx, round->loop, facts, round->stay);
-  if (promote_variables(round)) {
+  if (promote_variables(round) || nested) {
     transaction_undo(&round->after_recurrences);
+    round->at_header = facts->on_entry;
     set_header_guards(round);
     round->stay = read_exits(state, round->origin);
   }
-  const Guard *tests = backedge_guards(round);
-  round->at_header =
-      guards_by_induction(state->ctx, &state->arena, round->loop, facts->on_entry, tests);
-  facts->on_backedge = joined_guards(round, tests);
+  find_guards(round);
   transaction_forget_notes(&round->work);
   explain_abandon(state->ctx, mark);
 }
@@ -287,6 +314,8 @@ static void refine_phis(Round *round) {
   if (rebuild)
     build_recurrences(state, round->origin);
   Transaction refining = transaction_savepoint(&round->work);
+  if (bounded && !round->nest_is_opaque && has_nested_variable(state, round->origin))
+    look_into_nest(round, &refining);
   if (bounded && (rebuild || has_known_update(&round->data->facts))) {
     variables_solve(state->ctx, round->loop, &round->data->facts, round->stay);
     promote_variables(round);

@@ -40,6 +40,7 @@ static const Expr *common_input(State *state, const IrValue *phi) {
 const Expr *merge_expr(State *state, const IrValue *phi) {
   const Expr *e = common_input(state, phi);
   e = e ? e : selection_expr(state, phi);
+  e = e ? e : join_after_guarded_loop(state, phi);
   if (!e && !state->solving)
     narrow_phi(state, phi);
   return e;

@@ -10,6 +10,17 @@ void build_recurrences(State *state, const IrLoop *loop);
 /* The one value that a header's phi gets from inside its loop, or from outside; or null. */
 const IrValue *phi_input(const IrValue *phi, bool from_inside);
 
+/* nest.c */
+/* Whether a variable without a formula gets its next value from an inner loop. */
+bool has_nested_variable(State *state, const IrLoop *loop);
+/* Analyses those inner loops provisionally, and puts what they leave behind into the variables'
+ * next values. Returns whether any is then in terms of this loop's values alone. */
+bool resolve_nested_variables(State *state, const IrLoop *loop);
+/* The phi's recurrence with the flag that its updates show. The phi still stands for itself. */
+const Expr *with_nested_flags(State *state, const IrValue *phi, const Expr *rec);
+/* One expression for the phi that joins a loop with the path round it; or null. */
+const Expr *join_after_guarded_loop(State *state, const IrValue *phi);
+
 /* phi_range.c */
 enum { MOST_PHI_SOURCES = 24 };
 bool stays_opaque(const State *state, const IrValue *phi);

@@ -1,7 +1,7 @@
 /* Expressions for arithmetic, casts and calls. */
 #include "analysis/flags/flags.h"
 #include "analysis/loops/phi.h"
-#include "analysis/values/values.h"
+#include "analysis/values/signed.h"
 
 static const Rule FATAL_POISON = {
     "flag.undefined",
@@ -93,8 +93,9 @@ static const Expr *division_expr(State *state, const IrValue *value) {
   const Expr *a = value_expr(state, value->operands[0]);
   const Expr *b = value_expr(state, value->operands[1]);
   bool is_signed = value->opcode == IR_SDIV || value->opcode == IR_SREM;
-  if (is_signed && !(expr_is_non_negative(ctx, a) && expr_is_non_negative(ctx, b)))
-    return NULL;
+  bool as_unsigned = !is_signed || (expr_is_non_negative(ctx, a) && expr_is_non_negative(ctx, b));
+  if (!as_unsigned)
+    return signed_operation_expr(state, value);
   if (!expr_is_constant(b) && value->kind == IR_INSTRUCTION &&
       !map_get(&state->divisions, b->canonical))
     map_put(&state->arena, &state->divisions, b->canonical, value);

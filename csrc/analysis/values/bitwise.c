@@ -1,6 +1,6 @@
 /* Shifts and masks that are arithmetic in disguise. */
 #include "analysis/values/bits.h"
-#include "analysis/values/values.h"
+#include "analysis/values/signed.h"
 
 static const Expr *power_of_two(Context *ctx, uint32_t width, uint32_t exponent) {
   return expr_constant(ctx, int_power_of_two(&ctx->scratch, width, exponent));
@@ -32,7 +32,7 @@ static const Expr *signed_shift_expr(State *state, const IrValue *value, uint32_
   if (!amount)
     return value_expr(state, value->operands[0]);
   if (inner->opcode != IR_SHL || shift_amount(inner) < amount || shift_amount(inner) == width)
-    return NULL;
+    return signed_operation_expr(state, value);
   uint32_t narrow = width - amount;
   const Expr *e =
       expr_mul(ctx, expr_resize(ctx, value_expr(state, inner->operands[0]), narrow, UNSIGNED),
@@ -102,7 +102,7 @@ static const Expr *flip_expr(State *state, const IrValue *operand, Int flips) {
 static const Expr *shift_expr(State *state, const IrValue *value) {
   uint32_t amount = shift_amount(value);
   if (amount == value->type->width)
-    return NULL;
+    return shift_by_counter_expr(state, value);
   if (value->opcode == IR_SHL)
     return left_shift_expr(state, value, amount);
   if (value->opcode == IR_ASHR)

@@ -1,5 +1,6 @@
 /* Minima and maxima, and the sequential minimum, which stops at its first zero. */
 #include "expr/fold/fold.h"
+#include "expr/signed.h"
 
 enum { MOST_OPERANDS_COMPARED = 16 };
 
@@ -89,6 +90,18 @@ static const Expr *sequence_needless(Context *ctx, const Draft *draft) {
   return NULL;
 }
 
+/* The count of `for (i = 0; i < n / 2; i++)` is such a maximum. */
+static const Expr *clamp_signed_quotient(Context *ctx, const Draft *draft) {
+  if (draft->kind != EXPR_SMAX || draft->count != 2 || !expr_is_zero(draft->operands[0]))
+    return NULL;
+  const Expr *quotient = draft->operands[1];
+  SignedDivision division = expr_match_signed(ctx, quotient);
+  if (division.op != SIGNED_QUOTIENT || !expr_is_nonzero_constant(division.divisor))
+    return NULL;
+  return expr_udiv(ctx, expr_max(ctx, draft->operands[0], division.dividend, SIGNED),
+                   division.divisor);
+}
+
 static const Fold EXTREMUM_FOLDS[] = {
     {extremum_constants,
      KIND(CONSTANT),
@@ -99,6 +112,9 @@ static const Fold EXTREMUM_FOLDS[] = {
     {extremum_beaten,
      ANY_KIND,
      {"extremum.beaten", "An operand that another always beats cannot matter."}},
+    {clamp_signed_quotient,
+     KIND(SELECT),
+     {"extremum.signed-quotient", "A signed quotient is positive only where its dividend is."}},
 };
 
 static const Fold SEQUENCE_FOLDS[] = {

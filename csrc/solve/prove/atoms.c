@@ -1,7 +1,7 @@
 /* The atoms of linear forms, each with the inequalities that its meaning implies. */
 #include "solve/prove/linearize.h"
 
-enum { TRAVEL_KEY = 2, MOST_OPEN_LOOPS = 2 };
+enum { MOST_OPEN_LOOPS = 2 };
 
 void remember_form(Knowledge *knowledge, Map *map, const void *key, const Form *form) {
   Arena *arena = &knowledge->store.ctx->scratch;
@@ -97,23 +97,6 @@ static void read_counters(Knowledge *knowledge, const Loop *loop, const Form *re
   }
 }
 
-/* step * iteration, for a step that is no constant. Recurrences with one step share it. */
-Form read_travel(Knowledge *knowledge, const Expr *rec, Sign sign) {
-  Context *ctx = knowledge->store.ctx;
-  const Expr *zero = expr_like(ctx, rec, 0);
-  const Expr *key = expr_affine(ctx, zero, rec->operands[1], rec->loop, 0)->canonical;
-  const Form *known = map_get(&knowledge->atoms, reading_key(key, TRAVEL_KEY + sign));
-  if (known)
-    return *known;
-  Form step = knowledge_read(knowledge, rec->operands[1], sign);
-  Atom *atom = atom_new(&knowledge->system,
-                        linear_at_least(&knowledge->system, &step, 0) ? 0 : -EXACT_INFINITY,
-                        linear_at_most(&knowledge->system, &step, 0) ? 0 : EXACT_INFINITY);
-  Form travel = form_of_atom(atom, 1);
-  remember_form(knowledge, &knowledge->atoms, reading_key(key, TRAVEL_KEY + sign), &travel);
-  return travel;
-}
-
 static bool is_choice(const Expr *e) {
   return kind_is_extremum(e->kind) || e->kind == EXPR_UMIN_SEQ || e->kind == EXPR_SELECT;
 }
@@ -143,20 +126,29 @@ static Form read_choice(Knowledge *knowledge, const Expr *e, Sign sign) {
   return form;
 }
 
-/* d * q <= x < d * q + d for a constant d; q <= x for any. */
+/* d * q <= x < d * q + d, and q <= x. A divisor that may be zero leaves the quotient free. */
 static Form read_quotient(Knowledge *knowledge, const Expr *e) {
+  LinearSystem *system = &knowledge->system;
   Form dividend = knowledge_read(knowledge, e->operands[0], UNSIGNED);
+  Form divisor = knowledge_read(knowledge, e->operands[1], UNSIGNED);
   Form quotient = new_atom(knowledge, e, UNSIGNED);
-  Form product = form_constant(0);
-  Exact divisor = 0;
-  if (!expr_is_constant(e->operands[1]) ||
-      !exact_from_int(e->operands[1]->value, UNSIGNED, &divisor) || !divisor ||
-      !form_add(&product, &quotient, divisor)) {
-    linear_assert(&knowledge->system, &quotient, 0, &dividend);
+  Form product;
+  bool multiplies = linear_at_least(system, &divisor, 1) &&
+                    read_product(knowledge, &divisor, &quotient, &product);
+  if (divisor.count || !multiplies)
+    linear_assert(system, &quotient, 0, &dividend);
+  if (!multiplies)
     return quotient;
-  }
-  linear_assert(&knowledge->system, &product, 0, &dividend);
-  linear_assert(&knowledge->system, &dividend, 1 - divisor, &product);
+  linear_assert(system, &product, 0, &dividend);
+  if (form_add(&product, &divisor, 1))
+    linear_assert(system, &dividend, 1, &product);
+  return quotient;
+}
+
+static Form read_signed_quotient(Knowledge *knowledge, const Expr *e, SignedDivision division) {
+  Form dividend = knowledge_read(knowledge, division.dividend, SIGNED);
+  Form quotient = new_atom(knowledge, e, SIGNED);
+  bound_signed_quotient(knowledge, division, &dividend, &quotient);
   return quotient;
 }
 
@@ -178,6 +170,10 @@ Form read_as_atom(Knowledge *knowledge, const Expr *e, Sign sign) {
     return *known;
   if (reading_is_spent(knowledge))
     return new_atom(knowledge, e, sign);
+  SignedDivision division =
+      sign == SIGNED ? expr_match_signed(knowledge->store.ctx, e) : (SignedDivision){0};
+  if (division.op && division.op != SIGNED_REMAINDER && expr_is_nonzero_constant(division.divisor))
+    return read_signed_quotient(knowledge, e, division);
   if (is_choice(e) && e->count <= MOST_TERMS)
     return read_choice(knowledge, e, sign);
   if (e->kind == EXPR_UDIV && sign == UNSIGNED)

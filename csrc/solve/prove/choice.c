@@ -1,15 +1,26 @@
 /* Case distinctions on the selects and extrema in an expression. */
+#include "expr/signed.h"
 #include "solve/prove/knowledge.h"
 #include "solve/recurrence/progression.h"
 
+typedef struct ChoiceSearch {
+  Context *ctx;
+  const Loop *loop;
+} ChoiceSearch;
+
+/* The prover reads a signed division of a variable whole, which costs fewer cases. */
 static Visit find_choice(void *data, const Expr *e) {
-  if (expr_precedes(e, data) || kind_is_recurrence(e->kind))
+  const ChoiceSearch *search = data;
+  if (expr_precedes(e, search->loop) || kind_is_recurrence(e->kind))
+    return VISIT_NEXT;
+  if (e->kind == EXPR_SELECT && (e->traits & HAS_VARYING_SYMBOL) &&
+      expr_match_signed(search->ctx, e).op)
     return VISIT_NEXT;
   return e->kind == EXPR_SELECT || kind_is_extremum(e->kind) ? VISIT_STOP : VISIT_OPERANDS;
 }
 
 bool split_choice(Context *ctx, const Expr *e, const Loop *loop, Choice *choice) {
-  const Expr *node = expr_walk(ctx, e, find_choice, (void *)loop);
+  const Expr *node = expr_walk(ctx, e, find_choice, &(ChoiceSearch){ctx, loop});
   if (!node)
     return false;
   const Expr *sides[2];

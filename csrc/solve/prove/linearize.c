@@ -7,13 +7,28 @@
 
 /* start + step * iteration, with the step in its own reading. */
 static bool add_travel(Knowledge *knowledge, const Expr *rec, Sign step_sign, Form *form) {
-  Exact step = 1;
-  bool constant = expr_is_constant(rec->operands[1]);
-  if (constant && !exact_from_int(rec->operands[1]->value, step_sign, &step))
+  Form step = knowledge_read(knowledge, rec->operands[1], step_sign);
+  Form iteration = read_iteration(knowledge, rec->loop);
+  Form travel;
+  return read_product(knowledge, &step, &iteration, &travel) && form_add(form, &travel, 1);
+}
+
+/* A product of two values, perhaps with a constant factor. */
+static bool is_bilinear(const Expr *e) {
+  return e->kind == EXPR_MUL && e->count == 2U + expr_is_constant(e->operands[0]);
+}
+
+/* The true product of the factors' values; the constant is read with `constant_sign`. */
+static bool read_bilinear(Knowledge *knowledge, const Expr *e, Sign sign, Sign constant_sign,
+                          Form *form) {
+  Exact factor = 1;
+  if (e->count == 3 && !exact_from_int(e->operands[0]->value, constant_sign, &factor))
     return false;
-  Form travel =
-      constant ? read_iteration(knowledge, rec->loop) : read_travel(knowledge, rec, step_sign);
-  return form_add(form, &travel, step);
+  Form a = knowledge_read(knowledge, e->operands[e->count - 2], sign);
+  Form b = knowledge_read(knowledge, e->operands[e->count - 1], sign);
+  Form product;
+  *form = form_constant(0);
+  return read_product(knowledge, &a, &b, &product) && form_add(form, &product, factor);
 }
 
 /* The value of a sum, multiple or affine recurrence on the word of its flag, or the hypothesis. */
@@ -27,6 +42,8 @@ static bool read_by_flag(Knowledge *knowledge, const Expr *e, Sign sign, Form *f
     return add_travel(knowledge, e, supposed && knowledge->hypothesis.falling ? SIGNED : sign,
                       form);
   }
+  if (is_bilinear(e))
+    return read_bilinear(knowledge, e, sign, sign, form);
   Exact factor = 1;
   bool scaled = expr_is_scaled(e) && exact_from_int(e->operands[0]->value, sign, &factor);
   *form = form_constant(0);
@@ -47,9 +64,12 @@ static bool read_congruent(Knowledge *knowledge, const Expr *e, Sign sign, uint3
   bool open = depth < DEEPEST_SUM;
   if (open && e->kind == EXPR_TRUNC)
     return read_congruent(knowledge, e->operands[0], sign, depth + 1, form);
-  if (open && expr_is_affine(e) && expr_is_constant(e->operands[1]))
+  if (open && expr_is_affine(e))
     return read_congruent(knowledge, e->operands[0], sign, depth + 1, form) &&
-           add_travel(knowledge, e, SIGNED, form);
+           add_travel(knowledge, e, expr_is_constant(e->operands[1]) ? SIGNED : sign, form);
+  if (open && is_bilinear(e) && read_bilinear(knowledge, e, sign, SIGNED, form))
+    return true;
+  *form = form_constant(0);
   Exact factor = 1;
   bool scaled = expr_is_scaled(e) && exact_from_int(e->operands[0]->value, SIGNED, &factor);
   if (!open || (!scaled && e->kind != EXPR_ADD) || e->count > MOST_TERMS) {
@@ -125,7 +145,10 @@ static bool read_by_other_sign(Knowledge *knowledge, const Expr *e, Sign sign, F
   if (known)
     *form = *known;
   else if (e->kind == EXPR_SEXT || (kind_is_extremum(e->kind) && kind_sign(e->kind) == other) ||
-           (e->kind == EXPR_UDIV && other == UNSIGNED) || expr_has_flag(e, other))
+           (e->kind == EXPR_UDIV && other == UNSIGNED) ||
+           (e->kind == EXPR_SELECT && other == SIGNED &&
+            expr_match_signed(knowledge->store.ctx, e).op) ||
+           expr_has_flag(e, other))
     *form = knowledge_read(knowledge, e, other);
   else
     return false;
@@ -147,8 +170,25 @@ static bool read_winner(Knowledge *knowledge, const Expr *e, Sign sign, Form *fo
   return false;
 }
 
+/* x % c is x - c (x / c). */
+static bool read_signed_remainder(Knowledge *knowledge, SignedDivision division, Form *form) {
+  Context *ctx = knowledge->store.ctx;
+  Exact divisor = 0;
+  if (!expr_is_nonzero_constant(division.divisor) || int_is_negative(division.divisor->value) ||
+      !exact_from_int(division.divisor->value, UNSIGNED, &divisor))
+    return false;
+  *form = knowledge_read(knowledge, division.dividend, SIGNED);
+  Form quotient =
+      knowledge_read(knowledge, expr_sdiv(ctx, division.dividend, division.divisor), SIGNED);
+  return form_add(form, &quotient, -divisor);
+}
+
 static bool read_exactly(Knowledge *knowledge, const Expr *e, Sign sign, Form *form,
                          Candidates *candidates) {
+  SignedDivision division =
+      sign == SIGNED ? expr_match_signed(knowledge->store.ctx, e) : (SignedDivision){0};
+  if (division.op && expr_is_constant(division.divisor))
+    return division.op == SIGNED_REMAINDER && read_signed_remainder(knowledge, division, form);
   if (e->kind == EXPR_ZEXT || (e->kind == EXPR_SEXT && sign == SIGNED)) {
     *form = knowledge_read(knowledge, e->operands[0], kind_sign(e->kind));
     return true;
@@ -189,8 +229,10 @@ Form knowledge_read(Knowledge *knowledge, const Expr *e, Sign sign) {
   Form form = form_constant(0);
   if (expr_is_constant(e) && exact_from_int(e->value, sign, &form.constant))
     return form;
-  if (knowledge->asserted < knowledge->taken.count)
+  if (knowledge->asserted < knowledge->taken.count) {
     knowledge_assert_guards(knowledge);
+    revisit_nonlinear_atoms(knowledge);
+  }
   const Form *known = map_get(&knowledge->readings, reading_key(e, sign));
   if (known)
     return *known;

@@ -1,7 +1,8 @@
-/* What reading.c and atoms.c share. */
+/* What the files that read expressions as linear forms share. */
 #ifndef SCEV_SOLVE_READING_H
 #define SCEV_SOLVE_READING_H
 
+#include "expr/signed.h"
 #include "solve/prove/knowledge.h"
 
 enum { DEEPEST_READING = 10, DEEPEST_SUM = 4, MOST_ATOMS = 48, WIDEST_EXACT_TYPE = 100 };
@@ -24,7 +25,15 @@ Exact type_end(uint32_t width, Sign sign, bool high);
 void assert_within(Knowledge *knowledge, const Form *form, Range range, Sign sign);
 
 Form read_iteration(Knowledge *knowledge, const Loop *loop);
-Form read_travel(Knowledge *knowledge, const Expr *rec, Sign sign);
 Form read_as_atom(Knowledge *knowledge, const Expr *e, Sign sign);
+
+/* nonlinear.c */
+/* The true product; false where there are too many. */
+bool read_product(Knowledge *knowledge, const Form *a, const Form *b, Form *value);
+/* `form` is the quotient or the shift, by a constant other than zero. */
+void bound_signed_quotient(Knowledge *knowledge, SignedDivision division, const Form *dividend,
+                           const Form *form);
+/* Call it when there are new inequalities. */
+void revisit_nonlinear_atoms(Knowledge *knowledge);
 
 #endif

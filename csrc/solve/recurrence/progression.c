@@ -1,5 +1,6 @@
 /* Finds a loop's variables, and tells the kind of each one's update. */
 #include "solve/recurrence/progression.h"
+#include "expr/signed.h"
 
 const Variable *loop_variable(const Loop *loop, const Expr *symbol) {
   if (symbol->kind != EXPR_SYMBOL || symbol->symbol->loop != loop || !loop || !loop->facts)
@@ -45,9 +46,12 @@ Progression progression_of(Context *ctx, const Loop *loop, const Variable *varia
     return (Progression){UPDATE_DIVIDE, next->operands[1]};
   const Expr *one = expr_like(ctx, symbol, 1);
   const Expr *two = expr_add(ctx, one, one, 0);
-  if (next->kind == EXPR_SELECT && is_quotient_of(next->operands[2], symbol) &&
-      expr_same(next, expr_sdiv_by_positive(ctx, symbol, next->operands[2]->operands[1])))
-    return (Progression){UPDATE_DIVIDE_SIGNED, next->operands[2]->operands[1]};
+  SignedDivision division = expr_match_signed(ctx, next);
+  if (division.op && division.op != SIGNED_REMAINDER && division.dividend == symbol &&
+      expr_is_nonzero_constant(division.divisor) &&
+      (division.op == SIGNED_SHIFT || !int_is_negative(division.divisor->value)))
+    return (Progression){division.op == SIGNED_SHIFT ? UPDATE_SHIFT_SIGNED : UPDATE_DIVIDE_SIGNED,
+                         division.divisor};
   bool may_halve = symbol->type.width > 2 && next->size <= 7;
   if (may_halve && next->kind == EXPR_ADD &&
       expr_same(next, expr_sub(ctx, symbol, expr_udiv(ctx, symbol, two), 0)))
@@ -59,14 +63,6 @@ Progression progression_of(Context *ctx, const Loop *loop, const Variable *varia
     const Expr *factor = expr_replace(ctx, next, symbol, one);
     if (factor && expr_precedes(factor, loop) && expr_same(expr_mul(ctx, factor, symbol, 0), next))
       return (Progression){UPDATE_MULTIPLY, factor};
-  }
-  if (next->kind == EXPR_SEXT && next->operands[0]->kind == EXPR_TRUNC) {
-    const Expr *quotient = next->operands[0]->operands[0];
-    uint32_t amount = next->type.width - next->operands[0]->type.width;
-    if (is_quotient_of(quotient, symbol) &&
-        int_equal(quotient->operands[1]->value,
-                  int_power_of_two(&ctx->scratch, one->type.width, amount)))
-      return (Progression){UPDATE_SHIFT_SIGNED, quotient->operands[1]};
   }
   if (!(next->traits & HAS_EXTENDED_FORM))
     return (Progression){UPDATE_OTHER, NULL};

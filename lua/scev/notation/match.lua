@@ -206,6 +206,9 @@ function match_node(node, e, captures, rest)
     return e.type == node.text and match_node(node[1], e, captures, rest)
   elseif node.op == "urem" then
     return match_in_order(node, { e:as_remainder() }, captures, rest)
+  elseif node.op == "sdiv" or node.op == "srem" or node.op == "ashr" then
+    local operator, left, right = e:as_signed_division()
+    return operator == node.op and match_in_order(node, { left, right }, captures, rest)
   elseif node.op ~= e.kind or not has_flags(node, e) then
     return false
   end

@@ -132,6 +132,8 @@ local function apply(context, node, operands)
     return a << b
   elseif op == "lshr" then
     return a >> b
+  elseif op == "ashr" or op == "sdiv" or op == "srem" then
+    return a[op](a, b)
   elseif op == "no_wrap" then
     return #node.flags == 0 and context:constant(true) or a:no_wrap(table.unpack(node.flags))
   elseif node.to then

@@ -32,9 +32,9 @@ local LEVELS = {
   "all all_seq",
   "eq ne ult ule ugt uge slt sle sgt sge no_wrap < >",
   "smax umax smin umin umin_seq",
-  "shl lshr",
+  "shl lshr ashr",
   "add sub",
-  "mul udiv urem /",
+  "mul udiv urem sdiv srem /",
   "",
   "pow",
 }
@@ -59,7 +59,18 @@ end
 
 local CHAINS = syntax.set "add mul smax umax smin umin umin_seq all any all_seq any_seq"
 local TAKES_FLAGS = syntax.set "add sub mul"
-local ARITY = { select = 3, pow = 2, udiv = 2, urem = 2, ctpop = 1, ctlz = 1, cttz = 1, isqrt = 1 }
+local ARITY = {
+  select = 3,
+  pow = 2,
+  udiv = 2,
+  urem = 2,
+  sdiv = 2,
+  srem = 2,
+  ctpop = 1,
+  ctlz = 1,
+  cttz = 1,
+  isqrt = 1,
+}
 local EXTREMA = syntax.set "smax umax smin umin umin_seq"
 
 local REFUSALS = {
@@ -68,7 +79,7 @@ local REFUSALS = {
   nothing = "this stands for a result that is not known, and is no expression",
   ["<"] = "a comparison needs a reading: write slt or ult, sle or ule",
   [">"] = "a comparison needs a reading: write sgt or ugt, sge or uge",
-  ["/"] = "division is unsigned: write /u or //",
+  ["/"] = "division is unsigned, as /u or //, or signed, as /s: write which",
 }
 
 local Mistake = {}

@@ -73,11 +73,11 @@ local operand = Cc "abbreviation" * C "..."
 -- `not (a)` is no call.
 operand = Cc "sign" * C(keywords "not") + operand
 
-local operator = C(keywords "smax umax smin umin umin_seq udiv urem")
+local operator = C(keywords "smax umax smin umin umin_seq udiv urem sdiv srem ashr")
   + C(comparison)
   + spellings "and_seq all_seq or_seq any_seq and all or any && all || any & all | any"
   + spellings "== eq != ne ~= ne <=s sle <=u ule >=s sge >=u uge <s slt <u ult >s sgt >u ugt"
-  + spellings "<< shl >> lshr /u udiv // udiv + add - sub * mul ^ pow"
+  + spellings "<< shl >>s ashr >> lshr /s sdiv /u udiv // udiv + add - sub * mul ^ pow"
   + "Added Flags:" * Cc "no_wrap"
   + C(S "<>/")
   + "%" * #(blank + "(") * Cc "urem"

@@ -1,4 +1,5 @@
 #include "generator.h"
+#include "expr/signed.h"
 
 #include "numbers.h"
 
@@ -183,6 +184,19 @@ static Made make_resize(World *world) {
 }
 
 /* Shapes that rules look for, and that chance seldom gives. */
+static Made make_geometric_idiom(World *world, const Expr *ratio) {
+  Context *ctx = &world->ctx;
+  const Loop *loop = world->loops[OUTER];
+  uint32_t width = ratio->type.width;
+  if (world->points.count == world->executions.count)
+    return make_binary(world, EXPR_POW, any_integer(world, width), ratio, 0);
+  if (world_one_in(world, 3))
+    return make_binary(world, EXPR_POW, ratio, any_recurrence(world, width, loop), 0);
+  const Expr *a = expr_geometric(ctx, any_invariant(world, width, loop), ratio, loop);
+  const Expr *b = expr_geometric(ctx, any_invariant(world, width, loop), ratio, loop);
+  return make_binary(world, world_one_in(world, 2) ? EXPR_ADD : EXPR_MUL, a, b, 0);
+}
+
 static Made make_idiom(World *world) {
   Context *ctx = &world->ctx;
   uint32_t width = any_width(world);
@@ -191,7 +205,9 @@ static Made make_idiom(World *world) {
   const Expr *c = any_constant(world, width);
   const Expr *wide = any_integer(world, world->widths[WIDE]);
   const Expr *low = expr_resize(ctx, wide, width, UNSIGNED);
-  switch (world_below(world, 11)) {
+  switch (world_below(world, 13)) {
+  case 11: return make_binary(world, EXPR_SMAX, expr_like(ctx, x, 0), expr_sdiv(ctx, x, c), 0);
+  case 12: return make_geometric_idiom(world, c);
   case 0: return make_binary(world, EXPR_ADD, x, expr_negate(ctx, expr_urem(ctx, x, y)), 0);
   case 1: return make_cast(world, expr_urem(ctx, x, y), world->widths[WIDE], UNSIGNED);
   case 2:
