@@ -72,6 +72,24 @@ function scev.pattern(text)
   return require("scev.notation.match").pattern(text)
 end
 
+--- Reads a [formula](formulas.md) over the integers, such as `n*(n - 1)/2 if n >= 1, else 0`.
+---@param text string
+---@return scev.Formula? formula
+---@return string? message "formula:line:column: message"
+function scev.formula(text)
+  check_text("text", text)
+  return require("scev.formula").parse(text)
+end
+
+--- Reads an order of growth, such as `O(n log n)`.
+---@param text string
+---@return scev.Order? order
+---@return string? message "order:line:column: message"
+function scev.order(text)
+  check_text("text", text)
+  return require("scev.formula.order").parse(text)
+end
+
 --- A copy of any result that holds nothing but tables, strings, numbers and booleans. An expression
 --- becomes a tree of its fields, with its `text` at the top; with the option `text`, just its text.
 --- A figure becomes its `tree()`, or else has a `text`. A module, a function or a context becomes
