@@ -1,4 +1,4 @@
-# `make instrumented` and `make sweep`; docs/checking.md describes them.
+# `make instrumented`, `make sweep` and `make smt-sweep`; docs/checking.md describes them.
 
 image_write = -xc /usr/include/stb/stb_image_write.h -DSTB_IMAGE_WRITE_IMPLEMENTATION
 dxt = -xc /usr/include/stb/stb_dxt.h -include string.h -DSTB_DXT_IMPLEMENTATION
@@ -8,7 +8,7 @@ gun = /usr/share/doc/zlib1g-dev/examples/gun.c
 INSTRUMENTED = image image_write truetype dxt sprintf xxhash gun enough
 SHAPES ?= plain O1 O2g
 
-.PHONY: instrumented sweep
+.PHONY: instrumented sweep smt-sweep
 
 instrumented: all $(foreach shape,$(SHAPES),$(INSTRUMENTED:%=$(BENCH)/input/%.$(shape).ll))
 	@.ci/packages fonts-dejavu-core ncompress
@@ -16,3 +16,7 @@ instrumented: all $(foreach shape,$(SHAPES),$(INSTRUMENTED:%=$(BENCH)/input/%.$(
 
 sweep: all
 	@$(IN_CHECKOUT) $(LUA) spec/check/sweep_main.lua $(SWEEP_FLAGS)
+
+smt-sweep: all
+	@.ci/packages z3
+	@$(IN_CHECKOUT) $(LUA) spec/smt/sweep_main.lua $(SWEEP_FLAGS)

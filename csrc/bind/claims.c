@@ -141,5 +141,6 @@ void bind_open_claims(lua_State *lua) {
   bind_open_expand(lua);
   bind_open_transcript(lua);
   bind_open_trace(lua);
+  bind_open_operation(lua);
   luaL_setfuncs(lua, FUNCTIONS, 0);
 }

@@ -21,6 +21,8 @@ void bind_push_counterexample(lua_State *lua, Claims *claims, const Counterexamp
 void bind_open_trace(lua_State *lua);
 /* Adds the methods that fill a list from a report. */
 void bind_open_transcript(lua_State *lua);
+/* Adds what describes an instruction to the SMT encodings. */
+void bind_open_operation(lua_State *lua);
 /* Adds what writes IR. */
 void bind_open_expand(lua_State *lua);
 

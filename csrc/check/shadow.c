@@ -2,11 +2,7 @@
 
 #include "analysis/analysis.h"
 #include "ir/compute.h"
-
-enum {
-  POISON_FLAGS =
-      IR_NUW | IR_NSW | IR_EXACT | IR_DISJOINT | IR_NNEG | IR_SAMESIGN | IR_INBOUNDS | IR_NUSW
-};
+#include "ir/poison.h"
 
 Operand operand_of_value(Emitter *emitter, const IrValue *value) {
   const IrType *type = value->type;
@@ -95,7 +91,7 @@ static Operand makes_poison(Emitter *emitter, const IrValue *value) {
   if (value->opcode == IR_CALL)
     return intrinsic_makes_poison(&parts);
   if (value->opcode == IR_GETELEMENTPTR)
-    return value->flags & POISON_FLAGS ? address_wraps(&parts) : operand_truth(false);
+    return value->flags & IR_POISON_FLAGS ? address_wraps(&parts) : operand_truth(false);
   Operand poison = breaks_other_flag(&parts);
   if (value->opcode >= IR_SHL && value->opcode <= IR_ASHR)
     poison = emit_or(emitter, poison, shifts_too_far(&parts));
@@ -122,20 +118,26 @@ static Operand breaks_attributes(Shadows *shadows, const IrValue *value) {
   return emit_not(emitter, emit_in_range(emitter, operand, range));
 }
 
+/* Where the table does not say, an intrinsic is taken to pass poison on, which only tests less. */
+static bool inherits(const IrValue *value, uint32_t index) {
+  IrPoisonEffect effect = ir_poison_effect(value, index);
+  if (effect == IR_POISON_UNKNOWN && ir_is_call(value) && !ir_intrinsic(value))
+    return value->operands[index] == ir_returned_argument(value);
+  return effect == IR_POISON_PROPAGATES || effect == IR_POISON_UNKNOWN;
+}
+
 static Operand inherited(Shadows *shadows, const IrValue *value) {
   Emitter *emitter = shadows->emitter;
   const IrValue *const *operands = value->operands;
   Operand poison = operand_truth(false);
   if (value->opcode == IR_SELECT) {
     Operand condition = emit_freeze(emitter, operand_of_value(emitter, operands[0]));
-    Operand chosen = emit_select(emitter, condition, shadow_of(shadows, operands[1]),
-                                 shadow_of(shadows, operands[2]));
-    return emit_or(emitter, shadow_of(shadows, operands[0]), chosen);
+    poison = emit_select(emitter, condition, shadow_of(shadows, operands[1]),
+                         shadow_of(shadows, operands[2]));
   }
-  if (ir_is_call(value) && !ir_intrinsic(value))
-    return ir_returned_argument(value) ? shadow_of(shadows, ir_returned_argument(value)) : poison;
-  for (uint32_t i = 0; i < value->operand_count && value->opcode != IR_FREEZE; i++)
-    poison = emit_or(emitter, poison, shadow_of(shadows, operands[i]));
+  for (uint32_t i = 0; i < value->operand_count; i++)
+    if (inherits(value, i))
+      poison = emit_or(emitter, poison, shadow_of(shadows, operands[i]));
   return poison;
 }
 
@@ -151,8 +153,8 @@ void shadow_define(Shadows *shadows, const IrValue *value) {
     *shadow = (Operand){"i1", spell(emitter, "%%%spoison%u", emitter->prefix, value->index), 1};
     return;
   }
-  if (value->flags & POISON_FLAGS)
-    ir_drop_flags(shadows->edits, value, value->flags & POISON_FLAGS);
+  if (value->flags & IR_POISON_FLAGS)
+    ir_drop_flags(shadows->edits, value, value->flags & IR_POISON_FLAGS);
   Operand own = breaks_attributes(shadows, value);
   own = emit_or(emitter, own, makes_poison(emitter, value));
   if (!operand_is(own, false))

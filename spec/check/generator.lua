@@ -39,7 +39,7 @@ function Writer:parameters()
   end
   if self.shape.storage then
     table.insert(texts, self:pointer_parameters())
-  elseif self:chance(15) then
+  elseif not self.integers and self:chance(15) then
     self.first = { name = "%first", width = POINTER }
     self.last = self:chance(50) and { name = "%last", width = POINTER } or nil
     table.insert(texts, self.last and "ptr %first, ptr %last" or "ptr %first")
@@ -67,11 +67,13 @@ function Writer:body(pool)
 end
 
 -- A module with the function @f, and the number of its loops. The shape is drawn unless it is given.
-function generator.from_choices(draw, shape)
-  local self = { draw = draw, serial = 0, loops = 0 }
+-- With `integers`, it has no memory and calls no function.
+function generator.from_choices(draw, shape, integers)
+  local self = { draw = draw, serial = 0, loops = 0, integers = integers }
   self.lines, self.allocas, self.declarations, self.left_early = {}, {}, {}, {}
   setmetatable(self, Writer)
-  self.shape = SHAPES[shape or self:pick(MIX)]
+  self.shape =
+    SHAPES[shape or self:pick(integers and { "free", "idioms", "exits", "exits", "nests" } or MIX)]
   self.width = self:pick(self.shape.widths or WIDTHS)
   local pool, parameters = self:parameters()
   local promise = self:pick { "", "", "", " mustprogress", " mustprogress", " willreturn" }
@@ -86,7 +88,7 @@ function generator.from_choices(draw, shape)
 end
 
 -- The same for a seed. The third result is the list of choices.
-function generator.from_seed(seed, shape)
+function generator.from_seed(seed, shape, integers)
   local state, choices = seed * 0x2545F4914F6CDD1D, {}
   local text, loops = generator.from_choices(function(count)
     state = state + 0x9E3779B97F4A7C15
@@ -94,7 +96,7 @@ function generator.from_seed(seed, shape)
     bits = (bits ~ bits >> 32) * 0xD6E8FEB86659FD93
     choices[#choices + 1] = (bits >> 33) % count + 1
     return choices[#choices]
-  end, shape)
+  end, shape, integers)
   return text, loops, choices
 end
 

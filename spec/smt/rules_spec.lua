@@ -166,11 +166,9 @@ end)
 describe("docs/proofs.md", function()
   it("lists just the rules of the algebra and the solver that have no proof", function()
     local unproved, listed = {}, {}
-    for _, folder in ipairs { "csrc/expr", "csrc/solve" } do
-      for _, path in ipairs(shell.list(folder, "%.c$")) do
-        for rule in shell.read(path):gmatch '"([%l_-]+%.[%l_-]+)",' do
-          unproved[rule] = not rule:find "^unknown%." and not rule:find "^limit%." or nil
-        end
+    for path in shell.output("find csrc/expr csrc/solve -name '*.c'"):gmatch "[^\n]+" do
+      for rule in shell.read(path):gmatch '"([%l_-]+%.[%l_-]+)",' do
+        unproved[rule] = not rule:find "^unknown%." and not rule:find "^limit%." or nil
       end
     end
     for rule in instances(FOLDS .. COUNTS) do

@@ -26,6 +26,9 @@ function command.configure(parser)
   parser
     :option("--while", "Claim the count of a loop that goes on while this holds.")
     :argname "CONDITION"
+  parser
+    :option("--runs", "Test a file's claims against all runs with at most N backedges in a loop.")
+    :argname "N"
   parser:option("--given", "Assume a condition."):argname("CONDITION"):count "*"
   parser:option("--type", "The type of what has none in the text.", "i32"):argname "TYPE"
   parser
@@ -94,7 +97,7 @@ local function settle(claim, arguments)
   progress.tick()
   local proved, detail = claim:prove { seconds = arguments.seconds }
   -- Not all that the analysis knows of a function's symbols is stated, so values refute nothing.
-  local otherwise = claim.line and "not implied" or "false"
+  local otherwise = claim.line and not arguments.runs and "not implied" or "false"
   result.verdict = proved and "proved" or proved == nil and "undecided" or otherwise
   result.reason, result.values = proved == nil and detail or nil, proved == false and detail or nil
   return result
@@ -119,11 +122,17 @@ end
 ---@param module scev.Module
 ---@param functions scev.Function[]
 ---@param arguments table
+---@return boolean held
 local function prove_module(module, functions, arguments)
-  local results, proved = {}, 0
+  local results, proved, held = {}, 0, true
   for _, f in progress.functions(functions) do
-    for _, claim in ipairs(smt.claims(f)) do
+    local claims, message = (arguments.runs and smt.runs or smt.claims)(f, arguments.runs)
+    if message then
+      console.complain(("%s: %s is left out: %s"):format(module.name, f.name, message))
+    end
+    for _, claim in ipairs(claims or {}) do
       local result = settle(claim, arguments)
+      held = held and result.verdict ~= "false"
       results[#results + 1], result["function"] = result, f.name
       proved = proved + (result.verdict == "proved" and 1 or 0)
       if not arguments.json and (arguments.verbose or result.verdict ~= "proved") then
@@ -136,6 +145,7 @@ local function prove_module(module, functions, arguments)
   elseif not arguments.export then
     console.write(("%s: %d of %d proved\n"):format(module.name, proved, #results))
   end
+  return held
 end
 
 ---@param arguments table
@@ -168,9 +178,13 @@ end
 ---@return integer status
 function command.run(arguments)
   arguments.seconds = math.tointeger(tonumber(arguments.seconds))
+  local runs = arguments.runs
+  arguments.runs = runs and math.tointeger(tonumber(runs))
   local in_words = arguments.equal or arguments.holds or arguments.flag or arguments.range
   if not arguments.seconds or arguments.seconds < 1 or arguments.seconds > 1000000 then
     console.wrong_usage "--seconds takes a whole number from 1 to 1000000"
+  elseif runs and (#arguments.files == 0 or (arguments.runs or -1) < 0 or arguments.runs > 64) then
+    console.wrong_usage "--runs takes a whole number from 0 to 64, and goes with a file"
   elseif #arguments.files > 0 and (in_words or arguments["while"] or #arguments.given > 0) then
     console.wrong_usage "smt takes either files or claims in words"
   elseif not arguments.export and not Claim.has_solver() then
@@ -181,7 +195,7 @@ function command.run(arguments)
     return prove_words(arguments)
   end
   return inputs.each_choice(arguments, function(functions, _, module)
-    prove_module(module, functions, arguments)
+    return prove_module(module, functions, arguments)
   end)
 end
 

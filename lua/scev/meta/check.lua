@@ -58,8 +58,31 @@ function Claims:node(draft, kind) end
 ---@return integer? index nil unless it fits the function
 function Claims:add(claim, kind) end
 
+---@class (private) scev.Operand
+---@field name string
+---@field width? integer of an integer
+---@field constant? scev.Number unsigned
+---@field is_poison boolean whether it is the constant `poison`
+---@field effect "unknown"|"propagates"|"if chosen"|"stops"|"undefined" if it is poison
+---@field from? string the block that a phi takes it from
+
+--- An instruction with its operands, or an argument.
+---@class (private) scev.Operation: { [integer]: scev.Operand }
+---@field width? integer of an integer
+---@field flags table<string, true>
+---@field comparison? string
+---@field intrinsic? string the name of the one that it calls
+---@field noundef? boolean
+---@field low? scev.Number the start of its declared range
+---@field size scev.Number of that range
+
 ---@class scev.core
 local core = {}
+
+---@param f scev.Function
+---@param index integer a place in its values
+---@return scev.Operation
+function core.operation(f, index) end
 
 --- All that an analysis says.
 ---@param subject scev.Function|scev.Analysis

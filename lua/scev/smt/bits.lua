@@ -29,6 +29,33 @@ function bits.all(parts)
   return bits.join("and", needed, "true")
 end
 
+---@param parts string[] of sort Bool
+---@return string
+function bits.any(parts)
+  local needed = {}
+  for _, part in ipairs(parts) do
+    if part == "true" then
+      return part
+    end
+    needed[#needed + 1] = part ~= "false" and part or nil
+  end
+  return bits.join("or", needed, "false")
+end
+
+---@param formula string
+---@return string
+function bits.negation(formula)
+  return formula == "true" and "false" or formula == "false" and "true" or apply("not", formula)
+end
+
+---@param formula string
+---@param yes string
+---@param no string
+---@return string
+function bits.choice(formula, yes, no)
+  return (yes == no or formula == "false") and no or apply("ite", formula, yes, no)
+end
+
 ---@param width integer
 ---@return string
 function bits.sort(width)

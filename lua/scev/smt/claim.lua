@@ -63,6 +63,7 @@ function methods:prove(options)
   local questions = { self.script, "(set-option :pp.bv_literals false)\n" }
   for _, unknown in ipairs(unknowns) do
     questions[#questions + 1] = ("(get-value (%s))\n"):format(unknown.term)
+    questions[#questions + 1] = unknown.poison and ("(get-value (%s))\n"):format(unknown.poison)
   end
   questions[#questions + 1] = "(get-info :reason-unknown)\n"
   local answer = ask(table.concat(questions), seconds)
@@ -77,7 +78,9 @@ function methods:prove(options)
     local digits, e = answer:match("%(%(" .. unknown.term .. "%s+%(_%s+bv(%d+)"), unknown.e
     local value = e and e.context:constant(digits, e.width).value
       or math.tointeger(tonumber(digits))
-    counterexample[index] = { name = unknown.name, value = value or digits }
+    local is_poison = unknown.poison and answer:find("((" .. unknown.poison .. " true))", 1, true)
+    counterexample[index] =
+      { name = unknown.name, value = is_poison and "poison" or value or digits }
   end
   return false, counterexample
 end

@@ -162,11 +162,33 @@ function smt.claims(f)
     end
   end
   for _, loop in ipairs(analysis:loops()) do
-    local count = loop:count()
-    local predicated = not count.exact and loop:count { assume = true }
+    local count = loop.header and loop:count() -- a declared loop is no part of the function
+    local predicated = count and not count.exact and loop:count { assume = true }
     local options = { finite = may_have_to_end(analysis.func.module) }
-    add(smt.count(count, options), loop.line)
+    add(count and smt.count(count, options), loop.line)
     add(predicated and #predicated.predicates > 0 and smt.count(predicated, options), loop.line)
+  end
+  return claims
+end
+
+local MOST_BACKEDGES = 64
+
+--- The claims about a function of integers, each against all the runs in which no loop takes more
+--- than so many backedges. Any argument may be poison, and a counterexample is a real run.
+---@param f scev.Function|scev.Analysis
+---@param backedges integer from 0 to 64
+---@return scev.smt.Claim[]? claims
+---@return string? message why they cannot be stated
+function smt.runs(f, backedges)
+  arguments.check("f", f, "scev.Function", "scev.Analysis")
+  arguments.integer("backedges", backedges, 0, MOST_BACKEDGES)
+  local goals, message = require("scev.smt.runs").goals(arguments.analysis(f), backedges)
+  if not goals then
+    return nil, message
+  end
+  local claims = {}
+  for index, goal in ipairs(goals) do
+    claims[index] = goals:claim(goal)
   end
   return claims
 end

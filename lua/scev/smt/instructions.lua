@@ -4,82 +4,26 @@
 local Claim = require "scev.smt.claim"
 local Script = require "scev.smt.script"
 local bits = require "scev.smt.bits"
+local core = require "scev.core"
+local operations = require "scev.smt.operations"
 
 local apply = bits.apply
 
 local instructions = {}
-
--- stylua: ignore
-local BINARY = {
-  add = "bvadd", sub = "bvsub", mul = "bvmul", udiv = "bvudiv", sdiv = "bvsdiv", urem = "bvurem",
-  srem = "bvsrem", shl = "bvshl", lshr = "bvlshr", ashr = "bvashr", ["and"] = "bvand",
-  ["or"] = "bvor", xor = "bvxor",
-}
-local CASTS = { trunc = true, zext = true, sext = true }
-local UNDONE_BY = { udiv = "bvmul", sdiv = "bvmul", lshr = "bvshl", ashr = "bvshl" }
-
----@param instruction scev.Instruction
----@return table<string, true> words between its opcode and its type
-local function flags_of(instruction)
-  local flags = {}
-  for word in instruction.text:gsub('%b""', ""):match("= %a+([%a ]*)"):gmatch "%a+" do
-    flags[word] = true
-  end
-  return flags
-end
-
----@param opcode string
----@param flags table<string, true>
----@param terms string[]
----@param width integer
----@return string result
----@return string[] conditions without which it is poison or undefined behaviour
-local function binary(opcode, flags, terms, width)
-  local a, b, zero = terms[1], terms[2], bits.number(0, width)
-  local result, needed = apply(BINARY[opcode], a, b), {}
-  for _, flag in ipairs { "nuw", "nsw" } do
-    if flags[flag] and opcode == "shl" then
-      needed[#needed + 1] = apply("=", a, apply(flag == "nsw" and "bvashr" or "bvlshr", result, b))
-    elseif flags[flag] then
-      needed[#needed + 1] = bits.fits(BINARY[opcode], terms, width, flag == "nsw")
-    end
-  end
-  needed[#needed + 1] = flags.exact and apply("=", a, apply(UNDONE_BY[opcode], result, b))
-  needed[#needed + 1] = flags.disjoint and apply("=", apply("bvand", a, b), zero)
-  needed[#needed + 1] = opcode:find "sh" and apply("bvult", b, bits.number(width, width))
-  needed[#needed + 1] = opcode:find "^[us][dr]" and apply("distinct", b, zero)
-  return result, needed
-end
-
----@param opcode string
----@param flags table<string, true>
----@param term string
----@param from integer
----@param to integer
----@return string result
----@return string[] conditions without which it is poison
-local function cast(opcode, flags, term, from, to)
-  local result, needed = bits.resize(term, from, to, opcode == "sext"), {}
-  for _, flag in ipairs { "nuw", "nsw" } do
-    needed[#needed + 1] = flags[flag]
-      and apply("=", term, bits.resize(result, to, from, flag == "nsw"))
-  end
-  needed[#needed + 1] = flags.nneg and apply("bvsge", term, bits.number(0, from))
-  return result, needed
-end
 
 ---@param analysis scev.Analysis
 ---@param instruction scev.Instruction
 ---@param e scev.Expr
 ---@return scev.smt.Claim?
 local function arithmetic(analysis, instruction, e)
-  local opcode, operands, terms = instruction.opcode, {}, {}
-  if not (BINARY[opcode] or CASTS[opcode] or opcode == "select") then
+  local opcode, operation = instruction.opcode, core.operation(analysis.func, instruction.index)
+  local operands, terms, defined = {}, {}, {}
+  if opcode == "icmp" or opcode == "call" and not operation.intrinsic then
     return nil
   end
-  for index = 1, #instruction.operands do
-    operands[index] = analysis:operand(instruction, index)
-    if not operands[index] then -- it is wider than any expression
+  for index, operand in ipairs(operation) do
+    operands[index] = (operand.width or opcode == "select") and analysis:operand(instruction, index)
+    if not operands[index] then -- it is no integer, or wider than any expression
       return nil
     end
   end
@@ -88,40 +32,17 @@ local function arithmetic(analysis, instruction, e)
   end
   local script =
     Script.under(analysis:at(instruction.block).conditions, { e, table.unpack(operands) })
-  local defined, needed = {}, {}
-  local result
   for index, operand in ipairs(operands) do
     terms[index], defined[index] = script:value(operand), script:defined(operand)
   end
-  if opcode == "select" then
-    local chosen = apply("=", terms[1], "#b1")
-    result = apply("ite", chosen, terms[2], terms[3])
-    defined = { defined[1], apply("ite", chosen, defined[2], defined[3]) }
-  elseif CASTS[opcode] then
-    result, needed = cast(opcode, flags_of(instruction), terms[1], operands[1].width, e.width)
-  else
-    result, needed = binary(opcode, flags_of(instruction), terms, e.width)
+  local result = operations.result(opcode, operation, terms)
+  if not result then
+    return nil
+  elseif opcode == "select" then
+    defined = { defined[1], apply("ite", apply("=", terms[1], "#b1"), defined[2], defined[3]) }
   end
-  script:assume(bits.all(defined))
-  script:assume(bits.all(needed))
-  return Claim.new(script, ("%s is %s"):format(instruction.name, e), script:equals(e, result))
-end
-
----The block from which each of a phi's operands comes.
----@param phi scev.Instruction
----@return string[]
-local function incoming_blocks(phi)
-  local quoted, blocks = {}, {}
-  local text = phi.text:gsub('%b""', function(name)
-    quoted[#quoted + 1] = name
-    return ("<%d>"):format(#quoted)
-  end)
-  for name in text:gmatch ", (%%%S+) %]" do
-    blocks[#blocks + 1] = name:gsub("<(%d+)>", function(index)
-      return quoted[tonumber(index)]
-    end)
-  end
-  return blocks
+  script:assume(bits.all { bits.all(defined), bits.all(result.sound), result.legal })
+  return Claim.new(script, ("%s is %s"):format(instruction.name, e), script:equals(e, result.term))
 end
 
 ---One claim for each edge into a loop's header: together, a proof by induction.
@@ -130,15 +51,15 @@ end
 ---@param e scev.Expr
 ---@param claims scev.smt.Claim[]
 local function add_induction(analysis, phi, e, claims)
-  local loop, is_latch = analysis:find_loop(phi.block), {}
+  local loop, is_latch = phi.loop == phi.block and analysis:find_loop(phi.block), {}
   if not loop or e:disposition(loop) == "variant" then
     return
   end
   for _, latch in ipairs(loop.latches) do
     is_latch[latch] = true
   end
-  for index, block in ipairs(incoming_blocks(phi)) do
-    local input = assert(analysis:operand(phi, index))
+  for index, operand in ipairs(core.operation(analysis.func, phi.index)) do
+    local input, block = assert(analysis:operand(phi, index)), assert(operand.from)
     local view = is_latch[block] and loop:on_backedge() or loop:on_entry()
     local script = Script.under(view.conditions, { e, input }, loop)
     local width = script.iteration_width
@@ -165,15 +86,7 @@ local function bounds(e, name, view)
   local script = Script.under(view.conditions, { e })
   local goal = Script.within_bounds(script:value(e), e)
   script:assume(script:defined(e))
-  local sentence = ("%s lies in %s unsigned and %s signed"):format(
-    name,
-    e:range_text "unsigned",
-    e:range_text "signed"
-  )
-  if e:multiple() ~= 1 then
-    sentence = ("%s, and is a multiple of %s"):format(sentence, e:multiple())
-  end
-  return goal ~= "true" and Claim.new(script, sentence, goal) or nil
+  return goal ~= "true" and Claim.new(script, Script.bounds_sentence(name, e), goal) or nil
 end
 
 ---@param analysis scev.Analysis

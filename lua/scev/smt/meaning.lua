@@ -134,6 +134,10 @@ function meaning.operands_defined(node, defined)
   elseif kind == "udiv" then
     local divides = apply("distinct", operands[2], number(0, node.width))
     return bits.all { defined[1], defined[2], divides }
+  elseif node.iteration then -- the first iteration reads no step
+    local steps = bits.all { table.unpack(defined, 2) }
+    local is_first = apply("=", node.iteration, number(0, node.iteration_width))
+    return bits.all { defined[1], bits.any { steps, is_first } }
   elseif not STOPS_AT[kind] then
     return bits.all(defined)
   end

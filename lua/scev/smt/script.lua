@@ -11,7 +11,8 @@ local apply = bits.apply
 ---@class (private) scev.smt.Unknown
 ---@field term string
 ---@field name string
----@field e? scev.Expr a symbol
+---@field e? scev.Expr of the same type
+---@field poison? string a formula that says whether it is poison
 
 ---@class (private) scev.smt.Script
 ---@field focus? scev.Loop
@@ -99,6 +100,39 @@ function Script:unknown(name, width, e)
   return term
 end
 
+---An unknown that a counterexample does not show.
+---@param width? integer nil for a truth value
+---@return string term
+function Script:fresh(width)
+  local term = "f" .. #self.lines
+  self.lines[#self.lines + 1] = apply("declare-const", term, width and bits.sort(width) or "Bool")
+  return term
+end
+
+---An unknown that may be poison.
+---@param name string
+---@param e scev.Expr of the same type
+---@return string term
+---@return string poison formula
+function Script:input(name, e)
+  local term, poison = self:unknown(name, e.width, e), self:fresh()
+  self.unknowns[#self.unknowns].poison = poison
+  return term, poison
+end
+
+---A short name for a term, so that it may be written many times.
+---@param term string
+---@param width? integer nil for a formula
+---@return string
+function Script:name(term, width)
+  if not term:find "^%([^_]" then
+    return term
+  end
+  local name = self:fresh(width) -- z3 would expand a definition at each use
+  self:assume(apply("=", name, term))
+  return name
+end
+
 ---@param e scev.Expr which gives the context and the width
 ---@param value scev.Number
 ---@return string
@@ -127,6 +161,19 @@ function Script.within_bounds(term, e)
     parts[#parts + 1] = apply("=", rest, bits.number(0, e.width))
   end
   return bits.all(parts)
+end
+
+---What `within_bounds` says, in words.
+---@param name string
+---@param e scev.Expr
+---@return string
+function Script.bounds_sentence(name, e)
+  local ranges = ("%s unsigned and %s signed"):format(
+    e:range_text "unsigned",
+    e:range_text "signed"
+  )
+  local multiple = e:multiple() ~= 1 and (", and is a multiple of %s"):format(e:multiple()) or ""
+  return ("%s lies in %s%s"):format(name, ranges, multiple)
 end
 
 ---Assumes that an iteration of a loop is at most its count, and declares what that needs.

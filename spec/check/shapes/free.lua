@@ -94,7 +94,7 @@ end
 function Writer:statements(pool, bounds, count)
   for _ = 1, count do
     local choice, value = self.draw(20), nil
-    if choice <= 12 then
+    if choice <= 12 or self.integers and choice > 14 and choice <= 18 then
       value = self:derive(self:pick(pool), joined(pool, bounds))
     elseif choice <= 14 then
       value = self:diamond(pool, bounds)

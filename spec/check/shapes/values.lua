@@ -244,7 +244,9 @@ end
 
 -- A value that the analysis cannot see into, and that may differ each time.
 function Writer:unknown()
-  if self:chance(50) then
+  if self.integers then
+    return self:emit(8, "freeze i8 poison")
+  elseif self:chance(50) then
     self.declarations["@variable = external global i8"] = true
     return self:emit(8, "load i8, ptr @variable")
   end
