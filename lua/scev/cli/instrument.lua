@@ -12,6 +12,7 @@ return {
     parser
       :argument("file", "Textual LLVM IR, or a .c, .cpp or .bc file; - is standard input.")
       :argname "FILE"
+    inputs.declare_compiler(parser)
     claims.declare(parser)
     parser:flag("--keep-going", "Name each failed check once, and do not abort the program.")
     parser:flag("--summary", "Make the program say at its exit how many claims ran.")
@@ -39,6 +40,6 @@ return {
       else
         console.write(text)
       end
-    end)
+    end, arguments)
   end,
 }
