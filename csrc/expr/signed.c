@@ -5,6 +5,8 @@ typedef const Expr *(*Operator)(Context *ctx, const Expr *a, const Expr *b);
 
 /* The unsigned operator on the magnitude of `a`, with the sign of `a`. */
 static const Expr *on_magnitude(Context *ctx, Operator apply, const Expr *a, const Expr *b) {
+  if (expr_is_non_negative(ctx, a))
+    return apply(ctx, a, b);
   return expr_select(ctx, condition_versus_zero(ctx, CMP_SLT, a),
                      expr_negate(ctx, apply(ctx, expr_negate(ctx, a), b)), apply(ctx, a, b));
 }
@@ -15,6 +17,8 @@ static const Expr *magnitude(Context *ctx, const Expr *a) {
 
 const Expr *expr_sdiv(Context *ctx, const Expr *a, const Expr *b) {
   const Expr *quotient = on_magnitude(ctx, expr_udiv, a, magnitude(ctx, b));
+  if (expr_is_non_negative(ctx, b))
+    return quotient;
   return expr_select(ctx, condition_versus_zero(ctx, CMP_SLT, b), expr_negate(ctx, quotient),
                      quotient);
 }
