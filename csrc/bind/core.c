@@ -56,5 +56,6 @@ __attribute__((visibility("default"))) int luaopen_scev_core(lua_State *lua) {
   bind_open_context(lua);
   bind_open_gvn(lua);
   bind_open_claims(lua);
+  bind_open_rational(lua);
   return 1;
 }

@@ -20,6 +20,7 @@
   X(max_search_depth, 16, 64)          /* questions that are asked on the way to another */        \
   X(max_cases, 64, 4096)               /* parts, cases or candidates that one rule goes through */ \
   X(max_value_size, 256, 100000)       /* a value of the IR with a larger tree is opaque */        \
+  X(max_cost_steps, 40000, INT32_MAX)  /* the proofs and cases of one total */                     \
   X(max_set_operations, 100000, 10000000) /* of one call of isl */                                 \
   X(max_print_size, 20000, INT32_MAX)     /* a larger tree is abbreviated */
 

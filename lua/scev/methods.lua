@@ -27,6 +27,10 @@ local METHODS = {
   { "Expr Count Module Analysis Function", "render.objects", "mime_bundle display" },
   { "Analysis Function", "loops.accesses", "accesses" },
   { "Analysis Function", "loops.available", "available" },
+  { "Expr Count", "formula.expressions", "formula" },
+  { "Analysis Function", "formula.expressions", "exit_formula" },
+  { "Loop", "cost", "total bound" },
+  { "Analysis Function", "cost", "total cost" },
   { "Function", "gvn.numbering", "gvn" },
   { "Module", "gvn.rewriting", "gvn" },
 }
