@@ -2,7 +2,6 @@
 
 #include <isl/ilp.h>
 #include <isl/options.h>
-#include <isl/space.h>
 
 isl_ctx *sets_open(void) {
   isl_ctx *context = isl_ctx_alloc();

@@ -12,6 +12,7 @@
 #include <isl/id.h>
 #include <isl/point.h>
 #include <isl/set.h>
+#include <isl/space.h>
 #include <isl/val.h>
 
 #include <stdbool.h>
