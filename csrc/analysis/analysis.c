@@ -1,5 +1,6 @@
 /* One run over a function, and the questions that read its result. */
 #include "analysis/flags/flags.h"
+#include "analysis/forms.h"
 #include "analysis/guards/guards.h"
 #include "analysis/loops/loops.h"
 #include "analysis/loops/phi.h"
@@ -173,7 +174,8 @@ const Expr *analysis_expr(Analysis *analysis, const IrValue *value) {
 
 const Expr *analysis_extended_expr(Analysis *analysis, const IrValue *value) {
   Context *ctx = &analysis->ctx;
-  const Expr *e = expr_refresh(ctx, value_use(analysis->state, value));
+  const Expr *e = analysis_own_formula(analysis, value);
+  e = e ? e : expr_refresh(ctx, value_use(analysis->state, value));
   const Expr *closed = expr_with_closed_forms(ctx, e, NULL);
   /* Outside the variable's loop, its last value says more. */
   return value->kind == IR_INSTRUCTION && value->block->loop ? closed : e;
