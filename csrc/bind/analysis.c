@@ -1,5 +1,6 @@
 /* scev.Analysis: the context of a function. A function has the same methods, which ask its standard
  * analysis. */
+#include "analysis/forms.h"
 #include "bind/call.h"
 
 static void push_standard_analysis(lua_State *lua, int function) {
@@ -94,12 +95,14 @@ static const IrValue *find_constant_in(const IrValue *user, Slice name) {
 static const Expr *expr_of(const Call *call, const IrValue *value, bool extended) {
   if (!value || !analysis_models(value->type) || value->kind == IR_METADATA)
     return NULL;
-  return (extended ? analysis_extended_expr : analysis_expr)(call->analysis, value);
+  return (extended ? analysis_extended_expr : analysis_classic_expr)(call->analysis, value);
 }
 
 const Expr *bind_find_in_function(const Call *call, Slice name) {
-  if (name.bytes[0] == '%' || name.bytes[0] == '@')
-    return expr_of(call, find_named(call, name), false);
+  if (name.bytes[0] == '%' || name.bytes[0] == '@') {
+    const IrValue *value = find_named(call, name);
+    return value && analysis_models(value->type) ? analysis_expr(call->analysis, value) : NULL;
+  }
   IrValues values = call->analysis->function->values;
   const IrValue *found = NULL;
   for (uint32_t i = 0; i < values.count && !found; i++)

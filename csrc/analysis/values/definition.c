@@ -1,7 +1,7 @@
 /* What opaque values are in the extended forms. The solver asks only where it is otherwise stuck.
  */
 #include "analysis/guards/guards.h"
-#include "analysis/values/values.h"
+#include "analysis/values/signed.h"
 
 static const Expr *power_of_two(Context *ctx, const Expr *exponent) {
   return expr_pow(ctx, expr_like(ctx, exponent, 2), exponent);
@@ -60,25 +60,6 @@ static const Expr *flip_definition(Context *ctx, const Expr *x, const Expr *mask
   return expr_add(ctx, expr_sub(ctx, x, field, 0), expr_sub(ctx, mask, field, 0), 0);
 }
 
-static const Expr *signed_shift_definition(Context *ctx, const Expr *x, const Expr *amount) {
-  uint32_t width = x->type.width;
-  uint32_t bits = expr_is_constant(amount) ? (uint32_t)int_clamped(amount->value, width) : width;
-  if (bits == width)
-    return NULL;
-  const Expr *quotient = expr_udiv(ctx, x, power_of_two(ctx, amount));
-  if (expr_is_non_negative(ctx, x))
-    return quotient;
-  return expr_resize(ctx, expr_resize(ctx, quotient, width - bits, SIGNED), width, SIGNED);
-}
-
-static const Expr *signed_division_definition(Context *ctx, IrOpcode opcode, const Expr *x,
-                                              const Expr *divisor) {
-  if (!expr_is_constant(divisor) || int_is_negative(divisor->value) || expr_is_zero(divisor))
-    return NULL;
-  const Expr *quotient = expr_sdiv_by_positive(ctx, x, divisor);
-  return opcode == IR_SDIV ? quotient : expr_sub(ctx, x, expr_mul(ctx, quotient, divisor, 0), 0);
-}
-
 /* On 0 and 1, the bitwise operators are the logical ones. */
 static const Expr *truth_definition(Context *ctx, IrOpcode opcode, const Expr *a, const Expr *b) {
   const Expr *first = condition_versus_zero(ctx, CMP_NE, a);
@@ -99,9 +80,9 @@ static const Expr *binary_definition(State *state, const IrValue *value) {
   switch (value->opcode) {
   case IR_SHL: return expr_mul(ctx, a, power_of_two(ctx, b), 0);
   case IR_LSHR: return expr_udiv(ctx, a, power_of_two(ctx, b));
-  case IR_ASHR: return signed_shift_definition(ctx, a, b);
+  case IR_ASHR:
   case IR_SDIV:
-  case IR_SREM: return signed_division_definition(ctx, value->opcode, a, b);
+  case IR_SREM: return signed_operation_definition(state, value);
   case IR_AND: return conjunction_definition(state, value);
   case IR_OR: return disjunction_definition(ctx, a, b);
   case IR_XOR: return flip_definition(ctx, a, b);
