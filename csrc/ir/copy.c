@@ -7,6 +7,7 @@ typedef struct Copy {
   IrFunctionCache cache;
   IrBlock *blocks;
   IrLoop *loops;
+  const void **loop_notes;
   uint32_t capacity; /* of `values` */
   uint32_t placed;   /* the values that are listed in their blocks */
 } Copy;
@@ -99,6 +100,7 @@ IrFunction *ir_copy_function(Arena *arena, const IrFunction *source) {
                  .cache = *source->cache,
                  .blocks = arena_allocate(arena, source->blocks.count * sizeof(IrBlock)),
                  .loops = arena_allocate(arena, source->loops.count * sizeof(IrLoop)),
+                 .loop_notes = ARENA_ARRAY(arena, const void *, source->loops.count),
                  .capacity = source->values.count,
                  .placed = source->values.count};
   IrFunction *function = &copy->function;
@@ -116,6 +118,10 @@ IrFunction *ir_copy_function(Arena *arena, const IrFunction *source) {
   function->loops = own_loops(copy, source->loops.items, source->loops.count);
   function->outermost = own_loops(copy, source->outermost.items, source->outermost.count);
   return function;
+}
+
+const void **ir_loop_note(const IrLoop *loop) {
+  return &((const Copy *)loop->header->function)->loop_notes[loop->index];
 }
 
 IrValue *ir_add_value(IrFunction *function, const IrValue *model, const IrBlock *block,

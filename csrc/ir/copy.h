@@ -25,6 +25,9 @@ IrValue *ir_add_value(IrFunction *copy, const IrValue *model, const IrBlock *blo
  * terminator. Then it replaces the uses of each value that has an equal. */
 void ir_apply_changes(IrFunction *copy);
 
+/* A place for what the maker of a copy has found of one of its loops. It holds null at first. */
+const void **ir_loop_note(const IrLoop *loop);
+
 static inline IrCopiedValue *ir_copied(const IrValue *value) {
   return ir_is_local(value) && value->block->function->source ? (IrCopiedValue *)value : NULL;
 }

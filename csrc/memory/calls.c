@@ -1,0 +1,68 @@
+/* What a call does with its pointers, and whether it returns. */
+#include "memory/effects.h"
+
+const LibraryFunction *call_library(const ModuleEffects *effects, const IrValue *call) {
+  const IrFunction *callee = call->call->callee;
+  uint32_t flags = call->call->behaviour.flags;
+  if (!effects || !callee || (flags & (IR_NOBUILTIN | IR_BUILTIN)) == IR_NOBUILTIN)
+    return NULL;
+  const LibraryFunction *library = effects->library[callee->value->index];
+  /* A program may define the operators new and delete, which only a `builtin` call ignores. */
+  bool replaceable = library && memcmp(library->names, "_Z", 2) == 0;
+  return replaceable && !(flags & IR_BUILTIN) ? NULL : library;
+}
+
+const CallSummary *call_summary(const ModuleEffects *effects, const IrValue *call) {
+  const IrFunction *callee = call->call->callee;
+  const CallSummary *summary =
+      effects && callee && callee->blocks.count ? &effects->summaries[callee->index] : NULL;
+  return summary && summary->is_known && !call->call->bundle_count ? summary : NULL;
+}
+
+const IrValue *call_result_base(const ModuleEffects *effects, const IrValue *call) {
+  const LibraryFunction *library = call_library(effects, call);
+  IrIntrinsic intrinsic = ir_intrinsic(call);
+  if ((library && library->traits & LIBRARY_RETURNS_FIRST) || intrinsic == IR_PTRMASK ||
+      intrinsic == IR_THREADLOCAL_ADDRESS || intrinsic == IR_LAUNDER_INVARIANT_GROUP ||
+      intrinsic == IR_STRIP_INVARIANT_GROUP)
+    return ir_is_pointer(call->operands[0]->type) ? call->operands[0] : NULL;
+  return ir_is_pointer(call->type) ? ir_returned_argument(call) : NULL;
+}
+
+bool call_captures(const ModuleEffects *effects, const IrValue *call, uint32_t argument) {
+  const LibraryFunction *library = call_library(effects, call);
+  const CallSummary *summary = call_summary(effects, call);
+  IrIntrinsic intrinsic = ir_intrinsic(call);
+  uint32_t flags = ir_argument_attributes(call, argument).flags;
+  bool is_further = argument >= call->call->signature->count;
+  if (library) /* what is printed as an address may be scanned again */
+    return is_further ? library->traits & LIBRARY_PRINTS && library_may_convert(call, 'p')
+                      : library->parameters[argument] == 'k';
+  if (is_lifetime_marker(call) || is_bulk_access(call) ||
+      (intrinsic && !argument && call_result_base(effects, call)))
+    return false;
+  if (flags & IR_BYVAL || (flags & (IR_NOCAPTURE | IR_RETURNED)) == IR_NOCAPTURE)
+    return false;
+  return !summary || is_further || summary->captures[argument];
+}
+
+bool call_returns(const ModuleEffects *effects, const IrValue *call) {
+  const LibraryFunction *library = call_library(effects, call);
+  const CallSummary *summary = call_summary(effects, call);
+  return ir_always_continues(call) || (library && library->traits & LIBRARY_RETURNS) ||
+         (summary && summary->returns);
+}
+
+bool call_is_repeatable(const ModuleEffects *effects, const IrValue *call) {
+  const CallSummary *summary = call_summary(effects, call);
+  if (call->call->bundle_count || call->call->behaviour.flags & IR_CONVERGENT ||
+      ir_value_attributes(call).flags & IR_NOALIAS)
+    return false;
+  return summary ? summary->is_repeatable : call->call->callee != NULL;
+}
+
+bool global_is_private(const ModuleEffects *effects, const IrValue *global) {
+  IrLinkage linkage = global->global->linkage;
+  return effects && effects->global_uses && !effects->global_uses[global->index] &&
+         (linkage == IR_INTERNAL || linkage == IR_PRIVATE);
+}

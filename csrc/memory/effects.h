@@ -1,0 +1,73 @@
+/* What an instruction reads and writes. A call is known by its attributes, by the C library's
+ * standard, or by a summary of its body. */
+#ifndef SCEV_MEMORY_EFFECTS_H
+#define SCEV_MEMORY_EFFECTS_H
+
+#include "memory/library.h"
+#include "memory/objects.h"
+#include "memory/tags.h"
+
+/* Which memory an access may touch. */
+typedef enum MemoryReach {
+  REACH_OBJECT,   /* the object of its pointer */
+  REACH_ESCAPED,  /* whatever a pointer of unknown origin can lead to */
+  REACH_ANYWHERE, /* that, and every global */
+  REACH_ERRNO,
+  REACH_STREAMS, /* the library's FILE structures */
+  REACH_OUTSIDE  /* state that no pointer leads to, such as a device's or the allocator's */
+} MemoryReach;
+
+enum { ACCESS_READS = 1, ACCESS_WRITES = 2, ACCESS_BOTH = 3 };
+
+typedef struct MemoryAccess {
+  uint8_t reach, mode;
+  /* The rest is for REACH_OBJECT, but that REACH_ESCAPED may have a tag. */
+  const IrValue *pointer, *object;
+  const Tag *tag;
+  /* Where one of these is set, just the bytes from the pointer on are touched: those of a type, or
+   * as many as a value says. */
+  const IrType *type;
+  const IrValue *length;
+} MemoryAccess;
+
+typedef VECTOR(MemoryAccess) MemoryAccesses;
+
+/* What a function's body does, as its callers see it. */
+typedef struct CallSummary {
+  bool is_known, returns, is_repeatable;
+  MemoryAccesses accesses; /* whose objects are its arguments, and globals */
+  bool *captures;          /* for each argument */
+} CallSummary;
+
+struct ModuleEffects {
+  CallSummary *summaries;          /* by the function's index */
+  const LibraryFunction **library; /* by the global's index */
+  uint8_t *global_uses;            /* likewise; null until all functions have been seen */
+  Map tags;
+};
+
+/* summaries.c. It is built on the first request, and lives in the module's arena. */
+ModuleEffects *module_effects(Arena *scratch, IrModule *module);
+
+/* calls.c. In all of these, the effects may be null. */
+
+const LibraryFunction *call_library(const ModuleEffects *effects, const IrValue *call);
+const CallSummary *call_summary(const ModuleEffects *effects, const IrValue *call);
+/* The argument whose object the result shares, or null. */
+const IrValue *call_result_base(const ModuleEffects *effects, const IrValue *call);
+/* Whether the pointer may outlast the call, otherwise than by `call_result_base`. */
+bool call_captures(const ModuleEffects *effects, const IrValue *call, uint32_t argument);
+/* Whether the next instruction always runs, short of undefined behaviour. */
+bool call_returns(const ModuleEffects *effects, const IrValue *call);
+/* Whether its result depends only on its arguments and on what it reads, if it writes nothing. */
+bool call_is_repeatable(const ModuleEffects *effects, const IrValue *call);
+/* Whether only this module names it, and no pointer of unknown origin and no argument is to it. */
+bool global_is_private(const ModuleEffects *effects, const IrValue *global);
+
+/* accesses.c */
+
+/* Appends what the instruction may touch. Tags are read only where the objects have effects. */
+void list_accesses(Arena *arena, const Objects *objects, const IrValue *instruction,
+                   MemoryAccesses *list);
+
+#endif

@@ -1,0 +1,118 @@
+#include "memory/library.h"
+
+enum {
+  PURE = LIBRARY_RETURNS,
+  FINDS = PURE | LIBRARY_RETURNS_FIRST,
+  MATHEMATICS = LIBRARY_RETURNS | LIBRARY_ERRNO,
+  HEAP = LIBRARY_RETURNS | LIBRARY_ERRNO | LIBRARY_STATE,
+  CONVERTS = LIBRARY_RETURNS | LIBRARY_ERRNO | LIBRARY_LOCALE,
+  STREAMS = LIBRARY_ERRNO | LIBRARY_STATE | LIBRARY_STREAMS
+};
+
+static const LibraryFunction FUNCTIONS[] = {
+    {"strlen wcslen ", "r", PURE},
+    {"strnlen ", "r-", PURE},
+    {"strcmp wcscmp strspn strcspn ", "rr", PURE},
+    {"strncmp memcmp bcmp ", "rr-", PURE},
+    {"strchr strrchr ", "r-", FINDS},
+    {"strstr strpbrk ", "rr", FINDS},
+    {"memchr ", "r--", FINDS},
+    {"strcpy strcat stpcpy ", "wr", FINDS},
+    {"strncpy strncat memcpy memmove ", "wr-", FINDS},
+    {"memset ", "w--", FINDS},
+    {"abs labs llabs fabs fabsf floor floorf ceil ceilf trunc truncf round roundf ", "-", PURE},
+    {"fmin fminf fmax fmaxf copysign copysignf ", "--", PURE},
+    {"sqrt sqrtf cbrt cbrtf exp expf exp2 exp2f expm1 log logf log2 log2f log10 log10f log1p sin "
+     "sinf cos cosf tan tanf asin asinf acos acosf atan atanf sinh sinhf cosh coshf tanh tanhf erf "
+     "erff ",
+     "-", MATHEMATICS},
+    {"pow powf fmod fmodf atan2 atan2f hypot hypotf ldexp ldexpf ", "--", MATHEMATICS},
+    {"frexp frexpf modf modff ", "-w", MATHEMATICS},
+    {"isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper "
+     "isxdigit tolower toupper ",
+     "-", PURE | LIBRARY_LOCALE},
+    {"strcasecmp ", "rr", PURE | LIBRARY_LOCALE},
+    {"atoi atol atoll atof ", "r", CONVERTS},
+    {"strtol strtoll strtoul strtoull __isoc23_strtol __isoc23_strtoul ", "kw-", CONVERTS},
+    {"strtod strtof ", "kw", CONVERTS},
+    {"rand random drand48 clock ", "", LIBRARY_RETURNS | LIBRARY_STATE},
+    {"srand ", "-", LIBRARY_RETURNS | LIBRARY_STATE},
+    {"malloc ", "n", HEAP | LIBRARY_ALLOCATES},
+    {"calloc ", "nn", HEAP | LIBRARY_ALLOCATES},
+    {"realloc ", "wn", HEAP | LIBRARY_ALLOCATES},
+    {"aligned_alloc ", "-n", HEAP | LIBRARY_ALLOCATES},
+    {"strdup ", "r", HEAP | LIBRARY_ALLOCATES},
+    {"free ", "w", HEAP},
+    /* A new-expression, which the call marks as `builtin`. */
+    {"_Znwm _Znam _Znwj _Znaj ", "n", LIBRARY_ERRNO | LIBRARY_STATE | LIBRARY_ALLOCATES},
+    {"_ZdlPv _ZdaPv ", "w", HEAP},
+    {"_ZdlPvm _ZdaPvm ", "w-", HEAP},
+    {"getchar ", "", STREAMS},
+    {"putchar ", "-", STREAMS},
+    {"puts perror ", "r", STREAMS},
+    {"getc fgetc fflush feof ferror ftell ", "w", STREAMS},
+    {"putc fputc ungetc ", "-w", STREAMS},
+    {"fputs ", "rw", STREAMS},
+    {"fgets ", "w-w", STREAMS | LIBRARY_RETURNS_FIRST},
+    {"fread ", "w--w", STREAMS},
+    {"fwrite ", "r--w", STREAMS},
+    {"printf ", "r", STREAMS | LIBRARY_PRINTS},
+    {"__printf_chk ", "-r", STREAMS | LIBRARY_PRINTS},
+    {"fprintf ", "wr", STREAMS | LIBRARY_PRINTS},
+    {"__fprintf_chk ", "w-r", STREAMS | LIBRARY_PRINTS},
+    {"sprintf ", "wr", CONVERTS | LIBRARY_PRINTS},
+    {"snprintf ", "w-r", CONVERTS | LIBRARY_PRINTS},
+    {"scanf __isoc99_scanf __isoc23_scanf ", "r", STREAMS | LIBRARY_SCANS},
+    {"fscanf __isoc99_fscanf __isoc23_fscanf ", "wr", STREAMS | LIBRARY_SCANS},
+    {"sscanf __isoc99_sscanf __isoc23_sscanf ", "rr", CONVERTS | LIBRARY_SCANS}};
+
+static bool is_listed(const char *names, Slice name) {
+  for (size_t length = 0; *names; names += length + 1) {
+    length = strcspn(names, " ");
+    if (slice_equal((Slice){names, length}, name))
+      return true;
+  }
+  return false;
+}
+
+static bool has_signature(const LibraryFunction *entry, const IrType *signature) {
+  bool variadic = entry->traits & (LIBRARY_PRINTS | LIBRARY_SCANS);
+  bool gives_pointer = entry->traits & (LIBRARY_RETURNS_FIRST | LIBRARY_ALLOCATES);
+  if (signature->count != strlen(entry->parameters) || signature->variadic != variadic ||
+      ir_is_pointer(signature->element) != gives_pointer)
+    return false;
+  for (uint64_t i = 0; i < signature->count; i++) {
+    char letter = entry->parameters[i];
+    const IrType *type = signature->fields[i];
+    if (letter == 'n' ? !ir_is_held_integer(type) : ir_is_pointer(type) != (letter != '-'))
+      return false;
+  }
+  return true;
+}
+
+const LibraryFunction *library_function(const IrFunction *function) {
+  Slice name = {function->value->name.bytes + 1, function->value->name.length - 1};
+  if (function->blocks.count || function->intrinsic)
+    return NULL;
+  for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++)
+    if (is_listed(FUNCTIONS[i].names, name))
+      return has_signature(&FUNCTIONS[i], function->signature) ? &FUNCTIONS[i] : NULL;
+  return NULL;
+}
+
+bool library_may_convert(const IrValue *call, char conversion) {
+  const IrValue *format = call->operands[call->call->signature->count - 1];
+  const IrGlobal *global = format->kind == IR_GLOBAL ? format->global : NULL;
+  if (!global || !global->constant || global->interposable || !global->initializer ||
+      global->initializer->kind != IR_STRING)
+    return true;
+  Slice text = global->initializer->string;
+  bool converting = false;
+  for (size_t i = 0; i < text.length && text.bytes[i]; i++) {
+    if (converting && text.bytes[i] == conversion)
+      return true;
+    converting = converting ? strchr("0123456789$*.#+-' IhlLqjztZw", text.bytes[i]) != NULL
+                            : text.bytes[i] == '%';
+  }
+  return false;
+}

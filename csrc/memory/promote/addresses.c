@@ -1,0 +1,169 @@
+/* Which addresses are the same, and where they can first be computed. Flags play no part: an
+ * address that they make poison is not accessed. */
+#include "memory/promote/round.h"
+
+/* A deeper or larger computation counts as a value of its own. */
+enum { DEEPEST_ADDRESS = 16, LARGEST_ADDRESS = 64 };
+
+typedef struct Entry Entry;
+struct Entry {
+  Topic topic;
+  uint64_t a, b;
+  const void *value;
+  Entry *next; /* with the same hash */
+};
+
+static const void **entry_of(Round *round, Topic topic, uint64_t a, uint64_t b) {
+  uint64_t hash = hash_mix(hash_mix(hash_mix(1, topic), a), b) | 1;
+  Entry *first = (Entry *)map_get_word(&round->entries, hash);
+  for (Entry *entry = first; entry; entry = entry->next)
+    if (entry->topic == topic && entry->a == a && entry->b == b)
+      return &entry->value;
+  Entry *entry = arena_copy(round->arena, &(Entry){topic, a, b, NULL, first}, sizeof(Entry));
+  map_put_word(round->arena, &round->entries, hash, entry);
+  return &entry->value;
+}
+
+const void **round_entry(Round *round, Topic topic, const void *a, const void *b) {
+  return entry_of(round, topic, (uintptr_t)a, (uintptr_t)b);
+}
+
+/* A list of words is known by the entry of its last word under the rest. */
+static const void *followed_by(Round *round, const void *list, uint64_t word) {
+  return entry_of(round, TOPIC_OPERATION, (uintptr_t)list, word);
+}
+
+static const void *with_operand(Round *round, const void *list, Address operand, Address *whole) {
+  if (operand.ready && (!whole->ready || operand.ready->order > whole->ready->order))
+    whole->ready = operand.ready;
+  whole->depth = operand.depth + 1 > whole->depth ? operand.depth + 1 : whole->depth;
+  list = followed_by(round, list, (uintptr_t)operand.base);
+  return followed_by(round, list, operand.offset);
+}
+
+bool is_address_arithmetic(const IrValue *value) {
+  if (!ir_is_pointer(value->type) && !ir_is_integer(value->type))
+    return false;
+  return value->opcode == IR_GETELEMENTPTR || value->opcode == IR_BITCAST ||
+         (value->opcode >= IR_TRUNC && value->opcode <= IR_SEXT) ||
+         (ir_is_integer_binary(value) && !ir_is_division(value));
+}
+
+static bool constant_offset(const IrValue *address, uint64_t *offset) {
+  const IrType *type = NULL;
+  if (address->opcode != IR_GETELEMENTPTR || address->type->index_width > INT_WORD_BITS)
+    return false;
+  for (uint32_t i = 1; i < address->operand_count; i++) {
+    IrAddressStep step = ir_address_step(address, i, &type);
+    const IrValue *index = ir_replacement(address->operands[i]);
+    if (index->kind != IR_INTEGER || step.scalable)
+      return false;
+    *offset += step.bytes * (step.scaled ? int_low_word(index->integer, SIGNED) : 1);
+  }
+  return true;
+}
+
+static Address as_leaf(const IrValue *value) {
+  return (Address){value, 0, value->kind == IR_INSTRUCTION ? value->block : NULL, 0};
+}
+
+static Address find_address(Round *round, const IrValue *value, uint32_t *fuel);
+
+static Address from_operands(Round *round, const IrValue *value, uint32_t *fuel) {
+  uint64_t offset = 0;
+  if (constant_offset(value, &offset)) {
+    Address address = find_address(round, value->operands[0], fuel);
+    address.offset = (address.offset + offset) & offset_mask(value->type);
+    address.depth++;
+    return address;
+  }
+  Address address = {0};
+  const void *list = followed_by(round, value->type, value->opcode);
+  if (value->opcode == IR_GETELEMENTPTR)
+    list = followed_by(round, list, (uintptr_t)value->element_type);
+  for (uint32_t i = 0; i < value->operand_count; i++)
+    list = with_operand(round, list, find_address(round, value->operands[i], fuel), &address);
+  address.base = list;
+  return address;
+}
+
+/* The loads that a later value depends on may yet be replaced, so it is not remembered. */
+static bool is_passed(const Round *round, const IrValue *value) {
+  return !round->present || ir_is_constant(value) ||
+         value->block->order < round->present->block->order ||
+         ir_value_dominates(value, round->present);
+}
+
+static Address find_address(Round *round, const IrValue *value, uint32_t *fuel) {
+  value = ir_replacement(value);
+  if (!is_address_arithmetic(value))
+    return as_leaf(value);
+  const Address *known = map_get(&round->addresses, value);
+  if (known || !*fuel)
+    return known ? *known : as_leaf(value);
+  --*fuel;
+  Address address = from_operands(round, value, fuel);
+  address = address.depth > DEEPEST_ADDRESS ? as_leaf(value) : address;
+  if (is_passed(round, value))
+    map_put(round->arena, &round->addresses, value,
+            arena_copy(round->arena, &address, sizeof address));
+  return address;
+}
+
+Address address_of(Round *round, const IrValue *value) {
+  uint32_t fuel = LARGEST_ADDRESS;
+  return find_address(round, value, &fuel);
+}
+
+/* What makes a result poison belongs to the cell, so no reader inherits another's. */
+static const void *with_promises(Round *round, const void *list, const IrAttributes *attributes) {
+  if (!attributes ||
+      !(attributes->range_count || attributes->alignment || attributes->flags & IR_NONNULL))
+    return list;
+  list = followed_by(round, list, (uintptr_t)attributes->ranges);
+  return followed_by(round, list, attributes->alignment << 1 | !(attributes->flags & IR_NONNULL));
+}
+
+const Cell *cell_of(Round *round, const IrValue *model, const IrValue *const *operands) {
+  Cell cell = {model, operands, .reads = memory_accesses(round->memory, model)};
+  const void *list = followed_by(round, model->type, model->opcode);
+  for (uint32_t i = 0; i < model->operand_count; i++) {
+    Address operand = address_of(round, operands[i]);
+    list = with_operand(round, list, operand, &cell.address);
+    cell.address.base = operand.base;
+    cell.address.offset = operand.offset;
+    if (ir_is_call(model) && i < model->call->argument_count)
+      list = followed_by(round, list, (uintptr_t)model->call->arguments[i]);
+  }
+  if (!round->of_variables)
+    list = with_promises(round, list, model->attributes);
+  const void *kind = ir_is_call(model)     ? (const void *)model->call->result
+                     : round->of_variables ? NULL
+                                           : cell.reads.items[0].tag;
+  const void **known = round_entry(round, TOPIC_CELL, list, kind);
+  if (!*known)
+    *known = arena_copy(round->arena, &cell, sizeof cell);
+  return *known;
+}
+
+IrValue *add_copy(Round *round, const IrValue *model, const IrBlock *block) {
+  IrValue *copy = ir_add_value(round->function, model, block, model->operand_count);
+  copy->flags = IR_ADDED | IR_SPECULATIVE;
+  return copy;
+}
+
+const IrValue *value_in_block(Round *round, const IrValue *value, const IrBlock *block) {
+  value = ir_replacement(value);
+  if (ir_value_dominates(value, ir_terminator(block)))
+    return value;
+  host_require(round->arena->host, is_address_arithmetic(value), "an address is ready");
+  const void **known = round_entry(round, TOPIC_COPY, value, block);
+  if (*known)
+    return *known;
+  const IrValue **operands = ARENA_ARRAY(round->arena, const IrValue *, value->operand_count);
+  for (uint32_t i = 0; i < value->operand_count; i++)
+    operands[i] = value_in_block(round, value->operands[i], block);
+  IrValue *copy = add_copy(round, value, block);
+  memcpy(copy->operands, operands, value->operand_count * sizeof(IrValue *));
+  return *known = copy;
+}

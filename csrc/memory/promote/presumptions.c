@@ -1,0 +1,148 @@
+/* Finds the loads that a loop's exits depend on, and that would be invariant if some stores missed
+ * them. Each gets a value on entry. The same is done for the loads that those stores' addresses
+ * depend on, since a run-time check has to know where the stores go. */
+#include "memory/promote/round.h"
+
+enum { MOST_HAZARDS = 8, MOST_VALUES_SEARCHED = 256, DEEPEST_PRESUMPTION = 16 };
+
+typedef struct Presumer {
+  Round *round;
+  const IrLoop *loop;
+  const Presumption *list;
+  ValueList wanted;
+  Map is_wanted;
+} Presumer;
+
+static void want(Presumer *presumer, const IrValue *value) {
+  value = ir_replacement(value);
+  if (!ir_loop_defines(presumer->loop, value) || map_get(&presumer->is_wanted, value) ||
+      presumer->wanted.count == MOST_VALUES_SEARCHED)
+    return;
+  map_put(presumer->round->arena, &presumer->is_wanted, value, value);
+  VECTOR_PUSH(presumer->round->arena, &presumer->wanted, value);
+}
+
+static void want_exit_tests(Presumer *presumer, const IrLoop *loop) {
+  for (uint32_t i = 0; i < loop->exiting.count && i < MOST_VALUES_SEARCHED; i++) {
+    const IrValue *branch = ir_terminator(loop->exiting.items[i]);
+    if (branch->operand_count && (branch->opcode == IR_BR || branch->opcode == IR_SWITCH))
+      want(presumer, branch->operands[0]);
+  }
+}
+
+static void want_extent(Presumer *presumer, const Hazard *hazard) {
+  want(presumer, hazard->access.pointer);
+  if (hazard->access.length)
+    want(presumer, hazard->access.length);
+  for (const IrLoop *inner = hazard->instruction->block->loop;
+       inner != presumer->loop && budget_spend(presumer->round->budget, 1); inner = inner->parent)
+    want_exit_tests(presumer, inner);
+}
+
+/* False if one of the changes is more than a store that may miss the cell. */
+static bool list_hazards(Round *round, const Cell *cell, ValueList changes, Presumption *result) {
+  Hazard hazards[MOST_HAZARDS];
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < changes.count; i++) {
+    MemoryAccesses accesses = memory_accesses(round->memory, changes.items[i]);
+    for (uint32_t j = 0; j < accesses.count; j++) {
+      const MemoryAccess *access = &accesses.items[j];
+      if (!(access->mode & ACCESS_WRITES) || !access_may_hit(round, access, cell))
+        continue;
+      if (count == MOST_HAZARDS || !(access_size(access) || access->length) ||
+          address_of(round, access->pointer).base == cell->address.base)
+        return false;
+      hazards[count++] = (Hazard){changes.items[i], *access};
+    }
+  }
+  result->hazards = arena_copy(round->lasting, hazards, count * sizeof(Hazard));
+  result->hazard_count = count;
+  return true;
+}
+
+static const IrValue *entry_value(Presumer *presumer, const IrValue *value, uint32_t depth);
+
+/* Whether the value could have an entry value, as far as its form shows. */
+static bool has_invariant_form(const Presumer *presumer, const IrValue *value, uint32_t *fuel) {
+  value = ir_replacement(value);
+  if (!ir_loop_defines(presumer->loop, value))
+    return true;
+  if (!*fuel || (value->opcode != IR_LOAD && !is_address_arithmetic(value)))
+    return false;
+  --*fuel;
+  for (uint32_t i = 0; i < value->operand_count; i++)
+    if (!has_invariant_form(presumer, value->operands[i], fuel))
+      return false;
+  return true;
+}
+
+static const IrValue *presumed_load(Presumer *presumer, const IrValue *load, uint32_t depth) {
+  Round *round = presumer->round;
+  const IrBlock *before = presumer->loop->predecessor;
+  if (load->index >= round->memory->objects.count || !round->seen[load->index] ||
+      !access_size(&memory_accesses(round->memory, load).items[0]))
+    return NULL;
+  const IrValue *pointer = entry_value(presumer, load->operands[0], depth + 1);
+  if (!pointer)
+    return NULL;
+  const Cell *inside = cell_of(round, load, load->operands);
+  const Cell *cell = cell_of(round, load, arena_copy(round->arena, &pointer, sizeof(IrValue *)));
+  ValueList changes = {0};
+  MemoryState *state =
+      changes_in_loop(round, inside, round->seen[load->index], presumer->loop, &changes);
+  Presumption presumption = {.load = load, .next = presumer->list};
+  if (!state || !list_hazards(round, inside, changes, &presumption) ||
+      !can_read_at_end(round, cell, before))
+    return NULL;
+  presumption.entry = contents_at_end(round, cell, state, before);
+  presumer->list = arena_copy(round->lasting, &presumption, sizeof presumption);
+  for (uint32_t i = 0; i < presumption.hazard_count; i++)
+    want_extent(presumer, &presumption.hazards[i]);
+  return presumption.entry;
+}
+
+static const IrValue *presumed_arithmetic(Presumer *presumer, const IrValue *value,
+                                          uint32_t depth) {
+  Round *round = presumer->round;
+  const IrValue **operands = ARENA_ARRAY(round->arena, const IrValue *, value->operand_count);
+  for (uint32_t i = 0; i < value->operand_count; i++)
+    if (!(operands[i] = entry_value(presumer, value->operands[i], depth + 1)))
+      return NULL;
+  IrValue *copy = add_copy(round, value, presumer->loop->predecessor);
+  memcpy(copy->operands, operands, value->operand_count * sizeof(IrValue *));
+  return copy;
+}
+
+/* What the value is throughout the loop if no hazard hits, computed before it; or null. */
+static const IrValue *entry_value(Presumer *presumer, const IrValue *value, uint32_t depth) {
+  const IrLoop *loop = presumer->loop;
+  value = ir_replacement(value);
+  if (!ir_loop_defines(loop, value))
+    return ir_value_dominates(value, ir_terminator(loop->predecessor)) ? value : NULL;
+  const void **known = round_entry(presumer->round, TOPIC_PRESUMPTION, value, loop);
+  if (!*known && depth < DEEPEST_PRESUMPTION) {
+    const IrValue *entry = value->opcode == IR_LOAD ? presumed_load(presumer, value, depth)
+                                                    : presumed_arithmetic(presumer, value, depth);
+    *known = entry ? entry : value;
+  }
+  return *known == value ? NULL : *known;
+}
+
+const Presumption *presume_in_loop(Round *round, const IrLoop *loop) {
+  Presumer presumer = {round, loop, .list = NULL};
+  if (loop->predecessor)
+    want_exit_tests(&presumer, loop);
+  for (uint32_t i = 0; i < presumer.wanted.count && budget_spend(round->budget, 1); i++) {
+    const IrValue *value = presumer.wanted.items[i];
+    uint32_t fuel = DEEPEST_PRESUMPTION;
+    if (value->opcode == IR_LOAD) {
+      if (has_invariant_form(&presumer, value, &fuel))
+        entry_value(&presumer, value, 0);
+    } else if (value->opcode != IR_PHI || value->block != loop->header) {
+      for (uint32_t k = 0; k < value->operand_count && k < MOST_VALUES_SEARCHED; k++)
+        want(&presumer, value->operands[k]);
+    }
+  }
+  close_phis(round);
+  return presumer.list;
+}

@@ -1,0 +1,156 @@
+/* Promotion goes in rounds, since each load that is replaced may show two addresses to be equal.
+ * The first round does the variables, as mem2reg would, and needs no questions about overlap. */
+#include "memory/promote/round.h"
+
+/* A round may take a walk's steps for every so many instructions. */
+enum { MOST_ROUNDS = 4, INSTRUCTIONS_FOR_A_WALK = 8, LEAST_WALKS = 16 };
+
+typedef struct Promoter {
+  Arena *arena, *scratch;
+  IrFunction *function;
+  const ModuleEffects *effects;
+  uint32_t steps;
+  Promotion result;
+  bool changed;
+} Promoter;
+
+static bool is_worth_reading(const Round *round, const IrValue *value) {
+  if (!round->seen[value->index] || ir_copied(value)->equal)
+    return false;
+  if (!round->of_variables && !ir_is_pointer(value->type) && !ir_is_held_integer(value->type))
+    return false;
+  if (value->opcode == IR_LOAD)
+    return is_plain_access(value);
+  IrIntrinsic intrinsic = ir_intrinsic(value);
+  return (!intrinsic || intrinsic == IR_THREADLOCAL_ADDRESS) && !ir_returned_argument(value) &&
+         call_is_repeatable(round->memory->objects.effects, value);
+}
+
+static bool forward_all(Round *round) {
+  IrBlocks blocks = round->function->reverse_postorder;
+  bool changed = false;
+  for (uint32_t i = 0; i < blocks.count; i++)
+    for (uint32_t j = blocks.items[i]->phi_count; j < blocks.items[i]->instructions.count; j++) {
+      round->present = blocks.items[i]->instructions.items[j];
+      host_poll(round->arena->host);
+      changed |= is_worth_reading(round, round->present) && forward(round, round->present);
+    }
+  round->present = NULL;
+  close_phis(round);
+  return changed;
+}
+
+static void mark_promoted(const Round *round) {
+  IrValues entry = round->function->blocks.items[0]->instructions;
+  for (uint32_t i = 0; i < entry.count; i++)
+    if (object_is_variable(&round->memory->objects, entry.items[i]))
+      ((IrValue *)entry.items[i])->flags |= IR_PROMOTED;
+}
+
+static void presume(Promoter *promoter, Round *round) {
+  IrLoops loops = promoter->function->loops;
+  for (uint32_t i = 0; i < loops.count; i++) {
+    *ir_loop_note(loops.items[i]) = presume_in_loop(round, loops.items[i]);
+    promoter->changed |= presumptions_of(loops.items[i]) != NULL;
+  }
+}
+
+/* Returns whether a load was replaced. */
+static bool run_round(Promoter *promoter, bool of_variables, bool is_last) {
+  IrFunction *function = promoter->function;
+  ArenaMark mark = arena_mark(promoter->scratch);
+  uint64_t walks = function->values.count / INSTRUCTIONS_FOR_A_WALK + LEAST_WALKS;
+  Budget budget = {walks * promoter->steps, promoter->steps, false};
+  Round round = {promoter->scratch, promoter->arena, function, .budget = &budget,
+                 .of_variables = of_variables};
+  round.memory = memory_new(round.arena, function, of_variables ? NULL : promoter->effects);
+  round.seen = memory_ssa(round.memory, of_variables, &budget);
+  bool changed = round.seen && forward_all(&round);
+  if (round.seen && of_variables)
+    mark_promoted(&round);
+  else if (round.seen && (is_last || !changed))
+    presume(promoter, &round);
+  ir_apply_changes(function);
+  arena_release(promoter->scratch, mark);
+  promoter->result.is_limited |= budget.ran_out;
+  promoter->changed |= changed;
+  return changed;
+}
+
+/* Writes what is known of a call in a loop into its attributes, where the analysis looks. */
+static void sharpen_call(Promoter *promoter, Memory *memory, IrValue *call) {
+  MemoryAccesses accesses = memory_accesses(memory, call);
+  IrBehaviour behaviour = call->call->behaviour;
+  unsigned mode = 0;
+  for (uint32_t i = 0; i < accesses.count; i++)
+    mode |= accesses.items[i].mode;
+  behaviour.effects &= mode & ACCESS_WRITES ? IR_ANY_EFFECT : IR_READS;
+  if (call_returns(promoter->effects, call) && !(behaviour.flags & IR_NORETURN))
+    behaviour.flags |= IR_WILLRETURN | IR_NOUNWIND;
+  if (behaviour.effects == call->call->behaviour.effects &&
+      behaviour.flags == call->call->behaviour.flags)
+    return;
+  IrCall *sharper = arena_copy(promoter->arena, call->call, sizeof(IrCall));
+  sharper->behaviour = behaviour;
+  call->call = sharper;
+  promoter->changed = true;
+}
+
+static void sharpen_calls(Promoter *promoter) {
+  ArenaMark mark = arena_mark(promoter->scratch);
+  IrValues values = promoter->function->values;
+  Memory *memory = NULL;
+  for (uint32_t i = 0; i < values.count; i++) {
+    const IrValue *value = values.items[i];
+    if (!ir_is_call(value) || !value->block->reachable ||
+        !(call_library(promoter->effects, value) || call_summary(promoter->effects, value)))
+      continue;
+    memory = memory ? memory : memory_new(promoter->scratch, promoter->function, promoter->effects);
+    sharpen_call(promoter, memory, (IrValue *)value);
+  }
+  arena_release(promoter->scratch, mark);
+}
+
+typedef struct Contents {
+  bool reads, has_variables, has_hidden_edges;
+} Contents;
+
+/* After a second return from `setjmp`, memory is as no path of the graph leaves it. */
+static Contents contents_of(const IrFunction *function) {
+  Contents contents = {0};
+  for (uint32_t i = function->argument_count; i < function->values.count; i++) {
+    const IrValue *value = function->values.items[i];
+    bool is_load = value->opcode == IR_LOAD;
+    contents.reads |= is_load || (ir_is_call(value) && !ir_intrinsic(value));
+    contents.has_variables |= is_load && value->operands[0]->opcode == IR_ALLOCA;
+    contents.has_hidden_edges |=
+        ir_is_call(value) && value->call->behaviour.flags & IR_RETURNS_TWICE;
+  }
+  return contents;
+}
+
+Promotion promote_memory(Arena *arena, Arena *scratch, const IrFunction *function, uint32_t steps) {
+  Contents contents = contents_of(function);
+  bool has_cells = contents.reads && function->loops.count &&
+                   !(function->behaviour.flags & IR_PRESPLIT_COROUTINE);
+  if (!steps || contents.has_hidden_edges || !(has_cells || contents.has_variables))
+    return (Promotion){.function = function};
+  Promoter promoter = {arena, scratch, .steps = steps};
+  promoter.effects = has_cells ? module_effects(scratch, function->module) : NULL;
+  ArenaMark mark = arena_mark(arena);
+  promoter.result.function = promoter.function = ir_copy_function(arena, function);
+  if (contents.has_variables)
+    run_round(&promoter, true, false);
+  if (has_cells)
+    sharpen_calls(&promoter);
+  for (uint32_t i = 1; has_cells && i <= MOST_ROUNDS; i++)
+    has_cells = run_round(&promoter, false, i == MOST_ROUNDS);
+  if (!promoter.changed) {
+    arena_release(arena, mark);
+    return (Promotion){.function = function, .is_limited = promoter.result.is_limited};
+  }
+  ArenaMark scratch_mark = arena_mark(scratch);
+  name_added_values(arena, scratch, promoter.function);
+  arena_release(scratch, scratch_mark);
+  return promoter.result;
+}

@@ -1,0 +1,177 @@
+/* Summarises the functions of a module, callees first. A call that closes a cycle of calls is known
+ * by its attributes alone. The order is fixed, so no summary depends on who asked. */
+#include "memory/effects.h"
+
+/* A function that touches more different things counts as touching everything. */
+enum { MOST_SUMMARY_ACCESSES = 32 };
+
+typedef struct Summariser {
+  Arena *scratch;
+  IrModule *module;
+  ModuleEffects *effects;
+  uint8_t *global_uses;
+} Summariser;
+
+/* False for what the caller cannot see. */
+static bool seen_by_caller(const Objects *objects, MemoryAccess *access) {
+  const IrValue *object = access->object;
+  ObjectKind kind = object ? object_kind(objects, object) : OBJECT_IS_UNKNOWN;
+  bool is_named = kind == OBJECT_IS_ARGUMENT || kind == OBJECT_IS_GLOBAL;
+  if (kind == OBJECT_IS_ALLOCA || (object && object_is_constant(object)) ||
+      (kind == OBJECT_IS_ARGUMENT && object->attributes->flags & IR_BYVAL))
+    return false;
+  *access = (MemoryAccess){.reach = object && !is_named ? REACH_ESCAPED : access->reach,
+                           .mode = access->mode,
+                           .pointer = is_named ? object : NULL,
+                           .tag = access->tag};
+  return true;
+}
+
+static bool absorb(MemoryAccesses *list, MemoryAccess access) {
+  for (uint32_t i = 0; i < list->count; i++) {
+    MemoryAccess *old = &list->items[i];
+    if (old->reach == access.reach && old->pointer == access.pointer && old->tag == access.tag) {
+      old->mode |= access.mode;
+      return true;
+    }
+  }
+  return false;
+}
+
+static void add_to_summary(Arena *scratch, MemoryAccesses *list, MemoryAccess access) {
+  if (absorb(list, access))
+    return;
+  if (list->count >= MOST_SUMMARY_ACCESSES) {
+    access.tag = NULL;
+    if (access.pointer && access.pointer->kind == IR_GLOBAL)
+      access = (MemoryAccess){.reach = REACH_ANYWHERE, .mode = access.mode};
+  }
+  if (!absorb(list, access))
+    VECTOR_PUSH(scratch, list, access);
+}
+
+/* Assembly may reach the arguments without naming them. */
+static bool is_assembly(const IrValue *value) {
+  return ir_is_call(value) && ir_called_operand(value)->kind == IR_OPAQUE_CONSTANT;
+}
+
+static bool is_repeatable(const Objects *objects, const IrValue *value) {
+  if (value->opcode == IR_ALLOCA)
+    return !(objects->uses[value->index] & (ADDRESS_ESCAPES | ADDRESS_RETURNED));
+  return ir_is_call(value) ? call_is_repeatable(objects->effects, value)
+                           : value->opcode != IR_FREEZE;
+}
+
+static bool goes_on(const Objects *objects, const IrValue *value) {
+  if (ir_is_call(value))
+    return call_returns(objects->effects, value);
+  return value->opcode == IR_RET || value->opcode == IR_UNREACHABLE || ir_always_continues(value);
+}
+
+/* A loop that must progress ends if all that it does is to read and write memory. */
+static bool loops_end(const IrFunction *function, MemoryAccesses accesses) {
+  for (uint32_t i = 0; i < accesses.count && function->loops.count; i++)
+    if (accesses.items[i].reach == REACH_OUTSIDE || accesses.items[i].reach == REACH_ANYWHERE)
+      return false;
+  for (uint32_t i = 0; i < function->loops.count; i++)
+    if (!ir_loop_must_progress(function->loops.items[i]))
+      return false;
+  return !function->irreducible;
+}
+
+static CallSummary read_body(Arena *scratch, const Objects *objects) {
+  const IrFunction *function = objects->function;
+  CallSummary summary = {.is_known = true, .returns = true, .is_repeatable = true};
+  MemoryAccesses own = {0};
+  for (uint32_t i = function->argument_count; i < function->values.count; i++) {
+    const IrValue *value = function->values.items[i];
+    if (!value->block->reachable)
+      continue;
+    host_poll(scratch->host);
+    own.count = 0;
+    list_accesses(scratch, objects, value, &own);
+    for (uint32_t j = 0; j < own.count; j++)
+      if (seen_by_caller(objects, &own.items[j]))
+        add_to_summary(scratch, &summary.accesses, own.items[j]);
+    summary.is_known &= !is_assembly(value);
+    summary.returns &= goes_on(objects, value);
+    summary.is_repeatable &= is_repeatable(objects, value);
+  }
+  summary.returns &= loops_end(function, summary.accesses);
+  return summary;
+}
+
+static void summarise(const Summariser *summariser, const IrFunction *function) {
+  Arena *arena = &summariser->module->arena;
+  ArenaMark mark = arena_mark(summariser->scratch);
+  Objects objects = {function, summariser->effects, .global_uses = summariser->global_uses};
+  objects_find(summariser->scratch, &objects);
+  if (ir_has_exact_definition(function->value->global) &&
+      !(function->behaviour.flags & IR_PRESPLIT_COROUTINE)) {
+    CallSummary summary = read_body(summariser->scratch, &objects);
+    summary.accesses.items =
+        arena_copy(arena, summary.accesses.items, summary.accesses.count * sizeof(MemoryAccess));
+    summary.captures = ARENA_ARRAY(arena, bool, function->argument_count);
+    for (uint32_t i = 0; i < function->argument_count; i++)
+      summary.captures[i] = objects.uses[i] & (ADDRESS_ESCAPES | ADDRESS_RETURNED);
+    summariser->effects->summaries[function->index] = summary;
+  }
+  arena_release(summariser->scratch, mark);
+}
+
+typedef struct Visit {
+  const IrFunction *function;
+  uint32_t next; /* of its values */
+} Visit;
+
+static const IrFunction *next_callee(Visit *visit, const bool *visited) {
+  while (visit->next < visit->function->values.count) {
+    const IrValue *value = visit->function->values.items[visit->next++];
+    const IrFunction *callee = ir_is_call(value) ? value->call->callee : NULL;
+    if (callee && callee->blocks.count && !visited[callee->index])
+      return callee;
+  }
+  return NULL;
+}
+
+static void summarise_all(const Summariser *summariser) {
+  uint32_t count = summariser->module->functions.count;
+  bool *visited = ARENA_ARRAY(summariser->scratch, bool, count);
+  Visit *stack = ARENA_ARRAY(summariser->scratch, Visit, count);
+  for (uint32_t i = 0; i < count; i++) {
+    const IrFunction *next = visited[i] ? NULL : summariser->module->functions.items[i];
+    for (uint32_t depth = 0; next || depth;) {
+      if (next) {
+        visited[next->index] = true;
+        stack[depth++] = (Visit){next, 0};
+      } else {
+        summarise(summariser, stack[--depth].function);
+      }
+      next = depth ? next_callee(&stack[depth - 1], visited) : NULL;
+    }
+  }
+}
+
+ModuleEffects *module_effects(Arena *scratch, IrModule *module) {
+  if (module->effects)
+    return module->effects;
+  ArenaMark mark = arena_mark(scratch);
+  IrValues globals = module->globals;
+  ModuleEffects *effects = ARENA_NEW(&module->arena, ModuleEffects);
+  uint8_t *global_uses = ARENA_ARRAY(&module->arena, uint8_t, globals.count);
+  effects->summaries = ARENA_ARRAY(&module->arena, CallSummary, module->functions.count);
+  effects->library = ARENA_ARRAY(&module->arena, const LibraryFunction *, globals.count);
+  Map seen = {0};
+  for (uint32_t i = 0; i < globals.count; i++) {
+    const IrGlobal *global = globals.items[i]->global;
+    host_poll(scratch->host);
+    if (global->function)
+      effects->library[i] = library_function(global->function);
+    if (global->initializer)
+      objects_escape_in_constant(global_uses, scratch, &seen, global->initializer);
+  }
+  summarise_all(&(Summariser){scratch, module, effects, global_uses});
+  arena_release(scratch, mark);
+  effects->global_uses = global_uses;
+  return module->effects = effects;
+}

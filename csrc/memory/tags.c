@@ -1,0 +1,113 @@
+/* A tag is a type and an offset in it. From there a path leads through the members that hold the
+ * offset, and then through ever more general scalars, to a root. Two tags with one root may alias
+ * only if the path of one passes the start of the other. */
+#include "memory/tags.h"
+
+/* A tag with a longer path is left unread. */
+enum { LONGEST_PATH = 32 };
+
+typedef struct PathStep {
+  uint64_t type, offset;
+} PathStep;
+
+struct Tag {
+  bool is_user_field;
+  uint32_t length; /* 0 where the metadata has another form */
+  PathStep path[];
+};
+
+/* Equal nodes are one type even if the text lists them twice, so a type is known by its name. */
+static uint64_t identity_of(IrModule *module, const IrMetadata *type) {
+  const IrMetadata *name = ir_metadata_operand(module, type, 0);
+  return name && name->kind == IR_MD_STRING ? hash_bytes(name->text.bytes, name->text.length)
+                                            : type->start;
+}
+
+/* A type is (name, member, offset, member, offset, ...), and a scalar has its parent as a member.
+ */
+static const IrMetadata *member_at(IrModule *module, const IrMetadata *type, uint64_t *offset) {
+  const IrMetadata *found = NULL;
+  uint64_t found_at = 0;
+  for (uint32_t i = 1; i < type->count; i += 2) {
+    const IrMetadata *start = ir_metadata_operand(module, type, i + 1);
+    uint64_t place = start && start->kind == IR_MD_INTEGER ? (uint64_t)start->number : 0;
+    host_poll(module->arena.host);
+    if (place > *offset)
+      break;
+    found = ir_metadata_operand(module, type, i);
+    found_at = place;
+  }
+  *offset -= found_at;
+  return found;
+}
+
+static bool is_named_type(IrModule *module, const IrMetadata *type) {
+  const IrMetadata *name = ir_metadata_operand(module, type, 0);
+  return name && name->kind == IR_MD_STRING;
+}
+
+static uint32_t read_path(IrModule *module, const IrMetadata *node, PathStep *path) {
+  const IrMetadata *type = ir_metadata_operand(module, node, 0);
+  const IrMetadata *start = ir_metadata_operand(module, node, 2);
+  if (!start || start->kind != IR_MD_INTEGER)
+    return 0;
+  uint64_t offset = (uint64_t)start->number;
+  for (uint32_t length = 0; length < LONGEST_PATH && ir_is_node(type);) {
+    path[length++] = (PathStep){identity_of(module, type), offset};
+    if (type->count < 2)
+      return length;
+    if (!is_named_type(module, type))
+      return 0;
+    type = member_at(module, type, &offset);
+  }
+  return 0;
+}
+
+static bool names_user_field(IrModule *module, const IrMetadata *node) {
+  const IrMetadata *base = ir_metadata_operand(module, node, 0);
+  Slice name = ir_metadata_operand(module, base, 0)->text;
+  bool is_stream = false;
+  for (size_t i = 0; i + strlen("FILE") <= name.length; i++)
+    is_stream |= memcmp(name.bytes + i, "FILE", strlen("FILE")) == 0;
+  return base != ir_metadata_operand(module, node, 1) && !is_stream &&
+         !slice_equal(name, slice_of("_iobuf"));
+}
+
+static const Tag *read_tag(IrModule *module, const IrMetadata *node) {
+  PathStep path[LONGEST_PATH];
+  uint32_t length = read_path(module, node, path);
+  Tag *tag = arena_allocate(&module->arena, sizeof(Tag) + length * sizeof(PathStep));
+  tag->length = length;
+  tag->is_user_field = length > 1 && names_user_field(module, node);
+  memcpy(tag->path, path, length * sizeof(PathStep));
+  return tag;
+}
+
+const Tag *tag_of(Map *known, const IrValue *instruction) {
+  IrModule *module = instruction->block->function->module;
+  const IrMetadata *node = ir_attachment(instruction, "!tbaa");
+  if (!ir_is_node(node))
+    return NULL;
+  const Tag *tag = map_get(known, node);
+  if (!tag) {
+    tag = read_tag(module, node);
+    map_put(&module->arena, known, node, tag);
+  }
+  return tag->length ? tag : NULL;
+}
+
+static bool passes_start(const Tag *tag, const Tag *other) {
+  for (uint32_t i = 0; i < tag->length; i++)
+    if (tag->path[i].type == other->path[0].type && tag->path[i].offset == other->path[0].offset)
+      return true;
+  return false;
+}
+
+bool tags_may_alias(const Tag *a, const Tag *b) {
+  return !a || !b || a == b || a->path[a->length - 1].type != b->path[b->length - 1].type ||
+         passes_start(a, b) || passes_start(b, a);
+}
+
+bool tag_is_user_field(const Tag *tag) {
+  return tag && tag->is_user_field;
+}
