@@ -135,6 +135,9 @@ const Expr *rec_value_at(Context *ctx, Kind kind, const Expr *const *operands, u
                          const Expr *iteration) {
   if (kind == EXPR_GEOMETRIC)
     return geometric_value_at(ctx, operands, iteration);
+  /* Each binomial coefficient is a product, so the size grows with the square of the degree. */
+  if (!expr_is_constant(iteration) && AT_LIMIT(ctx, max_cases, count - 1))
+    return NULL;
   const Expr *value = operands[0];
   for (uint32_t k = 1; k < count; k++) {
     const Expr *coefficient = binomial(ctx, iteration, k, value->type.width);

@@ -29,7 +29,7 @@ const Expr *rec_previous(Context *ctx, const Expr *rec);
 
 /* The value of a recurrence with these operands on an iteration, which is unsigned and may have any
  * width. The operands need not precede any loop. Null where the exact value would need a type past
- * the width limit. */
+ * the width limit, or the degree is past max_cases. */
 const Expr *rec_value_at(Context *ctx, Kind kind, const Expr *const *operands, uint32_t count,
                          const Expr *iteration);
 
