@@ -178,8 +178,15 @@ void bind_append_declared(const Call *call, int slot);
 /* Starts a call on an analysis, or on the standard one of a function, which then takes its place on
  * the stack. */
 Call bind_enter_analysis(lua_State *lua, int index);
+/* A name, or a table from `f:values()`. */
+const IrValue *bind_check_ir_value(const Call *call, int index, const char *name);
 /* The expression of an argument, an instruction, a global or a constant expression, or null. */
 const Expr *bind_find_in_function(const Call *call, Slice name);
+
+/* count.c */
+
+/* Of a call on a scev.Count. */
+const Count *bind_count_of(const Call *call);
 
 /* derivation.c. These push nil where there is nothing, and return 1. */
 
@@ -216,6 +223,7 @@ void bind_open_view(lua_State *lua);
 void bind_open_loop(lua_State *lua);
 void bind_open_count(lua_State *lua);
 void bind_open_analysis(lua_State *lua);
+void bind_open_memory(lua_State *lua);
 void bind_open_derivation(lua_State *lua);
 
 #endif

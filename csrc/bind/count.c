@@ -21,6 +21,10 @@ typedef struct Answer {
   const Expr *stays[];
 } Answer;
 
+const Count *bind_count_of(const Call *call) {
+  return &((const Answer *)call->self)->count;
+}
+
 /* Where the loop may end in some other way too, the conditions are exits beside those. */
 static Problem problem_by_hand(const Call *call, const Question *question,
                                const Expr *const *stays) {

@@ -12,6 +12,7 @@ typedef struct Count {
   bool max_or_zero;       /* the count is the constant maximum, or zero */
   bool never;             /* the loop provably cannot be left, or not by this exit */
   Claim obstacle;         /* what stood in the way of an exact count */
+  const void *grounds;    /* the owner's handle for what else it rests on; null from the solver */
   const Step *derivation; /* null unless it was recorded */
 } Count;
 

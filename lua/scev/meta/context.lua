@@ -35,6 +35,7 @@
 ---@field max_search_depth? integer of questions that are asked on the way to another
 ---@field max_cases? integer the parts, cases or candidates that one rule goes through
 ---@field max_value_size? integer a value of the IR with a larger tree is opaque
+---@field max_memory_steps? integer writes and merges that one load looks past
 ---@field max_cost_steps? integer the proofs and cases of the totals of one function
 ---@field max_set_operations? integer of one call of isl
 ---@field max_print_size? integer a larger tree is printed with `...`

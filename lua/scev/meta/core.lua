@@ -54,4 +54,11 @@ function core.declarations(context) end
 ---@return scev.Expr[]
 function core.predicates(context, predicates) end
 
+--- The list of `f:accesses`, without the fields that follow from the addresses.
+---@param analysis scev.Analysis
+---@param loop? scev.Loop
+---@param all? boolean
+---@return scev.Access[]
+function core.direct_accesses(analysis, loop, all) end
+
 return core
