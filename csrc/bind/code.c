@@ -39,6 +39,30 @@ static void set_blocks(lua_State *lua, const char *key, IrBlocks blocks) {
   lua_setfield(lua, -2, key);
 }
 
+static bool is_phi(const IrValue *value) {
+  return value->opcode == IR_PHI;
+}
+
+/* Other intrinsics are operations, and a call that the analysis added never runs. */
+static bool is_proper_call(const IrValue *value) {
+  IrIntrinsic intrinsic = ir_intrinsic(value);
+  return ir_is_call(value) && !(value->flags & IR_ADDED) &&
+         (intrinsic == IR_NOT_INTRINSIC || intrinsic == IR_MEMCPY || intrinsic == IR_MEMMOVE ||
+          intrinsic == IR_MEMSET);
+}
+
+static void set_instructions(lua_State *lua, const char *key, const IrBlock *block,
+                             bool (*is_wanted)(const IrValue *)) {
+  lua_newtable(lua);
+  for (uint32_t i = 0, count = 0; i < block->instructions.count; i++) {
+    if (is_wanted(block->instructions.items[i])) {
+      lua_pushinteger(lua, block->instructions.items[i]->index + 1);
+      lua_rawseti(lua, -2, ++count);
+    }
+  }
+  lua_setfield(lua, -2, key);
+}
+
 static void push_block(const Call *call, const IrBlock *block) {
   lua_State *lua = call->lua;
   const IrValue *terminator = ir_terminator(block);
@@ -54,6 +78,8 @@ static void push_block(const Call *call, const IrBlock *block) {
   set_blocks(lua, "predecessors", block->predecessors);
   bind_set_string(lua, "opcode", ir_opcode_name(terminator->opcode));
   bind_set_integer(lua, "terminator", terminator->index + 1);
+  set_instructions(lua, "phis", block, is_phi);
+  set_instructions(lua, "calls", block, is_proper_call);
 }
 
 static int list_blocks(lua_State *lua) {
@@ -107,6 +133,15 @@ static void set_incoming(const Call *call, const IrValue *phi, const char *key, 
   }
 }
 
+static void set_sources(lua_State *lua, const IrValue *phi) {
+  lua_createtable(lua, (int)phi->operand_count, 0);
+  for (uint32_t i = 0; i < phi->operand_count; i++) {
+    lua_pushinteger(lua, phi->incoming[i]->reachable ? phi->incoming[i]->order + 1 : 0);
+    lua_rawseti(lua, -2, i + 1);
+  }
+  lua_setfield(lua, -2, "incoming");
+}
+
 static void describe_instruction(const Call *call, const IrValue *value) {
   lua_State *lua = call->lua;
   const IrLoop *loop = value->block->loop;
@@ -116,6 +151,12 @@ static void describe_instruction(const Call *call, const IrValue *value) {
   set_operands(call, value);
   bind_set_boolean(lua, "signed", value->flags & (IR_NSW | IR_NUSW | IR_DISJOINT | IR_NNEG));
   bind_set_boolean(lua, "unsigned", value->flags & (IR_NUW | IR_DISJOINT));
+  if (value->flags & IR_EXACT)
+    bind_set_boolean(lua, "exact", true);
+  if (ir_is_call(value) && value->call->callee && !value->call->callee->value->global->interposable)
+    bind_set_boolean(lua, "direct", true);
+  if (value->opcode == IR_PHI)
+    set_sources(lua, value);
   if (value->opcode == IR_ICMP)
     bind_set_string(lua, "comparison", comparison_name(value->comparison));
   if (value->opcode == IR_GETELEMENTPTR && ir_is_pointer(value->type))
@@ -126,12 +167,21 @@ static void describe_instruction(const Call *call, const IrValue *value) {
   }
 }
 
+static const IrValue *check_numbered(const Call *call) {
+  IrValues values = call->analysis->function->values;
+  lua_Unsigned place = (lua_Unsigned)luaL_checkinteger(call->lua, 2) - 1;
+  luaL_argcheck(call->lua, place < values.count, 2, "no such value");
+  return values.items[place];
+}
+
+static int public_table(lua_State *lua) {
+  Call call = bind_enter_analysis(lua, 1);
+  return bind_push_place(&call, check_numbered(&call));
+}
+
 static int describe_value(lua_State *lua) {
   Call call = bind_enter_analysis(lua, 1);
-  IrValues values = call.analysis->function->values;
-  lua_Unsigned place = (lua_Unsigned)luaL_checkinteger(lua, 2) - 1;
-  luaL_argcheck(lua, place < values.count, 2, "no such value");
-  const IrValue *value = values.items[place];
+  const IrValue *value = check_numbered(&call);
   lua_createtable(lua, 0, 8);
   if (analysis_models(value->type)) {
     bind_push_expr(&call, analysis_extended_expr(call.analysis, value));
@@ -192,11 +242,9 @@ static int list_calls(lua_State *lua) {
 }
 
 void bind_open_code(lua_State *lua) {
-  static const luaL_Reg FUNCTIONS[] = {{"blocks", list_blocks},
-                                       {"value", describe_value},
-                                       {"unsigned", list_unsigned},
-                                       {"calls", list_calls},
-                                       {NULL, NULL}};
+  static const luaL_Reg FUNCTIONS[] = {{"blocks", list_blocks},     {"value", describe_value},
+                                       {"unsigned", list_unsigned}, {"calls", list_calls},
+                                       {"place", public_table},     {NULL, NULL}};
   luaL_newlib(lua, FUNCTIONS);
   lua_setfield(lua, -2, "code");
 }

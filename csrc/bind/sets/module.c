@@ -1,5 +1,6 @@
 /* The entry of `scev.isl`, and the methods of its sets and forms. */
 #include "bind/sets/objects.h"
+#include "bind/sets/rows.h"
 
 /* A method that calls a function of isl on copies of its arguments. */
 #define UNARY(name, result, function, type)                                                        \
@@ -264,6 +265,8 @@ __attribute__((visibility("default"))) int luaopen_scev_isl(lua_State *lua) {
   static const luaL_Reg FUNCTIONS[] = {{"variable", variable},
                                        {"constant", constant},
                                        {"parse", parse},
+                                       {"satisfiable", bind_rows_satisfiable},
+                                       {"project", bind_rows_project},
                                        {"linear", linear},
                                        {"exchange_quota", exchange_quota},
                                        {NULL, NULL}};

@@ -19,6 +19,8 @@ local code = {}
 ---@field predecessors integer[]
 ---@field opcode string of its terminator
 ---@field terminator integer
+---@field phis integer[]
+---@field calls integer[] without the intrinsics that are mere operations
 
 --- One index of a getelementptr.
 ---@class (private) scev.code.Step
@@ -35,6 +37,9 @@ local code = {}
 ---@field operands scev.code.Operand[]
 ---@field signed boolean whether a flag says that it is poison where it wraps as a signed value
 ---@field unsigned boolean
+---@field exact? boolean
+---@field direct? boolean whether a call is sure to reach the function that it names, with its type
+---@field incoming? integer[] for each operand of a phi, its block; 0 if that is unreachable
 ---@field comparison? string
 ---@field steps? scev.code.Step[] of a getelementptr whose sizes are constants
 ---@field start? scev.code.Operand of a header's phi
@@ -49,6 +54,12 @@ function code.blocks(analysis) end
 ---@param number integer
 ---@return scev.code.Value
 function code.value(analysis, number) end
+
+--- The table by which the public calls know a value.
+---@param analysis scev.Analysis
+---@param number integer
+---@return scev.Instruction
+function code.place(analysis, number) end
 
 --- By name, whether a value is read as unsigned and never as signed.
 ---@param analysis scev.Analysis

@@ -23,6 +23,18 @@ function isl.linear(constant, ...) end
 ---@return scev.isl.Set
 function isl.parse(text) end
 
+--- Whether some integers satisfy all rows. A row lists its constant, and then each column with its
+--- coefficient, and says that their sum is not negative. A column is any value.
+---@param rows any[][]
+---@return boolean
+function isl.satisfiable(rows) end
+
+--- Rows in the kept columns that the rows imply. One with the field `equality` is 0.
+---@param rows any[][]
+---@param kept table<any, true>
+---@return any[][]
+function isl.project(rows, kept) end
+
 --- Sets the operations that one call may take; 0 for any number.
 ---@param quota integer
 ---@return integer previous
