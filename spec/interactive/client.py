@@ -41,7 +41,15 @@ try:
     completion = reply(client.complete("x = 'é' .. scev.loa + 1", 19))
     expect((["load"], 16, 19), (completion["matches"], completion["cursor_start"], completion["cursor_end"]))
     expect("incomplete", reply(client.is_complete("for i = 1, 2 do"))["status"])
-    assert "scev.load(path)" in reply(client.inspect("scev.load(", 10))["data"]["text/plain"]
+    expect("invalid", reply(client.is_complete("x = = 1"))["status"])
+    assert "scev.Loop:count" in reply(client.inspect("ctx:loop('L'):count()", 16))["data"]["text/plain"]
+
+    info = reply(client.kernel_info())
+    expect(([], False), (info["supported_features"], info["debugger"]))
+    values = reply(client.execute("6", user_expressions={"good": "_ * 7", "bad": "nil + 1"}))["user_expressions"]
+    expect(("42", "error"), (values["good"]["data"]["text/plain"], values["bad"]["status"]))
+    expect(["6"], run("_"))
+    assert "scev.load(path" in reply(client.inspect("scev.load(", 10))["data"]["text/plain"]
 
     assert "A new one has started" in run("os.exit()")[0]
     expect(["nil"], run("kept"))

@@ -8,6 +8,15 @@ describe("scev notebook", function()
     assert.matches("no Python with ipykernel", result.stderr)
   end)
 
+  it("prefers the Python of the environment that it installs in", function()
+    local folder <close> = shell.folder()
+    local prefix = shell.quote(folder.path)
+    shell.output("mkdir " .. prefix .. "/bin")
+    shell.write(folder.path .. "/bin/python3", "#!/bin/sh\necho its own\n")
+    local command = ("chmod +x %s/bin/python3 && scev notebook --prefix %s"):format(prefix, prefix)
+    assert.matches("in its own", shell.output(command))
+  end)
+
   if not notebooks.python() then
     return pending "needs a Python with ipykernel and nbconvert"
   end

@@ -68,6 +68,32 @@ describe("scev repl", function()
     assert.equal("scev has no help on this number.\n", answers "help(1)")
   end)
 
+  it("runs the example of help(), line by line and as one cell", function()
+    local example = require("scev.interactive.help").about():match "\n\n(.-)\n\n"
+    local by_line = answers(example)
+    assert.matches("^iteration.*for%.i", by_line)
+    assert.equal(
+      by_line,
+      answers(("require('scev.interactive.chunk').compile([[%s]], '', _G)()"):format(example))
+    )
+  end)
+
+  it("shows a refusal that the code passed over", function()
+    local refusal = "refused, which gave nil:\n<c>:1:9: 'y' is not declared"
+    assert.matches(refusal, answers "m = scev.c 'int x = y;'", 1, true)
+    assert.matches("index a nil value.*" .. refusal, answers "scev.c('int x = y;'):func 'f'")
+    assert.equal("", answers "m, why = scev.c 'int x = y;'")
+    assert.not_matches("refused", answers "assert(scev.c 'int x = y;')")
+  end)
+
+  it("says when C's brackets end a long string", function()
+    assert.matches(
+      "on line 2 ends.*%[=%[",
+      answers("scev.c [[", "int f() { return a[b[0]] + 1; }]]")
+    )
+    assert.not_matches("long string", answers "error [[a[0] b]]")
+  end)
+
   if not shell.has "tmux" then
     return pending "needs tmux"
   end

@@ -5,10 +5,15 @@ local shell = require "scev.shell"
 
 ---The first Python that has ipykernel. A system's own is often not the first on PATH.
 ---@param chosen string?
+---@param prefix string? which may be an environment with a Python of its own
 ---@return string?
-local function find_python(chosen)
+local function find_python(chosen, prefix)
+  local candidates = { "python3", "/usr/bin/python3", "python" }
+  if prefix then
+    table.insert(candidates, 1, prefix .. "/bin/python3")
+  end
   local probe = "import importlib.util as u, sys; sys.exit(not u.find_spec('ipykernel'))"
-  for _, python in ipairs(chosen and { chosen } or { "python3", "/usr/bin/python3", "python" }) do
+  for _, python in ipairs(chosen and { chosen } or candidates) do
     if shell.run(shell.command { python, "-c", probe }) then
       return python
     end
@@ -47,7 +52,7 @@ return {
     parser:option("--python", "The Python to use. It needs ipykernel."):argname "PROGRAM"
   end,
   run = function(arguments)
-    local python = find_python(arguments.python)
+    local python = find_python(arguments.python, arguments.prefix)
     if not python then
       console.complain "scev: found no Python with ipykernel (Debian: python3-ipykernel)"
       return console.FAILED

@@ -1,5 +1,5 @@
 -- An index of the LuaCATS annotations in the library's own files, for help.
-local shell = require "scev.shell"
+local lfs = require "lfs"
 
 local annotations = {}
 
@@ -25,6 +25,27 @@ local annotations = {}
 ---@field defined_at table<string, scev.interactive.Entry> by "file:line", within the library
 
 local ROOT = debug.getinfo(1, "S").source:match "^@(.*)/interactive/[^/]*$"
+annotations.ROOT = ROOT
+
+---The files in a folder and below it whose names match, in order, as "/a/b.lua".
+---@param root string
+---@param pattern string
+---@return string[]
+function annotations.files(root, pattern)
+  local files, folders = {}, { "" }
+  for _, folder in ipairs(folders) do
+    for name in lfs.dir(root .. folder) do
+      local path = folder .. "/" .. name
+      if name:find(pattern) then
+        table.insert(files, path)
+      elseif not name:find "^%." and lfs.attributes(root .. path, "mode") == "directory" then
+        table.insert(folders, path)
+      end
+    end
+  end
+  table.sort(files)
+  return files
+end
 
 ---Splits "TYPE description". The type keeps spaces in brackets or quotes, and after `:` or `,`.
 ---@param text string
@@ -144,8 +165,7 @@ local cached
 function annotations.index()
   if not cached then
     local index = { classes = {}, aliases = {}, defined_at = {} }
-    local list = ("cd %s && find . -name '*.lua' | LC_ALL=C sort"):format(shell.command { ROOT })
-    for file in assert(shell.run(list)):gmatch "%.([^\n]+)" do
+    for _, file in ipairs(annotations.files(ROOT, "^[^.].*%.lua$")) do
       read_file(index, file)
     end
     follow_originals(index)

@@ -18,6 +18,18 @@ local function starts_in(code)
   return starts
 end
 
+---Lua reads a line that starts with `(` as a call of what ends the line before. People mean a new
+---statement, unless they indent it.
+---@param code string
+---@return string
+local function separated(code)
+  return (
+    code:gsub("\n()%(", function(start)
+      return load(code:sub(1, start - 1), "", "t") and "\n;(" or nil
+    end)
+  )
+end
+
 ---Splits code into statements and a final expression, which may be empty.
 ---@param code string
 ---@return string statements, string expression
@@ -25,7 +37,8 @@ local function split(code)
   -- In valid code, a line that starts with anything but a name continues the one before it.
   local opening = load(code, "", "t") and "^%s*[%a_]" or "^%s*%S"
   for _, start in ipairs(starts_in(code)) do
-    local expression = code:find(start > 1 and opening or "^%s*%S", start)
+    local is_separate = start == 1 or code:sub(start - 1, start - 1) == ";"
+    local expression = code:find(is_separate and "^%s*%S" or opening, start)
       and not code:find("^%s*%-%-", start)
       and code:sub(start)
     if
@@ -56,6 +69,7 @@ function chunk.compile(code, name, environment)
     end
   end
 
+  code = separated(code)
   local statements, expression = split(code)
   local run = load(statements, "", "t")
     and load(statements .. ";(...)() return " .. expression, "=" .. name, "t", environment)
@@ -67,13 +81,28 @@ function chunk.compile(code, name, environment)
   end
 end
 
----Whether more lines could still make the code valid.
+---Whether code is valid, could become so with more lines, or neither.
 ---@param code string
----@return boolean
-function chunk.is_unfinished(code)
+---@return "complete"|"incomplete"|"invalid"
+function chunk.status(code)
   local run, message = chunk.compile(code, "", {})
   local _, as_expression = load("return " .. code, "", "t")
-  return not run and (message .. "\n" .. (as_expression or "") .. "\n"):find "<eof>\n" ~= nil
+  local needs_more = not run and (message .. "\n" .. (as_expression or "") .. "\n"):find "<eof>\n"
+  return run and "complete" or needs_more and "incomplete" or "invalid"
+end
+
+---Advice for code that failed, if a long string in it ends at the `]]` of `a[b[i]]`.
+---@param code string
+---@return string?
+function chunk.advice(code)
+  for text, stop in code:gmatch "%[%[(.-)%]%]()" do
+    if text:gsub("%b[]", ""):find "%[.*%[" then
+      local _, breaks = code:sub(1, stop - 1):gsub("\n", "")
+      return ("The ]] on line %d ends Lua's long string. Use [=[ and ]=] instead."):format(
+        breaks + 1
+      )
+    end
+  end
 end
 
 return chunk

@@ -1,19 +1,5 @@
 -- Completes the name before the cursor: a global, a keyword, a field or a method.
-
-local KEYWORDS = [[and break do else elseif end false for function goto if in local nil not or
-  repeat return then true until while]]
-
----@param value any
----@param name string
----@return any # nil where indexing fails
-local function field_of(value, name)
-  local indexable, field = pcall(function()
-    return value[name]
-  end)
-  if indexable then
-    return field
-  end
-end
+local guess = require "scev.interactive.guess"
 
 ---Everything that a value has or inherits, and whether each is a function.
 ---@param value any
@@ -37,16 +23,14 @@ local function members_of(value)
   return members
 end
 
----The value of a dotted name, found without calling anything but `__index`.
----@param environment table
----@param path string
----@return any
-local function value_at(environment, path)
-  local value = environment
-  for name in path:gmatch "[^.:]+" do
-    value = field_of(value, name)
+---@param owner scev.interactive.Guess?
+---@return table<string, boolean> whether each is a function
+local function offered_by(owner)
+  local members = members_of(owner and owner.value)
+  for _, entry in ipairs(owner and owner.type and guess.entries(owner) or {}) do
+    members[entry.name] = entry.arguments ~= nil
   end
-  return value
+  return members
 end
 
 ---@param environment table
@@ -54,14 +38,13 @@ end
 ---@return string[] names in alphabetical order
 ---@return string partial the end of the text, which each of them would replace
 local function complete(environment, text)
-  local path = text:reverse():match("^[%w_.:]*"):reverse():gsub("^.*%.%.", "")
-  local owner, separator, partial = path:match "^(.*)([.:])(.*)$"
-  local members = owner == "" and {} or members_of(value_at(environment, owner or ""))
-  if not owner then
-    partial = path
-    for keyword in KEYWORDS:gmatch "%S+" do
-      members[keyword] = false
-    end
+  local partial = text:reverse():match("^[%w_]*"):reverse()
+  local tokens = table.remove(guess.tokens(text:sub(1, #text - #partial)))
+  local separator = #tokens > 0 and tokens[#tokens].text:match "^[.:]$"
+  local members = separator and offered_by(guess.at(environment, tokens, #tokens - 1))
+    or members_of(environment)
+  for keyword in pairs(separator and {} or guess.is_keyword) do
+    members[keyword] = false
   end
   local names = {}
   for name, is_function in pairs(members) do
@@ -75,4 +58,19 @@ local function complete(environment, text)
   return names, partial
 end
 
-return { names = complete, value_at = value_at }
+---What to give help on: the name that ends the text, or else the call that is open there.
+---@param environment table
+---@param text string
+---@return scev.interactive.Guess?
+local function subject(environment, text)
+  local levels = guess.tokens(text)
+  for depth = #levels, 1, -1 do
+    local tokens = levels[depth]
+    local found = guess.at(environment, tokens, #tokens)
+    if found and (found.entry or type(found.value) == "function" or guess.entries(found)[1]) then
+      return found
+    end
+  end
+end
+
+return { names = complete, subject = subject }

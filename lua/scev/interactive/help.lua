@@ -1,5 +1,6 @@
--- help(x): what the annotations say about a function, an object or a name.
+-- help(x): what the annotations, the glossary and the manual say about a value or a word.
 local annotations = require "scev.interactive.annotations"
+local manual = require "scev.interactive.manual"
 
 local help = {}
 
@@ -8,12 +9,13 @@ local OVERVIEW = [[
 
   L = ctx:loop "L"
   i = ctx:rec { 0, 1, loop = L, type = "i32" }
-  (i * i):table()
-  scev.c "void f(int n) { for (int i = 0; i < n; i += 2); }"
-  _:func("f"):loops()[1]:count():why()
+  display((i * i):table())
+  m = assert(scev.c "void f(int n) { for (int i = 0; i < n; i += 2); }")
+  m:func("f"):loops()[1]:count():why()
 
 help(scev), help(ctx) or help(i) lists what a value offers.
 help(ctx.rec) or help "rec" describes one function or field.
+help "trip count" searches the glossary and the manual.
 display(x) shows a value in the middle of other code.]]
 
 local WIDTH = 80
@@ -117,7 +119,7 @@ end
 ---Every class and member of that name, among those that the module exports.
 ---@param query string such as "rec", "Context" or "Context:rec"
 ---@return string?
-local function search(query)
+local function search_names(query)
   local found, wanted = {}, "." .. query:gsub(":", "."):lower()
   local function matches(name)
     return ("." .. name):lower():sub(-#wanted) == wanted
@@ -133,6 +135,26 @@ local function search(query)
   return found[1] and table.concat(found, "\n\n")
 end
 
+---@param query string
+---@return string?
+local function search(query)
+  local named = search_names(query)
+  local parts = { named }
+  for _, entry in ipairs(manual.definitions(query)) do
+    table.insert(parts, table.concat(heading(entry.title, { entry.text }), "\n"))
+  end
+  -- One who names a function of the library wants no reading list.
+  local sections = not named and manual.sections(query) or {}
+  if sections[1] then
+    local lines = { "In the manual:" }
+    for _, section in ipairs(sections) do
+      table.insert(lines, ("  docs/%s: %s"):format(section.page, section.title))
+    end
+    table.insert(parts, table.concat(lines, "\n"))
+  end
+  return parts[1] and table.concat(parts, "\n\n")
+end
+
 ---@param subject any
 ---@return string? # nil if nothing is written about it
 function help.find(subject)
@@ -144,6 +166,19 @@ function help.find(subject)
   end
   local class = annotations.class_of(subject)
   return class and describe_class(class)
+end
+
+---Help on what an expression would give.
+---@param guess scev.interactive.Guess
+---@return string?
+function help.describe(guess)
+  if guess.entry then
+    return describe_entry(guess.entry)
+  elseif guess.type then
+    local class = annotations.index().classes[guess.type]
+    return class and describe_class(class)
+  end
+  return type(guess.value) ~= "string" and help.find(guess.value) or nil
 end
 
 ---@param ... any the subject, or nothing for an overview

@@ -14,6 +14,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 
 from ipykernel.kernelapp import IPKernelApp
@@ -42,6 +43,7 @@ class Lua:
         self.requests = open(writing, "wb", buffering=0)
         self.decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self.unread = ""
+        self.turn = threading.Lock()
 
     def gather(self):
         """Reads until a message ends or a while has passed. Returns False once Lua has ended."""
@@ -57,6 +59,10 @@ class Lua:
 
     def ask(self, request, on_print=lambda text: None, on_display=lambda forms: None):
         """Returns Lua's answer, or None if it ended without one."""
+        with self.turn:
+            return self.converse(request, on_print, on_display)
+
+    def converse(self, request, on_print, on_display):
         try:
             self.requests.write(json.dumps(request, ensure_ascii=False).encode(errors="replace") + b"\n")
         except BrokenPipeError:
@@ -87,6 +93,10 @@ class Lua:
         self.process.wait()
 
 
+def error_of(message):
+    return {"ename": "error", "evalue": message, "traceback": [message]}
+
+
 class LuaKernel(Kernel):
     implementation = "scev"
     implementation_version = "1"
@@ -98,12 +108,24 @@ class LuaKernel(Kernel):
         super().__init__(**options)
         self.lua = Lua(self.command)
 
+    # ipykernel offers a debugger and subshells on behalf of every kernel. One Lua state has neither.
+    @property
+    def kernel_info(self):
+        return {**super().kernel_info, "supported_features": [], "debugger": False}
+
     # Jupyter interrupts the whole process group. Lua handles that; Python goes on ignoring it.
     def pre_handler_hook(self):
         pass
 
     def post_handler_hook(self):
         pass
+
+    def evaluate_aside(self, code):
+        """The value of one of a request's user_expressions."""
+        answer = self.lua.ask({"kind": "execute", "code": code, "name": "expression", "is_aside": True})
+        if answer is None or "message" in answer:
+            return {"status": "error", **error_of(answer["message"] if answer else "Lua ended.")}
+        return {"status": "ok", "data": answer.get("forms", {"text/plain": ""}), "metadata": {}}
 
     def do_execute(self, code, silent, store_history=True, user_expressions=None, allow_stdin=False):
         def publish(kind, **content):
@@ -121,12 +143,13 @@ class LuaKernel(Kernel):
             self.lua = Lua(self.command)
             answer = {"message": "Lua ended. A new one has started, without the earlier cells' variables."}
         if "message" in answer:
-            error = {"ename": "error", "evalue": answer["message"], "traceback": [answer["message"]]}
+            error = error_of(answer["message"])
             publish("error", **error)
             return {"status": "error", "execution_count": count, **error}
         if "forms" in answer:
             publish("execute_result", execution_count=count, data=answer["forms"], metadata={})
-        return {"status": "ok", "execution_count": count, "payload": [], "user_expressions": {}}
+        values = {name: self.evaluate_aside(text) for name, text in (user_expressions or {}).items()}
+        return {"status": "ok", "execution_count": count, "payload": [], "user_expressions": values}
 
     def do_complete(self, code, cursor_pos):
         answer = self.lua.ask({"kind": "complete", "code": code[:cursor_pos]}) or {}
@@ -134,13 +157,12 @@ class LuaKernel(Kernel):
         return {"status": "ok", "matches": answer.get("names", []), "metadata": {}, **span}
 
     def do_is_complete(self, code):
-        answer = self.lua.ask({"kind": "is_complete", "code": code}) or {}
-        return {"status": "incomplete", "indent": ""} if answer.get("unfinished") else {"status": "complete"}
+        status = (self.lua.ask({"kind": "is_complete", "code": code}) or {}).get("status", "unknown")
+        return {"status": status, "indent": ""} if status == "incomplete" else {"status": status}
 
     def do_inspect(self, code, cursor_pos, detail_level=0, omit_sections=()):
-        before = re.match(r"[\w.:]*", code[:cursor_pos].rstrip("({ ")[::-1]).group()[::-1]
-        name = before + re.match(r"\w*", code[cursor_pos:]).group()
-        text = (self.lua.ask({"kind": "inspect", "code": name}) or {}).get("text")
+        through_name = code[:cursor_pos] + re.match(r"\w*", code[cursor_pos:]).group()
+        text = (self.lua.ask({"kind": "inspect", "code": through_name}) or {}).get("text")
         return {"status": "ok", "found": bool(text), "data": {"text/plain": text} if text else {}, "metadata": {}}
 
     def do_shutdown(self, restart):
@@ -153,6 +175,7 @@ def install(prefix, command):
         "argv": [sys.executable, "{resource_dir}/kernel.py", "run", "{connection_file}", *command],
         "display_name": "Lua 5.4 (scev)",
         "language": "lua",
+        "metadata": {"debugger": False},
     }
     with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o755)

@@ -54,7 +54,7 @@ local function read_code(read_line)
       return code
     end
     code = line and (code and code .. "\n" .. line or line) or nil
-  until code and not chunk.is_unfinished(code)
+  until code and chunk.status(code) ~= "incomplete"
   return code
 end
 

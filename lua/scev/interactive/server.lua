@@ -12,7 +12,7 @@ local show = require "scev.interactive.show"
 local answers = {}
 
 function answers.execute(session, request)
-  local forms, message = session:evaluate(request.code, request.name)
+  local forms, message = session:evaluate(request.code, request.name, request.is_aside)
   return { forms = forms, message = message }
 end
 
@@ -22,12 +22,12 @@ function answers.complete(session, request)
 end
 
 function answers.is_complete(_, request)
-  return { unfinished = chunk.is_unfinished(request.code) }
+  return { status = chunk.status(request.code) }
 end
 
 function answers.inspect(session, request)
-  local found, value = pcall(complete.value_at, session.environment, request.code)
-  return { text = found and value ~= nil and help.find(value) or nil }
+  local subject = complete.subject(session.environment, request.code)
+  return { text = subject and help.describe(subject) }
 end
 
 ---@param requests_path string

@@ -6,8 +6,22 @@ local show = require "scev.interactive.show"
 ---@class scev.interactive.Session
 ---@field environment table
 ---@field present fun(value: any): table<string, string>
+---@field refusal string? the last that a reader gave in the code that is running
 local Session = {}
 Session.__index = Session
+
+---It is easy to forget `assert` around a function that gives nil and a message for bad text, so the
+---session keeps the message.
+---@param module table
+---@param name string
+function Session:watch(module, name)
+  local read = module[name]
+  module[name] = function(...)
+    local results = table.pack(read(...))
+    self.refusal = results[1] == nil and results[2] or self.refusal
+    return table.unpack(results, 1, results.n)
+  end
+end
 
 ---Prepares the globals and takes over Ctrl-C.
 ---@param present fun(value: any): table<string, string> gives the forms of a value by MIME type
@@ -25,7 +39,11 @@ function Session.new(present, display)
     print(require("scev.interactive.help").about(...))
   end
   interrupt.catch()
-  return setmetatable({ environment = environment, present = present }, Session)
+  local self = setmetatable({ environment = environment, present = present }, Session)
+  for _, name in ipairs { "c", "read", "load" } do
+    self:watch(scev, name)
+  end
+  return self
 end
 
 ---@param results table packed
@@ -46,19 +64,19 @@ function Session:forms_of(results)
   return results.n > 0 and { ["text/plain"] = table.concat(texts, "\t") } or nil
 end
 
----Runs code. `_` becomes its first result.
 ---@param code string
----@param name string for messages
----@return table<string, string>? forms of the results, if there are any
----@return string? message if it failed
-function Session:evaluate(code, name)
+---@param name string
+---@param is_aside boolean?
+---@return table<string, string>? forms
+---@return string? message
+function Session:run(code, name, is_aside)
   local run, message = chunk.compile(code, name, self.environment)
   if not run then
     return nil, message
   end
   local succeeded, result = interrupt.call(function()
     local results = table.pack(run())
-    if results.n > 0 then
+    if results.n > 0 and not is_aside then
       self.environment._ = results[1]
     end
     return self:forms_of(results)
@@ -68,6 +86,39 @@ function Session:evaluate(code, name)
   end
   local shown, text = pcall(show.text, result)
   return nil, shown and text or "an error whose value cannot be shown"
+end
+
+---Whether the code showed the reader's last message, or kept it in a variable.
+---@param shown string
+---@return boolean
+function Session:has_noticed(shown)
+  for _, value in pairs(self.environment) do
+    if rawequal(value, self.refusal) then
+      return true
+    end
+  end
+  return shown:find(self.refusal, 1, true) ~= nil
+end
+
+---Runs code.
+---@param code string
+---@param name string for messages
+---@param is_aside boolean? otherwise `_` becomes its first result
+---@return table<string, string>? forms of the results, if there are any
+---@return string? message if it failed
+function Session:evaluate(code, name, is_aside)
+  self.refusal = nil
+  local forms, message = self:run(code, name, is_aside)
+  local note = self.refusal
+    and not self:has_noticed(message or forms and forms["text/plain"] or "")
+    and "The text was refused, which gave nil:\n" .. self.refusal
+  if message then
+    note = chunk.advice(code) or note
+    return nil, note and message .. "\n" .. note or message
+  elseif note then
+    print(note)
+  end
+  return forms
 end
 
 return Session

@@ -107,9 +107,10 @@ end
 ---@param title string
 ---@param width integer of the type
 ---@param readings scev.render.Series[]
+---@param remark string? for the title
 ---@return scev.Figure
-return function(title, width, readings)
-  title = ("%s in %d bits"):format(title, width)
+return function(title, width, readings, remark)
+  title = ("%s in %d bits%s"):format(title, width, remark and "; " .. remark or "")
   return new_figure {
     text = function()
       return ("%s\n%s\n%s"):format(title, caption(readings[1]), caption(readings[2]))

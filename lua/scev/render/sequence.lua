@@ -131,6 +131,26 @@ function sequence.table(self, count, options)
   }
 end
 
+---How to give the symbols and the other loops that a plot needs.
+---@param e scev.Expr
+---@param loop scev.Loop
+---@return string
+local function values_example(e, loop)
+  local entries, seen = {}, { [loop] = true }
+  for part in e:walk() do
+    local needed = part.kind == "symbol" and part or part.start and part.loop
+    if needed and not seen[needed] then
+      local name = needed.name:sub(2)
+      seen[needed] = true
+      table.insert(
+        entries,
+        (name:find "^[%a_][%w_]*$" and name or ("[%q]"):format(needed.name)) .. " = 3"
+      )
+    end
+  end
+  return ("{ values = { %s } }"):format(table.concat(entries, ", "))
+end
+
 ---@param e scev.Expr
 ---@param loop scev.Loop
 ---@param iteration integer
@@ -142,8 +162,11 @@ local function constant_at(e, loop, iteration, given)
     values[key] = value
   end
   values[loop] = iteration
-  local value, message = e:evaluate(values, { wrap = true })
-  if value == nil then
+  local value, message, outcome = e:evaluate(values, { wrap = true })
+  if outcome == "missing" then
+    local advice = "; fix each symbol and each other loop's iteration, as in e:plot(32, %s)"
+    arguments.wrong("values", message .. advice:format(values_example(e, loop)))
+  elseif value == nil then
     arguments.wrong("values", message --[[@as string]])
   end
   return e.context:constant(value --[[@as scev.Number]], e.width)
@@ -169,6 +192,22 @@ local function series_of(constants, steps, reading, multiplies)
   return series
 end
 
+---The loop's last iteration, or else one that it cannot pass.
+---@param loop scev.Loop
+---@param values table
+---@return integer? last
+---@return boolean? is_exact
+local function last_iteration(loop, values)
+  local count = loop:count()
+  for _, field in ipairs { "exact", "symbolic_max", "max" } do
+    local bound = count[field] and count[field]:zext(count[field].width + 1)
+    local last = bound and bound:evaluate(values, { reading = "unsigned" })
+    if math.type(last) == "integer" then
+      return last, field == "exact"
+    end
+  end
+end
+
 ---@param self scev.Expr
 ---@param count? integer
 ---@param options? scev.PlotOptions
@@ -176,6 +215,11 @@ end
 function sequence.plot(self, count, options)
   options = arguments.options(options, "loop", "values: table")
   local iterations, loop = checked(self, count == nil and 32 or count, options)
+  local last, is_exact = last_iteration(loop, options.values or {})
+  local ending
+  if last and last < iterations then
+    iterations, ending = last + 1, ("the loop ends %s k=%d"):format(is_exact and "at" or "by", last)
+  end
   local step = self.loop == loop and (self.step or self.ratio)
   local constants, steps = {}, {}
   for index = 1, iterations do
@@ -189,7 +233,7 @@ function sequence.plot(self, count, options)
   return require "scev.render.plot"(formula.write(self, styles.plain), self.width, {
     series_of(constants, steps, "unsigned", multiplies),
     series_of(constants, steps, "signed", multiplies),
-  })
+  }, ending)
 end
 
 return sequence
