@@ -55,6 +55,8 @@ static IrPoisonEffect effect_in_call(const IrValue *call, uint32_t index) {
 }
 
 IrPoisonEffect ir_poison_effect(const IrValue *user, uint32_t index) {
+  if (user->flags & IR_SPECULATIVE && (user->opcode == IR_LOAD || ir_is_call(user)))
+    return IR_POISON_UNKNOWN;
   if (ir_is_call(user))
     return effect_in_call(user, index);
   if (user->opcode == IR_RET)
@@ -67,6 +69,8 @@ IrPoisonEffect ir_poison_effect(const IrValue *user, uint32_t index) {
 bool ir_is_never_poison(const IrValue *value) {
   if (ir_is_constant(value))
     return value->kind == IR_GLOBAL || value->kind == IR_NULL || value->kind == IR_INTEGER;
+  if (value->flags & IR_SPECULATIVE)
+    return false;
   if (value->opcode == IR_FREEZE || value->opcode == IR_ALLOCA)
     return true;
   return (value->attributes || ir_is_call(value)) && promises_defined(ir_value_attributes(value));
