@@ -5,8 +5,9 @@
 /* A list has a space after each word, and a `*` in a word stands for any text. */
 typedef struct Target {
   const char *architectures;
-  const char *systems; /* one of them must be a later part of the triple, unless there are none */
-  const char *layout;  /* what differs from LLVM's default, and from the rows above that apply */
+  /* Lists with `+` between them. Each must name a later part of the triple. */
+  const char *systems;
+  const char *layout; /* what differs from LLVM's default, and from the rows above that apply */
 } Target;
 
 #define X86 "i386 i486 i586 i686 i786 i886 i986 "
@@ -34,21 +35,25 @@ static const Target TARGETS[] = {
     {X86, "", MIXED_POINTERS "p:32:32-i128:128-f64:32:64-f80:32"},
     {X86, APPLE, "f80:128"},
     {X86, WINDOWS, "i64:64-f64:64-f80:128-a:0:32"},
-    {X86, "elfiamcu ", "i64:32-i128:32-f64:32-f128:32-a:0:32"},
+    {X86, "elfiamcu ", "i64:32-i128:32-f64:32-f80:128-f128:32-a:0:32"},
     {X86, "gnu* mingw* cygwin* cygnus msys* itanium ", "f80:32"},
     {X86_64, "", MIXED_POINTERS "i64:64-i128:128-f80:128"},
+    {X86_64, "elfiamcu ", "f128:32-a:0:32"},
     {X86_64, "gnux32 muslx32 ", "p:32:32"},
 
     {AARCH64_LITTLE "aarch64_be ", "", MIXED_POINTERS "i64:64-i128:128-Fn32-" SMALL_IN_WORDS},
     {AARCH64_LITTLE, APPLE WINDOWS "uefi ", "i8:8-i16:16"},
     {AARCH64_LITTLE "aarch64_be ", "macho ", "i8:8-i16:16"},
     {AARCH64_LITTLE, "elf ", SMALL_IN_WORDS},
-    {"aarch64 arm64 aarch64_be ", "gnu_ilp32 ", "p:32:32"},
+    {AARCH64_LITTLE "aarch64_be ", "gnu_ilp32 ", "p:32:32"},
     {"aarch64_32 arm64_32 ", "", "p:32:32"},
 
     {ARM_LITTLE ARM_BIG, "", "p:32:32-a:0:32-" ARM_STANDARD},
     {ARM_LITTLE, APPLE, ARM_OLD},
+    {ARM_BIG, "", ARM_STANDARD},
+    {ARM_LITTLE ARM_BIG, WINDOWS "+macho ", ARM_OLD},
     {"armv7k thumbv7k ", APPLE, ARM_STANDARD "-v128:128"},
+    {"armv7k thumbv7k ", WINDOWS "+macho ", ARM_STANDARD "-v128:128"},
     {"armv*m armv*m.* thumbv*m thumbv*m.* ", "", ARM_STANDARD},
     {ARM_LITTLE ARM_BIG, "netbsd* ", ARM_OLD},
     {ARM_LITTLE ARM_BIG, "*eabi* ", ARM_STANDARD},
@@ -61,7 +66,7 @@ static const Target TARGETS[] = {
     {POWER32_BIG POWER32_LITTLE, "aix* ", "Fi32-f64:32:64"},
     {POWER64_BIG POWER64_LITTLE, "", "i64:64-i128:128-Fn32"},
     {POWER64_BIG, "", "Fi64"},
-    {POWER64_BIG, "freebsd* openbsd* musl* ", "Fn32"},
+    {POWER64_BIG, "freebsd* openbsd* musl* ohos ", "Fn32"},
     {POWER64_BIG, "freebsd9* freebsd10* freebsd11* freebsd12* ", "Fi64"},
     {POWER64_BIG POWER64_LITTLE, "aix* ", "Fi64-f64:32:64"},
     {POWER64_BIG POWER64_LITTLE, "lv2 ", "p:32:32"},
@@ -69,6 +74,7 @@ static const Target TARGETS[] = {
     {"riscv32 riscv32be loongarch32 ", "", "p:32:32-i64:64"},
     {"riscv64 riscv64be loongarch64 sparcv9 sparc64 bpf bpfel bpfeb bpf_le bpf_be ", "",
      "i64:64-i128:128"},
+    {"riscv64 ", "macho ", "p:32:32-i128:64"},
     {"sparc sparcel ", "", "p:32:32-i64:64-i128:128-f128:64"},
     {"s390x systemz ", "", "i1:8:16-i8:8:16-i64:64-f128:64-v128:64-a:8:16"},
     {"s390x systemz ", "zos* ", "p1:32:32"},
@@ -102,6 +108,7 @@ static const Target TARGETS[] = {
      "aarch64_be bpfeb bpf_be lanai m68k riscv32be riscv64be s390x systemz sparc sparcv9 sparc64 "
      "tce ",
      "", "E"},
+    {"aarch64_be ", "macho ", "e"},
     {"unknown ", "", ""}};
 
 /* Takes the text up to a separator, and the separator, off the front. */
@@ -135,18 +142,27 @@ static bool matches(Slice pattern, Slice word) {
   return next + (next < pattern.length && pattern.bytes[next] == '*') == pattern.length;
 }
 
-static bool is_listed(const char *list, Slice word) {
-  for (Slice rest = slice_of(list); rest.length;)
-    if (matches(take_part(&rest, ' '), word))
+static bool is_listed(Slice list, Slice word) {
+  while (list.length)
+    if (matches(take_part(&list, ' '), word))
       return true;
   return false;
 }
 
-static bool names_system(const char *systems, Slice parts) {
+static bool lists_a_part(Slice list, Slice parts) {
   while (parts.length)
-    if (is_listed(systems, take_part(&parts, '-')))
+    if (is_listed(list, take_part(&parts, '-')))
       return true;
-  return !*systems;
+  return false;
+}
+
+static bool applies(const Target *target, Slice architecture, Slice parts) {
+  if (!is_listed(slice_of(target->architectures), architecture))
+    return false;
+  for (Slice lists = slice_of(target->systems); lists.length;)
+    if (!lists_a_part(take_part(&lists, '+'), parts))
+      return false;
+  return true;
 }
 
 bool ir_layout_from_triple(IrModule *module, Slice triple) {
@@ -157,8 +173,7 @@ bool ir_layout_from_triple(IrModule *module, Slice triple) {
     triple = slice_of("gnuabin32");
   bool known = false;
   for (size_t i = 0; i < COUNT_OF(TARGETS); i++)
-    if (is_listed(TARGETS[i].architectures, architecture) &&
-        names_system(TARGETS[i].systems, triple))
+    if (applies(&TARGETS[i], architecture, triple))
       known = ir_layout_parse(module, slice_of(TARGETS[i].layout));
   return known;
 }

@@ -166,3 +166,19 @@ describe("the reader, past a limit,", function()
     assert(scev.read(table.concat(lines, "\n")))
   end)
 end)
+
+describe("the reader, on a bad index into a structure,", function()
+  local function refuses_index(index, message)
+    refuses_body(("§%%x = getelementptr { i8, i8 }, ptr %%p, i64 0, %s"):format(index), message)
+  end
+  refuses_index("i1 1", "getelementptr needs an i32 to select a field, not i1")
+  refuses_index("i64 0", "getelementptr needs an i32 to select a field, not i64")
+  refuses_index("i32 -1", "-1 names no part of { i8, i8 }")
+  refuses_index("i32 %a", "%a names no part of { i8, i8 }")
+  refuses_index("<2 x i32> <i32 0, i32 1>", "<i32 0, i32 1> names no part of { i8, i8 }")
+  refuses_body(
+    "§%x = getelementptr %T, ptr %p, i64 0, i32 1",
+    "1 names no part of %T",
+    "%T = type { i8 }"
+  )
+end)
