@@ -51,24 +51,28 @@ static unsigned allowed(const IrValue *call, uint32_t kind) {
   return (effects & IR_READS ? ACCESS_READS : 0) | (effects & IR_WRITES ? ACCESS_WRITES : 0);
 }
 
-static void add_argument(const Lister *lister, uint32_t index, unsigned mode, const Tag *tag) {
+static void add_argument(const Lister *lister, uint32_t index, MemoryAccess access) {
   const IrValue *call = lister->instruction;
   if (!ir_is_pointer(ir_scalar_type(call->operands[index]->type)))
     return;
   uint32_t flags = ir_argument_attributes(call, index).flags;
-  mode &= allowed(call, IR_ON_ARGUMENTS) & (flags & IR_NO_WRITES ? ACCESS_READS : ACCESS_BOTH);
+  access.pointer = call->operands[index];
+  access.mode &=
+      allowed(call, IR_ON_ARGUMENTS) & (flags & IR_NO_WRITES ? ACCESS_READS : ACCESS_BOTH);
   if (!(flags & IR_BYVAL))
-    add(lister, (MemoryAccess){.mode = mode, .pointer = call->operands[index], .tag = tag});
+    add(lister, access);
 }
 
 static void add_by_library(const Lister *lister, const LibraryFunction *library) {
   const IrValue *call = lister->instruction;
   uint32_t traits = library->traits;
   for (uint32_t i = 0; i < call->call->argument_count; i++) {
-    bool writes = i < call->call->signature->count
-                      ? library->parameters[i] == 'w'
-                      : traits & LIBRARY_SCANS || library_may_convert(call, 'n');
-    add_argument(lister, i, writes ? ACCESS_BOTH : ACCESS_READS, NULL);
+    bool is_further = i >= call->call->signature->count;
+    bool frees = !is_further && library->parameters[i] == 'f';
+    bool writes = is_further ? traits & LIBRARY_SCANS || library_may_convert(call, 'n')
+                             : frees || library->parameters[i] == 'w';
+    add_argument(lister, i,
+                 (MemoryAccess){.mode = writes ? ACCESS_BOTH : ACCESS_READS, .frees = frees});
   }
   unsigned other = allowed(call, IR_ON_OTHER);
   add_reach(lister, REACH_ERRNO, traits & LIBRARY_ERRNO ? other & ACCESS_WRITES : 0);
@@ -84,7 +88,7 @@ static void add_by_summary(const Lister *lister, const CallSummary *summary) {
   for (uint32_t i = 0; i < summary->accesses.count; i++) {
     MemoryAccess access = summary->accesses.items[i];
     if (access.pointer && access.pointer->kind == IR_ARGUMENT) {
-      add_argument(lister, access.pointer->index, access.mode, access.tag);
+      add_argument(lister, access.pointer->index, access);
       continue;
     }
     /* A pointer that the summary has lost track of may still be one of the arguments. */
@@ -97,7 +101,7 @@ static void add_by_attributes(const Lister *lister) {
   const IrValue *call = lister->instruction;
   bool is_opaque = call->call->bundle_count || call->call->behaviour.flags & IR_RETURNS_TWICE;
   for (uint32_t i = 0; i < call->call->argument_count; i++)
-    add_argument(lister, i, ACCESS_BOTH, NULL);
+    add_argument(lister, i, (MemoryAccess){.mode = ACCESS_BOTH});
   add_reach(lister, REACH_ANYWHERE, is_opaque ? ACCESS_BOTH : allowed(call, IR_ON_OTHER));
   add_reach(lister, REACH_OUTSIDE, allowed(call, IR_ON_INACCESSIBLE));
 }

@@ -20,8 +20,8 @@ enum {
 typedef struct LibraryFunction {
   const char *names; /* each with a space after it */
   /* A letter for each parameter. A pointer is `r` if its object is read, `w` if that may be written
-   * too, and `k` if it is read and the pointer is kept. Any other value is `-`, or `n` if it is a
-   * factor of the size that is allocated. */
+   * too, `f` if it is freed, and `k` if it is read and the pointer is kept. Any other value is `-`,
+   * or `n` if it is a factor of the size that is allocated. */
   const char *parameters;
   uint32_t traits;
 } LibraryFunction;

@@ -22,6 +22,7 @@ static bool seen_by_caller(const Objects *objects, MemoryAccess *access) {
     return false;
   *access = (MemoryAccess){.reach = object && !is_named ? REACH_ESCAPED : access->reach,
                            .mode = access->mode,
+                           .frees = access->frees,
                            .pointer = is_named ? object : NULL,
                            .tag = access->tag};
   return true;
@@ -30,7 +31,8 @@ static bool seen_by_caller(const Objects *objects, MemoryAccess *access) {
 static bool absorb(MemoryAccesses *list, MemoryAccess access) {
   for (uint32_t i = 0; i < list->count; i++) {
     MemoryAccess *old = &list->items[i];
-    if (old->reach == access.reach && old->pointer == access.pointer && old->tag == access.tag) {
+    if (old->reach == access.reach && old->pointer == access.pointer && old->tag == access.tag &&
+        old->frees == access.frees) {
       old->mode |= access.mode;
       return true;
     }
@@ -79,34 +81,56 @@ static bool loops_end(const IrFunction *function, MemoryAccesses accesses) {
   return !function->irreducible;
 }
 
-static CallSummary read_body(Arena *scratch, const Objects *objects) {
-  const IrFunction *function = objects->function;
-  CallSummary summary = {.is_known = true, .returns = true, .is_repeatable = true};
-  MemoryAccesses own = {0};
-  for (uint32_t i = function->argument_count; i < function->values.count; i++) {
-    const IrValue *value = function->values.items[i];
-    if (!value->block->reachable)
-      continue;
+/* Whether the program stops in the block, as after a failed assertion. No caller sees its work. */
+static bool is_dead_end(const Objects *objects, const IrBlock *block) {
+  for (uint32_t i = 0; i < block->instructions.count; i++) {
+    const IrValue *value = block->instructions.items[i];
+    const LibraryFunction *library =
+        ir_is_call(value) ? call_library(objects->effects, value) : NULL;
+    if (ir_may_throw(value) && !(library && library->traits & LIBRARY_STREAMS))
+      return false;
+  }
+  return ir_terminator(block)->opcode == IR_UNREACHABLE;
+}
+
+static void read_block(Arena *scratch, const Objects *objects, const IrBlock *block,
+                       CallSummary *summary) {
+  MemoryAccess few[2];
+  MemoryAccesses own = {few, 0, COUNT_OF(few)};
+  bool is_seen = block->successors.count || !is_dead_end(objects, block);
+  for (uint32_t i = block->phi_count; i < block->instructions.count; i++) {
+    const IrValue *value = block->instructions.items[i];
     host_poll(scratch->host);
+    summary->is_known &= !is_assembly(value);
+    summary->returns &= goes_on(objects, value);
+    if (!is_seen)
+      continue;
+    summary->is_repeatable &= is_repeatable(objects, value);
     own.count = 0;
     list_accesses(scratch, objects, value, &own);
     for (uint32_t j = 0; j < own.count; j++)
       if (seen_by_caller(objects, &own.items[j]))
-        add_to_summary(scratch, &summary.accesses, own.items[j]);
-    summary.is_known &= !is_assembly(value);
-    summary.returns &= goes_on(objects, value);
-    summary.is_repeatable &= is_repeatable(objects, value);
+        add_to_summary(scratch, &summary->accesses, own.items[j]);
   }
+}
+
+static CallSummary read_body(Arena *scratch, const Objects *objects) {
+  const IrFunction *function = objects->function;
+  CallSummary summary = {.is_known = true, .returns = true, .is_repeatable = true};
+  for (uint32_t i = 0; i < function->reverse_postorder.count; i++)
+    read_block(scratch, objects, function->reverse_postorder.items[i], &summary);
   summary.returns &= loops_end(function, summary.accesses);
   return summary;
 }
 
+/* Another copy of an inline function may be linked in its place. By the one-definition rule that
+ * has the same effects. */
 static void summarise(const Summariser *summariser, const IrFunction *function) {
   Arena *arena = &summariser->module->arena;
   ArenaMark mark = arena_mark(summariser->scratch);
   Objects objects = {function, summariser->effects, .global_uses = summariser->global_uses};
   objects_find(summariser->scratch, &objects);
-  if (ir_has_exact_definition(function->value->global) &&
+  if (!function->value->global->interposable &&
       !(function->behaviour.flags & IR_PRESPLIT_COROUTINE)) {
     CallSummary summary = read_body(summariser->scratch, &objects);
     summary.accesses.items =

@@ -6,7 +6,7 @@
 
 bool access_may_hit(Round *round, const MemoryAccess *write, const Cell *cell) {
   bool overlaps = false;
-  for (uint32_t i = 0; i < cell->reads.count && !overlaps; i++)
+  for (uint32_t i = 0; i < cell->reads.count && !overlaps && !write->frees; i++)
     overlaps = accesses_may_overlap(&round->memory->objects, write, &cell->reads.items[i]);
   if (!overlaps || cell->model->opcode != IR_LOAD || !access_size(write))
     return overlaps;
