@@ -1,10 +1,10 @@
 #include "gvn/layout.h"
 
-#include "gvn/alias.h"
+#include "memory/overlap.h"
 
 bool layout_writes_memory(const IrValue *instruction) {
   if (instruction->opcode == IR_LOAD)
-    return !layout_is_plain_access(instruction);
+    return !is_plain_access(instruction);
   return ir_intrinsic(instruction) != IR_ASSUME && ir_may_write_memory(instruction);
 }
 
@@ -104,6 +104,6 @@ Layout layout_function(Arena *arena, const IrFunction *function) {
       add_departures(arena, &layout, function->blocks.items[i]);
   for (uint32_t i = 0; i < reachable.count; i++)
     align_phis(arena, &layout, preorder[i], slots);
-  alias_find_private(arena, &layout);
+  layout.memory = memory_new(arena, function, NULL);
   return layout;
 }

@@ -2,7 +2,7 @@
 #ifndef SCEV_GVN_LAYOUT_H
 #define SCEV_GVN_LAYOUT_H
 
-#include "ir/ir.h"
+#include "memory/objects.h"
 
 /* The number of a place that holds one term of the iteration's state. The first cells hold the
  * terms of the values, by their index. */
@@ -35,7 +35,6 @@ typedef struct BlockLayout {
 
 typedef struct ValueLayout {
   uint32_t position; /* of its node; 0 for an argument */
-  bool is_private;   /* an alloca that is only reached through addresses computed from it */
   union {
     struct {
       Cell facts, memory; /* before the instruction */
@@ -56,6 +55,7 @@ typedef struct Layout {
   BlockLayout *blocks;
   ValueLayout *values;
   uint32_t cell_count;
+  struct Memory *memory; /* which knows calls by their attributes alone, and no type-based tags */
 } Layout;
 
 Layout layout_function(Arena *arena, const IrFunction *function);
@@ -65,9 +65,7 @@ bool layout_writes_memory(const IrValue *instruction);
 /* Whether `a` has been computed wherever `b` is. Phis of a block count in their order. */
 bool layout_dominates(const IrValue *a, const IrValue *b);
 
-static inline bool layout_is_plain_access(const IrValue *access) {
-  return !(access->flags & IR_VOLATILE) && access->ordering == IR_NOT_ATOMIC;
-}
+#define layout_is_plain_access is_plain_access
 
 static inline bool layout_has_result(const IrValue *value) {
   return value->type && value->type->kind != IR_TYPE_VOID;

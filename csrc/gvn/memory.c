@@ -28,7 +28,8 @@ static bool path_is_clear(Walk *walk, const Term *memory, uint32_t start) {
       walk->merges[walk->merge_count++] = memory;
       return true;
     }
-    if (alias_may_overwrite(walk->evaluation->layout, memory, walk->access, same_base))
+    if (alias_may_overwrite(walk->evaluation->layout, walk->evaluation->subject, memory,
+                            walk->access, same_base))
       return false;
   }
   return true;
@@ -61,7 +62,7 @@ const Term *memory_last_change(Evaluation *evaluation, const Term *memory, Acces
   walk.access = access;
   for (walk.steps = 0; walk.steps < WALK_LIMIT; walk.steps++) {
     if (memory->kind == TERM_WRITE) {
-      if (alias_may_overwrite(layout, memory, access, true))
+      if (alias_may_overwrite(layout, evaluation->subject, memory, access, true))
         break;
       memory = term_last_operand(memory);
     } else {

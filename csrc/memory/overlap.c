@@ -72,7 +72,7 @@ unsigned memory_mode_on(Memory *memory, const IrValue *instruction, const Memory
 
 uint64_t access_size(const MemoryAccess *access) {
   if (access->type)
-    return access->type->sized && !access->type->scalable ? access->type->store_size : 0;
+    return type_size(access->type);
   return access->length && access->length->kind == IR_INTEGER
              ? int_clamped(access->length->integer, UINT64_MAX)
              : 0;

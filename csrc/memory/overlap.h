@@ -23,6 +23,11 @@ bool accesses_may_overlap(const Objects *objects, const MemoryAccess *a, const M
 /* Whether the instruction may read or write, as a mode, what the access touches. */
 unsigned memory_mode_on(Memory *memory, const IrValue *instruction, const MemoryAccess *access);
 
+/* The bytes that a load or a store of the type touches, where that is a constant; otherwise 0. */
+static inline uint64_t type_size(const IrType *type) {
+  return type->sized && !type->scalable ? type->store_size : 0;
+}
+
 /* The bytes that it touches from its pointer on, where that is a constant; otherwise 0. */
 uint64_t access_size(const MemoryAccess *access);
 /* Whether two runs of bytes at offsets from one pointer are disjoint. A size of 0 is not known. */
