@@ -95,6 +95,8 @@ static void print_values(const Report *report) {
   const IrFunction *function = report->analysis->function;
   for (uint32_t i = function->argument_count; i < function->values.count; i++) {
     const IrValue *value = function->values.items[i];
+    if (value->flags & IR_ADDED)
+      break;
     if (!analysis_models(value->type) || value->opcode == IR_ICMP || value->opcode == IR_FCMP)
       continue;
     print_value(report, value);
