@@ -180,8 +180,13 @@ local function tell_absent(e, flag, teller, root)
       and context:overflows(e.kind, operands[1], operands[2], reading) == false
   end)
   if safe then
+    local subject = phrase.math(e, { expand = true, flags = true })
+    root.line = phrase.of("{1} does not {2}.", subject, MEANINGS[flag])
     root[1] = {
-      line = phrase.of "It is proved not to wrap all the same, by more than building it tries.",
+      line = phrase.of(
+        "So {1} holds. It is not printed, since it takes this proof, which is made on demand.",
+        phrase.mark("flag", flag)
+      ),
     }
     for _, step in ipairs(recorded) do
       teller:tell(step, root[1])

@@ -91,9 +91,9 @@ end
 -- Jupyter and GitHub strip the styles from stored outputs, so the tags alone must make a tree.
 local HTML = {
   rule = ' <small style="opacity:.6;white-space:nowrap">[%s]</small>',
-  note = '<div style="display:contents"><span>%s&emsp;</span><span>%s</span></div>',
-  notes = '<div style="display:grid;grid-template-columns:max-content 1fr;align-items:baseline;'
-    .. 'padding-left:1.2em">%s</div>',
+  note = '<div style="display:table-row"><span style="display:table-cell;white-space:nowrap">'
+    .. '%s&emsp;</span><span style="display:table-cell">%s</span></div>',
+  notes = '<div style="display:table;padding-left:1.2em">%s</div>',
   child = '<li style="margin:.3em 0;list-style:%s">%s</li>',
   children = '<ul style="margin:0 0 0 .3em;padding-left:1.2em;'
     .. 'border-left:1px solid #8886">%s</ul>',
