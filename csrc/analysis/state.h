@@ -61,6 +61,5 @@ static inline bool is_header_phi(const IrValue *value) {
 
 /* Sets a mark that says that something has been worked out, until a transaction undoes that. */
 void mark_provisional(State *state, bool *mark);
-void roll_back(State *state, uint32_t mark);
 
 #endif

@@ -20,17 +20,14 @@ void transaction_forget_notes(const Transaction *transaction) {
   context_forget(transaction->state->ctx, transaction->notes_length, transaction->from);
 }
 
-void roll_back(State *state, uint32_t mark) {
-  while (state->provisional.count > mark) {
+void transaction_undo(const Transaction *transaction) {
+  State *state = transaction->state;
+  while (state->provisional.count > transaction->journal_length) {
     JournalEntry entry = state->provisional.items[--state->provisional.count];
     *entry.mark = false;
     if (entry.loop)
       entry.loop->count = entry.loop->symbolic_max = entry.loop->constant_max = NULL;
   }
-}
-
-void transaction_undo(const Transaction *transaction) {
-  roll_back(transaction->state, transaction->journal_length);
   transaction_forget_notes(transaction);
 }
 

@@ -13,5 +13,6 @@
 #include "expr/recurrence.h"
 #include "expr/rewrite.h"
 #include "expr/shape.h"
+#include "expr/witness.h"
 
 #endif

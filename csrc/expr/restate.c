@@ -55,7 +55,7 @@ const Expr *expr_total(Context *ctx, const Expr *e) {
 }
 
 /* A value that is zero just where the comparison fails. */
-static const Expr *witness(Context *ctx, const Expr *compare) {
+static const Expr *zero_if_false(Context *ctx, const Expr *compare) {
   const Expr *a = compare->operands[0];
   const Expr *b = compare->operands[1];
   if (compare->comparison == CMP_NE)
@@ -75,10 +75,10 @@ static const Expr *select_by_arithmetic(Context *ctx, const Expr *compare, const
     return NULL;
   if (!comparison_is_strict(compare->comparison))
     return select_by_arithmetic(ctx, condition_not(ctx, compare), otherwise, then);
-  const Expr *nonzero = witness(ctx, compare);
+  const Expr *nonzero = zero_if_false(ctx, compare);
   const Expr *bit = expr_min(ctx, nonzero, expr_like(ctx, nonzero, 1), UNSIGNED);
   bit = expr_resize(ctx, bit, then->type.width, UNSIGNED);
-  if (expr_is_safe_after(ctx, then, compare) && expr_is_safe_after(ctx, otherwise, compare))
+  if (expr_has_value_after(ctx, then, compare) && expr_has_value_after(ctx, otherwise, compare))
     return expr_add(ctx, otherwise, expr_mul(ctx, expr_sub(ctx, then, otherwise, 0), bit, 0), 0);
   return expr_add(ctx, expr_umin_seq(ctx, expr_negate(ctx, bit), then),
                   expr_umin_seq(ctx, expr_offset(ctx, bit, -1), otherwise), 0);

@@ -31,13 +31,4 @@ bool expr_constant_difference(Context *ctx, const Expr *a, const Expr *b, Int *d
 /* The pointer to which a pointer expression adds; an integer is its own base. */
 const Expr *expr_pointer_base(const Expr *e);
 
-/* Whether some flag in it holds only because the value is poison where it does not. */
-bool expr_may_break_flag(Context *ctx, const Expr *e);
-
-/* A node that stands for nothing but the evaluation of all of these. */
-const Expr *expr_bundle(Context *ctx, const Expr *const *parts, uint32_t count);
-/* Whether `e` has a value, neither poison nor a quotient by zero, wherever `evaluated` has one.
- * That may be null. */
-bool expr_is_safe_after(Context *ctx, const Expr *e, const Expr *evaluated);
-
 #endif

@@ -43,6 +43,8 @@ static bool next_value_fits(Knowledge *knowledge, const void *goal) {
   const Expr *rec = goal;
   const Loop *loop = rec->loop;
   Sign sign = knowledge->hypothesis.sign;
+  point_add(&knowledge->subjects, rec);
+  point_add(&knowledge->subjects, rec->operands[1]);
   knowledge_enter(knowledge, rec->leaves | (loop->symbolic_max ? loop->symbolic_max->leaves : 0));
   Form next = knowledge_read(knowledge, rec, sign);
   Form step =

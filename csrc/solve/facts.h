@@ -53,9 +53,9 @@ void loop_declare_count(Context *ctx, Loop *loop, const Expr *count);
  * has ended by then takes its last value, where that is known. */
 const Expr *expr_at_scope(Context *ctx, const Expr *e, const Loop *scope);
 
-/* A recurrence, or if wanted a variable, in `e`, of another loop than `own`, that has a value on
- * its first iteration although its formula may read poison there; or null. */
-const Expr *expr_doubtful_step(Context *ctx, const Expr *e, const Loop *own, bool with_variables);
+/* That may name a step that is poison and was never added. This one has a value wherever `e` has
+ * one, and so can go into a count or another formula. */
+const Expr *expr_at_scope_defined(Context *ctx, const Expr *e, const Loop *scope);
 
 /* The values that a counter can take in at most `most` steps; that has any width. */
 Range range_after_steps(Context *ctx, const Bounds *start, const Bounds *step, Int most,

@@ -1,9 +1,5 @@
 /* Values as other loops see them. */
-#include "solve/prove/knowledge.h"
-#include "solve/recurrence/phi.h"
-
-/* The counts of later loops may hold the last values of earlier ones, this many loops deep. */
-enum { DEEPEST_SCOPE = 16 };
+#include "solve/gate.h"
 
 static const Rule LAST_VALUE = {"scope.last-value",
                                 "After {detail} backedges, {subject} has become {result}."};
@@ -11,8 +7,21 @@ static const Rule LAST_VALUE = {"scope.last-value",
 typedef struct Scope {
   Rewriter rewriter;
   const Loop *loop;
-  uint32_t depth;
+  uint32_t depth; /* the counts of later loops may hold the last values of earlier ones */
+  bool gated;
 } Scope;
+
+/* A loop that has ended has a count with a value. Its last iteration may be its first, which has
+ * read no step. `varying` is the value on that iteration. */
+static const Expr *admitted(const Loop *loop, Point *point, const Expr *varying, const Expr *last) {
+  Context *ctx = point->ctx;
+  point_add(point, loop->count);
+  gate_add_occurrence(point, loop, (Occurrence){varying, SOME_ITERATION, IS_EITHER});
+  if (varying->count > 1 && expr_is_non_zero(ctx, loop->count))
+    point_add(point, varying->operands[1]);
+  return gate_admit(point, loop, knowledge_new(ctx, loop->facts ? loop->facts->on_entry : NULL),
+                    last);
+}
 
 static const Expr *symbol_at_scope(Rewriter *rewriter, const Expr *e) {
   Program *program = rewriter->ctx->program;
@@ -24,19 +33,28 @@ static const Expr *symbol_at_scope(Rewriter *rewriter, const Expr *e) {
   const Expr *value = program && e->symbol->origin && !loop_contains(e->symbol->loop, scope)
                           ? program->value_at_scope(program, e->symbol, scope)
                           : NULL;
+  if (value && ((Scope *)rewriter)->gated && e->symbol->loop->count)
+    value = admitted(e->symbol->loop, &(Point){.ctx = rewriter->ctx}, e, value);
   return value ? value : e;
 }
 
 static const Expr *last_value(Scope *scope, const Expr *rec, const Expr *const *operands) {
   Context *ctx = scope->rewriter.ctx;
-  if (!rec->loop->count || loop_contains(rec->loop, scope->loop) || scope->depth == DEEPEST_SCOPE)
+  if (!rec->loop->count || loop_contains(rec->loop, scope->loop) ||
+      AT_LIMIT(ctx, max_search_depth, scope->depth))
     return NULL;
   ExplainMark mark = explain_mark(ctx);
   scope->depth++;
   const Expr *count = rewrite(&scope->rewriter, rec->loop->count);
   scope->depth--;
   const Expr *value = count ? rec_value_at(ctx, rec->kind, operands, rec->count, count) : NULL;
-  if (!value || value->size > ctx->limits.max_print_size)
+  if (value && scope->gated) {
+    Point point = {.ctx = ctx};
+    point_add(&point, count);
+    point_add(&point, operands[0]);
+    value = admitted(rec->loop, &point, rec, value);
+  }
+  if (!value || AT_LIMIT(ctx, max_print_size, value->size - 1))
     return NULL;
   explain(ctx, mark,
           (Claim){.rule = &LAST_VALUE, .subject = rec, .result = value, .detail = count});
@@ -62,46 +80,18 @@ static Visit find_finished(void *data, const Expr *e) {
   return loop && loop->count && !loop_contains(loop, data) ? VISIT_STOP : VISIT_OPERANDS;
 }
 
-const Expr *expr_at_scope(Context *ctx, const Expr *e, const Loop *scope) {
+static const Expr *at_scope(Context *ctx, const Expr *e, const Loop *loop, bool gated) {
   if (!(e->traits & (HAS_RECURRENCE | HAS_VARYING_SYMBOL)) ||
-      !expr_walk(ctx, e, find_finished, (void *)scope))
+      !expr_walk(ctx, e, find_finished, (void *)loop))
     return e;
-  Scope state = {{.ctx = ctx, .enter = symbol_at_scope, .leave = node_at_scope}, scope, 0};
-  return rewrite(&state.rewriter, e);
+  Scope scope = {{.ctx = ctx, .enter = symbol_at_scope, .leave = node_at_scope}, loop, 0, gated};
+  return rewrite(&scope.rewriter, e);
 }
 
-typedef struct Doubt {
-  Context *ctx;
-  const Loop *own;
-  bool with_variables;
-} Doubt;
-
-/* The first value does not depend on the step, so it vouches for the start alone. */
-static bool is_vouched_for(Context *ctx, const Loop *loop, const Expr *start, const Expr *step) {
-  ExprList defined = {0};
-  list_push(ctx, &defined, start);
-  list_append(ctx, &defined, loop->facts->steps.items, loop->facts->steps.count);
-  return knowledge_is_safe(knowledge_new(ctx, loop->facts->on_entry), step,
-                           expr_bundle(ctx, defined.items, defined.count));
+const Expr *expr_at_scope(Context *ctx, const Expr *e, const Loop *scope) {
+  return at_scope(ctx, e, scope, false);
 }
 
-static Visit find_doubtful_step(void *data, const Expr *e) {
-  const Doubt *doubt = data;
-  if (!(e->traits & (HAS_RECURRENCE | HAS_VARYING_SYMBOL)))
-    return VISIT_NEXT;
-  const Loop *loop = expr_own_loop(e);
-  if (!loop || !loop->facts || loop == doubt->own)
-    return VISIT_OPERANDS;
-  for (uint32_t i = 1; i < e->count; i++)
-    if (!is_vouched_for(doubt->ctx, loop, e->operands[0], e->operands[i]))
-      return VISIT_STOP;
-  const Variable *variable = doubt->with_variables ? loop_variable(loop, e) : NULL;
-  bool doubtful = variable && variable->closed_form &&
-                  !is_vouched_for(doubt->ctx, loop, variable->start, variable->closed_form);
-  return doubtful ? VISIT_STOP : VISIT_OPERANDS;
-}
-
-const Expr *expr_doubtful_step(Context *ctx, const Expr *e, const Loop *own, bool with_variables) {
-  Doubt doubt = {ctx, own, with_variables};
-  return expr_walk(ctx, e, find_doubtful_step, &doubt);
+const Expr *expr_at_scope_defined(Context *ctx, const Expr *e, const Loop *scope) {
+  return at_scope(ctx, e, scope, true);
 }

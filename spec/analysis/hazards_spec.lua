@@ -51,7 +51,8 @@ describe("a count stays true", function()
       br i1 %again, label %second, label %done
     done:]]
     )
-    assert.equal("unknown.poison-outer-step", f:loop("second"):count().obstacle.rule)
+    -- The last value of %i, 2 + a * b, would read the step even where b is 0.
+    assert.equal("{-3,+,(-1 * %a)}<%first>", tostring(f:loop("second"):count().exact))
   end)
 
   it("where a step with its top bit set is proved not to wrap", function()

@@ -163,7 +163,7 @@ describe("a count", function()
       assert.same({ 3 }, backedges(f, 0, 1))
       return f:loop("loop"):count()
     end
-    assert.equal("unknown.poison-outer-step", inner_count("i8 %s").obstacle.rule)
+    assert.equal(3, code.value(inner_count("i8 %s").exact, { outer = 0 }))
     assert.equal(13, code.value(inner_count("i8 noundef %s").exact, { s = 5, outer = 2 }))
   end)
 end)

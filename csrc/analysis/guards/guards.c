@@ -33,7 +33,7 @@ static Range tested_range(State *state, const IrValue *phi, uint32_t index, Sign
 static bool may_bound_expr(State *state, const IrValue *phi) {
   value_expr(state, phi);
   for (uint32_t i = 0; i < phi->operand_count && !stays_opaque(state, phi); i++)
-    if (expr_may_break_flag(state->ctx, value_expr(state, phi->operands[i])))
+    if (expr_has_conditional_flag(state->ctx, value_expr(state, phi->operands[i])))
       return false;
   return true;
 }

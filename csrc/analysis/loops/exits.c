@@ -27,8 +27,7 @@ static const Expr *exit_condition(State *state, const IrLoop *origin, const IrBl
   if (inner)
     analyse_loop_early(state, inner->loop->origin);
   /* What an earlier loop left behind is invariant as it is, but may be simpler as a last value. */
-  const Expr *last = expr_at_scope(state->ctx, stay, loop);
-  return last != stay && expr_doubtful_step(state->ctx, stay, loop, true) ? stay : last;
+  return expr_at_scope_defined(state->ctx, stay, loop);
 }
 
 bool dominates_latches(const IrLoop *loop, const IrBlock *block) {

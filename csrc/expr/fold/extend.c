@@ -45,7 +45,7 @@ static const Expr *distributed(Context *ctx, const Draft *cast) {
   ExprList operands = resized_operands(ctx, a, cast->type.width, sign);
   Flags flags = a->flags & flag_of(sign);
   if (flags && (a->kind == EXPR_MUL || expr_is_constant(a->operands[0])) &&
-      expr_may_break_flag(ctx, a))
+      expr_has_conditional_flag(ctx, a))
     flags = 0;
   return expr_rebuild(ctx, a, operands.items, flags);
 }

@@ -35,12 +35,10 @@ static bool sequence_of(const Solver *solver, const Expr *e, Sequence *sequence)
   if (!variable ||
       (e != variable->symbol && !(variable->unfolded && expr_same(e, variable->unfolded))))
     return false;
-  /* The poison of a twin of the update is not carried round, and only a sole test is sure to see
-   * it. */
-  const Expr *next = e == variable->symbol || !solver->controls_only_exit ? variable->next : e;
-  *sequence =
-      (Sequence){progression_of(ctx, solver->loop, variable), expr_initial(ctx, e, solver->loop),
-                 next->kind == EXPR_MUL ? step_flags(variable, next) : 0};
+  *sequence = (Sequence){progression_of(ctx, solver->loop, variable),
+                         expr_initial(ctx, e, solver->loop), 0};
+  if ((e == variable->symbol ? variable->next : e)->kind == EXPR_MUL)
+    sequence->flags = update_flags(solver, variable, e);
   return sequence->first && sequence->progression.update != UPDATE_OTHER;
 }
 

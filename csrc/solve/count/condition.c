@@ -1,8 +1,6 @@
 /* Takes an exit's condition apart, and tries the methods on each comparison. */
 #include "solve/count/exit_limit.h"
 
-enum { DEEPEST_RESTATEMENT = 12 };
-
 static const Rule INVARIANT = {
     "count.invariant", "{subject} never changes, so the loop is left at once or not by this exit."};
 static const Rule EITHER_FAILS = {"count.either",
@@ -102,6 +100,12 @@ static ExitLimit completed(const Solver *solver, ExitLimit limit) {
   return limit;
 }
 
+/* Every count passes here on its way from a method to a condition that the exit evaluates. The
+ * parts of a conjunction pass one by one, like exits in a row. */
+static ExitLimit gated(const Solver *solver, const Expr *stay, ExitLimit limit) {
+  return solver->restated ? limit : limit_gate(solver, stay, limit);
+}
+
 /* Keeps the candidate, with the steps since the mark as its derivation, if it is better. */
 static void consider(const Solver *solver, ExitLimit *best, ExitLimit candidate, ExplainMark start,
                      ExplainMark mark, Claim claim) {
@@ -160,8 +164,7 @@ static void split_invariant(const Solver *solver, const Expr *stay, const Expr *
   for (uint32_t i = 0; i < stay->count; i++) {
     const Expr *part = stay->operands[i];
     bool hoisted = expr_precedes(part, solver->loop) &&
-                   (!sequential || !parts[1].count || solver->problem->by_hand ||
-                    knowledge_is_safe(solver->entry, part, stay));
+                   (!sequential || !parts[1].count || has_value_after(solver, part, stay));
     list_push(solver->ctx, &parts[!hoisted], part);
   }
   *fixed = parts[0].count ? condition_join(solver->ctx, stay->kind, parts[0].items, parts[0].count)
@@ -189,7 +192,8 @@ static ExitLimit limit_given(const Solver *solver, const Expr *stay, const Expr 
   }
   limit.bound = NULL;
   /* Beside a rival, this condition becomes part of the count, which must not read poison. */
-  if (limit.ends_if && !may_read(solver, limit.ends_if, fixed))
+  if (limit.ends_if && !solver->controls_only_exit &&
+      !has_value_after(solver, limit.ends_if, fixed))
     limit.ends_if = condition_and(ctx, fixed, limit.ends_if);
   if (limit.ends_if)
     limit.ends_if = condition_or(ctx, limit.ends_if, condition_not(ctx, fixed));
@@ -248,6 +252,7 @@ static ExitLimit limit_of_any(const Solver *solver, const Expr *stay) {
   Solver part = *solver;
   part.controls_only_exit = false;
   part.known_maximum = NULL;
+  part.restated = true;
   const Expr *parts[] = {stay->operands[0],
                          condition_join(ctx, stay->kind, stay->operands + 1, stay->count - 1)};
   ExitLimit limits[] = {limit_of_condition(&part, parts[0]), limit_of_condition(&part, parts[1])};
@@ -256,8 +261,6 @@ static ExitLimit limit_of_any(const Solver *solver, const Expr *stay) {
       return limit_never(solver);
   if (!limits[0].count || !limits[1].count)
     return (ExitLimit){.obstacle = limits[limits[0].count != NULL].obstacle};
-  if (stay->kind == EXPR_ANY_SEQ && !may_read_limit(solver, &limits[1], parts[0]))
-    return limit_blocked(solver, &NOT_LASTING, stay, parts[1]);
   widen_counts(ctx, &limits[0].count, &limits[1].count);
   ExitLimit limit = limit_exact(expr_max(ctx, limits[0].count, limits[1].count, UNSIGNED));
   limit.lasting = limits[0].lasting && limits[1].lasting;
@@ -278,7 +281,8 @@ static ExitLimit limit_of_connective(const Solver *solver, const Expr *stay) {
   split_invariant(solver, stay, &fixed, &varying);
   bool all = condition_is_conjunction(stay);
   ExitLimit limit = fixed ? limit_given(solver, stay, fixed, varying)
-                          : (all ? limit_of_all : limit_of_any)(solver, stay);
+                    : all ? limit_of_all(solver, stay)
+                          : gated(solver, stay, completed(solver, limit_of_any(solver, stay)));
   explain(
       solver->ctx, mark,
       (Claim){.rule = all ? &EITHER_FAILS : &BOTH_FAIL, .subject = stay, .result = limit.count});
@@ -297,35 +301,49 @@ static ExitLimit limit_of_invariant(const Solver *solver, const Expr *stay) {
 ExitLimit limit_of_condition(const Solver *solver, const Expr *stay) {
   if (expr_precedes(stay, solver->loop))
     return completed(solver, limit_of_invariant(solver, expr_without_use_flags(solver->ctx, stay)));
-  if (solver->depth == DEEPEST_RESTATEMENT || !*solver->steps_left)
+  if (AT_LIMIT(solver->ctx, max_search_depth, solver->depth) ||
+      AT_LIMIT(solver->ctx, max_proof_steps, *solver->steps))
     return limit_blocked(solver, &TOO_INVOLVED, stay, NULL);
   if (stay->kind == EXPR_NO_WRAP)
     return limit_blocked(solver, &UNSOLVED, stay, NULL);
-  --*solver->steps_left;
+  ++*solver->steps;
   Solver inner = *solver;
   inner.depth++;
-  ExitLimit limit = stay->kind == EXPR_COMPARE ? limit_of_comparison(&inner, stay)
-                                               : limit_of_connective(&inner, stay);
-  return completed(&inner, limit);
+  if (stay->kind != EXPR_COMPARE)
+    return completed(&inner, limit_of_connective(&inner, stay));
+  inner.restated = true;
+  ExitLimit limit = limit_of_comparison(&inner, stay);
+  return gated(solver, stay, completed(&inner, limit));
 }
 
 ExitLimit limit_of_test(const Solver *solver, Comparison comparison, const Expr *a, const Expr *b) {
   return limit_of_condition(solver, condition_compare(solver->ctx, comparison, a, b));
 }
 
-static void consider_restated(const Solver *solver, ExitLimit *best, ExplainMark start,
-                              const Expr *stay, const Expr *restated) {
-  ExplainMark mark = explain_mark(solver->ctx);
-  consider(solver, best, limit_of_condition(solver, restated), start, mark,
-           (Claim){.rule = &UNFOLDED, .subject = stay, .detail = restated});
-}
-
-/* A closed form holds values of later iterations, and another exit may leave before they matter. */
-static bool may_read_forms(const Solver *solver, const Expr *closed, const Expr *stay) {
-
-  const Expr *first = expr_initial(solver->ctx, stay, solver->loop);
-  const Expr *read[] = {stay, first ? first : stay};
-  return may_read(solver, closed, expr_bundle(solver->ctx, read, 2));
+/* The test on the iterations that a method follows one by one, or with formulas for its phis. */
+static void consider_variables(const Solver *solver, ExitLimit *best, ExplainMark start,
+                               const Expr *stay, const Expr *unfolded) {
+  Context *ctx = solver->ctx;
+  Solver restating = *solver;
+  restating.restated = true;
+  ExplainMark mark = explain_mark(ctx);
+  const Expr *closed = best->count ? unfolded : expr_with_next_forms(ctx, stay, solver->loop);
+  if (!best->count)
+    closed = expr_with_closed_forms(ctx, expr_unfold(ctx, closed, solver->loop), solver->loop);
+  explain_abandon(ctx, mark);
+  if (closed != unfolded)
+    consider(solver, best, gated(solver, unfolded, limit_of_condition(&restating, closed)), start,
+             mark, (Claim){.rule = &UNFOLDED, .subject = stay, .detail = closed});
+  mark = explain_mark(ctx);
+  if (!best->count)
+    consider(solver, best,
+             gated(solver, unfolded, completed(solver, count_peeled(&restating, unfolded))), start,
+             mark, (Claim){.rule = &PEELED, .subject = unfolded});
+  mark = explain_mark(ctx);
+  if (!best->count || best->predicates.count)
+    consider(solver, best,
+             gated(solver, unfolded, completed(solver, count_unrolled(&restating, unfolded))),
+             start, mark, (Claim){.rule = &UNROLLED, .subject = unfolded});
 }
 
 ExitLimit limit_of_exit(const Solver *solver, const Expr *stay) {
@@ -336,21 +354,10 @@ ExitLimit limit_of_exit(const Solver *solver, const Expr *stay) {
     return best;
   ExplainMark mark = explain_mark(ctx);
   const Expr *unfolded = expr_unfold(ctx, stay, solver->loop);
-  const Expr *closed =
-      expr_unfold(ctx, expr_with_next_forms(ctx, stay, solver->loop), solver->loop);
-  closed = expr_with_closed_forms(ctx, closed, solver->loop);
   explain_abandon(ctx, mark);
   if (unfolded != stay)
-    consider_restated(solver, &best, start, stay, unfolded);
-  if (!best.count && closed != unfolded && may_read_forms(solver, closed, unfolded))
-    consider_restated(solver, &best, start, stay, closed);
-  mark = explain_mark(ctx);
-  if (!best.count)
-    consider(solver, &best, completed(solver, count_peeled(solver, unfolded)), start, mark,
-             (Claim){.rule = &PEELED, .subject = unfolded});
-  mark = explain_mark(ctx);
-  if (!best.count || best.predicates.count)
-    consider(solver, &best, completed(solver, count_unrolled(solver, unfolded)), start, mark,
-             (Claim){.rule = &UNROLLED, .subject = unfolded});
+    consider(solver, &best, limit_of_condition(solver, unfolded), start, mark,
+             (Claim){.rule = &UNFOLDED, .subject = stay, .detail = unfolded});
+  consider_variables(solver, &best, start, stay, unfolded);
   return best;
 }

@@ -12,10 +12,6 @@ static const Rule MUST_END = {"count.must-end", "Unless {subject}, the loop woul
 static const Rule MAY_NOT_END = {"unknown.may-not-end",
                                  "The exit at {place} is never taken unless {subject}. Where that "
                                  "holds, the count is {result}."};
-static const Rule DOUBTFUL_STEP = {
-    "unknown.poison-outer-step",
-    "The count would be {result}, but the step of {subject} may be poison on that loop's first "
-    "iteration, and a count must not read poison."};
 static const Rule UNTIL_UNDEFINED = {
     "count.until-undefined", "No exit is ever taken, so the loop runs until {subject} would wrap, "
                              "after {result} backedges, and that is undefined behaviour."};
@@ -108,15 +104,6 @@ static const Expr *safe_union(const Solver *solver, const ExprList *predicates) 
   return predicates_union(ctx, &safe);
 }
 
-static void drop_doubtful_count(const Solver *solver, ExitLimit *limit) {
-  const Expr *rec =
-      limit->count ? expr_doubtful_step(solver->ctx, limit->count, solver->loop, false) : NULL;
-  if (!rec)
-    return;
-  limit->obstacle = (Claim){&DOUBTFUL_STEP, rec, limit->count, NULL, solver->place};
-  limit->count = NULL;
-}
-
 static Count published(const Solver *solver, ExitLimit limit, uint64_t multiple) {
   Context *ctx = solver->ctx;
   bool never = limit_is_never(&limit) && !limit.predicates.count;
@@ -124,7 +111,6 @@ static Count published(const Solver *solver, ExitLimit limit, uint64_t multiple)
   limit.count = limit.count ? expr_without_use_flags(ctx, limit.count) : NULL;
   limit.bound = limit.bound ? expr_without_use_flags(ctx, limit.bound) : NULL;
   simplify_under_predicates(solver, &limit);
-  drop_doubtful_count(solver, &limit);
   if (limit.count && limit.most->type.width != limit.count->type.width &&
       int_needed_bits(limit.most->value, UNSIGNED) <= limit.count->type.width)
     limit.most = expr_resize(ctx, limit.most, limit.count->type.width, UNSIGNED);
@@ -135,7 +121,7 @@ static Count published(const Solver *solver, ExitLimit limit, uint64_t multiple)
   if (limit.count && (expr_is_constant(limit.count) || !limit.bound))
     limit.bound = limit.count;
   if (limit.bound && limit.bound != limit.count) /* it may speak of an exit that is never reached */
-    limit.bound = expr_total(ctx, limit.bound);
+    limit.bound = point_drop_needs(&(Point){.ctx = ctx}, limit.bound);
   ExprList predicates = limit.most ? solver->problem->assumed : (ExprList){0};
   predicates_add(ctx, &predicates, predicates_union(ctx, &limit.predicates));
   return (Count){.exact = limit.count,
@@ -190,8 +176,11 @@ static ExitLimit solve_exit(const Solver *solver, const Exit *exit) {
   Context *ctx = solver->ctx;
   if (exit->known_count) {
     const Expr *count = exit->known_count;
-    explain_fact(ctx, (Claim){.rule = &BY_RUNNING, .result = count, .place = exit->place});
-    return (ExitLimit){.count = count, .most = count, .bound = count};
+    const Rule *rule = exit->known_rule ? exit->known_rule : &BY_RUNNING;
+    explain_fact(ctx, (Claim){.rule = rule, .result = count, .place = exit->place});
+    ExitLimit limit = {.count = count, .bound = count};
+    limit_at_most(solver, &limit, known_max(solver->entry, count));
+    return exit->stay ? limit_gate(solver, exit->stay, limit) : limit;
   }
   if (!exit->stay)
     return limit_blocked(solver, exit->obstacle, NULL, NULL);
@@ -217,13 +206,13 @@ static uint64_t common_multiple(Context *ctx, uint64_t a, uint64_t b) {
 Counts count_loop(Context *ctx, const Problem *problem) {
   const Guard *guards = guards_with_test(ctx, &ctx->scratch, problem->guards,
                                          predicates_union(ctx, &problem->assumed), NULL);
-  uint32_t steps_left = ctx->limits.max_proof_steps;
+  uint32_t steps = 0;
   Counts counts = {.exits = ARENA_ARRAY(&ctx->scratch, Count, problem->exit_count)};
   Solver solver = {ctx,
                    problem,
                    problem->loop,
                    knowledge_new(ctx, guards),
-                   .steps_left = &steps_left,
+                   .steps = &steps,
                    .wants_predicates = &counts.wants_predicates};
   ExplainMark start = explain_mark(ctx);
   ExitLimit whole = limit_never(&solver);
@@ -231,7 +220,7 @@ Counts count_loop(Context *ctx, const Problem *problem) {
   for (uint32_t i = 0; i < problem->exit_count; i++) {
     const Exit *exit = &problem->exits[i];
     ExplainMark mark = explain_mark(ctx);
-    steps_left = ctx->limits.max_proof_steps;
+    steps = 0;
     solver.place = exit->place;
     solver.controls_only_exit =
         problem->exit_count <= ctx->limits.max_guards && controls_only_exit(problem, i);

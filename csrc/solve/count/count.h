@@ -24,6 +24,7 @@ typedef struct Exit {
   const void *place;
   /* Where set, the owner has found that the exit is first taken on this iteration. */
   const Expr *known_count;
+  const Rule *known_rule; /* how; null if by running the loop */
 } Exit;
 
 typedef struct Problem {

@@ -9,13 +9,13 @@ static const Expr *difference_of(const Solver *solver, const Test *test, Compari
   return is_counter(solver, difference) ? difference : NULL;
 }
 
-/* Whether the counter would be poison before it came round to its start. */
+/* Whether a flag forbids the counter to come round to its start. */
 static bool never_turns(const Solver *solver, const Test *test) {
   return expr_precedes(test->right, solver->loop) && (test->left->flags | test->left->use_flags);
 }
 
 /* A counter that cannot come round must meet its bound head on. */
-static ExitLimit head_on(const Solver *solver, const Test *test, const Expr *gap, bool downwards) {
+static ExitLimit head_on(const Solver *solver, const Expr *gap, bool downwards) {
   Context *ctx = solver->ctx;
   const Expr *distance = downwards ? gap->operands[0] : expr_negate(ctx, gap->operands[0]);
   const Expr *stride = downwards ? expr_negate(ctx, gap->operands[1]) : gap->operands[1];
@@ -23,7 +23,7 @@ static ExitLimit head_on(const Solver *solver, const Test *test, const Expr *gap
   limit_require(solver, &limit,
                 condition_or(ctx, condition_versus_zero(ctx, CMP_NE, stride),
                              condition_versus_zero(ctx, CMP_EQ, distance)));
-  limit_protect(solver, &limit, test, distance);
+  limit.distance = expr_is_constant(stride) ? NULL : distance;
   return limit;
 }
 
@@ -38,16 +38,15 @@ static ExitLimit by_constant_step(const Solver *solver, const Test *test, const 
   const Expr *power = expr_constant(ctx, int_power_of_two(arena, step.width, twos));
   bool direct = int_is_power_of_two(int_abs(arena, step));
   if (solver->controls_only_exit && never_turns(solver, test))
-    return head_on(solver, test, gap,
-                   downwards && (direct || !expr_has_flag(test->left, UNSIGNED)));
+    return head_on(solver, gap, downwards && (direct || !expr_has_flag(test->left, UNSIGNED)));
   ExitLimit limit;
   const Expr *size = expr_constant(ctx, int_abs(arena, step));
   if (!direct &&
       divides_distance(solver, size,
                        downwards ? gap->operands[0] : expr_negate(ctx, gap->operands[0])))
-    return head_on(solver, test, gap, downwards);
+    return head_on(solver, gap, downwards);
   if (direct) {
-    limit = head_on(solver, test, gap, downwards);
+    limit = head_on(solver, gap, downwards);
   } else {
     Int odd = int_resize(arena, int_shift_right(arena, step, twos, UNSIGNED), step.width - twos,
                          UNSIGNED);
@@ -68,7 +67,7 @@ static ExitLimit by_constant_step(const Solver *solver, const Test *test, const 
 
 /* As for a constant step. The odd numbers modulo 2^w form a group of 2^(w-1) elements, so u to the
  * power 2^(w-1) - 1 is the inverse of u. */
-static ExitLimit by_any_step(const Solver *solver, const Test *test, const Expr *gap) {
+static ExitLimit by_any_step(const Solver *solver, const Expr *gap) {
   Context *ctx = solver->ctx;
   uint32_t width = gap->type.width;
   const Expr *step = gap->operands[1];
@@ -80,9 +79,6 @@ static ExitLimit by_any_step(const Solver *solver, const Test *test, const Expr 
   ExitLimit limit = limit_exact(expr_udiv(ctx, expr_mul(ctx, distance, inverse, 0), power));
   limit_require(solver, &limit,
                 condition_compare(ctx, CMP_ULE, twos, expr_bit_function(ctx, EXPR_CTTZ, distance)));
-  limit_protect(solver, &limit, test,
-                expr_select(ctx, condition_versus_zero(ctx, CMP_EQ, distance), distance,
-                            expr_integer(ctx, width, -1)));
   return limit;
 }
 
@@ -91,15 +87,13 @@ static ExitLimit by_symbolic_step(const Solver *solver, const Test *test, const 
   const Expr *step = gap->operands[1];
   if (solver->controls_only_exit && never_turns(solver, test)) {
     if (expr_has_flag(test->left, UNSIGNED) || prove_with_constant(solver->entry, CMP_SGE, step, 0))
-      return head_on(solver, test, gap, false);
+      return head_on(solver, gap, false);
     if (prove_with_constant(solver->entry, CMP_SLE, step, 0))
-      return head_on(solver, test, gap, true);
-    ExitLimit limit = head_on(solver, test, gap, false);
+      return head_on(solver, gap, true);
+    ExitLimit limit = head_on(solver, gap, false);
     const Expr *falls = condition_versus_zero(ctx, CMP_SLT, step);
-    limit.count = expr_select(ctx, falls, head_on(solver, test, gap, true).count, limit.count);
-    limit_protect(solver, &limit, test,
-                  expr_select(ctx, condition_versus_zero(ctx, CMP_EQ, gap->operands[0]),
-                              gap->operands[0], expr_like(ctx, step, -1)));
+    limit.count = expr_select(ctx, falls, head_on(solver, gap, true).count, limit.count);
+    limit.distance = NULL;
     return limit;
   }
   for (int downwards = 0; downwards < 2; downwards++) {
@@ -112,12 +106,12 @@ static ExitLimit by_symbolic_step(const Solver *solver, const Test *test, const 
                  divides_distance(solver, stride, distance);
     if (!known && !is_power_of_two_or_zero(solver, stride))
       continue;
-    ExitLimit limit = head_on(solver, test, gap, downwards);
+    ExitLimit limit = head_on(solver, gap, downwards);
     if (!known)
       limit_require(solver, &limit, divides);
     return limit;
   }
-  return by_any_step(solver, test, gap);
+  return by_any_step(solver, gap);
 }
 
 ExitLimit count_until_equal(const Solver *solver, const Test *test) {
@@ -138,11 +132,8 @@ ExitLimit count_while_equal(const Solver *solver, const Test *test) {
   ExitLimit limit =
       limit_exact(expr_select(ctx, condition_versus_zero(ctx, CMP_EQ, start),
                               expr_integer(ctx, width, 1), expr_integer(ctx, width, 0)));
-  if (may_read(solver, gap->operands[1], start)) {
-    limit_require(solver, &limit,
-                  condition_or(ctx, condition_versus_zero(ctx, CMP_NE, gap->operands[1]),
-                               condition_versus_zero(ctx, CMP_NE, start)));
-    return limit;
-  }
-  return (ExitLimit){0};
+  limit_require(solver, &limit,
+                condition_or(ctx, condition_versus_zero(ctx, CMP_NE, gap->operands[1]),
+                             condition_versus_zero(ctx, CMP_NE, start)));
+  return limit;
 }

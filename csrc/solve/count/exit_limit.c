@@ -1,11 +1,6 @@
 /* Making, comparing and combining exit limits. */
 #include "solve/count/exit_limit.h"
 
-static const Rule FRAGILE_STEP = {
-    "unknown.poison-step",
-    "The step of {subject} may be poison where another exit leaves before it "
-    "matters, and a count must not read poison."};
-
 ExitLimit limit_never(const Solver *solver) {
   const Expr *no = condition_constant(solver->ctx, false);
   return (ExitLimit){.count = no, .ends_if = no};
@@ -78,44 +73,6 @@ void limit_at_most(const Solver *solver, ExitLimit *limit, Int most) {
     limit->most = constant;
 }
 
-bool may_read(const Solver *solver, const Expr *e, const Expr *tested) {
-  return solver->controls_only_exit || solver->problem->by_hand ||
-         knowledge_is_safe(solver->entry, e, tested);
-}
-
-bool may_read_limit(const Solver *solver, const ExitLimit *limit, const Expr *tested) {
-  return may_read(solver, limit->count, tested) &&
-         (!limit->ends_if || may_read(solver, limit->ends_if, tested));
-}
-
-static bool has_constant_step(const Solver *solver, const Expr *e) {
-  return is_counter(solver, e) ? expr_is_constant(e->operands[1]) : expr_precedes(e, solver->loop);
-}
-
-void limit_protect(const Solver *solver, ExitLimit *limit, const Test *test, const Expr *early) {
-  Context *ctx = solver->ctx;
-  if (!limit->count || solver->problem->by_hand ||
-      (has_constant_step(solver, test->left) && has_constant_step(solver, test->right)))
-    return;
-  const Expr *gap = expr_sub(ctx, test->left, test->right, 0);
-  if (!is_counter(solver, gap))
-    return;
-  const Expr *zero = expr_integer(ctx, 1, 0);
-  const Expr *sides[] = {expr_at(ctx, test->left, solver->loop, zero),
-                         expr_at(ctx, test->right, solver->loop, zero)};
-  if (knowledge_is_safe(solver->entry, gap->operands[1], expr_bundle(ctx, sides, 2)))
-    return;
-  if (solver->controls_only_exit) {
-    widen_counts(ctx, &early, &limit->count);
-    limit->count = expr_umin_seq(ctx, early, limit->count);
-    return;
-  }
-  limit->bound = early;
-  limit_at_most(solver, limit, known_max(solver->entry, early));
-  limit->count = NULL;
-  limit->obstacle = limit_blocked(solver, &FRAGILE_STEP, test->left, NULL).obstacle;
-}
-
 const Expr *test_with(const Solver *solver, const Test *test, const Expr *left) {
   return condition_compare(solver->ctx, test->comparison, left, test->right);
 }
@@ -156,6 +113,16 @@ bool divides_distance(const Solver *solver, const Expr *stride, const Expr *dist
           prove_with_constant(entry, CMP_NE, longer, 0));
 }
 
+/* The poison of the next value is carried round, so a test of the variable witnesses all updates
+ * before it. A twin witnesses only its own step; those add up to all steps only where the twin is
+ * sure to be tested on every iteration. */
+Flags update_flags(const Solver *solver, const Variable *variable, const Expr *tested) {
+  Flags carried = step_flags(variable, variable->next);
+  if (tested == variable->symbol)
+    return carried;
+  return step_flags(variable, tested) & (solver->controls_only_exit ? FLAGS_BOTH : carried);
+}
+
 const Expr *at_least_one(const Solver *solver, const Expr *e) {
   if (prove_with_constant(solver->entry, CMP_NE, e, 0))
     return e;
@@ -183,7 +150,7 @@ static const Expr *count_against(const Solver *solver, const ExitLimit *limit, c
   Context *ctx = solver->ctx;
   const Expr *count = limit->count;
   widen_counts(ctx, &count, &rival);
-  if (!limit->ends_if || (expr_is_safe_after(ctx, count, limit->ends_if) &&
+  if (!limit->ends_if || (expr_has_value_after(ctx, count, limit->ends_if) &&
                           prove(knowledge_with(solver->entry, condition_not(ctx, limit->ends_if)),
                                 CMP_UGE, count, rival)))
     return count;

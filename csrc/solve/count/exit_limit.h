@@ -13,8 +13,9 @@ typedef struct ExitLimit {
   /* Null, or what the count and the bounds rest on. Where there is a count and this is false, the
    * condition never fails. */
   const Expr *ends_if;
-  const Expr *most;  /* a constant bound on the count */
-  const Expr *bound; /* a symbolic one; null wherever `most` is */
+  const Expr *most;     /* a constant bound on the count */
+  const Expr *bound;    /* a symbolic one; null wherever `most` is */
+  const Expr *distance; /* null, or a bound that reads no step: each iteration covers at least 1 */
   ExprList predicates;
   bool finite;  /* if it never fails, a counter wraps into poison and is tested */
   bool lasting; /* once it has failed, it stays false */
@@ -32,9 +33,10 @@ typedef struct Solver {
   bool controls_only_exit;
   const Expr
       *known_maximum; /* null, or a constant: from that iteration on, the answer does not matter */
+  bool restated;      /* the condition is a method's own, and not one that the exit evaluates */
   const void *place;
   uint32_t depth;
-  uint32_t *steps_left;
+  uint32_t *steps;        /* the conditions that have been tried for this exit */
   bool *wants_predicates; /* set where one would have helped, and none was allowed */
 } Solver;
 
@@ -83,13 +85,13 @@ void limit_require(const Solver *solver, ExitLimit *limit, const Expr *condition
  * the exit limit knows nothing afterwards, but for the given obstacle. */
 void limit_suppose(const Solver *solver, ExitLimit *limit, const Expr *condition, Claim obstacle);
 void limit_at_most(const Solver *solver, ExitLimit *limit, Int most);
-/* Whether a count may read `e`, where another exit may leave once `tested` has been evaluated. */
-bool may_read(const Solver *solver, const Expr *e, const Expr *tested);
-/* The same of a count and its condition, which beside a rival becomes part of the count. */
-bool may_read_limit(const Solver *solver, const ExitLimit *limit, const Expr *tested);
-/* Keeps the count from reading a step that may be poison where the loop is left at once. `early`
- * is evaluated by the first test, and is zero only if the count is, and never less. */
-void limit_protect(const Solver *solver, ExitLimit *limit, const Test *test, const Expr *early);
+
+/* gate.c */
+/* What a method found for a test that the exit evaluates, made safe to evaluate wherever that test
+ * has been made once. */
+ExitLimit limit_gate(const Solver *solver, const Expr *test, ExitLimit limit);
+/* Whether `e` has a value wherever the test has one on the first iteration. */
+bool has_value_after(const Solver *solver, const Expr *e, const Expr *test);
 
 /* The test, with another value on its left. */
 const Expr *test_with(const Solver *solver, const Test *test, const Expr *left);
@@ -99,6 +101,9 @@ bool is_power_of_two_or_zero(const Solver *solver, const Expr *e);
  */
 bool divides_distance(const Solver *solver, const Expr *stride, const Expr *distance);
 const Expr *at_least_one(const Solver *solver, const Expr *e);
+/* The flags that every update of the variable has, up to a test of `tested`: the variable, its next
+ * value or a twin of that. */
+Flags update_flags(const Solver *solver, const Variable *variable, const Expr *tested);
 /* Extends both to the wider type. */
 void widen_counts(Context *ctx, const Expr **a, const Expr **b);
 

@@ -43,8 +43,9 @@ ExitLimit count_outrun(const Solver *solver, const Test *test) {
   Int end = (upwards ? int_highest : int_lowest)(arena, least.width, sign);
   Int last = (upwards ? int_sub : int_add)(arena, end,
                                            int_offset(arena, range_max(arena, toward, SIGNED), -1));
-  bool flagged = (step_flags(variable, current ? variable->next : test->left) & flag_of(sign)) &&
-                 (upwards || sign == SIGNED);
+  bool flagged =
+      (update_flags(solver, variable, current ? variable->symbol : test->left) & flag_of(sign)) &&
+      (upwards || sign == SIGNED);
   const Expr *start = expr_address(ctx, variable->start);
   if (!flagged &&
       !(prove_condition(solver->entry,
@@ -62,7 +63,7 @@ ExitLimit count_outrun(const Solver *solver, const Test *test) {
     return (ExitLimit){0};
   const Expr *most =
       current || expr_is_zero(limit.most) ? limit.most : expr_offset(ctx, limit.most, -1);
-  return (ExitLimit){.most = most, .bound = expr_refold(ctx, limit.count)};
+  return (ExitLimit){.most = most, .bound = limit.count};
 }
 
 typedef enum Shrinking { SHRINKS_NOT, SHRINKS, HALVES_ROUNDING_UP, HALVES } Shrinking;
@@ -82,9 +83,9 @@ static bool read_width(Knowledge *knowledge, const Gap *gap, Form *width) {
 }
 
 static Shrinking shrinking_in_case(Knowledge *knowledge, const Gap *gap, const Gap *next) {
+  knowledge = knowledge_enter_about(
+      knowledge, (const Expr *[]){gap->low, gap->high, next->low, next->high}, 4);
   LinearSystem *system = &knowledge->system;
-  knowledge_enter(knowledge,
-                  gap->low->leaves | gap->high->leaves | next->low->leaves | next->high->leaves);
   Form before;
   Form after;
   Form twice = form_constant(0);

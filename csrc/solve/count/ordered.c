@@ -67,8 +67,8 @@ static Int most_gap(const Walk *walk, const Expr *from, const Expr *to) {
 
 /* Whether (to - from) + stride - 1, as a true integer, is an unsigned value of the type. */
 static bool rounds_plainly(const Walk *walk, const Expr *from, const Expr *to, const Expr *stride) {
-  Knowledge *knowledge = walk->solver->entry;
-  knowledge_enter(knowledge, from->leaves | to->leaves | stride->leaves);
+  Knowledge *knowledge =
+      knowledge_enter_about(walk->solver->entry, (const Expr *[]){from, to, stride}, 3);
   Form total = knowledge_read(knowledge, stride, UNSIGNED);
   Form ends[] = {knowledge_read(knowledge, from, walk->sign),
                  knowledge_read(knowledge, to, walk->sign)};
@@ -134,8 +134,9 @@ static ExitLimit strides_to(const Walk *walk, const Expr *from, const Expr *to, 
     limit_at_most(walk->solver, &limit, whole->value);
     limit.max_or_zero = limit.most == whole;
   }
-  limit_protect(walk->solver, &limit, walk->test,
-                gap(walk, from, (walk->upwards ? expr_max : expr_min)(ctx, to, from, walk->sign)));
+  if (!expr_is_constant(stride))
+    limit.distance =
+        gap(walk, from, (walk->upwards ? expr_max : expr_min)(ctx, to, from, walk->sign));
   return limit;
 }
 
@@ -259,7 +260,6 @@ static ExitLimit away_from_bound(const Walk *walk, const Expr *stride) {
   else
     limit_suppose(solver, &limit, passes,
                   (Claim){.rule = &MAY_LAND_INSIDE, .subject = walk->test->left, .detail = passes});
-  limit_protect(solver, &limit, walk->test, expr_select(ctx, at_once, zero, expr_not(ctx, zero)));
   return limit;
 }
 
@@ -273,9 +273,7 @@ static ExitLimit in_unknown_direction(const Walk *walk, const Expr *stride,
     Problem generous = *solver->problem;
     generous.assume = true;
     supposing.problem = &generous;
-    /* What is not known already becomes a predicate, which is tested. */
-    bool known = expr_is_one(simplify(solver->entry, heads_there));
-    supposing.entry = (known ? knowledge_with : knowledge_with_test)(solver->entry, heads_there);
+    supposing.entry = knowledge_with(solver->entry, heads_there);
     Walk onward = walk_of(&supposing, walk->test);
     ExitLimit limit = towards_bound(&onward, stride);
     const Expr *needed = condition_and(ctx, heads_there, predicates_union(ctx, &limit.predicates));
@@ -298,7 +296,7 @@ static ExitLimit in_unknown_direction(const Walk *walk, const Expr *stride,
     limit = strides_past_bound(walk, at_least_one(solver, stride), solver->controls_only_exit,
                                solver->controls_only_exit);
   limit_at_most(solver, &limit, most->value);
-  if (solver->controls_only_exit) /* heading away ends in poison */
+  if (solver->controls_only_exit) /* heading away would break the flag */
     heads_there = condition_compare(ctx, CMP_NE, walk->step, expr_integer(ctx, walk->width, 0));
   limit_require(solver, &limit, condition_or(ctx, heads_there, fails_at(walk, walk->start)));
   return limit;
@@ -384,10 +382,10 @@ ExitLimit count_to_varying_bound(const Solver *solver, const Test *test) {
   Walk walk = walk_of(solver, test);
   Int farthest = most_of(&walk, test->right, walk.sign, walk.upwards);
   Test fixed = {test->comparison, test->left, expr_constant(solver->ctx, farthest)};
-  /* The real test may fail first, so the fixed one must not be taken to end for fear of poison. */
+  /* The real test may fail first, so the fixed one does not control the only exit. */
   Solver relaxed = *solver;
   relaxed.controls_only_exit = solver->controls_only_exit && expr_is_constant(walk.step);
-  /* No value is past the end of the type, but the last one before poison is at most there. */
+  /* No value is past the end of the type, but the last one before a wrap is at most there. */
   if (walk.inclusive && relaxed.controls_only_exit && fixed.right == type_end_ahead(&walk, true)) {
     if (!stays_in_type(&walk, test->left, !walk.upwards))
       return (ExitLimit){0};

@@ -11,7 +11,7 @@ ExitLimit count_unrolled(const Solver *solver, const Expr *stay) {
   const Expr *always = condition_constant(ctx, true);
   while (!expr_is_zero(always) && list_find(seen.items, seen.count, stay) == seen.count) {
     const Expr *outcome = seen.count < MOST_UNROLLED ? expr_initial(ctx, stay, solver->loop) : NULL;
-    if (!outcome || (outcomes.count && !may_read(solver, outcome, outcomes.items[0])))
+    if (!outcome)
       return (ExitLimit){0};
     list_push(ctx, &seen, stay);
     list_push(ctx, &outcomes, outcome);
@@ -48,14 +48,14 @@ ExitLimit count_peeled(const Solver *solver, const Expr *stay) {
     return (ExitLimit){0};
   Solver inner = *solver;
   inner.depth++;
-  inner.entry = knowledge_with_test(solver->entry, first);
+  inner.entry = knowledge_with(solver->entry, first);
   const Expr *plainer = condition_without_choice(knowledge_new(ctx, NULL), later, solver->loop);
   later = plainer && !condition_is_disjunction(plainer) ? plainer : later;
   later = expr_with_early_forms(ctx, expr_with_next_forms(ctx, later, solver->loop), solver->loop);
   ExitLimit limit = has_only_known_values(ctx, later, solver->loop, false)
                         ? limit_of_condition(&inner, later)
                         : count_peeled(&inner, later);
-  if (!limit.count || !may_read_limit(solver, &limit, first))
+  if (!limit.count)
     return (ExitLimit){0};
   const Expr *most = limit.most ? limit.most : expr_like(ctx, limit.count, -1);
   const Expr *count = one_more(ctx, limit.count, most);

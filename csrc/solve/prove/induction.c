@@ -1,4 +1,5 @@
 /* What holds on every iteration of a loop. */
+#include "solve/gate.h"
 #include "solve/prove/knowledge.h"
 
 enum { MOST_TESTS = 8 };
@@ -16,7 +17,7 @@ static const Expr *previous_test(Context *ctx, const Expr *test, const Loop *loo
   /* An inequation that holds at first and is tested again says no more than the count. */
   return expr_precedes(test, loop) || test->comparison == CMP_NE
              ? NULL
-             : expr_shift(ctx, expr_refold(ctx, test), loop, false);
+             : expr_shift(ctx, expr_unconditional(ctx, test), loop, false);
 }
 
 static const Expr *varying_side(Context *ctx, const Expr *test, const Loop *loop) {
@@ -35,9 +36,11 @@ const Guard *guards_by_induction(Context *ctx, Arena *arena, const Loop *loop, c
       continue;
     left--;
     const Expr *base = on_first_iteration(ctx, invariant, loop);
-    /* On the first iteration the test has not run, and vouches for nothing in it. */
+    /* On the first iteration the test has not run, and is no witness. */
+    Point point = {.ctx = ctx};
+    point_add(&point, varying_side(ctx, invariant, loop));
     if (base && prove_condition(knowledge, base) &&
-        knowledge_is_safe(knowledge, invariant, varying_side(ctx, invariant, loop)))
+        !gate_unmet_need(&point, loop, knowledge, invariant))
       guards = guards_with(ctx, arena, guards, invariant, tests->place);
   }
   return guards;

@@ -44,16 +44,12 @@ void knowledge_allow_steps(Knowledge *knowledge) {
   knowledge->system.allowance = tired ? allowance / SHORT_SEARCH : allowance;
 }
 
-static void start(Knowledge *knowledge, Context *ctx, const Guard *guards, Hypothesis hypothesis) {
-  *knowledge =
-      (Knowledge){.store.ctx = ctx, .system.ctx = ctx, .guards = guards, .hypothesis = hypothesis};
-  knowledge_open_bounds(knowledge);
-  knowledge_allow_steps(knowledge);
-}
-
 Knowledge *knowledge_new(Context *ctx, const Guard *guards) {
   Knowledge *knowledge = arena_allocate(&ctx->scratch, sizeof *knowledge);
-  start(knowledge, ctx, guards, (Hypothesis){0});
+  *knowledge =
+      (Knowledge){.store.ctx = ctx, .system.ctx = ctx, .guards = guards, .subjects = {.ctx = ctx}};
+  knowledge_open_bounds(knowledge);
+  knowledge_allow_steps(knowledge);
   return knowledge;
 }
 
@@ -161,8 +157,6 @@ void knowledge_assert_guards(Knowledge *knowledge) {
 
 void knowledge_enter(Knowledge *knowledge, uint64_t leaves) {
   knowledge->store.ctx->effort.proof_depth++;
-  if (knowledge->tainted)
-    start(knowledge, knowledge->store.ctx, knowledge->guards, knowledge->hypothesis);
   if (!(leaves & ~knowledge->asked))
     return;
   knowledge->asked |= leaves;
@@ -171,6 +165,26 @@ void knowledge_enter(Knowledge *knowledge, uint64_t leaves) {
   knowledge->leaves |= leaves;
   close_leaves(knowledge);
   take_in(knowledge);
+}
+
+Knowledge *knowledge_enter_about(Knowledge *knowledge, const Expr *const *subjects,
+                                 uint32_t count) {
+  Context *ctx = knowledge->store.ctx;
+  uint64_t leaves = 0;
+  bool conditional = false;
+  for (uint32_t i = 0; i < count; i++) {
+    leaves |= subjects[i]->leaves;
+    conditional = conditional || expr_has_conditional_flag(ctx, subjects[i]);
+  }
+  if (conditional) {
+    Hypothesis hypothesis = knowledge->hypothesis;
+    knowledge = knowledge_new(ctx, knowledge->guards);
+    knowledge->hypothesis = hypothesis;
+    for (uint32_t i = 0; i < count; i++)
+      point_add(&knowledge->subjects, subjects[i]);
+  }
+  knowledge_enter(knowledge, leaves);
+  return knowledge;
 }
 
 void knowledge_leave(Knowledge *knowledge) {
@@ -222,17 +236,4 @@ bool knowledge_run(Knowledge *knowledge, Proof proof, const void *goal, Claim cl
                                 .place = guards[i]->place});
   explain(ctx, mark, claim);
   return true;
-}
-
-bool knowledge_is_safe(Knowledge *knowledge, const Expr *e, const Expr *evaluated) {
-  Context *ctx = knowledge->store.ctx;
-  if (expr_is_safe_after(ctx, e, evaluated))
-    return true;
-  ExprList tested = {0};
-  list_push(ctx, &tested, evaluated);
-  uint32_t left = ctx->limits.max_guards;
-  for (const Guard *guard = knowledge->guards; guard && left--; guard = guard->next)
-    if (guard->tested && (guard->condition->leaves & e->leaves))
-      list_push(ctx, &tested, guard->condition);
-  return expr_is_safe_after(ctx, e, expr_bundle(ctx, tested.items, tested.count));
 }

@@ -41,15 +41,19 @@ struct Knowledge {
   ExprList opaque[2];         /* by Sign: the nodes that are read as atoms */
   uint32_t depth, open_loops; /* of the reading, and of the counts within it */
   bool asserting;
-  /* The last question's own flags have become facts. They hold only where it is not poison, so the
-   * next question starts afresh. */
-  bool tainted;
+  /* What is read becomes a fact for all later questions, so a conditional flag is read only where
+   * it has a witness here. */
+  Point subjects;
 
   Hypothesis hypothesis;
 };
 
 /* Call before a question about expressions with these leaves, and `knowledge_leave` after it. */
 void knowledge_enter(Knowledge *knowledge, uint64_t leaves);
+/* The same for a question that need only be answered where these have values. If they have
+ * conditional flags, it returns a new knowledge that may use those, and serves this question alone.
+ */
+Knowledge *knowledge_enter_about(Knowledge *knowledge, const Expr *const *subjects, uint32_t count);
 void knowledge_leave(Knowledge *knowledge);
 /* Runs a proof. While recording, it also concludes the claim from the guards that it needs. */
 typedef bool (*Proof)(Knowledge *knowledge, const void *goal);
@@ -67,8 +71,5 @@ const Bounds *knowledge_bounds(Knowledge *knowledge, const Expr *e);
 Form knowledge_read(Knowledge *knowledge, const Expr *e, Sign sign);
 /* Whether the form lies within a type in that reading. */
 bool knowledge_fits(Knowledge *knowledge, const Form *form, uint32_t width, Sign sign);
-
-/* Whether the expression has a value wherever the guards hold and `evaluated` has one. */
-bool knowledge_is_safe(Knowledge *knowledge, const Expr *e, const Expr *evaluated);
 
 #endif

@@ -30,14 +30,18 @@ static bool by_guard(const Knowledge *knowledge, const Goal *goal) {
 }
 
 static bool by_forms(Knowledge *knowledge, const Goal *goal, Sign sign) {
+  knowledge = knowledge_enter_about(knowledge, (const Expr *[]){goal->a, goal->b}, 2);
   LinearSystem *system = &knowledge->system;
   Form a = knowledge_read(knowledge, goal->a, sign);
   Form b = knowledge_read(knowledge, goal->b, sign);
   Exact gap = comparison_is_strict(goal->comparison);
-  if (goal->comparison == CMP_EQ)
-    return linear_holds(system, &a, 0, &b) && linear_holds(system, &b, 0, &a);
-  return ((goal->comparison & HOLDS_IF_LESS) && linear_holds(system, &a, gap, &b)) ||
-         ((goal->comparison & HOLDS_IF_GREATER) && linear_holds(system, &b, gap, &a));
+  bool holds =
+      goal->comparison == CMP_EQ
+          ? linear_holds(system, &a, 0, &b) && linear_holds(system, &b, 0, &a)
+          : ((goal->comparison & HOLDS_IF_LESS) && linear_holds(system, &a, gap, &b)) ||
+                ((goal->comparison & HOLDS_IF_GREATER) && linear_holds(system, &b, gap, &a));
+  knowledge_leave(knowledge);
+  return holds;
 }
 
 static bool by_difference(Knowledge *knowledge, const Goal *goal) {
@@ -167,7 +171,7 @@ bool prove_no_overflow(Knowledge *knowledge, Operation operation, const Expr *a,
   Context *ctx = knowledge->store.ctx;
   a = expr_address(ctx, a);
   b = expr_address(ctx, b);
-  knowledge_enter(knowledge, a->leaves | b->leaves);
+  knowledge = knowledge_enter_about(knowledge, (const Expr *[]){a, b}, 2);
   Range left = knowledge_bounds(knowledge, a)->range[sign];
   Range right = knowledge_bounds(knowledge, b)->range[sign];
   Form result;
@@ -198,7 +202,7 @@ static Range searched_range(Knowledge *knowledge, const Expr *e, Sign sign, bool
   if (expr_is_constant(e))
     return range_single(&ctx->scratch, e->value);
   e = expr_address(ctx, e);
-  knowledge_enter(knowledge, e->leaves);
+  knowledge = knowledge_enter_about(knowledge, &e, 1);
   Range range = knowledge_bounds(knowledge, e)->range[sign];
   Form form = knowledge_read(knowledge, e, sign);
   range = narrowed(knowledge, &form, range, sign, true);
@@ -227,7 +231,7 @@ Int known_multiple(Knowledge *knowledge, const Expr *e) {
 
 Int known_distance(Knowledge *knowledge, const Expr *from, const Expr *to, Sign sign) {
   Arena *arena = &knowledge->store.ctx->scratch;
-  knowledge_enter(knowledge, from->leaves | to->leaves);
+  knowledge = knowledge_enter_about(knowledge, (const Expr *[]){from, to}, 2);
   Int lowest = range_min(arena, knowledge_bounds(knowledge, from)->range[sign], sign);
   Int highest = range_max(arena, knowledge_bounds(knowledge, to)->range[sign], sign);
   Int most = int_sub(arena, int_max(highest, lowest, sign), lowest);

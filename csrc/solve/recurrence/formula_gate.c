@@ -1,64 +1,96 @@
-/* The gate for the formulas of phis.
- *
- * On the first iteration a phi has read its start and nothing else. So its formula may rest on no
- * flag of the update, and must have a value there although the update may have none. */
+/* The gate for the formulas of phis. A formula must have a value on each iteration on which the phi
+ * has one. On the first, the phi has read its start and nothing else. */
+#include "solve/gate.h"
 #include "solve/recurrence/rules.h"
 
+/* No rule's formula chooses among its operands with a longer period. */
+enum { ITERATIONS_COMPARED = 5 };
+
 const Expr *update_gate(Context *ctx, const Expr *next) {
-  return expr_may_break_flag(ctx, next) ? expr_refold(ctx, next) : next;
+  return expr_unconditional(ctx, next);
 }
 
 typedef struct Gate {
-  Rewriter rewriter;
   const Situation *situation;
+  Knowledge *entry;
+  Point first; /* on the first iteration */
 } Gate;
 
-static bool is_safe_divisor(const Situation *situation, const Expr *divisor) {
-  Context *ctx = situation->ctx;
-  const Loop *loop = situation->loop;
-  return expr_is_constant(divisor) ||
-         (situation->equations &&
-          situation->equations->divides_before(situation->equations, divisor)) ||
-         (expr_precedes(divisor, loop) &&
-          prove_with_constant(knowledge_new(ctx, loop->facts->on_entry), CMP_NE, divisor, 0));
+typedef struct Divisors {
+  Gate *gate;
+  Point *point;
+} Divisors;
+
+static Visit note_safe_divisor(void *data, const Expr *e) {
+  Gate *gate = ((Divisors *)data)->gate;
+  Equations *equations = gate->situation->equations;
+  if (!(e->traits & HAS_RISKY_DIVISION))
+    return VISIT_NEXT;
+  const Expr *divisor = e->kind == EXPR_UDIV ? e->operands[1] : NULL;
+  if (divisor && !expr_is_constant(divisor) &&
+      ((equations && equations->divides_before(equations, divisor)) ||
+       (expr_precedes(divisor, gate->situation->loop) &&
+        prove_with_constant(gate->entry, CMP_NE, divisor, 0))))
+    point_add_outcome(((Divisors *)data)->point, divisor, true);
+  return VISIT_OPERANDS;
 }
 
-static const Expr *guard_division(Rewriter *rewriter, const Expr *e) {
-  const Situation *situation = ((Gate *)rewriter)->situation;
-  if (!(e->traits & HAS_RISKY_DIVISION) || e == situation->variable->start)
-    return e;
-  return e->kind != EXPR_UDIV || is_safe_divisor(situation, e->operands[1])
-             ? NULL
-             : expr_total(rewriter->ctx, e);
+/* A last value reads the whole formula even if no backedge was taken, so the flags and divisions of
+ * the update are no needs of it on any iteration. */
+static const Expr *with_symbols_as_only_needs(Gate *gate, const Expr *form) {
+  if (!(form->traits & gate->situation->next->traits & HAS_RISKY_DIVISION))
+    return point_drop_flags(&gate->first, form);
+  expr_walk(gate->first.ctx, form, note_safe_divisor, &(Divisors){gate, &gate->first});
+  return point_drop_needs(&gate->first, form);
 }
 
-static const Expr *without_flags_of_update(const Situation *situation, const Expr *form) {
-  Context *ctx = situation->ctx;
-  if (form == situation->variable->start)
-    return form;
-  if (form->kind != EXPR_REC || form->loop != situation->loop ||
-      form->operands[0] != situation->variable->start)
-    return situation->variable->unfolded ? form : expr_refold(ctx, form);
-  const Expr *step = rec_step(ctx, form);
-  return step->traits & HAS_RECURRENCE
-             ? expr_accumulated(ctx, form->operands[0], expr_refold(ctx, step), form->loop)
-             : form;
+static bool reads_only_witnesses(Gate *gate, Point *point, const Expr *form, uint32_t iteration) {
+  const Loop *loop = gate->situation->loop;
+  ExprList reads = gate_possible_reads(point->ctx, loop, (Occurrence){form, iteration, IS_EITHER});
+  expr_walk(point->ctx, form, note_safe_divisor, &(Divisors){gate, point});
+  for (uint32_t i = 0; i < reads.count; i++)
+    if (gate_unmet_need(point, loop, gate->entry, reads.items[i]))
+      return false;
+  return true;
+}
+
+static bool has_value_on(Gate *gate, const Expr *form, uint32_t iteration) {
+  Point point = {.ctx = gate->first.ctx};
+  gate_add_phi(&point, gate->situation->loop, gate->situation->variable, iteration);
+  return reads_only_witnesses(gate, &point, form, iteration);
+}
+
+/* The first iterations are compared one by one, and the later ones may read nothing new. */
+static bool has_value_always(Gate *gate, const Expr *form) {
+  Point all = {.ctx = gate->first.ctx};
+  const Situation *situation = gate->situation;
+  bool plain = kind_is_recurrence(form->kind) && form->loop == situation->loop;
+  for (uint32_t iteration = 0; iteration < (plain ? form->count : ITERATIONS_COMPARED);
+       iteration++) {
+    if (!has_value_on(gate, form, iteration))
+      return false;
+    gate_add_phi(&all, situation->loop, situation->variable, iteration);
+  }
+  return plain || reads_only_witnesses(gate, &all, form, SOME_ITERATION);
+}
+
+static bool is_counter_from_start(const Situation *situation, const Expr *form) {
+  return expr_is_affine(form) && form->operands[0] == situation->variable->start &&
+         expr_is_constant(form->operands[1]) && !form->flags;
 }
 
 const Expr *formula_gate(const Situation *situation, const Expr *form) {
-  Gate gate = {{.ctx = situation->ctx, .enter = guard_division}, situation};
-  form = without_flags_of_update(situation, form);
-  if (form && (form->traits & situation->next->traits & HAS_RISKY_DIVISION))
-    form = rewrite(&gate.rewriter, form);
-  if (!form || !situation->variable->unfolded || form->kind == EXPR_SELECT ||
-      (kind_is_recurrence(form->kind) && form->operands[0] == situation->variable->start) ||
-      !(form->traits & HAS_RECURRENCE))
+  Context *ctx = situation->ctx;
+  if (is_counter_from_start(situation, form))
     return form;
-  const Expr *first = expr_initial(situation->ctx, form, situation->loop);
-  const Expr *read[] = {situation->variable->start, first ? first : form};
-  return expr_is_safe_after(situation->ctx, form, expr_bundle(situation->ctx, read, 2)) ||
-                 expr_disposition(situation->ctx, situation->next, situation->loop) ==
-                     DISPOSITION_VARIANT
-             ? form
-             : start_or_later(situation, form);
+  Gate gate = {situation, knowledge_new(ctx, situation->loop->facts->on_entry), {.ctx = ctx}};
+  point_add(&gate.first, situation->variable->start);
+  form = with_symbols_as_only_needs(&gate, form);
+  if (has_value_always(&gate, form))
+    return form;
+  /* A direct rule's formula replaces the phi, and so must be of LLVM's kinds. */
+  if (situation->equations || has_value_on(&gate, form, 0))
+    return NULL;
+  form = start_or_later(situation, form);
+  return has_value_always(&gate, form) ? form : NULL;
 }

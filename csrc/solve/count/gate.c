@@ -1,0 +1,132 @@
+/* The gate for counts: publishes what a method found, guards it by the first tests, or drops it. */
+#include "solve/gate.h"
+#include "solve/count/exit_limit.h"
+
+static const Rule GUARDED = {
+    "count.guard", "{subject} may be poison where the loop is left before it is read, so the count "
+                   "reads it only after that test: {result}."};
+static const Rule READS_POISON = {
+    "unknown.poison-step",
+    "The count would be {result}, but {subject} may be poison where the loop is left in another "
+    "way before it is read, and a count must not read poison."};
+
+typedef struct Gate {
+  const Solver *solver;
+  const Expr *test; /* as the exit evaluates it */
+  Knowledge *knowledge;
+  Point point;
+} Gate;
+
+static const Expr *admit(Gate *gate, const Expr *e) {
+  return e ? gate_admit(&gate->point, gate->solver->loop, gate->knowledge, e) : NULL;
+}
+
+static void add_test(Gate *gate, uint32_t iteration, Truth truth) {
+  gate_add_occurrence(&gate->point, gate->solver->loop, (Occurrence){gate->test, iteration, truth});
+}
+
+/* Only where nothing else can end the loop is a test that holds sure to be followed by another. */
+static void pass_test(Gate *gate, uint32_t iteration) {
+  add_test(gate, iteration, IS_TRUE);
+  if (gate->solver->controls_only_exit)
+    add_test(gate, iteration + 1, IS_EITHER);
+}
+
+/* A distance that is zero if the first test fails guards a count in LLVM's kinds of expression. */
+static const Expr *guarded_by_distance(Gate *gate, const ExitLimit *limit, const Expr *first) {
+  Context *ctx = gate->solver->ctx;
+  const Expr *distance = admit(gate, limit->distance);
+  if (!distance || !prove_with_constant(knowledge_with(gate->knowledge, condition_not(ctx, first)),
+                                        CMP_EQ, distance, 0))
+    return NULL;
+  Gate later = *gate;
+  later.point = (Point){.ctx = ctx, .before = &gate->point};
+  pass_test(&later, 0);
+  const Expr *count = admit(&later, limit->count);
+  if (!count)
+    return NULL;
+  widen_counts(ctx, &distance, &count);
+  return expr_umin_seq(ctx, distance, count);
+}
+
+/* The count, given that the tests before this iteration held. `test` is this iteration's, in terms
+ * of the first one's values. If it fails the count is known, and if not there are more witnesses.
+ */
+static const Expr *guarded_from(Gate *gate, const ExitLimit *limit, const Expr *test,
+                                uint32_t iteration) {
+  Context *ctx = gate->solver->ctx;
+  const Loop *loop = gate->solver->loop;
+  const Expr *holds = test ? admit(gate, expr_initial(ctx, test, loop)) : NULL;
+  if (!holds || (limit->count->type.width < 8 && iteration >> limit->count->type.width))
+    return NULL;
+  const Expr *count = iteration ? NULL : guarded_by_distance(gate, limit, holds);
+  if (count)
+    return count;
+  pass_test(gate, iteration);
+  gate->knowledge = knowledge_with(gate->knowledge, holds);
+  count = admit(gate, simplify(gate->knowledge, limit->count));
+  if (!count && gate->solver->controls_only_exit && (test->traits & HAS_VARYING_SYMBOL) &&
+      !AT_SHARE(ctx, max_search_depth, 4, iteration))
+    count = guarded_from(gate, limit, expr_stepped(ctx, test, loop), iteration + 1);
+  return count ? expr_select(ctx, holds, count, expr_like(ctx, count, iteration)) : NULL;
+}
+
+/* What names a poison symbol is true for every value of it, so the count is still a bound. */
+static ExitLimit without_count(const Solver *solver, ExitLimit limit, const Expr *need) {
+  limit.obstacle = (Claim){&READS_POISON, need, limit.count, NULL, solver->place};
+  limit.bound = limit.distance ? limit.distance : limit.bound;
+  limit.count = NULL;
+  return limit;
+}
+
+static bool admit_condition(Gate *gate, ExitLimit *limit) {
+  /* Beside another way out, the condition becomes part of the loop's count. */
+  const Expr *ends_if =
+      gate->solver->controls_only_exit ? limit->ends_if : admit(gate, limit->ends_if);
+  if (!ends_if)
+    return false;
+  limit->ends_if = ends_if;
+  point_add_outcome(&gate->point, ends_if, true);
+  gate->knowledge = knowledge_with(gate->knowledge, ends_if);
+  return true;
+}
+
+static bool has_needs(Context *ctx, const Expr *e) {
+  return e && point_unmet_need(&(Point){.ctx = ctx}, e);
+}
+
+ExitLimit limit_gate(const Solver *solver, const Expr *test, ExitLimit limit) {
+  Context *ctx = solver->ctx;
+  if (!limit.count || solver->problem->by_hand ||
+      (!has_needs(ctx, limit.count) && !has_needs(ctx, limit.ends_if)))
+    return limit;
+  Gate gate = {solver, test, solver->entry, {.ctx = ctx}};
+  add_test(&gate, 0, IS_EITHER);
+  if (limit.ends_if && !admit_condition(&gate, &limit))
+    return without_count(solver, limit, point_unmet_need(&gate.point, limit.ends_if));
+  if (limit.predicates.count)
+    gate.knowledge = knowledge_with(gate.knowledge, predicates_union(ctx, &limit.predicates));
+  if (solver->controls_only_exit && test->kind != EXPR_COMPARE)
+    add_test(&gate, SOME_ITERATION, IS_FALSE);
+  const Expr *count = admit(&gate, limit.count);
+  if (!count) {
+    const Expr *need = point_unmet_need(&gate.point, point_drop_needs(&gate.point, limit.count));
+    ExplainMark mark = explain_mark(ctx);
+    count = guarded_from(&gate, &limit, expr_unfold(ctx, test, solver->loop), 0);
+    explain_abandon(ctx, mark);
+    if (!count)
+      return without_count(solver, limit, need);
+    explain_fact(ctx, (Claim){.rule = &GUARDED, .subject = need, .result = count});
+  }
+  limit.bound = limit.bound == limit.count ? count : limit.bound;
+  limit.count = count;
+  return limit;
+}
+
+bool has_value_after(const Solver *solver, const Expr *e, const Expr *test) {
+  if (solver->problem->by_hand || !has_needs(solver->ctx, e))
+    return true;
+  Point point = {.ctx = solver->ctx};
+  gate_add_occurrence(&point, solver->loop, (Occurrence){test, 0, IS_EITHER});
+  return !gate_unmet_need(&point, solver->loop, solver->entry, e);
+}

@@ -1,0 +1,125 @@
+-- The gate: a count or a formula reads nothing that the program has not read. `code` runs each
+-- function, with poison for the arguments that may be poison, and checks every claim.
+
+local code = require "spec.analysis.support.code"
+
+local STRIDE = [[
+  br label %%loop
+loop:
+  %%i = phi i8 [ 0, %%entry ], [ %%next, %%latch ]
+  %%stay = icmp ult i8 %%i, %%n
+  br i1 %%stay, label %%latch, label %%exit
+latch:
+  %s
+  %%next = add nuw i8 %%i, %%step
+  br label %%loop
+exit:]]
+
+local function stride_count(step, latch)
+  return code.body("i8 noundef %n, " .. step, STRIDE:format(latch or "")):loop("loop"):count()
+end
+
+describe("a count that reads a step", function()
+  it("is published as it is where the step is never poison", function()
+    assert.is_nil(
+      code.rules(stride_count("i8 noundef range(i8 1, 9) %step"):derivation())["count.guard"]
+    )
+  end)
+
+  it("is guarded by the first test where the step may be poison", function()
+    local count = stride_count "i8 range(i8 1, 9) %step"
+    code.assert_rule("count.guard", count:derivation())
+    assert.equal(0, code.value(count.exact, { n = 0 }))
+    assert.equal(4, code.value(count.exact, { n = 10, step = 3 }))
+  end)
+
+  it("is only a bound where a call may end the loop before the step is read", function()
+    local count = stride_count("i8 range(i8 1, 9) %step", "call void @may_not_return()")
+    assert.is_nil(count.exact)
+    assert.equal("unknown.poison-step", count.obstacle.rule)
+    assert.equal(10, code.value(count.symbolic_max, { n = 10, step = 1 }))
+  end)
+end)
+
+describe("a test of a twin of the update", function()
+  local TWIN = [[
+    br label %%loop
+  loop:
+    %%k = phi i8 [ 0, %%entry ], [ %%k.next, %%latch ]
+    %%x = phi i8 [ 1, %%entry ], [ %%x.next, %%latch ]
+    %%done = icmp eq i8 %%k, %%m
+    br i1 %%done, label %%exit, label %%latch
+  latch:
+    %%k.next = add i8 %%k, 1
+    %%x.next = %s %s i8 %%x, %d
+    %%twin = %s %s i8 %%x, %d
+    %%stay = icmp ult i8 %%twin, %%n
+    br i1 %%stay, label %%loop, label %%exit
+  exit:]]
+
+  for _, update in ipairs { { "mul", 3 }, { "shl", 1 }, { "mul", 5 } } do
+    it(("relies on a flag only if both have it: %s %d"):format(update[1], update[2]), function()
+      local function count(own, twins)
+        local text = TWIN:format(update[1], own, update[2], update[1], twins, update[2])
+        return code.body("i8 noundef %m, i8 noundef %n", text):loop("loop"):count()
+      end
+      assert.is_true(count("nuw", "nuw").max.unsigned <= 8)
+      assert.equal(255, count("nuw", "").max.unsigned)
+      assert.equal(255, count("", "nuw").max.unsigned)
+    end)
+  end
+end)
+
+describe("a phi that trails another value", function()
+  local TRAILING = [[
+    br label %%outer
+  outer:
+    %%i = phi i8 [ 0, %%entry ], [ %%i.next, %%latch ]
+    %%j = phi i8 [ 0, %%entry ], [ %%j.next, %%latch ]
+    br label %%loop
+  loop:
+    %%k = phi i8 [ 0, %%outer ], [ %%k.next, %%loop ]
+    %%k.next = add i8 %%k, 1
+    %%stay = icmp ne i8 %%k, %%j
+    br i1 %%stay, label %%loop, label %%latch
+  latch:
+    %%i.next = add i8 %%i, 1
+    %%j.next = %s
+    %%again = icmp ne i8 %%i, %%n
+    br i1 %%again, label %%outer, label %%exit
+  exit:]]
+
+  for _, next in ipairs { "call i8 @llvm.umin.i8(i8 %i.next, i8 %s)", "mul i8 %i.next, %s" } do
+    it("reads nothing but its start on the first iteration: " .. next, function()
+      local f = code.body("i8 noundef %n, i8 %s", TRAILING:format(next))
+      assert.is_not_nil(f:loop("loop"):count().exact)
+      assert.equal(0, code.value(f:expr "j", { outer = 0 }))
+    end)
+  end
+end)
+
+describe("a tiled nest", function()
+  it("has the count of its inner loop although the tile size may be poison", function()
+    local f = code.body(
+      "i8 noundef %n, i8 %tile",
+      [[
+      br label %outer
+    outer:
+      %t = phi i8 [ 0, %entry ], [ %t.next, %latch ]
+      br label %loop
+    loop:
+      %i = phi i8 [ %t, %outer ], [ %i.next, %loop ]
+      %i.next = add i8 %i, 1
+      %stay = icmp ne i8 %i, %n
+      br i1 %stay, label %loop, label %latch
+    latch:
+      %t.next = add i8 %t, %tile
+      %again = icmp ult i8 %t, 20
+      br i1 %again, label %outer, label %exit
+    exit:]]
+    )
+    local count = f:loop("loop"):count().exact
+    assert.equal(30, code.value(count, { n = 30, outer = 0 }))
+    assert.equal(14, code.value(count, { n = 30, tile = 8, outer = 2 }))
+  end)
+end)
