@@ -185,17 +185,19 @@ static Evaluation apply(Evaluator *evaluator, Application *node) {
   return (Evaluation){.value = value_of(node)};
 }
 
-/* On iteration 0 a recurrence reads no step, as a phi reads no backedge. */
-static bool is_at_start(Evaluator *evaluator, const Expr *e) {
+/* Iteration k reads k + 1 operands of a recurrence, as a phi reads no backedge before it is taken.
+ */
+static bool has_read_enough(Evaluator *evaluator, const Expr *e, uint32_t count) {
   Int iteration;
-  return kind_is_recurrence(e->kind) && evaluator->iteration(evaluator, e->loop, &iteration) &&
-         int_is_zero(iteration);
+  return kind_is_recurrence(e->kind) && count && count < e->count &&
+         evaluator->iteration(evaluator, e->loop, &iteration) &&
+         int_clamped(iteration, count) < count;
 }
 
 /* The operand to evaluate after the `count` that have values, or null where those are enough. */
 static const Expr *next_operand(Evaluator *evaluator, const Expr *e, const Int *values,
                                 uint32_t count) {
-  if (count == 1 && is_at_start(evaluator, e))
+  if (has_read_enough(evaluator, e, count))
     return NULL;
   if (count && e->kind == EXPR_SELECT)
     return count == 1 ? e->operands[int_is_zero(values[0]) ? 2 : 1] : NULL;

@@ -17,7 +17,7 @@ typedef struct Tally {
 typedef struct Run {
   Evaluator evaluator;
   World *world;
-  const Point *point;
+  const Sample *point;
   int iteration;
   Evaluation variables[MOST_VARIABLES];
 } Run;
@@ -41,7 +41,7 @@ static bool read_iteration(Evaluator *evaluator, const Loop *loop, Int *number) 
   return true;
 }
 
-static Run start_run(World *world, const Point *point) {
+static Run start_run(World *world, const Sample *point) {
   Run run = {
       {world->arena, read_symbol, read_iteration, .checks_flags = true}, world, .point = point};
   for (uint32_t i = 0; i < world->facts.variables.count; i++)
@@ -59,7 +59,7 @@ static void take_backedge(Run *run) {
 }
 
 /* The backedges taken, up to the horizon; UNDEFINED where a test is poison. */
-static int run_loop(World *world, const Point *point, const Problem *problem, uint32_t *exit) {
+static int run_loop(World *world, const Sample *point, const Problem *problem, uint32_t *exit) {
   for (Run run = start_run(world, point); run.iteration < HORIZON; take_backedge(&run)) {
     for (*exit = 0; *exit < problem->exit_count; ++*exit) {
       Evaluation stay = expr_evaluate(&run.evaluator, problem->exits[*exit].stay);
@@ -174,7 +174,7 @@ static void judge_counts(World *world, const Problem *problems, const Counts *co
   bool judged[2] = {false, false};
   FOR_POINTS (world, i) {
     uint32_t exit = 0;
-    const Point *point = world->points.items[i];
+    const Sample *point = world->points.items[i];
     int taken = is_entered(world, i) ? run_loop(world, point, problems, &exit) : UNDEFINED;
     /* Past the horizon lies undefined behaviour, if the loop has to end or a wide value wraps. */
     bool doubtful = taken == HORIZON && (problems->finite || world->widths[WIDE] > SMALL_WIDTH);

@@ -262,9 +262,8 @@ static void count(Round *round) {
   round->loop->count = whole->exact;
   round->loop->constant_max = whole->constant_max;
   /* The flags in a count hold only where its exit is reached, and a bound is used everywhere. */
-  round->loop->symbolic_max = whole->symbolic_max && (whole->symbolic_max->traits & HAS_RECURRENCE)
-                                  ? expr_refold(ctx, whole->symbolic_max)
-                                  : whole->symbolic_max;
+  round->loop->symbolic_max =
+      whole->symbolic_max ? expr_unconditional(ctx, whole->symbolic_max) : NULL;
   transaction_forget_notes(&round->work);
 }
 

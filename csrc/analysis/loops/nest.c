@@ -5,6 +5,7 @@
 #include "analysis/loops/update.h"
 #include "analysis/transaction.h"
 #include "analysis/values/values.h"
+#include "solve/gate.h"
 #include "solve/prove/polynomial.h"
 #include "solve/recurrence/progression.h"
 
@@ -80,7 +81,7 @@ bool has_nested_variable(State *state, const IrLoop *loop) {
 /* A definition may hold an inner recurrence, whose start may have a definition in turn. */
 static const Expr *after_inner_loops(Context *ctx, const Expr *e, const Loop *loop) {
   for (uint32_t round = 0; !AT_LIMIT(ctx, max_rec_depth, round); round++) {
-    const Expr *outside = expr_unfold(ctx, expr_at_scope(ctx, e, loop), loop);
+    const Expr *outside = expr_unfold(ctx, expr_at_scope_defined(ctx, e, loop), loop);
     if (outside == e)
       break;
     e = outside;
@@ -174,24 +175,30 @@ const Expr *join_after_guarded_loop(State *state, const IrValue *phi) {
   const Expr *sides[] = {value_expr(state, selection.otherwise), value_expr(state, selection.then)};
   bool runs_if = !is_available_at(state, sides[true], phi->block);
   const Loop *scope = loop_of(state, phi->block->loop);
-  const Expr *after = expr_at_scope(ctx, sides[runs_if], scope);
+  const Expr *after = expr_at_scope_defined(ctx, sides[runs_if], scope);
   if (after == sides[runs_if] || !is_available_at(state, sides[!runs_if], phi->block) ||
       !is_available_at(state, after, phi->block) || AT_SHARE(ctx, max_value_size, 4, after->size))
     return NULL;
-  const Expr *before = expr_at_scope(ctx, sides[!runs_if], scope);
+  const Expr *before = expr_at_scope_defined(ctx, sides[!runs_if], scope);
   if (phi->type->kind == IR_TYPE_POINTER && expr_pointer_base(after) != expr_pointer_base(before))
     return NULL;
-  const Expr *test = expr_refold(ctx, value_condition(state, selection.condition, NULL));
+  const Expr *test = expr_unconditional(ctx, value_condition(state, selection.condition, NULL));
   const Expr *guard = runs_if ? test : condition_not(ctx, test);
   Knowledge *at_fork = knowledge_new(ctx, block_guards(state, phi->block->dominator, true));
   const Expr *gain =
       simplify_to_polynomial(knowledge_with(at_fork, guard), expr_sub(ctx, after, before, 0));
   gain = gain_or_zero(knowledge_with(at_fork, condition_not(ctx, guard)), guard,
-                      expr_refold(ctx, gain));
-  if (!gain ||
-      !knowledge_is_safe(at_fork, gain, expr_bundle(ctx, (const Expr *[]){test, before}, 2)))
+                      expr_unconditional(ctx, gain));
+  const Expr *e = gain ? expr_add(ctx, before, gain, 0) : NULL;
+  /* The phi has read the test, and one side. */
+  for (int runs = 0; runs < 2 && e; runs++) {
+    Point point = {.ctx = ctx};
+    point_add(&point, test);
+    point_add(&point, runs ? after : before);
+    e = gate_admit(&point, scope, at_fork, e);
+  }
+  if (!e)
     return NULL;
-  const Expr *e = expr_add(ctx, before, gain, 0);
   explain_fact(ctx, (Claim){&GUARDED_LOOP, before, e, gain, phi});
   return e;
 }

@@ -29,7 +29,7 @@ static const Expr *common_input(State *state, const IrValue *phi) {
     const Expr *e = value_expr(state, phi->operands[i]);
     if (common && !expr_same(common, e))
       return NULL;
-    common = !common || common == e ? e : expr_refold(state->ctx, e);
+    common = !common || common == e ? e : expr_unconditional(state->ctx, e);
   }
   const IrValue *last = common && common->position ? state->by_position[common->position] : NULL;
   if (!common || (common->traits & HAS_UNDEFINED && phi->operand_count > 1))
@@ -90,7 +90,7 @@ static const Expr *input_expr(State *state, const IrValue *phi, bool from_inside
       return NULL;
     common = e;
   }
-  return expr_refold(state->ctx, common);
+  return expr_unconditional(state->ctx, common);
 }
 
 static bool is_toggled(const IrValue *phi) {

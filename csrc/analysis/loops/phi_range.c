@@ -122,7 +122,7 @@ static const Guard *behind_counter(State *state, const Loop *loop, const Variabl
   if (int_is_negative(range_min(&ctx->scratch, gain, SIGNED)) || int_is_zero(most))
     return guards;
   /* A guard speaks of the start's twins too, which do not have its own flags. */
-  const Expr *start = expr_refold(ctx, variable->start);
+  const Expr *start = expr_unconditional(ctx, variable->start);
   const Expr *counter = expr_affine(ctx, start, expr_constant(ctx, most), loop, 0);
   for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
     if (!ctx->facts->stays_in_range(ctx, counter, sign, false))

@@ -39,7 +39,7 @@ static const Expr *common_offset(Context *ctx, const Expr *then, const Expr *a,
   const Expr *second = expr_sub(ctx, otherwise, b, 0);
   if (!expr_same(first, second))
     return NULL;
-  return first == second ? first : expr_refold(ctx, first);
+  return first == second ? first : expr_unconditional(ctx, first);
 }
 
 /* a > b ? a + x : b + x is max(a, b) + x, and with the sides exchanged it is the minimum. */

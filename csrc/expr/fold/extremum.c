@@ -81,7 +81,7 @@ static const Expr *sequence_needless(Context *ctx, const Draft *draft) {
   for (uint32_t i = 1; i < draft->count; i++) {
     const Expr *first = draft->operands[i - 1];
     const Expr *second = draft->operands[i];
-    if (!expr_is_non_zero(ctx, first) && !expr_is_safe_after(ctx, second, first))
+    if (!expr_is_non_zero(ctx, first) && !expr_has_value_after(ctx, second, first))
       continue;
     ExprList operands = list_without(ctx, draft->operands, draft->count, i);
     operands.items[i - 1] = expr_min(ctx, first, second, UNSIGNED);

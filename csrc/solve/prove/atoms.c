@@ -109,9 +109,9 @@ static Form read_choice(Knowledge *knowledge, const Expr *e, Sign sign) {
   for (uint32_t i = first; i < e->count; i++) {
     /* Reading makes facts of flags, and those of an operand that is skipped may be false. */
     const Expr *operand = e->operands[i];
-    bool doubtful =
-        i && !kind_is_extremum(e->kind) && expr_may_break_flag(knowledge->store.ctx, operand);
-    operands[i] = knowledge_read(knowledge, doubtful ? operand->canonical : operand, sign);
+    if (i && !kind_is_extremum(e->kind))
+      operand = expr_unconditional(knowledge->store.ctx, operand);
+    operands[i] = knowledge_read(knowledge, operand, sign);
   }
   Form form = new_atom(knowledge, e, sign);
   LinearTerm term = form.terms[0];

@@ -233,11 +233,11 @@ Form knowledge_read(Knowledge *knowledge, const Expr *e, Sign sign) {
     knowledge_assert_guards(knowledge);
     revisit_nonlinear_atoms(knowledge);
   }
+  if (!knowledge->depth && !knowledge->asserting)
+    e = point_drop_flags(&knowledge->subjects, e);
   const Form *known = map_get(&knowledge->readings, reading_key(e, sign));
   if (known)
     return *known;
-  if (!knowledge->depth && !knowledge->asserting && !knowledge->tainted)
-    knowledge->tainted = expr_may_break_flag(knowledge->store.ctx, e);
   knowledge->depth++;
   knowledge_allow_steps(knowledge);
   form = read_afresh(knowledge, e, sign);

@@ -277,7 +277,7 @@ static bool promise(World *world, const Expr *condition, bool on_entry) {
   const Cell *values = world_values(world, condition);
   bool *broken = ARENA_ARRAY(world->arena, bool, world->points.count);
   FOR_POINTS (world, i) {
-    const Point *point = world->points.items[i];
+    const Sample *point = world->points.items[i];
     int now = point->iteration[OUTER];
     broken[i] = now != NOT_ENTERED && (on_entry || now < point->execution->backedges[OUTER]) &&
                 !cell_is_true(values[i]);

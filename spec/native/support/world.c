@@ -115,18 +115,18 @@ static int choose_backedges(World *world, const Execution *execution, int loop, 
   return (int)world_below(world, 1 + (world_one_in(world, 2) ? most : most / 4));
 }
 
-static const Point *add_point(World *world, Point point) {
-  const Point *kept = arena_copy(world->arena, &point, sizeof point);
+static const Sample *add_point(World *world, Sample point) {
+  const Sample *kept = arena_copy(world->arena, &point, sizeof point);
   VECTOR_PUSH(world->arena, &world->points, kept);
   return kept;
 }
 
 static void add_points(World *world, Execution *execution) {
-  Point point = {execution, {NOT_ENTERED, NOT_ENTERED}, .varying.outcome = OUTCOME_MISSING};
+  Sample point = {execution, {NOT_ENTERED, NOT_ENTERED}, .varying.outcome = OUTCOME_MISSING};
   if (execution->backedges[OUTER] == NOT_ENTERED)
     add_point(world, point);
   for (int i = 0; i <= execution->backedges[OUTER]; i++) {
-    const Point *last = NULL;
+    const Sample *last = NULL;
     if (world->varying)
       point.varying = random_cell(world, world->varying->symbol);
     point.iteration[OUTER] = i;
@@ -291,7 +291,7 @@ static void describe_guards(World *world, const char *title, const Guard *guard)
     fprintf(stderr, "  %s: %s\n", title, world_show(world, guard->condition));
 }
 
-void world_fail(World *world, const Point *point, const char *format, ...) {
+void world_fail(World *world, const Sample *point, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   vfprintf(stderr, format, arguments);

@@ -28,12 +28,12 @@ typedef struct Execution {
   bool struck_out;
 } Execution;
 
-typedef struct Point {
+typedef struct Sample {
   Execution *execution;
   int iteration[LOOP_COUNT];
-  const struct Point *previous[LOOP_COUNT]; /* on the iteration before */
-  Cell varying;                             /* the value of the symbol that %L defines */
-} Point;
+  const struct Sample *previous[LOOP_COUNT]; /* on the iteration before */
+  Cell varying;                              /* the value of the symbol that %L defines */
+} Sample;
 
 typedef struct WorldOptions {
   bool small;  /* no width is above 5 */
@@ -54,7 +54,7 @@ typedef struct World {
   Loop *loops[LOOP_COUNT];
   LoopFacts facts;
   VECTOR(Execution *) executions;
-  VECTOR(const Point *) points;
+  VECTOR(const Sample *) points;
   Map tables;
   ExprList pool; /* what the generator has made */
   Recorder recorder;
@@ -83,7 +83,7 @@ uint32_t world_next_point(const World *world, uint32_t index);
 /* By point. */
 const Cell *world_values(World *world, const Expr *e);
 /* The value in an execution, on any iterations. Flags are not looked at. */
-Cell world_value_at(World *world, const Expr *e, const Point *point);
+Cell world_value_at(World *world, const Expr *e, const Sample *point);
 
 static inline bool cell_has_value(Cell cell) {
   return cell.outcome == OUTCOME_VALUE;
@@ -100,7 +100,7 @@ bool world_exclude(World *world, const bool *marked);
 const char *world_show(World *world, const Expr *e);
 const char *world_show_int(World *world, Int value);
 /* Ends the spec, with the seed and all that is known of the point. */
-_Noreturn void world_fail(World *world, const Point *point, const char *format, ...)
+_Noreturn void world_fail(World *world, const Sample *point, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 #endif

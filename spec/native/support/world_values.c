@@ -5,12 +5,12 @@
 typedef struct Reader {
   Evaluator evaluator;
   World *world;
-  const Point *point;
+  const Sample *point;
   uint32_t index;  /* of the point */
   bool whole_loop; /* a wrap predicate speaks of all iterations */
 } Reader;
 
-static Cell symbol_value(const World *world, const Point *point, const Expr *symbol) {
+static Cell symbol_value(const World *world, const Sample *point, const Expr *symbol) {
   for (uint32_t i = 0; i < world->symbol_count; i++)
     if (world->symbols[i] == symbol)
       return point->execution->symbols[i];
@@ -43,7 +43,7 @@ static Reader reader_of(World *world, bool checks_flags) {
                   .world = world};
 }
 
-Cell world_value_at(World *world, const Expr *e, const Point *point) {
+Cell world_value_at(World *world, const Expr *e, const Sample *point) {
   Reader reader = reader_of(world, false);
   reader.point = point;
   Evaluation result = expr_evaluate(&reader.evaluator, e);
@@ -85,8 +85,8 @@ static Cell value_of_node(Reader *reader, Expr *node) {
 static void spread_poison(World *world, const Expr *rec, Cell *table) {
   Map poisoned = {0};
   FOR_POINTS (world, i) {
-    const Point *point = world->points.items[i];
-    const Point *previous = point->previous[loop_index(world, rec->loop)];
+    const Sample *point = world->points.items[i];
+    const Sample *previous = point->previous[loop_index(world, rec->loop)];
     if (previous && map_get(&poisoned, previous))
       table[i].outcome = OUTCOME_POISON;
     if (table[i].outcome == OUTCOME_POISON)
