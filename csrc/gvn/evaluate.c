@@ -56,7 +56,7 @@ bool evaluate_is_operation(const IrValue *instruction) {
   switch (instruction->opcode) {
   case IR_SELECT:
   case IR_GETELEMENTPTR: return true;
-  case IR_LOAD: return layout_is_plain_access(instruction);
+  case IR_LOAD: return is_plain_access(instruction);
   case IR_CALL: return is_pure_call(instruction);
   default:
     return (instruction->opcode >= IR_ADD && instruction->opcode <= IR_FCMP) ||
@@ -149,7 +149,7 @@ static void evaluate_write(Evaluation *evaluation, const IrValue *instruction, c
   const Term *before = evaluation_read(evaluation, place->memory);
   operands[instruction->operand_count] = before;
   bool is_store = instruction->opcode == IR_STORE;
-  if (is_store && layout_is_plain_access(instruction) &&
+  if (is_store && is_plain_access(instruction) &&
       stores_nothing_new(evaluation, operands, facts)) {
     evaluation_put(evaluation,
                    (Output){place->effect, before, instruction, "already-stored", NULL});
