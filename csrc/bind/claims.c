@@ -45,6 +45,7 @@ static int claims_of_analysis(lua_State *lua) {
   lua_setiuservalue(lua, 3, CLAIMS_ANALYSIS);
   Call call = bind_enter(lua, 1, ANALYSIS_CLASS);
   claims->assertions.ctx = call.ctx;
+  claims->assertions.function = call.analysis->function;
   assertions_collect(&claims->assertions, call.analysis);
   return 1;
 }

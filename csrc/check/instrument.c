@@ -1,5 +1,6 @@
 #include "check/instrument.h"
 
+#include "check/added.h"
 #include "check/shadow.h"
 #include "check/stand_in.h"
 #include "expand/expand.h"
@@ -13,6 +14,7 @@ struct Instrumenter {
   const Assertions *assertions;
   Agenda agenda;
   Shadows shadows;
+  AddedValues added;
   bool *placed;
   const IrValue *place; /* the instruction before which the code goes */
 };
@@ -23,6 +25,8 @@ static Expansion read_symbol(Expander *expander, const Symbol *symbol) {
   Emitter *emitter = &expander->emitter;
   Expansion read = {.value = operand_of_value(emitter, symbol->origin),
                     .poison = shadow_of(&instrumenter->shadows, symbol->origin)};
+  if (((const IrValue *)symbol->origin)->flags & IR_ADDED)
+    read.value = added_value(&instrumenter->added, symbol->origin);
   Int other;
   if (!operand_is(read.poison, false) && !symbol->type.pointer &&
       stand_in(emitter->arena, symbol, 0, &other))
@@ -170,6 +174,39 @@ static Test test_count(Expander *expander, const Assertion *assertion, const IrB
   return (Test){applies, emit_and(emitter, holds, has_value(emitter, count))};
 }
 
+typedef struct Filled {
+  const AddedValues *added;
+  Operand all;
+} Filled;
+
+static Visit require_filled(void *data, const Expr *e) {
+  Filled *filled = data;
+  const IrValue *value = e->kind == EXPR_SYMBOL ? e->symbol->origin : NULL;
+  if (value && value->flags & IR_ADDED)
+    filled->all =
+        emit_and(filled->added->emitter, filled->all, added_is_filled(filled->added, value));
+  return VISIT_OPERANDS;
+}
+
+/* A slot may be filled between two checks, so code that reads one is not shared. */
+static Test test_assertion(Instrumenter *instrumenter, const Assertion *assertion) {
+  Expander *expander = &instrumenter->expander;
+  Filled filled = {&instrumenter->added, operand_truth(true)};
+  for (uint32_t i = 0; i <= assertion->predicates.count; i++) {
+    const Expr *e = i ? assertion->predicates.items[i - 1] : assertion->expr;
+    if (e)
+      expr_walk(instrumenter->assertions->ctx, e, require_filled, &filled);
+  }
+  bool reads_slots = !operand_is(filled.all, true);
+  Map shared = expander->done;
+  expander->done = reads_slots ? (Map){0} : shared;
+  Test test = assertion->loop ? test_count(expander, assertion, instrumenter->place->block)
+                              : test_value(instrumenter, assertion);
+  expander->done = reads_slots ? shared : expander->done;
+  test.applies = emit_and(&expander->emitter, filled.all, test.applies);
+  return test;
+}
+
 /* Tests the assertions of a list that are not about another exit, where `due` holds. */
 static void check_all(Instrumenter *instrumenter, Indices indices, Operand due) {
   Emitter *emitter = &instrumenter->expander.emitter;
@@ -179,9 +216,7 @@ static void check_all(Instrumenter *instrumenter, Indices indices, Operand due) 
     if ((assertion->block && assertion->block != instrumenter->place->block) ||
         !has_inputs(instrumenter, assertion))
       continue;
-    Test test = assertion->loop
-                    ? test_count(&instrumenter->expander, assertion, instrumenter->place->block)
-                    : test_value(instrumenter, assertion);
+    Test test = test_assertion(instrumenter, assertion);
     Operand applies = emit_and(emitter, due, test.applies);
     text_format(&emitter->code, "  call void @%scheck(i32 %u, i1 %s, i1 %s)\n", emitter->prefix,
                 instrumenter->first_number + index, applies.name, test.holds.name);
@@ -236,22 +271,35 @@ static void count_iterations(Instrumenter *instrumenter, const IrLoop *loop) {
                 ir_loop_contains_block(loop, from) ? next.name : "0",
                 spell_slice(emitter, from->name));
   }
-  ir_insert_before(instrumenter->edits, header->instructions.items[0], text_contents(&line));
+  ir_insert_before(instrumenter->edits, added_text_place(header->instructions.items[0]),
+                   text_contents(&line));
 }
 
 static void flush(Instrumenter *instrumenter) {
   Text *code = &instrumenter->expander.emitter.code;
   if (code->length)
-    ir_insert_before(instrumenter->edits, instrumenter->place,
+    ir_insert_before(instrumenter->edits, added_text_place(instrumenter->place),
                      (Slice){code->bytes, code->length - 1});
   code->length = 0;
 }
 
+/* Poison passes through memory where the analysis has followed a value through it. */
+static void define(Instrumenter *instrumenter, const IrValue *value) {
+  Shadows *shadows = &instrumenter->shadows;
+  if (!(value->flags & IR_SPECULATIVE))
+    shadow_define(shadows, value->flags & IR_ADDED ? value : ir_source_value(value));
+  if (ir_replacement(value) != value && !(value->flags & IR_ADDED))
+    shadows->of[value->index] = emit_or(shadows->emitter, shadow_of(shadows, value),
+                                        shadow_of(shadows, ir_replacement(value)));
+  added_follow(&instrumenter->added, value);
+}
+
 static void follow(Instrumenter *instrumenter, const IrValue *const *values, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
-    shadow_define(&instrumenter->shadows, values[i]);
+    define(instrumenter, values[i]);
   for (uint32_t i = 0; i < count; i++)
-    check_all(instrumenter, instrumenter->agenda.computed[values[i]->index], operand_truth(true));
+    if (!(values[i]->flags & IR_ADDED))
+      check_all(instrumenter, instrumenter->agenda.computed[values[i]->index], operand_truth(true));
 }
 
 static bool must_precede_return(const IrValue *instruction) {
@@ -300,6 +348,7 @@ static void instrument_function(Instrumenter *instrumenter, const IrFunction *fu
   instrumenter->agenda = agenda_of(scratch, instrumenter->assertions);
   instrumenter->shadows = (Shadows){emitter, instrumenter->edits,
                                     ARENA_ARRAY(scratch, Operand, function->values.count)};
+  instrumenter->added = added_open(emitter, function);
   for (uint32_t b = 0; b < blocks.count; b++)
     instrument_block(instrumenter, blocks.items[b]);
   for (uint32_t b = 0; b < blocks.count; b++)

@@ -1,6 +1,7 @@
 #include "check/shadow.h"
 
 #include "analysis/analysis.h"
+#include "check/added.h"
 #include "ir/compute.h"
 #include "ir/poison.h"
 
@@ -172,5 +173,5 @@ void shadow_join(Shadows *shadows, const IrValue *phi) {
     text_slice(&line, phi->incoming[i]->name);
     text_string(&line, " ]");
   }
-  ir_insert_before(shadows->edits, phi, text_contents(&line));
+  ir_insert_before(shadows->edits, added_text_place(phi), text_contents(&line));
 }
