@@ -82,6 +82,11 @@ select.nested select(i6 %a ult %b, select(i6 %a uge %b, 1, %c), 2)
 select.compared select(i6 %a slt %b, %b, %a)
 function.constant ctpop(13) + ctlz(5) + cttz(12) + isqrt(50) + %a
 pow.constants pow(%a, 1) + pow(3, 3)
+pow.product pow(%n, 3)
+pow.recurrence pow(%n, {%m,+,1}<nuw><%L>)
+add.geometrics {%n,*,3}<%L> + {%m,*,3}<%L>
+mul.geometrics {%n,*,3}<%L> * {%m,*,2}<%L>
+extremum.signed-quotient 0 smax (%a /s 3)
 compare.plain (1 + %a)<nsw> sgt %a
 compare.end %a ult 1
 join.needless (%a ult %b and %b ult %c and %a ult %b)
