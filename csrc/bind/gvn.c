@@ -49,6 +49,23 @@ static GvnOptions read_options(lua_State *lua, Arena *arena, const IrFunction *f
   return read;
 }
 
+static void set_limits(lua_State *lua, GvnCounts counts) {
+#define X(name, text, most) text,
+  static const char *const NAMES[] = {GVN_LIMITS(X) "effort"};
+#undef X
+  uint32_t reached = counts.limits | (uint32_t)counts.limited << GVN_LIMIT_COUNT;
+  if (!reached)
+    return;
+  lua_newtable(lua);
+  for (uint32_t i = 0, listed = 0; i < COUNT_OF(NAMES); i++) {
+    if (reached >> i & 1) {
+      lua_pushstring(lua, NAMES[i]);
+      lua_rawseti(lua, -2, ++listed);
+    }
+  }
+  lua_setfield(lua, -2, "limits");
+}
+
 static void push_counts(lua_State *lua, GvnCounts counts) {
   lua_newtable(lua);
   bind_set_integer(lua, "instructions", counts.instructions);
@@ -59,6 +76,7 @@ static void push_counts(lua_State *lua, GvnCounts counts) {
   bind_set_integer(lua, "new_phis", counts.new_phis);
   bind_set_integer(lua, "sweeps", counts.sweeps);
   bind_set_boolean(lua, "limited", counts.limited);
+  set_limits(lua, counts);
 }
 
 static void push_value(lua_State *lua, const IrValue *value, GvnReport report) {

@@ -2,9 +2,6 @@
 
 #include "gvn/promises.h"
 
-/* The default edge of a larger switch learns nothing: its facts would crowd out all others. */
-enum { EXCLUDED_CASE_LIMIT = 8 };
-
 const char GIVEN[] = "given";
 
 const Term *evaluate_root(Evaluation *evaluation, const IrValue *value) {
@@ -149,8 +146,7 @@ static void evaluate_write(Evaluation *evaluation, const IrValue *instruction, c
   const Term *before = evaluation_read(evaluation, place->memory);
   operands[instruction->operand_count] = before;
   bool is_store = instruction->opcode == IR_STORE;
-  if (is_store && is_plain_access(instruction) &&
-      stores_nothing_new(evaluation, operands, facts)) {
+  if (is_store && is_plain_access(instruction) && stores_nothing_new(evaluation, operands, facts)) {
     evaluation_put(evaluation,
                    (Output){place->effect, before, instruction, "already-stored", NULL});
     return;
@@ -193,7 +189,9 @@ static const Term *edge_facts(Terms *terms, const Term *facts, const IrValue *te
   if (successor)
     return facts_add(terms, facts, origin, CMP_EQ, condition,
                      term_constant(terms, terminator->operands[successor]));
-  if (terminator->operand_count - 1 <= EXCLUDED_CASE_LIMIT)
+  /* The default edge of a large switch learns nothing: its facts would crowd out all others. */
+  if (terminator->operand_count > 1 &&
+      !GVN_AT_SHARE(terms, FACTS, 8, terminator->operand_count - 2))
     for (uint32_t i = 1; i < terminator->operand_count; i++)
       facts = facts_add(terms, facts, origin, CMP_NE, condition,
                         term_constant(terms, terminator->operands[i]));

@@ -2,11 +2,6 @@
 #include "gvn/evaluate.h"
 #include "gvn/rules.h"
 
-enum {
-  FACT_LIMIT = 64,    /* facts that one question looks at */
-  CONDITION_DEPTH = 3 /* of and, or and not in one condition */
-};
-
 /* The numbers of two predicates of fcmp. */
 enum { ORDERED_AND_EQUAL = 1, UNORDERED_OR_UNEQUAL = 14 };
 
@@ -94,7 +89,9 @@ static const Term *add_condition(Terms *terms, const Term *facts, FactOrigin ori
   facts = facts_add(terms, facts, origin, CMP_EQ, condition, term_truth(terms, truth));
   if (term_is_operation(condition, IR_FCMP))
     return add_float_equality(terms, facts, origin, condition, truth);
-  if (depth == CONDITION_DEPTH)
+  bool has_parts = term_is_operation(condition, IR_AND) || term_is_operation(condition, IR_OR) ||
+                   term_is_operation(condition, IR_XOR) || term_is_operation(condition, IR_SELECT);
+  if (!has_parts || GVN_AT_SHARE(terms, FACTS, 8, 1 << depth))
     return facts;
   if (term_is_operation(condition, IR_XOR) && condition->operands[1] == term_truth(terms, true))
     return add_condition(terms, facts, origin, condition->operands[0], !truth, depth + 1);
@@ -111,6 +108,7 @@ const Term *facts_add_condition(Terms *terms, const Term *facts, FactOrigin orig
 }
 
 typedef struct Search {
+  Terms *terms;
   const Term *next;
   const Term *left;
   int looked_at;
@@ -118,7 +116,8 @@ typedef struct Search {
 
 /* The next fact with the wanted term on its left, or null. */
 static const Term *next_fact(Search *search) {
-  while (search->left->tested && search->next->count && search->looked_at++ < FACT_LIMIT) {
+  while (search->left->tested && search->next->count &&
+         !GVN_AT_LIMIT(search->terms, FACTS, search->looked_at++)) {
     const Term *fact = search->next;
     search->next = fact->operands[FACT_EARLIER];
     if (fact->operands[FACT_LEFT] == search->left)
@@ -134,12 +133,12 @@ static void rely_on(Evaluation *evaluation, const Term *fact) {
 
 /* Each step leads to a preferred term, so this ends. */
 static const Term *follow_equalities(Evaluation *evaluation, const Term *facts, const Term *term) {
-  Search search = {facts, term, 0};
+  Search search = {evaluation->terms, facts, term, 0};
   for (const Term *fact; (fact = next_fact(&search));) {
     if (fact->comparison != CMP_EQ)
       continue;
     rely_on(evaluation, fact);
-    search = (Search){facts, fact->operands[FACT_RIGHT], 0};
+    search = (Search){evaluation->terms, facts, fact->operands[FACT_RIGHT], 0};
   }
   return search.left;
 }
@@ -149,7 +148,7 @@ static const Term *implied_truth(Evaluation *evaluation, const Term *facts, cons
   Arena *arena = evaluation->scratch;
   const Term *right = compare->operands[1];
   uint32_t relied_on_before = evaluation->facts.count;
-  Search search = {facts, compare->operands[0], 0};
+  Search search = {evaluation->terms, facts, compare->operands[0], 0};
   Range range = {0};
   for (const Term *fact; (fact = next_fact(&search));) {
     const Term *bound = fact->operands[FACT_RIGHT];

@@ -1,17 +1,12 @@
 /* Congruences that the caller knows: two values are equal wherever neither is poison.
  *
  * One may stand for the other only if it is poison no more often. That is so if both are made by
- * ring operations from values that are fixed in their loop, the leader's operations lose their
- * flags, and each fixed value reaches the other at least as early as it reaches the leader. Each
- * phi must feed itself, so that poison stays once it has come. And the leader must use a value that
- * may be undef only once, since undef - undef is not 0. */
+ * ring operations from loop-invariant values, the leader's operations lose their
+ * flags, and each invariant value reaches the other at least as early as it reaches the leader.
+ * Each phi must feed itself, so that poison stays once it has come. And the leader must use a value
+ * that may be undef only once, since undef - undef is not 0. */
 #include "gvn/solver.h"
 #include "ir/poison.h"
-
-enum {
-  SLICE_LIMIT = 64,    /* values that one counter is computed from */
-  CANDIDATE_LIMIT = 16 /* earlier members of a group that are tried */
-};
 
 typedef struct Source {
   const IrValue *value;
@@ -19,7 +14,7 @@ typedef struct Source {
 } Source;
 
 typedef struct Sources {
-  Source items[SLICE_LIMIT];
+  Source items[GVN_MOST_CANDIDATES];
   uint32_t count;
   uint32_t repeats; /* second uses of what may be undef; each cycle makes one */
 } Sources;
@@ -56,7 +51,8 @@ static bool extends_operand(const IrValue *user, const IrValue *operand) {
 
 /* False if the value is not of the kind above. A source that is found again by a shorter way is
  * listed twice, which only makes the test stricter. */
-static bool collect_sources(Sources *sources, const IrValue *result, const IrLoop *loop) {
+static bool collect_sources(Terms *terms, Sources *sources, const IrValue *result,
+                            const IrLoop *loop) {
   *sources = (Sources){.items = {{result, 0}}, .count = 1};
   for (uint32_t i = 0; i < sources->count; i++) {
     Source source = sources->items[i];
@@ -70,7 +66,7 @@ static bool collect_sources(Sources *sources, const IrValue *result, const IrLoo
       const IrValue *operand = user->operands[k];
       bool delayed = user->opcode == IR_PHI && ir_loop_contains_block(loop, user->incoming[k]);
       const Source *known = find_source(sources, operand);
-      if (extends_operand(user, operand) || sources->count == SLICE_LIMIT)
+      if (extends_operand(user, operand) || GVN_AT_LIMIT(terms, CANDIDATES, sources->count))
         return false;
       sources->repeats += known && !ir_is_never_poison(operand);
       if (!known || known->delay > source.delay + delayed)
@@ -92,14 +88,15 @@ static bool poisons_both(const Sources *leader, const Sources *follower, const I
   return true;
 }
 
-static bool feeds_itself(const IrValue *phi, const IrLoop *loop) {
+static bool feeds_itself(Terms *terms, const IrValue *phi, const IrLoop *loop) {
   Sources sources;
   const IrValue *next = phi->operands[ir_loop_contains_block(loop, phi->incoming[1])];
-  const Source *own = collect_sources(&sources, next, loop) ? find_source(&sources, phi) : NULL;
+  const Source *own =
+      collect_sources(terms, &sources, next, loop) ? find_source(&sources, phi) : NULL;
   return own && own->delay == 0;
 }
 
-static bool is_counter(const Sources *sources, const IrLoop *loop, bool leads) {
+static bool is_counter(Terms *terms, const Sources *sources, const IrLoop *loop, bool leads) {
   uint32_t cycles = 0;
   bool may_be_undef = false;
   for (uint32_t i = 0; i < sources->count; i++) {
@@ -107,7 +104,7 @@ static bool is_counter(const Sources *sources, const IrLoop *loop, bool leads) {
     if (!is_ring_operation(value, loop)) {
       may_be_undef |= !ir_is_never_poison(value);
     } else if (value->opcode == IR_PHI) {
-      if (!feeds_itself(value, loop))
+      if (!feeds_itself(terms, value, loop))
         return false;
       cycles += find_source(sources, value) == &sources->items[i];
     }
@@ -120,9 +117,10 @@ static bool try_joining(Gvn *gvn, const IrValue *leader, const IrValue *value) {
   Sources own, leaders;
   if (leader->type != value->type || !loop || leader->block->loop != loop ||
       loop->header->predecessors.count != 2 || !layout_dominates(leader, value) ||
-      !collect_sources(&own, value, loop) || !collect_sources(&leaders, leader, loop) ||
-      !poisons_both(&leaders, &own, loop) || !is_counter(&own, loop, false) ||
-      !is_counter(&leaders, loop, true))
+      !collect_sources(&gvn->terms, &own, value, loop) ||
+      !collect_sources(&gvn->terms, &leaders, leader, loop) ||
+      !poisons_both(&leaders, &own, loop) || !is_counter(&gvn->terms, &own, loop, false) ||
+      !is_counter(&gvn->terms, &leaders, loop, true))
     return false;
   gvn->given[value->index] = leader;
   for (uint32_t i = 0; i < leaders.count; i++)
@@ -136,7 +134,7 @@ void given_accept_groups(Gvn *gvn) {
     IrValues group = gvn->options.groups[number];
     for (uint32_t i = 0; i < group.count; i++) {
       host_poll(gvn->arena->host);
-      for (uint32_t k = 0; k < group.count && k < CANDIDATE_LIMIT; k++)
+      for (uint32_t k = 0; k < group.count && !GVN_AT_SHARE(&gvn->terms, CANDIDATES, 4, k); k++)
         if (try_joining(gvn, group.items[k], group.items[i]))
           break;
     }

@@ -7,10 +7,12 @@
  *   evaluate  what one node gives in the present state: with facts, memory, merge, phi_of_ops
  *   solver    owns the cells, and iterates until they no longer change
  *   leaders   which value stands in for which, and the promises that they share
+ *   limits    the bounds on all searches
  *   rewrite   edits for the writer;  report   the same as text */
 #ifndef SCEV_GVN_H
 #define SCEV_GVN_H
 
+#include "gvn/limits.h"
 #include "ir/ir.h"
 
 typedef struct Gvn Gvn;
@@ -37,7 +39,8 @@ typedef struct GvnCounts {
   uint32_t redundant, unreachable, unused;
   uint32_t new_phis; /* each takes the place of one instruction, which is not counted above */
   uint32_t sweeps;
-  bool limited; /* whether the effort ran out */
+  bool limited;    /* whether the effort ran out */
+  uint32_t limits; /* a bit for each GvnLimit that was reached */
 } GvnCounts;
 
 GvnCounts gvn_counts(const Gvn *gvn);

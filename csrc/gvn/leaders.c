@@ -5,9 +5,6 @@
  * other value that finds no leader is numbered again, literally. */
 #include "gvn/solver.h"
 
-/* Leaders of one class that are tried for a new phi. */
-enum { LEADER_LIMIT = 16 };
-
 typedef struct Class {
   const IrValue *last_leader; /* leaders do not dominate each other */
   Promises shared;            /* by the literal members, and whatever else they stand for */
@@ -129,7 +126,8 @@ static const IrValue *available_value(const Leaders *leaders, const Term *term,
     return term->value;
   const Class *class = class_of(leaders, term);
   const IrValue *leader = class ? class->last_leader : NULL;
-  for (int tried = 0; leader && tried < LEADER_LIMIT; tried++) {
+  for (int tried = 0; leader && !GVN_AT_SHARE(&leaders->gvn->terms, CANDIDATES, 4, tried);
+       tried++) {
     if (layout_dominates(leader, place))
       return leader;
     leader = leaders->gvn->outcomes[leader->index].earlier_leader;
@@ -151,7 +149,7 @@ static void try_new_phi(Leaders *leaders, const IrValue *value) {
     if (!result.term)
       continue;
     incoming[i] = available_value(leaders, result.term, ir_terminator(place->arrivals[i].from));
-    /* A new phi's promises are settled, and cannot be limited again. */
+    /* A new phi's promises are final, and cannot be limited again. */
     if (!incoming[i] || (ir_is_local(incoming[i]) && class_of(leaders, result.term)->has_new_phi))
       return;
   }

@@ -1,10 +1,5 @@
-/* op(phi(a, b), c) = phi(op(a, c), op(b, c)), if c is fixed before the phi's block. */
+/* op(phi(a, b), c) = phi(op(a, c), op(b, c)), if c is computed before the phi's block. */
 #include "gvn/evaluate.h"
-
-enum {
-  ARRIVAL_LIMIT = 16,  /* of a block through which an operation is translated */
-  CANDIDATE_LIMIT = 32 /* phis that the results are compared with */
-};
 
 const char PHI_OF_OPS[] = "phi-of-ops";
 
@@ -55,11 +50,11 @@ static Derived translate_for(Evaluation *evaluation, const Term *operation, cons
 
 bool phi_of_ops_translate(Evaluation *evaluation, const Term *operation, Translation *translation) {
   const IrBlock *block = find_block(operation);
-  /* In an irreducible cycle, positions do not tell which values are fixed. */
+  /* In an irreducible cycle, positions do not tell which values are invariant. */
   if (!block || !block->dominator || evaluation->layout->function->irreducible)
     return false;
   const BlockLayout *place = &evaluation->layout->blocks[block->index];
-  if (place->arrival_count > ARRIVAL_LIMIT)
+  if (GVN_AT_SHARE(evaluation->terms, CANDIDATES, 4, place->arrival_count - 1))
     return false;
   Derived *results = ARENA_ARRAY(evaluation->scratch, Derived, place->arrival_count);
   for (uint32_t i = 0; i < place->arrival_count; i++) {
@@ -101,7 +96,8 @@ const Term *phi_of_ops_merge(Evaluation *evaluation, const Term *operation) {
     const Term *only = only_result(translation.results, count);
     if (only)
       return only;
-    for (uint32_t i = 0; i < block->phi_count && i < CANDIDATE_LIMIT; i++) {
+    for (uint32_t i = 0; i < block->phi_count && !GVN_AT_SHARE(evaluation->terms, CANDIDATES, 2, i);
+         i++) {
       const IrValue *phi = block->instructions.items[i];
       if (phi->type == operation->type &&
           merges_results(evaluation, phi, translation.results, count))

@@ -3,8 +3,6 @@
 
 #include "ir/compute.h"
 
-enum { INSERTION_LIMIT = 32 };
-
 static Sign extension_sign(const Term *cast) {
   return cast->opcode == IR_SEXT ? SIGNED : UNSIGNED;
 }
@@ -158,9 +156,9 @@ static const Term *zero_offset(Terms *terms, const Term *term) {
 
 /* A part of an aggregate is what was last inserted there. */
 static const Term *extract_inserted(Terms *terms, const Term *term) {
-  (void)terms;
   const Term *aggregate = term->operands[0];
-  for (int step = 0; step < INSERTION_LIMIT && term_is_operation(aggregate, IR_INSERTVALUE);
+  for (int step = 0;
+       term_is_operation(aggregate, IR_INSERTVALUE) && !GVN_AT_SHARE(terms, CANDIDATES, 2, step);
        step++) {
     uint32_t wanted = term->count - 1;
     uint32_t inserted = aggregate->count - 2;

@@ -3,13 +3,6 @@
  * that have read it. */
 #include "gvn/solver.h"
 
-enum {
-  /* How often a result that rests on a backedge may change. Such results need not settle. */
-  REVISION_LIMIT = 16,
-  /* How often the choice of leaders may send the iteration back. */
-  RETRY_LIMIT = 8
-};
-
 typedef struct Reader Reader;
 struct Reader {
   Reader *next;
@@ -125,8 +118,9 @@ static void update(Gvn *gvn, uint32_t position) {
     if (gvn->options.record_steps)
       report_step(gvn, node, output, before);
   }
+  /* A result that rests on a backedge need not converge. */
   if (changed && evaluation->looked_back &&
-      ++state->revisions[node.instruction->index] >= REVISION_LIMIT)
+      GVN_AT_LIMIT(&gvn->terms, REVISIONS, ++state->revisions[node.instruction->index]))
     solver_raise_caution(gvn, node.instruction, CAUTION_FORWARDS);
 }
 
@@ -224,9 +218,10 @@ Gvn *gvn_solve(Arena *arena, Arena *scratch, const IrFunction *function, GvnOpti
     list_values(gvn);
     if (leaders_choose(gvn))
       break;
-    if (retries == RETRY_LIMIT)
+    host_require(arena->host, retries <= GVN_MOST_REVISIONS / 2,
+                 "a literal value can lead its class");
+    if (GVN_AT_SHARE(&gvn->terms, REVISIONS, 2, retries))
       limit_everything(gvn, CAUTION_LITERAL);
-    host_require(arena->host, retries <= RETRY_LIMIT, "a literal value can lead its class");
   }
   if (options.check)
     check_fixed_point(gvn);
@@ -235,7 +230,9 @@ Gvn *gvn_solve(Arena *arena, Arena *scratch, const IrFunction *function, GvnOpti
 }
 
 GvnCounts gvn_counts(const Gvn *gvn) {
-  return gvn->counts;
+  GvnCounts counts = gvn->counts;
+  counts.limits = gvn->terms.limits_reached;
+  return counts;
 }
 
 IrValues gvn_values(const Gvn *gvn) {

@@ -6,6 +6,7 @@
 #ifndef SCEV_GVN_TERM_H
 #define SCEV_GVN_TERM_H
 
+#include "gvn/limits.h"
 #include "ir/ir.h"
 
 typedef enum TermKind {
@@ -24,7 +25,7 @@ struct Term {
   uint8_t kind, opcode, comparison;
   bool tested; /* whether any fact names it; only spares a search */
   uint32_t id; /* from 1 */
-  /* The position of the last root, write or merge in it: it is fixed from there on. */
+  /* The position of the last root, write or merge in it: it does not change from there on. */
   uint32_t scope;
   uint32_t count;
   uint64_t hash;
@@ -45,6 +46,7 @@ typedef struct Terms {
   IrModule *module;
   const Term **slots;
   uint32_t count, capacity;
+  uint32_t limits_reached; /* a bit for each GvnLimit */
 } Terms;
 
 /* The term with the kind, opcode, comparison, type, value, block and operands of `key`. Its scope

@@ -1,4 +1,4 @@
-/* Makes each constant once. */
+/* Interns constants, so that equal ones are one object. */
 #include "ir/internal.h"
 
 /* Names do not show the type, so it goes into the hash. Two types whose hashes collide are told

@@ -1,7 +1,7 @@
 /* The data layout, and the sizes and alignments that follow from it. */
 #include "ir/internal.h"
 
-enum { MOST_NUMBERS = 5, LARGEST_NUMBER = 1 << 24, MOST_RULES = 1000 };
+enum { MOST_NUMBERS = 5, LARGEST_NUMBER = 1 << 24 };
 
 static void add_rule(IrModule *module, LayoutRule rule) {
   VECTOR_PUSH(&module->arena, &module->tables->layout.rules, rule);
@@ -117,7 +117,7 @@ bool ir_layout_parse(IrModule *module, Slice description) {
     Slice item = {description.bytes,
                   dash ? (size_t)(dash - description.bytes) : description.length};
     if (!item.length || !parse_item(module, item.bytes[0], drop(item, 1)) ||
-        module->tables->layout.rules.count > MOST_RULES)
+        module->tables->layout.rules.count > IR_LAYOUT_ITEM_LIMIT)
       return false;
     description = drop(description, item.length + (dash != NULL));
   }

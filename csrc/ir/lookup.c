@@ -1,4 +1,5 @@
-/* Finds names, incoming values and users. An index is built on request, and linked in whole. */
+/* Finds values and blocks by name, and the users of a value. Each index is built on first use, and
+ * is stored only once it is complete, so running out of memory leaves none half made. */
 #include "ir/internal.h"
 
 static bool is_number(Slice name) {

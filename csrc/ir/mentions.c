@@ -1,4 +1,4 @@
-/* Finds nodes, and their mentions in metadata, which is kept as text. */
+/* Finds metadata nodes by number, and lists the numbers that a stretch of text refers to. */
 #include "ir/internal.h"
 
 const MetadataNode *ir_metadata_node(const IrModule *module, uint64_t id) {

@@ -8,7 +8,9 @@ enum {
   IR_SIZE_LIMIT = 1 << 30, /* bytes of text */
   IR_NESTING_LIMIT = 200,  /* of types and constants inside each other */
   IR_LOOP_DEPTH_LIMIT = 10000,
-  IR_TYPE_WIDTH_LIMIT = 1 << 23
+  IR_TYPE_WIDTH_LIMIT = 1 << 23,
+  IR_LAYOUT_ITEM_LIMIT = 1000,
+  IR_TYPE_ALIAS_LIMIT = 1024 /* characters of a named type that is no structure */
 };
 
 typedef enum IrGlobalKind { IR_VARIABLE, IR_FUNCTION, IR_ALIAS, IR_IFUNC } IrGlobalKind;

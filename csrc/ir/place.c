@@ -1,4 +1,5 @@
-/* What lies at a place in the text: its line, and what a name there stands for. */
+/* Maps an offset in the text to its line and column, and tells the writer what a name there means.
+ */
 #include "ir/internal.h"
 
 static void index_lines(IrModule *module) {

@@ -1,4 +1,4 @@
-/* Makes each type once. */
+/* Interns types, so that equal ones are one object, and gives each the name that LLVM prints. */
 #include "ir/internal.h"
 
 static bool has_fields(const IrType *type) {

@@ -231,7 +231,7 @@ const IrValue *ir_incoming_value(const IrValue *phi, const IrBlock *from);
 IrAttributes ir_value_attributes(const IrValue *value);
 /* An integer outside this range is poison. The full set if nothing is declared. */
 Range ir_declared_range(Arena *arena, const IrValue *value, Sign preferred);
-/* The same without rounding to one arc. */
+/* The same without widening several ranges to one. */
 bool ir_declared_range_contains(const IrValue *value, Int integer);
 IrAttributes ir_argument_attributes(const IrValue *call, uint32_t index);
 /* The argument that has the attribute `returned`, or null. */

@@ -25,7 +25,12 @@ static Word word_at(const uint8_t *bytes, size_t size, size_t place) {
 /* Words of one of these lists may often stand for each other. */
 static const char *const KINDS[] = {
     " add sub mul udiv sdiv urem srem shl lshr ashr and or xor ",
-    " eq ne ult ule ugt uge slt sle sgt sge ", " zext sext ", " nuw nsw ",
+    " eq ne ult ule ugt uge slt sle sgt sge ",
+    " zext sext ",
+    " nuw nsw ",
+    " i1 i8 i24 i32 i64 i128 i8192 i9000 b8 b64 float ptr token label metadata x86_amx %missing ",
+    " byval inalloca sret byref ",
+    " weak internal external common extern_weak appending ",
     " 0 1 2 3 7 8 -1 -2 31 64 127 -128 255 2147483647 -9223372036854775808 undef poison "};
 
 static Slice word_of_same_kind(Slice word, uint64_t choice) {

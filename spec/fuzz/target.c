@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/analysis.h"
+#include "gvn/gvn.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -11,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 typedef struct Trial {
   Host host;
   jmp_buf on_limit;
-  Arena arena;
+  Arena arena, scratch;
   IrModule module, rewritten;
   IrMachine machine;
   Analysis analysis;
@@ -57,6 +58,10 @@ static void ask_questions(Trial *trial, const IrFunction *function) {
       ir_constant_load(function->module, instruction->operands[0], choose(trial, 16),
                        instruction->type);
   }
+  IrDebugRecords records = ir_debug_records(&trial->arena, function);
+  for (uint32_t i = 0; i < records.count; i++)
+    for (uint32_t k = 0; k < records.items[i].node->count; k++)
+      ir_metadata_operand(function->module, records.items[i].node, k);
   for (uint32_t i = 0; i < function->loops.count; i++)
     ir_loop_source_place(function->loops.items[i]);
 }
@@ -134,8 +139,12 @@ static void write_back(Trial *trial) {
   IrEdits *edits = ir_edits_new(&trial->arena, module);
   for (uint32_t i = 0; i < module->functions.count; i++) {
     const IrFunction *function = module->functions.items[i];
-    for (uint32_t j = function->argument_count; j < function->values.count; j++)
-      edit(trial, edits, function->values.items[j]);
+    GvnOptions options = {.check = true, .effort = GVN_DEFAULT_EFFORT};
+    if (choose(trial, 3))
+      gvn_rewrite(gvn_solve(&trial->arena, &trial->scratch, function, options), edits);
+    else
+      for (uint32_t j = function->argument_count; j < function->values.count; j++)
+        edit(trial, edits, function->values.items[j]);
   }
   if (choose(trial, 2))
     ir_allow_side_effects(edits);
@@ -164,7 +173,7 @@ static void run_stages(Trial *trial, Slice text) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   Trial trial = {.host = {.reallocate = reallocate, .raise = raise_failure},
                  .choices = hash_bytes(bytes, size)};
-  trial.arena.host = &trial.host;
+  trial.arena.host = trial.scratch.host = &trial.host;
   trial.module = trial.rewritten = (IrModule){.arena = trial.arena, .scratch = trial.arena};
   char *text = memcpy(calloc(size + 1, 1), bytes, size);
   run_stages(&trial, (Slice){text, size});
@@ -173,6 +182,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   ir_close(&trial.rewritten);
   ir_close(&trial.module);
   arena_close(&trial.arena);
+  arena_close(&trial.scratch);
   free(text);
   return 0;
 }

@@ -149,7 +149,7 @@ describe("a dump", function()
       .. fill(7),
     "; *** IR Dump After InlinerPass on (fill) ***\n" .. fill(6) .. "1 warning generated.\n",
     "; *** IR Dump After LoopRotatePass on loop %loop in function fill ***\n" .. LOOP,
-    "# *** IR Dump After Greedy Register Allocator (greedy) ***:\n# Machine code for function fill\n",
+    "# *** IR Dump After Register Allocator (greedy) ***:\n# Machine code for function fill\n",
   }
 
   it("is split into the parts that hold IR", function()
@@ -166,32 +166,27 @@ describe("a dump", function()
     }, found)
   end)
 
-  it(
-    "lends a function the target and the types of the module before it, but no metadata",
-    function()
-      local parts = dump.split(DUMP)
-      for i, count in ipairs { 8, 7, 6, 5 } do
-        local f = assert(dump.read(parts[i], "d")):func "fill"
-        assert.equal(count, count_in(f.module))
-        assert.same({ 8, 32 }, { f:expr("y"):stride("loop").value, f:expr("y").width })
-        assert.equal(i == 1 and "[0,5)" or "full-set", f:expr("w"):range_text "unsigned")
-      end
+  it("lends a function the target and types of the module before it, but no metadata", function()
+    local parts = dump.split(DUMP)
+    for i, count in ipairs { 8, 7, 6, 5 } do
+      local f = assert(dump.read(parts[i], "d")):func "fill"
+      assert.equal(count, count_in(f.module))
+      assert.same({ 8, 32 }, { f:expr("y"):stride("loop").value, f:expr("y").width })
+      assert.equal(i == 1 and "[0,5)" or "full-set", f:expr("w"):range_text "unsigned")
     end
-  )
+  end)
 
-  it(
-    "is read as the latest state of each function, with the dump's lines, however it was saved",
-    function()
-      local line = select(2, DUMP:match("^.*define void @fill.-\nloop:"):gsub("\n", "")) + 1
-      for _, text in ipairs { DUMP, "\u{FEFF}" .. DUMP:gsub("\n", "\r\n"), (DUMP:gsub("\n", "\r")) } do
-        local module = assert(scev.read(text, "d"))
-        assert.equal(5, count_in(module))
-        assert.equal(line, module:func("fill"):loops()[1].line)
-        assert.not_nil(module:func "other")
-        assert.matches("^d: warning: of the 5 parts .*after InlinerPass", module.warning)
-      end
+  it("gives each function's latest state, at the dump's lines, however it was saved", function()
+    local line = select(2, DUMP:match("^.*define void @fill.-\nloop:"):gsub("\n", "")) + 1
+    local windows, mac = "\u{FEFF}" .. DUMP:gsub("\n", "\r\n"), DUMP:gsub("\n", "\r")
+    for _, text in ipairs { DUMP, windows, mac } do
+      local module = assert(scev.read(text, "d"))
+      assert.equal(5, count_in(module))
+      assert.equal(line, module:func("fill"):loops()[1].line)
+      assert.not_nil(module:func "other")
+      assert.matches("^d: warning: of the 5 parts .*after InlinerPass", module.warning)
     end
-  )
+  end)
 
   it("reports an error at the dump's line", function()
     local text = DUMP:gsub("%%next, 6", "%%nothing, 6")

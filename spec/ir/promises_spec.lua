@@ -22,7 +22,8 @@ describe("an argument in memory", function()
     }]]
 
   it("is a copy only if it is byval", function()
-    for attribute, result in pairs { byval = 1, inalloca = 2, preallocated = 2, byref = 2, sret = 2 } do
+    local results = { byval = 1, inalloca = 2, preallocated = 2, byref = 2, sret = 2 }
+    for attribute, result in pairs(results) do
       local f = function_of(CALLEE, attribute, attribute)
       assert.equal(result, f.module:func("caller"):run().result, attribute)
       assert.equal(result == 1 and "1" or "%value", f:gvn():leader "value", attribute)
@@ -47,8 +48,8 @@ describe("an argument in memory", function()
 
   it("is not what the call returns if the callee returns its copy", function()
     for attributes, expression in pairs { returned = "%p", ["returned byval(i8)"] = "%q" } do
-      local text =
-        "declare ptr @g(ptr %s)\ndefine void @f(ptr %%p) {\n%%q = call ptr @g(ptr %s %%p)\nret void\n}"
+      local text = "declare ptr @g(ptr %s)\n"
+        .. "define void @f(ptr %%p) {\n%%q = call ptr @g(ptr %s %%p)\nret void\n}"
       assert.equal(expression, tostring(function_of(text, attributes, attributes):expr "q"))
     end
   end)

@@ -13,8 +13,8 @@ describe("the reader", function()
       "+inf -inf +qnan -qnan +nan(0x1) -snan(0x2A) f0x3F8CCCCD 0x1.8p3 -0x1p+3 0x1.p-2 1.5e+10"
     for spelling in spellings:gmatch "%S+" do
       local line = ("%%x = fadd float %%a, %s"):format(spelling)
-      local text =
-        "@g = global <2 x float> <float %s, float 1.0>\ndefine void @f(float %%a) {\n%s\nret void\n}"
+      local text = "@g = global <2 x float> <float %s, float 1.0>\n"
+        .. "define void @f(float %%a) {\n%s\nret void\n}"
       assert.equal(line, function_of(text:format(spelling, line)):values()[2].text)
     end
     assert.matches("cannot have the type i8", select(2, scev.read "@g = global i8 +inf"))

@@ -96,7 +96,8 @@ end)
 describe("a pointer with more bits than its address", function()
   local function result(body)
     local text = 'target datalayout = "p:64:64:64:32"\ndeclare void @g(ptr)\n'
-      .. "define i1 @f(i64 %%a, i64 %%b) {\n%%p = inttoptr i64 %%a to ptr\n%%q = inttoptr i64 %%b to ptr\n%s\nret i1 %%r\n}"
+      .. "define i1 @f(i64 %%a, i64 %%b) {\n%%p = inttoptr i64 %%a to ptr\n"
+      .. "%%q = inttoptr i64 %%b to ptr\n%s\nret i1 %%r\n}"
     return first_function(text:format(body))
   end
 

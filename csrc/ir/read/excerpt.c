@@ -1,5 +1,5 @@
-/* What a paste or a dump of one function leaves undefined, and the warning that says what is
- * assumed in its place. */
+/* Records what a paste or a dump leaves undefined, and writes the warning that says what is assumed
+ * in its place. */
 #include "ir/read/reader.h"
 
 void reader_note_missing(Reader *reader, MissingKind kind, Slice name, const char *place) {

@@ -1,4 +1,5 @@
-/* Locates metadata nodes and their mentions, and reads no more of them. */
+/* Notes where each metadata node begins and where it is used. ir/metadata.c parses one on demand.
+ */
 #include "ir/read/reader.h"
 
 /* The last character of the line at hand, if a newline ends it; else null. Once a line has

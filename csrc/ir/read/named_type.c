@@ -32,15 +32,14 @@ static bool at_struct(const Reader *reader) {
 /* Another name for a type. Names are written out in those of other types, so a chain of long ones
  * could grow exponentially. */
 static const IrType *read_alias(Reader *reader, Slice name, IrKey key) {
-  enum { LONGEST_NAME = 1024 };
   const char *place = here(reader);
   const IrType *type = read_type(reader);
   if (ir_table_get(&reader->named_types, key))
     reader_fail(reader, place, "%.*s is used before this definition, so it must be a structure",
                 SHOWN(name));
-  if (type->name.length > LONGEST_NAME)
+  if (type->name.length > IR_TYPE_ALIAS_LIMIT)
     reader_fail(reader, place, "a named type that is no structure may take at most %d characters",
-                LONGEST_NAME);
+                IR_TYPE_ALIAS_LIMIT);
   return type;
 }
 

@@ -131,7 +131,10 @@ static void read_target(Reader *reader, Slice *triple) {
                 is_layout ? "data layout" : "target triple");
   if (!is_layout && triple)
     *triple = description;
-  if (is_layout && !ir_layout_parse(reader->module, description))
+  bool is_read = !is_layout || ir_layout_parse(reader->module, description);
+  if (reader->module->tables->layout.rules.count > IR_LAYOUT_ITEM_LIMIT)
+    reader_fail(reader, place, "a data layout may have at most %d items", IR_LAYOUT_ITEM_LIMIT);
+  if (!is_read)
     reader_fail(reader, place, "malformed data layout");
   reader->has_layout |= is_layout && description.length;
 }

@@ -1,4 +1,4 @@
-/* Setting up a run, its limits, its choices and its end. */
+/* Starts and ends a run, enforces its limits, and draws its choices from the seed. */
 #include "ir/run/process.h"
 
 enum { DEFAULT_STEPS = 1000000, PAGE = 4096 };

@@ -24,7 +24,7 @@ static uint8_t seeded_byte(const Process *process, Place place) {
   return (uint8_t)((bits & mask) >> 8 * ir_byte_position(process->module, place.offset % 8, 8));
 }
 
-static void settle(const Process *process, Place place) {
+static void seed_if_untouched(const Process *process, Place place) {
   if (place.object->states[place.offset] != IR_NOT_COMPUTED)
     return;
   place.object->bytes[place.offset] = seeded_byte(process, place);
@@ -132,7 +132,7 @@ static IrDatum read_scalar(Process *process, Place place, const IrType *type) {
   IrState state = IR_DEFINITE;
   for (uint64_t i = 0; i < size; i++) {
     Place byte = further(place, ir_byte_position(process->module, i, size));
-    settle(process, byte);
+    seed_if_untouched(process, byte);
     if (state != IR_IS_POISON && place.object->states[byte.offset] != IR_DEFINITE)
       state = place.object->states[byte.offset];
     limbs[i / 8] |= (uint64_t)place.object->bytes[byte.offset] << i % 8 * 8;
@@ -199,7 +199,7 @@ void memory_copy(Process *process, IrDatum target, IrDatum source, uint64_t size
   if (!from.object || !to.object)
     return;
   for (uint64_t i = 0; i < size; i++)
-    settle(process, further(from, i));
+    seed_if_untouched(process, further(from, i));
   memmove(to.object->bytes + to.offset, from.object->bytes + from.offset, size);
   memmove(to.object->states + to.offset, from.object->states + from.offset, size);
 }

@@ -1,6 +1,6 @@
-/* Writes a module back, with edits. What is not edited stays the same, byte for byte, except
- * that `uselistorder` directives go. Numbered
- * names are kept too, and so may skip, which LLVM allows since version 18.
+/* Writes a module back, with edits. What is not edited stays the same, byte for byte, except that
+ * `uselistorder` directives go. Numbered names are kept too, and so may skip, which LLVM allows
+ * since version 18.
  *
  * New text is one or more whole lines, without the last newline, and is copied. It refers to the
  * module's values by their `name`, and gives its own ones names that are not numbers. Replacements

@@ -190,8 +190,8 @@ function metatable.__tostring(self)
   if #self.unreachable > 0 then
     lines[#lines + 1] = "  unreachable: " .. table.concat(self.unreachable, ", ")
   end
-  if counts.limited then
-    lines[#lines + 1] = "  the limit 'effort' was reached, so more may be equal"
+  for _, name in ipairs(counts.limits or {}) do
+    lines[#lines + 1] = ("  the limit '%s' was reached, so more may be equal"):format(name)
   end
   return table.concat(lines, "\n")
 end

@@ -14,6 +14,7 @@
 ---@field new_phis integer operations that became phis
 ---@field sweeps integer passes over the touched instructions
 ---@field limited boolean whether the effort ran out, so that loops were taken at face value
+---@field limits? string[] the names of the limits that were reached, if any
 
 ---@class scev.GvnPredicate
 ---@field text string such as "%x eq 0"
