@@ -1,15 +1,16 @@
 -- Compares the facts of `scev print` with those of opt-22; `make conformance` runs it.
 
 local argparse = require "argparse"
-local compare = require "bench.conformance.compare"
+local compare = require "scev.diff.compare"
+local scev = require "scev"
+local side = require "scev.diff.side"
 local system = require "bench.system"
 
 local VERDICTS = { "same", "better", "other", "lost", "new" }
 
-local tallies, kind_names = {}, {}
-for index, kind in ipairs(compare.KINDS) do
-  kind_names[index] = kind.name
-  tallies[kind.name] = { same = 0, better = 0, other = 0, lost = 0, new = 0 }
+local tallies, kind_names = {}, compare.KINDS
+for _, kind in ipairs(kind_names) do
+  tallies[kind] = { same = 0, better = 0, other = 0, lost = 0, new = 0 }
 end
 
 local parser = argparse("make conformance", "CONFORMANCE_FLAGS= holds the options.")
@@ -45,14 +46,15 @@ local function opt_report(path)
 end
 
 ---@param path string
----@param findings conformance.Finding[]
+---@param findings scev.diff.Finding[]
 local function record(path, findings)
   for _, finding in ipairs(findings) do
     local tally = tallies[finding.kind]
     tally[finding.verdict] = tally[finding.verdict] + 1
     if LISTED[finding.verdict] == finding.kind then
-      print(("%s: %s: %s"):format(path, finding.place, finding.verdict))
-      print(("  opt:  %s\n  scev: %s"):format(finding.theirs or "-", finding.ours or "-"))
+      local place = { finding["function"], finding.subject, finding.question }
+      print(("%s: %s: %s"):format(path, table.concat(place, " "), finding.verdict))
+      print(("  opt:  %s\n  scev: %s"):format(finding.old or "-", finding.new or "-"))
     end
   end
 end
@@ -77,9 +79,13 @@ local compared, refused = 0, 0
 for _, path in ipairs(system.ir_files(arguments.inputs)) do
   local theirs = opt_report(path)
   if theirs then
-    local ours, succeeded = system.run(system.command { "bin/scev", "print", "--", path })
-    record(path, compare.reports(ours, theirs))
-    compared, refused = compared + 1, refused + (succeeded and 0 or 1)
+    local module <close>, message = scev.load(path)
+    local report = side.of_report(theirs)
+    if module and report then
+      record(path, compare.sides(report, side.of_module(module, {})).findings)
+    end
+    io.stderr:write(message and message .. "\n" or "")
+    compared, refused = compared + 1, refused + (module and 0 or 1)
   else
     io.stderr:write(path, ": left out, because opt-22 fails on it\n")
   end

@@ -66,7 +66,7 @@ function Writer:body(pool)
   return table.concat(self:chance(self.shape.twins or 30) and twins(self) or self.lines, "\n")
 end
 
--- A module with the function @f, and the number of its loops. The shape is drawn unless it is given.
+-- A module with the function @f, and the number of its loops. The shape may be given.
 -- With `integers`, it has no memory and calls no function.
 function generator.from_choices(draw, shape, integers)
   local self = { draw = draw, serial = 0, loops = 0, integers = integers }

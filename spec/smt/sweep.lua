@@ -34,7 +34,7 @@ function sweep.run(options, failed)
     local text, loops = generator.from_seed(seed, options.shape, "integers")
     local module <close> = assert(scev.read(text))
     local goals = loops <= 2 and runs.goals(module:func("f"):analysis(), options.iterations)
-    local proved, reason = nil, nil
+    local proved, reason
     if goals and has_run(goals, options.seconds) then
       proved, reason = goals:together():prove { seconds = options.seconds }
       assert(proved ~= nil or reason:find "^no answer", ("seed %d: %s"):format(seed, reason))

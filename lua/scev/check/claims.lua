@@ -11,7 +11,7 @@ local last_text, last_sections
 ---@return table<string, scev.check.Statement[]>
 function claims.sections(text)
   if text ~= last_text then
-    last_text, last_sections = text, require("scev.check.report").read(text)
+    last_text, last_sections = text, (require("scev.check.report").read(text))
   end
   return last_sections
 end

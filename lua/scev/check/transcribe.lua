@@ -250,7 +250,9 @@ return function(f, statements, certain)
   setmetatable(self, Transcriber)
   local groups, unread = {}, {}
   for _, statement in ipairs(statements) do
-    if statement.kind ~= "instruction" then
+    if statement.problem then
+      unread[#unread + 1] = { line = statement.line, reason = statement.problem }
+    elseif statement.is_claim then
       local read = statement.value and self.about_value or self.about_loop
       local group, problem = syntax.guard(statement.text or "", "", read, self, statement)
       groups[#groups + 1] = group

@@ -167,6 +167,7 @@ return {
         end)
     end
     parser:flag("-v --verbose", "Say of every function how far it was tested.")
+    parser:flag("--expect-refuted", "Exit with 0 only if a claim is refuted, as llvm-reduce wants.")
     json.declare(parser)
   end,
   run = function(arguments)
@@ -174,8 +175,17 @@ return {
     for _, number in ipairs(NUMBERS) do
       options[number[1]] = arguments[number[1]]
     end
-    return inputs.each_choice(arguments, function(functions, _, module)
-      return check_module(module, functions, options, arguments)
+    local refuted = false
+    local note_refutation = console.channel(function()
+      refuted = true
     end)
+    local status = inputs.each_choice(arguments, function(functions, _, module)
+      local held, message = check_module(module, functions, options, arguments)
+      if held == false then
+        note_refutation ""
+      end
+      return held, message
+    end)
+    return not arguments.expect_refuted and status or refuted and console.DONE or console.FAILED
   end,
 }

@@ -1,4 +1,4 @@
--- `--claims REPORT`, as `check` and `instrument` share it.
+-- `--claims REPORT`, as `check`, `instrument` and `diff` share it.
 
 local console = require "scev.cli.console"
 local inputs = require "scev.cli.inputs"
@@ -10,9 +10,29 @@ function claims.declare(parser)
   parser
     :option(
       "--claims",
-      "Take the claims from this output of opt -passes='print<scalar-evolution>'."
+      "Take the claims from this output of opt -passes='print<scalar-evolution>', or from the "
+        .. "CHECK lines of a lit test."
     )
     :argname "REPORT"
+end
+
+---@param message string?
+local function fail(message)
+  console.complain(tostring(message))
+  console.stop(console.FAILED)
+end
+
+---The text of a file that may be a report. Ends the command if it cannot be read.
+---@param path string
+---@return string
+function claims.text(path)
+  local text, message = inputs.text(path)
+  if not text then
+    fail(message)
+  elseif text:find "^\255\254" or text:find "^\254\255" then
+    fail(inputs.name(path) .. ": this text is in UTF-16; save it as UTF-8")
+  end
+  return text --[[@as string]]
 end
 
 ---Ends the command if the report cannot be read, or is none.
@@ -25,16 +45,12 @@ function claims.read(path, files)
   elseif #files > 1 or path == "-" and files[1] == "-" then
     console.wrong_usage "--claims goes with one file, and only one of the two can be standard input"
   end
-  local text, message = inputs.text(path)
-  if text and (text:find "^\255\254" or text:find "^\254\255") then
-    message = inputs.name(path) .. ": this text is in UTF-16; save it as UTF-8"
-  elseif text and not next(require("scev.check.claims").sections(text)) then
-    local hint = "%s: no function's analysis is in it; opt writes that to standard error"
-    message = hint:format(inputs.name(path))
-  end
-  if message then
-    console.complain(message)
-    console.stop(console.FAILED)
+  local text = claims.text(path)
+  if not next(require("scev.check.claims").sections(text)) then
+    local hint = require("scev.check.lit").is_test(text)
+        and "none of its CHECK lines is for print<scalar-evolution> alone"
+      or "no function's analysis is in it; opt writes that to standard error"
+    fail(("%s: %s"):format(inputs.name(path), hint))
   end
   return text
 end

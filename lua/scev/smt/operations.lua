@@ -84,7 +84,7 @@ local function cast(opcode, operation, terms)
   return { term = term, sound = sound }
 end
 
----@type table<string, fun(opcode: string, operation: scev.Operation, terms: string[]): scev.smt.Result?>
+---@type table<string, fun(opcode: string, op: scev.Operation, terms: string[]): scev.smt.Result?>
 local RULES = { trunc = cast, zext = cast, sext = cast }
 for opcode in pairs(BINARY) do
   RULES[opcode] = binary
@@ -139,8 +139,8 @@ function RULES.call(_, operation, terms)
     return { term = apply("ite", apply(WINS[name], a, b), a, b), sound = {} }
   elseif name:find "^[us][as][du][db]%.sat$" then
     return { term = saturating(name, terms, width), sound = {} }
-  elseif name:find "%.with%.overflow$" then
-    local wrapped, fits = checked(name, terms, width) -- the pair is one term, with the overflow first
+  elseif name:find "%.with%.overflow$" then -- the pair is one term, with the overflow first
+    local wrapped, fits = checked(name, terms, width)
     return { term = apply("concat", bits.truth(apply("not", fits)), wrapped), sound = {} }
   elseif name ~= "abs" and not bits.functions[name] then
     return nil

@@ -1,4 +1,5 @@
-local compare = require "bench.conformance.compare"
+local compare = require "scev.diff.compare"
+local side = require "scev.diff.side"
 
 local function value(expression, range, tail)
   local line = "  %%v = add i8 %%a, %%b\n  -->  %s U: %s S: full-set%s\n"
@@ -10,8 +11,9 @@ local function loop(...)
 end
 
 local function verdicts(kind, ours, theirs)
-  local found = {}
-  for _, finding in ipairs(compare.reports(ours, theirs)) do
+  local found, heading = {}, "Classifying expressions for: @f\n"
+  local old, new = side.of_report(heading .. theirs), side.of_report(heading .. ours)
+  for _, finding in ipairs(compare.sides(old, new).findings) do
     found[#found + 1] = finding.kind == kind and finding.verdict or nil
   end
   return table.concat(found, " ")
@@ -29,6 +31,16 @@ describe("the comparison with opt", function()
     assert.equal("other", judge("{0,+,1}<%L>", "{0,+,1}<%M>"))
     assert.equal("lost", judge("%v", "(1 + %a)"))
     assert.equal("new", judge("(1 + %a)", "%v"))
+  end)
+
+  it("takes two spellings of one value for the same", function()
+    local function judge(ours, theirs)
+      return verdicts("expression", value(ours), value(theirs))
+    end
+    assert.equal("same", judge("(2 * (1 + %a))<nsw>", "(2 + (2 * %a))"))
+    assert.equal("same", judge("(1 + ((%a umax %b) umin %a))", "(1 + %a)"))
+    assert.equal("other", judge("(zext i8 (1 + %a)<nuw> to i16)", "(1 + (zext i8 %a to i16))"))
+    assert.equal("other", judge("(1 + %a", "1 + %a))"))
   end)
 
   it("wants each flag on the same node", function()

@@ -1,8 +1,8 @@
 -- Printed expressions, reduced to what stays the same when commutative operands are reordered.
 
-local expression = {}
+local shape = {}
 
----@class conformance.Expression
+---@class (private) scev.diff.Shape
 ---@field shape string equal for expressions that differ only in flags and operand order
 ---@field flags table<string, true> for each flag, its name with the shape of its node
 
@@ -61,8 +61,8 @@ local function read_suffixes(text, position)
 end
 
 ---@param text string
----@return conformance.Expression
-function expression.read(text)
+---@return scev.diff.Shape
+function shape.read(text)
   text = text:gsub('"[^"]*"', name_of)
   local open, flags, position = { {} }, {}, 1
   while true do
@@ -70,11 +70,12 @@ function expression.read(text)
     table.insert(open[#open], before)
     position = after
     if bracket == "" then
-      return { shape = table.concat(open[1]), flags = flags }
+      return { shape = #open == 1 and table.concat(open[1]) or text, flags = flags }
     elseif bracket == "(" or bracket == "{" then
       open[#open + 1] = {}
+    elseif #open == 1 then
+      return { shape = text, flags = {} }
     else
-      assert(#open > 1, "unbalanced brackets")
       local own_flags, loop
       own_flags, loop, position = read_suffixes(text, position)
       local node = name_of(sorted(table.concat(table.remove(open))) .. bracket .. loop)
@@ -86,4 +87,9 @@ function expression.read(text)
   end
 end
 
-return expression
+---Shapes that are read after this cannot be compared with earlier ones.
+function shape.forget()
+  names, name_count = {}, 0
+end
+
+return shape

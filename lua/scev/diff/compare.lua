@@ -1,0 +1,335 @@
+-- Judges each old fact by the new answer to the same question.
+
+local meaning = require "scev.diff.meaning"
+local pairing = require "scev.diff.pairing"
+local shape = require "scev.diff.shape"
+
+local compare = {}
+
+---@alias (private) scev.diff.Verdict
+---| "same"
+---| "better" # the new answer implies the old, and says more
+---| "other" # both say something, and neither is seen to imply the other
+---| "lost" # the new answer says less, or nothing
+---| "new" # the old one says nothing
+
+---@class (private) scev.diff.Finding
+---@field function? string
+---@field kind string
+---@field subject string by its new name
+---@field question string
+---@field verdict scev.diff.Verdict
+---@field old? string
+---@field new? string
+---@field echoes boolean whether another finding about the subject says all that this one does
+
+---The order of decimal numbers of any size, as unsigned: the negative ones come last.
+---@param a string
+---@param b string
+---@return boolean
+local function below(a, b)
+  local negative = a:find "^%-" ~= nil
+  if negative ~= (b:find "^%-" ~= nil) then
+    return not negative
+  elseif negative then
+    a, b = b, a
+  end
+  return #a < #b or #a == #b and a < b
+end
+
+---Membership follows from the order round the circle, whatever the width.
+---@param range string
+---@param value string
+---@return boolean
+local function contains(range, value)
+  local low, high = range:match "^%[(.*),(.*)%)"
+  if below(low, high) then
+    return not below(value, low) and below(value, high)
+  end
+  return not below(value, low) or below(value, high)
+end
+
+---@param text string
+---@return string? number
+local function constant(text)
+  local value = text:match "^i%d+ (.*)" or text
+  return value:match "^%-?%d+$" or ({ ["true"] = "-1", ["false"] = "0" })[value]
+end
+
+---@param a string
+---@param b string
+local function same_shape(a, b)
+  return shape.read(a).shape == shape.read(b).shape
+end
+
+---@param a string
+---@param b string
+local function same_count(a, b)
+  return same_shape(constant(a) or a, constant(b) or b)
+end
+
+---@param a string
+---@param b string
+local function lower_bound(a, b)
+  local x, y = constant(a), constant(b)
+  if x and y then
+    return not below(y, x)
+  end
+  return same_shape(a, b)
+end
+
+---@param inner string
+---@param outer string
+local function within(inner, outer)
+  if inner == "empty-set" or outer == "empty-set" then
+    return inner == "empty-set"
+  end
+  if not (inner .. outer):find "^%[%-?%d+,%-?%d+%)%[%-?%d+,%-?%d+%)$" then
+    return false
+  end
+  return contains(outer, inner:match "%-?%d+") and not contains(inner, outer:match ",(.*)%)")
+end
+
+---@param a string
+---@param b string
+local function has_flags(a, b)
+  local held = shape.read(a).flags
+  for flag in pairs(shape.read(b).flags) do
+    if not held[flag] then
+      return false
+    end
+  end
+  return true
+end
+
+---@param a string predicates, one on each line
+---@param b string
+local function needs_no_more(a, b)
+  local granted = {}
+  for predicate in b:gmatch "[^\n]+" do
+    granted[shape.read(predicate).shape] = true
+  end
+  for predicate in a:gmatch "[^\n]+" do
+    if not granted[shape.read(predicate).shape] then
+      return false
+    end
+  end
+  return true
+end
+
+-- stylua: ignore
+compare.KINDS = {
+  "expression", "flags", "range", "exit-value", "disposition", "count", "max", "symbolic-max",
+  "predicated", "predicates", "multiple", "same-line",
+}
+
+---For each kind: whether the first of two different texts says all that the second does.
+---@type table<string, fun(a: string, b: string): boolean>
+local IMPLIES = {
+  expression = same_shape,
+  flags = has_flags,
+  range = within,
+  ["exit-value"] = same_shape,
+  disposition = function(a)
+    return a == "Invariant"
+  end,
+  count = same_count,
+  max = lower_bound,
+  ["symbolic-max"] = lower_bound,
+  predicated = same_count,
+  predicates = needs_no_more,
+  multiple = function(a, b)
+    local x, y = math.tointeger(tonumber(a)), math.tointeger(tonumber(b))
+    return x ~= nil and y ~= nil and y ~= 0 and x % y == 0
+  end,
+  ["same-line"] = rawequal,
+}
+
+local IS_EXPRESSION = { [same_shape] = true, [same_count] = true, [lower_bound] = true }
+
+---@param fact scev.diff.Fact the old one, in the new names
+---@param new string?
+---@param f scev.Function? whose names those are
+---@return scev.diff.Verdict
+local function judge(fact, new, f)
+  if not new or new == fact.text then
+    return new and "same" or "lost"
+  end
+  local is_bound = fact.kind == "predicated" and fact.question:find "max"
+  local implies = is_bound and lower_bound or IMPLIES[fact.kind]
+  local forwards, backwards = implies(new, fact.text), implies(fact.text, new)
+  if forwards or backwards then
+    return not forwards and "lost" or backwards and "same" or "better"
+  end
+  local is_equal = IS_EXPRESSION[implies] and meaning.equal(fact.text, new, fact.subject, f)
+  return is_equal and "same" or "other"
+end
+
+---@param kind string
+---@param fact { subject: string, question: string }
+---@param question? string in place of its own
+---@return string
+local function key(kind, fact, question)
+  return ("%s %s %s"):format(kind, fact.subject, question or fact.question)
+end
+
+---@param list scev.diff.Fact[]
+---@return table<string, string> texts by their keys
+local function index(list)
+  local texts = {}
+  for _, fact in ipairs(list) do
+    texts[key(fact.kind, fact)] = fact.text
+  end
+  return texts
+end
+
+---A count that needs no predicates is worth more than one that does; a maximum, if it is as low.
+---@param fact scev.diff.Fact a predicated one
+---@param texts table<string, string> of the other side
+---@return string?
+local function without_predicates(fact, texts)
+  local kind, question = fact.question:match "^(%S+) ?(.*)"
+  local text = texts[key(kind, fact, question)]
+  return text and (kind == "count" or lower_bound(text, fact.text)) and text or nil
+end
+
+---A name that is gone gets a mark, so that it is not taken for a new value of that name.
+---@param text string
+---@param names table<string, string|false>
+---@return string
+local function renamed(text, names)
+  local function rename(name)
+    return names[name] or names[name] == false and name:gsub('("?)$', ".gone%1", 1) or name
+  end
+  return (text:gsub('%%"[^"]*"', rename):gsub("%%[%w_.$-]+", rename))
+end
+
+---@param finding scev.diff.Finding
+---@param old table<string, string>
+---@param new table<string, string>
+---@return boolean
+local function echoes(finding, old, new)
+  local kind, question = finding.kind, finding.question
+  local function repeats(other_kind, other_question)
+    local own, other = key(kind, finding), key(other_kind, finding, other_question)
+    local function is_plain(texts)
+      return not texts[own] or texts[other] and same_count(texts[own], texts[other])
+    end
+    return is_plain(old) and is_plain(new) or false
+  end
+  if kind == "flags" then
+    local a, b = old[key("expression", finding)], new[key("expression", finding)]
+    return not (a and b and same_shape(a, b))
+  elseif kind == "predicated" and question:find "max" then
+    return question:find "^symbolic" and repeats(kind, (question:gsub("^%S+", "count"))) or false
+  end
+  return kind == "same-line"
+    or kind == "predicates" and not question:find "^count"
+    or kind == "range" and question == "signed" and finding.old == old[key(
+      kind,
+      finding,
+      "unsigned"
+    )] and finding.new == new[key(kind, finding, "unsigned")]
+    or kind == "max" and repeats "count"
+    or kind == "symbolic-max" and (repeats "count" or repeats "max")
+end
+
+---@param list string[]
+---@return table<string, true>
+local function set_of(list)
+  local set = {}
+  for _, item in ipairs(list) do
+    set[item] = true
+  end
+  return set
+end
+
+---Compares what is said of the subjects that both have.
+---@param old scev.diff.View
+---@param new scev.diff.View
+---@param names table<string, string|false> the new name for each old one that may differ
+---@param with_new? boolean whether the facts about a subject that is new are listed too
+---@return scev.diff.Finding[] findings
+---@return { subject: string, side: "old"|"new" }[] unpaired
+function compare.views(old, new, names, with_new)
+  local in_new, in_old, unpaired, facts, findings = set_of(new.facts.subjects), {}, {}, {}, {}
+  for _, subject in ipairs(old.facts.subjects) do
+    local now = renamed(subject, names)
+    in_old[now], unpaired[#unpaired + 1] =
+      true, not in_new[now] and { subject = subject, side = "old" } or nil
+  end
+  for _, subject in ipairs(new.facts.subjects) do
+    unpaired[#unpaired + 1] = not in_old[subject] and { subject = subject, side = "new" } or nil
+  end
+  for _, fact in ipairs(old.facts) do
+    local now = { kind = fact.kind, written = fact.text }
+    for _, field in ipairs { "subject", "question", "text" } do
+      now[field] = next(names) and renamed(fact[field], names) or fact[field]
+    end
+    facts[#facts + 1] = in_new[now.subject] and now or nil
+  end
+  local before, after = index(facts), index(new.facts)
+  local function note(fact, verdict, old_text, new_text)
+    local finding = { kind = fact.kind, subject = fact.subject, question = fact.question }
+    finding.verdict, finding.old, finding.new = verdict, old_text and fact.text, new_text
+    finding.echoes, finding.old = echoes(finding, before, after), old_text
+    findings[#findings + 1] = finding
+  end
+  shape.forget()
+  for _, fact in ipairs(facts) do
+    local text = after[key(fact.kind, fact)]
+    local unconditional = fact.kind == "predicated" and without_predicates(fact, after)
+    if text or fact.kind ~= "predicates" then
+      local verdict = unconditional and "better" or judge(fact, text, new.f or old.f)
+      note(fact, verdict, fact.written, unconditional or text)
+    end
+  end
+  for _, fact in ipairs(new.facts) do
+    local is_paired = with_new or in_old[fact.subject]
+    if is_paired and not before[key(fact.kind, fact)] then
+      note(fact, "new", nil, fact.text)
+    end
+  end
+  return findings, unpaired
+end
+
+---@class (private) scev.diff.Result
+---@field compared integer the functions that both have
+---@field findings scev.diff.Finding[]
+---@field unpaired { function: string, subject: string?, side: "old"|"new" }[]
+
+---@param old scev.diff.Side
+---@param new scev.diff.Side
+---@param wants? fun(name: string): boolean
+---@return scev.diff.Result
+function compare.sides(old, new, wants)
+  local result = { compared = 0, findings = {}, unpaired = {} }
+  local in_old, in_new = set_of(old.names), set_of(new.names)
+  local function add(list, items, name)
+    for _, item in ipairs(items) do
+      item["function"], list[#list + 1] = name, item
+    end
+  end
+  for _, name in ipairs(old.names) do
+    if (not wants or wants(name)) and in_new[name] then
+      local before, after = assert(old.view(name)), assert(new.view(name))
+      local names = before.sketch and after.sketch and pairing.names(before.sketch, after.sketch)
+      local findings, unpaired = compare.views(before, after, names or {})
+      add(result.findings, findings, name)
+      add(result.unpaired, unpaired, name)
+      result.compared = result.compared + 1
+    elseif not wants or wants(name) then
+      add(result.unpaired, { { side = "old" } }, name)
+    end
+  end
+  for _, name in ipairs(new.names) do
+    add(
+      result.unpaired,
+      { not in_old[name] and (not wants or wants(name)) and { side = "new" } or nil },
+      name
+    )
+  end
+  return result
+end
+
+return compare
