@@ -2,15 +2,12 @@
  * load is numbered by the last state in which its bytes may have changed. */
 #include "gvn/evaluate.h"
 
-/* Writes and edges that one load looks past. */
-enum { WALK_LIMIT = 300 };
-
 typedef struct Walk {
   Evaluation *evaluation;
   Access access;
   int steps;
   /* The merges met between a block and its dominator. */
-  const Term *merges[WALK_LIMIT];
+  const Term *merges[GVN_MOST_MEMORY_STEPS];
   int merge_count;
 } Walk;
 
@@ -19,7 +16,7 @@ typedef struct Walk {
 static bool path_is_clear(Walk *walk, const Term *memory, uint32_t start) {
   bool same_base = walk->access.address->base->scope <= start;
   for (; memory->scope > start; memory = term_last_operand(memory)) {
-    if (++walk->steps >= WALK_LIMIT)
+    if (GVN_AT_LIMIT(walk->evaluation->terms, MEMORY_STEPS, ++walk->steps))
       return false;
     if (memory->kind == TERM_MERGE) {
       for (int i = 0; i < walk->merge_count; i++)
@@ -45,7 +42,8 @@ static bool region_is_clear(Walk *walk, const Term *merge) {
     const BlockLayout *place = &layout->blocks[walk->merges[i]->block->index];
     for (uint32_t k = 0; k < place->arrival_count; k++) {
       const Arrival *arrival = &place->arrivals[k];
-      if (++walk->steps >= WALK_LIMIT || !evaluation_may_follow(walk->evaluation, arrival))
+      if (GVN_AT_LIMIT(walk->evaluation->terms, MEMORY_STEPS, ++walk->steps) ||
+          !evaluation_may_follow(walk->evaluation, arrival))
         return false;
       if (evaluate_arrival(walk->evaluation, arrival) &&
           !path_is_clear(walk, evaluation_read(walk->evaluation, arrival->memory), start))
@@ -60,14 +58,14 @@ const Term *memory_last_change(Evaluation *evaluation, const Term *memory, Acces
   Walk walk;
   walk.evaluation = evaluation;
   walk.access = access;
-  for (walk.steps = 0; walk.steps < WALK_LIMIT; walk.steps++) {
+  for (walk.steps = 0; !GVN_AT_LIMIT(evaluation->terms, MEMORY_STEPS, walk.steps); walk.steps++) {
     if (memory->kind == TERM_WRITE) {
       if (alias_may_overwrite(layout, evaluation->subject, memory, access, true))
         break;
       memory = term_last_operand(memory);
     } else {
       const IrBlock *dominator = memory->block->dominator;
-      /* In an irreducible cycle, positions do not tell which values are fixed. */
+      /* In an irreducible cycle, positions do not tell which values are invariant. */
       if (!dominator || layout->function->irreducible || !region_is_clear(&walk, memory))
         break;
       memory = evaluation_read(evaluation, layout->blocks[dominator->index].last_memory);
