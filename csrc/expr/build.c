@@ -83,12 +83,6 @@ const Expr *expr_udiv_up(Context *ctx, const Expr *a, const Expr *b) {
   return expr_add(ctx, unit, expr_udiv(ctx, expr_sub(ctx, a, unit, 0), b), 0);
 }
 
-const Expr *expr_sdiv_by_positive(Context *ctx, const Expr *a, const Expr *positive) {
-  const Expr *negative = condition_versus_zero(ctx, CMP_SLT, a);
-  return expr_select(ctx, negative, expr_negate(ctx, expr_udiv(ctx, expr_negate(ctx, a), positive)),
-                     expr_udiv(ctx, a, positive));
-}
-
 const Expr *expr_max(Context *ctx, const Expr *a, const Expr *b, Sign sign) {
   return expr_extremum(ctx, max_kind(sign), (const Expr *[]){a, b}, 2);
 }

@@ -44,8 +44,6 @@ const Expr *expr_address(Context *ctx, const Expr *a);
 /* The extended forms. A condition other than a comparison becomes nested selects. */
 const Expr *expr_select(Context *ctx, const Expr *condition, const Expr *then,
                         const Expr *otherwise);
-/* Signed division: the unsigned one on the magnitude. */
-const Expr *expr_sdiv_by_positive(Context *ctx, const Expr *a, const Expr *positive);
 /* The kind is ctpop, ctlz, cttz or isqrt. */
 const Expr *expr_bit_function(Context *ctx, Kind kind, const Expr *a);
 const Expr *expr_pow(Context *ctx, const Expr *base, const Expr *exponent);

@@ -180,6 +180,6 @@ const Expr *float_exit_count(State *state, const IrLoop *loop, const IrValue *te
   const Expr *distance = expr_sub(ctx, expr_max(ctx, end, start, SIGNED), start, 0);
   const Expr *count = expr_udiv(ctx, expr_offset(ctx, distance, counter.step - 1),
                                 expr_like(ctx, end, counter.step));
-  Int most = range_max(&ctx->scratch, expr_range(ctx, count, UNSIGNED), UNSIGNED);
+  Int most = known_max(knowledge_new(ctx, loop_of(state, loop)->facts->on_entry), count);
   return int_clamped(most, INT64_MAX) <= (uint64_t)exact_steps(counter) ? count : NULL;
 }

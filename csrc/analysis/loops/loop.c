@@ -6,6 +6,10 @@
 #include "analysis/transaction.h"
 #include "analysis/values/values.h"
 
+static const Rule EXACT_FLOATS = {
+    "count.float", "The floating-point counter that {place} tests is never rounded, so it passes "
+                   "its bound after {result} steps, as an integer would."};
+
 static bool must_end(const State *state, const IrLoop *loop) {
   return (state->function->behaviour.flags & IR_WILLRETURN) ||
          (ir_loop_must_progress(loop) && !state->loops[loop->index].has_side_effects);
@@ -147,6 +151,8 @@ static bool simulate_open_exits(const Round *round, const Counts *counts) {
         !(counts->exits[i].exact && expr_is_constant(counts->exits[i].exact))) {
       exit->known_count =
           simulate_exit(round->state, round->origin, round->origin->exiting.items[i]);
+      exit->known_rule =
+          ((const IrValue *)exit->place)->operands[0]->opcode == IR_FCMP ? &EXACT_FLOATS : NULL;
       any |= exit->known_count != NULL;
     }
   }
@@ -289,6 +295,29 @@ static void prove_flags(const Round *round) {
   }
 }
 
+/* A phi that the first iteration is sure to test vouches for its start. So where that is
+ * `n - 1` with a flag, it lies below `n`. */
+static const Guard *with_tested_starts(State *state, const IrLoop *loop, const Guard *guards) {
+  Context *ctx = state->ctx;
+  for (uint32_t i = 0; state->extended && i < loop->header->phi_count; i++) {
+    const IrValue *phi = loop->header->instructions.items[i];
+    const IrValue *input =
+        slot_of(state, phi)->fatal & FATAL_IN_ITERATION ? phi_input(phi, false) : NULL;
+    const Expr *start = input && ir_is_held_integer(phi->type) ? value_use(state, input) : NULL;
+    if (!start || !expr_is_offset(start) || !(start->use_flags & ~start->flags & FLAG_NSW))
+      continue;
+    Int offset = start->operands[0]->value;
+    Arena *arena = &ctx->scratch;
+    bool falls = int_is_negative(offset);
+    Int end =
+        int_sub(arena, (falls ? int_lowest : int_highest)(arena, offset.width, SIGNED), offset);
+    const Expr *fits = condition_compare(ctx, falls ? CMP_SGE : CMP_SLE, start->operands[1],
+                                         expr_constant(ctx, end));
+    guards = guards_with(ctx, &state->arena, guards, fits, input);
+  }
+  return guards;
+}
+
 static Round open_round(State *state, const IrLoop *origin) {
   LoopState *data = &state->loops[origin->index];
   Loop *loop = loop_of(state, origin);
@@ -301,6 +330,8 @@ static Round open_round(State *state, const IrLoop *origin) {
                 .finite = must_end(state, origin),
                 .closed = data->always_continues && inner_loops_end(state, origin, false)};
   mark_fatal_in_loop(state, origin, data->problem.closed);
+  data->facts.on_entry = data->facts.on_backedge = data->problem.guards =
+      with_tested_starts(state, origin, on_entry);
   return (Round){state, origin, loop, data, .work = transaction_begin(state, origin)};
 }
 

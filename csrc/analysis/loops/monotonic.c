@@ -140,13 +140,19 @@ static Lead lead_of(Trial *trial, const IrValue *value, Knowledge *knowledge) {
   return proved_lead(trial, knowledge, e, value_expr(state, phi));
 }
 
-Monotonicity monotonicity_of(State *state, const IrValue *phi) {
+Monotonicity monotonicity_in(State *state, const IrValue *phi, Sign sign) {
   Chain chain = {.state = state, .phi = phi};
-  for (int attempt = ir_is_pointer(phi->type) ? 2 : 0; attempt < 4; attempt++) {
-    Trial trial = {&chain, attempt < 2 ? SIGNED : UNSIGNED, .rises = attempt % 2 == 0};
+  for (int falls = 0; falls < 2; falls++) {
+    Trial trial = {&chain, sign, .rises = !falls};
     Lead lead = lead_of_inputs(&trial, phi);
     if (lead)
       return (Monotonicity){true, comparison_for(&trial, lead)};
   }
   return (Monotonicity){0};
+}
+
+Monotonicity monotonicity_of(State *state, const IrValue *phi) {
+  Monotonicity as_signed =
+      ir_is_pointer(phi->type) ? (Monotonicity){0} : monotonicity_in(state, phi, SIGNED);
+  return as_signed.known ? as_signed : monotonicity_in(state, phi, UNSIGNED);
 }

@@ -1,5 +1,6 @@
 /* The ranges of phis that stay opaque. */
 #include "analysis/loops/phi.h"
+#include "analysis/loops/update.h"
 #include "analysis/values/bits.h"
 #include "analysis/values/values.h"
 
@@ -136,6 +137,26 @@ static const Guard *behind_counter(State *state, const Loop *loop, const Variabl
   return guards;
 }
 
+/* A value that only rises is at least its start, and one that only falls at most. */
+static void narrow_monotonic(State *state, const Variable *variable) {
+  Context *ctx = state->ctx;
+  const IrValue *phi = variable->symbol->symbol->origin;
+  const IrValue *next = phi_input(phi, true);
+  const Range *start = expr_bounds(ctx, variable->start)->range;
+  if (!state->extended || !next || !stays_opaque(state, phi) ||
+      (range_is_full(start[UNSIGNED]) && range_is_full(start[SIGNED])) ||
+      ir_is_pointer(phi->type) || !chain_holds(&(Chain){.state = state, .phi = phi}, next))
+    return;
+  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
+    Monotonicity monotonicity = monotonicity_in(state, phi, sign);
+    if (!monotonicity.known)
+      continue;
+    Comparison weak = comparison_is_less(monotonicity.comparison) ? CMP_ULE : CMP_UGE;
+    Range range = range_allowed_by(&ctx->scratch, comparison_with_sign(weak, sign), start[sign]);
+    narrow_symbol(state, phi, (Range[]){range, range});
+  }
+}
+
 const Guard *narrow_variables(State *state, const IrLoop *origin, const Guard *guards) {
   Context *ctx = state->ctx;
   const Loop *loop = loop_of(state, origin);
@@ -143,6 +164,7 @@ const Guard *narrow_variables(State *state, const IrLoop *origin, const Guard *g
     const Variable *variable = &loop->facts->variables.items[i];
     const IrValue *phi = variable->symbol->symbol->origin;
     narrow_shifted(state, loop, variable);
+    narrow_monotonic(state, variable);
     if (variable->closed_form)
       narrow_symbol(state, phi, ctx->facts->bounds(ctx, variable->closed_form)->range);
     const Bounds *gain = loop->constant_max ? variable_gain(ctx, loop, variable) : NULL;

@@ -58,63 +58,6 @@ const Expr *formula_of_masked(const Situation *situation) {
   return form;
 }
 
-/* The n of a counter that goes 0, 1, ..., n - 1, 0, as a remainder or as a reset. */
-static const Expr *modulus_of(const Situation *situation) {
-  Context *ctx = situation->ctx;
-  const Expr *symbol = situation->variable->symbol;
-  const Expr *successor = expr_offset(ctx, symbol, 1);
-  const Expr *next = situation->next;
-  Division division;
-  if (expr_match_remainder(ctx, next, &division))
-    return expr_same(division.dividend, successor) ? division.divisor : NULL;
-  if (next->kind != EXPR_SELECT)
-    return NULL;
-  const Expr *test = next->operands[0];
-  bool resets_if_true = expr_is_zero(next->operands[1]);
-  int side = expr_precedes(test->operands[0], situation->loop);
-  if (!expr_is_zero(next->operands[2 - resets_if_true]) ||
-      !expr_same(next->operands[1 + resets_if_true], successor) ||
-      !type_equal(test->operands[0]->type, symbol->type))
-    return NULL;
-  const Expr *goes_on = resets_if_true ? condition_not(ctx, test) : test;
-  for (int64_t extra = 0; extra < 2; extra++) {
-    const Expr *modulus =
-        expr_add(ctx, expr_sub(ctx, test->operands[!side], test->operands[side], 0),
-                 expr_offset(ctx, successor, extra), 0);
-    if (!expr_precedes(modulus, situation->loop))
-      return NULL;
-    const Guard *entry = situation->loop->facts->on_entry;
-    Knowledge *below = knowledge_with(knowledge_new(ctx, entry),
-                                      condition_compare(ctx, CMP_ULT, successor, modulus));
-    const Expr *at_top = expr_replace(ctx, goes_on, symbol, expr_offset(ctx, modulus, -1));
-    below = knowledge_with(below, condition_compare(ctx, CMP_ULT, symbol, modulus));
-    if (at_top && prove_condition(below, goes_on) &&
-        prove_condition(knowledge_new(ctx, entry), condition_not(ctx, at_top)))
-      return modulus;
-  }
-  return NULL;
-}
-
-const Expr *formula_of_resetting(const Situation *situation) {
-  Context *ctx = situation->ctx;
-  const Expr *start = situation->variable->start;
-  const Expr *modulus =
-      start->type.pointer || !(situation->loop->constant_max || situation->variable->extended)
-          ? NULL
-          : modulus_of(situation);
-  if (!modulus || !expr_precedes(modulus, situation->loop) ||
-      !prove(knowledge_new(ctx, situation->loop->facts->on_entry), CMP_ULT, start, modulus))
-    return NULL;
-  recognise(situation, (Recognition){CLASS_PERIODIC, .period = modulus});
-  if (!situation->loop->constant_max)
-    return NULL;
-  uint32_t width = whole_iteration(situation, start->type.width)->type.width + !expr_is_zero(start);
-  const Expr *total = expr_affine(ctx, expr_resize(ctx, start, width, UNSIGNED),
-                                  expr_integer(ctx, width, 1), situation->loop, 0);
-  return expr_resize(ctx, expr_urem(ctx, total, expr_resize(ctx, modulus, width, UNSIGNED)),
-                     start->type.width, UNSIGNED);
-}
-
 /* Where the step depends on the low bits alone, what it is for one residue. */
 static const Expr *step_at_residue(const Situation *situation, uint32_t bits, uint64_t residue) {
   Context *ctx = situation->ctx;

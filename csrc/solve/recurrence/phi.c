@@ -32,6 +32,11 @@ static const Pattern PATTERNS[] = {
     {formula_of_linear,
      {"variable.linear", "{subject} is multiplied by a constant and gains a known amount, so it "
                          "is a geometric term plus one particular solution."}},
+    {formula_of_carry,
+     {"variable.carry", "{subject} takes a step each time that another counter starts again."}},
+    {formula_of_phases,
+     {"variable.phases",
+      "{subject} takes one step until a condition changes, and another after that."}},
     {formula_of_trailer,
      {"variable.trailing", "After its start, {subject} holds an earlier iteration's value."}},
 };
@@ -157,6 +162,7 @@ void variables_solve(Context *ctx, const Loop *loop, LoopFacts *facts, const Exp
                            .next = variable->next,
                            .toggles = variable->toggles,
                            .extended = variable->extended,
+                           .chain_flags = variable->chain_flags,
                            .unfolded = has_only_known_values(ctx, next, loop, true) ? next : NULL};
     any |= variable->unfolded && split_choice(ctx, next, loop, &(Choice){0});
   }

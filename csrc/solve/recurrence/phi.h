@@ -25,13 +25,14 @@ typedef struct Recognition {
   const Expr *period;          /* after so many iterations, unsigned, a periodic one repeats */
 } Recognition;
 
-/* A value that a loop carries round. Its owner fills in the first five fields. */
+/* A value that a loop carries round. Its owner fills in the first six fields. */
 struct Variable {
   const Expr *symbol;
   const Expr *start;
   const Expr *next;     /* on the backedge, in terms of this iteration's values */
   bool toggles;         /* its update undoes itself, which the algebra may not see */
   bool extended;        /* the rules that plain `scev print` does without are tried too */
+  Flags chain_flags;    /* `next` is a * symbol + b, and is poison where that breaks one of these */
   const Expr *unfolded; /* the same by its definitions; null if that reads an opaque value */
   /* In terms of the iteration, or null: on every one, and on those that take the backedge. */
   const Expr *closed_form, *early_form;

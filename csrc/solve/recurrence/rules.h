@@ -53,7 +53,13 @@ const Expr *formula_of_linear(const Situation *situation);
 /* cyclic.c */
 const Expr *formula_of_cycle(const Situation *situation);
 const Expr *formula_of_masked(const Situation *situation);
-const Expr *formula_of_resetting(const Situation *situation);
 const Expr *formula_of_aligning(const Situation *situation);
+
+/* carry.c */
+const Expr *formula_of_resetting(const Situation *situation);
+const Expr *formula_of_carry(const Situation *situation);
+
+/* phases.c */
+const Expr *formula_of_phases(const Situation *situation);
 
 #endif
