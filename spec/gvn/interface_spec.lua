@@ -100,6 +100,31 @@ describe("f:gvn()", function()
     assert.equal("%s600", long:leader "%s600")
   end)
 
+  it("names each limit that it reaches, and none otherwise", function()
+    local function limits(line, count, last)
+      local lines = {
+        "define i8 @f(i8 %x, ptr %p, ptr noalias %q) {\n%a0 = insertvalue [2 x i8] poison, i8 1, 0",
+      }
+      for n = 1, count do
+        lines[n + 1] = line:gsub("[#~]", { ["#"] = n, ["~"] = n - 1 })
+      end
+      local text = ("%s\n%s\nret i8 %%r }"):format(table.concat(lines, "\n"), last:gsub("#", count))
+      return numbering_of(text).counts.limits
+    end
+    for name, case in pairs {
+      facts = { "%c# = icmp ne i8 %x, #\ncall void @llvm.assume(i1 %c#)", 99, "%r = add i8 %x, 1" },
+      candidates = {
+        "%a# = insertvalue [2 x i8] %a~, i8 #, 1",
+        100,
+        "%r = extractvalue [2 x i8] %a#, 0",
+      },
+      memory_steps = { "store i32 #, ptr %q", 400, "%r = load i8, ptr %p" },
+    } do
+      assert.same({ name }, limits(table.unpack(case)))
+      assert.is_nil(limits(case[1], 10, case[3]))
+    end
+  end)
+
   it("needs few sweeps once it has given up, however deep the loops", function()
     local heads, tails = { "define void @f(i8 %n) {\nb0: br label %b1" }, {}
     local head = "b#: %i# = phi i8 [ 0, %b~ ], [ %next#, %e# ]\nbr label %b^"
