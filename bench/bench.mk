@@ -56,4 +56,4 @@ bench: all $(BENCH)/llvm_driver $(BENCH)/scev_driver $(BENCH)/stopwatch $(BENCH_
 	@$(IN_CHECKOUT) $(LUA) bench/main.lua $(BENCH_FLAGS) $(BENCH_INPUT)
 
 conformance: all $(BENCH_INPUT) | bench-setup
-	@$(IN_CHECKOUT) $(LUA) bench/conformance.lua $(CONFORMANCE_FLAGS) $(BENCH_INPUT)
+	@$(IN_CHECKOUT) $(LUA) bench/conformance/main.lua $(CONFORMANCE_FLAGS) $(BENCH_INPUT)
