@@ -1,4 +1,5 @@
 /* scev.Count: asking how often a loop's backedge is taken, and reading the answer. */
+#include "analysis/assumptions.h"
 #include "bind/call.h"
 
 static const Rule UNDECLARED = {"count.undeclared", "The loop was declared without a count."};
@@ -10,8 +11,6 @@ typedef struct Question {
   bool assume, finite;
   uint32_t stay_count; /* 0 to ask about the loop's own exits */
 } Question;
-
-enum { WHOLE_LOOP = -1 };
 
 typedef struct Answer {
   Handle handle;
@@ -47,11 +46,9 @@ static bool is_standard(const Question *question) {
          !question->assumed && !question->finite;
 }
 
-static Counts ask(const Call *call, const Question *question, const Expr *const *stays) {
+static Problem problem_of(const Call *call, const Question *question, const Expr *const *stays) {
   Context *ctx = call->ctx;
   const IrLoop *code = question->loop->origin;
-  if (is_standard(question))
-    return *analysis_counts(call->analysis, code, question->assume);
   Problem problem = code && !question->stay_count ? analysis_problem(call->analysis, code)
                                                   : problem_by_hand(call, question, stays);
   problem.finite |= question->finite;
@@ -59,9 +56,16 @@ static Counts ask(const Call *call, const Question *question, const Expr *const 
     problem.guards = guards_with_test(ctx, &ctx->scratch, problem.guards, question->given, NULL);
   if (question->assumed)
     predicates_add(ctx, &problem.assumed, question->assumed);
-  Counts counts = count_loop(ctx, &problem);
+  return problem;
+}
+
+static Counts ask(const Call *call, const Question *question, const Expr *const *stays) {
+  if (is_standard(question))
+    return *analysis_counts(call->analysis, question->loop->origin, question->assume);
+  Problem problem = problem_of(call, question, stays);
+  Counts counts = count_loop(call->ctx, &problem);
   problem.assume = question->assume && !counts.whole.exact;
-  return problem.assume ? count_loop(ctx, &problem) : counts;
+  return problem.assume ? count_loop(call->ctx, &problem) : counts;
 }
 
 static int push_answer(const Call *call, const Question *question, const Expr *const *stays,
@@ -147,12 +151,45 @@ static const Expr *stay_of(const Call *call, const Answer *answer) {
   return analysis_problem(call->analysis, answer->question.loop->origin).exits[answer->exit].stay;
 }
 
+static int push_assumptions(const Call *call, const Answer *answer) {
+  lua_State *lua = call->lua;
+  Problem problem = problem_of(call, &answer->question, answer->stays);
+  problem.assume = !expr_is_one(answer->count.predicate) && answer->question.assume;
+  Assumptions list = count_assumptions(call->ctx, &problem, answer->exit);
+  lua_createtable(lua, (int)list.count, 0);
+  for (uint32_t i = 0; i < list.count; i++) {
+    const Assumption *assumption = &list.items[i];
+    lua_newtable(lua);
+    bind_set_string(lua, "kind", assumption->kind == ASSUMES_END ? "must_end" : "no_overflow");
+    bind_push_expr(call, assumption->condition);
+    lua_setfield(lua, -2, "condition");
+    bind_push_expr(call, assumption->subject);
+    lua_setfield(lua, -2, "subject");
+    bind_push_place(call, assumption->instruction);
+    lua_setfield(lua, -2, "instruction");
+    lua_rawseti(lua, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+static int push_limits(lua_State *lua, LimitSet limits) {
+  lua_newtable(lua);
+  for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+    if (limits >> limit & 1) {
+      lua_pushstring(lua, limit_name(limit));
+      lua_rawseti(lua, -2, luaL_len(lua, -2) + 1);
+    }
+  }
+  return 1;
+}
+
 // clang-format off
 #define COUNT_FIELDS(X) \
   X(EXACT, "exact") X(MAX, "max") X(SYMBOLIC_MAX, "symbolic_max") X(MULTIPLE, "multiple") \
   X(PREDICATE, "predicate") X(PREDICATES, "predicates") X(MAX_OR_ZERO, "max_or_zero") \
   X(NEVER, "never") X(OBSTACLE, "obstacle") X(LOOP, "loop") X(EXITS, "exits") X(BLOCK, "block") \
-  X(STAY, "stay")
+  X(STAY, "stay") X(ASSUMPTIONS, "assumptions") X(UNTIL_UNDEFINED, "until_undefined") \
+  X(ENDS_IF, "ends_if") X(LIMITS, "limits")
 #define X(name, text) FIELD_##name,
 typedef enum Field { COUNT_FIELDS(X) } Field;
 #undef X
@@ -180,6 +217,10 @@ static int get_field(lua_State *lua) {
   case FIELD_EXITS: return answer->exit == WHOLE_LOOP ? push_exits(&call, answer) : 0;
   case FIELD_BLOCK: return push_exit_block(&call, answer);
   case FIELD_STAY: return bind_push_expr(&call, stay_of(&call, answer));
+  case FIELD_ASSUMPTIONS: return push_assumptions(&call, answer);
+  case FIELD_ENDS_IF: return bind_push_expr(&call, count->ends_if);
+  case FIELD_LIMITS: return push_limits(lua, count->limits);
+  case FIELD_UNTIL_UNDEFINED: lua_pushboolean(lua, count->until_undefined); return 1;
   default: lua_pushboolean(lua, field == FIELD_NEVER ? count->never : count->max_or_zero); return 1;
   }
 }

@@ -15,3 +15,14 @@ const Step *recorder_conclude(Recorder *recorder, ExplainMark mark, const Claim 
   recorder_cite(recorder, step);
   return step;
 }
+
+#define LIMIT_RULE(name, standard, greatest)                                                       \
+  {"limit." #name, "Some work stopped at the limit " #name "; a higher one may give more."},
+static const Rule LIMIT_RULES[] = {CONTEXT_LIMITS(LIMIT_RULE)};
+#undef LIMIT_RULE
+
+void explain_limits(Context *ctx, LimitSet limits) {
+  for (Limit limit = 0; ctx->recorder && limit < LIMIT_COUNT; limit++)
+    if (limits >> limit & 1)
+      explain_fact(ctx, (Claim){.rule = &LIMIT_RULES[limit]});
+}

@@ -38,6 +38,9 @@ typedef uint32_t ExplainMark;
 const Step *recorder_conclude(Recorder *recorder, ExplainMark mark, const Claim *claim);
 void recorder_cite(Recorder *recorder, const Step *step);
 
+/* A step for each of the limits, which names it. */
+void explain_limits(Context *ctx, LimitSet limits);
+
 static inline ExplainMark explain_mark(const Context *ctx) {
   return ctx->recorder ? ctx->recorder->open.count : 0;
 }

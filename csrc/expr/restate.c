@@ -88,8 +88,8 @@ static const Expr *in_classic_kinds(Rewriter *rewriter, const Expr *e,
                                     const Expr *const *operands) {
   /* Each select repeats one side, so a chain of them would grow past all use. */
   if (e->kind == EXPR_SELECT)
-    return operands[1]->size > rewriter->ctx->limits.max_value_size ||
-                   operands[2]->size > rewriter->ctx->limits.max_value_size
+    return AT_LIMIT(rewriter->ctx, max_value_size, operands[1]->size - 1) ||
+                   AT_LIMIT(rewriter->ctx, max_value_size, operands[2]->size - 1)
                ? NULL
                : select_by_arithmetic(rewriter->ctx, operands[0], operands[1], operands[2]);
   return kind_is_extended(e->kind) ? NULL : rewriter_rebuild(rewriter, e, operands);

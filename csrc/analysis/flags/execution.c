@@ -4,8 +4,6 @@
 #include "analysis/values/bits.h"
 #include "analysis/values/values.h"
 
-enum { LONGEST_STRAIGHT_LINE = 4 };
-
 static Position first_position(const State *state, const IrBlock *block) {
   return slot_of(state, block->instructions.items[0])->position;
 }
@@ -85,7 +83,8 @@ void trace_execution(State *state) {
             slot_of(state, operand)->fatal)
           continue;
         if (is_undefined_if_poison(state, user, k) &&
-            reaches(state, slot_of(state, operand)->position, user, LONGEST_STRAIGHT_LINE))
+            reaches(state, slot_of(state, operand)->position, user,
+                    state->ctx->limits.max_search_depth / 4 + 1))
           slot_of(state, operand)->fatal = FATAL_AT_ONCE;
       }
     }

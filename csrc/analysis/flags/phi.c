@@ -4,8 +4,6 @@
 #include "analysis/loops/loops.h"
 #include "analysis/values/values.h"
 
-enum { MOST_COUNTERS = 8 };
-
 static const Rule INCREMENT_FLAGS = {
     "flag.increment", "{place} makes poison if it wraps, and the poison is carried round the loop; "
                       "so {subject} has not wrapped wherever it is not poison."};
@@ -60,7 +58,8 @@ static Flags checked_flags(State *state, const IrValue *phi, const Expr *step) {
 static const Expr *add_counter(State *state, const IrLoop *loop, const Expr *rec, Flags flags) {
   ExprList *counters = &state->loops[loop->index].facts.counters;
   rec = expr_establish(state->ctx, rec, flags);
-  if (expr_is_affine(rec) && (flags & FLAGS_BOTH) && counters->count < MOST_COUNTERS &&
+  if (expr_is_affine(rec) && (flags & FLAGS_BOTH) &&
+      !AT_SHARE(state->ctx, max_cases, 8, counters->count) &&
       list_find(counters->items, counters->count, expr_address(state->ctx, rec)) ==
           counters->count) {
     const Expr *bare = expr_refold(state->ctx, expr_address(state->ctx, rec));
@@ -75,7 +74,8 @@ static void note_defined_step(State *state, const IrValue *phi, const Expr *rec)
   ExprList *steps = &state->loops[phi->block->loop->index].facts.steps;
   if (increment && !expr_is_constant(rec->operands[1]) &&
       ir_loop_defines(phi->block->loop, increment) && increment->block->loop == phi->block->loop &&
-      (slot_of(state, increment)->fatal & FATAL_IN_ITERATION) && steps->count < MOST_COUNTERS)
+      (slot_of(state, increment)->fatal & FATAL_IN_ITERATION) &&
+      !AT_SHARE(state->ctx, max_cases, 8, steps->count))
     VECTOR_PUSH(&state->arena, steps, rec->operands[1]);
 }
 
@@ -83,7 +83,7 @@ static void note_defined_step(State *state, const IrValue *phi, const Expr *rec)
 static void add_countdown(State *state, const IrLoop *loop, const Expr *rec) {
   ExprList *countdowns = &state->loops[loop->index].facts.countdowns;
   rec = expr_address(state->ctx, rec);
-  if (countdowns->count < MOST_COUNTERS &&
+  if (!AT_SHARE(state->ctx, max_cases, 8, countdowns->count) &&
       list_find(countdowns->items, countdowns->count, rec) == countdowns->count)
     VECTOR_PUSH(&state->arena, countdowns, rec);
 }

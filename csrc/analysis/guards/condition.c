@@ -2,11 +2,9 @@
 #include "analysis/guards/guards.h"
 #include "analysis/values/values.h"
 
-enum { MOST_CONDITION_PARTS = 64 };
-
 typedef struct Reader {
   State *state;
-  uint32_t parts_left;
+  uint32_t parts; /* that have been read */
   /* Whether to add what is true besides, which helps a guard and would hinder a count. */
   bool as_guard;
   bool as_exit;
@@ -122,8 +120,7 @@ static bool reads_an_arm(const Reader *reader, const IrValue *value, const Expr 
 /* That the value has the outcome. */
 static const Expr *condition_of(Reader *reader, const IrValue *value, bool outcome) {
   Context *ctx = reader->state->ctx;
-  if (reader->parts_left && value->kind == IR_INSTRUCTION) {
-    reader->parts_left--;
+  if (value->kind == IR_INSTRUCTION && !AT_LIMIT(ctx, max_cases, reader->parts++)) {
     const Expr *condition = structured_condition(reader, value, outcome);
     if (condition && !reads_an_arm(reader, value, condition))
       return condition;
@@ -133,7 +130,7 @@ static const Expr *condition_of(Reader *reader, const IrValue *value, bool outco
 }
 
 const Expr *value_condition(State *state, const IrValue *value, const IrLoop *loop) {
-  Reader reader = {state, MOST_CONDITION_PARTS, .loop = loop};
+  Reader reader = {state, .loop = loop};
   return condition_of(&reader, value, true);
 }
 
@@ -156,7 +153,7 @@ static const Expr *switch_condition(Reader *reader, const IrValue *branch, Targe
   for (uint32_t i = 1; i < branch->operand_count; i++) {
     if (is_target(targets, successors[i]) == by_default)
       continue;
-    if (parts.count == MOST_CONDITION_PARTS)
+    if (AT_LIMIT(ctx, max_cases, parts.count))
       return NULL;
     list_push(ctx, &parts,
               condition_compare(ctx, by_default ? CMP_NE : CMP_EQ, tested,
@@ -180,8 +177,8 @@ static const Expr *branch_condition(Reader *reader, const IrBlock *block, Target
 const Expr *staying_condition(State *state, const IrBlock *block, const IrBlock *fork,
                               const IrLoop *loop) {
   Context *ctx = state->ctx;
-  Reader reader = {state, MOST_CONDITION_PARTS, .as_exit = true,
-                   .entry = loop_of(state, loop)->facts->on_entry, .loop = loop};
+  Reader reader = {state, .as_exit = true, .entry = loop_of(state, loop)->facts->on_entry,
+                   .loop = loop};
   const Expr *stay = branch_condition(&reader, block, (Targets){.loop = loop});
   for (; stay && block != fork; block = block->dominator) {
     if (block->dominator->successors.count == 1)
@@ -193,11 +190,11 @@ const Expr *staying_condition(State *state, const IrBlock *block, const IrBlock 
 }
 
 const Expr *edge_condition(State *state, const IrBlock *from, const IrBlock *to) {
-  Reader reader = {state, MOST_CONDITION_PARTS, .as_guard = true};
+  Reader reader = {state, .as_guard = true};
   return branch_condition(&reader, from, (Targets){.block = to});
 }
 
 const Expr *assumed_condition(State *state, const IrValue *value) {
-  Reader reader = {state, MOST_CONDITION_PARTS, .as_guard = true};
+  Reader reader = {state, .as_guard = true};
   return condition_of(&reader, value, true);
 }

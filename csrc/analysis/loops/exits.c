@@ -2,9 +2,6 @@
 #include "analysis/guards/guards.h"
 #include "analysis/loops/loops.h"
 
-/* Branches between the last block that every iteration runs and an exit. */
-enum { LONGEST_PATH_TO_EXIT = 2 };
-
 static const Rule NOT_EVERY_ITERATION = {"unknown.skipped-exit",
                                          "The exit at {place} is tested on some iterations only."};
 static const Rule NOT_A_TEST = {
@@ -39,10 +36,10 @@ bool dominates_latches(const IrLoop *loop, const IrBlock *block) {
 
 /* The block that runs before every backedge, and from which one short path leads to this one: the
  * block itself, as a rule. Null where there is none. */
-static const IrBlock *fork_before(const IrLoop *loop, const IrBlock *block) {
-  for (int steps = 0; !dominates_latches(loop, block); steps++) {
-    if (steps == LONGEST_PATH_TO_EXIT || block->predecessors.count != 1 || block->loop != loop ||
-        block->dominator->loop != loop)
+static const IrBlock *fork_before(Context *ctx, const IrLoop *loop, const IrBlock *block) {
+  for (uint32_t steps = 0; !dominates_latches(loop, block); steps++) {
+    if (block->predecessors.count != 1 || block->loop != loop || block->dominator->loop != loop ||
+        AT_SHARE(ctx, max_search_depth, 8, steps))
       return NULL;
     block = block->dominator;
   }
@@ -52,12 +49,15 @@ static const IrBlock *fork_before(const IrLoop *loop, const IrBlock *block) {
 const Expr *read_exits(State *state, const IrLoop *origin) {
   Context *ctx = state->ctx;
   const IrBlocks *exiting = &origin->exiting;
+  Problem *problem = &state->loops[origin->index].problem;
   Exit *exits = ARENA_ARRAY(&state->arena, Exit, exiting->count);
   ExprList tests = {0};
+  LimitSet reached = ctx->reached;
+  ctx->reached = 0;
   for (uint32_t i = 0; i < exiting->count; i++) {
     const IrBlock *block = exiting->items[i];
     const IrValue *branch = ir_terminator(block);
-    const IrBlock *fork = fork_before(origin, block);
+    const IrBlock *fork = fork_before(ctx, origin, block);
     bool regular = fork != NULL;
     bool fixed = branch->opcode == IR_BR && branch->operands[0]->kind == IR_INTEGER;
     const Expr *stay =
@@ -69,7 +69,10 @@ const Expr *read_exits(State *state, const IrLoop *origin) {
     if (stay && !AT_LIMIT(ctx, max_guards, tests.count))
       list_push(ctx, &tests, stay);
   }
-  state->loops[origin->index].problem.exits = exits;
-  state->loops[origin->index].problem.exit_count = exiting->count;
+  problem->exits = exits;
+  problem->exit_count = exiting->count;
+  problem->limits = ctx->reached;
+  problem->classic = !state->extended;
+  ctx->reached |= reached;
   return condition_join(ctx, EXPR_ALL_SEQ, tests.items, tests.count);
 }

@@ -39,7 +39,7 @@ static bool is_pending(const State *state, const IrValue *value) {
 static const Expr *header_phi_expr(State *state, const IrValue *phi) {
   const IrLoop *loop = phi->block->loop;
   /* Inside a loop whose own phis are still unknown, an inner one could only come out as varying. */
-  if (state->solving || state->depth >= DEEPEST_DEMAND)
+  if (state->solving || is_too_deep(state))
     return NULL;
   build_recurrences(state, loop);
   return slot_of(state, phi)->expr;
@@ -52,11 +52,18 @@ static void evaluate_one(State *state, const IrValue *value) {
   ExplainMark mark = explain_mark(ctx);
   host_poll(ctx->arena.host);
   if (analysis_models(value->type)) {
+    LimitSet reached = ctx->reached;
+    ctx->reached = 0;
     slot->use_flags = 0;
     e = is_header_phi(value) ? header_phi_expr(state, value) : operation_expr(state, value);
+    if (!e)
+      explain_limits(ctx, ctx->reached);
+    ctx->reached |= reached;
     if (slot->evaluated)
       return;
-    const Rule *rule = !e ? &OPAQUE : e->size > ctx->limits.max_value_size ? &TOO_LARGE : &COMPUTED;
+    const Rule *rule = !e                                           ? &OPAQUE
+                       : AT_LIMIT(ctx, max_value_size, e->size - 1) ? &TOO_LARGE
+                                                                    : &COMPUTED;
     e = rule == &COMPUTED ? with_increment_flags(state, value, e) : value_symbol(state, value);
     slot->derivation = explain(ctx, mark, (Claim){.rule = rule, .result = e, .place = value});
     explain_abandon(ctx, mark);
@@ -131,7 +138,7 @@ static const Expr *constant_expr(State *state, const IrValue *value) {
 const Expr *value_expr(State *state, const IrValue *value) {
   if (!ir_is_local(value))
     return constant_expr(state, value);
-  if (is_pending(state, value) && state->depth < DEEPEST_DEMAND)
+  if (is_pending(state, value) && !is_too_deep(state))
     evaluate(state, value);
   const Slot *slot = slot_of(state, value);
   return slot->evaluated ? expr_refresh(state->ctx, slot->expr) : value_symbol(state, value);

@@ -1,8 +1,6 @@
 /* Values that gain or lose a digit on each iteration, and scans for a bit. */
 #include "solve/count/exit_limit.h"
 
-enum { MOST_DIGITS_COMPARED = 24 };
-
 static const Rule PRODUCT_MAY_WRAP = {
     "unknown.product-wraps", "{subject} may wrap before it passes its bound. If {detail} it does "
                              "not, and the count is {result}."};
@@ -60,7 +58,7 @@ static const Expr *digits(Context *ctx, const Expr *value, Int base) {
                        expr_like(ctx, value, 1), UNSIGNED));
     if (int_less(int_div(arena, most, base, UNSIGNED), power, UNSIGNED))
       return expr_sum(ctx, terms.items, terms.count, 0);
-    if (terms.count == MOST_DIGITS_COMPARED)
+    if (AT_SHARE(ctx, max_cases, 2, terms.count))
       return NULL;
   }
 }

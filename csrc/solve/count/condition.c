@@ -36,6 +36,9 @@ static const Method METHODS[] = {
      {"count.widen", "If its counter does not wrap, {subject} is a test in the wider type."}},
     {count_narrowed,
      {"count.narrow", "An extension keeps the order, so {subject} is a test in the narrow type."}},
+    {count_stepping_over,
+     {"count.steps-over", "The sides of {subject} never meet: the counter steps over its bound, or "
+                          "moves away from it."}},
     {count_until_equal,
      {"count.until-equal", "The sides of {subject} first meet after {result} steps."}},
     {count_while_equal,

@@ -1,12 +1,10 @@
 /* Recurrences of constants against a constant, solved exactly, however often they wrap. */
 #include "solve/count/exit_limit.h"
 
-enum { WIDEST_SOLVED_TYPE = 512, MOST_TURNS = 64, CLASSES_PER_BIT = 16 };
-
 static bool has_constant_operands(const Solver *solver, const Test *test) {
   const Expr *rec = test->left;
   if (rec->kind != EXPR_REC || rec->loop != solver->loop || !expr_is_constant(test->right) ||
-      rec->type.width > WIDEST_SOLVED_TYPE)
+      AT_LIMIT(solver->ctx, max_cases, (rec->type.width - 1) / 8) /* bytes */)
     return false;
   for (uint32_t i = 0; i < rec->count; i++)
     if (!expr_is_constant(rec->operands[i]))
@@ -124,7 +122,7 @@ static ExitLimit least_root(const Solver *solver, const Test *test) {
   const Int *best = NULL;
   for (uint32_t i = 0; i < classes.count; i++) {
     Class class = classes.items[i];
-    if (classes.count > CLASSES_PER_BIT * (width + rec->count))
+    if (AT_SHARE(solver->ctx, max_cases, 4, classes.count / (width + rec->count)))
       return (ExitLimit){0};
     if (best && !int_less(class.residue, *best, UNSIGNED))
       continue;
@@ -182,7 +180,8 @@ static ExitLimit first_departure(const Solver *solver, const Test *test) {
       .rec = rec, .vertex = int_from(arena, wide, 0), .from = int_from(arena, wide, 0)};
   if (int_is_negative(slope) != int_is_negative(bend))
     parabola.vertex = divide_up(arena, int_abs(arena, slope), int_abs(arena, bend));
-  for (int turn = 0; turn < MOST_TURNS && !range_is_full(staying); turn++) {
+  for (uint32_t turn = 0; !AT_LIMIT(solver->ctx, max_cases, turn) && !range_is_full(staying);
+       turn++) {
     Int value = value_at(arena, rec, parabola.from, wide);
     Int wrapped = int_resize(arena, value, width, UNSIGNED);
     if (!range_contains(staying, wrapped))
@@ -198,7 +197,7 @@ static ExitLimit first_departure(const Solver *solver, const Test *test) {
 
 ExitLimit count_polynomial(const Solver *solver, const Test *test) {
   if (!has_constant_operands(solver, test) || test->left->count == 2 ||
-      test->left->count > solver->ctx->limits.max_rec_size)
+      AT_LIMIT(solver->ctx, max_rec_size, test->left->count - 1))
     return (ExitLimit){0};
   ArenaMark mark = arena_mark(&solver->ctx->scratch);
   ExitLimit limit = {0};

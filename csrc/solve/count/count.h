@@ -11,6 +11,9 @@ typedef struct Count {
   const Expr *predicate;  /* under which all of it holds; the constant true where none is needed */
   bool max_or_zero;       /* the count is the constant maximum, or zero */
   bool never;             /* the loop provably cannot be left, or not by this exit */
+  bool until_undefined;   /* it is never left, and the count is where a counter would overflow */
+  const Expr *ends_if;    /* null, or the condition without which it is never left */
+  LimitSet limits;        /* that were reached on the way to it */
   Claim obstacle;         /* what stood in the way of an exact count */
   const void *grounds;    /* the owner's handle for what else it rests on; null from the solver */
   const Step *derivation; /* null unless it was recorded */
@@ -32,11 +35,14 @@ typedef struct Problem {
   const Guard *guards; /* hold on entry */
   const Exit *exits;   /* in the order in which they are tested */
   uint32_t exit_count;
-  bool finite;      /* running for ever would be undefined behaviour */
-  bool closed;      /* nothing but these exits ends it: every call in it returns */
-  bool by_hand;     /* its symbols are never poison */
-  bool assume;      /* predicates may be added */
-  ExprList assumed; /* predicates that hold already; they become part of the result's */
+  bool finite;        /* running for ever would be undefined behaviour */
+  bool closed;        /* nothing but these exits ends it: every call in it returns */
+  bool by_hand;       /* its symbols are never poison */
+  bool ignores_flags; /* the count may not rest on the no-wrap flags of what is tested */
+  LimitSet limits;    /* that were reached while the exits were read */
+  bool classic;       /* a loop that can only overflow keeps the count that LLVM gives it */
+  bool assume;        /* predicates may be added */
+  ExprList assumed;   /* predicates that hold already; they become part of the result's */
 } Problem;
 
 typedef struct Counts {

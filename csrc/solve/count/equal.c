@@ -11,7 +11,7 @@ static const Expr *difference_of(const Solver *solver, const Test *test, Compari
 
 /* Whether a flag forbids the counter to come round to its start. */
 static bool never_turns(const Solver *solver, const Test *test) {
-  return expr_precedes(test->right, solver->loop) && (test->left->flags | test->left->use_flags);
+  return expr_precedes(test->right, solver->loop) && tested_flags(solver, test->left);
 }
 
 /* A counter that cannot come round must meet its bound head on. */
@@ -38,7 +38,8 @@ static ExitLimit by_constant_step(const Solver *solver, const Test *test, const 
   const Expr *power = expr_constant(ctx, int_power_of_two(arena, step.width, twos));
   bool direct = int_is_power_of_two(int_abs(arena, step));
   if (solver->controls_only_exit && never_turns(solver, test))
-    return head_on(solver, gap, downwards && (direct || !expr_has_flag(test->left, UNSIGNED)));
+    return head_on(solver, gap,
+                   downwards && (direct || !(tested_flags(solver, test->left) & FLAG_NUW)));
   ExitLimit limit;
   const Expr *size = expr_constant(ctx, int_abs(arena, step));
   if (!direct &&
@@ -86,7 +87,8 @@ static ExitLimit by_symbolic_step(const Solver *solver, const Test *test, const 
   Context *ctx = solver->ctx;
   const Expr *step = gap->operands[1];
   if (solver->controls_only_exit && never_turns(solver, test)) {
-    if (expr_has_flag(test->left, UNSIGNED) || prove_with_constant(solver->entry, CMP_SGE, step, 0))
+    if ((tested_flags(solver, test->left) & FLAG_NUW) ||
+        prove_with_constant(solver->entry, CMP_SGE, step, 0))
       return head_on(solver, gap, false);
     if (prove_with_constant(solver->entry, CMP_SLE, step, 0))
       return head_on(solver, gap, true);
@@ -112,6 +114,40 @@ static ExitLimit by_symbolic_step(const Solver *solver, const Test *test, const 
     return limit;
   }
   return by_any_step(solver, gap);
+}
+
+/* Whether a counter that may not wrap starts beyond its bound. */
+static bool moves_away(const Solver *solver, const Test *test) {
+  const Expr *counter = test->left;
+  for (Sign sign = UNSIGNED; sign <= SIGNED && is_counter(solver, counter); sign++) {
+    bool falls = sign == SIGNED && expr_is_negative(solver->ctx, counter->operands[1]);
+    if ((tested_flags(solver, counter) & flag_of(sign)) &&
+        expr_plainly(solver->ctx, comparison_with_sign(falls ? CMP_ULT : CMP_UGT, sign),
+                     counter->operands[0], test->right))
+      return true;
+  }
+  return false;
+}
+
+/* The sides meet only if the step's power of two divides their distance; without a wrap, only if
+ * the whole step does. */
+ExitLimit count_stepping_over(const Solver *solver, const Test *test) {
+  Context *ctx = solver->ctx;
+  Arena *arena = &ctx->scratch;
+  const Expr *gap = solver->problem->classic ? NULL : difference_of(solver, test, CMP_NE);
+  if (!gap || !expr_is_constant(gap->operands[1]) || !expr_is_constant(gap->operands[0]))
+    return (ExitLimit){0};
+  Int start = gap->operands[0]->value;
+  Int step = gap->operands[1]->value;
+  if (int_trailing_zeros(start) < int_trailing_zeros(step))
+    return limit_never(solver);
+  test = &(Test){test->comparison, expr_refresh(ctx, test->left), test->right};
+  if (!solver->controls_only_exit || !never_turns(solver, test))
+    return (ExitLimit){0};
+  bool falls = int_is_negative(step) && !(tested_flags(solver, test->left) & FLAG_NUW);
+  bool meets = int_divides(arena, falls ? int_negate(arena, step) : step,
+                           falls ? start : int_negate(arena, start));
+  return meets && !moves_away(solver, test) ? (ExitLimit){0} : limit_never(solver);
 }
 
 ExitLimit count_until_equal(const Solver *solver, const Test *test) {

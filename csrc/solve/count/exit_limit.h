@@ -19,7 +19,7 @@ typedef struct ExitLimit {
   ExprList predicates;
   bool finite;  /* if it never fails, a counter wraps into poison and is tested */
   bool lasting; /* once it has failed, it stays false */
-  bool max_or_zero;
+  bool max_or_zero, until_undefined;
   const Expr *implied_no_wrap; /* a recurrence with flags that hold if `ends_if` does */
   Claim obstacle;
 } ExitLimit;
@@ -75,6 +75,8 @@ static inline bool limit_is_final(const ExitLimit *limit) {
   return limit->count && !limit->predicates.count && (!limit->ends_if || limit_is_never(limit));
 }
 
+/* Of two constants, which may differ in width. */
+bool is_lower(const Expr *a, const Expr *b);
 /* Keeps whichever knows more, and the first of equals. Returns whether that is the candidate. */
 bool limit_improve(ExitLimit *best, ExitLimit candidate);
 /* Asked where a predicate would help. */
@@ -85,6 +87,11 @@ void limit_require(const Solver *solver, ExitLimit *limit, const Expr *condition
  * the exit limit knows nothing afterwards, but for the given obstacle. */
 void limit_suppose(const Solver *solver, ExitLimit *limit, const Expr *condition, Claim obstacle);
 void limit_at_most(const Solver *solver, ExitLimit *limit, Int most);
+
+/* publish.c */
+/* What divides the count plus one. */
+uint64_t trip_multiple(const Solver *solver, const ExitLimit *limit);
+Count published(const Solver *solver, ExitLimit limit, uint64_t multiple);
 
 /* gate.c */
 /* What a method found for a test that the exit evaluates, made safe to evaluate wherever that test
@@ -101,12 +108,15 @@ bool is_power_of_two_or_zero(const Solver *solver, const Expr *e);
  */
 bool divides_distance(const Solver *solver, const Expr *stride, const Expr *distance);
 const Expr *at_least_one(const Solver *solver, const Expr *e);
+/* The no-wrap flags of a side of the test. They hold on each iteration on which it is tested. */
+Flags tested_flags(const Solver *solver, const Expr *e);
 /* The flags that every update of the variable has, up to a test of `tested`: the variable, its next
  * value or a twin of that. */
 Flags update_flags(const Solver *solver, const Variable *variable, const Expr *tested);
 /* Extends both to the wider type. */
 void widen_counts(Context *ctx, const Expr **a, const Expr **b);
 
+ExitLimit count_stepping_over(const Solver *solver, const Test *test);
 ExitLimit count_until_equal(const Solver *solver, const Test *test);
 ExitLimit count_while_equal(const Solver *solver, const Test *test);
 ExitLimit count_to_bound(const Solver *solver, const Test *test);

@@ -1,12 +1,10 @@
 /* Bounds for variables that only move towards the exit. */
 #include "solve/count/exit_limit.h"
 
-enum { MOST_CHOICES = 3 };
-
 /* The variable of which `e` is the next value, or null. */
 static const Variable *variable_before(const Solver *solver, const Expr *e) {
   const LoopFacts *facts = solver->loop->facts;
-  for (uint32_t i = 0; facts && i < facts->variables.count && i < solver->ctx->limits.max_guards;
+  for (uint32_t i = 0; facts && i < facts->variables.count && !AT_LIMIT(solver->ctx, max_guards, i);
        i++) {
     const Variable *variable = &facts->variables.items[i];
     if (expr_same(e, expr_address(solver->ctx, variable->next)))
@@ -105,7 +103,8 @@ static Shrinking shrinking_of(const Solver *solver, Knowledge *knowledge, const 
   Context *ctx = solver->ctx;
   Choice choice;
   bool of_low = split_choice(ctx, next.low, solver->loop, &choice);
-  if (choices == MOST_CHOICES || (!of_low && !split_choice(ctx, next.high, solver->loop, &choice)))
+  if ((!of_low && !split_choice(ctx, next.high, solver->loop, &choice)) ||
+      AT_SHARE(ctx, max_cases, 8, 1U << choices))
     return shrinking_in_case(knowledge, gap, &next);
   Shrinking least = HALVES;
   for (int taken = 0; taken < 2 && least != SHRINKS_NOT; taken++) {

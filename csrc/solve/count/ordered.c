@@ -84,7 +84,8 @@ static bool rounds_plainly(const Walk *walk, const Expr *from, const Expr *to, c
 static bool never_wraps(const Walk *walk, const Expr *rec) {
   const LoopFacts *facts = walk->solver->loop->facts;
   uint32_t index = facts ? list_find(facts->counters.items, facts->counters.count, rec) : 0;
-  return facts && index < facts->counters.count && (walk->upwards || walk->sign == SIGNED) &&
+  return facts && !walk->solver->problem->ignores_flags && index < facts->counters.count &&
+         (walk->upwards || walk->sign == SIGNED) &&
          expr_has_flag(facts->counters.items[index], walk->sign) && expr_is_constant(walk->step);
 }
 
@@ -145,6 +146,8 @@ static bool stays_in_type(const Walk *walk, const Expr *rec, bool falling) {
   Context *ctx = walk->ctx;
   Knowledge *entry = walk->solver->entry;
   falling = falling && walk->sign == UNSIGNED;
+  if (walk->solver->problem->ignores_flags)
+    return false;
   if (falling ? rec_is_countdown(ctx, rec) : expr_has_flag(rec, walk->sign))
     return true;
   if (walk->sign == UNSIGNED && !falling && expr_has_flag(rec, SIGNED) &&
@@ -229,7 +232,7 @@ static ExitLimit towards_bound(const Walk *walk, const Expr *stride) {
     /* Such a stride takes the same values again after each wrap. */
     limit_require(solver, &limit, passes);
     imply_no_wrap(walk, &limit);
-    limit.finite = walk->test->left->flags | walk->test->left->use_flags;
+    limit.finite = tested_flags(solver, walk->test->left);
     return limit;
   }
   const Expr *needed = expr_is_constant(walk->start) && expr_is_constant(stride) ? passes : roomy;
@@ -311,7 +314,7 @@ ExitLimit count_to_bound(const Solver *solver, const Test *test) {
   const Expr *zero = expr_integer(ctx, walk.width, 0);
   /* Where the counter does not wrap as an unsigned number, every step but zero rises. */
   bool only_rises =
-      walk.sign == UNSIGNED && (expr_has_flag(test->left, UNSIGNED) ||
+      walk.sign == UNSIGNED && ((tested_flags(solver, test->left) & FLAG_NUW) ||
                                 (walk.upwards && stays_in_type(&walk, test->left, false)));
   const Expr *rises = condition_compare(ctx, only_rises ? CMP_NE : CMP_SGT, walk.step, zero);
   const Expr *falls = only_rises ? condition_constant(ctx, false)
@@ -326,7 +329,7 @@ ExitLimit count_to_bound(const Solver *solver, const Test *test) {
     return limit;
   }
   /* Any step but zero is a stride towards the bound, if perhaps a very long one. */
-  if (!expr_has_flag(test->left, walk.sign) &&
+  if (!(tested_flags(solver, test->left) & flag_of(walk.sign)) &&
       prove_with_constant(solver->entry, CMP_NE, stride, 0) &&
       ((walk.sign == UNSIGNED && is_power_of_two_or_zero(solver, stride)) ||
        prove_condition(solver->entry, leaves_room(&walk, stride)) || lands_on_bound(&walk, stride)))

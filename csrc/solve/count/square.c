@@ -44,7 +44,7 @@ ExitLimit count_square(const Solver *solver, const Test *test) {
                 int_offset(&ctx->scratch,
                            int_sub(&ctx->scratch, int_sqrt(&ctx->scratch, farthest), root->value),
                            1));
-  if (solver->controls_only_exit && expr_has_flag(test->left, sign))
+  if (solver->controls_only_exit && (tested_flags(solver, test->left) & flag_of(sign)))
     return limit;
   Int largest = int_sqrt(&ctx->scratch, int_highest(&ctx->scratch, width, sign));
   const Expr *passes = condition_not(

@@ -1,8 +1,6 @@
 /* Methods that follow a loop's variables one iteration at a time. */
 #include "solve/count/exit_limit.h"
 
-enum { MOST_UNROLLED = 10 };
-
 /* A test that comes round to an earlier one has no new outcome in store. */
 ExitLimit count_unrolled(const Solver *solver, const Expr *stay) {
   Context *ctx = solver->ctx;
@@ -10,7 +8,9 @@ ExitLimit count_unrolled(const Solver *solver, const Expr *stay) {
   ExprList outcomes = {0};
   const Expr *always = condition_constant(ctx, true);
   while (!expr_is_zero(always) && list_find(seen.items, seen.count, stay) == seen.count) {
-    const Expr *outcome = seen.count < MOST_UNROLLED ? expr_initial(ctx, stay, solver->loop) : NULL;
+    const Expr *outcome = seen.count < UINT8_MAX && !AT_SHARE(ctx, max_cases, 6, seen.count)
+                              ? expr_initial(ctx, stay, solver->loop)
+                              : NULL;
     if (!outcome)
       return (ExitLimit){0};
     list_push(ctx, &seen, stay);
@@ -24,7 +24,7 @@ ExitLimit count_unrolled(const Solver *solver, const Expr *stay) {
   ExitLimit limit = limit_exact(expr_integer(ctx, width, outcomes.count - 1));
   for (uint32_t i = outcomes.count - 1; i-- > 0;)
     limit.count = expr_select(ctx, outcomes.items[i], limit.count, expr_integer(ctx, width, i));
-  if (limit.count->size > ctx->limits.max_value_size)
+  if (AT_LIMIT(ctx, max_value_size, limit.count->size - 1))
     return (ExitLimit){0};
   limit_require(solver, &limit, condition_not(ctx, always));
   return limit;

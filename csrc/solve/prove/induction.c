@@ -2,8 +2,6 @@
 #include "solve/gate.h"
 #include "solve/prove/knowledge.h"
 
-enum { MOST_TESTS = 8 };
-
 static const Expr *on_first_iteration(Context *ctx, const Expr *e, const Loop *loop) {
   return expr_at(ctx, e, loop, expr_integer(ctx, 1, 0));
 }
@@ -29,12 +27,12 @@ const Guard *guards_by_induction(Context *ctx, Arena *arena, const Loop *loop, c
                                  const Guard *tests) {
   const Guard *on_entry = loop->facts->on_entry;
   Knowledge *knowledge = knowledge_new(ctx, on_entry);
-  uint32_t left = MOST_TESTS;
-  for (; tests && tests != on_entry && left; tests = tests->next) {
+  for (uint32_t tried = 0; tests && tests != on_entry && !AT_SHARE(ctx, max_cases, 8, tried);
+       tests = tests->next) {
     const Expr *invariant = previous_test(ctx, tests->condition, loop);
     if (!invariant)
       continue;
-    left--;
+    tried++;
     const Expr *base = on_first_iteration(ctx, invariant, loop);
     /* On the first iteration the test has not run, and is no witness. */
     Point point = {.ctx = ctx};

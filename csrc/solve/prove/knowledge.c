@@ -1,13 +1,8 @@
 /* Takes guards in: as ranges of what they compare, and as linear inequalities. */
 #include "solve/prove/knowledge.h"
 
-enum {
-  MOST_HOPS = 2,
-  MOST_TAKEN = 24,
-  MOST_ASSERTED = 16,
-  SHORT_SEARCH = 16,
-  SEARCHES_IN_FULL = 4
-};
+/* A short search gets this share of max_proof_steps, as do all after so many full ones. */
+enum { SHORT_SEARCH = 16, SEARCHES_IN_FULL = 4 };
 
 static const Rule GUARD = {"guard.holds", "{subject} holds here, by {place}."};
 static const Rule ASSUMED = {"guard.assumed", "{subject} is assumed."};
@@ -100,7 +95,7 @@ static void list_waiting(Knowledge *knowledge) {
   Context *ctx = knowledge->store.ctx;
   knowledge->started = true;
   for (const Guard *guard = knowledge->guards;
-       guard && knowledge->waiting.count < ctx->limits.max_guards; guard = guard->next)
+       guard && !AT_LIMIT(ctx, max_guards, knowledge->waiting.count); guard = guard->next)
     if (guard->condition->kind == EXPR_COMPARE)
       VECTOR_PUSH(&ctx->scratch, &knowledge->waiting, guard);
 }
@@ -112,7 +107,8 @@ static bool is_relevant(const Knowledge *knowledge, const Expr *condition) {
 }
 
 static void close_leaves(Knowledge *knowledge) {
-  for (int hop = 0; hop < MOST_HOPS; hop++) {
+  /* Guards that are further from the question than this seldom help. */
+  for (uint32_t hop = 0; hop < knowledge->store.ctx->limits.max_search_depth / 8; hop++) {
     uint64_t reached = knowledge->leaves;
     for (uint32_t i = 0; i < knowledge->waiting.count; i++) {
       const Guard *guard = knowledge->waiting.items[i];
@@ -126,7 +122,9 @@ static void close_leaves(Knowledge *knowledge) {
 /* The nearest few, and of those the oldest first, since later guards tend to build on them. */
 static void take_in(Knowledge *knowledge) {
   uint32_t end = 0;
-  for (uint32_t found = 0; end < knowledge->waiting.count && found < MOST_TAKEN; end++)
+  for (uint32_t found = 0;
+       end < knowledge->waiting.count && !AT_SHARE(knowledge->store.ctx, max_guards, 5, found);
+       end++)
     found += knowledge->waiting.items[end] &&
              !(knowledge->waiting.items[end]->condition->leaves & ~knowledge->leaves);
   for (uint32_t i = end; i-- > 0;) {
@@ -143,8 +141,10 @@ static void take_in(Knowledge *knowledge) {
 void knowledge_assert_guards(Knowledge *knowledge) {
   uint32_t first = knowledge->asserted;
   knowledge->asserted = knowledge->taken.count;
-  if (knowledge->asserted - first > MOST_ASSERTED)
-    first = knowledge->asserted - MOST_ASSERTED;
+  Context *ctx = knowledge->store.ctx;
+  uint32_t most = (ctx->limits.max_guards + 7) / 8;
+  if (knowledge->asserted - first > most && limit_reached(ctx, LIMIT_max_guards))
+    first = knowledge->asserted - most;
   knowledge->asserting = true;
   for (int unequal = 0; unequal <= 1; unequal++)
     for (uint32_t i = first; i < knowledge->taken.count; i++)

@@ -1,7 +1,5 @@
 #include "solve/prove/knowledge.h"
 
-enum { DEEPEST_CONDITION = 16 };
-
 static const Rule PROVED = {"prove.comparison",
                             "{subject} follows from ranges, flags and what is known here."};
 
@@ -129,7 +127,7 @@ static bool prove_part(Knowledge *knowledge, const Expr *condition, uint32_t dep
   if (!all && !condition_is_disjunction(condition))
     return prove_leaf(knowledge, condition);
   const bool *known = map_get(tried, condition);
-  if (known || depth == DEEPEST_CONDITION)
+  if (known || AT_LIMIT(knowledge->store.ctx, max_search_depth, depth))
     return known && *known;
   bool holds = all;
   for (uint32_t i = 0; i < condition->count && holds == all; i++)

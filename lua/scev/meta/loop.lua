@@ -66,6 +66,13 @@ function Loop:safe_iterations(check) end
 ---@field given? scev.Condition|scev.Condition[] what else is known to hold on entry
 ---@field finite? boolean whether running for ever would be undefined behaviour
 
+--- Undefined behaviour without which a count would be another, or unknown.
+---@class scev.Assumption
+---@field kind "must_end"|"no_overflow" the loop must end, or an instruction does not overflow
+---@field condition? scev.Expr under which the count is right without the assumption
+---@field subject? scev.Expr what must not overflow
+---@field instruction? scev.Value whose flag says so
+
 --- The number of backedges taken, which is one less than that of the trips. Counts are unsigned,
 --- and may be wider than the loop's counters. What is not known is nil.
 ---@class scev.Count
@@ -77,6 +84,10 @@ function Loop:safe_iterations(check) end
 ---@field max_or_zero boolean whether the count is `max` or else 0
 ---@field multiple scev.Number what divides the number of trips
 ---@field never boolean whether it provably never ends
+---@field ends_if? scev.Expr where there is no count only because the loop may be endless: it ends just if this holds
+---@field until_undefined boolean whether no exit is ever taken, so that `exact` is where a counter would overflow
+---@field assumptions scev.Assumption[] the undefined behaviour that is assumed not to happen
+---@field limits string[] the names of the limits that were reached on the way
 ---@field predicates scev.Expr[] under which all this holds, in the order in which to test them
 ---@field predicate scev.Expr their conjunction
 ---@field obstacle? scev.Step what stood in the way of an exact count

@@ -1,0 +1,115 @@
+-- What a count says that it assumes, and the limits that it names.
+
+local code = require "spec.analysis.support.code"
+
+local function count_of(loop)
+  return code
+    .c(("int f(int n) { int s = 0; %s s ^= i; return s; }"):format(loop))
+    :loops()[1]
+    :count()
+end
+
+local function kinds(count)
+  local names = {}
+  for index, assumption in ipairs(count.assumptions) do
+    names[index] = assumption.kind
+  end
+  return table.concat(names, " ")
+end
+
+local function counter(comparison, step, flags, attributes)
+  return code.loop {
+    arguments = "i8 noundef %a, i8 noundef %n",
+    attributes = attributes,
+    body = ([[
+      %%i = phi i8 [ %%a, %%entry ], [ %%next, %%loop ]
+      %%next = add %s i8 %%i, %d
+      %%stay = icmp %s i8 %%i, %%n]]):format(flags, step, comparison),
+  }
+end
+
+describe("a count's assumptions", function()
+  it("are none where the test keeps the counter from overflowing", function()
+    assert.equal("", kinds(count_of "for (int i = 0; i < n; i++)"))
+  end)
+
+  it("name the instruction that must not overflow, and when it does not", function()
+    local assumption = count_of("for (int i = 0; i <= n; i++)").assumptions[1]
+    assert.equal("no_overflow", assumption.kind)
+    assert.equal("add", assumption.instruction.opcode)
+    assert.equal("%n ne 2147483647", tostring(assumption.condition))
+  end)
+
+  it("say that a loop with a narrow counter must end, and when it does", function()
+    local count = count_of "for (unsigned char i = 0; i < n; i++)"
+    assert.equal("(0 smax %n)", tostring(count.exact))
+    assert.equal("must_end", kinds(count))
+    assert.equal("%n sle 255", tostring(count.assumptions[1].condition))
+  end)
+
+  -- The loop without its flags and attributes is run, and must take the same count.
+  for _, comparison in ipairs { "ne", "slt", "sle", "ult", "ule", "sgt", "uge" } do
+    it("leave nothing out, and their conditions suffice: " .. comparison, function()
+      local compared = 0
+      for _, step in ipairs { 1, 3, 4, -1 } do
+        local plain = counter(comparison, step, "")
+        for _, promise in ipairs { { "nsw" }, { "nuw" }, { "", "mustprogress" } } do
+          local count = counter(comparison, step, promise[1], promise[2]):loop("loop"):count()
+          local assumption = count.assumptions[1]
+          for sample = 0, count.exact and not count.until_undefined and 40 or -1 do
+            local input = { a = sample * 37 % 256, n = sample * 115 % 256 }
+            if
+              not assumption or assumption.condition and code.value(assumption.condition, input)
+            then
+              local run = plain:run(input.a, input.n)
+              assert.equal(run.backedges["%loop"], code.value(count.exact, input), tostring(count))
+              compared = compared + 1
+            end
+          end
+        end
+      end
+      assert.is_true(compared > 0)
+    end)
+  end
+end)
+
+describe("a counter that never meets its bound", function()
+  for _, loop in ipairs {
+    "for (int i = 1; i != 10; i += 2)",
+    "for (int i = 0; i != 10; i += 3)",
+    "for (int i = 11; i != 10; i++)",
+  } do
+    it("can end only by overflow: " .. loop, function()
+      local f = assert(require("scev").c(("void f(void) { %s; }"):format(loop))):func "f"
+      local count = f:loops()[1]:count()
+      assert.is_true(count.until_undefined)
+      assert.equal("no_overflow", kinds(count))
+      code.assert_rule("count.steps-over", count:derivation())
+    end)
+  end
+
+  it("never ends if it may wrap", function()
+    local f =
+      assert(require("scev").c "void f(void) { for (unsigned i = 1; i != 10; i += 2); }"):func "f"
+    assert.is_true(f:loops()[1]:count().never)
+  end)
+end)
+
+describe("a loop that may be endless", function()
+  it("says under which condition it ends", function()
+    local count = counter("ule", 1, ""):loop("loop"):count()
+    assert.is_nil(count.exact)
+    assert.equal("%n ne -1", tostring(count.ends_if))
+  end)
+end)
+
+describe("a count that a limit has cut short", function()
+  it("names that limit", function()
+    local f = counter("ult", 1, "")
+    assert.same({}, f:loop("loop"):count().limits)
+    local count = f:analysis({ max_search_depth = 0 }):loop("loop"):count()
+    assert.is_nil(count.exact)
+    assert.same({ "max_search_depth" }, count.limits)
+    code.assert_rule("limit.max_search_depth", count:derivation())
+  end)
+end)
