@@ -234,7 +234,7 @@ const Step *analysis_derivation(Analysis *analysis, const IrValue *instruction) 
     return step;
   Recorder *recorder = &state->recorder;
   recorder->open.count = 0;
-  recorder_conclude(recorder, 0, &(Claim){.rule = variable->rule, .subject = e});
+  recorder_conclude(recorder, 0, &variable->claim);
   return recorder_conclude(recorder, 0,
                            &(Claim){&CLOSED_FORM, e, variable->closed_form, NULL, instruction});
 }

@@ -1,6 +1,7 @@
 /* What opaque values are in the extended forms. The solver asks only where it is otherwise stuck.
  */
 #include "analysis/guards/guards.h"
+#include "analysis/values/join.h"
 #include "analysis/values/signed.h"
 
 static const Expr *power_of_two(Context *ctx, const Expr *exponent) {
@@ -102,6 +103,8 @@ const Expr *symbol_definition(Program *program, const Symbol *symbol) {
     return NULL;
   if (ir_is_integer_binary(value))
     return binary_definition(state, value);
+  if (value->opcode == IR_PHI && value->operand_count > 2)
+    return join_definition(state, value);
   IrIntrinsic intrinsic = ir_intrinsic(value);
   if (intrinsic >= IR_CTPOP && intrinsic <= IR_CTTZ)
     return expr_bit_function(ctx, (Kind)(EXPR_CTPOP + intrinsic - IR_CTPOP),
