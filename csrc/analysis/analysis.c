@@ -33,7 +33,7 @@ static const Expr *value_at_scope(Program *program, const Symbol *symbol, const 
   const Expr *last = slot_of(state, symbol->origin)->last_value;
   const Variable *variable = loop_variable(symbol->loop, symbol->node);
   const Expr *count = symbol->loop->count;
-  if (last || !variable || !count || state->depth >= DEEPEST_DEMAND)
+  if (last || !variable || !count || is_too_deep(state))
     return last;
   last = expr_is_zero(count) ? variable->start : variable->closed_form;
   if (!last)
