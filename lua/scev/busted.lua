@@ -63,23 +63,25 @@ function checks.counts_to(expected, actual)
   return false, tostring(expected), ("%s: %s"):format(count, count:why())
 end
 
-function checks.equivalent(expected, actual)
-  arguments.check("actual", actual, "scev.Expr")
-  local e = expression_like(expected, actual)
-  local holds = e.type == actual.type
-    and (
-      e:canonical() == actual:canonical()
-      or e.width == 1 and e:implies(actual) and actual:implies(e)
-      or e.width > 1 and actual.context:prove(e:eq(actual))
-    )
-  return holds or false, ("%s %s"):format(e.type, e), ("%s %s"):format(actual.type, actual)
+---@param answer any
+---@return string
+local function with_type(answer)
+  return scev.type(answer) == "scev.Expr" and ("%s %s"):format(answer.type, answer)
+    or tostring(scev.type(answer) == "scev.Loop" and answer:count() or answer)
+end
+
+function checks.equivalent(expected, actual, options)
+  local verdict, reason = require("scev.equivalence").compare(expected, actual, options)
+  local remark = verdict == false and "\nThey differ: " .. reason
+    or verdict == nil and "\nThis is " .. reason
+  return verdict == true, with_type(expected), with_type(actual) .. (remark or "")
 end
 
 local PHRASES = {
   folds_to = "the expression to be",
   has_flags = "the expression to have the flags",
   counts_to = "the exact count to be",
-  equivalent = "the expression to be provably equal to",
+  equivalent = "the expression to be equal to",
 }
 
 for name, check in pairs(checks) do
@@ -87,8 +89,9 @@ for name, check in pairs(checks) do
   say:set(key .. ".positive", "Expected " .. PHRASES[name] .. ":\n  %s\nbut it is:\n  %s")
   say:set(key .. ".negative", "Did not expect " .. PHRASES[name] .. ":\n  %s\nbut it is:\n  %s")
   luassert:register("assertion", name, function(state, given)
-    local holds, expected, actual = check(given[1], given[2])
-    state.failure_message = given[3]
+    local options = name == "equivalent" and type(given[3]) == "table" and given[3] or nil
+    local holds, expected, actual = check(given[1], given[2], options)
+    state.failure_message = given[options and 4 or 3]
     given[1], given[2], given.n, given.nofmt = expected, actual, 2, { true, true }
     return holds
   end, key .. ".positive", key .. ".negative")

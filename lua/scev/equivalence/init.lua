@@ -1,0 +1,185 @@
+-- Whether two answers are the same: proved, refuted with values, or undecided.
+local arguments = require "scev.arguments"
+local move = require "scev.equivalence.move"
+local prove = require "scev.equivalence.prove"
+local trials = require "scev.equivalence.trials"
+local type_of = require("scev.core").type
+
+local equivalence = {}
+
+---@alias scev.Answer scev.Expr|scev.Count|scev.Loop|scev.Formula|string|integer
+
+---@class scev.EquivalenceOptions
+---@field given? string|scev.Condition|scev.View what may be assumed; for a formula, only text
+
+local MAX_SIZE = 10000
+local UNDECIDED =
+  "undecided: they are not proved equal, and no values were found at which they differ"
+
+---@param value any
+---@return boolean
+local function is_formula(value)
+  return type(value) == "table" and (getmetatable(value) or {}).__name == "scev.Formula"
+end
+
+---@param name string of the argument
+---@param answer any
+---@return any # a loop's count, or else the answer itself
+local function checked(name, answer)
+  if is_formula(answer) then
+    return answer
+  end
+  local class =
+    arguments.check(name, answer, "scev.Expr", "scev.Count", "scev.Loop", "string", "number")
+  return class == "scev.Loop" and answer:count() or answer
+end
+
+---@param values table<string, scev.Number>
+---@param got any
+---@param wanted any
+---@return string
+local function difference(values, got, wanted)
+  local parts = {}
+  for name, value in pairs(values) do
+    table.insert(parts, ("%s = %s"):format(name, value))
+  end
+  table.sort(parts)
+  local subject = parts[1] and table.concat(parts, ", ") .. " gives" or "it is"
+  return ("%s %s, not %s"):format(subject, got, wanted)
+end
+
+---@param name string
+---@param answer any
+---@return scev.Formula?
+local function as_formula(name, answer)
+  if type_of(answer) and not is_formula(answer) then
+    return answer:formula()
+  end
+  local formula = require "scev.formula"
+  formula.content(answer, name)
+  return is_formula(answer) and answer or formula.parse(tostring(answer))
+end
+
+---@param expected any
+---@param actual any
+---@param given any
+---@return boolean? verdict, string reason, table? values
+local function of_formulas(expected, actual, given)
+  arguments.check("given", given, "string", "nil")
+  local wanted, got = as_formula("expected", expected), as_formula("actual", actual)
+  if not (wanted and got and wanted.exact and got.exact) then
+    return nil, "undecided: no exact formula is known for one of them"
+  end
+  local verdict, values = got:equals(wanted, given)
+  if values then
+    return false, difference(values, got:evaluate(values), (wanted:evaluate(values))), values
+  end
+  return verdict, verdict and "proved" or UNDECIDED
+end
+
+---@param name string
+---@param answer any
+---@param other scev.Expr whose context and type a text takes
+---@return scev.Expr
+local function as_expression(name, answer, other)
+  if type_of(answer) then
+    return answer
+  end
+  local e, message = other.context:parse(tostring(answer), other.type)
+  return e or arguments.wrong(name, message --[[@as string]])
+end
+
+---@param view scev.View
+---@param given any
+---@param home scev.Expr
+---@return scev.View
+local function assuming(view, given, home)
+  if given == nil then
+    return view
+  elseif type(given) == "string" then
+    return view:assume(as_expression("given", given, home))
+  end
+  local class = arguments.related(
+    home,
+    "given",
+    given,
+    "scev.Expr",
+    "scev.View",
+    "scev.Context",
+    "scev.Analysis"
+  )
+  return view:assume(class == "scev.Expr" and given or given.conditions)
+end
+
+---@param view scev.View
+---@param wanted scev.Expr
+---@param got scev.Expr
+---@param reading scev.Reading
+---@return boolean? verdict, string reason, table? values
+local function decide(view, wanted, got, reading)
+  if wanted.type ~= got.type then
+    return false, ("its type is %s, not %s"):format(got.type, wanted.type)
+  elseif wanted:canonical() == got:canonical() then
+    return true, "proved"
+  end
+  local trial = trials.new(view, wanted, got, reading)
+  local found = trial:sample()
+  if not found and prove(view, wanted, got) then
+    return true, "proved"
+  end
+  local is_exhausted = false
+  if not found then
+    found, is_exhausted = trial:exhaust()
+  end
+  if found and trial:is_free() then
+    return false, difference(found.values, found.got, found.wanted), found.values
+  end
+  return is_exhausted or nil, is_exhausted and "proved" or UNDECIDED
+end
+
+---@param expected any
+---@param actual any
+---@param given any
+---@return boolean? verdict, string reason, table? values
+local function of_expressions(expected, actual, given)
+  local sides, counts = { expected, actual }, {}
+  for index, side in ipairs(sides) do
+    if type_of(side) == "scev.Count" then
+      if not side.exact then
+        return nil, "undecided: the count of " .. side.loop.name .. " is not known"
+      end
+      sides[index], counts[index] = side.exact, side
+    end
+    if type_of(side) and sides[index].size > MAX_SIZE and expected ~= actual then
+      return nil, ("undecided: one has more nodes than the limit of %d"):format(MAX_SIZE)
+    end
+  end
+  local home = type_of(sides[2]) and sides[2] or sides[1]
+  local wanted, obstacle = move(as_expression("expected", sides[1], home), home.context)
+  if not wanted then
+    return nil, ("undecided: %s has no counterpart on the other side"):format(obstacle)
+  end
+  local count = counts[2] or counts[1]
+  local view = count and count.context == home.context and count.loop:on_entry() or home.context
+  local got = as_expression("actual", sides[2], home)
+  if count and wanted.width ~= got.width then
+    local width = math.max(wanted.width, got.width)
+    wanted, got = wanted:resize(width, "unsigned"), got:resize(width, "unsigned")
+  end
+  return decide(assuming(view, given, home), wanted, got, count and "unsigned" or "signed")
+end
+
+---@param expected scev.Answer
+---@param actual scev.Answer
+---@param options? scev.EquivalenceOptions
+---@return boolean? verdict, string reason, table<string, scev.Number>? values
+function equivalence.compare(expected, actual, options)
+  local given = arguments.options(options, "given").given
+  expected, actual = checked("expected", expected), checked("actual", actual)
+  if is_formula(expected) or is_formula(actual) or not (type_of(expected) or type_of(actual)) then
+    return of_formulas(expected, actual, given)
+  end
+  return of_expressions(expected, actual, given)
+end
+
+return equivalence
