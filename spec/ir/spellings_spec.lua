@@ -67,6 +67,15 @@ describe("the reader", function()
     assert.not_nil(module:func "4")
   end)
 
+  it("passes over the range of a type that is too wide to be analysed", function()
+    local f = function_of [[
+      define void @f(i9000 range(i9000 0, 3) %n, ptr %p) {
+        %wide = load i9000, ptr %p, !range !{i9000 0, i9000 4}
+        ret void
+      }]]
+    assert.is_nil(f:expr "wide")
+  end)
+
   it("passes over the attributes of a variable, of which align is one", function()
     local f =
       function_of '@g = external global i8 align 16 "key" nounwind\ndefine ptr @f() { ret ptr @g }'

@@ -50,7 +50,8 @@ static void read_ranges(Reader *reader, Map *known, IrAttributes *attributes) {
   VECTOR(Range) ranges = {0};
   do {
     Range range = read_range_bounds(reader, true);
-    VECTOR_PUSH(reader->work, &ranges, range);
+    if (range.low.width)
+      VECTOR_PUSH(reader->work, &ranges, range);
   } while (take(reader, ','));
   expect(reader, '}');
   attributes->ranges = arena_copy(reader->arena, ranges.items, ranges.count * sizeof(Range));

@@ -7,9 +7,10 @@ Range read_range_bounds(Reader *reader, bool second_has_type) {
   expect(reader, ',');
   const IrValue *high =
       second_has_type ? read_typed_constant(reader) : read_constant(reader, low->type);
+  if (ir_is_integer(low->type) && !ir_is_held_integer(low->type))
+    return (Range){0};
   if (low->kind != IR_INTEGER || high->kind != IR_INTEGER || low->type != high->type)
-    reader_fail(reader, place, "a range needs two integers of one type, of up to %d bits",
-                INT_WIDTH_LIMIT);
+    reader_fail(reader, place, "a range needs two integers of one type");
   if (low == high && !int_is_zero(low->integer) && !int_is_all_ones(low->integer))
     reader_fail(reader, place, "the ends of a range must differ");
   return (Range){low->integer, high->integer};
@@ -26,7 +27,7 @@ static void read_value_attribute(Reader *reader, IrAttributes *attributes) {
     expect(reader, '(');
     Range range = read_range_bounds(reader, false);
     attributes->ranges = arena_copy(reader->arena, &range, sizeof range);
-    attributes->range_count = 1;
+    attributes->range_count = range.low.width != 0;
     expect(reader, ')');
   } else if (take_word(reader, "byval") || take_word(reader, "sret") ||
              take_word(reader, "byref") || take_word(reader, "inalloca") ||

@@ -252,6 +252,7 @@ void reader_write_warning(Reader *reader);
 const IrAttributes *read_value_attributes(Reader *reader);
 void reader_check_attributes(Reader *reader, const IrAttributes *attributes, const IrType *type,
                              const char *place);
+/* Of a type that is too wide to be analysed, the result has the width 0. */
 Range read_range_bounds(Reader *reader, bool second_has_type);
 /* "key" or "key"="value". */
 void skip_string_attribute(Reader *reader);
