@@ -90,6 +90,18 @@ function scev.order(text)
   return require("scev.formula.order").parse(text)
 end
 
+--- Whether two answers are the same for all values. One of them may be text, and they may come from
+--- two functions. See [Grading](grading.md).
+---@param expected scev.Answer
+---@param actual scev.Answer
+---@param options? scev.EquivalenceOptions
+---@return boolean? verdict true if it is proved, false if it is refuted, and nil if neither
+---@return string reason such as "n = 3 gives 6, not 3"
+---@return table<string, scev.Number>? values at which they differ
+function scev.equivalent(expected, actual, options)
+  return require("scev.equivalence").compare(expected, actual, options)
+end
+
 --- A copy of any result that holds nothing but tables, strings, numbers and booleans. An expression
 --- becomes a tree of its fields, with its `text` at the top; with the option `text`, just its text.
 --- A figure becomes its `tree()`, or else has a `text`. A module, a function or a context becomes
