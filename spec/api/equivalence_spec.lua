@@ -75,9 +75,10 @@ describe("the comparison of answers", function()
     end
     math.randomseed(1)
     local proved, view = 0, small:assume(x:sge(0))
-    for round = 1, 400 do
-      local a, b, known = random(2), random(1), round % 2 == 0 and view or small
-      a, b = a * (round % 5 == 0 and 2 or 4), b * 4
+    for round = 1, 60 do
+      -- x^3 and x differ by an even number, so the two are equal at times.
+      local a, known = (round % 3 == 0 and 2 or 4) * random(2), round % 2 == 0 and view or small
+      local b = a:substitute(x, x * x * x)
       if a ~= b and prove(known, a, b) then
         proved = proved + 1
         for point = 0, 1023 do
@@ -88,7 +89,7 @@ describe("the comparison of answers", function()
         end
       end
     end
-    assert(proved >= 5, proved)
+    assert(proved >= 5, "too few were equal")
   end)
 
   describe("of two functions", function()

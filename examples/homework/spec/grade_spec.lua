@@ -1,4 +1,4 @@
--- The marking scheme: busted --lua=lua5.4 grade.lua
+-- The marking scheme: busted --lua=lua5.4
 require "scev.busted"
 local scev = require "scev"
 
