@@ -13,7 +13,9 @@ static bool implied(Context *ctx, const ExprList *predicates, const Expr *predic
 }
 
 static void add_leaf(Context *ctx, ExprList *predicates, const Expr *leaf) {
-  if (implied(ctx, predicates, leaf))
+  /* Each is compared with all before it, so a long list may hold one that is needless. */
+  bool compares = !AT_LIMIT(ctx, max_guards, predicates->count);
+  if (compares && implied(ctx, predicates, leaf))
     return;
   ExprList kept = {0};
   bool placed = false;
@@ -23,7 +25,7 @@ static void add_leaf(Context *ctx, ExprList *predicates, const Expr *leaf) {
       list_push(ctx, &kept, leaf);
       placed = true;
     }
-    if (!condition_implies(ctx, leaf, old))
+    if (!compares || !condition_implies(ctx, leaf, old))
       list_push(ctx, &kept, old);
   }
   if (!placed)

@@ -94,8 +94,9 @@ Counts count_loop(Context *ctx, const Problem *problem) {
                                          predicates_union(ctx, &problem->assumed), NULL);
   uint32_t steps = 0;
   Counts counts = {.exits = ARENA_ARRAY(&ctx->scratch, Count, problem->exit_count)};
+  Problem rest = *problem; /* as the exits that are still to come see it */
   Solver solver = {ctx,
-                   problem,
+                   &rest,
                    problem->loop,
                    knowledge_new(ctx, guards),
                    .steps = &steps,
@@ -109,6 +110,7 @@ Counts count_loop(Context *ctx, const Problem *problem) {
     const Exit *exit = &problem->exits[i];
     ExplainMark mark = explain_mark(ctx);
     steps = 0;
+    rest.assume = rest.assume && !AT_LIMIT(ctx, max_cases, whole.predicates.count);
     solver.place = exit->place;
     solver.controls_only_exit =
         !AT_LIMIT(ctx, max_guards, problem->exit_count - 1) && controls_only_exit(problem, i);
@@ -124,6 +126,7 @@ Counts count_loop(Context *ctx, const Problem *problem) {
         ctx, mark, (Claim){&ONE_EXIT, exit->stay, counts.exits[i].exact, NULL, exit->place});
     whole = limit_earlier(&solver, whole, limit, true);
   }
+  rest.assume = problem->assume;
   whole.max_or_zero = whole.max_or_zero && problem->exit_count == 1;
   if (problem->exit_count == 1 && (solver.controls_only_exit || !problem->closed))
     counts.whole = counts.exits[0];
