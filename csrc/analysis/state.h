@@ -52,7 +52,6 @@ typedef AnalysisState State;
 static inline bool is_too_deep(const State *state) {
   return AT_LIMIT(state->ctx, max_search_depth, state->depth * 2 / 3);
 }
-#define DEEPEST_DEMAND 24
 
 static inline Loop *loop_of(const State *state, const IrLoop *loop) {
   return loop ? &state->identities.loops[loop->index] : NULL;

@@ -1,6 +1,7 @@
 /* What is sure to run, and where poison is sure to be undefined behaviour. A flag of the IR only
  * makes poison; it becomes a fact where that poison could not go unpunished. */
 #include "analysis/flags/flags.h"
+#include "analysis/guards/guards.h"
 #include "analysis/values/bits.h"
 #include "analysis/values/values.h"
 
@@ -121,7 +122,7 @@ void mark_fatal_in_loop(State *state, const IrLoop *loop, bool closed) {
   const IrBlock *before_leaving = dominator_of_all(before_backedge, &loop->exiting);
   Position start = first_position(state, loop->header);
   for (const IrBlock *block = before_backedge; block != loop->header->dominator;
-       block = block->dominator) {
+       block = block == loop->header ? block->dominator : dominator_to_visit(state, block)) {
     bool always = closed && ir_dominates(block, before_leaving);
     for (uint32_t i = block->instructions.count; i-- > block->phi_count;) {
       bool early = block == loop->header && state->next_barrier[start] >= start + i;

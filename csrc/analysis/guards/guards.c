@@ -1,5 +1,6 @@
 /* What holds where: the conditions of the branches and assumptions that dominate a block. */
 #include "analysis/guards/guards.h"
+#include "analysis/loops/loops.h"
 #include "analysis/loops/phi.h"
 #include "analysis/values/bits.h"
 #include "analysis/values/values.h"
@@ -107,9 +108,21 @@ static bool follows_dominator(const IrBlock *block) {
   return true;
 }
 
+const IrBlock *dominator_to_visit(const State *state, const IrBlock *block) {
+  const IrLoop *nest = NULL;
+  for (const IrLoop *left = block->dominator ? block->dominator->loop : NULL;
+       left && !ir_loop_contains_block(left, block); left = left->parent)
+    nest = left;
+  return nest && !state->loops[nest->index].analysed && AT_LIMIT(state->ctx, max_cases, nest->size)
+             ? nest->header->dominator
+             : block->dominator;
+}
+
 static const Guard *inherited_guards(State *state, const IrBlock *block) {
-  const IrBlock *dominator = block->dominator;
+  const IrBlock *dominator = dominator_to_visit(state, block);
   const Guard *guards = dominator ? state->blocks[dominator->index].at_end : NULL;
+  if (dominator != block->dominator)
+    return guards;
   return dominator && follows_dominator(block) ? with_edge(state, guards, dominator, block)
                                                : with_phi_guards(state, guards, block);
 }
@@ -130,8 +143,8 @@ static void fill_block(State *state, const IrBlock *block, bool to_end) {
 
 const Guard *block_guards(State *state, const IrBlock *block, bool at_end) {
   VECTOR(const IrBlock *) chain = {0};
-  for (const IrBlock *above = block->dominator; above && !state->blocks[above->index].has_end;
-       above = above->dominator)
+  for (const IrBlock *above = dominator_to_visit(state, block);
+       above && !state->blocks[above->index].has_end; above = dominator_to_visit(state, above))
     VECTOR_PUSH(&state->ctx->scratch, &chain, above);
   while (chain.count)
     fill_block(state, chain.items[--chain.count], true);
@@ -144,6 +157,6 @@ const Guard *edge_guards(State *state, const IrBlock *from, const IrBlock *to) {
 }
 
 const Guard *entry_guards(State *state, const IrLoop *loop) {
-  block_guards(state, loop->header->dominator, true);
+  block_guards(state, dominator_to_visit(state, loop->header), true);
   return inherited_guards(state, loop->header);
 }

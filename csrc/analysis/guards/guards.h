@@ -21,6 +21,9 @@ const Expr *edge_condition(State *state, const IrBlock *from, const IrBlock *to)
 const Expr *assumed_condition(State *state, const IrValue *value);
 
 /* guards.c */
+/* The block's dominator; but a large nest that is not analysed yet is stepped over. Each loop
+ * around it would otherwise go through all of it again. */
+const IrBlock *dominator_to_visit(const State *state, const IrBlock *block);
 const Guard *block_guards(State *state, const IrBlock *block, bool at_end);
 const Guard *edge_guards(State *state, const IrBlock *from, const IrBlock *to);
 const Guard *entry_guards(State *state, const IrLoop *loop);
