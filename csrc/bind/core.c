@@ -57,5 +57,6 @@ __attribute__((visibility("default"))) int luaopen_scev_core(lua_State *lua) {
   bind_open_gvn(lua);
   bind_open_claims(lua);
   bind_open_rational(lua);
+  bind_open_code(lua);
   return 1;
 }
