@@ -4,6 +4,7 @@
 #include "analysis/guards/guards.h"
 #include "analysis/loops/loops.h"
 #include "analysis/loops/phi.h"
+#include "analysis/memory/memory.h"
 #include "analysis/transaction.h"
 #include "analysis/values/values.h"
 
@@ -46,7 +47,7 @@ static const Expr *value_at_scope(Program *program, const Symbol *symbol, const 
 
 void analysis_open(Analysis *analysis, Host *host, const IrFunction *function,
                    const Limits *limits) {
-  *analysis = (Analysis){.function = function, .extended = true};
+  *analysis = (Analysis){.function = function, .source = function, .extended = true};
   context_open(&analysis->ctx, host, limits, &SOLVER_FACTS);
   uint64_t least = function->behaviour.vscale_min;
   uint64_t most = function->behaviour.vscale_max;
@@ -64,6 +65,9 @@ void analysis_close(Analysis *analysis) {
 
 static State *new_state(Analysis *analysis) {
   Context *ctx = &analysis->ctx;
+  if (analysis->extended)
+    analysis->function =
+        promote_memory(&ctx->arena, &ctx->scratch, analysis->source, ctx->limits.max_memory_steps);
   const IrFunction *function = analysis->function;
   State *state = ARENA_NEW(&ctx->arena, State);
   state->identities.locals = ARENA_ARRAY(&ctx->arena, Symbol *, function->values.count);
@@ -75,10 +79,10 @@ static State *new_state(Analysis *analysis) {
 
 static State *start_run(Analysis *analysis, bool recording) {
   Context *ctx = &analysis->ctx;
-  const IrFunction *function = analysis->function;
   analysis->complete = analysis->explained = false;
   if (!analysis->state)
     analysis->state = new_state(analysis);
+  const IrFunction *function = analysis->function;
   State *state = analysis->state;
   context_forget_all(ctx);
   arena_release(&state->arena, (ArenaMark){0});
@@ -146,6 +150,11 @@ static void run(Analysis *analysis, bool recording) {
     visit_block(state, function->reverse_postorder.items[i]);
   if (function->loops.count)
     narrow_phis_again(state);
+  for (uint32_t i = 0; state->extended && i < function->loops.count; i++) {
+    count_without_overlap(state, function->loops.items[i]);
+    bound_by_objects(state, function->loops.items[i]);
+    end_step(state);
+  }
   analysis->complete = state->finished = true;
   analysis->explained = recording;
 }
@@ -223,6 +232,14 @@ const Counts *analysis_counts(Analysis *analysis, const IrLoop *loop, bool assum
 
 Problem analysis_problem(Analysis *analysis, const IrLoop *loop) {
   return analysis->state->loops[loop->index].problem;
+}
+
+Memory *analysis_memory(Analysis *analysis) {
+  return state_memory(analysis->state);
+}
+
+const Expr *analysis_object_size(Analysis *analysis, const IrValue *object) {
+  return object_size_expr(analysis->state, object);
 }
 
 const Step *analysis_derivation(Analysis *analysis, const IrValue *instruction) {

@@ -14,7 +14,9 @@ typedef struct AnalysisState AnalysisState;
 /* It must not move once it is open. */
 typedef struct Analysis {
   Context ctx;
-  const IrFunction *function;
+  /* Once it is entered, all values, blocks and loops are those of `function`. That is a copy of
+   * `source` where the extended analysis has given values to memory; see memory/promote.h. */
+  const IrFunction *function, *source;
   AnalysisState *state;
   /* Whether values get all that is known of them. It is set on opening. Clear it before the first
    * question for LLVM's spelling, which is also quicker to find. */
@@ -66,6 +68,25 @@ const Loop *analysis_loop(Analysis *analysis, const IrLoop *loop);
 const Counts *analysis_counts(Analysis *analysis, const IrLoop *loop, bool assume);
 /* The loop as the solver sees it, to be counted under other guards or predicates. */
 Problem analysis_problem(Analysis *analysis, const IrLoop *loop);
+
+typedef struct Disjoint {
+  const IrValue *load, *store;
+} Disjoint;
+
+/* The `grounds` of a count that rests on facts about memory. */
+typedef struct MemoryGrounds {
+  /* The access whose object's size gave the constant maximum, and the maximum without it. */
+  const IrValue *bounding_access;
+  const Expr *tested_max;
+  /* The pairs that its predicate keeps apart. */
+  const Disjoint *disjoint;
+  uint32_t disjoint_count;
+} MemoryGrounds;
+
+/* See memory/overlap.h. */
+struct Memory *analysis_memory(Analysis *analysis);
+/* In bytes; null where it is not known exactly. */
+const Expr *analysis_object_size(Analysis *analysis, const IrValue *object);
 
 /* After `analysis_enter_explained`: how the instruction got its expression and its flags. */
 const Step *analysis_derivation(Analysis *analysis, const IrValue *instruction);

@@ -2,6 +2,7 @@
  * analysis. */
 #include "analysis/forms.h"
 #include "bind/call.h"
+#include "memory/promote.h"
 
 static void push_standard_analysis(lua_State *lua, int function) {
   bind_check_function(lua, function);
@@ -57,8 +58,7 @@ static const IrValue *value_of_table(const Call *call, int table) {
   return value;
 }
 
-/* A name, or a table from `f:values()`. */
-static const IrValue *check_ir_value(const Call *call, int index, const char *name) {
+const IrValue *bind_check_ir_value(const Call *call, int index, const char *name) {
   lua_State *lua = call->lua;
   bool is_table = lua_istable(lua, index);
   const IrValue *value =
@@ -118,7 +118,7 @@ static int push_expr_of(const Call *call, const IrValue *value, int options) {
 
 static int describe_value(lua_State *lua) {
   Call call = bind_enter_analysis(lua, 1);
-  const IrValue *value = check_ir_value(&call, 2, "value");
+  const IrValue *value = bind_check_ir_value(&call, 2, "value");
   if (!ir_is_local(value))
     bind_wrong(lua, "value", "it is a global, and no argument or instruction");
   return bind_push_place(&call, value);
@@ -127,13 +127,13 @@ static int describe_value(lua_State *lua) {
 static int value_expr(lua_State *lua) {
   Call call = bind_enter_analysis(lua, 1);
   lua_settop(lua, 3);
-  return push_expr_of(&call, check_ir_value(&call, 2, "value"), 3);
+  return push_expr_of(&call, bind_check_ir_value(&call, 2, "value"), 3);
 }
 
 static int operand_expr(lua_State *lua) {
   Call call = bind_enter_analysis(lua, 1);
   lua_settop(lua, 4);
-  const IrValue *user = check_ir_value(&call, 2, "instruction");
+  const IrValue *user = bind_check_ir_value(&call, 2, "instruction");
   uint32_t count = user->kind == IR_INSTRUCTION ? user->operand_count : 0;
   lua_Unsigned place = (lua_Unsigned)lua_tointeger(lua, 3) - 1;
   if (place >= count)
@@ -142,7 +142,7 @@ static int operand_expr(lua_State *lua) {
 }
 
 static const IrValue *check_modelled_instruction(const Call *call) {
-  const IrValue *value = check_ir_value(call, 2, "value");
+  const IrValue *value = bind_check_ir_value(call, 2, "value");
   return value->kind == IR_INSTRUCTION && analysis_models(value->type) ? value : NULL;
 }
 
@@ -161,7 +161,7 @@ static int derivation(lua_State *lua) {
 
 static int condition(lua_State *lua) {
   Call call = bind_enter_analysis(lua, 1);
-  const IrValue *value = check_ir_value(&call, 2, "value");
+  const IrValue *value = bind_check_ir_value(&call, 2, "value");
   if (!ir_is_integer(value->type) || value->type->width != 1)
     bind_wrong(lua, "value", "it is not of type i1");
   return bind_push_expr(&call, analysis_condition(call.analysis, value));
@@ -191,8 +191,8 @@ static int function_loop(lua_State *lua) {
 
 static int dominates(lua_State *lua) {
   Call call = bind_enter_analysis(lua, 1);
-  const IrValue *value = check_ir_value(&call, 2, "value");
-  const IrValue *user = check_ir_value(&call, 3, "instruction");
+  const IrValue *value = bind_check_ir_value(&call, 2, "value");
+  const IrValue *user = bind_check_ir_value(&call, 3, "instruction");
   if (user->kind != IR_INSTRUCTION)
     bind_wrong(lua, "instruction", "it is an argument or a global");
   lua_pushboolean(lua, ir_value_dominates(value, user));
@@ -208,8 +208,13 @@ typedef struct Availability {
 static Visit find_unavailable(void *data, const Expr *e) {
   Availability *availability = data;
   const IrValue *value = e->kind == EXPR_SYMBOL ? e->symbol->origin : NULL;
+  if (value && value->flags & IR_ADDED) { /* the user's code has it only where a load reads it */
+    if (!promoted_stands_for_reader(value))
+      return VISIT_STOP;
+    value = ir_source_value(value);
+  }
   if (value && value->kind == IR_INSTRUCTION) {
-    availability->is_inside |= value->block == availability->block;
+    availability->is_inside |= value->block->index == availability->block->index;
     return ir_dominates(value->block, availability->block) ? VISIT_NEXT : VISIT_STOP;
   }
   if (!kind_is_recurrence(e->kind))
@@ -249,4 +254,5 @@ void bind_open_analysis(lua_State *lua) {
   bind_add_methods(lua, EXPR_CLASS,
                    (const luaL_Reg[]){{"block_disposition", block_disposition}, {0}});
   bind_add_fields(lua, ANALYSIS_CLASS, (const luaL_Reg[]){{"func", function_of}, {0}});
+  bind_open_memory(lua);
 }

@@ -1,5 +1,6 @@
 /* scev.Function: a function with a body, and what the reader knows of it. */
 #include "bind/bind.h"
+#include "memory/promote.h"
 
 typedef struct FunctionHandle {
   const IrModule *module; /* the memory of a userdata that this one keeps alive */
@@ -79,7 +80,7 @@ static void set_operands(lua_State *lua, const IrValue *instruction) {
     bind_set_integer(lua, "size", accessed->size);
 }
 
-void bind_push_value(lua_State *lua, Text *text, const IrValue *value) {
+static void push_described(lua_State *lua, Text *text, const IrValue *value) {
   const IrFunction *function = value->block->function;
   lua_newtable(lua);
   if (value->name.length)
@@ -98,8 +99,24 @@ void bind_push_value(lua_State *lua, Text *text, const IrValue *value) {
     bind_set_slice(lua, "loop", value->block->loop->header->name);
   set_operands(lua, value);
   bind_set_boolean(lua, "flagged", (value->flags & IR_OPTIONAL_FLAGS) != 0);
-  bind_push_source(lua, ir_source_place(value));
+  bind_push_source(lua, ir_source_place(ir_source_value(value)));
   lua_setfield(lua, -2, "source");
+}
+
+/* What the analysis has added has the text and the place of the instruction that it is modelled on.
+ */
+void bind_push_value(lua_State *lua, Text *text, const IrValue *value) {
+  const IrValue *source = ir_source_value(value);
+  bool is_added =
+      value->flags & IR_ADDED && (value->opcode == IR_PHI || !promoted_stands_for_reader(value));
+  push_described(lua, text, is_added ? value : source);
+  if (!is_added)
+    return;
+  bind_set_boolean(lua, "added", true);
+  if (source->opcode == IR_LOAD)
+    bind_set_slice(lua, "cell", source->operands[0]->name);
+  push_described(lua, text, source);
+  lua_setfield(lua, -2, "model");
 }
 
 static void push_values(lua_State *lua, Text *text, IrValues values) {

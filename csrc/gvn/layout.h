@@ -65,8 +65,6 @@ bool layout_writes_memory(const IrValue *instruction);
 /* Whether `a` has been computed wherever `b` is. Phis of a block count in their order. */
 bool layout_dominates(const IrValue *a, const IrValue *b);
 
-#define layout_is_plain_access is_plain_access
-
 static inline bool layout_has_result(const IrValue *value) {
   return value->type && value->type->kind != IR_TYPE_VOID;
 }

@@ -45,7 +45,7 @@ static void copy_values(Copy *copy, IrValues values) {
   for (uint32_t i = 0; i < values.count; i++) {
     const IrValue *source = values.items[i];
     IrValue *value = &own[i].value;
-    own[i] = (IrCopiedValue){*source, source, NULL};
+    own[i] = (IrCopiedValue){.value = *source, .source = source};
     copy->function.values.items[i] = value;
     value->block = own_block(copy, source->block);
     value->operands = arena_allocate(arena, source->operand_count * sizeof(IrValue *));
@@ -133,6 +133,7 @@ IrValue *ir_add_value(IrFunction *function, const IrValue *model, const IrBlock 
     values->items = vector_grow(arena, values->items, &copy->capacity, sizeof(IrValue *));
   IrValue *value = arena_copy(arena, ir_copied(model), sizeof(IrCopiedValue));
   ir_copied(value)->equal = NULL;
+  ir_copied(value)->is_limited = false;
   value->name = (Slice){0};
   value->flags |= IR_ADDED;
   value->index = values->count;

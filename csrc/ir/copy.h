@@ -13,6 +13,7 @@ typedef struct IrCopiedValue {
   IrValue value;
   const IrValue *source; /* what it is a copy of; for an added value, what it is modelled on */
   const IrValue *equal;  /* the value that has taken its place in all uses, or null */
+  bool is_limited;       /* the search for such a value stopped at a limit */
 } IrCopiedValue;
 
 /* All of it lives in the arena, the indices that are built on request too. */

@@ -72,7 +72,9 @@ static void add_by_library(const Lister *lister, const LibraryFunction *library)
     bool writes = is_further ? traits & LIBRARY_SCANS || library_may_convert(call, 'n')
                              : frees || library->parameters[i] == 'w';
     add_argument(lister, i,
-                 (MemoryAccess){.mode = writes ? ACCESS_BOTH : ACCESS_READS, .frees = frees});
+                 (MemoryAccess){.mode = writes ? ACCESS_BOTH : ACCESS_READS,
+                                .is_string = !is_further && library->parameters[i] == 's',
+                                .frees = frees});
   }
   unsigned other = allowed(call, IR_ON_OTHER);
   add_reach(lister, REACH_ERRNO, traits & LIBRARY_ERRNO ? other & ACCESS_WRITES : 0);

@@ -21,7 +21,8 @@ enum { ACCESS_READS = 1, ACCESS_WRITES = 2, ACCESS_BOTH = 3 };
 
 typedef struct MemoryAccess {
   uint8_t reach, mode;
-  bool frees; /* it writes only by ending the object's life, so no later read can tell */
+  bool is_string; /* a function of the library reads it as text */
+  bool frees;     /* it writes only by ending the object's life, so no later read can tell */
   /* The rest is for REACH_OBJECT, but that REACH_ESCAPED may have a tag. */
   const IrValue *pointer, *object;
   const Tag *tag;

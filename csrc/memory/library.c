@@ -10,12 +10,12 @@ enum {
 };
 
 static const LibraryFunction FUNCTIONS[] = {
-    {"strlen wcslen ", "r", PURE},
-    {"strnlen ", "r-", PURE},
-    {"strcmp wcscmp strspn strcspn ", "rr", PURE},
+    {"strlen wcslen ", "s", PURE},
+    {"strnlen ", "s-", PURE},
+    {"strcmp wcscmp strspn strcspn ", "ss", PURE},
     {"strncmp memcmp bcmp ", "rr-", PURE},
-    {"strchr strrchr ", "r-", FINDS},
-    {"strstr strpbrk ", "rr", FINDS},
+    {"strchr strrchr ", "s-", FINDS},
+    {"strstr strpbrk ", "ss", FINDS},
     {"memchr ", "r--", FINDS},
     {"strcpy strcat stpcpy ", "wr", FINDS},
     {"strncpy strncat memcpy memmove ", "wr-", FINDS},
@@ -115,4 +115,15 @@ bool library_may_convert(const IrValue *call, char conversion) {
                             : text.bytes[i] == '%';
   }
   return false;
+}
+
+static bool has_part(Slice name, Slice part) {
+  for (size_t i = 0; i + part.length <= name.length; i++)
+    if (memcmp(name.bytes + i, part.bytes, part.length) == 0)
+      return true;
+  return false;
+}
+
+bool library_names_stream(Slice name) {
+  return has_part(name, slice_of("FILE")) || has_part(name, slice_of("_iobuf"));
 }

@@ -19,9 +19,10 @@ enum {
 /* None of these functions calls back into the program, or keeps a pointer unless that is said. */
 typedef struct LibraryFunction {
   const char *names; /* each with a space after it */
-  /* A letter for each parameter. A pointer is `r` if its object is read, `w` if that may be written
-   * too, `f` if it is freed, and `k` if it is read and the pointer is kept. Any other value is `-`,
-   * or `n` if it is a factor of the size that is allocated. */
+  /* A letter for each parameter. A pointer is `r` if its object is read, `s` if it is read as a
+   * string, `w` if that may be written too, `f` if it is freed, and `k` if it is read and the
+   * pointer is kept. Any other value is `-`, or `n` if it is a factor of the size that is
+   * allocated. */
   const char *parameters;
   uint32_t traits;
 } LibraryFunction;
@@ -30,5 +31,7 @@ typedef struct LibraryFunction {
 const LibraryFunction *library_function(const IrFunction *function);
 /* Whether a call with LIBRARY_PRINTS may have that conversion in its format, such as 'n'. */
 bool library_may_convert(const IrValue *call, char conversion);
+/* Whether a type's name may be that of the library's FILE. */
+bool library_names_stream(Slice name);
 
 #endif

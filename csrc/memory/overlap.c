@@ -27,11 +27,20 @@ MemoryAccesses memory_accesses(Memory *memory, const IrValue *instruction) {
   return *kept;
 }
 
+static bool is_user_field(const MemoryAccess *access) {
+  const IrValue *pointer = access->pointer;
+  const IrType *whole =
+      pointer && pointer->opcode == IR_GETELEMENTPTR ? pointer->element_type : NULL;
+  return tag_is_user_field(access->tag) ||
+         (whole && whole->kind == IR_TYPE_STRUCT && whole->name.bytes[0] == '%' &&
+          !library_names_stream(whole->name));
+}
+
 /* The library's own objects are none that the program defines, and have reserved names. */
 static bool may_be_library_state(const Objects *objects, const MemoryAccess *access,
                                  MemoryReach reach) {
   const IrValue *object = access->object;
-  if (tag_is_user_field(access->tag) ||
+  if (is_user_field(access) || access->is_string ||
       (reach == REACH_ERRNO && access_size(access) > WIDEST_ERRNO))
     return false;
   if (!object || object_kind(objects, object) != OBJECT_IS_GLOBAL)

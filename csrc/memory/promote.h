@@ -21,6 +21,10 @@ typedef struct Hazard {
 typedef struct Presumption Presumption;
 struct Presumption {
   const IrValue *load, *entry;
+  /* Null, or the one store of the loop to that very cell. It runs once before each backedge, and
+   * the load then reads what it stored last, or `entry` before that. */
+  const IrValue *store;
+  bool follows_store; /* on each iteration; otherwise it precedes it */
   const Hazard *hazards;
   uint32_t hazard_count;
   const Presumption *next;
@@ -31,13 +35,10 @@ static inline const Presumption *presumptions_of(const IrLoop *loop) {
   return loop->header->function->source ? *ir_loop_note(loop) : NULL;
 }
 
-typedef struct Promotion {
-  const IrFunction *function; /* the copy, or the function itself where nothing was found */
-  bool is_limited;            /* by the number of steps */
-} Promotion;
-
-/* The result is in `arena`. A load looks past at most `steps` writes and merges. */
-Promotion promote_memory(Arena *arena, Arena *scratch, const IrFunction *function, uint32_t steps);
+/* Returns the copy, which is in `arena`, or the function itself where nothing was found. A load
+ * looks past at most `steps` writes and merges. */
+const IrFunction *promote_memory(Arena *arena, Arena *scratch, const IrFunction *function,
+                                 uint32_t steps);
 
 /* Whether an added value has the name of its source, which is a load or a call that equals it. */
 static inline bool promoted_stands_for_reader(const IrValue *value) {

@@ -3,6 +3,8 @@
  * only if the path of one passes the start of the other. */
 #include "memory/tags.h"
 
+#include "memory/library.h"
+
 /* A tag with a longer path is left unread. */
 enum { LONGEST_PATH = 32 };
 
@@ -65,12 +67,8 @@ static uint32_t read_path(IrModule *module, const IrMetadata *node, PathStep *pa
 
 static bool names_user_field(IrModule *module, const IrMetadata *node) {
   const IrMetadata *base = ir_metadata_operand(module, node, 0);
-  Slice name = ir_metadata_operand(module, base, 0)->text;
-  bool is_stream = false;
-  for (size_t i = 0; i + strlen("FILE") <= name.length; i++)
-    is_stream |= memcmp(name.bytes + i, "FILE", strlen("FILE")) == 0;
-  return base != ir_metadata_operand(module, node, 1) && !is_stream &&
-         !slice_equal(name, slice_of("_iobuf"));
+  return base != ir_metadata_operand(module, node, 1) &&
+         !library_names_stream(ir_metadata_operand(module, base, 0)->text);
 }
 
 static const Tag *read_tag(IrModule *module, const IrMetadata *node) {

@@ -2,6 +2,7 @@
 #include "analysis/flags/flags.h"
 #include "analysis/values/bits.h"
 #include "analysis/values/values.h"
+#include "ir/poison.h"
 
 enum { RANK_UNITS = 4 * SYMBOL_RANK_WORDS, RANKED_LEVELS = 3, FIRST_CONSTANT_ORDER = 1U << 29 };
 
@@ -94,7 +95,7 @@ static Symbol *new_symbol(State *state, const IrValue *value) {
     symbol->loop = loop_of(state, value->block->loop);
     symbol->position = slot_of(state, value)->position;
   }
-  symbol->never_poison = is_never_poison(value);
+  symbol->never_poison = ir_is_never_poison(value);
   symbol->is_null = value->kind == IR_NULL;
   symbol->is_undefined = value->kind == IR_UNDEF || value->kind == IR_POISON;
   symbol->address_only =

@@ -1,14 +1,68 @@
-/* Names for the values that were added. One that a load of the program reads whenever it matters
- * has that load's name, and stands for it. Any other is called after its cell and its block. */
+/* Names for the values that were added. One that a load of the program reads before all its other
+ * uses has that load's name, and stands for it. Any other is called after its cell and its block.
+ */
 #include "memory/promote/round.h"
 
-static void take_name_of_reader(const IrValue *reader) {
-  IrValue *value = (IrValue *)ir_replacement(reader);
-  if (ir_is_constant(value) || value->name.length || !(value->flags & IR_ADDED) ||
-      (value->opcode == IR_PHI && value->block != reader->block))
+/* For each added value, the reader that has run before each use that was met so far. */
+typedef struct Claimants {
+  const IrValue **readers;
+  uint32_t first_added;
+} Claimants;
+
+static const IrValue NOBODY;
+
+static const IrValue **claimant_of(const Claimants *claimants, const IrValue *value) {
+  return value->flags & IR_ADDED ? &claimants->readers[value->index - claimants->first_added]
+                                 : NULL;
+}
+
+static void note_use(const Claimants *claimants, const IrValue *value, const IrValue *place) {
+  const IrValue **reader = claimant_of(claimants, value);
+  if (reader && (!*reader || *reader == &NOBODY || !ir_value_dominates(*reader, place)))
+    *reader = &NOBODY;
+}
+
+static void note_reader(const Claimants *claimants, const IrValue *instruction) {
+  const IrValue *value = ir_replacement(instruction);
+  const IrValue **reader = claimant_of(claimants, value);
+  if (!reader || instruction->flags & IR_ADDED)
     return;
-  value->name = reader->name;
-  ir_copied(value)->source = ir_source_value(reader);
+  if (!*reader && (value->opcode != IR_PHI || value->block == instruction->block))
+    *reader = instruction;
+  else
+    note_use(claimants, value, instruction);
+}
+
+static void note_other_uses(const Claimants *claimants, const IrFunction *function) {
+  for (uint32_t i = claimants->first_added; i < function->values.count; i++) {
+    const IrValue *phi = function->values.items[i];
+    for (uint32_t k = 0; phi->opcode == IR_PHI && k < phi->operand_count; k++)
+      note_use(claimants, phi->operands[k], ir_terminator(phi->incoming[k]));
+  }
+  for (uint32_t i = 0; i < function->loops.count; i++) {
+    const IrLoop *loop = function->loops.items[i];
+    for (const Presumption *each = presumptions_of(loop); each; each = each->next)
+      note_use(claimants, ir_replacement(each->entry), ir_terminator(loop->predecessor));
+  }
+}
+
+static void take_names_of_readers(Arena *scratch, const IrFunction *function) {
+  IrBlocks blocks = function->reverse_postorder;
+  uint32_t first_added = function->source->values.count;
+  uint32_t count = function->values.count - first_added;
+  Claimants claimants = {ARENA_ARRAY(scratch, const IrValue *, count), first_added};
+  for (uint32_t i = 0; i < blocks.count; i++)
+    for (uint32_t j = 0; j < blocks.items[i]->instructions.count; j++)
+      note_reader(&claimants, blocks.items[i]->instructions.items[j]);
+  note_other_uses(&claimants, function);
+  for (uint32_t i = 0; i < count; i++) {
+    const IrValue *reader = claimants.readers[i];
+    IrCopiedValue *added = ir_copied(function->values.items[first_added + i]);
+    if (reader && reader != &NOBODY) {
+      added->value.name = reader->name;
+      added->source = ir_source_value(reader);
+    }
+  }
 }
 
 /* `%i` for the cell at `%i`; but `%7` for `%7 = load i32, ptr %6`, where that address has no name.
@@ -32,7 +86,7 @@ static void invent_name(Arena *arena, Arena *scratch, Map *taken, IrValue *value
   if (stem.length && stem.bytes[0] >= '0' && stem.bytes[0] <= '9')
     text_char(&plain, '.');
   text_slice(&plain, stem);
-  text_string(&plain, value->opcode == IR_PHI ? ".at." : ".after.");
+  text_string(&plain, is_address_arithmetic(value) ? ".in." : ".at.");
   text_slice(&plain, ir_plain_name(scratch, value->block->name));
   for (;; text_format(&plain, ".%u", value->index)) {
     value->name = spelled(arena, &plain);
@@ -45,15 +99,11 @@ static void invent_name(Arena *arena, Arena *scratch, Map *taken, IrValue *value
 }
 
 void name_added_values(Arena *arena, Arena *scratch, const IrFunction *function) {
-  IrBlocks blocks = function->reverse_postorder;
   IrValues values = function->values;
   uint32_t first_added = function->source->values.count;
   if (first_added == values.count)
     return;
-  for (uint32_t i = 0; i < blocks.count; i++)
-    for (uint32_t j = 0; j < blocks.items[i]->instructions.count; j++)
-      if (!(blocks.items[i]->instructions.items[j]->flags & IR_ADDED))
-        take_name_of_reader(blocks.items[i]->instructions.items[j]);
+  take_names_of_readers(scratch, function);
   Map taken = {0};
   for (uint32_t i = 0; i < first_added; i++) {
     Slice name = values.items[i]->name;

@@ -39,11 +39,31 @@ static void want_extent(Presumer *presumer, const Hazard *hazard) {
     want_exit_tests(presumer, inner);
 }
 
+static bool note_own_store(Presumer *presumer, const IrValue *store, Presumption *result) {
+  const IrLoop *loop = presumer->loop;
+  for (uint32_t i = 0; i < loop->latches.count; i++)
+    if (!ir_dominates(store->block, loop->latches.items[i]))
+      return false;
+  if (result->store || store->block->loop != loop || loop->irreducible)
+    return false;
+  result->store = store;
+  result->follows_store = ir_value_dominates(store, result->load);
+  want(presumer, store->operands[0]);
+  return result->follows_store || ir_value_dominates(result->load, store);
+}
+
 /* False if one of the changes is more than a store that may miss the cell. */
-static bool list_hazards(Round *round, const Cell *cell, ValueList changes, Presumption *result) {
+static bool list_hazards(Presumer *presumer, const Cell *cell, ValueList changes,
+                         Presumption *result) {
+  Round *round = presumer->round;
   Hazard hazards[MOST_HAZARDS];
   uint32_t count = 0;
   for (uint32_t i = 0; i < changes.count; i++) {
+    if (change_by(round, changes.items[i], cell) == CHANGE_STORES_CELL) {
+      if (!note_own_store(presumer, changes.items[i], result))
+        return false;
+      continue;
+    }
     MemoryAccesses accesses = memory_accesses(round->memory, changes.items[i]);
     for (uint32_t j = 0; j < accesses.count; j++) {
       const MemoryAccess *access = &accesses.items[j];
@@ -80,7 +100,7 @@ static const IrValue *presumed_load(Presumer *presumer, const IrValue *load, uin
   Round *round = presumer->round;
   const IrBlock *before = presumer->loop->predecessor;
   if (load->index >= round->memory->objects.count || !round->seen[load->index] ||
-      !access_size(&memory_accesses(round->memory, load).items[0]))
+      !(ir_is_pointer(load->type) || ir_is_held_integer(load->type)))
     return NULL;
   const IrValue *pointer = entry_value(presumer, load->operands[0], depth + 1);
   if (!pointer)
@@ -91,14 +111,14 @@ static const IrValue *presumed_load(Presumer *presumer, const IrValue *load, uin
   MemoryState *state =
       changes_in_loop(round, inside, round->seen[load->index], presumer->loop, &changes);
   Presumption presumption = {.load = load, .next = presumer->list};
-  if (!state || !list_hazards(round, inside, changes, &presumption) ||
+  if (!state || !list_hazards(presumer, inside, changes, &presumption) ||
       !can_read_at_end(round, cell, before))
     return NULL;
   presumption.entry = contents_at_end(round, cell, state, before);
   presumer->list = arena_copy(round->lasting, &presumption, sizeof presumption);
   for (uint32_t i = 0; i < presumption.hazard_count; i++)
     want_extent(presumer, &presumption.hazards[i]);
-  return presumption.entry;
+  return presumption.store ? NULL : presumption.entry;
 }
 
 static const IrValue *presumed_arithmetic(Presumer *presumer, const IrValue *value,
@@ -138,7 +158,7 @@ const Presumption *presume_in_loop(Round *round, const IrLoop *loop) {
     if (value->opcode == IR_LOAD) {
       if (has_invariant_form(&presumer, value, &fuel))
         entry_value(&presumer, value, 0);
-    } else if (value->opcode != IR_PHI || value->block != loop->header) {
+    } else {
       for (uint32_t k = 0; k < value->operand_count && k < MOST_VALUES_SEARCHED; k++)
         want(&presumer, value->operands[k]);
     }

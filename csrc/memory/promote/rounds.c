@@ -10,7 +10,6 @@ typedef struct Promoter {
   IrFunction *function;
   const ModuleEffects *effects;
   uint32_t steps;
-  Promotion result;
   bool changed;
 } Promoter;
 
@@ -26,14 +25,26 @@ static bool is_worth_reading(const Round *round, const IrValue *value) {
          call_is_repeatable(round->memory->objects.effects, value);
 }
 
-static bool forward_all(Round *round) {
+/* Without the states of memory, every load has come to the limit. */
+static bool visit(Promoter *promoter, Round *round, const IrValue *value) {
+  bool is_wanted = round->seen ? is_worth_reading(round, value) : value->opcode == IR_LOAD;
+  if (!is_wanted)
+    return false;
+  round->budget->ran_out = !round->seen;
+  bool is_replaced = round->seen && forward(round, value);
+  ir_copied(value)->is_limited |= round->budget->ran_out;
+  promoter->changed |= is_replaced || round->budget->ran_out;
+  return is_replaced;
+}
+
+static bool forward_all(Promoter *promoter, Round *round) {
   IrBlocks blocks = round->function->reverse_postorder;
   bool changed = false;
   for (uint32_t i = 0; i < blocks.count; i++)
     for (uint32_t j = blocks.items[i]->phi_count; j < blocks.items[i]->instructions.count; j++) {
       round->present = blocks.items[i]->instructions.items[j];
       host_poll(round->arena->host);
-      changed |= is_worth_reading(round, round->present) && forward(round, round->present);
+      changed |= visit(promoter, round, round->present);
     }
   round->present = NULL;
   close_phis(round);
@@ -65,15 +76,13 @@ static bool run_round(Promoter *promoter, bool of_variables, bool is_last) {
                  .of_variables = of_variables};
   round.memory = memory_new(round.arena, function, of_variables ? NULL : promoter->effects);
   round.seen = memory_ssa(round.memory, of_variables, &budget);
-  bool changed = round.seen && forward_all(&round);
+  bool changed = forward_all(promoter, &round);
   if (round.seen && of_variables)
     mark_promoted(&round);
   else if (round.seen && (is_last || !changed))
     presume(promoter, &round);
   ir_apply_changes(function);
   arena_release(promoter->scratch, mark);
-  promoter->result.is_limited |= budget.ran_out;
-  promoter->changed |= changed;
   return changed;
 }
 
@@ -129,16 +138,17 @@ static Contents contents_of(const IrFunction *function) {
   return contents;
 }
 
-Promotion promote_memory(Arena *arena, Arena *scratch, const IrFunction *function, uint32_t steps) {
+const IrFunction *promote_memory(Arena *arena, Arena *scratch, const IrFunction *function,
+                                 uint32_t steps) {
   Contents contents = contents_of(function);
   bool has_cells = contents.reads && function->loops.count &&
                    !(function->behaviour.flags & IR_PRESPLIT_COROUTINE);
   if (!steps || contents.has_hidden_edges || !(has_cells || contents.has_variables))
-    return (Promotion){.function = function};
+    return function;
   Promoter promoter = {arena, scratch, .steps = steps};
   promoter.effects = has_cells ? module_effects(scratch, function->module) : NULL;
   ArenaMark mark = arena_mark(arena);
-  promoter.result.function = promoter.function = ir_copy_function(arena, function);
+  promoter.function = ir_copy_function(arena, function);
   if (contents.has_variables)
     run_round(&promoter, true, false);
   if (has_cells)
@@ -147,10 +157,10 @@ Promotion promote_memory(Arena *arena, Arena *scratch, const IrFunction *functio
     has_cells = run_round(&promoter, false, i == MOST_ROUNDS);
   if (!promoter.changed) {
     arena_release(arena, mark);
-    return (Promotion){.function = function, .is_limited = promoter.result.is_limited};
+    return function;
   }
   ArenaMark scratch_mark = arena_mark(scratch);
   name_added_values(arena, scratch, promoter.function);
   arena_release(scratch, scratch_mark);
-  return promoter.result;
+  return promoter.function;
 }

@@ -4,16 +4,21 @@
  * bases are equal pointers. */
 #include "memory/promote/round.h"
 
+/* Offsets from one base decide before tags do, as code that puns types expects. */
 bool access_may_hit(Round *round, const MemoryAccess *write, const Cell *cell) {
-  bool overlaps = false;
-  for (uint32_t i = 0; i < cell->reads.count && !overlaps && !write->frees; i++)
-    overlaps = accesses_may_overlap(&round->memory->objects, write, &cell->reads.items[i]);
-  if (!overlaps || cell->model->opcode != IR_LOAD || !access_size(write))
-    return overlaps;
-  Address address = address_of(round, write->pointer);
-  return address.base != cell->address.base ||
-         !offsets_are_apart(write->pointer->type, address.offset, access_size(write),
-                            cell->address.offset, access_size(&cell->reads.items[0]));
+  const MemoryAccess *reads = cell->reads.items;
+  if (write->frees)
+    return false;
+  if (cell->model->opcode == IR_LOAD && access_size(write) && write->object == reads->object) {
+    Address address = address_of(round, write->pointer);
+    if (address.base == cell->address.base)
+      return !offsets_are_apart(write->pointer->type, address.offset, access_size(write),
+                                cell->address.offset, access_size(reads));
+  }
+  for (uint32_t i = 0; i < cell->reads.count; i++)
+    if (accesses_may_overlap(&round->memory->objects, write, &reads[i]))
+      return true;
+  return false;
 }
 
 static bool stores_cell(Round *round, const IrValue *store, const Cell *cell) {

@@ -1,12 +1,10 @@
 -- A function's loads and stores, and how far their addresses move in a loop.
 
 local arguments = require "scev.arguments"
+local core = require "scev.core"
 local sequence = require "scev.algebra.sequence"
 
 local accesses = {}
-
--- Which operand is the address.
-local ADDRESS = { load = 1, store = 2 }
 
 ---@param self scev.Expr
 ---@param loop scev.Loop
@@ -21,40 +19,33 @@ function accesses.stride(self, loop)
   return step:disposition(loop) == "invariant" and step or nil
 end
 
+---Adds the address and what follows from it.
 ---@param analysis scev.Analysis
----@param instruction scev.Instruction
----@return scev.Access
-local function describe(analysis, instruction)
+---@param access scev.Access
+local function locate(analysis, access)
+  local instruction, operand = access.instruction, access.operand
   local loop = instruction.loop and analysis:find_loop(instruction.loop)
-  local operand = ADDRESS[instruction.opcode]
   local address = assert(analysis:operand(instruction, operand)):at_scope(loop):classic()
     or assert(analysis:operand(instruction, operand, { extended = false })):at_scope(loop)
-  local base = address:base() --[[@as scev.Expr]]
-  return {
-    instruction = instruction,
-    loop = loop,
-    address = address,
-    base = base,
-    offset = address - base,
-    size = instruction.size,
-    stride = loop and accesses.stride(address, loop),
-  }
+  access.loop, access.address = loop, address
+  access.base = address:base() --[[@as scev.Expr]]
+  access.offset = address - access.base
+  access.size = instruction.size
+  access.stride = loop and accesses.stride(address, loop)
 end
 
 ---@param self scev.Analysis|scev.Function
 ---@param loop? scev.Loop
+---@param options? { all: boolean? }
 ---@return scev.Access[]
-function accesses.accesses(self, loop)
+function accesses.accesses(self, loop, options)
   local analysis = arguments.analysis(self)
   if loop ~= nil then
     loop = arguments.loop(analysis, "loop", loop)
   end
-  local list = {}
-  for _, instruction in ipairs(analysis.func:values()) do
-    local access = ADDRESS[instruction.opcode] and describe(analysis, instruction)
-    if access and (not loop or access.loop and loop:contains(access.loop)) then
-      list[#list + 1] = access
-    end
+  local list = core.direct_accesses(analysis, loop, arguments.options(options, "all").all)
+  for _, access in ipairs(list) do
+    locate(analysis, access)
   end
   return list
 end

@@ -57,10 +57,12 @@ function Queries:at(block, point) end
 ---@return boolean
 function Queries:dominates(value, instruction) end
 
---- The loads and stores of the function, or of one loop, in the order of the text.
+--- The loads and stores of the function, or of one loop, in the order of the text. With `all`
+--- there are also atomic updates, memset, and the read and the write of each memcpy and memmove.
 ---@param loop? scev.Loop|string
+---@param options? { all: boolean? }
 ---@return scev.Access[]
-function Queries:accesses(loop) end
+function Queries:accesses(loop, options) end
 
 --- The nearest value before an instruction that computes the expression, flags aside. It is poison
 --- only where the expression is, once the listed instructions have lost their flags.
@@ -103,13 +105,3 @@ function Function:parse(text, options) end
 ---@class scev.ReportOptions: scev.Limits
 ---@field extended? boolean with use flags, and the forms that LLVM does not have
 ---@field counts_only? boolean without the values' lines
-
---- A load or a store.
----@class scev.Access
----@field instruction scev.Instruction
----@field loop? scev.Loop the innermost one around it
----@field address scev.Expr
----@field base scev.Expr
----@field offset scev.Expr from the base, in bytes
----@field size? integer in bytes; nil for a scalable vector
----@field stride? scev.Expr in bytes, for each iteration of its loop

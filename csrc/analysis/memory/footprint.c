@@ -1,0 +1,109 @@
+/* The stretch of addresses that an access covers in a loop, in terms that are known before it.
+ *
+ * Addresses are taken modulo the size of the address space, so no flag is needed. Only the length
+ * of the stretch must not wrap. Each of its few terms is kept below a sixteenth of that size, by a
+ * condition where the ranges do not show it. */
+#include "analysis/memory/memory.h"
+
+/* A term that is known only by a wider range than this would make a check that never passes. */
+enum { HEADROOM_BITS = 4, MOST_TERMS = 6, WIDEST_RANGE_BITS = 24 };
+
+typedef struct Measure {
+  Context *ctx;
+  const Loop *loop;
+  Iterations *iterations;
+  Footprint *footprint;
+  uint32_t terms;
+} Measure;
+
+static Int greatest(Context *ctx, const Expr *e) {
+  return range_max(&ctx->scratch, expr_range(ctx, e, UNSIGNED), UNSIGNED);
+}
+
+/* Requires that `e` is at most 2^bits, and returns a number of bits for which that then holds. */
+static uint32_t limit_to(Measure *measure, const Expr *e, uint32_t bits) {
+  Context *ctx = measure->ctx;
+  uint32_t needed = int_needed_bits(greatest(ctx, e), UNSIGNED);
+  if (needed <= bits)
+    return needed;
+  const Expr *limit = expr_constant(ctx, int_power_of_two(&ctx->scratch, e->type.width, bits));
+  list_push(ctx, &measure->footprint->conditions, condition_compare(ctx, CMP_ULE, e, limit));
+  return bits;
+}
+
+static bool widen(Measure *measure, const Expr *shift, const Expr *growth) {
+  Footprint *footprint = measure->footprint;
+  footprint->low = expr_add(measure->ctx, footprint->low, shift, 0);
+  footprint->extent = expr_add(measure->ctx, footprint->extent, growth, 0);
+  return ++measure->terms <= MOST_TERMS;
+}
+
+/* n runs move by the step n - 1 times. Where the step is no longer than what is covered so far, no
+ * run at all gives a length that is still not negative, and so needs no case of its own. */
+static bool add_motion(Measure *measure, const Expr *rec) {
+  Context *ctx = measure->ctx;
+  const Expr *step = expr_total(ctx, expr_refold(ctx, rec->operands[1]));
+  uint32_t width = step->type.width;
+  const Expr *runs = measure->iterations->most_runs(measure->iterations, rec->loop, width);
+  if (!runs || !expr_precedes(step, measure->loop))
+    return false;
+  bool rises = expr_is_non_negative(ctx, step);
+  const Expr *stride = rises ? step : expr_max(ctx, step, expr_negate(ctx, step), SIGNED);
+  uint32_t room = width - HEADROOM_BITS;
+  limit_to(measure, runs,
+           room - limit_to(measure, stride, expr_is_constant(step) ? room : room / 2));
+  if (!expr_plainly(ctx, CMP_ULE, stride, measure->footprint->extent))
+    runs = expr_max(ctx, runs, expr_like(ctx, runs, 1), UNSIGNED);
+  const Expr *moves = expr_offset(ctx, runs, -1);
+  const Expr *fall = expr_min(ctx, step, expr_like(ctx, step, 0), SIGNED);
+  return widen(measure, expr_mul(ctx, fall, moves, 0), expr_mul(ctx, stride, moves, 0));
+}
+
+/* A term that varies with no formula, such as a subscript that is a byte. */
+static bool add_range(Measure *measure, const Expr *e) {
+  Context *ctx = measure->ctx;
+  Range range = expr_range(ctx, e->canonical, SIGNED);
+  Int lowest = range_min(&ctx->scratch, range, SIGNED);
+  Int span = int_sub(&ctx->scratch, range_max(&ctx->scratch, range, SIGNED), lowest);
+  uint32_t bits = int_needed_bits(span, UNSIGNED);
+  return bits <= WIDEST_RANGE_BITS && bits + HEADROOM_BITS <= span.width &&
+         widen(measure, expr_constant(ctx, lowest), expr_constant(ctx, span));
+}
+
+/* The recursion is as deep as the expression, whose size is limited. */
+static bool add_term(Measure *measure, const Expr *e) {
+  Context *ctx = measure->ctx;
+  if (expr_precedes(e, measure->loop)) {
+    measure->footprint->low =
+        expr_add(ctx, measure->footprint->low, expr_total(ctx, expr_refold(ctx, e)), 0);
+    return true;
+  }
+  if (expr_is_affine(e) && loop_contains(measure->loop, e->loop))
+    return add_motion(measure, e) && add_term(measure, e->operands[0]);
+  if (e->kind != EXPR_ADD)
+    return add_range(measure, e);
+  for (uint32_t i = 0; i < e->count; i++)
+    if (!add_term(measure, e->operands[i]))
+      return false;
+  return true;
+}
+
+bool footprint_of(Context *ctx, const Loop *loop, const Expr *address, const Expr *size,
+                  Iterations *iterations, Footprint *footprint) {
+  Measure measure = {ctx, loop, iterations, footprint, 0};
+  if (size->type.width < 4 * HEADROOM_BITS || !expr_precedes(size, loop))
+    return false;
+  size = expr_total(ctx, expr_refold(ctx, size));
+  *footprint = (Footprint){expr_like(ctx, size, 0), size, {0}};
+  limit_to(&measure, size, size->type.width - HEADROOM_BITS);
+  return add_term(&measure, expr_address(ctx, address));
+}
+
+/* The other's last byte is at least size - 1 bytes past the end of the stretch, going upwards from
+ * its start. One that lies below it is a long way round. */
+const Expr *footprint_misses(Context *ctx, const Footprint *footprint, const Expr *address,
+                             uint64_t size) {
+  const Expr *distance = expr_sub(ctx, expr_address(ctx, address), footprint->low, 0);
+  return condition_compare(ctx, CMP_UGE, expr_offset(ctx, distance, (int64_t)size - 1),
+                           expr_offset(ctx, footprint->extent, (int64_t)size - 1));
+}

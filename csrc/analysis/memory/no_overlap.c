@@ -1,0 +1,194 @@
+/* Counts a loop whose stores may hit what its tests load, under the predicate that they do not.
+ *
+ * The loop is counted as if no such store hit. That count bounds the addresses of
+ * the stores, and the predicate says that those miss the loads. It is sound by induction: up to the
+ * first hit the loads are as supposed, so the loop keeps within that count, and so there is no hit.
+ * A hit is one more way to leave the counted loop, which therefore may not be assumed to end. */
+#include "analysis/loops/loops.h"
+#include "analysis/memory/memory.h"
+#include "analysis/values/values.h"
+
+static const Rule NO_OVERLAP = {"memory.no-overlap",
+                                "If {detail}, then {place} does not change what {subject} reads."};
+
+typedef struct Attempt {
+  Iterations iterations;
+  Supposition supposition;
+  State *state;
+  const IrLoop *origin;
+  Counts counts;
+  Map inner_counts;
+  const IrBlock *block; /* of the store that is being measured */
+  ExprList predicates;
+  VECTOR(Disjoint) disjoint;
+  VECTOR(Claim) reasons;
+} Attempt;
+
+static Counts supposed_counts(Attempt *attempt, const IrLoop *loop, bool assume) {
+  Context *ctx = attempt->state->ctx;
+  Problem problem = attempt->state->loops[loop->index].problem;
+  Exit *exits = arena_copy(&ctx->scratch, problem.exits, problem.exit_count * sizeof(Exit));
+  for (uint32_t i = 0; i < problem.exit_count; i++)
+    exits[i].stay = exits[i].stay ? supposed(&attempt->supposition, exits[i].stay) : NULL;
+  problem.exits = exits;
+  problem.closed = problem.finite = false;
+  ExplainMark mark = explain_mark(ctx);
+  Counts counts = {0};
+  if (attempt->supposition.used.count)
+    counts = count_loop(ctx, &problem);
+  problem.assume = assume && !counts.whole.exact && counts.wants_predicates;
+  counts = problem.assume ? count_loop(ctx, &problem) : counts;
+  explain_abandon(ctx, mark);
+  return counts;
+}
+
+/* An inner loop's own count may assume that it ends, which a hit could see to. */
+static const Count *count_of(Attempt *attempt, const IrLoop *loop) {
+  Context *ctx = attempt->state->ctx;
+  const Count *count =
+      loop == attempt->origin ? &attempt->counts.whole : map_get(&attempt->inner_counts, loop);
+  if (!count) {
+    Counts counts = supposed_counts(attempt, loop, false);
+    count = arena_copy(&ctx->scratch, &counts.whole, sizeof(Count));
+    map_put(&ctx->scratch, &attempt->inner_counts, loop, count);
+  }
+  return count;
+}
+
+/* An inner count that rises without wrapping is greatest on the outer loop's last iteration. The
+ * formula is made wide enough for that to hold even if the loop is left sooner. */
+static const Expr *greatest_in_triangle(const Attempt *attempt, const Expr *rec) {
+  Context *ctx = attempt->state->ctx;
+  const Expr *last = attempt->counts.whole.symbolic_max;
+  uint32_t width = 2 * rec->type.width;
+  if (last->type.width > rec->type.width)
+    return NULL;
+  const Expr *rise = expr_mul(ctx, expr_resize(ctx, rec->operands[1], width, UNSIGNED),
+                              expr_resize(ctx, last, width, UNSIGNED), 0);
+  return expr_add(ctx, expr_resize(ctx, rec->operands[0], width, UNSIGNED), rise, 0);
+}
+
+static const Expr *most_runs(Iterations *iterations, const Loop *loop, uint32_t width) {
+  Attempt *attempt = (Attempt *)iterations;
+  Context *ctx = attempt->state->ctx;
+  const IrLoop *origin = loop->origin;
+  const Expr *most = count_of(attempt, origin)->symbolic_max;
+  if (most && origin != attempt->origin && expr_is_affine(most) && most->flags & FLAG_NUW &&
+      most->loop->origin == attempt->origin)
+    most = greatest_in_triangle(attempt, most);
+  if (!most || most->type.width > width ||
+      !expr_precedes(most, loop_of(attempt->state, attempt->origin)))
+    return NULL;
+  most = expr_resize(ctx, expr_total(ctx, expr_refold(ctx, most)), width, UNSIGNED);
+  if (ir_loop_contains_block(origin, attempt->block) && follows_all_exits(origin, attempt->block))
+    return most;
+  /* One more must not wrap to none. */
+  return expr_offset(ctx, expr_min(ctx, most, expr_like(ctx, most, -2), UNSIGNED), 1);
+}
+
+static const Expr *supposed_value(Attempt *attempt, const IrValue *value) {
+  State *state = attempt->state;
+  return supposed(&attempt->supposition, value_expr(state, ir_replacement(value)));
+}
+
+static bool measure_hazard(Attempt *attempt, const Hazard *hazard, Footprint *footprint) {
+  Context *ctx = attempt->state->ctx;
+  const MemoryAccess *access = &hazard->access;
+  const Expr *address = supposed_value(attempt, access->pointer);
+  uint32_t width = address->type.width;
+  const Expr *size = access->length
+                         ? supposed_value(attempt, access->length)
+                         : expr_integer(ctx, INT_WORD_BITS, (int64_t)access_size(access));
+  if (size->type.width > width && !expr_is_constant(size))
+    return false;
+  attempt->block = hazard->instruction->block;
+  return footprint_of(ctx, loop_of(attempt->state, attempt->origin), address,
+                      expr_resize(ctx, size, width, UNSIGNED), &attempt->iterations, footprint);
+}
+
+static bool protect(Attempt *attempt, const Presumption *presumption) {
+  State *state = attempt->state;
+  Context *ctx = state->ctx;
+  const IrValue *load = presumption->load;
+  const Expr *address = supposed_value(attempt, load->operands[0]);
+  if (!expr_precedes(address, loop_of(state, attempt->origin)))
+    return false;
+  address = expr_total(ctx, expr_refold(ctx, address));
+  for (uint32_t i = 0; i < presumption->hazard_count; i++) {
+    const Hazard *hazard = &presumption->hazards[i];
+    Footprint footprint;
+    if (hazard->access.pointer->type != load->operands[0]->type ||
+        AT_LIMIT(ctx, max_cases, attempt->disjoint.count) ||
+        !measure_hazard(attempt, hazard, &footprint))
+      return false;
+    const Expr *misses = footprint_misses(ctx, &footprint, address, load->type->store_size);
+    list_append(ctx, &attempt->predicates, footprint.conditions.items, footprint.conditions.count);
+    list_push(ctx, &attempt->predicates, misses);
+    const Expr *symbol = value_expr(state, load);
+    VECTOR_PUSH(&ctx->scratch, &attempt->disjoint, (Disjoint){load, hazard->instruction});
+    VECTOR_PUSH(&ctx->scratch, &attempt->reasons,
+                (Claim){&NO_OVERLAP, symbol, NULL, misses, hazard->instruction});
+  }
+  return true;
+}
+
+static const Expr *with_predicates(Attempt *attempt, const Expr *own) {
+  Context *ctx = attempt->state->ctx;
+  ExprList parts = {0};
+  ExprList all = {0};
+  condition_parts(ctx, own, &parts);
+  list_append(ctx, &parts, attempt->predicates.items, attempt->predicates.count);
+  for (int wraps = false; wraps <= true; wraps++)
+    for (uint32_t i = 0; i < parts.count; i++)
+      if ((parts.items[i]->kind == EXPR_NO_WRAP) == wraps &&
+          list_find(all.items, all.count, parts.items[i]) == all.count)
+        list_push(ctx, &all, parts.items[i]);
+  return predicates_union(ctx, &all);
+}
+
+static void publish(Attempt *attempt) {
+  State *state = attempt->state;
+  Context *ctx = state->ctx;
+  Counts counts = attempt->counts;
+  uint32_t exit_count = attempt->origin->exiting.count;
+  const Expr *predicate = with_predicates(attempt, counts.whole.predicate);
+  if (expr_is_zero(predicate))
+    return;
+  counts.implied_no_wrap = (ExprList){0};
+  counts.whole.predicate = predicate;
+  counts.exits = arena_copy(&state->arena, counts.exits, exit_count * sizeof(Count));
+  for (uint32_t i = 0; i < exit_count; i++) {
+    Count *exit = &counts.exits[i];
+    const Count *before = &state->loops[attempt->origin->index].counts[true].exits[i];
+    if (exit->exact && !before->exact && condition_implies(ctx, predicate, exit->predicate))
+      exit->predicate = predicate;
+    else
+      *exit = *before;
+  }
+  MemoryGrounds grounds = {.disjoint_count = expr_is_one(predicate) ? 0 : attempt->disjoint.count};
+  grounds.disjoint =
+      arena_copy(&ctx->arena, attempt->disjoint.items, grounds.disjoint_count * sizeof(Disjoint));
+  counts.whole.grounds = arena_copy(&ctx->arena, &grounds, sizeof grounds);
+  for (uint32_t i = 0; i < attempt->reasons.count; i++)
+    add_premise(ctx, &counts.whole, attempt->reasons.items[i]);
+  state->loops[attempt->origin->index].counts[true] = counts;
+  if (expr_is_one(predicate))
+    state->loops[attempt->origin->index].counts[false] = counts;
+}
+
+void count_without_overlap(State *state, const IrLoop *loop) {
+  const Count *known = &state->loops[loop->index].counts[true].whole;
+  if (!presumptions_of(loop) || known->exact || known->never)
+    return;
+  Attempt attempt = {{most_runs}, .state = state, .origin = loop};
+  suppose_no_overlap(&attempt.supposition, state, loop);
+  attempt.counts = supposed_counts(&attempt, loop, true);
+  const Count *found = &attempt.counts.whole;
+  if (!found->exact && (!found->symbolic_max || expr_is_constant(found->symbolic_max) ||
+                        (known->symbolic_max && !expr_is_constant(known->symbolic_max))))
+    return;
+  for (uint32_t i = 0; i < attempt.supposition.used.count; i++)
+    if (!protect(&attempt, attempt.supposition.used.items[i]))
+      return;
+  publish(&attempt);
+}
