@@ -13,7 +13,8 @@ typedef enum Nature {
 /* A signature has a letter for the result and for each parameter:
  *   T  one integer type, or vector of integers     b  i1       v  void
  *   P  one pointer type    p  any pointer          i  any integer, or vector of them
- *   o  {T, i1}             =  one type of any kind  ?  anything   *  any more parameters */
+ *   o  {T, i1}             =  one type of any kind  ?  anything   *  any more parameters
+ * T, P, i and p are all scalars, or all vectors of one length. */
 typedef struct Description {
   const char *name;
   IrIntrinsic intrinsic;
@@ -143,9 +144,10 @@ bool ir_is_volatile_intrinsic(const IrValue *call) {
   return false;
 }
 
-/* The types that T and P stand for, once they are met. */
+/* The types that T and P stand for, and the first that has lanes or could have, once they are met.
+ */
 typedef struct Bindings {
-  const IrType *integer, *other;
+  const IrType *integer, *other, *shape;
 } Bindings;
 
 static bool binds(const IrType **binding, const IrType *type) {
@@ -154,7 +156,15 @@ static bool binds(const IrType **binding, const IrType *type) {
   return *binding == type;
 }
 
+static bool binds_shape(Bindings *bindings, const IrType *type) {
+  if (!bindings->shape)
+    bindings->shape = type;
+  return ir_same_shape(bindings->shape, type);
+}
+
 static bool matches(char letter, const IrType *type, Bindings *bindings) {
+  if (strchr("TPip", letter) && !binds_shape(bindings, type))
+    return false;
   switch (letter) {
   case 'T': return ir_is_integer(ir_scalar_type(type)) && binds(&bindings->integer, type);
   case 'P': return ir_is_pointer(type) && binds(&bindings->other, type);
@@ -166,7 +176,7 @@ static bool matches(char letter, const IrType *type, Bindings *bindings) {
   case 'o':
     return type->kind == IR_TYPE_STRUCT && type->count == 2 &&
            binds(&bindings->integer, type->fields[0]) &&
-           ir_is_truth(ir_scalar_type(type->fields[1]));
+           ir_is_truth(ir_scalar_type(type->fields[1])) && binds_shape(bindings, type->fields[1]);
   default: return letter == '?';
   }
 }
@@ -184,7 +194,15 @@ static bool fits(const char *letters, const IrType *signature) {
 static bool suits_width(IrIntrinsic intrinsic, const IrType *signature) {
   uint32_t width = ir_scalar_type(signature->element)->width;
   if (intrinsic == IR_UCMP || intrinsic == IR_SCMP)
-    return width > 1 && signature->element->kind == signature->fields[0]->kind;
+    return width > 1;
+  if (intrinsic == IR_VSCALE)
+    return ir_is_held_integer(signature->element);
+  if (intrinsic == IR_PTRMASK)
+    return signature->fields[1]->width == signature->element->index_width;
+  if (intrinsic == IR_MEMSET && signature->fields[1]->width != 8)
+    return false;
+  if (intrinsic == IR_MEMSET || intrinsic == IR_MEMCPY || intrinsic == IR_MEMMOVE)
+    return ir_is_held_integer(signature->fields[2]);
   if (intrinsic == IR_LIFETIME_START || intrinsic == IR_LIFETIME_END)
     return !signature->variadic && ir_is_pointer(signature->fields[signature->count - 1]);
   return intrinsic != IR_BSWAP || width % 16 == 0;

@@ -76,6 +76,13 @@ static inline const IrType *ir_scalar_type(const IrType *type) {
   return type->kind == IR_TYPE_VECTOR ? type->element : type;
 }
 
+/* Whether both are scalars, or both are vectors of one length. */
+static inline bool ir_same_shape(const IrType *a, const IrType *b) {
+  if (a->kind != IR_TYPE_VECTOR || b->kind != IR_TYPE_VECTOR)
+    return a->kind != IR_TYPE_VECTOR && b->kind != IR_TYPE_VECTOR;
+  return a->count == b->count && a->scalable == b->scalable;
+}
+
 /* The type of an aggregate's or a vector's part. */
 static inline const IrType *ir_part_type(const IrType *type, uint64_t index) {
   return type->kind == IR_TYPE_STRUCT ? type->fields[index] : type->element;

@@ -182,3 +182,27 @@ describe("the reader, on a bad index into a structure,", function()
     "%T = type { i8 }"
   )
 end)
+
+describe("the reader, on a global whose size is not fixed,", function()
+  refuses(
+    "§@g = constant <vscale x 4 x i32> splat (i32 1)",
+    "a global cannot have a scalable type"
+  )
+end)
+
+describe("an intrinsic with a signature that it cannot have", function()
+  for _, call in ipairs {
+    "{ i8, <2 x i1> } @llvm.uadd.with.overflow(i8 %x, i8 1)",
+    "{ <2 x i8>, i1 } @llvm.uadd.with.overflow(<2 x i8> zeroinitializer, <2 x i8> zeroinitializer)",
+    "<4 x i8> @llvm.scmp(<2 x i8> zeroinitializer, <2 x i8> zeroinitializer)",
+    "<2 x i8> @llvm.vscale()",
+    "ptr @llvm.ptrmask(ptr %p, i8 3)",
+  } do
+    it("has an unknown result: " .. call, function()
+      local text = "define void @f(i8 %%x, ptr %%p) {\n%%r = call %s\nret void\n}"
+      local run = assert(scev.read(text:format(call))):func("f"):run(1, { 0 })
+      assert.equal("returned", run.outcome)
+      assert.equal("unknown", run.values["%r"])
+    end)
+  end
+end)

@@ -16,13 +16,6 @@ static IrTypeKind scalar_kind(const IrType *type) {
   return ir_scalar_type(type)->kind;
 }
 
-/* Both are scalars, or both are vectors of one length. */
-static bool same_shape(const IrType *a, const IrType *b) {
-  if (a->kind != IR_TYPE_VECTOR || b->kind != IR_TYPE_VECTOR)
-    return a->kind != IR_TYPE_VECTOR && b->kind != IR_TYPE_VECTOR;
-  return a->count == b->count && a->scalable == b->scalable;
-}
-
 static void require_same(Reader *reader, const IrValue *operation, const IrType *wanted,
                          const IrType *found) {
   if (wanted != found)
@@ -125,7 +118,7 @@ static bool is_valid_cast(IrOpcode opcode, const IrType *from, const IrType *to)
     return is_valid_bitcast(from, to);
   const IrType *a = ir_scalar_type(from);
   const IrType *b = ir_scalar_type(to);
-  if (!same_shape(from, to) || a->kind != CASTS[opcode].from || b->kind != CASTS[opcode].to)
+  if (!ir_same_shape(from, to) || a->kind != CASTS[opcode].from || b->kind != CASTS[opcode].to)
     return false;
   if (opcode == IR_PTRTOADDR)
     return b->width == a->index_width;
@@ -162,7 +155,7 @@ static const IrType *type_select(Reader *reader, const IrValue *select) {
   const IrType *type = type_of(select, 1);
   require(reader, select,
           ir_is_truth(condition) ||
-              (ir_is_truth(ir_scalar_type(condition)) && same_shape(condition, type)),
+              (ir_is_truth(ir_scalar_type(condition)) && ir_same_shape(condition, type)),
           "a condition of the type i1", condition);
   require_same(reader, select, type, type_of(select, 2));
   return type;
@@ -213,7 +206,7 @@ static const IrType *type_address(Reader *reader, const IrValue *address) {
     const IrType *index = type_of(address, i);
     require(reader, address, scalar_kind(index) == IR_TYPE_INTEGER, "integers as indices", index);
     if (index->kind == IR_TYPE_VECTOR && result->kind == IR_TYPE_VECTOR)
-      require(reader, address, same_shape(index, result), "vectors of one length", index);
+      require(reader, address, ir_same_shape(index, result), "vectors of one length", index);
     else
       result = ir_vector_like(reader->module, index, result);
   }

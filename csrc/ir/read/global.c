@@ -302,6 +302,8 @@ void reader_finish_globals(Reader *reader) {
   for (uint32_t i = 0; i < module->globals.count; i++) {
     const IrValue *value = module->globals.items[i];
     IrFunction *function = (IrFunction *)value->global->function;
+    if (value->global->value_type->scalable)
+      reader_fail(reader, place_of(reader, value->start), "a global cannot have a scalable type");
     if (!function)
       continue;
     reader_finish_behaviour(&function->behaviour);
