@@ -307,6 +307,27 @@ local function without_residues(p)
   return p
 end
 
+---With `n >= 1` in place of `n >= 3`, where the value is 0 in between anyway.
+---@param cell scev.formula.Piece
+---@return scev.formula.Piece
+local function from_one(cell)
+  local list = {}
+  for index, condition in ipairs(cell.conditions) do
+    local x, least = (condition - condition:offset()):as_atom(), (-condition):offset()
+    while
+      x
+      and x.name
+      and math.type(least)
+      and least > 1
+      and cell.value:substitute(x, least - 1) == ZERO
+    do
+      least, condition = least - 1, condition + 1
+    end
+    list[index] = condition
+  end
+  return { conditions = list, value = cell.value }
+end
+
 ---The sum of the pieces as one formula, which is right wherever the facts hold.
 ---@param pieces scev.formula.Piece[]
 ---@param facts scev.formula.Conditions
@@ -320,6 +341,7 @@ function cases.join(pieces, facts)
     kept[#kept + 1] = not cases.vanishes(cell, facts) and cell or nil
   end
   kept = cells and merged(kept, facts) or kept
+  kept[1] = #kept == 1 and from_one(kept[1]) or kept[1]
   for index = #kept, 1, -1 do
     local cell = kept[index]
     total = cells and conditions.choice(cell.conditions, cell.value, total)

@@ -222,6 +222,13 @@ local function terms_by_cases(p, facts)
   return list
 end
 
+---For work that has a quota already.
+---@param p scev.formula.Polynomial
+---@return scev.Order
+function growth.of_polynomial(p)
+  return order.new(terms_by_cases(p, {}))
+end
+
 ---@param self scev.Formula
 ---@return scev.Order
 function growth.of_formula(self)

@@ -15,6 +15,8 @@ prove.LIMIT = "max_cost_steps"
 
 -- The maxima, minima and choices that one question takes apart.
 local MOST_SPLITS = 4
+-- However little of a shared quota is left, a work gets this part of the whole.
+local LEAST_SHARE = 200
 
 -- What is left of the quota of the work in hand.
 local steps = math.maxinteger
@@ -28,18 +30,21 @@ function prove.spend(amount)
   end
 end
 
----Calls `work` with a quota of its own.
----@param limits scev.Limits
+---Calls `work` with a quota. Several works share one if `limits.spent` counts their steps: each may
+---take two thirds of what is left, so that the later ones get some too.
+---@param limits scev.Limits|{ spent: integer? }
 ---@param work function
 ---@param ... any
 ---@return boolean finished
 ---@return any result the first, or the name of the limit that was reached
 ---@return any ...
 function prove.within(limits, work, ...)
-  local before = steps
-  steps = limits[prove.LIMIT] or 100000
+  local before, left = steps, limits[prove.LIMIT] - (limits.spent or 0)
+  local granted = limits.spent and math.max(left * 2 // 3, limits[prove.LIMIT] // LEAST_SHARE)
+    or left
+  steps = granted
   local results = table.pack(pcall(sets.within, { limits = limits }, work, ...))
-  steps = before
+  limits.spent, steps = limits.spent and limits.spent + granted - steps, before
   if not results[1] and results[2] ~= prove.LIMIT then
     error(results[2], 0)
   end
@@ -131,8 +136,9 @@ end
 local function consequences_of(atom, shows)
   local x, a, b = atom.polynomial, atom.operands[1], atom.operands[2]
   if atom.kind == "floor" and not b:constant() and a:is_whole() and shows(b - 1) then
-    local least = shows(a) and (shows(a - b) and 1 or 0) or shows(a + b) and -1
-    local greatest = least and least >= 0 and a - x or shows(-a) and -x or nil
+    local is_positive = shows(a - b) or shows(b * x - 1)
+    local least = is_positive and 1 or shows(a) and 0 or shows(a + b) and -1
+    local greatest = least and least >= 0 and a - x or shows(b - 1 - a) and -x or nil
     return { a - b * x, b * x + b - 1 - a, least and x - least or polynomial.ZERO, greatest }
   elseif atom.kind == "log" and a:is_whole() and shows(a - 2) then
     return { x - 1 }
@@ -158,7 +164,7 @@ local function product_axioms(monomial, least)
   for _, atom in ipairs(lowest and monomial or {}) do
     local rest, others =
       polynomial.combine(monomial, atom.monomial, -1), --[[@as table]]
-      1
+      2
     for _, other in ipairs(rest) do
       others = math.min(others, least(other))
     end
@@ -184,7 +190,8 @@ local function add_consequences(rows, facts, atoms)
   local lowest, seen, all = {}, {}, { table.unpack(facts) }
   local function least(atom)
     if lowest[atom] == nil then
-      lowest[atom] = shows(atom.polynomial) and (shows(atom.polynomial - 1) and 1 or 0)
+      lowest[atom] = shows(atom.polynomial)
+        and (not shows(atom.polynomial - 1) and 0 or shows(atom.polynomial - 2) and 2 or 1)
     end
     return lowest[atom] or nil
   end
@@ -292,15 +299,38 @@ function prove.holds(facts, goal)
   return not prove.possible(conditions.both(facts, { -1 - condition }))
 end
 
+---Whether it is more than a linear form in variables and their floors.
+---@param p scev.formula.Polynomial
+---@return boolean
+function prove.is_curved(p)
+  for _, atom in ipairs(p:atoms()) do
+    if atom.base or atom.kind == "floor" and not atom.operands[2]:constant() then
+      return true
+    end
+  end
+  return (p:monomials()[1] or UNIT).degree > 1
+end
+
 ---The list without each condition that the others and the facts imply. The first are kept.
 ---@param list scev.formula.Conditions
 ---@param facts scev.formula.Conditions
+---@param linearly? boolean whether a linear one stays unless linear ones imply it
 ---@return scev.formula.Conditions
-function prove.essential(list, facts)
+function prove.essential(list, facts, linearly)
   list = { table.unpack(list) }
   for index = #list, 1, -1 do
     local condition = table.remove(list, index)
-    if not prove.holds(conditions.both(facts, list), condition) then
+    local others = {}
+    for _, other in ipairs(list) do
+      others[#others + 1] = not (
+            linearly
+            and prove.is_curved(other)
+            and not prove.is_curved(condition)
+          )
+          and other
+        or nil
+    end
+    if not prove.holds(conditions.both(facts, others), condition) then
       table.insert(list, index, condition)
     end
   end

@@ -334,6 +334,14 @@ end
 ---@param relation? string in place of an ordering
 ---@return string
 function Writer:comparison(condition, relation)
+  for _, atom in ipairs(condition:atoms()) do
+    local a, d = atom.operands[1], atom.operands[2]
+    if atom.kind == "floor" and condition == d * atom.polynomial - a then
+      local remainder =
+        self.forms.remainder:format(self:operand(a, PRODUCT), self:operand(d, POWER))
+      return ("%s %s %s"):format(remainder, self.forms.eq, self:number(0))
+    end
+  end
   local left, right, offset = polynomial.ZERO, polynomial.ZERO, condition:offset()
   for monomial, coefficient in pairs((condition - offset).terms) do
     local term = polynomial.term(monomial, coefficient)

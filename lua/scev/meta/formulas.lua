@@ -26,3 +26,28 @@ local Queries = {}
 ---@param options? scev.FormulaOptions
 ---@return scev.Formula?
 function Queries:exit_formula(value, options) end
+
+--- How often a block runs in one call, as a formula in the function's parameters. It is an upper
+--- bound unless it is `exact`. See [Totals and cost](cost.md).
+---@param block string|scev.Block
+---@return scev.Formula? total
+---@return string? reason why there is none
+function Queries:total(block) end
+
+--- The steps of one call, their order of growth, and the total of each loop.
+---@return scev.Cost
+function Queries:cost() end
+
+---@class scev.Loop
+local Loop = {}
+
+--- How often its body runs in one call of its function. It is an upper bound unless it is `exact`.
+---@return scev.Formula? total
+---@return string? reason why there is none
+function Loop:total() end
+
+--- The most backedges for one entry: its count, or else a bound by ranking functions in the values
+--- that it starts from, or else its symbolic maximum.
+---@return scev.Formula? bound
+---@return scev.Number? max a constant bound, which is no greater than that of its count
+function Loop:bound() end

@@ -1,0 +1,121 @@
+-- What the calls of a block cost: the steps of a function in the module, or else one step.
+
+local bounds = require "scev.cost.bounds"
+local counters = require "scev.cost.counters"
+local estimate = require "scev.cost.estimate"
+local polynomial = require "scev.formula.polynomial"
+local values = require "scev.cost.values"
+local atoms = require "scev.formula.atoms"
+
+local calls = {}
+
+--- What a caller needs to know of a function. It holds nothing of that function's analysis.
+---@class (private) scev.cost.Summary
+---@field steps? scev.formula.Polynomial nil unless they are bounded in its arguments
+---@field exact boolean
+---@field conditions scev.formula.Conditions
+---@field arguments table<scev.formula.Atom, { number: integer, signed: boolean }>
+---@field stops boolean whether it may fail to return, by its own code
+---@field recursive? boolean whether it leads to a cycle of calls
+---@field reads? string a value other than an argument on which its steps depend
+---@field external table<string, true> the functions that were counted as one step
+
+---@class (private) scev.cost.Call
+---@field value scev.cost.Value
+---@field name? string of the function, where the call names one
+---@field callee? scev.Function where that has a body
+---@field summary? scev.cost.Summary
+
+---The calls of each block that has any.
+---@param flow scev.cost.Flow
+---@return table<scev.cost.Block, scev.cost.Call[]> by_block
+---@return scev.cost.Call[] all
+function calls.list(flow)
+  local by_block, all, module = {}, {}, flow.analysis.func.module
+  for _, block in ipairs(flow.blocks) do
+    for index, number in ipairs(block.calls) do
+      local value = flow:value(number)
+      local target = value.operands[#value.operands]
+      local name = type(target) == "userdata" and target.name or ""
+      name = name:find "^@" and name or nil
+      all[#all + 1] =
+        { value = value, name = name, callee = name and value.direct and module:func(name) }
+      by_block[block] = by_block[block] or {}
+      by_block[block][index] = all[#all]
+    end
+  end
+  return by_block, all
+end
+
+---The operands on which the cost of these calls depends.
+---@param list scev.cost.Call[]
+---@param roots integer[] to add them to
+function calls.add_roots(list, roots)
+  for _, call in ipairs(list) do
+    local numbers = {}
+    for _, argument in pairs(call.summary and call.summary.arguments or {}) do
+      local operand = call.value.operands[argument.number]
+      numbers[#numbers + 1] = math.type(operand) and operand or nil
+    end
+    table.sort(numbers)
+    table.move(numbers, 1, #numbers, #roots + 1, roots)
+  end
+end
+
+---@param model scev.cost.Model
+---@param call scev.cost.Call
+---@return scev.formula.Polynomial? steps
+---@return boolean? exact
+local function steps_of(model, call)
+  local summary, block =
+    call.summary, --[[@as scev.cost.Summary]]
+    call.value.home
+  local function passed(p)
+    return p:map(function(atom)
+      local argument = summary.arguments[atom]
+      return argument
+        and values.of(model, call.value.operands[argument.number], argument.signed, block)
+    end)
+  end
+  for _, condition in ipairs(summary.conditions) do
+    local goal = counters.close(model, passed(condition), block.loop)
+    if
+      not (
+        model:ensure(goal, counters.facts(model, block, block.loop))
+        or bounds.ensure(model, goal, block)
+      )
+    then
+      return nil
+    end
+  end
+  local steps = counters.close(model, passed(summary.steps), block.loop)
+  if estimate.is_kept(steps, model:known_in(block.loop)) then
+    return steps, summary.exact
+  end
+  local at = { block = block, outer = block.loop }
+  local most = bounds.above(model, steps, at)
+    or bounds.accept(model, block.loop, { steps }) and bounds.above(model, steps, at)
+  return most and atoms.max(0, most) or nil, false
+end
+
+---The steps of a block's calls, in the parameters and the iteration numbers.
+---@param model scev.cost.Model
+---@param list scev.cost.Call[]
+---@return scev.formula.Polynomial? weight
+---@return boolean|scev.cost.Call exact or else the call that has no bound
+function calls.weight(model, list)
+  local weight, exact = polynomial.ZERO, true
+  for _, call in ipairs(list) do
+    local steps, is_exact = polynomial.ONE, true
+    if call.summary then
+      steps, is_exact = steps_of(model, call)
+    end
+    if not steps then
+      return nil, call
+    end
+    weight, exact = weight + steps, exact and is_exact == true
+  end
+  return weight, exact
+end
+
+return calls

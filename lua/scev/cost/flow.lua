@@ -1,0 +1,217 @@
+-- A function's blocks, loops and values, as tables that refer to each other.
+
+local code = require("scev.core").code
+
+---@class (private) scev.cost.Block
+---@field name string
+---@field order integer in reverse postorder
+---@field tree_index integer
+---@field tree_size integer
+---@field dominator? scev.cost.Block
+---@field loop? scev.cost.Loop the innermost
+---@field successors scev.cost.Block[] one for each edge
+---@field predecessors scev.cost.Block[] each once
+---@field opcode string of its terminator
+---@field terminator integer
+---@field phis integer[]
+---@field calls integer[]
+
+---@class (private) scev.cost.Loop
+---@field public scev.Loop
+---@field header scev.cost.Block
+---@field depth integer
+---@field parent? scev.cost.Loop
+---@field children scev.cost.Loop[]
+---@field blocks scev.cost.Block[] with those of inner loops, in reverse postorder
+---@field latches scev.cost.Block[]
+---@field entries scev.cost.Block[] the blocks outside that lead to the header
+---@field exiting scev.cost.Block[]
+---@field targets scev.cost.Block[] where its exits lead, each once
+
+---@class (private) scev.cost.Value: scev.code.Value
+---@field number integer
+---@field home scev.cost.Block the entry for an argument
+
+---@class (private) scev.cost.Flow
+---@field analysis scev.Analysis
+---@field blocks scev.cost.Block[]
+---@field loops scev.cost.Loop[] each before those inside it
+---@field irreducible boolean
+---@field values table<integer, scev.cost.Value>
+---@field unsigned? table<string, boolean>
+local Flow = {}
+Flow.__index = Flow
+
+local flow = {}
+
+---Nil stands for the whole function.
+---@param outer scev.cost.Loop?
+---@param inner scev.cost.Loop?
+---@return boolean
+function flow.contains(outer, inner)
+  while outer and inner and inner.depth > outer.depth do
+    inner = inner.parent
+  end
+  return outer == nil or outer == inner
+end
+
+---@param a scev.cost.Block
+---@param b scev.cost.Block
+---@return boolean
+function flow.dominates(a, b)
+  return b.tree_index >= a.tree_index and b.tree_index < a.tree_index + a.tree_size
+end
+
+---The nearest block that dominates all of a list.
+---@param blocks scev.cost.Block[]
+---@return scev.cost.Block
+function flow.common_dominator(blocks)
+  local common = blocks[1]
+  for _, block in ipairs(blocks) do
+    while not flow.dominates(common, block) do
+      common = common.dominator --[[@as scev.cost.Block]]
+    end
+  end
+  return common
+end
+
+---The block itself if it lies directly in the loop, or else the header of the inner loop with it.
+---@param block scev.cost.Block
+---@param level scev.cost.Loop?
+---@return scev.cost.Block
+function flow.seen_from(block, level)
+  local loop = block.loop
+  while loop ~= level and loop and loop.parent ~= level do
+    loop = loop.parent
+  end
+  return loop ~= level and loop and loop.header or block
+end
+
+---@param list any[]
+---@param item any
+local function add_once(list, item)
+  for _, known in ipairs(list) do
+    if known == item then
+      return
+    end
+  end
+  list[#list + 1] = item
+end
+
+---@param block scev.cost.Block
+local function join_loops(block)
+  local loop = block.loop
+  while loop do
+    loop.blocks[#loop.blocks + 1] = block
+    for _, successor in ipairs(block.successors) do
+      if successor == loop.header then
+        add_once(loop.latches, block)
+      elseif not flow.contains(loop, successor.loop) then
+        loop.exiting[#loop.exiting + 1] = loop.exiting[#loop.exiting] ~= block and block or nil
+        add_once(loop.targets, successor)
+      end
+    end
+    loop = loop.parent
+  end
+end
+
+---@param analysis scev.Analysis
+---@return scev.cost.Flow
+function flow.of(analysis)
+  local blocks, irreducible = code.blocks(analysis) --[[@as any]]
+  local loops, by_public = {}, {}
+  for index, public in ipairs(analysis:loops()) do
+    local parent = by_public[public.parent]
+    local loop = { public = public, depth = public.depth, parent = parent, children = {} }
+    loop.blocks, loop.latches, loop.entries, loop.exiting, loop.targets = {}, {}, {}, {}, {}
+    loops[index], by_public[public] = loop, loop
+    table.insert(parent and parent.children or {}, loop)
+  end
+  for _, block in ipairs(blocks) do
+    block.dominator, block.loop, block.predecessors =
+      blocks[block.dominator], by_public[block.loop], {}
+    if block.loop then
+      block.loop.header = block.loop.header or block
+    end
+  end
+  for _, block in ipairs(blocks) do
+    for index, order in ipairs(block.successors) do
+      local successor = blocks[order]
+      local list, loop = successor.predecessors, successor.loop
+      block.successors[index], list[#list + 1] = successor, list[#list] ~= block and block or nil
+      if loop and loop.header == successor and not flow.contains(loop, block.loop) then
+        add_once(loop.entries, block)
+      end
+    end
+    join_loops(block)
+  end
+  local self = { analysis = analysis, blocks = blocks, loops = loops, irreducible = irreducible }
+  self.values = {}
+  return setmetatable(self, Flow)
+end
+
+---@param number integer
+---@return scev.cost.Value
+function Flow:value(number)
+  local value = self.values[number]
+  if not value then
+    value = code.value(self.analysis, number) --[[@as scev.cost.Value]]
+    value.number, value.home = number, self.blocks[value.block or 1]
+    self.values[number] = value
+  end
+  return value
+end
+
+---The table by which the public calls know a value.
+---@param number integer
+---@return scev.Instruction
+function Flow:place(number)
+  return code.place(self.analysis, number)
+end
+
+---The loop that carries a phi, if the value is a phi of a header.
+---@param value scev.cost.Value
+---@return scev.cost.Loop?
+function flow.carrier(value)
+  local loop = value.opcode == "phi" and value.home.loop
+  return loop and loop.header == value.home and loop or nil
+end
+
+---What a phi is when its block is reached from another.
+---@param phi scev.cost.Value
+---@param from scev.cost.Block
+---@return scev.code.Operand
+function flow.incoming(phi, from)
+  for index, order in ipairs(phi.incoming or {}) do
+    if order == from.order then
+      return phi.operands[index]
+    end
+  end
+  return false
+end
+
+---The block whose runs are those of the loop's body. Compilers name it. Without a name it is the
+---header if the loop tests at its end, and else what follows the tests at its start.
+---@param loop scev.cost.Loop
+---@return scev.cost.Block
+function flow.body(loop)
+  local last, exits, body = flow.common_dominator(loop.latches), {}, nil
+  for _, block in ipairs(loop.exiting) do
+    exits[block] = block.loop == loop and #block.successors == 2
+  end
+  for _, block in ipairs(loop.blocks) do
+    if block.loop == loop and flow.dominates(block, last) then
+      if block.name:find "^%%%l+%.body%f[^%l]" then
+        return block
+      end
+      local inside =
+        block.successors[flow.contains(loop, (block.successors[1] or block).loop) and 1 or 2]
+      body = body
+        or exits[block] and inside.loop == loop and #inside.predecessors == 1 and inside
+        or nil
+    end
+  end
+  return not (#loop.latches == 1 and exits[last]) and body or loop.header
+end
+
+return flow

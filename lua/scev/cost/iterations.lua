@@ -1,0 +1,230 @@
+-- On which iterations a loop takes its backedge, and on which a block runs, by the tests that have
+-- closed forms.
+
+local branches = require "scev.cost.branches"
+local cases = require "scev.formula.cases"
+local conditions = require "scev.formula.conditions"
+local counters = require "scev.cost.counters"
+local estimate = require "scev.cost.estimate"
+local polynomial = require "scev.formula.polynomial"
+local prove = require "scev.formula.prove"
+local remembered = require("scev.cost.model").remembered
+local solve = require "scev.cost.solve"
+local sum = require "scev.cost.sum"
+local wrapping = require "scev.cost.wrapping"
+
+local iterations = {}
+
+--- Disjoint conjunctions. Unless they are exact, there is one, which holds more often.
+---@class (private) scev.cost.Region
+---@field [integer] scev.formula.Conditions
+---@field exact boolean
+---@field dropped scev.formula.Polynomial[] tests that always hold, but are not in the kept variables
+
+---One conjunction that holds wherever one of these does.
+---@param list scev.formula.Conditions[]
+---@param facts scev.formula.Conditions
+---@return scev.formula.Conditions
+local function hull(list, facts)
+  local common = {}
+  for _, own in ipairs(list) do
+    for _, test in ipairs(own) do
+      local is_common = true
+      for _, other in ipairs(list) do
+        is_common = is_common and (other == own or prove.holds(conditions.both(facts, other), test))
+      end
+      common[#common + 1] = is_common and test or nil
+    end
+  end
+  return conditions.join({}, common) or {}
+end
+
+---@param model scev.cost.Model
+---@param case scev.cost.Facts
+---@param loop scev.cost.Loop?
+---@return scev.formula.Conditions?
+local function closed_tests(model, case, loop)
+  local known
+  return conditions.map(case, function(test)
+    if test:key():find("~wrap", 1, true) and loop then
+      known = known
+        or branches.both(
+          branches.guards(model, loop.header),
+          branches.case(counters.rooms(model, loop), case) or case
+        )
+      test = wrapping.resolve(model, test, known)
+    end
+    return counters.close(model, test, loop)
+  end)
+end
+
+---The cases in closed form, in the kept variables.
+---@param model scev.cost.Model
+---@param list scev.cost.Cases
+---@param loop scev.cost.Loop?
+---@param keeps scev.cost.Keeps
+---@return scev.cost.Region
+function iterations.region(model, list, loop, keeps)
+  local region, dropped, facts = { exact = true }, {}, nil
+  for _, case in ipairs(list) do
+    local tests, kept, others = closed_tests(model, case, loop), {}, branches.case {} --[[@as table]]
+    facts = facts
+      or #list > 1 and (loop and counters.facts(model, loop.header, loop) or model.assumptions)
+    if
+      tests
+      and (
+        #list == 1
+        or prove.possible(
+          conditions.both(
+            conditions.both(facts, counters.close_all(model, case.signs, loop)),
+            tests
+          )
+        )
+      )
+    then
+      for _, test in ipairs(tests) do
+        table.insert(estimate.is_kept(test, keeps) and kept or others, test)
+      end
+      region[#region + 1], dropped[#region + 1], region.exact =
+        kept, others, region.exact and #others == 0
+    end
+  end
+  region.dropped = branches.shared(dropped)
+  if #region > 1 and not region.exact then
+    return { hull(region, facts), exact = false, dropped = region.dropped }
+  end
+  return region
+end
+
+---Makes sure that what a test loses on each iteration is positive, where that is no constant.
+---@param model scev.cost.Model
+---@param test scev.formula.Polynomial
+---@param k scev.formula.Atom
+---@param facts scev.formula.Conditions
+local function ensure_progress(model, test, k, facts)
+  for _, atom in ipairs(test:atoms()) do
+    local slope = (atom == k or atom.kind == "power" and atom.inside[k]) and test:by_powers(atom)[1]
+    if
+      slope
+      and not slope:constant()
+      and not slope:mentions(k)
+      and select(2, test:by_powers(atom)) == 1
+    then
+      local negative = slope.terms[slope:monomials()[1]] < 0
+      local _ = negative and not prove.holds(facts, slope) and model:ensure(-1 - slope, facts)
+    end
+  end
+end
+
+---Whether one of the tests fails from some iteration on.
+---@param tests scev.formula.Conditions
+---@param k scev.formula.Atom
+---@param facts scev.formula.Conditions
+---@return boolean
+function iterations.are_bounded(tests, k, facts)
+  local known = facts
+  for _, test in ipairs(tests) do
+    known = test:mentions(k) and known or conditions.both(known, { test })
+  end
+  for _, test in ipairs(tests) do
+    local is_upper = test:mentions(k)
+    for _, piece in ipairs(is_upper and cases.split({ conditions = {}, value = test }, known) or {}) do
+      local plain = conditions.of(piece.value)
+      local tested = conditions.both(known, piece.conditions)
+      is_upper = is_upper
+        and (plain == false or plain ~= true and solve.bound(plain, k, tested) == "upper")
+    end
+    if is_upper then
+      return true
+    end
+  end
+  return false
+end
+
+---@class (private) scev.cost.Stay
+---@field tests scev.formula.Conditions which hold of each iteration that takes a backedge
+---@field exact boolean whether each iteration of which they hold does
+---@field bounded boolean
+---@field dropped scev.formula.Polynomial[]
+
+---If an iteration takes the backedge, the first one did too. The tests are exact if they also imply
+---that the one before did.
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop
+---@param keeps scev.cost.Keeps
+---@return scev.cost.Stay
+function iterations.stay(model, loop, keeps)
+  local region = iterations.region(
+    model,
+    branches.backedge(model, loop) or { branches.case { model:unknown("stays", loop.header) } },
+    loop,
+    keeps
+  )
+  local k, own, exact = model:counter(loop), region[1] or { -polynomial.ONE }, region.exact
+  if #own == 0 and #region == 1 then
+    return { tests = own, exact = exact, bounded = false, dropped = region.dropped }
+  end
+  local facts = counters.facts(model, loop.header, loop.parent)
+  for index = 2, #region do
+    local union = exact and cases.union(own, region[index], facts)
+    own, exact = union or hull({ own, region[index] }, facts), union ~= nil and exact
+  end
+  local firsts = {}
+  for index, test in ipairs(own) do
+    firsts[index] = test:substitute(k, 0)
+    ensure_progress(model, test, k, conditions.join(facts, { firsts[index] }) or facts)
+  end
+  facts = conditions.both(facts, model.assumptions)
+  local tests = conditions.join(own, firsts)
+  if not tests or own[1] and own[1]:constant() then
+    return { tests = { -polynomial.ONE }, exact = true, bounded = true, dropped = {} }
+  end
+  local later = conditions.both(facts, conditions.map(tests, function(test)
+    return test:substitute(k, k.polynomial + 1)
+  end) or { -polynomial.ONE })
+  for _, test in ipairs(own) do
+    exact = exact
+      and (
+        not test:mentions(k)
+        or (test - test:substitute(k, k.polynomial + 1)):is_natural()
+        or prove.holds(later, test)
+      )
+  end
+  return {
+    tests = tests,
+    exact = exact,
+    bounded = iterations.are_bounded(tests, k, facts),
+    dropped = region.dropped,
+  }
+end
+
+---The number of iterations that satisfy the tests, when the loop is entered.
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop
+---@param tests scev.formula.Conditions
+---@return scev.formula.Polynomial? count
+---@return boolean? exact
+function iterations.number(model, loop, tests)
+  local facts = counters.facts(model, loop.header, loop.parent)
+  local pieces = sum(
+    { { conditions = tests, value = polynomial.ONE } },
+    { model:counter(loop) },
+    facts
+  )
+  return pieces and cases.join(pieces, facts), pieces and pieces.exact
+end
+
+---The exact number of backedges, in what is fixed in the loop.
+---@type fun(model: scev.cost.Model, loop: scev.cost.Loop): scev.formula.Polynomial?
+iterations.count = remembered(function(model, loop)
+  local k, is_fixed = model:counter(loop), model:fixed_in(loop)
+  local stay = iterations.stay(model, loop, function(atom)
+    return atom == k or is_fixed(atom)
+  end)
+  if stay.exact and stay.bounded then
+    local count, exact = iterations.number(model, loop, stay.tests)
+    return exact and count or nil
+  end
+end)
+
+return iterations

@@ -1,0 +1,253 @@
+-- The model of one loop nest: the values of the IR as whole numbers, and what is known of them.
+--
+-- Each value has an *ideal* value, which is its real one unless it is poison. An operation whose
+-- flag makes it poison where it wraps is then exact. A branch on poison is undefined, so the ideal
+-- values take the same branches as the real ones. The range of a type holds of an ideal value only
+-- where that was tested, or is free to choose: an argument, a load or a call.
+--
+-- A model may be *lenient*. It then assumes what a loop needs of the function's parameters, such as
+-- a positive step, and all its answers carry those conditions.
+
+local conditions = require "scev.formula.conditions"
+local estimate = require "scev.cost.estimate"
+local flow = require "scev.cost.flow"
+local interval = require "scev.formula.interval"
+local polynomial = require "scev.formula.polynomial"
+local prove = require "scev.formula.prove"
+
+-- An assumption must leave room for parameters of this size.
+local ROOM = 16
+local MOST_DECIDERS = 4
+
+--- What a variable of the model stands for. One with none of the first three is unknown.
+---@class (private) scev.cost.Meaning
+---@field value? scev.cost.Value
+---@field global? scev.Expr
+---@field counts? scev.cost.Loop whose iteration number it is
+---@field home scev.cost.Block where it gets its value
+---@field signed? boolean
+---@field range? scev.formula.Interval
+
+---@class (private) scev.cost.Model
+---@field flow scev.cost.Flow
+---@field lenient boolean
+---@field assumptions scev.formula.Conditions
+---@field meanings table<scev.formula.Atom, scev.cost.Meaning>
+---@field needed table<integer, true> the values on which the exits of the nest depend
+---@field accepted table<scev.formula.Atom, true> further variables that serve as parameters
+---@field depth integer of the questions that are being answered
+---@field private memos table<function, table>
+local Model = {}
+Model.__index = Model
+
+local model = {}
+
+local DEEPEST = 60
+local PENDING = {}
+
+---Makes a function of a model and one key remember its results. A question that leads back to
+---itself, or that lies too deep, gets nil.
+---@generic F: function
+---@param work F
+---@return F
+function model.remembered(work)
+  return function(self, key)
+    local memo = self.memos[work] or {}
+    self.memos[work] = memo
+    local known = memo[key]
+    if known == nil and self.depth < DEEPEST then
+      prove.spend(1)
+      memo[key], self.depth = PENDING, self.depth + 1
+      known = work(self, key) or false
+      memo[key], self.depth = known, self.depth - 1
+    end
+    return not rawequal(known, PENDING) and known or nil
+  end
+end
+
+---Adds the terminator of a block, and those of the few before it that decide whether it is reached.
+---@param pending integer[]
+---@param block scev.cost.Block
+---@param top scev.cost.Block?
+local function add_deciders(pending, block, top)
+  for _ = 1, MOST_DECIDERS do
+    pending[#pending + 1] = block.terminator
+    if block == top or #block.predecessors ~= 1 then
+      return
+    end
+    block = block.predecessors[1]
+  end
+end
+
+---Marks the values on which these depend, as far as arithmetic goes, and the exits of each loop
+---that carries one of them.
+---@param pending integer[]
+function Model:need(pending)
+  local loops = {}
+  while #pending > 0 do
+    local number = table.remove(pending)
+    if math.type(number) and not self.needed[number] then
+      self.needed[number] = true
+      local value = self.flow:value(number)
+      local loop, opcode = flow.carrier(value), value.opcode
+      if
+        opcode
+        and opcode ~= "load"
+        and (opcode ~= "call" or not value.direct or #value.operands < 4)
+      then
+        table.move(value.operands, 1, #value.operands, #pending + 1, pending)
+      end
+      for _, block in ipairs(loop and not loops[loop] and loop.exiting or {}) do
+        add_deciders(pending, block, block.loop.header)
+      end
+      local is_truth = opcode == "phi" and not loop and value.expr and value.expr.width == 1
+      for _, block in ipairs(is_truth and value.home.predecessors or {}) do
+        add_deciders(pending, block, value.home.dominator)
+      end
+      loops[loop or loops] = true
+    end
+  end
+end
+
+---@param of scev.cost.Flow
+---@param nest scev.cost.Loop? the outermost loop
+---@param lenient boolean
+---@return scev.cost.Model
+function model.new(of, nest, lenient)
+  local self = { flow = of, lenient = lenient, assumptions = {}, meanings = {}, needed = {} }
+  self.accepted, self.memos, self.depth = {}, {}, 0
+  setmetatable(self, Model)
+  local roots = {}
+  for _, block in ipairs(nest and nest.blocks or {}) do
+    for _, successor in ipairs(block.successors) do
+      if not flow.contains(block.loop, successor.loop) then
+        add_deciders(roots, block, block.loop.header)
+      end
+    end
+  end
+  self:need(roots)
+  return self
+end
+
+---@param name string
+---@param meaning scev.cost.Meaning
+---@param natural? boolean
+---@return scev.formula.Atom
+function Model:variable(name, meaning, natural)
+  local atom = polynomial.variable(name, natural)
+  self.meanings[atom] = self.meanings[atom] or meaning
+  return atom
+end
+
+---The number of the current iteration, from 0; after the loop, of the last one.
+---@param loop scev.cost.Loop
+---@return scev.formula.Atom
+function Model:counter(loop)
+  return self:variable("k" .. loop.header.order, { counts = loop, home = loop.header }, true)
+end
+
+---A value of which nothing is known, and that may be new each time that the block runs.
+---@param label string which tells it from the block's others
+---@param home scev.cost.Block
+---@return scev.formula.Polynomial
+function Model:unknown(label, home)
+  return self:variable(("u%d.%s"):format(home.order, label), { home = home }).polynomial
+end
+
+---The values that a variable can have where it is not poison.
+---@param atom scev.formula.Atom
+---@return scev.formula.Interval?
+function Model:range(atom)
+  local meaning = self.meanings[atom]
+  local e = meaning and (meaning.global or meaning.value and meaning.value.expr)
+  if e and not meaning.range then
+    local low, high = e:range(meaning.signed and "signed" or "unsigned")
+    meaning.range = low and { interval.number(low), interval.number(high) }
+      or interval.of_type(e.width, meaning.signed == true)
+  end
+  return meaning and meaning.range
+end
+
+---The phi that a variable stands for.
+---@param atom scev.formula.Atom
+---@return scev.cost.Value? phi
+---@return scev.cost.Loop? carrier
+function Model:phi(atom)
+  local value = self.meanings[atom] and self.meanings[atom].value
+  if value and value.opcode == "phi" then
+    return value, flow.carrier(value)
+  end
+end
+
+---Whether a variable keeps its value while the loop runs.
+---@param loop scev.cost.Loop
+---@return scev.cost.Keeps
+function Model:fixed_in(loop)
+  return function(atom)
+    return atom.kind == "wrap" or not flow.contains(loop, self.meanings[atom].home.loop)
+  end
+end
+
+---An argument, or a value that is read or made once in a call, outside all loops.
+---@param atom scev.formula.Atom
+---@return boolean
+function Model:is_parameter(atom)
+  local meaning = self.meanings[atom]
+  return self.accepted[atom]
+    or meaning ~= nil
+      and not meaning.home.loop
+      and (meaning.global ~= nil or meaning.value ~= nil and meaning.value.opcode ~= "phi")
+end
+
+---The parameters, and the iteration numbers of a loop and of those around it.
+---@param loop scev.cost.Loop?
+---@return scev.cost.Keeps
+function Model:known_in(loop)
+  return function(atom)
+    local counted = self.meanings[atom] and self.meanings[atom].counts
+    if counted then
+      return loop ~= nil and flow.contains(counted, loop)
+    end
+    return self:is_parameter(atom)
+  end
+end
+
+---Whether `goal >= 0` follows from the facts. A lenient model makes it so where a condition on the
+---parameters is enough, and leaves them room.
+---@param goal scev.formula.Polynomial
+---@param facts scev.formula.Conditions
+---@return boolean
+function Model:ensure(goal, facts)
+  facts = conditions.both(facts, self.assumptions)
+  if prove.holds(facts, goal) or not self.lenient then
+    return self.lenient or prove.holds(facts, goal)
+  end
+  local excess = estimate.above(-goal, facts, self:known_in(nil))
+  local least = excess and excess:as_atom()
+  excess = least and least.kind == "min" and least.operands[#least.operands] or excess
+  local list = excess and not excess:constant() and conditions.join(self.assumptions, { -excess })
+  local room = {}
+  for _, atom in ipairs(excess and excess:atoms() or {}) do
+    local range = self:range(atom)
+    table.move(
+      { atom.polynomial - ROOM, range and range[2] - atom.polynomial },
+      1,
+      range and 2 or 0,
+      #room + 1,
+      room
+    )
+  end
+  if
+    not (
+      list
+      and prove.possible(conditions.both(facts, list))
+      and prove.possible(conditions.join(list, room))
+    )
+  then
+    return false
+  end
+  self.assumptions = list
+  return true
+end
+
+return model

@@ -1,0 +1,246 @@
+-- All the totals of one function, and what its callers need to know of it.
+
+local calls = require "scev.cost.calls"
+local cases = require "scev.formula.cases"
+local conditions = require "scev.formula.conditions"
+local flow = require "scev.cost.flow"
+local nests = require "scev.cost.nests"
+local polynomial = require "scev.formula.polynomial"
+local prove = require "scev.formula.prove"
+local source = require "scev.source"
+
+local survey = {}
+
+-- A sum of more parts is not brought into cases. One with a longer text is no use to a caller.
+local MOST_PARTS, LONGEST_KEY = 6, 4000
+
+---@class (private) scev.cost.Part: scev.cost.Question
+---@field loop? scev.cost.Loop whose body it is
+---@field answer? scev.cost.Answer
+
+---@class (private) scev.cost.Survey
+---@field flow scev.cost.Flow
+---@field parts scev.cost.Part[] the loops in order, and then the blocks whose calls were summed
+---@field calls scev.cost.Call[]
+---@field plain integer the steps of the calls outside loops that have a constant cost
+---@field obstacle? scev.cost.Part|scev.cost.Call the first that has no bound
+---@field doubtful table<scev.cost.Block, scev.cost.Block> with one before it that may not go on
+---@field steps? scev.formula.Polynomial
+---@field summary scev.cost.Summary
+---@field meanings table<scev.formula.Atom, scev.cost.Meaning>
+
+---@param limits scev.Limits
+---@return scev.cost.Budget
+function survey.budget(limits)
+  return setmetatable({ spent = 0 }, { __index = limits })
+end
+
+---Marks the blocks that may run after one that may not go on.
+---@param doubtful table<scev.cost.Block, scev.cost.Block>
+---@param cause scev.cost.Block
+---@param pending scev.cost.Block[]
+local function doubt(doubtful, cause, pending)
+  pending = { table.unpack(pending) }
+  for _, block in ipairs(pending) do
+    table.move(
+      block.successors,
+      1,
+      doubtful[block] and 0 or #block.successors,
+      #pending + 1,
+      pending
+    )
+    doubtful[block] = doubtful[block] or cause
+  end
+end
+
+---A loop that may not end, and a call that may not return, make the later totals upper bounds.
+---@param self scev.cost.Survey
+local function find_doubts(self)
+  for _, block in ipairs(self.flow.blocks) do
+    doubt(self.doubtful, block, block.stops and block.successors or {})
+  end
+  for index, loop in ipairs(self.flow.loops) do
+    local answer, count = self.parts[index].answer, loop.public:count()
+    if not (answer and answer.bounds[loop] or answer and answer.total) and not count.max then
+      doubt(self.doubtful, loop.header, loop.targets)
+    elseif answer and answer.conditions[1] and not count.max then
+      doubt(self.doubtful, loop.header, nests.around(loop.header).targets)
+    end
+  end
+end
+
+---@param list scev.cost.Call[]
+---@return integer? steps nil unless they are a constant
+local function constant_steps(list)
+  local sum = 0
+  for _, call in ipairs(list) do
+    local steps = not call.summary and 1
+      or not call.summary.conditions[1] and call.summary.steps:constant()
+    sum = sum and math.type(steps) and steps < 1 << 40 and sum + steps or nil
+  end
+  return sum
+end
+
+---Whether a block outside all loops runs in every call that returns.
+---@param of scev.cost.Flow
+---@param block scev.cost.Block
+---@return boolean
+local function always_runs(of, block)
+  for _, other in ipairs(of.blocks) do
+    if #other.successors == 0 and not flow.dominates(block, other) then
+      return false
+    end
+  end
+  return true
+end
+
+---@param self scev.cost.Survey
+---@param by_block table<scev.cost.Block, scev.cost.Call[]>
+---@return boolean exact whether the calls with a constant cost are counted exactly
+local function add_calls(self, by_block)
+  local exact = true
+  for _, block in ipairs(self.flow.blocks) do
+    local list = by_block[block]
+    local steps = list and constant_steps(list)
+    if steps and not block.loop then
+      self.plain, exact =
+        self.plain + steps, exact and (steps == 0 or always_runs(self.flow, block))
+    elseif list and steps ~= 0 then
+      self.parts[#self.parts + 1] = { block = block, calls = list }
+    end
+  end
+  return exact
+end
+
+---@param self scev.cost.Survey
+---@param budget scev.cost.Budget
+local function answer_parts(self, budget)
+  local groups, order = {}, {}
+  for _, part in ipairs(self.flow.irreducible and {} or self.parts) do
+    local key = nests.around(part.block) or self
+    order[#order + 1], groups[key] = not groups[key] and key or nil, groups[key] or {}
+    table.insert(groups[key], part)
+  end
+  local is_hopeless = false
+  for _, key in ipairs(order) do
+    local group = {}
+    for _, part in ipairs(groups[key]) do
+      group[#group + 1] = not (part.calls and is_hopeless) and part or nil
+    end
+    for index, answer in
+      ipairs(group[1] and nests.answer(self.flow, key ~= self and key or nil, group, budget) or {})
+    do
+      group[index].answer, is_hopeless = answer, is_hopeless or not answer.total
+      for atom, meaning in
+        pairs(
+          answer.model ~= (group[index - 1] or group[1]).answer.model and answer.model.meanings
+            or index == 1 and answer.model.meanings
+            or {}
+        )
+      do
+        self.meanings[atom] = meaning
+      end
+    end
+  end
+end
+
+---Adds the parts up.
+---@param self scev.cost.Survey
+---@param budget scev.cost.Budget
+local function add_up(self, budget)
+  local summary, steps = self.summary, polynomial.of(self.plain)
+  for _, part in ipairs(self.parts) do
+    local total = part.answer and part.answer.total
+    self.obstacle = self.obstacle
+      or not total and part.answer and (part.loop or part.answer.call or part.answer.limit) and part
+      or nil
+    if total then
+      total.exact = total.exact and (not self.doubtful[part.block] or total.value:constant() == 0)
+      steps, summary.exact = steps + total.value, summary.exact and total.exact
+      summary.conditions = summary.conditions
+        and conditions.join(summary.conditions, part.answer.conditions)
+    end
+    self.is_open = self.is_open or not total and part
+  end
+  self.obstacle = self.obstacle or self.is_open or nil
+  if not self.obstacle and not self.flow.irreducible and summary.conditions then
+    local finished, simple = prove.within(budget, function()
+      return #self.parts > 1
+          and #self.parts <= MOST_PARTS
+          and cases.simplify(steps, summary.conditions)
+        or steps
+    end)
+    self.steps = finished and simple or steps
+  end
+  summary.conditions = summary.conditions or {}
+end
+
+---@param self scev.cost.Survey
+local function summarise(self)
+  local summary = self.summary
+  for _, part in ipairs(self.steps and { self.steps, table.unpack(summary.conditions) } or {}) do
+    for _, atom in ipairs(part:atoms()) do
+      local meaning = self.meanings[atom]
+      if meaning and meaning.value and not meaning.value.opcode then
+        summary.arguments[atom] = { number = meaning.value.number, signed = meaning.signed == true }
+      elseif meaning and not summary.reads then
+        summary.reads = meaning.global and meaning.global.name
+          or source.name(self.flow.analysis, self.flow:place(meaning.value.number))
+      end
+    end
+  end
+  summary.steps = not summary.reads
+      and self.steps
+      and #self.steps:key() <= LONGEST_KEY
+      and self.steps
+    or nil
+  summary.stops = next(self.doubtful) ~= nil or self.flow.irreducible or summary.recursive == true
+  for _, block in ipairs(self.flow.blocks) do
+    summary.stops = summary.stops
+      or block.stops
+      or block.opcode == "unreachable" and block.calls[1] ~= nil
+  end
+  for _, loop in ipairs(self.flow.loops) do
+    summary.stops = summary.stops or not loop.targets[1]
+  end
+end
+
+---@param of scev.cost.Flow
+---@param by_block table<scev.cost.Block, scev.cost.Call[]>
+---@param list scev.cost.Call[] whose callees have their summaries
+---@return scev.cost.Survey
+function survey.of(of, by_block, list)
+  local summary = { exact = true, conditions = {}, arguments = {}, external = {} }
+  local self = {
+    flow = of,
+    parts = {},
+    calls = list,
+    plain = 0,
+    doubtful = {},
+    summary = summary,
+    meanings = {},
+  }
+  for index, loop in ipairs(of.loops) do
+    self.parts[index] = { block = flow.body(loop), loop = loop }
+  end
+  for _, call in ipairs(list) do
+    local callee = call.summary
+    call.value.home.stops = call.value.home.stops or callee and callee.stops
+    self.obstacle = self.obstacle or callee and not callee.steps and call or nil
+    summary.recursive = summary.recursive or callee and callee.recursive
+    summary.exact = summary.exact and (not callee or callee.exact and not callee.stops)
+    for name in pairs(callee and callee.external or { [call.name or "*"] = true }) do
+      summary.external[name] = true
+    end
+  end
+  summary.exact = not self.obstacle and add_calls(self, by_block) and summary.exact
+  local budget = survey.budget(of.analysis.limits)
+  answer_parts(self, budget)
+  find_doubts(self)
+  summary.exact = summary.exact and (self.plain == 0 or not next(self.doubtful))
+  add_up(self, budget)
+  summarise(self)
+  return self
+end
+
+return survey

@@ -1,0 +1,74 @@
+-- The total of a block in one call: the sum over its domain, or an amortised bound if that grows
+-- more slowly.
+
+local account_of = require "scev.cost.amortise"
+local atoms = require "scev.formula.atoms"
+local bounds = require "scev.cost.bounds"
+local cases = require "scev.formula.cases"
+local domain = require "scev.cost.domain"
+local flow = require "scev.cost.flow"
+local growth = require "scev.formula.growth"
+
+local totals = {}
+
+---The total by the account of one of the loops around the block.
+---@param model scev.cost.Model
+---@param block scev.cost.Block
+---@param weight scev.formula.Polynomial
+---@param spender scev.cost.Loop
+---@return scev.cost.Total?
+local function amortised(model, block, weight, spender)
+  local account, outer = account_of(model, spender), spender.parent --[[@as scev.cost.Loop]]
+  local each = account and domain.sum(model, { block = block, kind = "runs" }, weight, spender)
+  local most = each
+    and bounds.above(
+      model,
+      each.value,
+      { block = flow.seen_from(block, spender), outer = outer.parent }
+    )
+  if not (account and most) then
+    return nil
+  end
+  most = atoms.max(0, most)
+  local parts = {
+    { { block = outer.header, kind = "enters" }, account.first * most },
+    { { block = outer.header, kind = "repeats" }, account.gain * most },
+    not domain.goes_on(model, flow.seen_from(block, spender), spender)
+        and { { block = spender.header, kind = "enters" }, most }
+      or nil,
+  }
+  local value = 0
+  for _, part in ipairs(parts) do
+    local total = totals.of(model, part[1], part[2])
+    if not total then
+      return nil
+    end
+    value = total.value + value
+  end
+  return {
+    value = cases.simplify(value, model.assumptions),
+    exact = false,
+    account = account,
+    spender = spender,
+  }
+end
+
+---@param model scev.cost.Model
+---@param event scev.cost.Event
+---@param weight scev.formula.Polynomial in the parameters and the iteration numbers; not negative
+---@return scev.cost.Total?
+function totals.of(model, event, weight)
+  local best = domain.sum(model, event, weight, nil)
+  local spender = event.kind == "runs" and event.block.loop
+  while spender and spender.parent and not (best and best.exact) do
+    local other = amortised(model, event.block, weight, spender)
+    best = other
+        and (not best or growth.of_polynomial(other.value) < growth.of_polynomial(best.value))
+        and other
+      or best
+    spender = spender.parent
+  end
+  return best
+end
+
+return totals

@@ -1,0 +1,380 @@
+-- The ideal value of an operand, as a formula in phis, loads, calls and arguments.
+
+local atoms = require "scev.formula.atoms"
+local cases = require "scev.formula.cases"
+local code = require("scev.core").code
+local conditions = require "scev.formula.conditions"
+local interval = require "scev.formula.interval"
+local polynomial = require "scev.formula.polynomial"
+local rational = require("scev.core").rational
+local remembered = require("scev.cost.model").remembered
+local source = require "scev.source"
+local wrapping = require "scev.cost.wrapping"
+
+local of, ZERO = polynomial.of, polynomial.ZERO
+
+local values = {}
+
+-- A value with a longer formula, or of a higher degree, is opaque.
+local LONGEST_KEY, HIGHEST_DEGREE, WIDEST = 300, 4, 128
+
+---Branches and values need each other.
+local function branches()
+  return require "scev.cost.branches"
+end
+
+---Whether the flags of what flows into a phi say that it is signed; nil if they say nothing.
+---@param model scev.cost.Model
+---@param phi scev.cost.Value
+---@return boolean?
+local function flagged_sign(model, phi)
+  local pending, seen, verdict = { phi }, { [phi] = true }, nil
+  for _, value in ipairs(pending) do
+    local opcode = value.opcode
+    if
+      value.signed and opcode ~= "zext"
+      or opcode == "sdiv"
+      or opcode == "ashr"
+      or opcode == "srem"
+    then
+      return true
+    elseif opcode == "udiv" or opcode == "lshr" or opcode == "urem" then
+      verdict = false
+    end
+    for _, operand in
+      ipairs((opcode == "phi" or opcode == "select") and #pending < 12 and value.operands or {})
+    do
+      local inner = math.type(operand) and model.flow:value(operand --[[@as integer]])
+      pending[#pending + 1], seen[inner or phi] = inner and not seen[inner] and inner or nil, true
+    end
+  end
+  return verdict
+end
+
+---How an opaque value is read: by its type in the source, or else by its uses.
+---@param model scev.cost.Model
+---@param value scev.cost.Value
+---@return boolean
+local function is_signed(model, value)
+  local e, of_flow =
+    value.expr, --[[@as scev.Expr]]
+    model.flow
+  if e.width == 1 or e:base() then
+    return false
+  end
+  of_flow.unsigned = of_flow.unsigned or code.unsigned(of_flow.analysis)
+  local place = of_flow:place(value.number)
+  local used_unsigned, declared =
+    of_flow.unsigned[place.name], not value.opcode and source.signedness(of_flow.analysis, place)
+  local flagged = value.opcode == "phi" and flagged_sign(model, value)
+  if declared or flagged then
+    return declared ~= "unsigned"
+  elseif used_unsigned ~= nil then
+    return not used_unsigned
+  end
+  return value.opcode ~= "phi" and source.signedness(of_flow.analysis, place) ~= "unsigned"
+end
+
+---The variable that stands for a value.
+---@type fun(model: scev.cost.Model, value: scev.cost.Value): scev.formula.Atom
+values.variable = function(model, value)
+  if value.reads_signed == nil then
+    value.reads_signed = is_signed(model, value)
+    local low = value.opcode ~= "phi"
+      and value.expr:range(value.reads_signed and "signed" or "unsigned")
+    value.natural = math.type(low) ~= nil and low >= 0
+  end
+  local meaning = { value = value, home = value.home, signed = value.reads_signed }
+  return model:variable("v" .. value.number, meaning, value.natural)
+end
+
+--- One value in one reading, while it is worked out.
+---@class (private) scev.cost.Reading
+---@field model scev.cost.Model
+---@field value scev.cost.Value
+---@field signed boolean
+---@field width integer
+local Reading = {}
+Reading.__index = Reading
+
+---@param index integer
+---@param signed? boolean by default, as the result is read
+---@return scev.formula.Polynomial
+function Reading:operand(index, signed)
+  if signed == nil then
+    signed = self.signed
+  end
+  return values.of(self.model, self.value.operands[index], signed, self.value.home)
+end
+
+---An operand that is a constant, as a signed or as an unsigned number.
+---@param index integer
+---@param field "value"|"unsigned"
+---@return scev.Rational?
+function Reading:constant(index, field)
+  local operand = self.value.operands[index]
+  return type(operand) == "userdata" and operand[field] and interval.number(operand[field]) or nil
+end
+
+---An operand modulo 2^w.
+---@param index integer
+---@return scev.formula.Polynomial
+function Reading:congruent(index)
+  local number = self:constant(index, "value")
+  return number and of(number) or wrapping.congruent(self:operand(index), self.width)
+end
+
+---The value, given a number that is congruent to it.
+---@param exact scev.formula.Polynomial
+---@return scev.formula.Polynomial
+function Reading:wrapped(exact)
+  local model, value = self.model, self.value
+  exact = wrapping.congruent(exact, self.width)
+  local wrapped =
+    wrapping.wrap(exact, { width = self.width, signed = self.signed, number = value.number })
+  local atom = wrapped:as_atom() --[[@as scev.cost.Wrap?]]
+  local function facts_of()
+    return branches().guards(model, value.home)
+  end
+  return atom
+      and #exact:key() <= LONGEST_KEY
+      and wrapping.is_exact(model, atom, facts_of, model.needed[value.number])
+      and exact
+    or wrapped
+end
+
+---The value, given what it is in one reading.
+---@param p scev.formula.Polynomial
+---@param signed boolean
+---@return scev.formula.Polynomial
+function Reading:from(p, signed)
+  return signed == self.signed and p or self:wrapped(p)
+end
+
+---An operation that commutes with reduction modulo 2^w.
+---@param operation fun(a: scev.formula.Polynomial, b: scev.formula.Polynomial): any
+---@return scev.formula.Polynomial
+function Reading:modular(operation)
+  local value, signed = self.value, self.signed
+  if value.signed or value.unsigned then
+    signed = value.signed and (signed or not value.unsigned)
+    return self:from(operation(self:operand(1, signed), self:operand(2, signed)), signed)
+  end
+  return self:wrapped(operation(self:congruent(1), self:congruent(2)))
+end
+
+---A quotient that is rounded towards zero.
+---@param a scev.formula.Polynomial
+---@param b scev.formula.Polynomial
+---@return scev.formula.Polynomial
+function Reading:truncated(a, b)
+  local function by(divisor)
+    return conditions.choice({ a }, atoms.floor(a, divisor), -atoms.floor(-a, divisor))
+  end
+  local facts = wrapping.plain(branches().guards(self.model, self.value.home))
+  local quotient = self.value.exact and atoms.floor(a, b)
+    or conditions.choice({ b }, by(b), -by(-b))
+  return cases.decide(quotient, conditions.both(facts, self.model.assumptions))
+end
+
+---@type table<string, fun(self: scev.cost.Reading): scev.formula.Polynomial?>
+local OPCODES = {}
+
+for opcode, name in pairs { add = "__add", sub = "__sub", mul = "__mul" } do
+  OPCODES[opcode] = function(self)
+    return self:modular(getmetatable(ZERO)[name])
+  end
+end
+
+---2 to the amount of a shift. One of the width or more is poison.
+---@return scev.formula.Polynomial?
+function Reading:shift()
+  local amount = wrapping.congruent(self:operand(2, false), self.width)
+  local number = amount:constant()
+  if number then
+    return number >= 0 and number < self.width and atoms.power(2, amount) or nil
+  end
+  return self:operand(2, false):is_natural() and atoms.power(2, self:operand(2, false))
+    or self.value.opcode == "shl" and atoms.power(2, atoms.max(0, amount))
+    or nil
+end
+
+function OPCODES.shl(self)
+  local factor = self:shift()
+  return factor and self:modular(function(a)
+    return a * factor
+  end)
+end
+
+function OPCODES.lshr(self)
+  local divisor, signed = self:shift(), self.value.opcode == "ashr"
+  return divisor and self:from(atoms.floor(self:operand(1, signed), divisor), signed)
+end
+OPCODES.ashr = OPCODES.lshr
+
+function OPCODES.udiv(self)
+  local opcode = self.value.opcode --[[@as string]]
+  local signed = opcode:find "^s" ~= nil
+  local a, b = self:operand(1, signed), self:operand(2, signed)
+  local quotient = b:constant() ~= 0 and (signed and self:truncated(a, b) or atoms.floor(a, b))
+  return quotient and self:from(opcode:find "div" and quotient or a - b * quotient, signed) or nil
+end
+OPCODES.urem, OPCODES.sdiv, OPCODES.srem = OPCODES.udiv, OPCODES.udiv, OPCODES.udiv
+
+---A mask of the low bits is a remainder, and one of the high bits rounds down.
+OPCODES["and"] = function(self)
+  local mask = self:constant(2, "value")
+  local size = mask and (mask < 0 and rational.multiply(mask, -1) or rational.add(mask, 1))
+  if not (math.type(size) and size & size - 1 == 0) then
+    return nil
+  end
+  local a = mask < 0 and self:operand(1) or self:congruent(1)
+  return mask < 0 and atoms.floor(a, size) * size or a - atoms.floor(a, size) * size
+end
+
+OPCODES["or"] = function(self)
+  return self.value.signed and OPCODES.add(self) or nil
+end
+
+function OPCODES.xor(self)
+  return self:constant(2, "value") == -1 and self:wrapped(-1 - self:congruent(1)) or nil
+end
+
+function OPCODES.zext(self)
+  local signed = self.value.opcode == "sext" or self.value.signed
+  local p = self:operand(1, signed)
+  return self.value.opcode == "sext" and self:from(p, true) or p
+end
+OPCODES.sext = OPCODES.zext
+
+function OPCODES.trunc(self)
+  local value = self.value
+  if value.signed or value.unsigned then
+    return self:from(self:operand(1, value.signed), value.signed)
+  end
+  local operand = math.type(value.operands[1])
+    and self.model.flow:value(value.operands[1] --[[@as integer]])
+  return self:wrapped(self:operand(1, operand and operand.signed or self.signed))
+end
+
+function OPCODES.ptrtoint(self)
+  local operand = self.value.operands[1]
+  local e = math.type(operand) and self.model.flow:value(operand --[[@as integer]]).expr or operand
+  return e and e.width == 64 and self.width == 64 and self:from(self:operand(1, false), false)
+    or nil
+end
+OPCODES.ptrtoaddr = OPCODES.ptrtoint
+
+function OPCODES.getelementptr(self)
+  local value, address = self.value, self:operand(1, false)
+  for index, step in ipairs(value.steps or {}) do
+    address = address
+      + (step.scaled and self:operand(index + 1, true) or polynomial.ONE) * step.bytes
+  end
+  return value.steps and value.signed and self.width == 64 and self:from(address, false) or nil
+end
+
+function OPCODES.select(self)
+  local list = branches().cases(self.model, self.value.operands[1], true, self.value.home)
+  local yes, result = self:operand(2), self:operand(3)
+  for _, case in ipairs(list) do
+    result = conditions.choice(case, yes, result)
+  end
+  return result
+end
+
+---A phi with one source, as at a loop's exit, is that source.
+function OPCODES.phi(self)
+  return #self.value.operands == 1 and self:operand(1) or nil
+end
+
+function OPCODES.call(self)
+  local operands = self.value.operands
+  local name = type(operands[#operands]) == "userdata" and operands[#operands].name or ""
+  local sign, kind = name:match "^@llvm%.([su])(m[ai][xn])%.i"
+  if kind then
+    return self:from(
+      atoms[kind](self:operand(1, sign == "s"), self:operand(2, sign == "s")),
+      sign == "s"
+    )
+  elseif name:find "^@llvm%.usub%.sat%.i" then
+    return self:from(atoms.max(0, self:operand(1, false) - self:operand(2, false)), false)
+  elseif name:find "^@llvm%.abs%.i" then
+    return self:from(atoms.max(self:operand(1, true), -self:operand(1, true)), false)
+  end
+  return name:find "^@llvm%.expect%.i" and self:operand(1) or nil
+end
+
+---A truth value as 0 or 1.
+---@param self scev.cost.Reading
+---@return scev.formula.Polynomial?
+local function truth(self)
+  local result = ZERO
+  if self.value.opcode == "phi" or not branches().is_compound(self.value) then
+    return nil
+  end
+  for _, case in ipairs(branches().cases(self.model, self.value.number, true, self.value.home)) do
+    result = conditions.choice(case, polynomial.ONE, result)
+  end
+  return self.signed and -result or result
+end
+
+---@param self scev.cost.Reading
+---@return scev.formula.Polynomial
+local function opaque(self)
+  local atom = values.variable(self.model, self.value)
+  if self.width == 1 then
+    return self.signed and -atom.polynomial or atom.polynomial
+  end
+  return self:from(atom.polynomial, self.model.meanings[atom].signed == true)
+end
+
+---@param signed boolean
+---@return fun(model: scev.cost.Model, value: scev.cost.Value): scev.formula.Polynomial?
+local function reader(signed)
+  return remembered(function(model, value)
+    local self = setmetatable(
+      { model = model, value = value, signed = signed, width = value.expr.width },
+      Reading
+    )
+    local rule = self.width == 1 and truth or OPCODES[value.opcode]
+    local p = rule and rule(self)
+    local leading = p and p:monomials()[1]
+    return p and #p:key() <= LONGEST_KEY and (not leading or leading.degree <= HIGHEST_DEGREE) and p
+      or opaque(self)
+  end)
+end
+local READERS = { [true] = reader(true), [false] = reader(false) }
+
+---@param model scev.cost.Model
+---@param operand scev.code.Operand
+---@param signed boolean
+---@param user scev.cost.Block
+---@return scev.formula.Polynomial
+function values.of(model, operand, signed, user)
+  local value = math.type(operand) and model.flow:value(operand --[[@as integer]])
+  local e = value and value.expr or not value and operand --[[@as scev.Expr|false]]
+  if value and e and e.width <= WIDEST then
+    return READERS[signed](model, value)
+      or model:unknown(("%d%s"):format(operand, signed), value.home)
+  elseif e and not value and e.kind == "constant" then
+    return of(interval.number(signed and (e.width > 1 and e.value or -e.value) or e.unsigned))
+  elseif e and not value and not signed and (e.name == "null" or (e.name or ""):find "^@") then
+    local meaning = { global = e, home = model.flow.blocks[1] }
+    return e.name == "null" and ZERO or model:variable(e.name, meaning, true).polynomial
+  end
+  model.unknowns = (model.unknowns or 0) + 1
+  return model:unknown("x" .. model.unknowns, user)
+end
+
+---The operand's value in the reading of the phi that it flows into.
+---@param model scev.cost.Model
+---@param phi scev.formula.Atom
+---@param operand scev.code.Operand
+---@param from scev.cost.Block
+---@return scev.formula.Polynomial
+function values.flowing(model, phi, operand, from)
+  return values.of(model, operand, model.meanings[phi].signed == true, from)
+end
+
+return values
