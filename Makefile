@@ -28,8 +28,8 @@ BINDIR ?= $(PREFIX)/bin
 LUADIR ?= $(PREFIX)/share/lua/5.4
 LIBDIR ?= $(PREFIX)/lib/lua/5.4
 
-PACKAGES = gcc libc6-dev pkg-config libgmp-dev libisl-dev lua5.4 liblua5.4-dev
-PACKAGES += lua-argparse lua-busted lua-dkjson lua-filesystem lua-lpeg lua-readline
+PACKAGES = binutils gcc libc6-dev pkg-config libgmp-dev libisl-dev lua5.4 liblua5.4-dev
+PACKAGES += lua-argparse lua-busted lua-cjson lua-dkjson lua-filesystem lua-lpeg lua-readline
 
 SETS_SOURCES := $(wildcard csrc/sets/*.c csrc/bind/sets/*.c)
 SOURCES := $(filter-out $(SETS_SOURCES),$(wildcard csrc/*/*.c csrc/*/*/*.c))

@@ -15,8 +15,9 @@ description = {
 dependencies = {
   "lua >= 5.4, < 5.5",
   "argparse",
-  "dkjson",
+  "lua-cjson",
   "lpeg",
+  "luafilesystem",
   "readline",
 }
 

@@ -1,5 +1,6 @@
 /* scev.Loop: where a loop stands. */
 #include "bind/call.h"
+#include "bind/variables.h"
 
 // clang-format off
 #define LOOP_FIELDS(X) \
@@ -105,7 +106,10 @@ void bind_open_loop(lua_State *lua) {
 #undef X
   bind_add_field_variants(lua, LOOP_CLASS, FIELDS, COUNT_OF(FIELDS), get_field);
   bind_add_methods(lua, LOOP_CLASS,
-                   (const luaL_Reg[]){{"contains", contains}, {"iteration", iteration}, {0}});
+                   (const luaL_Reg[]){{"contains", contains},
+                                      {"iteration", iteration},
+                                      {"variables", bind_loop_variables},
+                                      {0}});
   bind_add_variant(lua, LOOP_CLASS, "__tostring", get_field, FIELD_NAME);
   bind_add_variant(lua, LOOP_CLASS, "on_entry", view, VIEW_ENTRY);
   bind_add_variant(lua, LOOP_CLASS, "on_backedge", view, VIEW_BACKEDGE);

@@ -1,5 +1,6 @@
 /* The rewrites that keep a value and change how it is said. */
 #include "expr/expr.h"
+#include "expr/signed.h"
 
 static const Expr *folded_plainly(Rewriter *rewriter, const Expr *e, const Expr *const *operands) {
   return expr_rebuild(rewriter->ctx, e, operands, 0);
@@ -86,6 +87,9 @@ static const Expr *select_by_arithmetic(Context *ctx, const Expr *compare, const
 
 static const Expr *in_classic_kinds(Rewriter *rewriter, const Expr *e,
                                     const Expr *const *operands) {
+  const Expr *division = expr_signed_as_classic(rewriter->ctx, e);
+  if (division && !(division->traits & HAS_EXTENDED_FORM))
+    return division;
   /* Each select repeats one side, so a chain of them would grow past all use. */
   if (e->kind == EXPR_SELECT)
     return AT_LIMIT(rewriter->ctx, max_value_size, operands[1]->size - 1) ||

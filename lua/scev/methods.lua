@@ -14,6 +14,7 @@ local METHODS = {
   { "Expr", "loops.accesses", "stride" },
   { "Expr", "loops.delinearize", "delinearize" },
   { "Loop", "loops.range_check", "safe_iterations" },
+  { "Loop", "loops.derived", "derived_variables" },
   { "Loop", "loops.predicated", "predicated" },
   { "Count", "loops.count", "trips" },
   { "Count", "explain.count", "why" },

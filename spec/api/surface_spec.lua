@@ -89,6 +89,8 @@ local function samples()
     Run = f:run(0, 0, 0),
     Shape = e:delinearize(8),
     Step = loop:count():derivation(),
+    Variable = loop:variables()[1],
+    DerivedVariable = loop:derived_variables()[1],
     View = loop:on_entry(),
     ["smt.Claim"] = smt.claims(f)[1],
   }

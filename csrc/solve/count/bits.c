@@ -1,4 +1,5 @@
 /* Values that gain or lose a digit on each iteration, and scans for a bit. */
+#include "solve/count/digits.h"
 #include "solve/count/exit_limit.h"
 
 static const Rule PRODUCT_MAY_WRAP = {
@@ -40,29 +41,6 @@ static bool sequence_of(const Solver *solver, const Expr *e, Sequence *sequence)
   return sequence->first && sequence->progression.update != UPDATE_OTHER;
 }
 
-static const Expr *bits_beside(Context *ctx, Kind zeros, const Expr *e) {
-  return expr_sub(ctx, expr_like(ctx, e, e->type.width), expr_bit_function(ctx, zeros, e), 0);
-}
-
-/* How many digits a value has in a base: by its bit length, or by one comparison for each. */
-static const Expr *digits(Context *ctx, const Expr *value, Int base) {
-  Arena *arena = &ctx->scratch;
-  if (int_is_power_of_two(base))
-    return expr_udiv_up(ctx, bits_beside(ctx, EXPR_CTLZ, value),
-                        expr_like(ctx, value, int_trailing_zeros(base)));
-  ExprList terms = {0};
-  Int most = range_max(arena, expr_range(ctx, value, UNSIGNED), UNSIGNED);
-  for (Int power = int_from(arena, base.width, 1);; power = int_mul(arena, power, base)) {
-    list_push(ctx, &terms,
-              expr_min(ctx, expr_udiv(ctx, value, expr_constant(ctx, power)),
-                       expr_like(ctx, value, 1), UNSIGNED));
-    if (int_less(int_div(arena, most, base, UNSIGNED), power, UNSIGNED))
-      return expr_sum(ctx, terms.items, terms.count, 0);
-    if (AT_SHARE(ctx, max_cases, 2, terms.count))
-      return NULL;
-  }
-}
-
 /* x / d^k stays at or above b for as many k as x / b has digits. */
 static ExitLimit dividing(const Solver *solver, const Test *test, const Sequence *sequence) {
   Context *ctx = solver->ctx;
@@ -88,7 +66,7 @@ static ExitLimit dividing(const Solver *solver, const Test *test, const Sequence
            !prove(solver->entry, CMP_SGE, first, zero))
     return (ExitLimit){0};
   const Expr *count =
-      digits(ctx, expr_udiv(ctx, first, least), sequence->progression.factor->value);
+      digits_in_base(ctx, expr_udiv(ctx, first, least), sequence->progression.factor->value);
   /* An unsigned division makes a negative value positive, and a signed test true again. */
   bool lasting = comparison_sign(comparison) == UNSIGNED ||
                  sequence->progression.update != UPDATE_DIVIDE ||
@@ -133,7 +111,7 @@ static void keep_product_in_type(const Solver *solver, const Test *test, const S
   Int top = int_div(arena, int_highest(arena, factor.width, sign), factor, UNSIGNED);
   if (sequence->flags & flag_of(sign)) {
     if (solver->controls_only_exit)
-      limit_at_most(solver, limit, digits(ctx, expr_constant(ctx, top), factor)->value);
+      limit_at_most(solver, limit, digits_in_base(ctx, expr_constant(ctx, top), factor)->value);
     limit->lasting = true;
     return;
   }
@@ -165,9 +143,9 @@ static ExitLimit multiplying(const Solver *solver, const Test *test, const Seque
   bool strict = comparison_is_strict(test->comparison);
   const Expr *bound = expr_max(ctx, test->right, expr_like(ctx, first, strict), sign);
   bound = expr_offset(ctx, simplify(solver->entry, bound), -(int64_t)strict);
-  ExitLimit limit =
-      limit_exact(digits(ctx, expr_udiv(ctx, bound, at_least_one(solver, first)), factor->value));
-  if (!limit.count || !digits(ctx, expr_like(ctx, first, -1), factor->value))
+  ExitLimit limit = limit_exact(
+      digits_in_base(ctx, expr_udiv(ctx, bound, at_least_one(solver, first)), factor->value));
+  if (!limit.count || !digits_in_base(ctx, expr_like(ctx, first, -1), factor->value))
     return (ExitLimit){0};
   const Expr *grows = condition_versus_zero(ctx, CMP_NE, first);
   limit_require(solver, &limit,

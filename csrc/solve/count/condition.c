@@ -1,5 +1,5 @@
 /* Takes an exit's condition apart, and tries the methods on each comparison. */
-#include "solve/count/exit_limit.h"
+#include "solve/count/variables.h"
 
 static const Rule INVARIANT = {
     "count.invariant", "{subject} never changes, so the loop is left at once or not by this exit."};
@@ -14,6 +14,9 @@ static const Rule UNROLLED = {
                     "tested one by one."};
 static const Rule PEELED = {
     "count.peel", "After the first iteration, {subject} speaks of the iteration before it."};
+
+static const Rule PHASED = {
+    "count.phases", "{subject} is solved for each phase of its variables' updates in turn."};
 
 static const Rule OPAQUE = {"unknown.opaque", "The exit depends on {subject}, which changes in the "
                                               "loop in a way that no formula here describes."};
@@ -59,6 +62,11 @@ static const Method METHODS[] = {
     {count_digits,
      {"count.digits", "Each iteration adds or removes one digit of the value in "
                       "{subject}, so it fails after {result}."}},
+    {count_linear,
+     {"count.linear", "The value in {subject}, plus a constant, gains one digit on each "
+                      "iteration, so it fails after {result}."}},
+    {count_carried,
+     {"count.carry", "The value in {subject} moves only when another counter starts again."}},
     {count_bit_scan,
      {"count.bit-scan", "{subject} looks at one bit after another, and fails after {result}."}},
     {count_preimage,
@@ -66,6 +74,8 @@ static const Method METHODS[] = {
     {count_by_cases, {"count.cases", "{subject} is split by which operand is chosen."}},
     {count_to_varying_bound,
      {"count.varying-bound", "The counter in {subject} passes all that its bound can be."}},
+    {count_inductive,
+     {"count.inductive", "{subject} holds at first, and each update keeps it true."}},
     {count_settling,
      {"count.settling", "The value in {subject} settles, and the test fails there at the latest."}},
     {count_outrun,
@@ -347,6 +357,11 @@ static void consider_variables(const Solver *solver, ExitLimit *best, ExplainMar
     consider(solver, best,
              gated(solver, unfolded, completed(solver, count_unrolled(&restating, unfolded))),
              start, mark, (Claim){.rule = &UNROLLED, .subject = unfolded});
+  mark = explain_mark(ctx);
+  if (!best->count)
+    consider(solver, best,
+             gated(solver, unfolded, completed(solver, count_phased(solver, unfolded))), start,
+             mark, (Claim){.rule = &PHASED, .subject = unfolded});
 }
 
 ExitLimit limit_of_exit(const Solver *solver, const Expr *stay) {

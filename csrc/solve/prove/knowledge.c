@@ -83,7 +83,8 @@ static void assert_guard(Knowledge *knowledge, const Expr *compare) {
   const Expr *left = compare->operands[0];
   if (expr_is_constant(compare->operands[1]) &&
       (!left->count ||
-       (compare->comparison == CMP_NE && left->kind != EXPR_ADD && left->kind != EXPR_MUL) ||
+       (compare->comparison == CMP_NE && left->kind != EXPR_ADD && left->kind != EXPR_MUL &&
+        left->kind != EXPR_REC) ||
        (expr_is_extension(left) && !left->operands[0]->count)))
     return; /* its range says it all */
   for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)

@@ -1,4 +1,5 @@
 #include "solve/prove/knowledge.h"
+#include "solve/prove/polynomial.h"
 
 static const Rule PROVED = {"prove.comparison",
                             "{subject} follows from ranges, flags and what is known here."};
@@ -46,7 +47,8 @@ static bool by_difference(Knowledge *knowledge, const Goal *goal) {
   Context *ctx = knowledge->store.ctx;
   Goal difference = {goal->comparison, expr_sub(ctx, goal->a, goal->b, 0),
                      expr_like(ctx, goal->a, 0)};
-  return by_ranges(knowledge, &difference, UNSIGNED) || by_ranges(knowledge, &difference, SIGNED);
+  return (goal->comparison == CMP_NE && has_low_bit_set(knowledge, difference.a)) ||
+         by_ranges(knowledge, &difference, UNSIGNED) || by_ranges(knowledge, &difference, SIGNED);
 }
 
 static bool comparison_proof(Knowledge *knowledge, const void *data) {
@@ -144,6 +146,8 @@ bool condition_implies(Context *ctx, const Expr *known, const Expr *wanted) {
   if (expr_same(known, wanted) || expr_is_zero(known))
     return true;
   bool by_cases = condition_is_disjunction(known);
+  if (by_cases && AT_LIMIT(ctx, max_cases, known->count - 1))
+    return false;
   for (uint32_t i = 0; i < (by_cases ? known->count : 1); i++) {
     const Expr *given = by_cases ? known->operands[i] : known;
     if (!prove_condition(knowledge_new(ctx, guards_with(ctx, &ctx->scratch, NULL, given, NULL)),
