@@ -14,7 +14,8 @@ static int instrument(lua_State *lua) {
   for (uint32_t f = 0; f < module->functions.count; f++) {
     lua_rawgeti(lua, 3, f + 1);
     const Assertions *assertions = &bind_check_claims(lua, lua_gettop(lua))->assertions;
-    luaL_argcheck(lua, assertions->function == module->functions.items[f], 3, "not in order");
+    luaL_argcheck(lua, assertions->function->value == module->functions.items[f]->value, 3,
+                  "not in order");
     lua_pop(lua, 1);
     const bool *placed = instrumenter_add(instrumenter, assertions);
     for (uint32_t i = 0; i < assertions->list.count; i++) {
