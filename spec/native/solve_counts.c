@@ -265,7 +265,11 @@ static const Expr *any_next(World *world, const Expr *symbol) {
   const Expr *constant = any_constant(world, width);
   const Expr *two = expr_integer(ctx, width, 2);
   const Expr *odd = expr_resize(ctx, expr_resize(ctx, symbol, 1, UNSIGNED), width, UNSIGNED);
-  switch (world_below(world, 17)) {
+  switch (world_below(world, 19)) {
+  case 17:
+    return expr_offset(ctx, expr_mul(ctx, symbol, expr_offset(ctx, two, world_below(world, 2)), 0),
+                       1 + world_below(world, 3));
+  case 18: return expr_srem(ctx, expr_offset(ctx, symbol, 1), any_integer(world, width));
   case 14: return expr_add(ctx, expr_mul(ctx, symbol, constant, 0), any_moving(world, width), 0);
   case 15: return expr_is_zero(constant) ? symbol : expr_sdiv(ctx, symbol, constant);
   case 16: return expr_ashr(ctx, symbol, expr_integer(ctx, width, width > 1));
@@ -293,6 +297,25 @@ static const Expr *any_next(World *world, const Expr *symbol) {
   }
 }
 
+/* Two updates that hang together: a carry, or two phases. */
+static void relate_variables(World *world, Variable *x, Variable *y) {
+  Context *ctx = &world->ctx;
+  const Expr *zero = expr_like(ctx, x->symbol, 0);
+  const Expr *bound = any_integer(world, zero->type.width);
+  const Expr *up = expr_offset(ctx, x->symbol, 1);
+  const Expr *moved = expr_add(
+      ctx, y->symbol,
+      world_one_in(world, 3) ? any_constant(world, zero->type.width) : expr_like(ctx, zero, 1), 0);
+  uint32_t shape = world_below(world, 4);
+  const Expr *test =
+      shape ? condition_compare(ctx, any_comparison(world), shape == 1 ? up : x->symbol, bound)
+            : condition_compare(ctx, CMP_EQ, up, bound);
+  x->start = world_one_in(world, 3) ? x->start : zero;
+  x->next = shape < 2 ? expr_select(ctx, test, zero, up) : expr_select(ctx, test, up, x->symbol);
+  y->next = shape < 2 ? expr_select(ctx, test, moved, y->symbol)
+                      : expr_select(ctx, test, y->symbol, moved);
+}
+
 static void add_variables(World *world, uint32_t count) {
   Context *ctx = &world->ctx;
   uint32_t width = world->widths[MAIN];
@@ -309,6 +332,8 @@ static void add_variables(World *world, uint32_t count) {
   }
   for (uint32_t i = 0; i < count; i++)
     world->facts.variables.items[i].next = any_next(world, world->facts.variables.items[i].symbol);
+  if (count == 2 && world_one_in(world, 3))
+    relate_variables(world, &world->facts.variables.items[0], &world->facts.variables.items[1]);
 }
 
 static Visit find_hazard(void *data, const Expr *e) {
@@ -360,13 +385,13 @@ static void count_at_random(World *world, void *data) {
 
 static void counts(Arena *arena) {
   Family family = {.by_hand = true};
-  for_worlds(arena, 1000, (WorldOptions){.small = true, .most_points = 128}, count_at_random,
+  for_worlds(arena, 1400, (WorldOptions){.small = true, .most_points = 128}, count_at_random,
              &family);
   family.by_hand = false;
   for_worlds(arena, 1000, (WorldOptions){.poison = true, .most_points = 64}, count_at_random,
              &family);
   family.variables = MOST_VARIABLES;
-  for_worlds(arena, 1500, (WorldOptions){.poison = true, .most_points = 64}, count_at_random,
+  for_worlds(arena, 2500, (WorldOptions){.poison = true, .most_points = 64}, count_at_random,
              &family);
   CHECK(family.tally.exact > 500 && family.tally.predicated > 200 && family.tally.never > 50);
   coverage_require(&family.tally.coverage, "csrc/solve/count/condition.c", "count.");

@@ -1,4 +1,6 @@
 /* The prover, under random guards, against concrete values. */
+#include "expr/signed.h"
+#include "solve/prove/polynomial.h"
 #include "support/generator.h"
 #include "support/judge.h"
 
@@ -27,6 +29,14 @@ static const Expr *any_predicate(World *world) {
   return condition_no_wrap(&world->ctx, rec, 1 + world_below(world, FLAGS_BOTH));
 }
 
+static const Expr *any_signed_operation(World *world, const Expr *e) {
+  Context *ctx = &world->ctx;
+  const Expr *other = (world_one_in(world, 3) ? any_integer : any_constant)(world, e->type.width);
+  return (world_one_in(world, 3)   ? expr_ashr
+          : world_one_in(world, 2) ? expr_sdiv
+                                   : expr_srem)(ctx, e, other);
+}
+
 static void add_guard(Place *place) {
   World *world = place->world;
   const Expr *condition = any_condition(world, world_one_in(world, 5), any_predicate);
@@ -49,6 +59,9 @@ static Place any_place(World *world, Tally *tally) {
   memset(place.holds, true, world->points.count);
   maybe_guard_loop(world);
   fill_pool(world, world_below(world, 10));
+  if (world_one_in(world, 3))
+    VECTOR_PUSH(world->arena, &world->pool,
+                any_signed_operation(world, any_integer(world, world->widths[MAIN])));
   for (uint32_t count = world_below(world, 5); count > 0; count--)
     add_guard(&place);
   return place;
@@ -64,6 +77,8 @@ static const Expr *any_subject(Place *place, uint32_t width) {
   static const Kind kinds[] = {EXPR_ADD, EXPR_ADD, EXPR_MUL, EXPR_UDIV, EXPR_SMAX, EXPR_UMIN};
   if (world_one_in(world, 2))
     return e;
+  if (world_one_in(world, 4))
+    return any_signed_operation(world, e);
   e = make_binary(world, kinds[world_below(world, COUNT_OF(kinds))], e, any_integer(world, width),
                   0)
           .folded;
@@ -151,7 +166,8 @@ static void ask_bounds(Place *place, const Expr *e) {
 }
 
 static void ask_simpler(Place *place, const Expr *e) {
-  const Expr *simpler = simplify(knowledge_of(place), e);
+  const Expr *simpler =
+      (world_one_in(place->world, 2) ? simplify : simplify_to_polynomial)(knowledge_of(place), e);
   place->tally->simplified += simpler != e;
   judge_values(place->world, "simplify", e, values_here(place, e), simpler);
 }

@@ -163,7 +163,7 @@ static unsigned exchanged(unsigned outcomes) {
          (outcomes & FLOAT_GREATER ? FLOAT_LESS : 0);
 }
 
-const Expr *float_exit_count(State *state, const IrLoop *loop, const IrValue *test, bool stays) {
+static const Expr *exact_count(State *state, const IrLoop *loop, const IrValue *test, bool stays) {
   Context *ctx = state->ctx;
   Counter counter;
   int side = !counter_at(loop, test->operands[0], &counter);
@@ -182,4 +182,74 @@ const Expr *float_exit_count(State *state, const IrLoop *loop, const IrValue *te
                                 expr_like(ctx, end, counter.step));
   Int most = known_max(knowledge_new(ctx, loop_of(state, loop)->facts->on_entry), count);
   return int_clamped(most, INT64_MAX) <= (uint64_t)exact_steps(counter) ? count : NULL;
+}
+
+/* A value of one iteration, where the header's only floating-point input is `phi`. */
+typedef struct Run {
+  const IrLoop *loop;
+  const IrValue *phi; /* null until the first one is met */
+  double value;
+} Run;
+
+static bool is_plain(double number) {
+  double size = number < 0 ? -number : number;
+  return size == 0 || (size >= FLT_MIN && size <= FLT_MAX);
+}
+
+static double computed(IrOpcode opcode, double a, double b) {
+  return opcode == IR_FADD ? a + b : opcode == IR_FSUB ? a - b : opcode == IR_FMUL ? a * b : a / b;
+}
+
+/* Flags allow other roundings, and a target may flush subnormal numbers to zero. A double has more
+ * than twice a float's precision, so rounding one operation twice does no harm. */
+static bool evaluate(Context *ctx, Run *run, const IrValue *value, uint32_t depth, double *number) {
+  if (value->kind != IR_INSTRUCTION)
+    return read_constant(value, number) && is_plain(*number);
+  if (!precision_of(value->type) || (value->flags & IR_FAST_MATH) ||
+      AT_SHARE(ctx, max_search_depth, 4, depth))
+    return false;
+  if (value->opcode == IR_PHI && !run->phi && value->block == run->loop->header) {
+    const IrValue *start = phi_input(value, false);
+    run->phi = start && phi_input(value, true) && read_constant(start, &run->value) ? value : NULL;
+  }
+  double right = 0;
+  bool binary = value->opcode >= IR_FADD && value->opcode <= IR_FDIV;
+  if (value == run->phi)
+    *number = run->value;
+  else if ((!binary && value->opcode != IR_FPEXT && value->opcode != IR_FPTRUNC) ||
+           !evaluate(ctx, run, value->operands[0], depth + 1, number) ||
+           (binary && !evaluate(ctx, run, value->operands[1], depth + 1, &right)) ||
+           (value->opcode == IR_FDIV && right == 0))
+    return false;
+  *number = binary ? computed(value->opcode, *number, right) : *number;
+  if (!is_plain(*number))
+    return false;
+  *number = value->type->width == 32 ? (float)*number : *number;
+  return true;
+}
+
+/* Runs a loop on constants, with the rounding of IEEE 754. */
+static const Expr *count_by_running(Context *ctx, const IrLoop *loop, const IrValue *test,
+                                    bool stays) {
+  Run run = {.loop = loop};
+  for (uint32_t iteration = 0; !AT_LIMIT(ctx, max_fold_steps, iteration); iteration++) {
+    double a = 0;
+    double b = 0;
+    if ((test->flags & IR_FAST_MATH) || !evaluate(ctx, &run, test->operands[0], 0, &a) ||
+        !evaluate(ctx, &run, test->operands[1], 0, &b) || !run.phi)
+      return NULL;
+    unsigned outcome = a < b ? FLOAT_LESS : a > b ? FLOAT_GREATER : FLOAT_EQUAL;
+    if (((test->comparison & outcome) != 0) != stays)
+      return expr_integer(ctx, INT_WORD_BITS, iteration);
+    if (!evaluate(ctx, &run, phi_input(run.phi, true), 0, &a))
+      return NULL;
+    run.value = a;
+  }
+  return NULL;
+}
+
+FloatExit float_exit_count(State *state, const IrLoop *loop, const IrValue *test, bool stays) {
+  const Expr *count = exact_count(state, loop, test, stays);
+  return (FloatExit){count ? count : count_by_running(state->ctx, loop, test, stays),
+                     count != NULL};
 }

@@ -6,10 +6,6 @@
 #include "analysis/transaction.h"
 #include "analysis/values/values.h"
 
-static const Rule EXACT_FLOATS = {
-    "count.float", "The floating-point counter that {place} tests is never rounded, so it passes "
-                   "its bound after {result} steps, as an integer would."};
-
 static bool must_end(const State *state, const IrLoop *loop) {
   return (state->function->behaviour.flags & IR_WILLRETURN) ||
          (ir_loop_must_progress(loop) && !state->loops[loop->index].has_side_effects);
@@ -149,10 +145,8 @@ static bool simulate_open_exits(const Round *round, const Counts *counts) {
     if (exit->stay && !counts->exits[i].never &&
         dominates_latches(round->origin, round->origin->exiting.items[i]) &&
         !(counts->exits[i].exact && expr_is_constant(counts->exits[i].exact))) {
-      exit->known_count =
-          simulate_exit(round->state, round->origin, round->origin->exiting.items[i]);
-      exit->known_rule =
-          ((const IrValue *)exit->place)->operands[0]->opcode == IR_FCMP ? &EXACT_FLOATS : NULL;
+      exit->known_count = simulate_exit(round->state, round->origin,
+                                        round->origin->exiting.items[i], &exit->known_rule);
       any |= exit->known_count != NULL;
     }
   }
@@ -360,6 +354,11 @@ void analyse_loop(State *state, const IrLoop *origin) {
   Round round = open_round(state, origin);
   read_loop(&round);
   count(&round);
+  /* Narrower ranges may show that a step towards the exit does not wrap. */
+  if (!round.loop->constant_max && narrow_tested_variables(state, origin, round.stay)) {
+    transaction_forget_notes(&round.work);
+    count(&round);
+  }
   /* A bound lets casts fold, and that may give the exact count. */
   if (round.loop->constant_max && !round.loop->count && may_gain_from_maximum(&round)) {
     transaction_undo(&round.work);

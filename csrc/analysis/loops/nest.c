@@ -138,7 +138,14 @@ const Expr *with_nested_flags(State *state, const IrValue *phi, const Expr *rec)
   return expr_rebuild(ctx, rec, rec->operands, rec->flags | flag_of(sign));
 }
 
+/* A triangle's inner loop is skipped on the outer one's first iteration alone. A polynomial's value
+ * depends on as many more bits of the iteration as its degree is. */
 static bool is_zero_under(Knowledge *knowledge, const Expr *e) {
+  Context *ctx = knowledge->store.ctx;
+  uint32_t width = e->type.width + e->count;
+  if (e->kind == EXPR_REC && e->count > 2 && width <= INT_WIDTH_LIMIT &&
+      prove_with_constant(knowledge, CMP_EQ, expr_iteration(ctx, e->loop, width), 0))
+    e = e->operands[0];
   return prove_with_constant(knowledge, CMP_EQ, simplify(knowledge, e), 0);
 }
 

@@ -30,11 +30,15 @@ uint32_t phi_sources(const IrValue *phi, const IrValue *sources[MOST_PHI_SOURCES
 bool narrow_phi(State *state, const IrValue *phi);
 bool narrow_by_sources(State *state, const IrValue *phi);
 
+/* Before the count is known: bounds the monotonic variables that `stay` tests by their starts. */
+bool narrow_tested_variables(State *state, const IrLoop *origin, const Expr *stay);
 const Guard *narrow_variables(State *state, const IrLoop *origin, const Guard *guards);
 
 /* simulate.c */
-/* The iteration on which the block leaves the loop, where running it from constants shows that. */
-const Expr *simulate_exit(State *state, const IrLoop *loop, const IrBlock *block);
+/* The iteration on which the block leaves the loop, where running it from constants shows that.
+ * Sets `rule` if it was found in another way. */
+const Expr *simulate_exit(State *state, const IrLoop *loop, const IrBlock *block,
+                          const Rule **rule);
 /* Sets the last value of a symbol in a loop with a constant count, where it is a constant. */
 void find_last_value(State *state, const IrValue *value);
 

@@ -138,23 +138,36 @@ static const Guard *behind_counter(State *state, const Loop *loop, const Variabl
 }
 
 /* A value that only rises is at least its start, and one that only falls at most. */
-static void narrow_monotonic(State *state, const Variable *variable) {
+static bool narrow_monotonic(State *state, const Variable *variable) {
   Context *ctx = state->ctx;
   const IrValue *phi = variable->symbol->symbol->origin;
   const IrValue *next = phi_input(phi, true);
-  const Range *start = expr_bounds(ctx, variable->start)->range;
-  if (!state->extended || !next || !stays_opaque(state, phi) ||
-      (range_is_full(start[UNSIGNED]) && range_is_full(start[SIGNED])) ||
-      ir_is_pointer(phi->type) || !chain_holds(&(Chain){.state = state, .phi = phi}, next))
-    return;
+  if (!state->extended || !next || !stays_opaque(state, phi) || ir_is_pointer(phi->type) ||
+      !chain_holds(&(Chain){.state = state, .phi = phi}, next))
+    return false;
+  Knowledge *entry = knowledge_new(ctx, variable->symbol->symbol->loop->facts->on_entry);
+  bool changed = false;
   for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
-    Monotonicity monotonicity = monotonicity_in(state, phi, sign);
+    Range start = known_range(entry, variable->start, sign);
+    Monotonicity monotonicity =
+        range_is_full(start) ? (Monotonicity){0} : monotonicity_in(state, phi, sign);
     if (!monotonicity.known)
       continue;
     Comparison weak = comparison_is_less(monotonicity.comparison) ? CMP_ULE : CMP_UGE;
-    Range range = range_allowed_by(&ctx->scratch, comparison_with_sign(weak, sign), start[sign]);
-    narrow_symbol(state, phi, (Range[]){range, range});
+    Range range = range_allowed_by(&ctx->scratch, comparison_with_sign(weak, sign), start);
+    changed |= narrow_symbol(state, phi, (Range[]){range, range});
   }
+  return changed;
+}
+
+bool narrow_tested_variables(State *state, const IrLoop *origin, const Expr *stay) {
+  const LoopFacts *facts = loop_of(state, origin)->facts;
+  bool changed = false;
+  for (uint32_t i = 0;
+       state->extended && i < facts->variables.count && !AT_LIMIT(state->ctx, max_cases, i); i++)
+    if (expr_contains(state->ctx, stay, facts->variables.items[i].symbol))
+      changed |= narrow_monotonic(state, &facts->variables.items[i]);
+  return changed;
 }
 
 const Guard *narrow_variables(State *state, const IrLoop *origin, const Guard *guards) {

@@ -5,7 +5,11 @@
 
 #include "ir/compute.h"
 
-enum { DEEPEST_COMPUTATION = 32, MOST_CARRIED = 16, SIMULATED_COUNT_WIDTH = 32 };
+enum { SIMULATED_COUNT_WIDTH = 32 };
+
+static const Rule EXACT_FLOATS = {
+    "count.float", "The floating-point counter that {place} tests is never rounded, so it passes "
+                   "its bound after {result} steps, as an integer would."};
 
 /* An integer, or an offset from a global. */
 typedef struct Concrete {
@@ -127,7 +131,7 @@ static Concrete concrete(Simulation *simulation, const IrValue *value, uint32_t 
   if (value->kind == IR_INTEGER)
     return (Concrete){value->integer, NULL, true};
   const Concrete *known = map_get(&simulation->values, value);
-  if (known || !analysis_models(value->type) || depth == DEEPEST_COMPUTATION)
+  if (known || !analysis_models(value->type) || AT_SHARE(state->ctx, max_cases, 2, depth))
     return known ? *known : (Concrete){0};
   Concrete result = {0};
   if (simulation->at_exit)
@@ -145,8 +149,11 @@ static Concrete concrete(Simulation *simulation, const IrValue *value, uint32_t 
  * False where none is known. */
 static bool carry(Simulation *simulation, bool from_inside) {
   const IrBlock *header = simulation->loop->header;
-  Concrete values[MOST_CARRIED];
-  uint32_t count = header->phi_count < MOST_CARRIED ? header->phi_count : MOST_CARRIED;
+  Context *ctx = simulation->state->ctx;
+  uint32_t count = 0;
+  while (count < header->phi_count && !AT_SHARE(ctx, max_cases, 4, count))
+    count++;
+  Concrete *values = ARENA_ARRAY(&ctx->scratch, Concrete, count);
   bool any = false;
   for (uint32_t i = 0; i < count; i++) {
     const IrValue *phi = header->instructions.items[i];
@@ -161,17 +168,20 @@ static bool carry(Simulation *simulation, bool from_inside) {
   return any;
 }
 
-const Expr *simulate_exit(State *state, const IrLoop *loop, const IrBlock *block) {
+const Expr *simulate_exit(State *state, const IrLoop *loop, const IrBlock *block,
+                          const Rule **rule) {
   const IrValue *branch = ir_terminator(block);
   Simulation simulation = {.state = state, .loop = loop};
   if (branch->opcode != IR_BR || block->loop != loop)
     return NULL;
   bool stays_if_true = ir_loop_contains_block(loop, block->successors.items[0]);
-  if (branch->operands[0]->opcode == IR_FCMP)
-    return state->extended ? float_exit_count(state, loop, branch->operands[0], stays_if_true)
-                           : NULL;
+  if (branch->operands[0]->opcode == IR_FCMP && state->extended) {
+    FloatExit found = float_exit_count(state, loop, branch->operands[0], stays_if_true);
+    *rule = found.is_exact ? &EXACT_FLOATS : NULL;
+    return found.count;
+  }
   for (uint32_t iteration = 0;
-       iteration < state->ctx->limits.max_iterations && carry(&simulation, iteration > 0);
+       !AT_LIMIT(state->ctx, max_iterations, iteration) && carry(&simulation, iteration > 0);
        iteration++) {
     Concrete test = concrete(&simulation, branch->operands[0], 0);
     if (!test.known)
@@ -193,7 +203,7 @@ static void set_last_value(State *state, const IrValue *value, Concrete last) {
 static void run_to_end(State *state, const IrLoop *loop, Int count) {
   Simulation simulation = {.state = state, .loop = loop};
   uint64_t last = int_clamped(count, UINT32_MAX);
-  if (last > state->ctx->limits.max_iterations)
+  if (last && AT_LIMIT(state->ctx, max_iterations, last - 1))
     return;
   const LoopFacts *facts = loop_of(state, loop)->facts;
   for (uint64_t iteration = 0; iteration <= last; iteration++) {

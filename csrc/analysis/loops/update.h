@@ -39,7 +39,13 @@ Monotonicity monotonicity_of(State *state, const IrValue *phi);
 /* An fcmp's predicate is the set of the outcomes for which it is true. */
 enum { FLOAT_EQUAL = 1, FLOAT_GREATER = 2, FLOAT_LESS = 4 };
 FloatCounter float_counter_of(State *state, const IrValue *phi);
-/* The first iteration on which a comparison of a floating-point counter is not `stays`; or null. */
-const Expr *float_exit_count(State *state, const IrLoop *loop, const IrValue *test, bool stays);
+
+typedef struct FloatExit {
+  const Expr *count; /* may be null */
+  bool is_exact;     /* nothing was rounded */
+} FloatExit;
+
+/* The first iteration on which a comparison of floating-point values is not `stays`. */
+FloatExit float_exit_count(State *state, const IrLoop *loop, const IrValue *test, bool stays);
 
 #endif

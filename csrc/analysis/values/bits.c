@@ -5,7 +5,7 @@
 #include "analysis/loops/phi.h"
 #include "analysis/values/values.h"
 
-enum { DEEPEST_BITS = 6, MOST_PHI_INPUTS = 16 };
+enum { DEEPEST_BITS = 6 };
 
 static BitFacts facts_of(State *state, const IrValue *value, uint32_t depth);
 
@@ -248,7 +248,8 @@ static BitFacts of_phi(State *state, const IrValue *phi, uint32_t depth, BitFact
   /* Phis fan out, and form cycles, so their inputs get a short look. */
   uint32_t look = lesser(depth, 2);
   bool has_phi_input = false;
-  for (uint32_t i = 0; i < phi->operand_count && phi->operand_count <= MOST_PHI_INPUTS; i++) {
+  for (uint32_t i = 0;
+       i < phi->operand_count && !AT_SHARE(state->ctx, max_cases, 4, phi->operand_count - 1); i++) {
     if (phi->operands[i] == phi || phi->operands[i]->kind == IR_POISON)
       continue;
     has_phi_input |= phi->operands[i]->opcode == IR_PHI;

@@ -8,12 +8,35 @@ static const Expr *signed_operation(Context *ctx, IrOpcode opcode, const Expr *a
   return (opcode == IR_SDIV ? expr_sdiv : opcode == IR_SREM ? expr_srem : expr_ashr)(ctx, a, b);
 }
 
+const Expr *signed_operation_formula(State *state, const IrValue *value) {
+  return signed_operation(state->ctx, value->opcode, value_use(state, value->operands[0]),
+                          value_expr(state, value->operands[1]));
+}
+
+/* No flag of a sum can say that `high - low` does not wrap, so it is divided in a wider type. */
+static const Expr *of_whole_difference(State *state, const IrValue *value, const Expr *b) {
+  Context *ctx = state->ctx;
+  const IrValue *difference = value->operands[0];
+  uint32_t width = b->type.width + 1;
+  const Expr *left = resized_operand(state, difference->operands[0], width, SIGNED);
+  const Expr *right = resized_operand(state, difference->operands[1], width, SIGNED);
+  const Expr *wide = signed_operation(ctx, value->opcode, expr_sub(ctx, left, right, 0),
+                                      expr_resize(ctx, b, width, SIGNED));
+  return wide ? expr_resize(ctx, wide, b->type.width, SIGNED) : NULL;
+}
+
 const Expr *signed_operation_definition(State *state, const IrValue *value) {
+  const IrValue *left = value->operands[0];
   const Expr *b = value_expr(state, value->operands[1]);
-  if (!state->extended && (!expr_is_constant(b) || int_is_negative(b->value)))
-    return NULL;
-  const Expr *a = (state->extended ? value_use : value_expr)(state, value->operands[0]);
-  return signed_operation(state->ctx, value->opcode, a, b);
+  bool by_constant = expr_is_constant(b) && !int_is_negative(b->value);
+  if (!state->extended)
+    return by_constant ? signed_operation(state->ctx, value->opcode, value_expr(state, left), b)
+                       : NULL;
+  bool loses_flag = left->opcode == IR_SUB && (left->flags & IR_NSW) &&
+                    !expr_has_flag(value_use(state, left), SIGNED) &&
+                    b->type.width < INT_WIDTH_LIMIT;
+  return by_constant && loses_flag ? of_whole_difference(state, value, b)
+                                   : signed_operation_formula(state, value);
 }
 
 /* Whether it changes through the recurrences of the instruction's loop alone, if at all. */

@@ -5,6 +5,8 @@
 #include "analysis/values/values.h"
 
 /* sdiv, srem or ashr as a formula, with the flags of its operands' uses; or null. */
+const Expr *signed_operation_formula(State *state, const IrValue *value);
+/* The same as the solver can use it best. */
 const Expr *signed_operation_definition(State *state, const IrValue *value);
 /* These two give the expression of such an instruction, and of a shift by a variable amount. They
  * are null where a formula would be no more than the symbol's definition says. */

@@ -2,8 +2,6 @@
 #include "expr/fold/fold.h"
 #include "expr/signed.h"
 
-enum { MOST_OPERANDS_COMPARED = 16 };
-
 static const Expr *extremum_constants(Context *ctx, const Draft *draft) {
   uint32_t constants = draft_constants(draft);
   if (!constants)
@@ -35,7 +33,7 @@ static const Expr *extremum_flatten(Context *ctx, const Draft *draft) {
 /* Whether another operand is sure to win against this one. In a sequence it must come earlier. */
 static bool is_beaten(Context *ctx, const Draft *draft, const ExprList *kept, uint32_t index) {
   const Expr *operand = draft->operands[index];
-  if (draft->count > MOST_OPERANDS_COMPARED)
+  if (AT_SHARE(ctx, max_cases, 4, draft->count - 1))
     return kept->count && expr_same(kept->items[kept->count - 1], operand);
   for (uint32_t i = 0; i < kept->count; i++)
     if (expr_plainly(ctx, kind_wins(draft->kind), kept->items[i], operand))
@@ -57,7 +55,7 @@ static const Expr *extremum_beaten(Context *ctx, const Draft *draft) {
 /* An operand that came earlier, alone or in a minimum, has had its say. */
 static const Expr *sequence_repeats(Context *ctx, const Draft *draft) {
   ExprList seen = {0};
-  for (uint32_t i = 0; i < draft->count && draft->count <= MOST_OPERANDS_COMPARED; i++) {
+  for (uint32_t i = 0; i < draft->count && !AT_SHARE(ctx, max_cases, 4, draft->count - 1); i++) {
     const Expr *operand = draft->operands[i];
     bool is_minimum = operand->kind == EXPR_UMIN;
     const Expr *const *parts = is_minimum ? operand->operands : &draft->operands[i];

@@ -1,8 +1,6 @@
 /* Products. A flag of a product says that the true product of its operands fits the type. */
 #include "expr/fold/geometric.h"
 
-enum { DEEPEST_CONSTANT_SEARCH = 8 };
-
 static const Expr *multiply_constants(Context *ctx, const Draft *product) {
   uint32_t constants = draft_constants(product);
   if (!constants)
@@ -38,7 +36,7 @@ static const Expr *scaled(const Draft *product, Kind kind) {
 static bool has_constant(Context *ctx, const Expr *e, uint32_t depth) {
   if (e->kind != EXPR_ADD && e->kind != EXPR_MUL)
     return expr_is_constant(e);
-  for (uint32_t i = 0; i < e->count && depth < DEEPEST_CONSTANT_SEARCH; i++)
+  for (uint32_t i = 0; i < e->count && !AT_SHARE(ctx, max_arith_depth, 4, depth); i++)
     if (ctx->effort.fold_steps++ < ctx->limits.max_fold_steps &&
         has_constant(ctx, e->operands[i], depth + 1))
       return true;

@@ -152,7 +152,7 @@ static const Expr *product_operand(Context *ctx, const Expr *a, const Expr *b, u
 
 static const Expr *recurrence_product(Context *ctx, const Expr *a, const Expr *b) {
   uint32_t count = a->count + b->count - 1;
-  if (count > ctx->limits.max_rec_size)
+  if (AT_LIMIT(ctx, max_rec_size, count - 1))
     return NULL;
   ExprList operands = {0};
   for (uint32_t m = 0; m < count; m++)

@@ -1,8 +1,6 @@
 /* Folds that find what the terms of a sum have in common. */
 #include "expr/fold/fold.h"
 
-enum { DEEPEST_SCALED_SUM = 16 };
-
 typedef struct Term {
   const Expr *key;
   Int coefficient;
@@ -42,7 +40,7 @@ static void gather(Context *ctx, Combination *combination, const Expr *const *te
     } else if (term->kind == EXPR_MUL && expr_is_constant(term->operands[0])) {
       Int coefficient = int_mul(scratch, scale, term->operands[0]->value);
       const Expr *rest = expr_product(ctx, term->operands + 1, term->count - 1, 0);
-      if (rest->kind == EXPR_ADD && depth < DEEPEST_SCALED_SUM &&
+      if (rest->kind == EXPR_ADD && !AT_SHARE(ctx, max_arith_depth, 2, depth) &&
           ctx->effort.fold_steps <= ctx->limits.max_fold_steps)
         gather(ctx, combination, rest->operands, rest->count, coefficient, depth + 1);
       else

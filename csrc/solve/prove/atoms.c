@@ -1,8 +1,6 @@
 /* The atoms of linear forms, each with the inequalities that its meaning implies. */
 #include "solve/prove/linearize.h"
 
-enum { MOST_OPEN_LOOPS = 2 };
-
 void remember_form(Knowledge *knowledge, Map *map, const void *key, const Form *form) {
   Arena *arena = &knowledge->store.ctx->scratch;
   map_put(arena, map, key, arena_copy(arena, form, sizeof *form));
@@ -52,6 +50,11 @@ static Form new_atom(Knowledge *knowledge, const Expr *e, Sign sign) {
   return form;
 }
 
+/* A loop's count may hold the iteration of another loop, and so on. */
+static bool may_open_loop(const Knowledge *knowledge) {
+  return !AT_SHARE(knowledge->store.ctx, max_search_depth, 8, knowledge->open_loops);
+}
+
 static void read_counters(Knowledge *knowledge, const Loop *loop, const Form *reach);
 
 /* The number of the loop's current iteration. It is at most the count. */
@@ -65,14 +68,14 @@ Form read_iteration(Knowledge *knowledge, const Loop *loop) {
   reach.constant = knowledge->hypothesis.rec && knowledge->hypothesis.rec->loop == loop;
   const Expr *bounds[] = {loop->constant_max, loop->symbolic_max};
   for (size_t i = 0; i < COUNT_OF(bounds); i++) {
-    if (!bounds[i] || (bounds[i]->count && knowledge->open_loops >= MOST_OPEN_LOOPS))
+    if (!bounds[i] || (bounds[i]->count && !may_open_loop(knowledge)))
       continue;
     knowledge->open_loops++;
     Form bound = knowledge_read(knowledge, bounds[i], UNSIGNED);
     knowledge->open_loops--;
     linear_assert(&knowledge->system, &reach, 0, &bound);
   }
-  if (loop->facts && knowledge->open_loops < MOST_OPEN_LOOPS) {
+  if (loop->facts && may_open_loop(knowledge)) {
     knowledge->open_loops++;
     read_counters(knowledge, loop, &reach);
     knowledge->open_loops--;
@@ -145,6 +148,25 @@ static Form read_quotient(Knowledge *knowledge, const Expr *e) {
   return quotient;
 }
 
+/* A signed remainder is smaller than its divisor, and is not negative unless its dividend is. */
+static Form read_signed_remainder(Knowledge *knowledge, const Expr *e, SignedDivision division) {
+  LinearSystem *system = &knowledge->system;
+  Form dividend = knowledge_read(knowledge, division.dividend, SIGNED);
+  Form divisor = knowledge_read(knowledge, division.divisor, SIGNED);
+  Form remainder = new_atom(knowledge, e, SIGNED);
+  Form zero = form_constant(0);
+  Form sum = remainder;
+  if (linear_at_least(system, &divisor, 1) && form_add(&sum, &divisor, 1)) {
+    linear_assert(system, &remainder, 1, &divisor);
+    linear_assert(system, &zero, 1, &sum);
+  }
+  if (linear_at_least(system, &dividend, 0)) {
+    linear_assert(system, &zero, 0, &remainder);
+    linear_assert(system, &remainder, 0, &dividend);
+  }
+  return remainder;
+}
+
 static Form read_signed_quotient(Knowledge *knowledge, const Expr *e, SignedDivision division) {
   Form dividend = knowledge_read(knowledge, division.dividend, SIGNED);
   Form quotient = new_atom(knowledge, e, SIGNED);
@@ -174,6 +196,8 @@ Form read_as_atom(Knowledge *knowledge, const Expr *e, Sign sign) {
       sign == SIGNED ? expr_match_signed(knowledge->store.ctx, e) : (SignedDivision){0};
   if (division.op && division.op != SIGNED_REMAINDER && expr_is_nonzero_constant(division.divisor))
     return read_signed_quotient(knowledge, e, division);
+  if (division.op == SIGNED_REMAINDER)
+    return read_signed_remainder(knowledge, e, division);
   if (is_choice(e) && e->count <= MOST_TERMS)
     return read_choice(knowledge, e, sign);
   if (e->kind == EXPR_UDIV && sign == UNSIGNED)

@@ -75,7 +75,8 @@ const Expr *condition_without_choice(Knowledge *knowledge, const Expr *condition
                                      const Loop *loop) {
   Context *ctx = knowledge->store.ctx;
   Choice choice;
-  if (condition->size > ctx->limits.max_value_size || !split_choice(ctx, condition, loop, &choice))
+  if (AT_LIMIT(ctx, max_value_size, condition->size - 1) ||
+      !split_choice(ctx, condition, loop, &choice))
     return NULL;
   const Expr *yes = choice.condition;
   const Expr *no = condition_not(ctx, yes);

@@ -61,7 +61,7 @@ static bool read_congruent(Knowledge *knowledge, const Expr *e, Sign sign, uint3
   *form = form_constant(0);
   if (expr_is_constant(e))
     return exact_from_int(e->value, SIGNED, &form->constant);
-  bool open = depth < DEEPEST_SUM;
+  bool open = !AT_SHARE(knowledge->store.ctx, max_search_depth, 4, depth);
   if (open && e->kind == EXPR_TRUNC)
     return read_congruent(knowledge, e->operands[0], sign, depth + 1, form);
   if (open && expr_is_affine(e))
@@ -118,9 +118,10 @@ static bool settle(Knowledge *knowledge, Form *form, uint32_t width, Sign sign,
 /* From a node that is an atom already, and differs by a constant. */
 static bool read_by_neighbour(Knowledge *knowledge, const Expr *e, Sign sign, Form *form,
                               Candidates *candidates) {
+  uint32_t most = knowledge->store.ctx->limits.max_cases;
   for (Sign theirs = UNSIGNED; theirs <= SIGNED; theirs++) {
     uint32_t count = knowledge->opaque[theirs].count;
-    for (uint32_t i = count > MOST_ATOMS ? count - MOST_ATOMS : 0; i < count; i++) {
+    for (uint32_t i = count > most ? count - most : 0; i < count; i++) {
       const Expr *other = knowledge->opaque[theirs].items[i];
       Int difference;
       Exact offset = 0;
@@ -171,7 +172,7 @@ static bool read_winner(Knowledge *knowledge, const Expr *e, Sign sign, Form *fo
 }
 
 /* x % c is x - c (x / c). */
-static bool read_signed_remainder(Knowledge *knowledge, SignedDivision division, Form *form) {
+static bool read_remainder_by_constant(Knowledge *knowledge, SignedDivision division, Form *form) {
   Context *ctx = knowledge->store.ctx;
   Exact divisor = 0;
   if (!expr_is_nonzero_constant(division.divisor) || int_is_negative(division.divisor->value) ||
@@ -188,7 +189,7 @@ static bool read_exactly(Knowledge *knowledge, const Expr *e, Sign sign, Form *f
   SignedDivision division =
       sign == SIGNED ? expr_match_signed(knowledge->store.ctx, e) : (SignedDivision){0};
   if (division.op && expr_is_constant(division.divisor))
-    return division.op == SIGNED_REMAINDER && read_signed_remainder(knowledge, division, form);
+    return division.op == SIGNED_REMAINDER && read_remainder_by_constant(knowledge, division, form);
   if (e->kind == EXPR_ZEXT || (e->kind == EXPR_SEXT && sign == SIGNED)) {
     *form = knowledge_read(knowledge, e->operands[0], kind_sign(e->kind));
     return true;

@@ -5,7 +5,7 @@
 #include "expr/signed.h"
 #include "solve/prove/knowledge.h"
 
-enum { DEEPEST_READING = 10, DEEPEST_SUM = 4, MOST_ATOMS = 48, WIDEST_EXACT_TYPE = 100 };
+enum { WIDEST_EXACT_TYPE = 100 };
 
 /* One key for each reading of a node. */
 static inline const void *reading_key(const Expr *e, unsigned reading) {
@@ -15,8 +15,11 @@ static inline const void *reading_key(const Expr *e, unsigned reading) {
 /* Whether the reading has gone as far as it may, so that all else is an atom of which only its
  * range is known. */
 static inline bool reading_is_spent(const Knowledge *knowledge) {
-  return knowledge->depth >= DEEPEST_READING ||
-         knowledge->system.atom_count >= (knowledge->asserting ? MOST_ATOMS / 2 : 2 * MOST_ATOMS);
+  Context *ctx = knowledge->store.ctx;
+  /* The guards leave most of the atoms to the question. */
+  return AT_LIMIT(ctx, max_search_depth, knowledge->depth * 8 / 5) ||
+         AT_SHARE(ctx, max_proof_steps, knowledge->asserting ? 16 : 4,
+                  knowledge->system.atom_count);
 }
 
 void remember_form(Knowledge *knowledge, Map *map, const void *key, const Form *form);

@@ -1,8 +1,6 @@
 /* Rewriting under guards. */
 #include "solve/prove/knowledge.h"
 
-enum { MOST_OPERANDS_COMPARED = 8 };
-
 static const Rule SIMPLIFIED = {"simplify.guards", "Here {subject} is {result}."};
 
 typedef struct Simplifier {
@@ -75,7 +73,9 @@ static const Expr *simplify_top(Knowledge *knowledge, const Expr *e) {
   if (value)
     return value;
   if (kind_is_extremum(e->kind) || e->kind == EXPR_UMIN_SEQ)
-    return e->count <= MOST_OPERANDS_COMPARED ? without_losers(knowledge, e) : e;
+    return AT_SHARE(knowledge->store.ctx, max_cases, 8, e->count - 1)
+               ? e
+               : without_losers(knowledge, e);
   if (e->kind == EXPR_TRUNC)
     return without_remainder(knowledge, e);
   return expr_is_extension(e) ? without_round_trip(knowledge, e) : e;

@@ -1,6 +1,13 @@
 /* Counters that start again at a bound, and those that they carry into, like a clock's digits. */
+#include "expr/signed.h"
 #include "solve/recurrence/phases.h"
 #include "solve/recurrence/rules.h"
+
+static bool is_magnitude(Context *ctx, const Expr *e) {
+  return expr_is_non_negative(ctx, e) ||
+         (e->kind == EXPR_SMAX && e->count == 2 &&
+          expr_is_zero(expr_add(ctx, e->operands[0], e->operands[1], 0)));
+}
 
 /* The n of a counter that goes 0, 1, ..., n - 1, 0, as a remainder or as a reset. */
 static const Expr *modulus_of(Context *ctx, const Expr *symbol, const Expr *next) {
@@ -9,6 +16,12 @@ static const Expr *modulus_of(Context *ctx, const Expr *symbol, const Expr *next
   Division division;
   if (expr_match_remainder(ctx, next, &division))
     return expr_same(division.dividend, successor) ? division.divisor : NULL;
+  /* Below the divisor's magnitude, the counter is not negative. */
+  SignedDivision with_sign = expr_match_signed(ctx, next);
+  if (with_sign.op == SIGNED_REMAINDER)
+    return expr_same(with_sign.dividend, successor) && is_magnitude(ctx, with_sign.divisor)
+               ? with_sign.divisor
+               : NULL;
   if (next->kind != EXPR_SELECT)
     return NULL;
   const Expr *test = next->operands[0];
@@ -43,19 +56,23 @@ bool match_reset(Context *ctx, const Variable *counter, const Expr *next, Reset 
       counter->symbol->type.pointer ? NULL : modulus_of(ctx, counter->symbol, next);
   if (!modulus || !expr_precedes(modulus, loop))
     return false;
-  const Expr *test = next->kind == EXPR_SELECT ? next->operands[0] : NULL;
+  bool chooses = next->kind == EXPR_SELECT && !expr_match_signed(ctx, next).op;
+  const Expr *test = chooses ? next->operands[0] : NULL;
   reset->wraps = !test                             ? condition_versus_zero(ctx, CMP_EQ, next)
                  : expr_is_zero(next->operands[1]) ? test
                                                    : condition_not(ctx, test);
   reset->period = modulus;
   if (prove(knowledge_new(ctx, loop->facts->on_entry), CMP_ULT, counter->start, modulus))
     return true;
+  /* No update by a remainder has a value where the divisor is zero. */
+  if (!test)
+    return counter->extended && expr_is_zero(counter->start);
   /* A counter that is reset when it equals 0 goes round its whole type. */
   uint32_t width = modulus->type.width + 1;
   reset->period =
       expr_offset(ctx, expr_resize(ctx, expr_offset(ctx, modulus, -1), width, UNSIGNED), 1);
-  return counter->extended && test && reset->wraps->comparison == CMP_EQ &&
-         expr_is_zero(counter->start) && width <= INT_WIDTH_LIMIT;
+  return counter->extended && reset->wraps->comparison == CMP_EQ && expr_is_zero(counter->start) &&
+         width <= INT_WIDTH_LIMIT;
 }
 
 /* The counter after so many updates. */

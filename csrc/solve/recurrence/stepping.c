@@ -83,7 +83,7 @@ static Knowledge *knowing(Context *ctx, const Loop *loop, const Expr *condition)
   ExprList parts = {0};
   condition_parts(ctx, condition, &parts);
   const Guard *guards = loop->facts->on_entry;
-  for (uint32_t i = 0; i < parts.count && i < ctx->limits.max_guards; i++) {
+  for (uint32_t i = 0; i < parts.count && !AT_LIMIT(ctx, max_guards, i); i++) {
     const Expr *plainer =
         has_only_known_values(ctx, parts.items[i], loop, true)
             ? condition_without_choice(knowledge_new(ctx, NULL), parts.items[i], loop)

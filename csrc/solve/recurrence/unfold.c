@@ -2,8 +2,6 @@
  */
 #include "solve/recurrence/progression.h"
 
-enum { DEEPEST_DEFINITION = 8 };
-
 typedef struct InLoop {
   Rewriter rewriter;
   const Loop *loop;
@@ -19,7 +17,7 @@ static bool is_outside(const InLoop *state, const Expr *e) {
 
 static const Expr *rewritten(InLoop *state, const Expr *e) {
   const Expr *result = rewrite(&state->rewriter, e);
-  return result && result->size <= state->rewriter.ctx->limits.max_value_size ? result : e;
+  return result && !AT_LIMIT(state->rewriter.ctx, max_value_size, result->size - 1) ? result : e;
 }
 
 static const Expr *by_definition(Rewriter *rewriter, const Expr *e) {
@@ -29,8 +27,9 @@ static const Expr *by_definition(Rewriter *rewriter, const Expr *e) {
     return e;
   if (e->kind != EXPR_SYMBOL)
     return NULL;
-  const Expr *definition =
-      state->depth < DEEPEST_DEFINITION ? program->definition(program, e->symbol) : NULL;
+  const Expr *definition = AT_SHARE(rewriter->ctx, max_search_depth, 2, state->depth)
+                               ? NULL
+                               : program->definition(program, e->symbol);
   if (!definition)
     return e;
   state->depth++;
@@ -165,7 +164,8 @@ static const Expr *moved(Context *ctx, const Expr *e, const Loop *loop, bool to_
                   .to_first = to_first};
   const Expr *result =
       has_only_known_values(ctx, e, loop, true) ? rewrite(&state.rewriter, e) : NULL;
-  return result && !state.failed && result->size <= ctx->limits.max_value_size ? result : NULL;
+  return result && !state.failed && !AT_LIMIT(ctx, max_value_size, result->size - 1) ? result
+                                                                                     : NULL;
 }
 
 const Expr *expr_stepped(Context *ctx, const Expr *e, const Loop *loop) {
