@@ -16,11 +16,10 @@ typedef struct JournalEntry JournalEntry;
 
 /* What outlasts a run, so that the next one makes the same nodes. */
 typedef struct Identities {
-  Symbol **locals;        /* by index */
-  Map constants;          /* IrValue -> Symbol */
-  Loop *loops;            /* by index */
-  bool is_memory_limited; /* whether promotion stopped at max_memory_steps */
-  struct Memory *memory;  /* null until it is asked for */
+  Symbol **locals;       /* by index */
+  Map constants;         /* IrValue -> Symbol */
+  Loop *loops;           /* by index */
+  struct Memory *memory; /* null until it is asked for */
 } Identities;
 
 struct AnalysisState {

@@ -1,6 +1,7 @@
 /* Values to expressions, operands first, from a work list. */
 #include "analysis/flags/flags.h"
 #include "analysis/loops/phi.h"
+#include "analysis/memory/memory.h"
 #include "analysis/values/values.h"
 
 enum { SHORT_CHAIN = 32 };
@@ -55,7 +56,9 @@ static void evaluate_one(State *state, const IrValue *value) {
     LimitSet reached = ctx->reached;
     ctx->reached = 0;
     slot->use_flags = 0;
-    e = is_header_phi(value) ? header_phi_expr(state, value) : operation_expr(state, value);
+    e = replaced_read_expr(state, value);
+    if (!e)
+      e = is_header_phi(value) ? header_phi_expr(state, value) : operation_expr(state, value);
     if (!e)
       explain_limits(ctx, ctx->reached);
     ctx->reached |= reached;
