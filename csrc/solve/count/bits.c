@@ -166,10 +166,12 @@ ExitLimit count_digits(const Solver *solver, const Test *test) {
     return halving_up(solver, test, &sequence);
   if (sequence.progression.update != UPDATE_CLEAR_LOWEST_BIT)
     return dividing(solver, test, &sequence);
-  if (test->comparison != CMP_NE || !expr_is_zero(test->right))
+  Context *ctx = solver->ctx;
+  bool positive = test->comparison == CMP_SGT;
+  if ((test->comparison != CMP_NE && !positive) || !expr_is_zero(test->right))
     return (ExitLimit){0};
-  return (ExitLimit){.count = expr_bit_function(solver->ctx, EXPR_CTPOP, sequence.first),
-                     .lasting = true};
+  const Expr *bits = positive ? expr_max(ctx, sequence.first, test->right, SIGNED) : sequence.first;
+  return (ExitLimit){.count = expr_bit_function(ctx, EXPR_CTPOP, bits), .lasting = true};
 }
 
 /* The count of zeros from one end; the scan never ends if there is no one. */
