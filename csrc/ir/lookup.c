@@ -38,7 +38,8 @@ const IrValue *ir_find_value(const IrFunction *function, Slice name) {
     ir_table_reserve(arena, &table, function->values.count);
     for (uint32_t i = 0; i < function->values.count; i++) {
       const IrValue *value = function->values.items[i];
-      if (value->name.length)
+      bool is_taken = value->flags & IR_ADDED && ir_table_get(&table, ir_key(value->name));
+      if (value->name.length && !is_taken)
         ir_table_add(arena, &table, ir_key(value->name), (void *)value);
     }
     function->cache->values = table;
