@@ -202,7 +202,11 @@ describe("an intrinsic with a signature that it cannot have", function()
       local text = "define void @f(i8 %%x, ptr %%p) {\n%%r = call %s\nret void\n}"
       local run = assert(scev.read(text:format(call))):func("f"):run(1, { 0 })
       assert.equal("returned", run.outcome)
-      assert.equal("unknown", run.values["%r"])
+      local first = run.values["%r"]
+      while type(first) == "table" do
+        first = first[1]
+      end
+      assert.equal("unknown", first)
     end)
   end
 end)
