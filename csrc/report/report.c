@@ -104,6 +104,30 @@ static void print_values(const Report *report) {
   }
 }
 
+/* Says what each symbol stands for that the extended analysis has added. */
+static void print_added_values(const Report *report) {
+  Analysis *analysis = report->analysis;
+  IrValues values = analysis->function->values;
+  for (uint32_t i = analysis->source->values.count; i < values.count; i++) {
+    const IrValue *value = values.items[i];
+    const IrValue *model = ir_source_value(value);
+    if (!analysis_models(value->type) || (model->opcode != IR_LOAD && !ir_is_call(model)))
+      continue;
+    const Expr *e = analysis_expr(analysis, value);
+    if (e->kind != EXPR_SYMBOL || e->symbol->origin != value)
+      continue;
+    const char *const words[] = {"Added value ", ": what ",
+                                 value->opcode == IR_PHI ? " would give at the start of "
+                                                         : " would give at the end of "};
+    const Slice names[] = {value->name, model->name, value->block->name};
+    for (size_t k = 0; k < COUNT_OF(words); k++) {
+      text_string(report->text, words[k]);
+      text_slice(report->text, names[k]);
+    }
+    text_char(report->text, '\n');
+  }
+}
+
 /* The three quantities that are printed of a loop. */
 typedef enum Quantity { EXACT, CONSTANT_MAX, SYMBOLIC_MAX } Quantity;
 
@@ -250,6 +274,7 @@ void analysis_report(Analysis *analysis, Text *text, ReportOptions options) {
     print_heading(&report, "Classifying expressions for: ");
     print_values(&report);
   }
+  print_added_values(&report);
   print_heading(&report, "Determining loop execution counts for: ");
   for (uint32_t i = 0; i < function->loops.count; i++)
     print_loop(&report, function->loops.items[i]);

@@ -51,7 +51,7 @@ describe("count:why", function()
   end)
 
   for body, words in pairs {
-    ["while (*p > n) n++;"] = "is loaded from %p again on every iteration",
+    ["while (*p > n) g();"] = "is loaded from %p again on every iteration",
     ["for (int i = 0; p[i]; i++) ;"] = "is loaded from %p + 4*%i, so the data in memory decide",
     ["while (n) n = p[n];"] = "as in a linked list",
     ["while (g() > n) ;"] = "is the result of @g",
