@@ -29,7 +29,8 @@ local HEAD = [[
 ; ModuleID = 'points.c'
 target datalayout = "p:32:32"
 
-%struct.Point = type { i16, i32 }
+%"class.geo::Tag" = type { i16 }
+%struct.Point = type { %"class.geo::Tag", i32 }
 
 @weights = external global [9 x i32]
 

@@ -9,6 +9,26 @@ local ONLY_A_LOOP = "%s:%d:1: this dump shows a loop without its function; "
 local NO_IR = "%s:1:1: this dump holds no IR that can be read; "
   .. "write it again with -print-after-all -print-module-scope"
 
+--- The target, and only those types that the part leads to: a module of C++ has thousands.
+---@param part scev.dump.Part
+---@return string[]
+local function borrowed_lines(part)
+  local context = part.context or { target = {}, types = {} }
+  local lines, seen = table.move(context.target, 1, #context.target, 1, {}), {}
+  local function borrow_for(text)
+    for _, pattern in ipairs { '%%"[^"]*"', "%%[%w._$-]+" } do
+      for name in text:gmatch(pattern) do
+        lines[#lines + 1], seen[name] = not seen[name] and context.types[name] or nil, true
+      end
+    end
+  end
+  borrow_for(next(context.types) and part.text or "")
+  for _, line in ipairs(lines) do
+    borrow_for(line)
+  end
+  return lines
+end
+
 --- Reads one part. Lines in a message are the dump's; those of the module count from the part.
 ---@param part scev.dump.Part
 ---@param name string
@@ -18,13 +38,14 @@ function dump.read(part, name)
   if part.scope == "loop" then
     return nil, ONLY_A_LOOP:format(name, part.line)
   end
-  local text = (part.preamble or "") .. part.text
+  local lines = borrowed_lines(part)
+  local text = table.concat(lines, "\n") .. (lines[1] and "\n" or "") .. part.text
   local module, message = core.read_part(text, name, "", part.scope ~= "module")
   if module or not message then
     return module
   end
   local line, rest = message:match("^:(%d+)(.*)", #name + 1)
-  return nil, ("%s:%d%s"):format(name, part.line + line - #(part.context or {}), rest)
+  return nil, ("%s:%d%s"):format(name, part.line + line - #lines, rest)
 end
 
 --- The definitions in a part, each with the comment that lists its attributes.
@@ -75,7 +96,7 @@ local function latest_definitions(parts, last)
   for i = first, last do
     find_definitions(parts[i], definitions)
   end
-  local context = parts[last].context or {}
+  local context = parts[last].context and parts[last].context.spans or {}
   local spans = table.move(context, 1, #context, 1, {})
   for _, span in pairs(definitions) do
     spans[#spans + 1] = span

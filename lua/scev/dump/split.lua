@@ -13,8 +13,13 @@
 ---@field line integer of its banner
 ---@field text string the IR, from the line after the banner on
 ---@field first integer where `text` begins in the dump
----@field context? scev.dump.Span[] the lines of the latest whole module that never change
----@field preamble? string their text
+---@field context? scev.dump.Context from the latest whole module before it
+
+--- The lines of a module that no pass changes.
+---@class scev.dump.Context
+---@field spans scev.dump.Span[] where they are in the dump
+---@field target string[] those that describe the target
+---@field types table<string, string> the definition of each type, by name
 
 local BANNER = "*** IR "
 local BEFORE_BANNER = { [""] = true, ["; "] = true, ["# "] = true }
@@ -106,18 +111,22 @@ end
 --- No pass changes the target or a type. The numbers of metadata and of attribute groups do change
 --- from one part to the next, and so may the globals.
 ---@param part scev.dump.Part
----@return scev.dump.Span[] spans
----@return string text
-local function lasting_lines(part)
-  local spans, lines = {}, {}
+---@return scev.dump.Context
+local function context_of(part)
+  local context = { spans = {}, target = {}, types = {} }
   for first, line in part.text:gmatch "\n()([t%%][^\n]*)" do
-    if line:find "^target " or line:find "^%%" and line:find(" = type ", 1, true) then
+    local name = line:match "^(%%.-) = type "
+    if name or line:find "^target " then
       local start = part.first + first - 1
-      spans[#spans + 1], lines[#lines + 1] =
-        { first = start, last = start + #line - 1 }, line .. "\n"
+      table.insert(context.spans, { first = start, last = start + #line - 1 })
+      if name then
+        context.types[name] = line
+      else
+        table.insert(context.target, line)
+      end
     end
   end
-  return spans, table.concat(lines)
+  return context
 end
 
 ---@param text string
@@ -138,7 +147,7 @@ end
 ---@return integer banners how many there are, with or without IR
 return function(text)
   local banners, parts = find_banners(text), {}
-  local line, counted, whole, context, preamble = 1, 0, nil, nil, nil
+  local line, counted, whole, context = 1, 0, nil, nil
   for i, banner in ipairs(banners) do
     line, counted = line + count_lines(text, counted + 1, banner.first - 1), banner.first - 1
     local part = not banner.is_machine_code and describe(banner.words)
@@ -149,10 +158,8 @@ return function(text)
       if scope == "module" then
         whole, context = part, nil
       elseif whole then
-        if not context then
-          context, preamble = lasting_lines(whole)
-        end
-        part.context, part.preamble = context, preamble
+        context = context or context_of(whole)
+        part.context = context
       end
       parts[#parts + 1] = part
     end
