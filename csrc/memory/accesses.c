@@ -63,22 +63,27 @@ static void add_argument(const Lister *lister, uint32_t index, MemoryAccess acce
     add(lister, access);
 }
 
+static int letter_of(const IrValue *call, const LibraryFunction *library, uint32_t argument) {
+  if (argument < call->call->signature->count)
+    return library->parameters[argument];
+  return library->traits & LIBRARY_SCANS || library_may_convert(call, 'n') ? 'w' : 'r';
+}
+
 static void add_by_library(const Lister *lister, const LibraryFunction *library) {
   const IrValue *call = lister->instruction;
   uint32_t traits = library->traits;
   for (uint32_t i = 0; i < call->call->argument_count; i++) {
-    bool is_further = i >= call->call->signature->count;
-    bool frees = !is_further && library->parameters[i] == 'f';
-    bool writes = is_further ? traits & LIBRARY_SCANS || library_may_convert(call, 'n')
-                             : frees || library->parameters[i] == 'w';
-    add_argument(lister, i,
-                 (MemoryAccess){.mode = writes ? ACCESS_BOTH : ACCESS_READS,
-                                .is_string = !is_further && library->parameters[i] == 's',
-                                .frees = frees});
+    int letter = letter_of(call, library, i);
+    bool writes = letter == 'w' || letter == 'f';
+    if (letter != 'x')
+      add_argument(lister, i,
+                   (MemoryAccess){.mode = writes ? ACCESS_BOTH : ACCESS_READS,
+                                  .is_string = letter == 's',
+                                  .frees = letter == 'f'});
   }
   unsigned other = allowed(call, IR_ON_OTHER);
   add_reach(lister, REACH_ERRNO, traits & LIBRARY_ERRNO ? other & ACCESS_WRITES : 0);
-  add_reach(lister, REACH_STREAMS, traits & LIBRARY_STREAMS ? other : 0);
+  add_reach(lister, REACH_STREAMS, traits & LIBRARY_STREAMS ? allowed(call, IR_ANY_EFFECT) : 0);
   add_reach(lister, REACH_OUTSIDE,
             allowed(call, IR_ON_OTHER | IR_ON_INACCESSIBLE) &
                 (traits & LIBRARY_STATE    ? ACCESS_BOTH

@@ -37,7 +37,7 @@ bool call_captures(const ModuleEffects *effects, const IrValue *call, uint32_t a
   bool is_further = argument >= call->call->signature->count;
   if (library) /* what is printed as an address may be scanned again */
     return is_further ? library->traits & LIBRARY_PRINTS && library_may_convert(call, 'p')
-                      : library->parameters[argument] == 'k';
+                      : strchr("kx", library->parameters[argument]) != NULL;
   if (is_lifetime_marker(call) || is_bulk_access(call) ||
       (intrinsic && !argument && call_result_base(effects, call)))
     return false;

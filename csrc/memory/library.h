@@ -19,10 +19,9 @@ enum {
 /* None of these functions calls back into the program, or keeps a pointer unless that is said. */
 typedef struct LibraryFunction {
   const char *names; /* each with a space after it */
-  /* A letter for each parameter. A pointer is `r` if its object is read, `s` if it is read as a
-   * string, `w` if that may be written too, `f` if it is freed, and `k` if it is read and the
-   * pointer is kept. Any other value is `-`, or `n` if it is a factor of the size that is
-   * allocated. */
+  /* A letter for each parameter. The object of a pointer is read (`r`), read as a string (`s`),
+   * read with the pointer kept (`k`), written too (`w`) or freed (`f`); or it is a stream (`x`).
+   * Any other value is `-`, or `n` if it is a factor of the size that is allocated. */
   const char *parameters;
   uint32_t traits;
 } LibraryFunction;

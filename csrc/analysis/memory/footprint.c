@@ -1,12 +1,12 @@
 /* The stretch of addresses that an access covers in a loop, in terms that are known before it.
  *
  * Addresses are taken modulo the size of the address space, so no flag is needed. Only the length
- * of the stretch must not wrap. Each of its few terms is kept below a sixteenth of that size, by a
- * condition where the ranges do not show it. */
+ * of the stretch must not wrap. Its first term is kept below half of that size, the next below a
+ * quarter, and so on; by a condition where the ranges do not show it. */
 #include "analysis/memory/memory.h"
 
 /* A term that is known only by a wider range than this would make a check that never passes. */
-enum { HEADROOM_BITS = 4, MOST_TERMS = 6, WIDEST_RANGE_BITS = 24 };
+enum { WIDEST_RANGE_BITS = 24, MOST_TERMS = 6, LEAST_WIDTH = 16 };
 
 typedef struct Measure {
   Context *ctx;
@@ -31,6 +31,10 @@ static uint32_t limit_to(Measure *measure, const Expr *e, uint32_t bits) {
   return bits;
 }
 
+static uint32_t room_for_term(const Measure *measure, uint32_t width) {
+  return width - 1 - measure->terms;
+}
+
 static bool widen(Measure *measure, const Expr *shift, const Expr *growth) {
   Footprint *footprint = measure->footprint;
   footprint->low = expr_add(measure->ctx, footprint->low, shift, 0);
@@ -47,16 +51,19 @@ static bool add_motion(Measure *measure, const Expr *rec) {
   const Expr *runs = measure->iterations->most_runs(measure->iterations, rec->loop, width);
   if (!runs || !expr_precedes(step, measure->loop))
     return false;
-  bool rises = expr_is_non_negative(ctx, step);
-  const Expr *stride = rises ? step : expr_max(ctx, step, expr_negate(ctx, step), SIGNED);
-  uint32_t room = width - HEADROOM_BITS;
-  limit_to(measure, runs,
-           room - limit_to(measure, stride, expr_is_constant(step) ? room : room / 2));
+  bool falls = expr_is_negative(ctx, step);
+  const Expr *stride = falls ? expr_negate(ctx, step) : step;
+  uint32_t room = room_for_term(measure, width);
+  /* A stride of unknown sign is required not to be negative. */
+  Int most = range_max(&ctx->scratch, expr_range(ctx, stride, SIGNED), SIGNED);
+  uint32_t stride_room = expr_is_constant(step) ? room : room - width / 4;
+  uint32_t stride_bits = int_needed_bits(most, UNSIGNED);
+  stride_bits = limit_to(measure, stride, stride_bits < stride_room ? stride_bits : stride_room);
+  limit_to(measure, runs, room - stride_bits);
   if (!expr_plainly(ctx, CMP_ULE, stride, measure->footprint->extent))
     runs = expr_max(ctx, runs, expr_like(ctx, runs, 1), UNSIGNED);
-  const Expr *moves = expr_offset(ctx, runs, -1);
-  const Expr *fall = expr_min(ctx, step, expr_like(ctx, step, 0), SIGNED);
-  return widen(measure, expr_mul(ctx, fall, moves, 0), expr_mul(ctx, stride, moves, 0));
+  const Expr *growth = expr_mul(ctx, stride, expr_offset(ctx, runs, -1), 0);
+  return widen(measure, falls ? expr_negate(ctx, growth) : expr_like(ctx, growth, 0), growth);
 }
 
 /* A term that varies with no formula, such as a subscript that is a byte. */
@@ -66,7 +73,7 @@ static bool add_range(Measure *measure, const Expr *e) {
   Int lowest = range_min(&ctx->scratch, range, SIGNED);
   Int span = int_sub(&ctx->scratch, range_max(&ctx->scratch, range, SIGNED), lowest);
   uint32_t bits = int_needed_bits(span, UNSIGNED);
-  return bits <= WIDEST_RANGE_BITS && bits + HEADROOM_BITS <= span.width &&
+  return bits <= WIDEST_RANGE_BITS && bits <= room_for_term(measure, span.width) &&
          widen(measure, expr_constant(ctx, lowest), expr_constant(ctx, span));
 }
 
@@ -91,11 +98,11 @@ static bool add_term(Measure *measure, const Expr *e) {
 bool footprint_of(Context *ctx, const Loop *loop, const Expr *address, const Expr *size,
                   Iterations *iterations, Footprint *footprint) {
   Measure measure = {ctx, loop, iterations, footprint, 0};
-  if (size->type.width < 4 * HEADROOM_BITS || !expr_precedes(size, loop))
+  if (size->type.width < LEAST_WIDTH || !expr_precedes(size, loop))
     return false;
   size = expr_total(ctx, expr_refold(ctx, size));
   *footprint = (Footprint){expr_like(ctx, size, 0), size, {0}};
-  limit_to(&measure, size, size->type.width - HEADROOM_BITS);
+  limit_to(&measure, size, size->type.width - MOST_TERMS - 2);
   return add_term(&measure, expr_address(ctx, address));
 }
 

@@ -60,7 +60,9 @@ struct Iterations {
 /* What an access of `size` bytes touches in one run of the loop. False if that is not known. */
 bool footprint_of(Context *ctx, const Loop *loop, const Expr *address, const Expr *size,
                   Iterations *iterations, Footprint *footprint);
-/* That it has no byte in common with `size` bytes at an address. */
+enum { LONGEST_PROTECTED_SPAN = 256 };
+
+/* That it has no byte in common with `size` bytes at an address, which are at most that many. */
 const Expr *footprint_misses(Context *ctx, const Footprint *footprint, const Expr *address,
                              uint64_t size);
 

@@ -8,8 +8,16 @@
 #include "analysis/memory/memory.h"
 #include "analysis/values/values.h"
 
-static const Rule NO_OVERLAP = {"memory.no-overlap",
-                                "If {detail}, then {place} does not change what {subject} reads."};
+static const Rule NO_OVERLAP = {
+    "memory.no-overlap",
+    "Where the predicate holds, {place} does not change what {subject} reads."};
+
+/* That a store misses some bytes. */
+typedef struct Check {
+  Footprint footprint;
+  const Expr *address;
+  uint64_t size;
+} Check;
 
 typedef struct Attempt {
   Iterations iterations;
@@ -19,9 +27,8 @@ typedef struct Attempt {
   Counts counts;
   Map inner_counts;
   const IrBlock *block; /* of the store that is being measured */
-  ExprList predicates;
+  VECTOR(Check) checks;
   VECTOR(Disjoint) disjoint;
-  VECTOR(Claim) reasons;
 } Attempt;
 
 static Counts supposed_counts(Attempt *attempt, const IrLoop *loop, bool assume) {
@@ -106,38 +113,67 @@ static bool measure_hazard(Attempt *attempt, const Hazard *hazard, Footprint *fo
                       expr_resize(ctx, size, width, UNSIGNED), &attempt->iterations, footprint);
 }
 
+/* Two fields of one structure are protected by one check, unless the store may lie between them. */
+static bool absorb(Context *ctx, Check *check, const Check *other) {
+  Int distance;
+  if (check->footprint.low != other->footprint.low ||
+      check->footprint.extent != other->footprint.extent ||
+      !expr_constant_difference(ctx, other->address, check->address, &distance) ||
+      int_needed_bits(distance, SIGNED) >= INT_WORD_BITS / 2 ||
+      expr_contains(ctx, check->footprint.low, expr_pointer_base(check->address)))
+    return false;
+  int64_t start = (int64_t)int_low_word(distance, SIGNED);
+  int64_t end = start + (int64_t)other->size;
+  start = start < 0 ? start : 0;
+  end = end > (int64_t)check->size ? end : (int64_t)check->size;
+  if (end - start > LONGEST_PROTECTED_SPAN)
+    return false;
+  check->address = expr_offset(ctx, check->address, start);
+  check->size = (uint64_t)(end - start);
+  return true;
+}
+
+static void add_check(Attempt *attempt, Check check) {
+  Context *ctx = attempt->state->ctx;
+  for (uint32_t i = 0; i < attempt->checks.count; i++)
+    if (absorb(ctx, &attempt->checks.items[i], &check))
+      return;
+  VECTOR_PUSH(&ctx->scratch, &attempt->checks, check);
+}
+
 static bool protect(Attempt *attempt, const Presumption *presumption) {
-  State *state = attempt->state;
-  Context *ctx = state->ctx;
+  Context *ctx = attempt->state->ctx;
   const IrValue *load = presumption->load;
   const Expr *address = supposed_value(attempt, load->operands[0]);
-  if (!expr_precedes(address, loop_of(state, attempt->origin)))
+  Check check = {.address = expr_total(ctx, expr_refold(ctx, address)),
+                 .size = type_size(load->type)};
+  if (!expr_precedes(address, loop_of(attempt->state, attempt->origin)) ||
+      check.size > LONGEST_PROTECTED_SPAN)
     return false;
-  address = expr_total(ctx, expr_refold(ctx, address));
   for (uint32_t i = 0; i < presumption->hazard_count; i++) {
     const Hazard *hazard = &presumption->hazards[i];
-    Footprint footprint;
     if (hazard->access.pointer->type != load->operands[0]->type ||
         AT_LIMIT(ctx, max_cases, attempt->disjoint.count) ||
-        !measure_hazard(attempt, hazard, &footprint))
+        !measure_hazard(attempt, hazard, &check.footprint))
       return false;
-    const Expr *misses = footprint_misses(ctx, &footprint, address, load->type->store_size);
-    list_append(ctx, &attempt->predicates, footprint.conditions.items, footprint.conditions.count);
-    list_push(ctx, &attempt->predicates, misses);
-    const Expr *symbol = value_expr(state, load);
+    add_check(attempt, check);
     VECTOR_PUSH(&ctx->scratch, &attempt->disjoint, (Disjoint){load, hazard->instruction});
-    VECTOR_PUSH(&ctx->scratch, &attempt->reasons,
-                (Claim){&NO_OVERLAP, symbol, NULL, misses, hazard->instruction});
   }
   return true;
 }
 
-static const Expr *with_predicates(Attempt *attempt, const Expr *own) {
+/* Wrap predicates come last, as in every list of predicates. */
+static const Expr *with_checks(Attempt *attempt, const Expr *own) {
   Context *ctx = attempt->state->ctx;
   ExprList parts = {0};
   ExprList all = {0};
   condition_parts(ctx, own, &parts);
-  list_append(ctx, &parts, attempt->predicates.items, attempt->predicates.count);
+  for (uint32_t i = 0; i < attempt->checks.count; i++) {
+    const Check *check = &attempt->checks.items[i];
+    const ExprList *conditions = &check->footprint.conditions;
+    list_append(ctx, &parts, conditions->items, conditions->count);
+    list_push(ctx, &parts, footprint_misses(ctx, &check->footprint, check->address, check->size));
+  }
   for (int wraps = false; wraps <= true; wraps++)
     for (uint32_t i = 0; i < parts.count; i++)
       if ((parts.items[i]->kind == EXPR_NO_WRAP) == wraps &&
@@ -151,7 +187,7 @@ static void publish(Attempt *attempt) {
   Context *ctx = state->ctx;
   Counts counts = attempt->counts;
   uint32_t exit_count = attempt->origin->exiting.count;
-  const Expr *predicate = with_predicates(attempt, counts.whole.predicate);
+  const Expr *predicate = with_checks(attempt, counts.whole.predicate);
   if (expr_is_zero(predicate))
     return;
   counts.implied_no_wrap = (ExprList){0};
@@ -169,8 +205,12 @@ static void publish(Attempt *attempt) {
   grounds.disjoint =
       arena_copy(&ctx->arena, attempt->disjoint.items, grounds.disjoint_count * sizeof(Disjoint));
   counts.whole.grounds = arena_copy(&ctx->arena, &grounds, sizeof grounds);
-  for (uint32_t i = 0; i < attempt->reasons.count; i++)
-    add_premise(ctx, &counts.whole, attempt->reasons.items[i]);
+  for (uint32_t i = 0; i < attempt->disjoint.count; i++) {
+    Disjoint pair = attempt->disjoint.items[i];
+    add_premise(
+        ctx, &counts.whole,
+        (Claim){.rule = &NO_OVERLAP, .subject = value_expr(state, pair.load), .place = pair.store});
+  }
   state->loops[attempt->origin->index].counts[true] = counts;
   if (expr_is_one(predicate))
     state->loops[attempt->origin->index].counts[false] = counts;

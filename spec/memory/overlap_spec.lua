@@ -1,0 +1,262 @@
+-- Objects, which accesses may meet, and what calls do.
+
+local support = require "spec.memory.support"
+
+local function straight(arguments, body, module)
+  local text = "%s\ndefine void @f(%s) {\n%s\nret void\n}\n%s"
+  return support.func(text:format(module or "", arguments, body, support.TAGS))
+end
+
+-- Of the function's last two accesses.
+local function may_alias(...)
+  local f = straight(...)
+  local list = f:accesses()
+  local a, b = list[#list - 1], list[#list]
+  assert.equal(f:may_alias(a, b), f:may_alias(b, a))
+  return f:may_alias(a, b)
+end
+
+local BOTH = "\nstore i8 0, ptr %a\nstore i8 1, ptr %b"
+local LOADED = "\n%b = load ptr, ptr %p" .. BOTH
+
+describe("two accesses", function()
+  for name, case in pairs {
+    ["through two arguments"] = { true, "ptr %a, ptr %b", BOTH },
+    ["through a noalias argument"] = { false, "ptr noalias %a, ptr %b", BOTH },
+    ["to an alloca and through an argument"] = { false, "ptr %b", "%a = alloca i8" .. BOTH },
+    ["to a private alloca and a loaded pointer"] = { false, "ptr %p", "%a = alloca i16" .. LOADED },
+    ["to an alloca whose address was stored"] = {
+      true,
+      "ptr %p",
+      "%a = alloca i16\nstore ptr %a, ptr %p" .. LOADED,
+    },
+    ["to an alloca whose address became a number"] = {
+      true,
+      "",
+      "%a = alloca i16\n%n = ptrtoint ptr %a to i64\n%b = inttoptr i64 %n to ptr" .. BOTH,
+    },
+    ["to an alloca and a choice that may be it"] = {
+      true,
+      "ptr %p, i1 %c",
+      "%a = alloca i16\n%b = select i1 %c, ptr %a, ptr %p" .. BOTH,
+    },
+    ["to an alloca that a callee keeps"] = {
+      true,
+      "ptr %p",
+      "%a = alloca i16\ncall void @g(ptr %a)" .. LOADED,
+      "@h = global ptr null\ndefine void @g(ptr %x) {\nstore ptr %x, ptr @h\nret void\n}",
+    },
+    ["to an alloca that a callee only writes"] = {
+      false,
+      "ptr %p",
+      "%a = alloca i16\ncall void @g(ptr %a)" .. LOADED,
+      "define void @g(ptr %x) {\nstore i8 0, ptr %x\nret void\n}",
+    },
+    ["to an alloca that a callee returns"] = {
+      true,
+      "",
+      "%a = alloca i16\n%b = call ptr @g(ptr %a)" .. BOTH,
+      "define ptr @g(ptr %x) {\nret ptr %x\n}",
+    },
+    ["to an alloca and what strchr finds in it"] = {
+      true,
+      "",
+      "%a = alloca i16\n%b = call ptr @strchr(ptr %a, i32 1)" .. BOTH,
+      "declare ptr @strchr(ptr, i32)",
+    },
+    ["to a new allocation and through an argument"] = {
+      false,
+      "ptr %b",
+      "%a = call ptr @malloc(i64 8)" .. BOTH,
+      "declare ptr @malloc(i64)",
+    },
+    ["to an allocation by a malloc that is not the library's"] = {
+      true,
+      "ptr %b",
+      "%a = call ptr @malloc(i64 8) nobuiltin" .. BOTH,
+      "declare ptr @malloc(i64)",
+    },
+    ["to a global and through an argument"] = {
+      true,
+      "ptr %b",
+      "%a = getelementptr i8, ptr @g, i64 0" .. BOTH,
+      "@g = global i8 0",
+    },
+    ["to a static whose address is never taken"] = {
+      false,
+      "ptr %b",
+      "%a = getelementptr i8, ptr @g, i64 0" .. BOTH,
+      "@g = internal global i8 0",
+    },
+    ["to a static that another function passes on"] = {
+      true,
+      "ptr %b",
+      "%a = getelementptr i8, ptr @g, i64 0" .. BOTH,
+      "@g = internal global i8 0\ndefine void @h() {\ncall void @f(ptr @g)\nret void\n}",
+    },
+    ["to a static that an initialiser names"] = {
+      true,
+      "ptr %b",
+      "%a = getelementptr i8, ptr @g, i64 0" .. BOTH,
+      "@g = internal global i8 0\n@h = global [1 x ptr] [ptr @g]",
+    },
+    ["to a global and its alias"] = {
+      true,
+      "",
+      "store i8 0, ptr @g\nstore i8 1, ptr @h",
+      "@g = internal global i8 0\n@h = alias i8, ptr @g",
+    },
+  } do
+    it((case[1] and "may meet " or "cannot meet ") .. name, function()
+      assert.equal(case[1], may_alias(table.unpack(case, 2)))
+    end)
+  end
+
+  it("may meet where one's type holds the other's at that offset", function()
+    local names = { "char", "int", "float", "pair.a", "pair.b", "outer.pair.b" }
+    local meeting = {}
+    for a = 10, 15 do
+      for b = a + 1, 15 do
+        local body = ("store i8 0, ptr %%a, !tbaa !%d\nstore i8 0, ptr %%b, !tbaa !%d"):format(a, b)
+        if a > 10 and may_alias("ptr %a, ptr %b", body) then
+          meeting[#meeting + 1] = names[a - 9] .. " " .. names[b - 9]
+        end
+        assert.is_true(a > 10 or may_alias("ptr %a, ptr %b", body))
+      end
+    end
+    assert.same({ "int pair.a", "int pair.b", "int outer.pair.b", "pair.b outer.pair.b" }, meeting)
+  end)
+
+  for name, nodes in pairs {
+    ["another root"] = '!20 = !{!21, !21, i64 0}\n!21 = !{!"x", !22, i64 0}\n!22 = !{!"other"}',
+    ["a type that is listed twice"] = '!20 = !{!21, !21, i64 0}\n!21 = !{!"int", !1, i64 0}',
+    ["a cycle of types"] = '!20 = !{!21, !21, i64 0}\n!21 = !{!"x", !21, i64 0}',
+    ["a node that is no tag"] = "!20 = !{}",
+  } do
+    it("may meet under a tag with " .. name, function()
+      local body = "store i8 0, ptr %a, !tbaa !11\nstore i8 0, ptr %b, !tbaa !20"
+      assert.is_true(may_alias("ptr %a, ptr %b", body, nodes))
+    end)
+  end
+end)
+
+describe("f:object", function()
+  local f = straight(
+    "i32 %n, ptr %p, ptr byval([3 x i32]) %copy",
+    [[
+      %fixed = alloca [5 x i16]
+      %many = alloca i64, i32 %n
+      %zeroed = call ptr @calloc(i64 3, i64 7)
+      %variable = alloca ptr
+      %inner = getelementptr i8, ptr %fixed, i32 %n
+      store ptr %inner, ptr %variable
+      %again = load ptr, ptr %variable]],
+    [[
+      @defined = global [9 x i8] zeroinitializer
+      @declared = external global [9 x i8]
+      @weak = weak global [9 x i8] zeroinitializer
+      declare ptr @calloc(i64, i64)]]
+  )
+
+  it("gives a size only where that is exact", function()
+    local sizes = {}
+    for name in ("fixed many zeroed copy p @defined @declared @weak"):gmatch "%S+" do
+      local size = f:object(name).size
+      sizes[#sizes + 1] = size and size:evaluate { n = 6 } or false
+    end
+    assert.same({ 10, 48, 21, 12, false, 9, false, false }, sizes)
+  end)
+
+  it("follows a pointer through offsets and variables", function()
+    local object = f:object "again"
+    assert.same({ "%fixed", "alloca", false }, { object.name, object.kind, object.escapes })
+    assert.error_matches(function()
+      f:object "n"
+    end, "no pointer")
+  end)
+end)
+
+describe("f:accesses with `all`", function()
+  it("lists copies, fills and atomic updates, with their marks", function()
+    local f = straight(
+      "ptr %p, ptr %q, i64 %n",
+      [[
+        call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 %n, i1 false)
+        call void @llvm.memset.p0.i64(ptr %q, i8 0, i64 3, i1 true)
+        %old = atomicrmw add ptr %p, i16 1 monotonic
+        %x = load volatile i32, ptr %q]],
+      "declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)\n"
+        .. "declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)"
+    )
+    local rows = {}
+    for _, access in ipairs(f:accesses(nil, { all = true })) do
+      local words = { tostring(access.address), tostring(access.length) }
+      for mark in ("reads writes volatile atomic"):gmatch "%S+" do
+        words[#words + 1] = access[mark] and mark or nil
+      end
+      rows[#rows + 1] = table.concat(words, " ")
+    end
+    assert.same({
+      "%q %n reads",
+      "%p %n writes",
+      "%q 3 writes volatile",
+      "%p 2 reads writes atomic",
+      "%q 4 reads volatile",
+    }, rows)
+    assert.equal(1, #f:accesses())
+  end)
+end)
+
+describe("f:effects", function()
+  local function effects(callee)
+    local f = straight(
+      "ptr %p",
+      "%own = alloca i16\n%r = call i32 @g(ptr %own)\n%x = load i8, ptr @global\n"
+        .. "%y = load i8, ptr %own",
+      "@global = global i8 0\n@other = global i8 0\ndeclare void @abort() nounwind\n" .. callee
+    )
+    local words = { f:effects("r").returns and "returns" or "may stay" }
+    words[#words + 1] = f:effects("r", "x").writes and "global" or nil
+    words[#words + 1] = f:effects("r", "y").writes and "argument" or nil
+    return table.concat(words, ", ")
+  end
+
+  local function body(lines, linkage)
+    return ("define %s i32 @g(ptr %%a) {\n%s\nret i32 0\n}"):format(linkage or "", lines)
+  end
+
+  local THROUGH_VARIABLE =
+    "%v = alloca ptr\nstore ptr %a, ptr %v\n%b = load ptr, ptr %v\nstore i8 0, ptr %b"
+
+  for callee, expected in pairs {
+    ["declare i32 @g(ptr)"] = "may stay, global, argument",
+    ["declare i32 @g(ptr) memory(argmem: write) willreturn nounwind"] = "returns, argument",
+    [body ""] = "returns",
+    [body("", "weak")] = "may stay, global, argument",
+    [body "store i8 0, ptr %a"] = "returns, argument",
+    [body "store i8 0, ptr @other"] = "returns",
+    [body "store i8 0, ptr @global"] = "returns, global",
+    [body(THROUGH_VARIABLE)] = "returns, argument",
+    [body "%r = call i32 @g(ptr %a)"] = "may stay, global, argument",
+    [body "br label %l\nl:\nbr i1 true, label %l, label %e\ne:"] = "may stay",
+    [body "br i1 true, label %l, label %e\nl:\ncall void @abort()\nunreachable\ne:"] = "may stay",
+    [body "fence seq_cst"] = "returns, global",
+  } do
+    it("of " .. callee:gsub("\n", "; "), function()
+      assert.equal(expected, effects(callee))
+    end)
+  end
+
+  it("lets printf write an argument only for %n", function()
+    local function writes(format)
+      local module = '@s = constant [%d x i8] c"%s\\00"\ndeclare i32 @printf(ptr, ...)'
+      local f = straight(
+        "",
+        "%a = alloca i32\n%r = call i32 (ptr, ...) @printf(ptr @s, ptr %a)\n%x = load i8, ptr %a",
+        module:format(#format + 1, format)
+      )
+      return f:effects("r", "x").writes
+    end
+    assert.same({ false, false, true }, { writes "%s\n", writes "%%n %fn", writes "a%hhn" })
+  end)
+end)
