@@ -2,6 +2,7 @@
 #include "bind/claims.h"
 
 #include "bind/call.h"
+#include "memory/promote.h"
 
 /* The analysis is nil where the claims come from a report. */
 enum { CLAIMS_FUNCTION = 1, CLAIMS_ANALYSIS, CLAIMS_SLOTS = CLAIMS_ANALYSIS };
@@ -31,8 +32,14 @@ static Claims *push_claims(lua_State *lua, int index) {
   return claims;
 }
 
+/* A report that names values which the analysis has added is about the function with those. */
 static int no_claims(lua_State *lua) {
-  push_claims(lua, 1);
+  bool with_added = lua_toboolean(lua, 2);
+  Claims *claims = push_claims(lua, 1);
+  Context *ctx = &claims->transcript.ctx;
+  if (with_added)
+    claims->assertions.function = claims->transcript.function = promote_memory(
+        &claims->arena, &ctx->scratch, claims->transcript.function, ctx->limits.max_memory_steps);
   return 1;
 }
 

@@ -47,7 +47,8 @@ AddedValues added_open(Emitter *emitter, const IrFunction *function) {
   for (uint32_t i = 0; i < function->loops.count; i++)
     for (const Presumption *each = presumptions_of(function->loops.items[i]); each;
          each = each->next)
-      add_filling(&added, each->load, ir_replacement(each->entry));
+      if (!each->follows_store)
+        add_filling(&added, each->load, ir_replacement(each->entry));
   return added;
 }
 

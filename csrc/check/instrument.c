@@ -15,6 +15,8 @@ struct Instrumenter {
   Agenda agenda;
   Shadows shadows;
   AddedValues added;
+  Text
+      *openings; /* by block: the code before its first instruction, which has to follow all phis */
   bool *placed;
   const IrValue *place; /* the instruction before which the code goes */
 };
@@ -73,7 +75,8 @@ static bool has_inputs(const Instrumenter *instrumenter, const Assertion *assert
   for (uint32_t i = 0; i < assertion->predicates.count; i++)
     if (expr_walk(ctx, assertion->predicates.items[i], find_absent, place))
       return false;
-  if (assertion->value && !ir_value_dominates(assertion->value, place))
+  if (assertion->value &&
+      (assertion->value->flags & IR_ADDED || !ir_value_dominates(assertion->value, place)))
     return false;
   return !assertion->expr || !expr_walk(ctx, assertion->expr, find_absent, place);
 }
@@ -227,6 +230,7 @@ static void check_all(Instrumenter *instrumenter, Indices indices, Operand due) 
 /* Whether a branch or a switch is about to leave the loop. */
 static Operand leaves(Emitter *emitter, const IrValue *terminator, const IrLoop *loop) {
   IrBlocks successors = terminator->block->successors;
+  terminator = ir_source_value(terminator);
   Operand subject = emit_freeze(emitter, operand_of_value(emitter, terminator->operands[0]));
   bool first_leaves = !ir_loop_contains_block(loop, successors.items[0]);
   if (terminator->opcode == IR_BR)
@@ -277,9 +281,11 @@ static void count_iterations(Instrumenter *instrumenter, const IrLoop *loop) {
 
 static void flush(Instrumenter *instrumenter) {
   Text *code = &instrumenter->expander.emitter.code;
-  if (code->length)
-    ir_insert_before(instrumenter->edits, added_text_place(instrumenter->place),
-                     (Slice){code->bytes, code->length - 1});
+  const IrValue *place = added_text_place(instrumenter->place);
+  if (place == place->block->instructions.items[0])
+    text_slice(&instrumenter->openings[place->block->index], text_contents(code));
+  else if (code->length)
+    ir_insert_before(instrumenter->edits, place, (Slice){code->bytes, code->length - 1});
   code->length = 0;
 }
 
@@ -298,8 +304,7 @@ static void follow(Instrumenter *instrumenter, const IrValue *const *values, uin
   for (uint32_t i = 0; i < count; i++)
     define(instrumenter, values[i]);
   for (uint32_t i = 0; i < count; i++)
-    if (!(values[i]->flags & IR_ADDED))
-      check_all(instrumenter, instrumenter->agenda.computed[values[i]->index], operand_truth(true));
+    check_all(instrumenter, instrumenter->agenda.computed[values[i]->index], operand_truth(true));
 }
 
 static bool must_precede_return(const IrValue *instruction) {
@@ -327,6 +332,15 @@ static void instrument_block(Instrumenter *instrumenter, const IrBlock *block) {
   flush(instrumenter);
 }
 
+static void finish_block(Instrumenter *instrumenter, const IrBlock *block) {
+  Text opening = instrumenter->openings[block->index];
+  for (uint32_t i = 0; i < block->phi_count; i++)
+    shadow_join(&instrumenter->shadows, block->instructions.items[i]);
+  if (opening.length)
+    ir_insert_before(instrumenter->edits, added_text_place(block->instructions.items[0]),
+                     (Slice){opening.bytes, opening.length - 1});
+}
+
 /* A call in a funclet must name it, and some of their blocks can hold no code. */
 static bool has_funclets(const IrFunction *function) {
   for (uint32_t i = 0; i < function->values.count; i++) {
@@ -349,11 +363,13 @@ static void instrument_function(Instrumenter *instrumenter, const IrFunction *fu
   instrumenter->shadows = (Shadows){emitter, instrumenter->edits,
                                     ARENA_ARRAY(scratch, Operand, function->values.count)};
   instrumenter->added = added_open(emitter, function);
-  for (uint32_t b = 0; b < blocks.count; b++)
+  instrumenter->openings = ARENA_ARRAY(scratch, Text, function->blocks.count);
+  for (uint32_t b = 0; b < blocks.count; b++) {
+    instrumenter->openings[blocks.items[b]->index].arena = scratch;
     instrument_block(instrumenter, blocks.items[b]);
+  }
   for (uint32_t b = 0; b < blocks.count; b++)
-    for (uint32_t i = 0; i < blocks.items[b]->phi_count; i++)
-      shadow_join(&instrumenter->shadows, blocks.items[b]->instructions.items[i]);
+    finish_block(instrumenter, blocks.items[b]);
 }
 
 const bool *instrumenter_add(Instrumenter *instrumenter, const Assertions *assertions) {

@@ -33,6 +33,9 @@ const IrValue *transcript_find(Transcript *transcript, Slice name) {
                          : name.bytes[0] == '%' ? ir_find_value(function, name)
                          : name.bytes[0] == '@' ? ir_find_global(function->module, name)
                                                 : find_constant(function, name);
+  /* An added value may have the name of a load that reads it. */
+  if (value && slice_equal(ir_replacement(value)->name, value->name))
+    value = ir_replacement(value);
   return is_modelled(value) ? value : NULL;
 }
 

@@ -35,7 +35,7 @@ local SAYS_NOTHING =
   { ["full-set"] = true, ["<<Unknown>>"] = true, ["***COULDNOTCOMPUTE***"] = true }
 local OR_ZERO = ", actual taken count either this or zero%.$"
 
-local NO_CLAIMS = { instruction = true, loop = true, disposition = true, line = true }
+local NO_CLAIMS = { instruction = true, loop = true, disposition = true, line = true, added = true }
 
 ---@param statement table
 ---@return scev.check.Statement
@@ -151,6 +151,8 @@ function Reader:read(line)
   elseif line:find "^  %%%S.* = " and not self.loop then
     self.value = line:match '^  (%%"[^"]*")' or line:match "%S+"
     self:about_value("instruction", line:match("^ = (%S+)", #self.value + 3))
+  elseif line:find "^Added value %%" then
+    self:add { kind = "added" }
   elseif line:find "^Loop %%" then
     self.loop = line:match '^Loop (%%"[^"]*"): ' or line:match "^Loop (%S+): " or "%"
     self:whole_loop((line:sub(#self.loop + #"Loop : " + 1):gsub("^<multiple exits> ", "")))

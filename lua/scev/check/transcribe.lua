@@ -238,14 +238,16 @@ end
 ---@return scev.check.Group[]|string groups or else why not
 ---@return scev.Unread[]? unread
 return function(f, statements, certain)
-  local opcodes = first_words(f)
+  local opcodes, with_added = first_words(f), false
   for _, statement in ipairs(statements) do
+    with_added = with_added or statement.kind == "added"
     if statement.kind == "instruction" and opcodes[statement.value] ~= statement.text then
       local message = "line %d of the report is about other IR: %s has no %s %s"
       return nil, message:format(statement.line, f.name, statement.text, statement.value)
     end
   end
-  local self = { claims = core.no_claims(f), widths = widths_in(f:text()), widths_of = {} }
+  local self =
+    { claims = core.no_claims(f, with_added), widths = widths_in(f:text()), widths_of = {} }
   self.certain = certain
   setmetatable(self, Transcriber)
   local groups, unread = {}, {}

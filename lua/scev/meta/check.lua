@@ -91,8 +91,9 @@ function core.claims(subject) end
 
 --- An empty list, to be filled from a report.
 ---@param f scev.Function
+---@param with_added? boolean whether the report names values that the analysis has added
 ---@return scev.Claims
-function core.no_claims(f) end
+function core.no_claims(f, with_added) end
 
 ---@param module scev.Module
 ---@param prefix string of all new names
