@@ -4,8 +4,8 @@ local system = require "bench.system"
 
 local measure = {}
 
----What a run used: `seconds` of processor time, `elapsed` ones, `megabytes` at its peak, whether it was `stopped`
----at its limit (0 or 1), and each `name=number` that it wrote to standard error.
+---What a run used: `seconds` of processor time, `elapsed` ones, `megabytes` at its peak, whether it
+---was `stopped` at its limit (0 or 1), and each `name=number` that it wrote to standard error.
 ---@alias bench.Figures table<string, number>
 
 local NO_LIMIT = 3600
@@ -37,8 +37,8 @@ function measure.once(words, limit)
   return figures
 end
 
----How many instructions a program runs, which does not drift with the machine's load. Valgrind counts
----them, since a virtual machine seldom has the processor's counters.
+---How many instructions a program runs, which does not drift with the machine's load. Valgrind
+---counts them, since a virtual machine seldom has the processor's counters.
 ---@param words table
 ---@return number
 function measure.instructions(words)

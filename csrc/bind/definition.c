@@ -35,6 +35,14 @@ static void set_steps(lua_State *lua, const IrValue *gep) {
   lua_setfield(lua, -2, "bytes");
 }
 
+/* Of a phi in the header of a loop: the number of an operand that comes from before the loop. */
+static void set_start(lua_State *lua, const IrValue *phi) {
+  const IrLoop *loop = phi->block->loop;
+  for (uint32_t i = 0; loop && loop->header == phi->block && i < phi->operand_count; i++)
+    if (!ir_loop_contains(loop, phi->incoming[i]->loop))
+      bind_set_integer(lua, "start", i + 1);
+}
+
 static void push_definition(lua_State *lua, const IrValue *value) {
   luaL_checkstack(lua, 4, NULL);
   lua_createtable(lua, (int)value->operand_count, 4);
@@ -49,12 +57,13 @@ static void push_definition(lua_State *lua, const IrValue *value) {
     set_steps(lua, value);
   else if (value->opcode == IR_ICMP)
     bind_set_slice(lua, "comparison", slice_of(comparison_name(value->comparison)));
+  else if (value->opcode == IR_FCMP)
+    bind_set_slice(lua, "comparison", slice_of(IR_FLOAT_PREDICATES[value->comparison]));
   else if (value->opcode == IR_LOAD || value->opcode == IR_STORE)
     bind_set_integer(lua, "size",
                      (value->opcode == IR_LOAD ? value : value->operands[0])->type->size);
   else if (value->opcode == IR_PHI)
-    bind_set_boolean(lua, "carried",
-                     value->block->loop && value->block->loop->header == value->block);
+    set_start(lua, value);
 }
 
 static int definition(lua_State *lua) {
@@ -75,14 +84,17 @@ static int has_loops(lua_State *lua) {
   return 1;
 }
 
-static int function_line(lua_State *lua) {
+static int line_in_ir(lua_State *lua) {
   const IrFunction *function = bind_check_function(lua, 1);
-  lua_pushinteger(lua, ir_text_place(function->module, function->value->start).line);
+  lua_Unsigned place = (lua_Unsigned)luaL_optinteger(lua, 2, 0) - 1;
+  const IrValue *value =
+      place < function->values.count ? function->values.items[place] : function->value;
+  lua_pushinteger(lua, ir_text_place(function->module, value->start).line);
   return 1;
 }
 
 void bind_open_definition(lua_State *lua) {
   static const luaL_Reg FUNCTIONS[] = {
-      {"definition", definition}, {"has_loops", has_loops}, {"function_line", function_line}, {0}};
+      {"definition", definition}, {"has_loops", has_loops}, {"line_in_ir", line_in_ir}, {0}};
   luaL_setfuncs(lua, FUNCTIONS, 0);
 }

@@ -248,7 +248,7 @@ void report_json(Analysis *analysis, Text *text, ReportOptions options) {
     for (uint32_t j = 0; j < function->outermost.items[i]->size; j++)
       write_loop(&writer, function->outermost.items[i]->preorder[j]);
   text_string(text, "],\"values\":[");
-  uint32_t end = options.counts_only ? 0 : function->values.count;
+  uint32_t end = options.counts_only ? 0 : analysis->source->values.count;
   for (uint32_t i = function->argument_count; i < end; i++) {
     if (analysis_models(function->values.items[i]->type))
       write_value(&writer, function->values.items[i]);

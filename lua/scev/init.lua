@@ -23,7 +23,7 @@ scev.read = core.read
 ---@field include? string[] folders to search for headers, as `-I`
 ---@field define? string[] macros such as "N=100", as `-D`
 ---@field std? string the language standard, such as "c11"
----@field cflags? string[]|string more options for clang; a string is split as a shell would split it
+---@field cflags? string[]|string more options for clang; a string is split as a shell splits it
 ---@field database? string a `compile_commands.json` or its folder, as `-p`
 ---@field cc? string the clang to use, or "builtin"; by default the newest on PATH
 
@@ -53,7 +53,7 @@ function scev.c(source, name)
   if not ir then
     return nil, message
   end
-  return core.read(ir, name)
+  return require("scev.input").read_compiled(ir, name, source)
 end
 
 --- A context for expressions that are built by hand or parsed.

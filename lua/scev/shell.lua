@@ -12,7 +12,8 @@ function shell.command(words)
   return table.concat(quoted, " ")
 end
 
----The words of a command line, by the shell's rules for quotes and backslashes. Nothing is expanded.
+---The words of a command line, by the shell's rules for quotes and backslashes. Nothing is
+---expanded.
 ---@param line string
 ---@return string[]? words nil if a quote is not closed
 function shell.split(line)

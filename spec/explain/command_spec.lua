@@ -19,24 +19,29 @@ local function output(words)
 end
 
 describe("scev FILE", function()
-  it("shows the nest, unsigned counts, strides and reasons", function()
-    local text = output ""
-    assert.matches("^@grid\n└─ loop for.i t.c:2\n.*\n   └─ loop for.j t.c:3\n", text)
-    assert.matches(
-      "unknown, at most m and at most 18446744073709551615 (2^64 - 1)",
-      text:gsub("%s+", " "),
-      1,
-      true
+  it("shows the nest, counts, variables, accesses and reasons", function()
+    assert.equal(
+      [[
+grid  t.c:1
+└─ loop at line 2: runs max(0, n) times
+   │ i  {0,+,1}, affine
+   └─ loop at line 3: runs at most m times
+        why    The test at line 3 depends on a[i][j], which is data in memory.
+        j      {0,+,1}, affine
+        reads  a[i][j]  stride 4 bytes
+
+other  t.c:6
+└─ loop at line 6: runs 200 times
+     k  {0,+,1}, affine
+]],
+      output ""
     )
-    assert.matches("a + 32*i + 4*j, stride 4 bytes", text, 1, true)
-    assert.matches('depends on %"a[i][j]"', text:gsub("%s+", " "), 1, true)
-    assert.matches("backedges  200\n", text)
-    assert.is_nil(text:find "flat")
   end)
 
   it("is narrowed to a function or a loop", function()
-    assert.equal("@flat has no loops.\n", output "--function flat")
-    assert.matches("^@grid\n└─ loop for.j[^@]*$", output "--loop for.j")
+    assert.equal("flat has no loops.\n", output "--function flat")
+    assert.matches("^grid  t.c:1\n└─ loop at line 3[^└]*$", output "--loop for.j")
+    assert.equal(output "--loop for.j", output "--loop t.c:3")
     for words, message in pairs {
       ["--function nope"] = "no function nope has a body",
       ["--function other --loop for.j"] = "no loop 'for.j' in other",
@@ -51,7 +56,7 @@ describe("scev FILE", function()
   it("has colour only on request or on a terminal without NO_COLOR", function()
     assert.is_nil(output(""):find "\27")
     local coloured = output "--color always"
-    assert.matches("\27[32mnuw\27[0m", coloured, 1, true)
+    assert.matches("\27[1mgrid\27[0m", coloured, 1, true)
     assert.equal(output "", (coloured:gsub("\27%[%d+m", "")))
     if shell.has "script" then
       local command = "TERM=xterm NO_COLOR=%s script -qec 'scev examples/sum.ll' /dev/null"
@@ -75,7 +80,7 @@ describe("the REPL", function()
     local typed = 'scev.c "void f(int n) { while (n > 0) n--; }"\nhelp(ctx)\nhelp()\n'
     local text =
       shell.output("SCEV_HISTORY=" .. shell.quote(folder.path .. "/history") .. " scev repl", typed)
-    assert.matches("backedges  n - smin(0, n)", text, 1, true)
+    assert.matches("runs max(0, n) times", text, 1, true)
     for line in text:gmatch "[^\n]+" do
       assert(utf8.len(line) <= 80, line)
     end
@@ -84,8 +89,8 @@ end)
 
 describe("scev why", function()
   it("explains counts, values and flags", function()
-    assert.matches("is taken 200 times", output "why --function other")
-    assert.matches("%%i starts at 0", output "why --value i")
+    assert.matches("runs 200 times", output "why --function other")
+    assert.matches("i starts at 0", output "why --value i")
     assert.matches("flag.increment", output "why --value i --flag nsw")
     assert.equal(2, shell.run("scev why --flag nsw -", SOURCE).status)
     local tree = json.decode(output "why --json --loop for.k").functions[1].explanations[1]

@@ -27,14 +27,22 @@ describe("count:why", function()
       :loops()[1]
       :count()
       :why()
-    has("The backedge of %for.i is taken %n times.", why)
-    has("%n >s 0 holds here", why)
-    has("t.c:2  br i1 %cmp, label %if.then", why)
+    has("The loop at line 3 runs n times.", why)
+    has("n > 0 holds here, by the test at line 2.", why)
+    has("t.c:2  if (n > 0)", why)
+    has("Signed overflow is undefined, so i does not wrap.", why)
     local used = table.concat(rules(why:tree()), " ")
     assert.matches(
       "^count.exit phi.recurrence .*count.to%-bound prove.comparison guard.holds$",
       used
     )
+  end)
+
+  it("speaks of backedges, poison and instructions to those who gave IR", function()
+    local why = assert(scev.load "examples/sum.ll"):func("sum"):loops()[1]:count():why()
+    has("The backedge of %for.body is taken %n - 1 times.", why)
+    has("poison", why)
+    has("line 19  %inc = add nsw i32 %i, 1", why)
   end)
 
   it("keeps the small folds behind an option", function()
@@ -46,23 +54,23 @@ describe("count:why", function()
   it("names a narrow counter, and the predicate that helps", function()
     local f = func "void g(void); void f(unsigned long n) { for (unsigned i = 0; i < n; i++) g(); }"
     local why = f:loops()[1]:count():why()
-    has("%i is 32 bits and %n is 64, so %i may wrap before it reaches %n.", why)
-    assert.matches("If %%[in] .*, the count is %%n", flat(why))
+    has("i is 32 bits and n is 64, so i may wrap before it reaches n.", why)
+    assert.matches("If [in] .*, the count is n", flat(why))
   end)
 
   for body, words in pairs {
-    ["while (*p > n) g();"] = "is loaded from %p again on every iteration",
-    ["for (int i = 0; p[i]; i++) ;"] = "is loaded from %p + 4*%i, so the data in memory decide",
+    ["while (*p > n) g();"] = "*p, which is read again on every iteration",
+    ["for (int i = 0; p[i]; i++) ;"] = "depends on p[i], which is data in memory",
     ["while (n) n = p[n];"] = "as in a linked list",
-    ["while (g() > n) ;"] = "is the result of @g",
-    ["for (double x = n; x < 9; x += 1) ;"] = "computed by fcmp from floating-point numbers",
+    ["while (g() > n) ;"] = "g(), which may differ from call to call",
+    ["for (double x = n; x < 9; x += 1) ;"] = "x < 9, which is computed from floating-point numbers",
     ["while (n != 1) n = n & 1 ? 3 * n + 1 : n / 2;"] = "one value or another",
     ["for (int i = 0;; i++) if (p[i]) if (*p) if (p[1]) if (i > n) break;"] = "on some iterations",
     ["for (unsigned i = 0; i != n; i += 2) g();"] = "changes in steps of 2, so it may pass over 0",
-    ["for (unsigned i = 0; i <= (unsigned)n; i++) g();"] = "unless %n != 4294967295",
-    ["int *e = (int *)(long)n; for (int *q = p; q != e; q++) g();"] = "The gap between %q and",
+    ["for (unsigned i = 0; i <= (unsigned)n; i++) g();"] = "unless n != 4294967295",
+    ["int *e = (int *)(long)n; for (int *q = p; q != e; q++) g();"] = "The gap between q and e",
     ["for (int *q = p; q != (int *)(long)n; q++) g();"] = "compute it before the loop",
-    ["for (unsigned i = 0; i / 3 * 2 != n; i += 5) g();"] = "since %i goes through a division",
+    ["for (unsigned i = 0; i / 3 * 2 != n; i += 5) g();"] = "since i goes through a division",
     ["for (;;) g();"] = "The loop has no exit.",
   } do
     it("finds the obstacle in " .. body, function()
@@ -76,9 +84,9 @@ describe("count:why", function()
   it("explains one exit, and a loop that is built by hand", function()
     local count =
       func("void f(int n, int *p) { for (int i = 0; i < n && p[i]; i++) ; }"):loops()[1]:count()
-    has("at most smax(0, %n)", count:why())
+    has("at most max(0, n) times", count:why())
     has("where no other exit is taken first", count.exits[1]:why())
-    has("the data in memory decide", count.exits[2]:why())
+    has("is data in memory", count.exits[2]:why())
     local ctx = scev.context()
     local L = ctx:loop "L"
     has("The backedge of %L is taken 200 times.", L:solve(L:iteration(8):ult(200)):why())
@@ -105,7 +113,7 @@ int f(int n, int m) {
   it("tells the reasons for each flag apart", function()
     assert.same({ "flag.increment" }, rules(f:expr("%i"):why("nsw"):tree()))
     assert.same({ "flag.non-negative", "flag.increment" }, rules(f:expr("%i"):why("nuw"):tree()))
-    has("%i.next = add nsw i32 %i, 1", f:expr("%i"):why "nsw")
+    has("t.c:3  for (int i = 0; i < n; i++) s += m * m;", f:expr("%i"):why "nsw")
     has("at most 200 steps", f:expr("%c"):why "nuw")
   end)
 

@@ -21,6 +21,7 @@ function frame.declare(parser)
     :option("--color", "By default, on a terminal unless NO_COLOR is set.", "auto")
     :choices({ "auto", "always", "never" })
     :show_default(false)
+  parser:flag("--library", "Also the functions of system headers and of Rust's libraries.")
   limits.declare(parser)
   json.declare(parser)
 end
@@ -86,7 +87,6 @@ end
 ---@field field? string of the JSON, in which the lists that `data` gives are joined
 ---@field all_functions? boolean whether those without a loop are described too
 ---@field rows? boolean whether the text is rows that name their files, and needs no headings
----@field choose? fun(functions: scev.Function[]): scev.Function[], string? narrows them, with a remark
 
 ---Calls `visit` for each function or loop that was asked for.
 ---@param functions scev.Function[]
@@ -143,6 +143,24 @@ local function as_json(arguments, run)
   end
 end
 
+---The functions that the user wrote, unless there are none, and a remark on the others.
+---@param functions scev.Function[]
+---@return scev.Function[]
+---@return string?
+local function without_libraries(functions)
+  local source, own, hidden = require "scev.source", {}, 0
+  for _, f in ipairs(functions) do
+    local is_library = source.is_library(f)
+    own[#own + 1] = not is_library and f or nil
+    hidden = hidden + (is_library and core.has_loops(f) and 1 or 0)
+  end
+  if hidden == 0 or not own[1] then
+    return functions
+  end
+  local which = hidden == 1 and "function of a library has" or "functions of libraries have"
+  return own, ("%d %s loops too; --library shows them."):format(hidden, which)
+end
+
 ---@param arguments table
 ---@param run table
 ---@return fun(functions: scev.Function[], path: string): boolean
@@ -165,8 +183,8 @@ local function as_text(arguments, run)
       end
       write(type(text) == "string" and text:gsub("\n$", "") or text:text(options))
     end
-    if command.choose then
-      functions, remark = command.choose(functions)
+    if not (arguments.library or arguments["function"][1] or run.search) then
+      functions, remark = without_libraries(functions)
     end
     local any = each_chosen(functions, arguments, run, function(analysis, loop)
       local text, verdict = command.text(analysis, loop)

@@ -15,7 +15,7 @@ local MAX_JOBS = 256
 function inputs.declare_compiler(parser)
   parser:group(
     "Compiling C and C++",
-    parser:option("-I", "Search this folder for headers."):target("include"):argname("DIR"):count "*",
+    parser:option("-I", "Search here for headers."):target("include"):argname("DIR"):count "*",
     parser:option("-D", "Define a macro."):target("define"):argname("NAME[=VALUE]"):count "*",
     parser:option("--std", "The language standard, such as c11 or c++20."):argname "NAME",
     parser:option("--cflags", "More options for clang, in one word."):argname("OPTIONS"):count "*",

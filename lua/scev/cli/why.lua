@@ -8,7 +8,7 @@ local command = { defaults = frame.DEFAULTS }
 ---@param parser table
 function command.configure(parser)
   frame.declare(parser)
-  parser:option("--value", "Explain this value's expression, and not the counts."):argname "NAME"
+  parser:option("--value", "Explain this value or variable, and not the counts."):argname "NAME"
   parser
     :option("--flag", "Explain why that value has this flag, or lacks it.")
     :choices { "nuw", "nsw", "nw" }
@@ -26,11 +26,13 @@ function command.run(arguments)
   local options = { all = arguments.all }
   local function figure(analysis, outer)
     local root = { line = require("scev.explain.summary").title(analysis.func) }
-    if arguments.flag then
-      root[1] =
-        require("scev.explain.flag").node(analysis:find(arguments.value), arguments.flag, options)
-    elseif arguments.value then
-      root[1] = require("scev.explain.value").node(analysis, arguments.value, options)
+    if arguments.value then
+      local values = require("scev.source").values_named(analysis, arguments.value)
+      for index, value in ipairs(values) do
+        root[index] = arguments.flag
+            and require("scev.explain.flag").node(analysis:find(value), arguments.flag, options)
+          or require("scev.explain.value").node(analysis, value, options)
+      end
     else
       for index, loop in ipairs(frame.loops(analysis, outer)) do
         root[index] = require("scev.explain.count").node(loop:count(), options)

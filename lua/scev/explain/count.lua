@@ -4,21 +4,17 @@ local arguments = require "scev.arguments"
 local obstacles = require "scev.explain.obstacles"
 local outline = require "scev.render.outline"
 local phrase = require "scev.render.phrase"
+local quantities = require "scev.explain.quantities"
+local runs = require "scev.explain.runs"
+local source = require "scev.source"
 local steps = require "scev.explain.steps"
 
 local explain = {}
 
----@param count scev.Count
----@return scev.render.Phrase
-function explain.condition(count)
-  local first = count.exits and count.exits[1] or count
-  return phrase.math(count.predicate, { reading = steps.reading(first.stay), flags = false })
-end
-
 ---The bounds of a count that say more than its exact value does.
 ---@param count scev.Count
 ---@return scev.render.Phrase?
-function explain.bounds(count)
+local function bounds_of(count)
   local most, bound, parts = count.max, count.symbolic_max, {}
   parts[1] = not count.exact and bound and bound.kind ~= "constant" and phrase.unsigned(bound)
     or nil
@@ -31,10 +27,37 @@ function explain.bounds(count)
   return #parts > 0 and phrase.of("at most {1}", phrase.join(parts, " and at most ")) or nil
 end
 
+---The steps below it count backedges, so it says how those relate to the runs of the body.
+---@param count scev.Count of a loop that has a place in the source
+---@return scev.render.Phrase
+local function in_source(count)
+  local answer, place =
+    runs.of(count), phrase.line(count.context --[[@as scev.Analysis]], count.loop)
+  if answer.is_known or answer.is_bounded then
+    local template = count.exact
+        and not count.until_undefined
+        and not runs.are_backedges(count)
+        and "The loop at {1} {2}. It goes back to its start one time fewer."
+      or answer.is_known and "The loop at {1} {2}."
+      or "No count was found for the loop at {1}, but it {2}."
+    return phrase.of(template, place, answer.line)
+  end
+  return phrase.of("No count was found for the loop at {1}.", place)
+end
+
 ---@param count scev.Count
 ---@return scev.render.Phrase
 local function headline(count)
-  local loop, bounds = phrase.mark("loop", count.loop.name), explain.bounds(count)
+  if
+    count.exits
+    and count.exits[1]
+    and count.exits[1].block
+    and source.place(count.loop)
+    and #count.predicates == 0
+  then
+    return in_source(count)
+  end
+  local loop, bounds = phrase.mark("loop", count.loop.name), bounds_of(count)
   local line
   if count.never then
     line = phrase.of(count.exits and "{1} never ends" or "{1} is never left by this exit", loop)
@@ -49,7 +72,9 @@ local function headline(count)
     line = phrase.of("The count of {1} is {2}", loop, phrase.mark("doubt", "not known"))
     line = bounds and phrase.of("{1}, but it is {2}", line, bounds) or line
   end
-  line = #count.predicates > 0 and phrase.of("{1}, if {2}", line, explain.condition(count)) or line
+  line = #count.predicates > 0
+      and phrase.of("{1}, if {2}", line, quantities.condition(count.predicate, count))
+    or line
   return phrase.of(count.exits and "{1}." or "{1}, where no other exit is taken first.", line)
 end
 
@@ -57,11 +82,7 @@ end
 ---@param teller scev.explain.Teller
 ---@return scev.render.Node
 local function reason_node(reason, teller)
-  local node = { line = reason.line, rule = reason.rule, notes = {} }
-  node.notes[1] = reason.place
-      and not teller.told[reason.place.index]
-      and steps.note(teller.context, reason.place)
-    or nil
+  local node = { line = reason.line, rule = reason.rule, notes = { teller:note(reason.place) } }
   node[1] = reason.remedy and { line = reason.remedy }
   return node
 end
@@ -119,7 +140,7 @@ function explain.node(count, options)
     and {
       line = phrase.of(
         "If {1}, the count is {2}. That can be tested before the loop.",
-        explain.condition(better),
+        quantities.condition(better.predicate, better),
         phrase.unsigned(better.exact)
       ),
     }

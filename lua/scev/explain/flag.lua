@@ -17,6 +17,12 @@ local MEANINGS = {
 local READINGS = { nuw = "unsigned", nsw = "signed" }
 -- The rules that give nuw from another flag.
 local NEEDS = { ["flag.non-negative"] = "nsw", ["flag.from-zero"] = "nw" }
+local OF_ONE_USE = {
+  ir = "{1} would be poison if it wrapped. The flag belongs to this use alone: another "
+    .. "instruction with the same operands may wrap.",
+  source = "Overflow in {1} is undefined. That holds only where it is computed: elsewhere, "
+    .. "the same operands may wrap.",
+}
 -- The values with one expression that are asked for their derivations.
 local MAX_HOLDERS = 8
 
@@ -83,9 +89,8 @@ local function tell_present(e, flag, teller, parent)
     if own.use_flags[flag] and not e.flags[flag] then
       parent[#parent + 1] = {
         line = phrase.of(
-          "{1} would be poison if it wrapped. The flag is this use's alone: another "
-            .. "instruction with the same operands may wrap.",
-          steps.place(holder)
+          require("scev.source").was_given(analysis) and OF_ONE_USE.source or OF_ONE_USE.ir,
+          steps.place(analysis, holder)
         ),
         notes = { steps.note(analysis, holder) },
       }
@@ -127,7 +132,7 @@ end
 ---@param flag string
 ---@param root scev.render.Node
 local function tell_absent_in_loop(e, flag, root)
-  local loop, reading = phrase.mark("loop", e.loop.name), READINGS[flag]
+  local loop, reading = phrase.loop(e.loop), READINGS[flag]
   local most, steps_of = e.loop:count().max, about_range(e.step, reading)
   if flag == "nuw" and e.context:prove(e.step:slt(0)) then
     root[1] =

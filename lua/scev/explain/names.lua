@@ -1,66 +1,121 @@
 -- What the program calls things: its values by name, and the variable behind a recurrence.
 
+local core = require "scev.core"
+
 local names = {}
 
 -- Of one loop, the counters in terms of which another recurrence may be written.
 local MAX_COUNTERS = 8
 
+--- Each field is worked out when it is first read, since a summary needs few of them.
 ---@class (private) scev.explain.Program
 ---@field values table<string, scev.Instruction>
 ---@field blocks table<string, scev.Block>
----@field phis table<string, scev.Instruction[]> of each header, where they have expressions
----@field holders table<scev.Expr, scev.Instruction[]> by canonical form, the headers' phis first
----@field counters table<string, { name: string, e: scev.Expr }[]> the affine phis of each header
----@field has_source? boolean whether some instruction has a debug location
+---@field phis table<string, { name: string, e: scev.Expr }[]> of each header
+---@field carried table<string, table<scev.Expr, string>> the same by canonical form
+---@field counters table<string, { name: string, e: scev.Expr }[]> the affine ones among them
+---@field holders table<scev.Expr, scev.Instruction[]> all values by canonical form, the phis first
+
+---@param compute fun(key: any): any
+---@return table
+local function on_demand(compute)
+  return setmetatable({}, {
+    __index = function(known, key)
+      known[key] = compute(key)
+      return rawget(known, key)
+    end,
+  })
+end
+
+---@type table<string, fun(analysis: scev.Analysis, program: scev.explain.Program): table>
+local FIELDS = {}
+
+function FIELDS.values(analysis)
+  return on_demand(function(name)
+    return name
+        and name:find "^%%"
+        and core.definition(analysis.func, name)
+        and analysis:value(name)
+      or nil
+  end)
+end
+
+function FIELDS.blocks(analysis)
+  local blocks = {}
+  for _, block in ipairs(analysis.func:blocks()) do
+    blocks[block.name] = block
+  end
+  return blocks
+end
+
+function FIELDS.phis(analysis)
+  return on_demand(function(header)
+    local loop = analysis:find_loop(header)
+    return loop and loop.header and core.header_phis(loop) or {}
+  end)
+end
+
+function FIELDS.carried(_, program)
+  return on_demand(function(header)
+    local carried = {}
+    for _, phi in ipairs(program.phis[header]) do
+      carried[phi.e:canonical()] = carried[phi.e:canonical()] or phi.name
+    end
+    return carried
+  end)
+end
+
+function FIELDS.counters(_, program)
+  return on_demand(function(header)
+    local counters = {}
+    for _, phi in ipairs(program.phis[header]) do
+      local is_affine = phi.e.degree == 1 and phi.e.loop.name == header
+      counters[#counters + 1] = is_affine and #counters < MAX_COUNTERS and phi or nil
+    end
+    return counters
+  end)
+end
+
+function FIELDS.holders(analysis, program)
+  local holders = {}
+  for _, value in ipairs(analysis.func:values()) do
+    local e = value.name
+      and value.opcode
+      and program.blocks[value.block].reachable
+      and analysis:expr(value)
+    if e then
+      local list = holders[e:canonical()] or {}
+      local leads = value.opcode == "phi"
+        and value.loop == value.block
+        and list[1]
+        and list[1].opcode ~= "phi"
+      table.insert(list, leads and 1 or #list + 1, value)
+      holders[e:canonical()] = list
+    end
+  end
+  return holders
+end
+
+local EMPTY = on_demand(function()
+  return {}
+end)
+local NO_PROGRAM =
+  { values = {}, blocks = {}, holders = {}, phis = EMPTY, carried = EMPTY, counters = EMPTY }
 
 ---@type table<scev.Context, scev.explain.Program>
 local programs = setmetatable({}, { __mode = "k" })
-
----@param program scev.explain.Program
----@param instruction scev.Instruction
----@param e scev.Expr
-local function add_value(program, instruction, e)
-  local holders = program.holders[e:canonical()] or {}
-  program.holders[e:canonical()] = holders
-  local carried = instruction.opcode == "phi" and instruction.loop == instruction.block
-  table.insert(
-    holders,
-    carried and holders[1] and holders[1].opcode ~= "phi" and 1 or #holders + 1,
-    instruction
-  )
-  if carried then
-    local counters = program.counters[instruction.block]
-    table.insert(program.phis[instruction.block], instruction)
-    if e.degree == 1 and e.loop.name == instruction.block and #counters < MAX_COUNTERS then
-      table.insert(counters, { name = instruction.name, e = e })
-    end
-  end
-end
 
 ---Empty for a context that is no function's.
 ---@param context scev.Context|scev.Analysis
 ---@return scev.explain.Program
 function names.program(context)
-  if programs[context] then
-    return programs[context]
+  if not programs[context] then
+    programs[context] = not context.func and NO_PROGRAM
+      or on_demand(function(field)
+        return FIELDS[field](context --[[@as scev.Analysis]], programs[context])
+      end)
   end
-  local program = { values = {}, blocks = {}, phis = {}, holders = {}, counters = {} }
-  for _, block in ipairs(context.func and context.func:blocks() or {}) do
-    program.blocks[block.name], program.phis[block.name], program.counters[block.name] =
-      block, {}, {}
-    for _, instruction in ipairs(block.reachable and block.instructions or {}) do
-      program.has_source = program.has_source or instruction.source ~= nil
-      if instruction.name then
-        program.values[instruction.name] = instruction
-        local e = context:expr(instruction)
-        if e then
-          add_value(program, instruction, e)
-        end
-      end
-    end
-  end
-  programs[context] = program
-  return program
+  return programs[context]
 end
 
 ---`e` as a multiple of a counter, and the rest. A narrower counter serves if it counts the
@@ -92,19 +147,22 @@ end
 ---@param e scev.Expr
 ---@return scev.render.Alias?
 function names.alias(e)
-  if e.kind ~= "rec" and e.kind ~= "geometric" then
+  local kind = e.kind
+  if kind ~= "rec" and kind ~= "geometric" then
     return nil
   end
-  local program = names.program(e.context)
-  local holder = (program.holders[e:canonical()] or {})[1]
-  if not holder or holder.opcode ~= "phi" then
-    for _, counter in ipairs(e.degree == 1 and program.counters[e.loop.name] or {}) do
-      local factor, offset = in_terms_of(e, counter.e)
-      if factor and offset and offset.size <= e.start.size + 2 then
-        return { name = counter.name, factor = factor, offset = offset }
-      end
+  local program, header = names.program(e.context), e.loop.name
+  local phi = program.carried[header][e:canonical()]
+  if phi then
+    return { name = phi }
+  end
+  for _, counter in ipairs(e.degree == 1 and program.counters[header] or {}) do
+    local factor, offset = in_terms_of(e, counter.e)
+    if factor and offset and offset.size <= e.start.size + 2 then
+      return { name = counter.name, factor = factor, offset = offset }
     end
   end
+  local holder = (program.holders[e:canonical()] or {})[1]
   return holder and { name = holder.name }
 end
 

@@ -53,7 +53,6 @@ local CAUSES = {
   ["unknown.no-exit"] = "endless",
   ["unknown.not-lasting"] = "compound test",
   ["unknown.opaque"] = "operation",
-  ["unknown.poison-outer-step"] = "poison",
   ["unknown.poison-step"] = "poison",
   ["unknown.product-wraps"] = "wrap",
   ["unknown.skipped-exit"] = "skipped exit",
@@ -175,7 +174,10 @@ function obstacles.reason(exit, brief)
   local reason = {
     rule = rule,
     cause = CAUSES[rule] or rule:find "^limit%." and "limit" or "general",
-    line = steps.sentence(step, { reading = steps.reading(exit.stay), brief = brief }),
+    line = steps.sentence(
+      step,
+      { context = exit.context, reading = steps.reading(exit.stay), brief = brief }
+    ),
     place = place,
   }
   if rule == "unknown.opaque" or rule == "unknown.variable" then
@@ -185,21 +187,54 @@ function obstacles.reason(exit, brief)
   elseif rule == "unknown.comparison" then
     explain_comparison(step.subject, loop, reason)
   elseif rule == "unknown.inner-loop" then
-    reason.remedy = phrase.of(
-      "A count for {1} would give that value.",
-      phrase.mark("loop", step.subject.loop.name)
-    )
+    reason.remedy =
+      phrase.of("A count for {1} would give that value.", phrase.loop(step.subject.loop))
   elseif rule == "unknown.skipped-exit" then
     reason.remedy =
       phrase.of "Some path through the loop goes round its test; make the test on every path."
   elseif rule == "unknown.not-a-test" and place and NOT_TESTS[place.opcode] then
     local cause, what = table.unpack(NOT_TESTS[place.opcode])
+    local opcode = place.source and place.opcode == "invoke" and "call" or place.opcode
+    local template = place.source and "The {1} at {2} {3}." or "The {1} in {2} {3}."
     reason.cause, reason.line =
-      cause, phrase.of("The {1} in {2} {3}.", place.opcode, phrase.mark("name", place.block), what)
+      cause, phrase.of(template, opcode, phrase.block(exit.context, place), what)
   elseif reason.cause == "limit" then
     reason.remedy = phrase.of("A higher {1} may give a count.", rule:match "%.(.*)")
   end
   return reason
+end
+
+---Whether the value that stands in an exit's way comes from memory or from a call.
+---@param exit scev.Count whose obstacle is such a value
+---@return boolean
+function obstacles.reads_data(exit)
+  local value = assert(exit.obstacle).subject.definition
+  return not (value and value.opcode) or sources.origin(value, exit.loop) ~= nil
+end
+
+---What is said of a loop that can end only by undefined behaviour.
+---@param count scev.Count
+---@return scev.render.Phrase
+function obstacles.only_overflow(count)
+  local words = phrase.mark("doubt", "can end only by overflow")
+  local stay = #count.exits == 1 and count.exits[1].stay
+  local sides = stay and stay.comparison == "ne" and stay.operands or {}
+  for index, counter in ipairs(sides) do
+    local bound = sides[3 - index]
+    if
+      counter.degree == 1
+      and counter.loop == count.loop
+      and bound:disposition(count.loop) == "invariant"
+    then
+      local gap = not counter:base() and (bound - counter.start).value
+      local is_ahead = math.type(gap) == "integer"
+        and math.type(counter.step.value) == "integer"
+        and (gap < 0) == (counter.step.value < 0)
+      local how = is_ahead and "steps over" or "never meets"
+      return phrase.of("{1}, which is undefined: {2} {3} {4}", words, counter, how, bound)
+    end
+  end
+  return phrase.of("{1}, which is undefined", words)
 end
 
 ---The exits that keep a count from being exact; or the count itself, if it is none of them alone.

@@ -1,17 +1,22 @@
 -- A value that changes in a loop with no formula, followed to the instruction that it comes from.
 
+local core = require "scev.core"
 local names = require "scev.explain.names"
 local phrase = require "scev.render.phrase"
+local source = require "scev.source"
 
 local sources = {}
 
 -- The instructions that are searched for what a value comes from.
 local MAX_SEARCH = 64
 
----@param instruction scev.Instruction
+---@param analysis scev.Analysis
+---@param name string in the IR
 ---@return scev.render.Phrase
-local function name_of(instruction)
-  return phrase.mark("name", instruction.name)
+local function function_name(analysis, name)
+  local plain = source.function_name(analysis.func, name)
+  return (source.is_known(analysis) or "@" .. plain ~= name) and phrase.mark("source", plain)
+    or phrase.mark("name", name)
 end
 
 ---@param instruction scev.Instruction?
@@ -41,6 +46,57 @@ local function search(start, loop, test)
   end
 end
 
+---The first instruction of the loop that may change what a load or a call reads.
+---@param reader scev.Instruction
+---@param loop scev.Loop
+---@return scev.render.Phrase?
+local function writer_of(reader, loop)
+  local analysis = loop.context --[[@as scev.Analysis]]
+  local writer = analysis:writers(reader, loop)[1]
+  if not writer then
+    return nil
+  end
+  local callee = writer.operands[#writer.operands]
+  local what = writer.opcode == "store"
+      and phrase.of("the store to {1}", phrase.mark("source", source.access(analysis, writer)))
+    or writer.opcode ~= "call" and writer.opcode ~= "invoke" and phrase.of "the atomic access"
+    or callee:find "^@" and phrase.of("the call of {1}", function_name(analysis, callee))
+    or phrase.of "the call"
+  return phrase.of(
+    writer.source and "{1} at {2}" or "{1} in {2}",
+    what,
+    phrase.block(analysis, writer)
+  )
+end
+
+---"is read from a[i]", without the place where the value is called after it anyway.
+---@param load scev.Instruction
+---@param analysis scev.Analysis
+---@return scev.render.Phrase
+local function is_read(load, analysis)
+  if not source.is_known(analysis) then
+    return phrase.of("is loaded from {1}", analysis:operand(load, 1) or load.operands[1])
+  end
+  local object = source.access(analysis, load)
+  return object == source.name(analysis, load) and phrase.of "is read"
+    or phrase.of("is read from {1}", phrase.mark("source", object))
+end
+
+---Whether a load gives the next value of a variable in memory that its address is based on.
+---@param address scev.Expr?
+---@param load scev.Instruction
+---@return boolean
+local function is_next(address, load)
+  local base = address and address:base()
+  local phi = base and base.definition
+  for _, operand in ipairs(phi and phi.opcode == "phi" and phi.operands or {}) do
+    if operand == load.name then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param load scev.Instruction
 ---@param loop scev.Loop
 ---@return string cause
@@ -49,54 +105,69 @@ end
 local function about_load(load, loop)
   local analysis = loop.context --[[@as scev.Analysis]]
   local address = analysis:operand(load, 1)
-  local pointer = names.program(loop.context).values[load.operands[1]]
+  local pointer = names.program(analysis).values[load.operands[1]]
   local function is_itself(instruction)
     return instruction.name == load.name
   end
   if load.text:find "= load atomic " or load.text:find "= load volatile " then
     return "shared memory",
-      phrase.of "is loaded from memory that something outside the program's flow may change",
+      phrase.of "is volatile or atomic, so something outside the loop may change it",
       "Only a limit on the number of attempts would bound the loop."
   elseif address and address:disposition(loop) == "invariant" then
+    local writer = writer_of(load, loop)
     return "reloaded",
-      phrase.of("is loaded from {1} again on every iteration, and may have changed", address),
+      writer and phrase.of(
+        "{1} again on every iteration, and {2} may change it",
+        is_read(load, analysis),
+        writer
+      ) or phrase.of(
+        "{1} again on every iteration, and may have changed",
+        is_read(load, analysis)
+      ),
       "If the loop does not change it, read it into a variable before the loop."
-  elseif is_inside(pointer, loop) and search(pointer, loop, is_itself) then
+  elseif
+    is_inside(pointer, loop) and search(pointer, loop, is_itself) or is_next(address, load)
+  then
     return "linked data",
       phrase.of "is loaded from an address that depends on the load before, as in a linked list",
       "Keep the length beside the data, and count up to that."
   end
+  local is_evident = source.name(analysis, load) == source.access(analysis, load)
   return "data",
-    phrase.of("is loaded from {1}, so the data in memory decide", address or load.operands[1]),
+    is_evident and source.is_known(analysis) and phrase.of "is data in memory" or phrase.of(
+      "{1}, so the data in memory decide",
+      is_read(load, analysis)
+    ),
     "A count needs a test of a counter against a length."
 end
 
 ---@param call scev.Instruction
+---@param loop scev.Loop
 ---@return string cause
 ---@return scev.render.Phrase
 ---@return string remedy
-local function about_call(call)
-  local callee = call.operands[#call.operands]
-  local what = callee:find "^@" and phrase.mark("name", callee) or "a call through a pointer"
+local function about_call(call, loop)
+  local analysis, callee = loop.context, call.operands[#call.operands]
+  ---@cast analysis scev.Analysis
+  local what = callee:find "^@" and function_name(analysis, callee)
+    or callee:find "^%%" and "a call through a pointer"
+    or "inline assembly"
+  local is_evident = source.is_known(analysis) and source.name(analysis, call):find "%)$"
+  local line = is_evident and phrase.of "may differ from call to call"
+    or phrase.of("is the result of {1}, and may differ from call to call", what)
+  local writer = not analysis:effects(call).writes and writer_of(call, loop)
   return "call",
-    phrase.of(
-      "is the result of {1}, and may differ from call to call",
-      callee:find "^[@%%]" and what or "inline assembly"
-    ),
+    writer and phrase.of("{1}, since {2} may change what it reads", line, writer) or line,
     "If it is always the same, make the call before the loop; "
       .. "otherwise inlining may show its formula."
 end
 
----@param instruction scev.Instruction
 ---@return string cause
 ---@return scev.render.Phrase
 ---@return string remedy
-local function about_floats(instruction)
+local function about_floats()
   return "floating point",
-    phrase.of(
-      "is computed by {1} from floating-point numbers, and only integers have formulas",
-      instruction.opcode
-    ),
+    phrase.of "is computed from floating-point numbers, for which no formula was found",
     "Count with an integer, and compute the floating-point value from it."
 end
 
@@ -157,11 +228,15 @@ local function about_computed(value, next_value, loop)
   local choice = next_value and next_value.definition or value
   if value.opcode == "phi" and value.block == value.loop and value.loop ~= loop.name then
     return "inner loop",
-      phrase.of("is whatever the inner loop {1} leaves in it", phrase.mark("loop", value.loop)),
+      phrase.of(
+        "is whatever an inner loop, {1}, leaves in it",
+        phrase.loop(assert(loop.context:find_loop(value.loop)))
+      ),
       "That needs a count for the inner loop, and a regular step there."
   elseif is_choice(choice) then
-    local how = choice == value and phrase.of "is"
-      or phrase.of("becomes {1}, and that is", name_of(choice))
+    local is_same = choice == value or source.is_known(loop.context)
+    local how = is_same and phrase.of(choice == value and "is" or "becomes")
+      or phrase.of("becomes {1}, and that is", phrase.value(loop.context, choice))
     return "path",
       phrase.of("{1} one value or another, by the path taken through the loop", how),
       regular
@@ -176,17 +251,24 @@ local function about_computed(value, next_value, loop)
     return "path", phrase.of "gets different next values on the loop's backedges", regular
   end
   local operation = value.opcode == "call" and value.operands[#value.operands] or value.opcode
-  if not search(value, loop, is_phi) then
-    return "operation",
-      phrase.of("is the result of '{1}' inside the loop, and has no formula", operation),
-      "If its operands do not change, compute it before the loop."
+  local is_moving = search(value, loop, is_phi)
+  local remedy = is_moving and regular
+    or "If its operands do not change, compute it before the loop."
+  if source.is_known(loop.context) then
+    return "operation", phrase.of "is computed in the loop, and no formula was found for it", remedy
   end
+  local how = is_moving and "on values that change in the loop" or "inside the loop"
   return "operation",
-    phrase.of(
-      "is the result of '{1}' on values that change in the loop, and has no formula",
-      operation
-    ),
-    regular
+    phrase.of("is the result of '{1}' {2}, and has no formula", operation, how),
+    remedy
+end
+
+---The nearest load, call or other instruction with no formula that a value comes from.
+---@param value scev.Instruction
+---@param loop scev.Loop
+---@return scev.Instruction?
+function sources.origin(value, loop)
+  return search(value, loop, is_source)
 end
 
 ---A value that changes in the loop, and has no recurrence.
@@ -199,28 +281,33 @@ function sources.explain(step, loop, reason, exit)
   if not value or not value.opcode then
     return
   end
-  local source = search(value, loop, is_source)
+  local analysis, origin = loop.context, sources.origin(value, loop)
+  local name = phrase.value(analysis, value)
+  local term = source.term(analysis --[[@as scev.Analysis]], value)
   local cause, what, remedy
-  if source then
-    cause, what, remedy = SOURCES[source.opcode](source, loop)
-    if source.name ~= value.name then
-      what = phrase.of(
-        "{1} {2}; that {3}",
-        value.opcode == "phi" and "changes with" or "comes from",
-        name_of(source),
-        what
-      )
+  if origin then
+    cause, what, remedy = SOURCES[origin.opcode](origin, loop)
+    local other = phrase.value(analysis, origin)
+    if cause == "linked data" and source.is_known(analysis) then
+      local link = phrase.mark("source", source.access(analysis --[[@as scev.Analysis]], origin))
+      what = phrase.of("follows {1}, as in a linked list", link)
+    elseif other[1].text ~= name[1].text then
+      local verb = value.opcode == "phi" and "changes with" or "comes from"
+      what = phrase.of("{1} {2}; that {3}", verb, other, what)
     end
   else
     cause, what, remedy = about_computed(value, step.detail, loop)
   end
-  reason.cause, reason.remedy, reason.place = cause, phrase.of(remedy), source or value
-  reason.line = phrase.of(
-    "The exit{1} depends on {2}, which {3}.",
-    exit and phrase.of(" from {1}", phrase.mark("name", exit)) or "",
-    name_of(value),
-    what
-  )
+  local test = exit and source.is_known(analysis) and core.terminator(analysis, exit)
+  local subject = test
+      and test.source
+      and phrase.of("The test at {1}", phrase.block(analysis, test))
+    or exit and not test and phrase.of("The exit from {1}", phrase.mark("name", exit))
+    or "The exit"
+  reason.cause, reason.remedy, reason.place = cause, phrase.of(remedy), origin or value
+  local template = term.is_made_up and not term.is_cursor and "{1} depends on a value that {3}."
+    or "{1} depends on {2}, which {3}."
+  reason.line = phrase.of(template, subject, name, what)
 end
 
 return sources

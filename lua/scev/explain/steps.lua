@@ -2,44 +2,43 @@
 
 local names = require "scev.explain.names"
 local phrase = require "scev.render.phrase"
+local source = require "scev.source"
 local styles = require "scev.render.styles"
+local wording = require "scev.explain.wording"
 
 local steps = {}
 
 ---@class (private) scev.explain.Manner
+---@field context scev.Context
 ---@field reading? scev.Reading of constants
 ---@field bounded? boolean whether the counts in a step may be only maxima
 ---@field brief? boolean whether only the first of several sentences is given
 
----@param source { file: string, line: integer }?
----@return string?
-function steps.source_line(source)
-  return source and source.line > 0 and ("%s:%d"):format(source.file:match "[^/]*$", source.line)
-    or nil
-end
-
----Where an instruction is, and its text without metadata.
+---Where an instruction is, with its line of the source or else its text without metadata.
 ---@param context scev.Context
 ---@param instruction scev.Instruction
 ---@return scev.render.Note
 function steps.note(context, instruction)
-  local text = (instruction.text or instruction.name)
-    :gsub(", ![%w_.]+ !%d+", "")
-    :gsub("%s*\n%s*", " ")
+  local analysis = context --[[@as scev.Analysis]]
+  local place = source.place(instruction, analysis)
+  local text = source.was_given(context) and source.quote(place, analysis.func.module)
+    or (instruction.text or instruction.name):gsub(", ![%w_.]+ !%d+", ""):gsub("%s*\n%s*", " ")
   -- Among lines of the source, a bare number would be taken for one of them.
-  local label = names.program(context).has_source and "IR line " or "line "
-  local place = steps.source_line(instruction.source) or (label .. instruction.line)
-  return { label = phrase.mark("faint", place), line = phrase.mark("code", text) }
+  local label = place and source.where(instruction, analysis)
+    or (source.is_known(context) and "IR line " or "line ") .. instruction.line
+  return { label = phrase.mark("faint", label), line = phrase.mark("code", text) }
 end
 
+---@param context scev.Context
 ---@param instruction scev.Instruction
 ---@return scev.render.Phrase
-function steps.place(instruction)
+function steps.place(context, instruction)
   if instruction.name then
-    return phrase.mark("name", instruction.name)
+    return phrase.value(context, instruction)
   end
   local kind = instruction.opcode == "br" and "branch" or instruction.opcode
-  return phrase.of("the {1} in {2}", kind, phrase.mark("name", instruction.block))
+  local template = instruction.source and "the {1} at {2}" or "the {1} in {2}"
+  return phrase.of(template, kind, phrase.block(context, instruction))
 end
 
 ---How the constants in the steps about an exit are best read: as its test reads them.
@@ -104,15 +103,19 @@ function steps.sentence(step, manner)
         or ""
     )
   end
-  local template, parts = step.sentence, {}
+  local context, place = manner.context, step.place
+  local template = source.was_given(context) and wording[step.rule] or step.sentence
+  local is_pointer = place and place.type:find "^ptr" or step.subject and step.subject:base()
+  local parts = { overflow = is_pointer and "Overflow of a pointer" or "Signed overflow" }
   for _, key in ipairs { "subject", "result", "detail" } do
     parts[key] = part(step, key, manner)
   end
-  if step.place then
-    parts.place, parts.block = steps.place(step.place), phrase.mark("name", step.place.block or "")
-    template = template:gsub("exit at {place}", "exit from {block}")
+  if place then
+    parts.place, parts.block = steps.place(context, place), phrase.block(context, place)
+    template =
+      template:gsub("exit at {place}", place.source and "exit at {block}" or "exit from {block}")
   else
-    template = template:gsub(" at {place}", ""):gsub(", by {place}", "")
+    template = template:gsub(" at {place}", ""):gsub(" at {block}", ""):gsub(", by {place}", "")
   end
   local kept = {}
   for sentence in (template .. " "):gmatch "(.-%.) " do
@@ -140,7 +143,6 @@ end
 
 --- Turns steps into nodes. It tells nothing twice.
 ---@class (private) scev.explain.Teller: scev.explain.Manner
----@field context scev.Context|scev.Analysis
 ---@field all boolean? whether every step is told
 ---@field folds boolean? whether folds are; the solver's are its scratch work
 ---@field told table<any, boolean>
@@ -171,14 +173,28 @@ function Teller:is_minor(step)
     or rule == "count.invariant" and step.subject.kind == "constant"
 end
 
+---The note that shows an instruction, unless it or its line of the source has been shown.
+---@param instruction scev.Instruction?
+---@return scev.render.Note?
+function Teller:note(instruction)
+  if not instruction then
+    return nil
+  end
+  local is_source = source.was_given(self.context)
+  local analysis = self.context --[[@as scev.Analysis]]
+  local key = is_source and source.where(instruction, analysis) or instruction.index
+  if not self.told[key] and (instruction.source or not is_source) then
+    self.told[key] = true
+    return steps.note(analysis, instruction)
+  end
+end
+
 ---@param step scev.Step
 ---@param parent scev.render.Node
 ---@return scev.render.Node
 function Teller:node(step, parent)
   local node = { line = steps.sentence(step, self), rule = step.rule, bare = is_fold(step) }
-  if step.place and not self.told[step.place.index] then
-    self.told[step.place.index], node.notes = true, { steps.note(self.context, step.place) }
-  end
+  node.notes = { self:note(step.place) }
   parent[#parent + 1] = node
   return node
 end
@@ -216,7 +232,8 @@ function Teller:origins(stay, loop, parent)
     if alias then
       left = left - 1
       local before = #parent
-      self:tell(self.context:derivation(program.values[alias.name]), parent)
+      local analysis = self.context --[[@as scev.Analysis]]
+      self:tell(analysis:derivation(program.values[alias.name] or alias.name), parent)
       for index = before + 1, #parent do
         parent[index].folded = true
       end

@@ -1,201 +1,228 @@
--- The summary for people: a function's loops as a tree, with their counts, variables and strides.
+-- The summary for people: a function's loops as a tree, with their counts, variables and accesses.
 
+local accesses = require "scev.explain.accesses"
 local arguments = require "scev.arguments"
-local counts = require "scev.explain.count"
-local names = require "scev.explain.names"
 local obstacles = require "scev.explain.obstacles"
 local outline = require "scev.render.outline"
 local phrase = require "scev.render.phrase"
-local steps = require "scev.explain.steps"
+local runs = require "scev.explain.runs"
+local source = require "scev.source"
+local variables = require "scev.explain.variables"
 
 local summary = {}
 
---- All that is said about one loop.
----@class (private) scev.explain.Facts
----@field loop scev.Loop
----@field count scev.Count
----@field predicated? scev.Count
----@field reasons { exit: scev.Count, reason: scev.explain.Reason }[]
----@field variables { name: string, expression: scev.Expr, stride: scev.Expr?, last: scev.Expr? }[]
----@field accesses scev.Access[] those of the loop itself whose addresses move by a formula
-
----@type table<scev.Analysis, table<scev.Loop, scev.Access[]>>
-local strided = setmetatable({}, { __mode = "k" })
-
----@param loop scev.Loop
----@return scev.Access[]
-local function accesses_of(loop)
-  local analysis = loop.context --[[@as scev.Analysis]]
-  if not strided[analysis] then
-    local by_loop = {}
-    for _, access in ipairs(analysis:accesses()) do
-      if access.loop and access.address:disposition(access.loop) == "computable" then
-        by_loop[access.loop] = by_loop[access.loop] or {}
-        table.insert(by_loop[access.loop], access)
-      end
-    end
-    strided[analysis] = by_loop
-  end
-  return strided[analysis][loop] or {}
-end
-
----@param loop scev.Loop of a function
----@return scev.explain.Facts
-function summary.facts(loop)
-  local analysis = loop.context --[[@as scev.Analysis]]
-  local count = loop:count()
-  local facts = { loop = loop, count = count, reasons = {}, variables = {} }
-  facts.predicated, facts.accesses = obstacles.predicated(count), accesses_of(loop)
-  for index, exit in ipairs(obstacles.culprits(count)) do
-    facts.reasons[index] = { exit = exit, reason = obstacles.reason(exit, facts.predicated ~= nil) }
-  end
-  for index, phi in ipairs(names.program(analysis).phis[loop.header]) do
-    local e = analysis:expr(phi) --[[@as scev.Expr]]
-    local last = analysis:exit_value(phi)
-    facts.variables[index] = {
-      name = phi.name,
-      expression = e,
-      stride = e.name ~= phi.name and e:stride(loop) or nil,
-      last = last and last:disposition(loop) == "invariant" and last or nil,
-    }
-  end
-  return facts
-end
-
--- The accesses that are listed for one loop.
-local MAX_LISTED = 6
--- The nodes of a last value that is still worth reading.
-local MAX_LAST = 12
+-- The exits of one loop whose obstacles are told.
+local MAX_REASONS = 3
+-- More loops than this from one call of a library share a line.
+local MAX_OF_LIBRARY = 2
 
 ---@param label string
 ---@param line scev.render.Phrase
----@param bare boolean?
 ---@return scev.render.Note
-local function note(label, line, bare)
-  return { label = phrase.mark("faint", label), line = line, bare = bare }
+local function note(label, line)
+  return { label = phrase.mark("faint", label), line = line }
 end
 
----@param facts scev.explain.Facts
+---One row for each of the first few causes. Exits that are not always tested come last, since the
+---cause is seldom theirs alone.
+---@param count scev.Count
+---@param answer scev.explain.Runs
 ---@param notes scev.render.Note[]
-local function add_count(facts, notes)
-  local count, better = facts.count, facts.predicated
-  local answer = count.exact and phrase.unsigned(count.exact)
-    or phrase.mark("doubt", count.never and "never ends" or "unknown")
-  notes[#notes + 1] = note("backedges", phrase.join({ answer, counts.bounds(count) }, ", "), true)
-  notes[#notes + 1] = better
-    and note(
-      "predicated",
-      phrase.of("{1}, if {2}", phrase.unsigned(better.exact), counts.condition(better)),
-      true
-    )
-end
-
----Exits that are not always tested are often many, and share a line.
----@param facts scev.explain.Facts
----@param notes scev.render.Note[]
-local function add_reasons(facts, notes)
-  local lines, skipped = {}, {}
-  for _, entry in ipairs(facts.reasons) do
-    skipped[#skipped + 1] = entry.reason.cause == "skipped exit"
-        and phrase.mark("name", entry.exit.block)
-      or nil
-  end
-  for _, entry in ipairs(facts.reasons) do
-    local place = entry.reason.place and steps.source_line(entry.reason.place.source)
-    if entry.reason.cause ~= "skipped exit" or #skipped == 1 then
-      lines[#lines + 1] =
-        phrase.join({ entry.reason.line, place and phrase.mark("faint", "(" .. place .. ")") }, " ")
+local function add_reasons(count, answer, notes)
+  local culprits, seen, shown = obstacles.culprits(count), {}, 0
+  for _, wants_skipped in ipairs { false, true } do
+    for _, exit in ipairs(culprits) do
+      local obstacle = shown < MAX_REASONS and exit.obstacle
+      local is_skipped = obstacle and obstacle.rule == "unknown.skipped-exit" or false
+      local key = obstacle and obstacle.subject or is_skipped or exit
+      if shown < MAX_REASONS and is_skipped == wants_skipped and not seen[key] then
+        seen[key], shown = true, shown + 1
+        notes[#notes + 1] = note("why", obstacles.reason(exit, answer.predicated ~= nil).line)
+      end
     end
   end
-  if #skipped > 1 then
-    lines[#lines + 1] = phrase.of(
-      "The exits from {1} are tested on some iterations only.",
-      phrase.join(skipped, ", ")
-    )
-  end
-  for _, line in ipairs(lines) do
-    notes[#notes + 1] = note("why", line)
+  local others = #culprits - shown
+  if others > 0 then
+    local words = others == 1 and "1 more exit has no count"
+      or others .. " more exits have no count"
+    notes[#notes + 1] = note("", phrase.of("{1}; scev why lists all.", words))
   end
 end
 
----@param facts scev.explain.Facts
----@param notes scev.render.Note[]
-local function add_variables(facts, notes)
-  local irregular = {}
-  for _, variable in ipairs(facts.variables) do
-    local name = phrase.mark("name", variable.name)
-    if variable.expression.name == variable.name then
-      irregular[#irregular + 1] = name
-    else
-      local parts = { phrase.math(variable.expression, { expand = true }) }
-      parts[#parts + 1] = variable.stride and phrase.of("stride {1}", variable.stride)
-      parts[#parts + 1] = variable.last
-          and variable.last.size <= MAX_LAST
-          and phrase.of("last {1}", variable.last)
-        or nil
-      notes[#notes + 1] = { label = name, line = phrase.join(parts, ", "), bare = true }
+---The function that a loop was inlined from. Of a library's, it is the one that the user called.
+---@param loop scev.Loop
+---@return string?
+function summary.inlined_from(loop)
+  local chain = source.chain(loop)
+  for index, frame in ipairs(chain) do
+    if not frame.library or index == #chain then
+      local callee = chain[index - 1] or index < #chain and frame
+      -- A `for` of Rust is placed in the `next` of its iterator.
+      return callee and not (callee.library and callee.name == "next") and callee.qualified or nil
     end
   end
-  notes[#notes + 1] = #irregular > 0 and note("no formula", phrase.join(irregular, ", "), true)
-    or nil
 end
 
----@param facts scev.explain.Facts
----@param notes scev.render.Note[]
-local function add_accesses(facts, notes)
-  local seen, listed = {}, 0
-  for _, access in ipairs(facts.accesses) do
-    local opcode = access.instruction.opcode
-    local key = ("%s %p"):format(opcode, access.address:canonical())
-    if not seen[key] then
-      seen[key], listed = true, listed + 1
-      local stride = access.stride
-      local unit = stride and (stride.value == 1 or stride.value == -1) and "byte" or "bytes"
-      local how = stride and phrase.of("stride {1} {2}", stride, unit) or "no fixed stride"
-      local line = phrase.of("{1}, {2}", access.address, how)
-      notes[#notes + 1] = listed <= MAX_LISTED and note(opcode, line, true) or nil
-    end
-  end
-  notes[#notes + 1] = listed > MAX_LISTED
-      and note("", phrase.of("and {1} more", listed - MAX_LISTED))
-    or nil
+---What tells one loop of the source from another, whichever copy of it this is.
+---@param loop scev.Loop
+---@return string?
+function summary.identity(loop)
+  local place = source.place(loop)
+  return place and ("%s:%d:%d"):format(source.path(place), place.line, place.column)
 end
 
 ---@param loop scev.Loop
+---@param answer scev.explain.Runs
+---@return scev.render.Phrase
+local function headline(loop, answer)
+  local callee = summary.inlined_from(loop)
+  return phrase.of(
+    "{1}{2}{3}: {4}",
+    phrase.mark("strong", source.place(loop) and "loop at " or "loop "),
+    source.place(loop) and phrase.line(loop.context, loop) or phrase.mark("loop", loop.name),
+    callee and phrase.of(", in {1}", phrase.mark("source", callee)) or "",
+    answer.line
+  )
+end
+
+--- What has been shown already, so that a further copy of a loop of the source takes one line. With
+--- the field `library`, each loop of a library is shown.
+---@alias (private) scev.explain.Shown table<string, true>
+
+---@type fun(node: scev.render.Node, loops: scev.Loop[], shown: scev.explain.Shown)
+local add_loops
+
+---@param loop scev.Loop
+---@param shown scev.explain.Shown
 ---@return scev.render.Node
-local function loop_node(loop)
-  local facts, place = summary.facts(loop), steps.source_line(loop.source)
-  local title = {
-    phrase.mark("strong", "loop"),
-    phrase.mark("loop", loop.name),
-    place and phrase.mark("faint", place),
-  }
-  local node = { line = phrase.join(title, " "), notes = {}, bare = true }
-  add_count(facts, node.notes)
-  add_reasons(facts, node.notes)
-  add_variables(facts, node.notes)
-  add_accesses(facts, node.notes)
-  for _, child in ipairs(loop.children) do
-    node[#node + 1] = child.header and loop_node(child) or nil
+local function loop_node(loop, shown)
+  local count = loop:count()
+  local answer, notes = runs.of(count), {}
+  local node = { line = headline(loop, answer), notes = notes, bare = true }
+  if count.exact and not source.is_known(loop.context) then
+    notes[1] = note("backedges", phrase.unsigned(count.exact))
+    notes[1].bare = true
   end
+  local chain = source.chain(loop)
+  local own = chain[2] and ("%s:%d:%d"):format(chain[1].file, chain[1].line, chain[1].column)
+  if own and not chain[1].library and shown[own] then
+    node.line = phrase.of("{1} {2}", node.line, phrase.mark("faint", "(a copy of a loop above)"))
+  else
+    if not answer.is_known then
+      add_reasons(count, answer, notes)
+    end
+    notes[#notes + 1] = answer.otherwise and note("but", answer.otherwise)
+    variables.add_notes(loop, notes)
+    accesses.add_notes(loop, notes)
+  end
+  if chain[1] then
+    shown[own or ("%s:%d:%d"):format(chain[1].file, chain[1].line, chain[1].column)] = true
+  end
+  add_loops(node, loop.children, shown)
   return node
+end
+
+---How many loops a nest has, and how many with a count, if all are a library's from one call.
+---@param loop scev.Loop
+---@param call string the identity that they share
+---@return integer? loops
+---@return integer? counted
+local function library_nest(loop, call)
+  local chain = source.chain(loop)
+  if
+    not (
+      chain[2]
+      and chain[1].library
+      and not source.place(loop).library
+      and summary.identity(loop) == call
+    )
+  then
+    return nil
+  end
+  local loops, counted = 1, loop:count().exact and 1 or 0
+  for _, child in ipairs(loop.children) do
+    local more, more_counted = library_nest(child, call)
+    if not more then
+      return nil
+    end
+    loops, counted = loops + more, counted + more_counted
+  end
+  return loops, counted
+end
+
+---@param loops scev.Loop[] in the order of the IR
+---@return scev.Loop[]
+local function in_source_order(loops)
+  local ranks = {}
+  for index, loop in ipairs(loops[2] and loops or {}) do
+    local chain = source.chain(loop)
+    ranks[loop] = (chain[1] and chain[#chain].line or 0) * #loops + index - 1
+  end
+  table.sort(loops, function(a, b)
+    return ranks[a] < ranks[b]
+  end)
+  return loops
+end
+
+-- The many loops that one call of a library brings, such as those of std::sort, share a line.
+function add_loops(node, loops, shown)
+  local groups, group_of = {}, {}
+  loops = in_source_order(loops)
+  for _, loop in ipairs(loops) do
+    local call = not shown.library
+      and loop.header
+      and source.chain(loop)[2]
+      and summary.identity(loop)
+    local number, counted = nil, nil
+    if call then
+      number, counted = library_nest(loop, call)
+    end
+    if number then
+      groups[call] = groups[call] or { first = loop, loops = 0, counted = 0 }
+      local group = groups[call]
+      group.loops, group.counted, group_of[loop] =
+        group.loops + number, group.counted + counted, group
+    end
+  end
+  for _, loop in ipairs(loops) do
+    local group = group_of[loop]
+    if not group or group.loops <= MAX_OF_LIBRARY then
+      node[#node + 1] = loop.header and loop_node(loop, shown) or nil
+    elseif group.first == loop then
+      local line = phrase.of(
+        "{1} loops at {2}, in {3}: {4} with a count; --library shows them",
+        group.loops,
+        phrase.line(loop.context, loop),
+        phrase.mark("source", summary.inlined_from(loop) or "a library"),
+        group.counted
+      )
+      node[#node + 1] = { line = line }
+    end
+  end
 end
 
 ---@param f scev.Function
 ---@return scev.render.Phrase
 function summary.title(f)
-  return phrase.mark("strong", f.name)
+  local name = phrase.mark("strong", source.function_name(f))
+  if not source.place(f) then
+    return "@" .. name[1].text == f.name and phrase.mark("strong", f.name) or name
+  end
+  return phrase.join { name, phrase.mark("gap", "  "), phrase.mark("faint", source.where(f)) }
 end
 
 ---@param analysis scev.Analysis
 ---@param loop? scev.Loop
+---@param shown? scev.explain.Shown
 ---@return scev.render.Node
-local function function_node(analysis, loop)
+function summary.node(analysis, loop, shown)
   local node = { line = summary.title(analysis.func) }
-  for _, each in ipairs(loop and { loop } or analysis:loops()) do
-    node[#node + 1] = (loop or each.header and not each.parent) and loop_node(each) or nil
+  local outermost = { loop }
+  for _, each in ipairs(loop and {} or analysis:loops()) do
+    outermost[#outermost + 1] = not each.parent and each or nil
   end
-  node.line = #node > 0 and node.line or phrase.of("{1} has no loops.", node.line)
+  add_loops(node, outermost, shown or { library = true })
+  node.line = #node > 0 and node.line or phrase.of("{1} has no loops.", { node.line[1] })
   return node
 end
 
@@ -210,7 +237,7 @@ function summary.summary(self, loop)
       arguments.wrong("loop", "it was declared, and is no part of the function")
     end
   end
-  return outline(function_node(analysis, loop))
+  return outline(summary.node(analysis, loop))
 end
 
 -- Displaying a module analyses this many of its functions at most.
@@ -221,7 +248,7 @@ local MAX_FUNCTIONS = 12
 function summary.of_module(module)
   local root, funcs = { line = phrase.of("module {1}", module.name) }, module:funcs()
   for index = 1, math.min(#funcs, MAX_FUNCTIONS) do
-    root[index] = function_node(funcs[index]:analysis())
+    root[index] = summary.node(funcs[index]:analysis())
   end
   if #funcs > MAX_FUNCTIONS then
     root[#root + 1] =

@@ -41,7 +41,7 @@ function explain.node(analysis, value, options)
   if not e then
     return arguments.wrong("value", "it is neither an integer nor a pointer")
   end
-  local name = phrase.mark("name", instruction.name)
+  local name = phrase.value(analysis, instruction)
   local root =
     { line = phrase.of("{1} is {2}.", name, phrase.math(e, { expand = true, flags = true })) }
   local condition = instruction.type == "i1" and analysis:condition(instruction)
@@ -51,7 +51,8 @@ function explain.node(analysis, value, options)
     return root
   elseif e.name == instruction.name then
     root.line = phrase.of(
-      instruction.opcode and "{1} has no formula." or "{1} is an argument, and stands for itself.",
+      instruction.opcode and "No formula was found for {1}."
+        or "{1} is an argument, and stands for itself.",
       name
     )
   end

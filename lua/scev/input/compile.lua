@@ -7,8 +7,9 @@ local shell = require "scev.shell"
 -- These passes put variables into registers and leave the loops alone. C++ needs inlining too, or
 -- every iterator would be an opaque call.
 local PASSES = {
-  c = "sroa",
-  ["c++"] = "cgscc(inline,function(sroa,early-cse,simplifycfg)),function(loop-mssa(licm))",
+  c = "lower-expect,sroa",
+  ["c++"] = "function(lower-expect),cgscc(inline,function(sroa,early-cse,simplifycfg)),"
+    .. "function(loop-mssa(licm))",
 }
 
 -- They follow the user's options, and so override an -O0 or a -g0 there.

@@ -1,5 +1,6 @@
--- The options of a build's compiler command that decide what the source means. Only those are passed
--- to clang. The rest would write files, load plug-ins, or are known to another compiler alone.
+-- The options of a build's compiler command that decide what the source means. Only those are
+-- passed to clang. The rest would write files, load plug-ins, or are known to another compiler
+-- alone.
 
 local paths = require "scev.input.paths"
 

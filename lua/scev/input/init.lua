@@ -51,6 +51,21 @@ function input.read(bytes, name)
   return core.read(ir, name)
 end
 
+---Reads IR that was made from source code, which explanations then speak of.
+---@param ir string
+---@param name string
+---@param text? string the source, where it is in no file
+---@return scev.Module? module
+---@return string? message
+function input.read_compiled(ir, name, text)
+  local module, message = core.read(ir, name)
+  if not module then
+    return nil, message
+  end
+  require("scev.source.compiled")[module] = text or true
+  return module
+end
+
 ---@param path string
 ---@param options scev.input.Options
 ---@return scev.Module? module
@@ -73,7 +88,7 @@ function input.load(path, options)
     if not ir then
       return nil, errors
     end
-    return core.read(ir, path)
+    return input.read_compiled(ir, path)
   elseif not size or BITCODE[magic] or input.is_translated(path) then
     return input.read((magic or "") .. file:read "a", path)
   end

@@ -10,7 +10,8 @@ local LIST_TOOL = [[IFS=:; for folder in $PATH; do for path in "$folder"/%s "$fo
 ---@type table<string, string[]>
 local installed = {}
 
----The names under which a tool is on PATH, newest first: "clang-22", "clang" if that is 14, and so on.
+---The names under which a tool is on PATH, newest first: "clang-22", "clang" if that is 14, and so
+---on.
 ---@param tool string
 ---@return string[]
 local function versions_of(tool)

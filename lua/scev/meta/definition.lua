@@ -11,7 +11,7 @@ local core = {}
 ---@field name? string
 ---@field comparison? string of an icmp
 ---@field size? integer the bytes that a load or a store accesses
----@field carried? boolean whether a phi is in the header of a loop
+---@field start? integer of a phi in the header of a loop: the operand that it starts as
 ---@field bytes? integer[] for each index of a getelementptr: its scale, or the offset of its field
 ---@field fields? boolean[] for each index: whether it selects a field
 
@@ -26,10 +26,11 @@ function core.definition(f, value) end
 ---@return boolean
 function core.has_loops(f) end
 
---- The line of the IR at which its definition begins.
+--- The line of the IR at which it begins, or one of its values.
 ---@param f scev.Function
+---@param index? integer a place in `f:values()`
 ---@return integer
-function core.function_line(f) end
+function core.line_in_ir(f, index) end
 
 --- The object of one function in `scev print --json`.
 ---@param f scev.Function

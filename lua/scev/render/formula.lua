@@ -1,5 +1,7 @@
 -- An expression as mathematics: `n - 1`, not `(-1 + %n)`. Arithmetic still wraps in its type.
 
+local source = require "scev.source"
+
 local formula = {}
 
 -- How tightly a form holds together. An operand that is looser than its place asks gets brackets.
@@ -20,6 +22,8 @@ local MAX_NODES = 150
 ---@field sigils? boolean whether every name keeps its `%`
 ---@field alias? fun(e: scev.Expr): scev.render.Alias?
 ---@field verbatim? boolean whether a sum or a product at the root shows its operands as they are
+---@field source? boolean whether names, casts and comparisons are written as the source has them
+---@field loop? scev.Loop whose recurrences need not name it
 ---@field expand? boolean whether the root is written out, though it has an alias
 
 ---@class (private) scev.render.Writer
@@ -29,6 +33,8 @@ local MAX_NODES = 150
 ---@field options scev.render.FormulaOptions
 ---@field root scev.Expr
 ---@field left integer nodes
+---@field named? table<string, string> the value behind each name of the source so far
+---@field is_modular? boolean whether a `mod` around this part does the work of its truncations
 local Writer = {}
 Writer.__index = Writer
 
@@ -44,9 +50,43 @@ end
 
 ---@param name string
 ---@param role? scev.render.Role
----@return string
+---@return string text
+---@return integer level
 function Writer:name(name, role)
-  return self.mark(role or "name", self.options.sigils and name or formula.short_name(name))
+  if not self.options.source or role then
+    return self.mark(role or "name", self.options.sigils and name or formula.short_name(name)), ATOM
+  end
+  local term = source.term(self.root.context, name)
+  local text = term.text
+  -- A variable has other values at other times, and each of those gets a prime.
+  self.named = self.named or {}
+  while (self.named[text] or name) ~= name do
+    text = text .. "'"
+  end
+  self.named[text] = name
+  return self.mark("name", text), source.is_factor(term) and ATOM or CONNECTIVE
+end
+
+---Whether the source's types read an expression in this way, so that no letter need say so.
+---@param e scev.Expr
+---@param reading scev.Reading
+---@return boolean
+function Writer:is_usual(e, reading)
+  if not self.options.source or e.size > MAX_NODES then
+    return false
+  end
+  local alias = self:alias(e)
+  local name = alias and alias.name or e.name
+  if name then
+    local declared = source.signedness(e.context, name)
+    return declared == nil or declared == reading or tonumber((e:range "signed") or 0) >= 0
+  end
+  for _, operand in ipairs(e.kind:find "ext$" and {} or e.operands) do
+    if not self:is_usual(operand, reading) then
+      return false
+    end
+  end
+  return true
 end
 
 ---@param e scev.Expr
@@ -59,7 +99,8 @@ end
 ---@param e scev.Expr
 ---@return boolean
 function Writer:shows_flags(e)
-  local wanted = self.options.flags or self.options.flags == nil and e.kind == "rec"
+  local wanted = self.options.flags
+    or self.options.flags == nil and e.kind == "rec" and not self.options.source
   return wanted and (next(e.flags) or next(e.use_flags)) ~= nil
 end
 
@@ -95,7 +136,11 @@ function Writer:write(e, place, reading)
   if self.left < 0 then
     return self.forms.ellipsis
   end
-  local text, level = (self:alias(e) and kinds.sum or kinds[e.kind] or kinds.call)(self, e, reading)
+  local kind = self:alias(e) and kinds.sum
+    or e:as_signed_division() and kinds.signed_division
+    or kinds[e.kind]
+    or kinds.call
+  local text, level = kind(self, e, reading)
   return level < place and self.forms.group:format(text) or text
 end
 
@@ -135,7 +180,10 @@ function Writer:term(factors, name)
   -- A quotient stands alone in a sum, but is no factor without brackets.
   local place = single and sign ~= "-" and QUOTIENT or PRODUCT
   texts[#texts + 1] = #rest > 0 and self:list(rest, self.forms.times, place) or nil
-  texts[#texts + 1] = name and self:name(name)
+  if name then
+    local text, level = self:name(name)
+    texts[#texts + 1] = level < place and self.forms.group:format(text) or text
+  end
   local pointer = factors[1] and factors[1].type:find "^ptr"
   return {
     negative = sign == "-",
@@ -148,7 +196,8 @@ end
 ---@param e scev.Expr
 ---@param terms scev.render.Term[]
 function Writer:collect(e, terms)
-  local alias, own = self:alias(e), not (self:shows_flags(e) or e:as_remainder())
+  local alias, own =
+    self:alias(e), not (self:shows_flags(e) or e:as_remainder() or e:as_signed_division())
   if alias then
     if alias.offset then
       self:collect(alias.offset, terms)
@@ -194,6 +243,9 @@ local function division(writer, form, a, b)
   local stacked = writer.stacked and form == "quotient"
   local left = writer:write(a, stacked and CONNECTIVE or POWER, "unsigned")
   local right = writer:write(b, stacked and CONNECTIVE or POWER, "unsigned")
+  if form == "quotient" and not stacked and writer:is_usual(a, "unsigned") then
+    form = "plain_quotient"
+  end
   return writer.forms[form]:format(left, right), stacked and ATOM or QUOTIENT
 end
 
@@ -217,8 +269,21 @@ function kinds.udiv(writer, e)
   return division(writer, "quotient", e.operands[1], e.operands[2])
 end
 
+local SIGNED_DIVISIONS = { sdiv = "/", srem = "%", ashr = ">>" }
+
+function kinds.signed_division(writer, e)
+  local operation, dividend, divisor = e:as_signed_division()
+  local sign = SIGNED_DIVISIONS[operation]
+  sign = writer.mark(
+    "word",
+    writer.options.source and sign or operation == "srem" and "srem" or sign .. "s"
+  )
+  local text = writer:list({ dividend, divisor }, writer.forms.infix:format(sign), POWER, "signed")
+  return text, operation == "ashr" and COMPARISON or QUOTIENT
+end
+
 function kinds.pow(writer, e)
-  local base = writer:write(e.operands[1], ATOM, "unsigned")
+  local base = writer:write(e.operands[1], ATOM, "signed")
   return writer.forms.power:format(base, writer:write(e.operands[2], ATOM, "unsigned")), POWER
 end
 
@@ -232,7 +297,7 @@ function kinds.constant(writer, e, reading)
 end
 
 function kinds.symbol(writer, e)
-  return writer:name(e.name), ATOM
+  return writer:name(e.name)
 end
 
 function kinds.vscale(writer)
@@ -242,32 +307,87 @@ end
 function kinds.rec(writer, e, reading)
   local operands, link = e.operands, writer.forms[e.kind]
   local start = writer:write(table.remove(operands, 1), SUM, reading)
-  local chain =
-    writer.forms.chain:format(start .. link .. writer:list(operands, link, SUM, "signed"))
-  return writer.forms.in_loop:format(writer:flagged(e, chain), writer:name(e.loop.name, "loop")),
-    ATOM
+  local chain = writer.forms.chain:format(
+    start .. link .. writer:list(operands, link, SUM, e.width == 1 and "unsigned" or "signed")
+  )
+  local loop, text = e.loop, writer:flagged(e, chain)
+  if loop == writer.options.loop then
+    return text, ATOM
+  end
+  local is_placed = writer.options.source and source.place(loop)
+  local name = is_placed and source.line(e.context, loop) or loop.name
+  return writer.forms.in_loop:format(text, (writer:name(name, "loop"))), ATOM
 end
 kinds.geometric = kinds.rec
 
 local READINGS = { s = "signed", u = "unsigned", z = "unsigned" }
-local CASTS = { trunc = true, zext = true, sext = true }
+local EXTREMA = { smax = "max", umax = "max", smin = "min", umin = "min", umin_seq = "min" }
 
 function kinds.call(writer, e, reading)
-  local word = writer.mark("word", e.kind)
-  word = CASTS[e.kind] and writer.forms.sized:format(word, e.width) or word
-  reading = e.kind == "select" and reading
-    or e.kind ~= "select" and READINGS[e.kind:sub(1, 1)]
-    or nil
+  local kind = e.kind
+  reading = kind == "select" and reading or kind ~= "select" and READINGS[kind:sub(1, 1)] or nil
+  local is_usual = EXTREMA[kind] and reading and writer:is_usual(e, reading)
   local arguments = writer:list(e.operands, writer.forms.comma, CONNECTIVE, reading)
-  return writer.forms.call:format(word, arguments), ATOM
+  return writer.forms.call:format(
+    writer.mark("word", is_usual and EXTREMA[kind] or kind),
+    arguments
+  ),
+    ATOM
 end
 
-function kinds.zext(writer, e)
-  local dividend, divisor = e:as_remainder()
-  if dividend and divisor and dividend.type == e.type and e.operands[1].kind == "trunc" then
-    return division(writer, "remainder", dividend, divisor)
+---In the source's notation, a cast that keeps a variable's value is not written.
+---@type scev.render.Kind
+local function source_cast(writer, e, outer)
+  local operand, reading = e.operands[1], READINGS[e.kind:sub(1, 1)]
+  local is_variable = operand.name
+    or operand.kind:find "ptrto"
+    or writer:alias(operand) and not writer:alias(operand).offset
+  if e.kind:find "ptrto" or reading and is_variable and writer:is_usual(operand, reading) then
+    return writer:write(operand, SUM, reading or outer), is_variable and ATOM or SUM
   end
-  return kinds.call(writer, e)
+  local width = math.min(e.width, operand.width)
+  local type = ((reading or outer) == "unsigned" and "uint%d_t" or "int%d_t"):format(width)
+  return writer.forms.group:format(writer.mark("word", type)) .. writer:write(
+    operand,
+    ATOM,
+    reading
+  ),
+    POWER
+end
+
+-- An extension of anything but a name shows the width that it starts from, since it wraps there.
+function kinds.sext(writer, e, reading)
+  if writer.is_modular and e.kind == "trunc" then
+    return writer:write(e.operands[1], PRODUCT), e.operands[1].kind == "mul" and PRODUCT or ATOM
+  elseif writer.options.source then
+    return source_cast(writer, e, reading)
+  end
+  local operand = e.operands[1]
+  local word = writer.forms.sized:format(writer.mark("word", e.kind), e.width)
+  local text = writer:write(operand, CONNECTIVE, READINGS[e.kind:sub(1, 1)])
+  if e.kind ~= "trunc" and not operand.name and not writer:alias(operand) then
+    text = writer.forms.words:format(writer.mark("word", operand.type), text)
+  end
+  return writer.forms.call:format(word, text), ATOM
+end
+kinds.trunc = kinds.sext
+
+function kinds.ptrtoint(writer, e, reading)
+  return (writer.options.source and source_cast or kinds.call)(writer, e, reading)
+end
+kinds.ptrtoaddr = kinds.ptrtoint
+
+function kinds.zext(writer, e, reading)
+  local operand = e.operands[1]
+  local dividend, divisor = e:as_remainder()
+  if dividend and divisor and dividend.type == e.type and operand.kind == "trunc" then
+    return division(writer, "remainder", dividend, divisor)
+  elseif operand.width < 8 and operand.degree then
+    local modulus = writer.mark("number", tostring(1 << operand.width))
+    return writer.forms.remainder:format(writer:write(operand, POWER, "unsigned"), modulus),
+      QUOTIENT
+  end
+  return kinds.sext(writer, e, reading)
 end
 
 function kinds.compare(writer, e, reading)
@@ -280,15 +400,29 @@ function kinds.compare(writer, e, reading)
     ),
       COMPARISON
   end
+  local bits = left.kind == "zext" and left.operands[1] or left
+  if #e.comparison == 2 and bits.width < 8 and right.value == 0 and not writer.is_modular then
+    -- A test of the low bits, in which the truncations say nothing more.
+    writer.is_modular = true
+    local modulus = writer.mark("number", tostring(1 << bits.width))
+    local text = writer.forms.remainder:format(writer:write(bits, POWER), modulus)
+    writer.is_modular = false
+    return text .. writer.forms.infix:format(writer.forms[e.comparison]) .. writer.mark(
+      "number",
+      "0"
+    ),
+      COMPARISON
+  end
   local letter, relation = e.comparison:match "^([su]?)(..)$"
   local sign = writer.forms[relation]
-  sign = letter == "" and sign or writer.forms.reading:format(sign, writer.mark("word", letter))
+  local is_usual = letter == "" or writer:is_usual(e, READINGS[letter])
+  sign = is_usual and sign or writer.forms.reading:format(sign, writer.mark("word", letter))
   reading = READINGS[letter] or reading
   return writer:list(e.operands, writer.forms.infix:format(sign), SUM, reading), COMPARISON
 end
 
 function kinds.no_wrap(writer, e)
-  local how = e.flags.nusw and e.flags.nssw and ""
+  local how = (writer.options.source or e.flags.nusw and e.flags.nssw) and ""
     or e.flags.nusw and " as unsigned"
     or " as signed"
   local words = writer.mark("word", "does not wrap" .. how)

@@ -7,6 +7,7 @@ local styles = require "scev.render.styles"
 ---@class (private) scev.render.Note
 ---@field label scev.render.Phrase
 ---@field line scev.render.Phrase
+---@field remark? scev.render.Phrase a third column
 ---@field bare? boolean whether it is formulas more than words, so that names need no `%`
 
 --- Its children are its list part.
@@ -22,13 +23,37 @@ local styles = require "scev.render.styles"
 local MAX_INDENT = 16
 -- However deep a line starts, it gets this many columns.
 local MIN_COLUMNS = 36
-local MAX_LABEL = 16
+local MAX_LABEL, MAX_COLUMN = 16, 36
 local HARD_SPACE = "\0"
 
 ---@param text string
 ---@return integer
 local function columns(text)
-  return utf8.len((text:gsub("\27%[%d+m", ""))) or #text
+  return utf8.len(text:find("\27", 1, true) and text:gsub("\27%[%d+m", "") or text) or #text
+end
+
+---The width of a column that holds a text too, unless that is longer than the limit.
+---@param width integer
+---@param text string
+---@param limit integer
+---@return integer
+local function widened(width, text, limit)
+  local length = columns(text)
+  return length > width and length <= limit and length or width
+end
+
+---@param text string
+---@param width integer
+---@param space string
+---@return string text with at least one space after it
+local function padded(text, width, space)
+  return text .. space:rep(math.max(width - columns(text), 0) + 1)
+end
+
+---@param note scev.render.Note
+---@return scev.render.Phrase
+local function whole_line(note)
+  return note.remark and phrase.of("{1}, {2}", note.line, note.remark) or note.line
 end
 
 ---@param lines string[]
@@ -38,6 +63,10 @@ end
 ---@param width integer
 local function append_wrapped(lines, text, first, later, width)
   local room, line, used = math.max(width - columns(later), MIN_COLUMNS), first, nil
+  if #text <= room then
+    lines[#lines + 1] = first .. text:gsub(HARD_SPACE, " ")
+    return
+  end
   for word in text:gmatch "[^ ]+" do
     local length = columns(word)
     if used and used + 1 + length > room then
@@ -59,20 +88,20 @@ local function as_text(root, style, width)
     return phrase.write(line, style, { bare = bare, space = HARD_SPACE })
   end
   local function write_notes(notes, margin)
-    local labels, widest = {}, 0
+    local labels, texts, widest, widest_text = {}, {}, 0, 0
     for index, note in ipairs(notes) do
       labels[index] = phrase.write(note.label, style, { bare = true })
-      widest = math.max(widest, math.min(columns(labels[index]), MAX_LABEL))
+      texts[index] = written(note.line, note.bare)
+      widest = widened(widest, labels[index], MAX_LABEL)
+      widest_text = note.remark and widened(widest_text, texts[index], MAX_COLUMN) or widest_text
     end
+    local later = margin .. (" "):rep(widest + 2)
     for index, note in ipairs(notes) do
-      local first = margin .. labels[index] .. (" "):rep(widest - columns(labels[index])) .. "  "
-      append_wrapped(
-        lines,
-        written(note.line, note.bare),
-        first,
-        margin .. (" "):rep(widest + 2),
-        width
-      )
+      local text = texts[index]
+      if note.remark then
+        text = padded(text, widest_text, HARD_SPACE) .. " " .. written(note.remark, note.bare)
+      end
+      append_wrapped(lines, text, margin .. padded(labels[index], widest, " ") .. " ", later, width)
     end
   end
   local function visit(node, first, later, depth)
@@ -108,7 +137,7 @@ local function as_html(node)
   end
   local notes, children = {}, {}
   for index, note in ipairs(node.notes or {}) do
-    notes[index] = HTML.note:format(written(note.label), written(note.line))
+    notes[index] = HTML.note:format(written(note.label), written(whole_line(note)))
   end
   for index, child in ipairs(node) do
     children[index] = HTML.child:format(#child > 0 and "none" or "disc inside", as_html(child))
@@ -136,7 +165,7 @@ local function as_latex(root)
   local function visit(node, depth)
     add(depth, node.rule and phrase.of("{1} [{2}]", node.line, node.rule) or node.line)
     for _, note in ipairs(node.notes or {}) do
-      add(depth + 1, phrase.of("{1}: {2}", note.label, note.line))
+      add(depth + 1, phrase.of("{1}: {2}", note.label, whole_line(note)))
     end
     for _, child in ipairs(node) do
       visit(child, depth + 1)
@@ -154,7 +183,7 @@ local function as_tree(node)
   end
   local tree = { text = plain(node.line), rule = node.rule, notes = {}, children = {} }
   for index, note in ipairs(node.notes or {}) do
-    tree.notes[index] = { label = plain(note.label), text = plain(note.line) }
+    tree.notes[index] = { label = plain(note.label), text = plain(whole_line(note)) }
   end
   for index, child in ipairs(node) do
     tree.children[index] = as_tree(child)

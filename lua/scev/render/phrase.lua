@@ -2,6 +2,7 @@
 
 local formula = require "scev.render.formula"
 local names = require "scev.explain.names"
+local source = require "scev.source"
 
 local phrase = {}
 
@@ -9,6 +10,8 @@ local phrase = {}
 ---@field role? scev.render.Role
 ---@field text? string
 ---@field e? scev.Expr
+---@field formula? scev.Formula
+---@field part? "condition" of that
 
 ---@alias (private) scev.render.Phrase scev.render.Piece[]
 
@@ -27,11 +30,54 @@ end
 ---@param options? table those of a formula
 ---@return scev.render.Phrase
 function phrase.math(e, options)
-  local piece = { e = e, alias = names.alias }
+  local piece = { e = e, alias = names.alias, source = source.is_known(e.context) }
   for key, value in pairs(options or {}) do
     piece[key] = value
   end
   return { piece }
+end
+
+---@param formula_of_integers scev.Formula
+---@param part? "condition"
+---@return scev.render.Phrase
+function phrase.formula(formula_of_integers, part)
+  return { { formula = formula_of_integers, part = part } }
+end
+
+---A value, as the source has it if that is known, and else by its name in the IR.
+---@param context scev.Context|scev.Analysis
+---@param value scev.Instruction|string
+---@return scev.render.Phrase
+function phrase.value(context, value)
+  if source.is_known(context) then
+    return phrase.mark("source", source.name(context --[[@as scev.Analysis]], value))
+  end
+  return phrase.mark("name", value.name or value)
+end
+
+---"line 7", with the name of the file where that is not the function's.
+---@param analysis scev.Analysis
+---@param thing scev.Loop|scev.Instruction
+---@return scev.render.Phrase
+function phrase.line(analysis, thing)
+  return phrase.mark("place", source.line(analysis, thing))
+end
+
+---A loop in a sentence: "the loop at line 7", or its name in the IR.
+---@param loop scev.Loop
+---@return scev.render.Phrase
+function phrase.loop(loop)
+  return source.place(loop) and phrase.of("the loop at {1}", phrase.line(loop.context, loop))
+    or phrase.mark("loop", loop.name)
+end
+
+---Where an instruction is: its line of the source, or its block.
+---@param context scev.Context|scev.Analysis
+---@param instruction scev.Instruction
+---@return scev.render.Phrase
+function phrase.block(context, instruction)
+  return instruction.source and phrase.line(context --[[@as scev.Analysis]], instruction)
+    or phrase.mark("name", instruction.block or "")
 end
 
 ---A count, whose type does not matter.
@@ -103,6 +149,8 @@ end
 ---@field space? string written for each space inside a short formula
 
 local SHORT_FORMULA = 40
+-- Text of the source, a place in it and a wide space are not broken at the end of a line.
+local UNBROKEN = { source = true, place = true, gap = true }
 
 ---@param line scev.render.Phrase
 ---@param style scev.render.Style
@@ -115,10 +163,17 @@ function phrase.write(line, style, options)
     local text = piece.text --[[@as string]]
     if piece.e then
       text = formula.write(piece.e, style, setmetatable({ sigils = sigils }, { __index = piece }))
+    elseif piece.formula then
+      local unquoted = setmetatable({ sigils = false }, { __index = style })
+      text = require("scev.formula").write(piece.formula, unquoted, piece.part)
+    elseif UNBROKEN[piece.role] then
+      text = style.mark("prose", text)
+      local is_short = options.space and #piece.text <= SHORT_FORMULA
+      texts[index] = is_short and text:gsub(" ", options.space) or text
     elseif piece.role == "name" or piece.role == "loop" then
       text = style.mark(piece.role, sigils and text or formula.short_name(text))
-    elseif piece.role == "flag" then
-      text = style.mark("flag", text)
+    elseif piece.role == "flag" or piece.role == "number" then
+      text = style.mark(piece.role, text)
     else
       texts[index] = style.mark(piece.role, text)
     end

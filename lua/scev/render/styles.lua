@@ -1,6 +1,6 @@
 -- How each format writes text and mathematics. All text passes through `mark`, which escapes it.
 
----@alias (private) scev.render.Words "prose"|"strong"|"faint"|"code"|"doubt"
+---@alias (private) scev.render.Words "prose"|"strong"|"faint"|"code"|"doubt"|"source"|"place"|"gap"
 ---@alias (private) scev.render.Role scev.render.Words|"name"|"number"|"word"|"flag"|"loop"
 
 ---@class (private) scev.render.Style
@@ -43,7 +43,8 @@ end
 local TEXT_FORMS = {
   formula = "%s", group = "(%s)", call = "%s(%s)", sized = "%s%s", comma = ", ", ellipsis = "...",
   minus = "-", plus = " + ", less = " - ", times = "*", power = "%s^%s", difference = "Δ",
-  quotient = "%s /u %s", remainder = "%s mod %s", words = "%s %s", infix = " %s ",
+  quotient = "%s /u %s", plain_quotient = "%s / %s", remainder = "%s mod %s",
+  words = "%s %s", infix = " %s ",
   chain = "{%s}", rec = ",+,", geometric = ",*,", flags = "%s<%s>", use_flags = "%s(u %s)",
   in_loop = "%s<%s>", reading = "%s%s", eq = "==", ne = "!=",
   lt = "<", le = "<=", gt = ">", ge = ">=",

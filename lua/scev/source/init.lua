@@ -8,12 +8,14 @@ local places = require "scev.source.places"
 local values = require "scev.source.values"
 
 local source = {
+  is_factor = require("scev.source.terms").is_factor,
   is_named = functions.is_named,
   chain = places.chain,
   place = places.place,
   path = places.path,
   where = places.where,
   is_at = places.is_at,
+  line = places.line,
   quote = places.quote,
 }
 
@@ -30,11 +32,27 @@ function source.function_name(f, other)
   return (functions.name(f, other))
 end
 
+---Whether a function is one of the system's headers or of Rust's libraries.
+---@param f scev.Function
+---@return boolean
+function source.is_library(f)
+  local place = places.place(f)
+  return place ~= nil and debug_info.is_library(place)
+end
+
 ---Whether a function has debug information, so that its reader thinks of source code and not of IR.
 ---@param owner scev.Context|scev.Analysis|scev.Function
 ---@return boolean
 function source.is_known(owner)
-  return core.type(owner) ~= "scev.Context" and namer_of(owner --[[@as scev.Analysis]]).has_source
+  local f = owner.func or owner.module and owner
+  return f and values.namer(f).has_source or false
+end
+
+---Whether a function was given as source code, so that its reader knows nothing of IR and poison.
+---@param context scev.Context|scev.Analysis
+---@return boolean
+function source.was_given(context)
+  return context.func ~= nil and require("scev.source.compiled")[context.func.module] ~= nil
 end
 
 ---@param owner scev.Analysis|scev.Function
@@ -43,14 +61,14 @@ end
 function source.term(owner, value)
   local namer = namer_of(owner)
   if type(value) == "table" and value.cell then
-    return namer:object(value.cell, value.size or tonumber(value.type:match "%d+$" or 64) // 8)
+    return namer:object(assert(core.definition(namer.f, value.model.index))[1], value.model.size)
   end
-  local name = type(value) == "table" and value.name or value --[[@as string]]
-  name = type(value) == "string"
-      and name:find "^[%a_]"
-      and core.definition(namer.f, name)
-      and "%" .. name
-    or name
+  local name = value.name or value --[[@as string]]
+  if not name:find "^[%%@]" and core.definition(namer.f, name) then
+    name = "%" .. name
+  elseif namer.has_source and (name:find(".at.", 1, true) or name:find(".in.", 1, true)) then
+    name = core.model_name(owner.func and owner or owner:analysis(), name) or name
+  end
   return namer.has_source and namer:term(name) or namer:own_name(name)
 end
 
@@ -65,17 +83,14 @@ end
 ---What an instruction reads or writes, such as `a[i - 1]`.
 ---@param owner scev.Analysis|scev.Function
 ---@param instruction scev.Instruction|scev.Access
----@param operand? integer the number of its address; by default that of a load, a store or an atomic
+---@param operand? integer the number of its address; by default that of a load or a store
 ---@return string
 function source.access(owner, instruction, operand)
   operand, instruction = operand or instruction.operand, instruction.instruction or instruction
   local namer = namer_of(owner)
-  local definition = core.definition(namer.f, instruction.index)
-    or { instruction.operands[1], size = instruction.size }
-  return namer:object(
-    definition[operand or definition.opcode == "store" and 2 or 1],
-    definition.size
-  ).text
+  local definition = assert(core.definition(namer.f, (instruction.model or instruction).index))
+  operand = operand or definition.opcode == "store" and 2 or 1
+  return namer:object(definition[operand], definition.size).text
 end
 
 ---@param owner scev.Analysis|scev.Function
@@ -118,7 +133,7 @@ function source.values_named(analysis, wanted)
       and analysis:find(name)
     then
       seen[name] = true
-      table.insert((core.definition(f, name) or {}).carried and carried or all, name)
+      table.insert((core.definition(f, name) or {}).start and carried or all, name)
     end
   end
   for _, value in ipairs(others[1] and {} or f:values()) do

@@ -10,7 +10,7 @@ local objects = {}
 ---@class (private) scev.source.Index
 ---@field term scev.source.Term
 ---@field scale integer in bytes
----@field row? scev.source.Term the first factor, if it is a product, as the row of a variable-length array is
+---@field row? scev.source.Term the first factor of a product, which may select a row
 
 ---@class (private) scev.source.Step
 ---@field field? string
@@ -35,7 +35,7 @@ local LIBRARY_MEMBERS = {
   __begin_ = "begin()", __end_ = "end()", __data_ = "data()", __size_ = "size()",
   data_ptr = "as_ptr()", length = false,
   _M_impl = "", _M_dataplus = "", _M_elems = "", _M_current = "", _M_extent = "", _M_t = "",
-  _M_head_impl = "", __elems_ = "", __i_ = "",
+  _M_head_impl = "", _M_base = "", _M_i = "", __elems_ = "", __i_ = "",
 }
 local TO_ELEMENTS = { ["begin()"] = true, ["data()"] = true, ["as_ptr()"] = true }
 
@@ -67,6 +67,7 @@ local function member(object, field, type)
     result = terms.postfix(pointer or object, (pointer and "->" or ".") .. name)
   end
   result.type, result.container = type, TO_ELEMENTS[name] and object or result.container
+  result.end_of = name == "end()" and object or result.end_of
   return result
 end
 
@@ -103,15 +104,17 @@ end
 ---@param type scev.debug_info.Type?
 ---@return scev.source.Term
 local function element(pointer, subscript, type)
-  if subscript or pointer.container or type and type.kind == "array" then
-    return terms.postfix(
-      pointer.container or pointer,
-      "[" .. (subscript or terms.number(0)).text .. "]",
-      type
-    )
+  local object
+  if pointer.is_cursor then
+    object = terms.postfix(pointer.array, "[...]", type)
+  elseif subscript or pointer.container or type and type.kind == "array" then
+    local index = subscript and subscript.text or "0"
+    object = terms.postfix(pointer.container or pointer, "[" .. index .. "]", type)
+  else
+    object = terms.unary("*", pointer)
+    object.type, object.pointer = type, pointer
   end
-  local object = terms.unary("*", pointer)
-  object.type, object.pointer = type, pointer
+  object.element_of = pointer.array or pointer.container or pointer
   return object
 end
 
@@ -126,8 +129,8 @@ local function field_at(type, offset, size)
     local is_inside = field.offset <= offset and offset < field.offset + (field.size or 0)
     if step and step.field and field.name == step.field then
       return field
-    elseif is_inside and (field.bits or not field.name and #(field.type.fields or {}) > 0) then
-      found = found or field
+    elseif is_inside and (field.bits or not field.name and field.size >= (size or 2)) then
+      found = (not found or field.size > found.size) and field or found
     end
   end
   return found

@@ -1,5 +1,6 @@
 -- Where loops, functions and instructions are in the source, and what is written there.
 
+local compiled = require "scev.source.compiled"
 local core = require "scev.core"
 local debug_info = require "scev.debug_info"
 local paths = require "scev.input.paths"
@@ -19,22 +20,46 @@ local function function_of(owner)
   return owner.func or owner --[[@as scev.Function]]
 end
 
+---@type table<scev.Loop, scev.debug_info.Frame[]>
+local chains = setmetatable({}, { __mode = "k" })
+
 ---The place of a loop or an instruction, and then that of each call through which it was inlined.
 ---@param thing scev.Loop|scev.Instruction
 ---@param owner? scev.Analysis|scev.Function of an instruction
 ---@return scev.debug_info.Frame[]
 function places.chain(thing, owner)
   if core.type(thing) == "scev.Loop" then
-    return thing.header and debug_info.frames(function_of(thing.context), thing) or {}
+    chains[thing] = chains[thing]
+      or thing.header and debug_info.frames(thing.context.func, thing)
+      or {}
+    return chains[thing]
   elseif owner and thing.opcode and not thing.added then
     return debug_info.frames(function_of(owner), thing)
   end
   return { thing.source }
 end
 
+---@param self scev.Loop
+---@return scev.SourceFrame[]
+function places.source_chain(self)
+  require("scev.arguments").check("self", self, "scev.Loop")
+  local chain = {}
+  for index, frame in ipairs(places.chain(self)) do
+    chain[index] = {
+      file = frame.file,
+      directory = frame.directory,
+      line = frame.line,
+      column = frame.column,
+      name = frame.qualified,
+      library = frame.library,
+    }
+  end
+  return chain
+end
+
 ---The user's line: the innermost one outside the system's headers and Rust's libraries.
 ---@param thing scev.source.Thing
----@param owner? scev.Analysis|scev.Function of an instruction; without it, the innermost line is given
+---@param owner? scev.Analysis|scev.Function of an instruction; without it, its innermost line
 ---@return scev.debug_info.Place?
 function places.place(thing, owner)
   if core.type(thing) == "scev.Function" then
@@ -50,15 +75,18 @@ function places.place(thing, owner)
   return chain[#chain]
 end
 
+---@type table<string, string>
+local short_paths = {}
+
 ---A path that opens the file from the current folder.
 ---@param place scev.debug_info.Place
 ---@return string
 function places.path(place)
   local is_relative = place.directory and not place.file:find "^/"
   local path = is_relative and place.directory .. "/" .. place.file or place.file
-  local short = paths.shortest(path)
   -- Where the file is not here, the compiler's own spelling says the most.
-  return short == path and is_relative and not paths.exists(path) and place.file or short
+  short_paths[path] = short_paths[path] or paths.exists(path) and paths.shortest(path) or place.file
+  return short_paths[path]
 end
 
 ---@param thing scev.source.Thing
@@ -67,7 +95,7 @@ end
 ---@return integer line
 local function in_ir(thing, owner)
   if core.type(thing) == "scev.Function" then
-    return thing.module.name, core.function_line(thing --[[@as scev.Function]])
+    return thing.module.name, core.line_in_ir(thing --[[@as scev.Function]])
   end
   owner = owner or thing.context
   return owner and function_of(owner).module.name or "", thing.line or 0
@@ -88,6 +116,20 @@ function places.where(thing, owner, whole)
   end
   file = whole and file or file:match "[^/]*$"
   return file == "" and "line " .. line or file .. ":" .. line
+end
+
+---"line 7", or "line 7 of grid.h" where that is not the file of the function.
+---@param owner scev.Analysis|scev.Function
+---@param thing scev.Loop|scev.Instruction
+---@return string
+function places.line(owner, thing)
+  local place, home = places.place(thing, owner), places.place(function_of(owner))
+  if not place then
+    return ("line %d of the IR"):format(thing.line)
+  end
+  local name = place.file:match "[^/]*$"
+  local is_home = home and home.file:match "[^/]*$" == name
+  return "line " .. place.line .. (is_home and "" or " of " .. name)
 end
 
 ---Whether a path ends with the given folders and name.
@@ -119,34 +161,40 @@ function places.is_at(loop, file, line)
     and not require("scev.input").is_translated(name)
 end
 
----@type table<string, string[]>
-local lines_by_path = setmetatable({}, { __mode = "v" })
-
 ---@param path string
+---@return string empty if it is no regular file
+local function contents(path)
+  local file <close> = io.open(path, "rb")
+  local size = file and file:seek "end" or 0
+  return file and size > 0 and file:seek "set" and file:read(math.min(size, MAX_SOURCE_BYTES)) or ""
+end
+
+---@type table<string|scev.Module, string[]>
+local known_lines = setmetatable({}, { __mode = "kv" })
+
+---@param place scev.debug_info.Place
+---@param module scev.Module?
 ---@return string[]
-local function lines_of(path)
-  local lines = lines_by_path[path]
+local function lines_of(place, module)
+  local text = module and place.file == module.name and compiled[module]
+  local key = type(text) == "string" and module or places.path(place)
+  local lines = known_lines[key]
   if not lines then
-    local file <close> = io.open(path, "rb")
-    local size = file and file:seek "end" or 0
-    local text = file
-      and size > 0
-      and file:seek "set"
-      and file:read(math.min(size, MAX_SOURCE_BYTES))
-    lines = {}
-    for line in (text or ""):gsub("^\u{FEFF}", ""):gmatch "([^\n]*)\n?" do
+    lines, text = {}, type(text) == "string" and text or contents(key --[[@as string]])
+    for line in text:gsub("^\u{FEFF}", ""):gmatch "([^\n]*)\n?" do
       lines[#lines + 1] = line
     end
-    lines_by_path[path] = lines
+    known_lines[key] = lines
   end
   return lines
 end
 
 ---The line of the source at a place, without its margins; nil if the file is not there.
 ---@param place scev.debug_info.Place?
+---@param module? scev.Module which may have been compiled from a string
 ---@return string?
-function places.quote(place)
-  local line = place and lines_of(places.path(place))[place.line]
+function places.quote(place, module)
+  local line = place and lines_of(place, module)[place.line]
   line = line and line:gsub("%s+", " "):match "^ ?(.-) ?$"
   if not line or line == "" then
     return nil

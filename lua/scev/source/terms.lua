@@ -12,10 +12,21 @@ local terms = {}
 ---@field base? scev.source.Term with `offset`: it is that plus a constant
 ---@field offset? integer
 ---@field container? scev.source.Term the vector, string or slice whose elements it points to
----@field temporary? boolean whether it shows a name that the compiler made up
+---@field end_of? scev.source.Term the vector just past whose elements it points
+---@field array? scev.source.Term into which it points
+---@field element_of? scev.source.Term the array of which it is an element
+---@field is_test? boolean whether it is a comparison
+---@field is_cursor? boolean whether it moves through its array, and has no name of its own
+---@field pointer? scev.source.Term of which it is `*pointer`
+---@field row? scev.source.Term the first factor of a product
+---@field negated? scev.source.Term of which it is the negative
+---@field is_made_up? boolean whether it is a variable of the compiler or of a library
 
 local CHOICE, UNARY, POSTFIX = 1, 11, 12
 terms.POSTFIX = POSTFIX
+
+-- What an object is called that the compiler has made, and the source has no name for.
+terms.TEMPORARY = "(a temporary)"
 
 -- stylua: ignore
 local LEVELS = {
@@ -60,7 +71,8 @@ function terms.binary(left, operator, right)
   local least = (level < LEVELS["=="] or level == LEVELS["<<"]) and UNARY or level
   local between = operator == "*" and operator or " " .. operator .. " "
   local after = operator == "+" and level or math.max(least, level + 1)
-  return { text = terms.within(left, least) .. between .. terms.within(right, after), level = level }
+  local text = terms.within(left, least) .. between .. terms.within(right, after)
+  return { text = text, level = level }
 end
 
 ---@param term scev.source.Term?
@@ -119,7 +131,7 @@ end
 function terms.address_of(object)
   local is_array = object.type and object.type.kind == "array"
   local term = is_array and terms.atom(terms.within(object, POSTFIX)) or terms.unary("&", object)
-  term.object = object
+  term.object, term.array = object, object.element_of
   return term
 end
 

@@ -9,15 +9,19 @@ local terms = require "scev.source.terms"
 local values = {}
 
 -- How many operations deep a temporary is written out, and how long its text may grow.
-local MAX_DEPTH, MAX_LENGTH = 12, 72
+local MAX_DEPTH, MAX_LENGTH = 24, 72
 -- How many getelementptrs make one address.
 local MAX_STEPS = 16
+
+local PROLOGUE = { alloca = true, store = true, zext = true, call = true }
+local UNNAMED = terms.atom "..."
 
 --- Names the values of one function, and remembers them.
 ---@class (private) scev.source.Namer
 ---@field f scev.Function
 ---@field has_source boolean whether the function has debug information
 ---@field known table<string, scev.source.Term>
+---@field spilled? table<string, string> where the arguments are stored
 ---@field depth integer
 local Namer = {}
 Namer.__index = Namer
@@ -38,8 +42,9 @@ end
 
 ---The name that the IR has. Passes add to the source's names, as in `i.0` and `n.addr.lcssa`.
 ---@param name string
+---@param definition? scev.core.Definition
 ---@return scev.source.Term
-function Namer:own_name(name)
+function Namer:own_name(name, definition)
   local text = name:find "^@" and functions.name(self.f, name) or functions.unquoted(name)
   if name:find "^%%%d" then
     text = name
@@ -47,6 +52,12 @@ function Namer:own_name(name)
     text = text:match "^([%a_][%w_]*)%.[%d.]*$" or text:match "^([%a_][%w_]*)%.a[dt]" or text
   end
   local term = terms.atom(text)
+  term.is_made_up = definition and self.has_source and debug_info.bindings(self.f)[1] ~= nil
+  local place = term.is_made_up and debug_info.user_frame(self.f, name)
+  if place then
+    term.text = ("(a value from line %d)"):format(place.line)
+    return term
+  end
   term.level = text:find "^[&*]" and terms.POSTFIX - 1
     or text:gsub("%b[]", ""):find " " and 1
     or term.level
@@ -69,16 +80,39 @@ local function bound(binding)
   return term
 end
 
+---@param variable scev.debug_info.Variable
+---@return boolean
+local function is_foreign(variable)
+  return variable.name:find "^_[_%u]" ~= nil
+    or variable.source ~= nil and debug_info.is_library(variable.source)
+end
+
 ---A parameter of an inlined function says less than what the caller passed, and a variable of a
 ---library or of the compiler less than what it was computed from.
 ---@param variable scev.debug_info.Variable
----@return boolean
+---@return boolean?
 local function is_second_best(variable)
-  local is_reserved = variable.name:find "^_[_%u]" ~= nil
-  local is_foreign = variable.source and debug_info.is_library(variable.source)
-  return variable.inlined and (variable.argument ~= nil or is_foreign or is_reserved)
+  return variable.inlined and (variable.argument ~= nil or is_foreign(variable))
     or variable.artificial and variable.name ~= "this"
-    or false
+end
+
+---Unoptimised code starts by storing each argument in its variable.
+---@param name string
+---@return scev.source.Term?
+function Namer:spilled_argument(name)
+  if not self.spilled then
+    self.spilled = {}
+    local index = #self.f:arguments() + 1
+    local definition = core.definition(self.f, index)
+    while definition and PROLOGUE[definition.opcode] do
+      if definition.opcode == "store" then
+        self.spilled[definition[1]] = self.spilled[definition[1]] or definition[2]
+      end
+      index = index + 1
+      definition = core.definition(self.f, index)
+    end
+  end
+  return self.spilled[name] and self:term(self.spilled[name]).object
 end
 
 ---@param name string
@@ -92,7 +126,12 @@ function Namer:variable(name)
     end
     fallback = fallback or binding
   end
-  return nil, fallback and bound(fallback)
+  local term = fallback and bound(fallback)
+  if term and fallback then
+    term.is_made_up = fallback.variable.inlined and is_foreign(fallback.variable)
+      or fallback.variable.artificial
+  end
+  return nil, term
 end
 
 ---@param operand string|scev.core.Definition
@@ -128,6 +167,30 @@ function Namer:add_steps(gep, address)
   end
 end
 
+---A cast makes no new value, so one pointer may be several variables, of which the one that points
+---to things of the right size is meant.
+---@param operand string|scev.core.Definition
+---@param size integer? of what the pointer is used to point to
+---@return scev.source.Term
+function Namer:pointer(operand, size)
+  local term = self:term(operand)
+  local pointee = term.type and term.type.pointee
+  if type(operand) == "table" or term.object or pointee and pointee.size == size then
+    return term
+  end
+  for _, binding in ipairs(debug_info.bindings_of(self.f, operand)) do
+    local other = binding.kind == "value"
+      and binding.variable.type
+      and binding.variable.type.pointee
+    if other and other.size == size and not is_second_best(binding.variable) then
+      return bound(binding)
+    elseif other and not pointee then
+      term, pointee = bound(binding), other
+    end
+  end
+  return term
+end
+
 ---@param pointer string|scev.core.Definition
 ---@param size integer? of the access
 ---@return scev.source.Term
@@ -142,7 +205,9 @@ function Namer:object(pointer, size)
     chain[#chain + 1], pointer = definition, definition[1]
     definition = self:temporary(pointer)
   end
-  local address = { pointer = self:term(pointer), indices = {}, offset = 0, guesses = {} }
+  local first = chain[#chain] and chain[#chain].bytes
+  local root = self:pointer(pointer, first and first[2] or size)
+  local address = { pointer = root, indices = {}, offset = 0, guesses = {} }
   for index = #chain, 1, -1 do
     if chain[index].bytes then
       self:add_steps(chain[index], address)
@@ -151,7 +216,7 @@ function Namer:object(pointer, size)
   return objects.at(address, size)
 end
 
----@type table<string, fun(namer: scev.source.Namer, definition: scev.core.Definition): scev.source.Term?>
+---@type table<string, fun(namer: scev.source.Namer, of: scev.core.Definition): scev.source.Term?>
 local OPERATIONS = {}
 
 -- stylua: ignore
@@ -214,8 +279,18 @@ end
 local RELATIONS = { eq = "==", ne = "!=", lt = "<", le = "<=", gt = ">", ge = ">=" }
 
 function OPERATIONS.icmp(namer, definition)
+  local left, right = namer:term(definition[1]), namer:term(definition[2])
+  if left.is_test and right.number == 0 and definition.comparison == "ne" then
+    return left
+  end
+  local test = terms.binary(left, RELATIONS[definition.comparison:sub(-2)], right)
+  test.is_test = true
+  return test
+end
+
+function OPERATIONS.fcmp(namer, definition)
   local relation = RELATIONS[definition.comparison:sub(-2)]
-  return terms.binary(namer:term(definition[1]), relation, namer:term(definition[2]))
+  return relation and terms.binary(namer:term(definition[1]), relation, namer:term(definition[2]))
 end
 
 function OPERATIONS.select(namer, definition)
@@ -239,16 +314,21 @@ end
 function OPERATIONS.getelementptr(namer, definition)
   local pointer, index = namer:term(definition[1]), #definition == 2 and namer:term(definition[2])
   local pointee = pointer.type and pointer.type.pointee
-  if index and pointee and pointee.size == definition.bytes[2] then
+  if pointer.is_cursor and #definition == 2 then
+    return pointer
+  elseif index and pointee and pointee.size == definition.bytes[2] then
     local sum = index.number and terms.plus(pointer, index.number)
       or terms.binary(pointer, "+", index)
-    return setmetatable({ type = pointer.type }, { __index = sum })
+    return setmetatable(
+      { type = pointer.type, array = pointer.array or pointer.container },
+      { __index = sum }
+    )
   end
   return terms.address_of(namer:object(definition))
 end
 
 function OPERATIONS.phi(namer, definition)
-  if definition.carried or not namer.has_source then
+  if definition.start or not namer.has_source then
     return nil
   end
   local first, second
@@ -280,6 +360,13 @@ function OPERATIONS.call(namer, definition)
     texts[#texts + 1] = not is_flag and namer:term(definition[index]).text or nil
   end
   local name = intrinsic and terms.atom(INTRINSICS[intrinsic] or intrinsic) or namer:term(callee)
+  if name.text:find("_vptr$", 1, true) then
+    return terms.atom(
+      ("(a virtual call on %s)"):format(texts[1] == terms.TEMPORARY and texts[2] or texts[1])
+    )
+  elseif name.object and namer.has_source then
+    name = terms.atom(name.object.text:match "::([^:<>]*)$" or name.object.text)
+  end
   local list = table.concat(texts, ", ")
   return terms.postfix(
     name.object or name,
@@ -289,6 +376,9 @@ end
 OPERATIONS.invoke = OPERATIONS.call
 
 function OPERATIONS.alloca(namer, definition)
+  if debug_info.bindings(namer.f)[1] then
+    return terms.address_of(terms.atom(terms.TEMPORARY))
+  end
   local name = namer:own_name(definition.name).text:gsub("%.addr$", ""):gsub("^&", "")
   return terms.address_of(terms.atom(name))
 end
@@ -306,26 +396,68 @@ function Namer:computed(definition)
   return term and #term.text <= MAX_LENGTH and term or nil
 end
 
+---@param text string as LLVM prints it, which for some floating-point numbers is the bits of a double
+---@return scev.source.Term
+local function constant(text)
+  local number = text:find "^%-?%d+$" and math.tointeger(tonumber(text))
+  local float = text:find "^%-?%d+%.%d" and tonumber(text)
+    or #text == 18 and text:find "^0x%x+$" and ("<d"):unpack(("<i8"):pack(tonumber(text)))
+  return number and terms.number(number)
+    or terms.atom(float and ("%g"):format(float) or #text < MAX_LENGTH and text or "...")
+end
+
+---A pointer that the compiler or a library moves through an array is called after the array:
+---`&v[...]`.
+---@param phi scev.core.Definition
+---@param variable scev.source.Term? its own
+---@return scev.source.Term?
+function Namer:cursor(phi, variable)
+  local is_users = variable and not variable.is_made_up
+  if is_users or not self.has_source or self.depth >= MAX_DEPTH then
+    return nil
+  end
+  self.depth = self.depth + 1
+  local start = self:term(phi[phi.start])
+  self.depth = self.depth - 1
+  local type = variable and variable.type or start.type
+  local array = start.array or start.container or start.base or start
+  if (type and type.pointee or start.object) and not array.is_made_up and not array.number then
+    local term = terms.address_of(terms.postfix(array, "[...]", type and type.pointee))
+    term.array, term.is_cursor, term.is_made_up = array, true, true
+    return term
+  end
+end
+
 ---@param operand string|scev.core.Definition
 ---@return scev.source.Term
 function Namer:term(operand)
   if type(operand) == "table" then
-    return self:computed(operand) or terms.atom "..."
+    return self:computed(operand) or UNNAMED
   elseif self.known[operand] then
     return self.known[operand]
   elseif not operand:find "^[@%%]" then
-    local number = operand:find "^%-?%d+$" and math.tointeger(tonumber(operand))
-    return number and terms.number(number) or terms.atom(#operand < MAX_LENGTH and operand or "...")
+    return constant(operand)
   end
   local term, second_best = self:variable(operand)
   if not term and operand:find "^@" then
     term = terms.address_of(self:own_name(operand))
   elseif not term then
     -- A cycle of phis comes back to this.
-    self.known[operand] = second_best or self:own_name(operand)
     local definition = core.definition(self.f, operand)
-    local keeps_name = second_best and definition and definition.opcode == "phi" and #definition > 1
-    term = not keeps_name and self:computed(definition) or self.known[operand]
+    local is_phi = definition and definition.opcode == "phi"
+    self.known[operand] = is_phi and (second_best or self:own_name(operand, definition)) or UNNAMED
+    if not definition then
+      term = self.has_source and self:spilled_argument(operand)
+        or second_best
+        or self:own_name(operand)
+    elseif definition.start then
+      term = self:cursor(definition, second_best) or self.known[operand]
+    else
+      local keeps_name = second_best and is_phi and #definition > 1
+      term = not keeps_name and self:computed(definition)
+        or second_best
+        or self:own_name(operand, definition)
+    end
   end
   self.known[operand] = term
   return term

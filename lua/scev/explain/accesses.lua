@@ -1,0 +1,96 @@
+-- The rows of a summary for what a loop reads and writes, with the stride of each address.
+
+local core = require "scev.core"
+local phrase = require "scev.render.phrase"
+local source = require "scev.source"
+local terms = require "scev.source.terms"
+
+local accesses = {}
+
+local MOTIONS = {
+  invariant = phrase.of "same address each time",
+  indirect = phrase.of "indirect",
+  computable = phrase.of "no fixed stride was found",
+  unknown = phrase.of "no stride was found",
+}
+
+---@param stride scev.Expr
+---@return scev.render.Phrase
+local function in_bytes(stride)
+  local value = stride.value
+  if value then
+    return phrase.mark(
+      "prose",
+      "stride " .. value .. ((value == 1 or value == -1) and " byte" or " bytes")
+    )
+  end
+  return phrase.of("stride {1} bytes", stride)
+end
+
+---An array whose pointer is read again on each iteration has a stride as long as that stays the
+---same.
+---@param access scev.core.Access
+---@param loop scev.Loop
+---@return scev.render.Phrase?
+local function from_reloaded_base(access, loop)
+  local base = access.address:base()
+  local name = base and base ~= access.address and base.loop == loop and base.name
+  local definition = name and core.definition(loop.context.func, name)
+  local stride = definition and definition.opcode == "load" and (access.address - base):stride(loop)
+  return stride
+      and stride.value ~= 0
+      and phrase.of("{1}, if {2} does not change", in_bytes(stride), base)
+    or nil
+end
+
+---The bytes by which an address moves on each iteration, if that is fixed.
+---@param access scev.core.Access
+---@param loop scev.Loop
+---@return scev.Expr?
+function accesses.stride(access, loop)
+  return access.stride or access.motion == "computable" and access.address:stride(loop) or nil
+end
+
+---The reader of source code has no use for temporaries and for tables of virtual functions.
+---@param text string
+---@return boolean
+local function is_compilers(text)
+  return (text:find(terms.TEMPORARY, 1, true) or text:find("_vptr$", 1, true)) ~= nil
+end
+
+---@param verb string
+---@param line scev.render.Phrase
+---@param remark scev.render.Phrase?
+---@return scev.render.Note
+local function row(verb, line, remark)
+  return { label = phrase.mark("faint", verb), line = line, remark = remark, bare = true }
+end
+
+---The accesses whose addresses stay the same come last, in one row for each verb.
+---@param loop scev.Loop
+---@param notes scev.render.Note[]
+function accesses.add_notes(loop, notes)
+  local analysis, seen, verbs, unmoved = loop.context, {}, {}, {}
+  ---@cast analysis scev.Analysis
+  for _, access in ipairs(core.own_accesses(loop)) do
+    local verb, motion, text = access.verb, access.motion, source.access(analysis, access)
+    local key = verb .. motion .. text
+    if not seen[key] and not is_compilers(text) then
+      seen[key] = true
+      if motion == "invariant" then
+        verbs[#verbs + 1], unmoved[verb] = not unmoved[verb] and verb or nil, unmoved[verb] or {}
+        table.insert(unmoved[verb], phrase.mark("source", text))
+      else
+        local stride = accesses.stride(access, loop)
+        local remark = stride and in_bytes(stride)
+          or motion == "unknown" and from_reloaded_base(access, loop)
+        notes[#notes + 1] = row(verb, phrase.mark("source", text), remark or MOTIONS[motion])
+      end
+    end
+  end
+  for _, verb in ipairs(verbs) do
+    notes[#notes + 1] = row(verb, phrase.join(unmoved[verb], ", "), MOTIONS.invariant)
+  end
+end
+
+return accesses

@@ -1,0 +1,196 @@
+-- Counts and values as formulas over the whole numbers, in terms of the program's variables. Where
+-- there is no such formula, the expression stands as it is.
+
+local names = require "scev.explain.names"
+local phrase = require "scev.render.phrase"
+local source = require "scev.source"
+local steps = require "scev.explain.steps"
+
+local quantities = {
+  -- No type is wider, so a count of this width cannot be extended.
+  WIDEST = 8192,
+}
+
+-- The nodes of an expression that is still worth turning into a formula.
+local MAX_SIZE = 60
+-- A limit from here up is that of a type of 32 bits or more.
+local FAR = 1 << 28
+
+---@param name string
+---@param is_natural boolean?
+---@return scev.formula.Polynomial
+local function variable(name, is_natural)
+  return require("scev.formula.polynomial").variable(name, is_natural).polynomial
+end
+
+---@param part scev.Expr|scev.Loop
+---@return string?
+local function name_of(part)
+  return part.depth and "iteration of " .. part.name
+    or part.name and source.name(part.context, part.name)
+end
+
+---The number of a loop's iteration in terms of one of its counters: `(i - 1)/2`.
+---@param loop scev.Loop
+---@param view scev.View
+---@return scev.Formula?
+local function iteration_by_counter(loop, view)
+  local analysis = loop.context --[[@as scev.Analysis]]
+  for _, counter in ipairs(names.program(analysis).counters[loop.name]) do
+    local e, reading = counter.e, source.signedness(analysis, counter.name)
+    local step = e.step.value
+    reading = reading or e:has "nsw" and "signed" or "unsigned"
+    -- Its value must be its start plus its steps, with no wrap between them.
+    local whole = math.type(step) == "integer"
+      and not e:base()
+      and e:formula { reading = reading, view = view, names = name_of }
+    if whole and not whole.condition then
+      local start = whole:substitute { [name_of(loop)] = 0 }
+      local own = require("scev.formula").new(variable(source.name(analysis, counter.name)))
+      return (own - start) * ("1/(%d)"):format(step)
+    end
+  end
+end
+
+---Replaces the iteration numbers of the loops around a formula by their counters.
+---@param formula scev.Formula?
+---@param view scev.View
+---@return scev.Formula?
+local function in_counters(formula, view)
+  local replaced
+  repeat
+    replaced = false
+    for _, name in ipairs(formula and formula.variables or {}) do
+      local loop = not replaced and view.context:find_loop(name:match "^iteration of (.*)" or "")
+      if loop then
+        local number = iteration_by_counter(loop, view)
+        formula, replaced = number and assert(formula):substitute { [name] = number }, true
+      end
+    end
+  until not replaced
+  return formula
+end
+
+---C measures the distance between two pointers in elements, and that between the ends of a vector
+---is its `size()`. The analysis measures both in bytes.
+---@param formula scev.Formula?
+---@param e scev.Expr from which it was made
+---@return scev.Formula?
+local function in_elements(formula, e)
+  local pointers = {}
+  for _, symbol in ipairs(formula and source.is_known(e.context) and e:symbols() or {}) do
+    pointers[#pointers + 1] = symbol:base()
+      and source.term(e.context --[[@as scev.Analysis]], symbol.name)
+  end
+  local pointee = #pointers == 2 and pointers[1].type and pointers[1].type.pointee
+  local best = formula
+  for index, past in ipairs(pointee and (pointee.size or 0) > 0 and pointers or {}) do
+    local first, owner = pointers[3 - index].text, past.text:match "^(.*)end%(%)$"
+    local is_size = owner and first == owner .. "begin()"
+    local distance = is_size and owner .. "size()" or ("(%s - %s)"):format(past.text, first)
+    local address = variable(first) + variable(distance, is_size) * pointee.size
+    local result = assert(formula):substitute { [past.text] = require("scev.formula").new(address) }
+    local is_better = (is_size or pointee.size > 1)
+      and not tostring(result):find("-`" .. distance, 1, true)
+    best = is_better and (best == formula or is_size) and result or best
+  end
+  return best
+end
+
+--- What a formula needs in order to be right. A condition that fails only near the end of a type is
+--- not worth spelling out.
+---@class (private) scev.explain.Caveat
+---@field conditions scev.render.Phrase[]
+---@field overflows? boolean whether there is such a further condition
+
+---@param formula scev.Formula
+---@return scev.render.Phrase
+---@return scev.explain.Caveat?
+function quantities.of_formula(formula)
+  local formulas = require "scev.formula"
+  local content, telling = formulas.content(formula), {}
+  for _, condition in ipairs(content.conditions) do
+    telling[#telling + 1] = condition:offset() < FAR and condition or nil
+  end
+  local words = telling[1]
+    and phrase.formula(formulas.new(content.value, { conditions = telling }), "condition")
+  local caveat = { conditions = { words }, overflows = #telling < #content.conditions }
+  return phrase.formula(formula), content.conditions[1] and caveat
+end
+
+---@param e scev.Expr
+---@param reading scev.Reading
+---@param view scev.View
+---@param plus integer 0 or 1, which is added to it
+---@return scev.render.Phrase
+---@return scev.explain.Caveat?
+function quantities.whole(e, reading, view, plus)
+  local constant = e[reading == "signed" and "value" or "unsigned"]
+  if math.type(constant) == "integer" and constant < math.maxinteger then
+    return phrase.mark("number", tostring(constant + plus))
+  end
+  local options = { reading = reading, view = view, names = name_of }
+  local formula =
+    in_elements(in_counters(e.size <= MAX_SIZE and e:formula(options) or nil, view), e)
+  if formula then
+    return quantities.of_formula(plus > 0 and formula + plus or formula)
+  end
+  local fits = plus == 0 or view:prove(e:ne(-1))
+  local words = phrase.math(fits and e + plus or e, { reading = reading, flags = false })
+  return fits and words or phrase.of("({1}) + {2}", words, plus)
+end
+
+---A value of a loop on its last iteration.
+---@param analysis scev.Analysis
+---@param value scev.Value
+---@param loop scev.Loop
+---@param reading scev.Reading?
+---@return scev.render.Phrase?
+---@return scev.explain.Caveat?
+function quantities.last(analysis, value, loop, reading)
+  local last = analysis:exit_value(value)
+  if not last or last.size > MAX_SIZE or last:disposition(loop) ~= "invariant" then
+    return nil
+  elseif last.kind == "constant" then
+    return quantities.whole(last, reading or "signed", analysis, 0)
+  end
+  local formula = analysis:exit_formula(value, { reading = reading, names = name_of })
+  formula = in_elements(in_counters(formula, loop:on_entry()), last)
+  if formula then
+    return quantities.of_formula(formula)
+  end
+  return phrase.math(last, { reading = reading, flags = false })
+end
+
+---@param words scev.render.Phrase
+---@param caveat scev.explain.Caveat?
+---@return scev.render.Phrase
+function quantities.qualified(words, caveat)
+  if caveat and caveat.conditions[1] then
+    words = phrase.of("{1}, if {2}", words, phrase.join(caveat.conditions, " and "))
+  end
+  return caveat and caveat.overflows and phrase.of("{1}, barring overflow", words) or words
+end
+
+---Whether a condition only keeps a value away from the end of its type, or two pointers in step.
+---@param condition scev.Expr
+---@return boolean
+function quantities.is_far_fetched(condition)
+  for e in condition:walk() do
+    local value = e.value and tonumber(e.value)
+    if e.name and e:base() or value and math.abs(value + 0.0) >= FAR then
+      return true
+    end
+  end
+  return false
+end
+
+---@param condition scev.Expr
+---@param count scev.Count that it is a condition of
+---@return scev.render.Phrase
+function quantities.condition(condition, count)
+  local first = count.exits and count.exits[1] or count
+  return phrase.math(condition, { reading = steps.reading(first.stay), flags = false })
+end
+
+return quantities

@@ -1,0 +1,296 @@
+-- How often a loop's body runs, in words: "runs max(0, n - 1) times", and what that rests on.
+--
+-- The analysis counts backedges. The body runs as often where the loop is left by a test at its
+-- top, as a `for` or a `while` is, and once more where it is left from the body or at its bottom.
+
+local core = require "scev.core"
+local obstacles = require "scev.explain.obstacles"
+local phrase = require "scev.render.phrase"
+local quantities = require "scev.explain.quantities"
+local source = require "scev.source"
+local styles = require "scev.render.styles"
+
+local runs = {}
+
+-- A constant maximum from here up only restates the range of a type, unless a test names it.
+local HUGE = 1 << 27
+-- The characters of a count, with its conditions, that is still worth reading.
+local MAX_LENGTH = 100
+
+local RANKED = { ["unknown.variable"] = true, ["unknown.opaque"] = true }
+
+---The number of runs where an exit, or the whole loop, takes this many backedges.
+---@param backedges scev.Expr
+---@param is_leading boolean
+---@param view scev.View
+---@return scev.render.Phrase
+---@return scev.explain.Caveat?
+local function with_last_run(backedges, is_leading, view)
+  return quantities.whole(backedges, "unsigned", view, is_leading and 0 or 1)
+end
+
+---@param number scev.render.Phrase
+---@return scev.render.Phrase
+local function times(number)
+  local digits = #number == 1 and number[1].role == "number" and number[1].text
+  return digits == "1" and phrase.of "once" or phrase.of("{1} times", number)
+end
+
+---Whether the body runs once for each backedge, or at least may do so.
+---@param count scev.Count
+---@return boolean
+function runs.are_backedges(count)
+  for _, is_leading in ipairs(core.leading_exits(count.loop)) do
+    if is_leading then
+      return true
+    end
+  end
+  return false
+end
+
+---Where some exits come before the body and others do not, the first to be taken decides.
+---@param count scev.Count
+---@param leading boolean[]
+---@return scev.Expr?
+local function mixed_runs(count, leading)
+  local each, width = {}, 0
+  for index, exit in ipairs(count.exits) do
+    if not exit.never then
+      local exact = exit.exact and exit.exact.width < quantities.WIDEST and exit.exact
+      each[#each + 1] = exact and (leading[index] and exact or exit:trips())
+      if not each[#each] then
+        return nil
+      end
+      width = math.max(width, each[#each].width)
+    end
+  end
+  for index, e in ipairs(each) do
+    each[index] = e:resize(width, "unsigned")
+  end
+  return each[2] and each[1]:umin(table.unpack(each, 2)) or each[1]
+end
+
+---@param count scev.Count with an exact one
+---@param view scev.View
+---@return scev.render.Phrase such as "n times"
+---@return scev.explain.Caveat?
+local function exact_runs(count, view)
+  local leading, exits, seen = core.leading_exits(count.loop), nil, {}
+  for index, is_leading in ipairs(leading) do
+    exits = exits or #leading > 1 and count.exits
+    seen[is_leading] = seen[is_leading] or not (exits and exits[index].never)
+  end
+  local mixed = seen[true] and seen[false] and mixed_runs(count, leading)
+  local number, condition = with_last_run(mixed or count.exact, seen[true] or false, view)
+  if seen[true] and seen[false] and not mixed then
+    return phrase.of("{1}, or once more", times(number)), condition
+  end
+  return times(number), condition
+end
+
+---Whether a constant says more than the width of its type does.
+---@param most scev.Expr
+---@return boolean
+local function is_telling(most)
+  local value, width = most.unsigned, most.width
+  if math.type(value) ~= "integer" or value >= HUGE then
+    return false
+  end
+  local top = width < 32 and 1 << width or 0
+  return value < 100
+    or not (value < top and value >= top - 3 or value < top // 2 and value >= top // 2 - 3)
+end
+
+---What bounds the runs of a loop that has no count.
+---@param count scev.Count
+---@param view scev.View
+---@return scev.render.Phrase?
+local function bound(count, view)
+  local leading, most = core.leading_exits(count.loop), count.max
+  local best, is_leading
+  for index, exit in ipairs(count.exits) do
+    local limit = exit.exact or exit.symbolic_max
+    local value = limit and limit.unsigned
+    local counts = limit
+      and (
+        not value
+        or (exit.exact or is_telling(limit)) and limit.unsigned == (most and most.unsigned)
+      )
+    if counts and (not best or value and not best.unsigned) then
+      best, is_leading = limit, leading[index]
+    end
+  end
+  local number, condition
+  if best then
+    number, condition = with_last_run(best, is_leading, view)
+  end
+  if most and is_telling(most) and not (best and best.unsigned) then
+    -- Whichever exit this maximum is that of, the body runs no more often than this.
+    local constant = with_last_run(most, #leading == 1 and leading[1], view)
+    number = number and not condition and phrase.of("min({1}, {2})", number, constant) or constant
+    condition = nil
+  end
+  return number and phrase.of("at most {1}", quantities.qualified(times(number), condition))
+end
+
+---A bound by ranking functions, which takes long. It is sought only where the test is of variables
+---that change irregularly, and not of data.
+---@param count scev.Count
+---@return scev.render.Phrase?
+local function ranking_bound(count)
+  local loop, is_promising = count.loop, false
+  for _, exit in ipairs(count.exits) do
+    local obstacle = exit.obstacle
+    local subject = obstacle and RANKED[obstacle.rule] and obstacle.subject
+    is_promising = is_promising or subject and not subject:base() and not obstacles.reads_data(exit)
+  end
+  local formula = is_promising and loop:bound()
+  if formula and #formula.variables > 0 then
+    local leading = core.leading_exits(loop)
+    local number, caveat =
+      quantities.of_formula(#leading == 1 and leading[1] and formula or formula + 1)
+    return phrase.of("at most {1}", quantities.qualified(times(number), caveat))
+  end
+end
+
+---The predicates that keep stores away from a bound compare addresses, which read badly.
+---@param count scev.Count
+---@return scev.render.Phrase?
+local function apart(count)
+  local analysis, parts, seen = count.loop.context, {}, {}
+  ---@cast analysis scev.Analysis
+  for _, pair in ipairs(source.is_known(analysis) and count.disjoint or {}) do
+    local store, load = source.access(analysis, pair.store), source.access(analysis, pair.load)
+    local words = ("%s never overlaps %s"):format(store, load)
+    parts[#parts + 1], seen[words] = not seen[words] and words or nil, true
+  end
+  local are_all = parts[1] and #count.predicates <= #count.disjoint
+  return parts[1]
+    and phrase.of(
+      are_all and "{1}" or "{1}, among other run-time tests",
+      phrase.join(parts, " and ")
+    )
+end
+
+---@param count scev.Count with an exact one
+---@param condition scev.Expr
+---@return scev.render.Phrase
+local function runs_if(count, condition)
+  local view = count.loop:on_entry()
+  local assumed, narrowed = pcall(view.assume, view, condition)
+  local number, caveat = exact_runs(count, assumed and narrowed or view)
+  caveat = caveat or { conditions = {} }
+  local words = apart(count) or quantities.condition(condition, count)
+  table.insert(caveat.conditions, 1, words)
+  return phrase.of("runs {1}", quantities.qualified(number, caveat))
+end
+
+---A counter with a step of 1 that is compared with its bound by `<` or `!=` cannot miss it. This
+---spares the second count that the assumptions take.
+---@param count scev.Count
+---@return boolean
+local function is_sure_to_end(count)
+  local exits = count.exits
+  local stay = #exits == 1 and exits[1].stay
+  local sides = stay
+    and (stay.comparison or ""):find "[tn]e?$"
+    and not stay.comparison:find "[lg]e"
+    and stay.operands
+  for index, side in ipairs(sides or {}) do
+    local step = side.degree == 1 and side.loop == count.loop and side.step.value
+    if (step == 1 or step == -1) and sides[3 - index]:disposition(count.loop) == "invariant" then
+      return true
+    end
+  end
+  return count.exact.kind == "constant"
+end
+
+local OTHERWISE = {
+  must_end = "may never end",
+  no_overflow = "may overflow",
+  both = "may overflow, or never end",
+}
+
+---@param count scev.Count with an exact one
+---@return scev.render.Phrase
+local function counted(count)
+  local condition, kind, must_end, overflows
+  for _, assumption in ipairs(is_sure_to_end(count) and {} or count.assumptions) do
+    local needed = assumption.condition
+    if needed and assumption.kind == "no_overflow" and quantities.is_far_fetched(needed) then
+      overflows = overflows or not needed:symbols()[1] or not needed:symbols()[1]:base()
+    elseif needed then
+      condition = condition and condition & needed or needed
+      kind = kind and kind ~= assumption.kind and "both" or assumption.kind
+    else
+      must_end = must_end or assumption.kind == "must_end"
+    end
+  end
+  if condition then
+    local is_endless = kind == "must_end" and #count.exits == 1
+    local otherwise = is_endless and "never ends" or OTHERWISE[kind]
+    return phrase.of("{1}; otherwise it {2}", runs_if(count, condition), otherwise)
+  end
+  local number, caveat = exact_runs(count, count.loop:on_entry())
+  caveat = caveat or { conditions = {} }
+  caveat.overflows = caveat.overflows or overflows
+  caveat.conditions[#caveat.conditions + 1] = must_end and phrase.of "it ends at all" or nil
+  return phrase.of("runs {1}", quantities.qualified(number, caveat))
+end
+
+---A formula that fills lines says less than the test that it comes from.
+---@param line scev.render.Phrase
+---@param count scev.Count
+---@return scev.render.Phrase
+local function shortened(line, count)
+  local analysis = count.context --[[@as scev.Analysis]]
+  if not source.is_known(analysis) or #phrase.write(line, styles.plain) <= MAX_LENGTH then
+    return line
+  end
+  local exits = count.loop.exiting
+  local branch = #exits == 1 and core.terminator(analysis, exits[1])
+  local test = branch and branch.opcode == "br" and source.term(analysis, branch.operands[1])
+  local words = "has a count that is too long to show here"
+  return test
+      and test.is_test
+      and phrase.of("{1}, from the test {2}", words, phrase.mark("source", test.text))
+    or phrase.of(words)
+end
+
+---@class (private) scev.explain.Runs
+---@field line scev.render.Phrase such as "runs n times"
+---@field is_known boolean whether it has an exact count, or is known not to end
+---@field is_bounded? boolean whether it has only a maximum, or a count if it ends
+---@field predicated? scev.Count the count under conditions, where it has no other
+---@field otherwise? scev.render.Phrase how often it runs under those
+
+---@param count scev.Count of a function's loop
+---@return scev.explain.Runs
+function runs.of(count)
+  if count.until_undefined then
+    return { line = obstacles.only_overflow(count), is_known = true }
+  elseif count.exact then
+    return { line = shortened(counted(count), count), is_known = true }
+  elseif count.never or #count.loop.exiting == 0 then
+    local words = count.loop.exiting[1] and "never ends" or "has no exit"
+    return { line = phrase.mark("doubt", words), is_known = true }
+  end
+  local predicated, ends_if = obstacles.predicated(count), count.ends_if
+  local obstacle = ends_if and #count.exits == 1 and count.obstacle
+  if ends_if and obstacle and obstacle.rule == "unknown.may-not-end" and obstacle.result then
+    local finite = { exact = obstacle.result, loop = count.loop, exits = count.exits }
+    local line = phrase.of("{1}; otherwise it never ends", runs_if(finite, ends_if))
+    return { line = line, is_known = false, is_bounded = true, predicated = predicated }
+  end
+  local most = ranking_bound(count) or bound(count, count.loop:on_entry())
+  most = most and #phrase.write(most, styles.plain) <= MAX_LENGTH and most or nil
+  return {
+    line = most and phrase.of("runs {1}", most) or phrase.mark("doubt", "no count was found"),
+    is_known = false,
+    is_bounded = most ~= nil,
+    predicated = predicated,
+    otherwise = predicated and runs_if(predicated, predicated.predicate),
+  }
+end
+
+return runs
