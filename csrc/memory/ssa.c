@@ -2,6 +2,9 @@
  * walk of the dominator tree that keeps the present state of every chain. */
 #include "memory/ssa.h"
 
+/* Joins with more predecessors than this share half of the budget, so that the variables of a huge
+ * switch leave room for the others. */
+enum { WIDE_JOIN = 8 };
 enum { SHARED_CHAIN = 0, NO_CHAIN = UINT32_MAX };
 
 typedef VECTOR(const IrBlock *) BlockList;
@@ -20,10 +23,12 @@ typedef struct Builder {
   const IrFunction *function;
   bool of_variables;
   Budget *budget;
+  Budget wide_joins;
   Chain *chains; /* the shared one, and then by the object's index */
   BlockList *frontiers;
   MemoryState **merges; /* by block */
   MemoryState **seen;
+  bool *is_given_up;
   VECTOR(MemoryState *) replaced; /* the states that were present before the open ones */
   VECTOR(uint32_t) changed;       /* and their chains */
 } Builder;
@@ -123,10 +128,11 @@ static bool place_merges(Builder *builder, uint32_t number) {
       if ((*first && (*first)->chain == number) ||
           (chain->root && (chain->root == join || !ir_dominates(chain->root, join))))
         continue;
-      if (!budget_spend(builder->budget, join->predecessors.count))
+      uint32_t edges = join->predecessors.count;
+      if (!budget_spend(edges > WIDE_JOIN ? &builder->wide_joins : builder->budget, edges))
         return false;
       MemoryState merge = {.block = join, .chain = number, .next_merge = *first};
-      merge.edges = ARENA_ARRAY(builder->arena, MemoryEdge, join->predecessors.count);
+      merge.edges = ARENA_ARRAY(builder->arena, MemoryEdge, edges);
       *first = arena_copy(builder->arena, &merge, sizeof merge);
       VECTOR_PUSH(builder->arena, pending, join);
     }
@@ -142,8 +148,11 @@ static void make_present(Builder *builder, MemoryState *state) {
 
 static void link_instruction(Builder *builder, const IrValue *value) {
   uint32_t read = chain_read_by(builder, value);
-  if (read != NO_CHAIN)
-    builder->seen[value->index] = builder->chains[read].present;
+  if (read != NO_CHAIN) {
+    const Chain *chain = &builder->chains[read];
+    builder->seen[value->index] = chain->is_read ? chain->present : NULL;
+    builder->is_given_up[value->index] = !chain->is_read;
+  }
   MemoryAccesses accesses = accesses_of(builder, value);
   for (uint32_t i = 0; i < accesses.count; i++) {
     uint32_t number = chain_written_by(builder, &accesses.items[i]);
@@ -185,7 +194,7 @@ static void link_states(Builder *builder) {
   }
 }
 
-MemoryState **memory_ssa(Memory *memory, bool of_variables, Budget *budget) {
+MemorySsa memory_ssa(Memory *memory, bool of_variables, Budget *budget) {
   const IrFunction *function = memory->objects.function;
   Arena *arena = memory->arena;
   uint32_t chain_count = function->values.count + 1;
@@ -200,13 +209,13 @@ MemoryState **memory_ssa(Memory *memory, bool of_variables, Budget *budget) {
                      .seen = ARENA_ARRAY(arena, MemoryState *, function->values.count)};
   MemoryState *entry = ARENA_NEW(arena, MemoryState);
   entry->block = function->blocks.items[0];
-  if (!survey(&builder))
-    return NULL;
+  builder.is_given_up = ARENA_ARRAY(arena, bool, function->values.count);
+  builder.wide_joins.left = budget->left / 2;
+  bool has_frontiers = survey(&builder);
   for (uint32_t i = 0; i < chain_count; i++) {
     builder.chains[i].present = entry;
-    if (!place_merges(&builder, i))
-      return NULL;
+    builder.chains[i].is_read &= has_frontiers && place_merges(&builder, i);
   }
   link_states(&builder);
-  return builder.seen;
+  return (MemorySsa){builder.seen, builder.is_given_up};
 }

@@ -40,9 +40,13 @@ static inline bool budget_spend(Budget *budget, uint64_t steps) {
   return enough;
 }
 
-/* For each instruction that writes nothing and reads within one chain, the state that it sees; by
- * index. The chains are either those of the variables, or all the others. Null if the budget does
- * not suffice. */
-MemoryState **memory_ssa(Memory *memory, bool of_variables, Budget *budget);
+/* By the index of each instruction that writes nothing and reads within one chain. */
+typedef struct MemorySsa {
+  MemoryState **seen; /* null for any other instruction */
+  bool *is_given_up;  /* the budget did not suffice for its chain, so it sees no state */
+} MemorySsa;
+
+/* The chains are either those of the variables, or all the others. */
+MemorySsa memory_ssa(Memory *memory, bool of_variables, Budget *budget);
 
 #endif

@@ -183,7 +183,7 @@ static const IrValue *constant_contents(const Round *round, const Cell *cell) {
 
 static const IrValue *value_read_by(Round *round, const IrValue *reader) {
   const Cell *cell = cell_of(round, reader, reader->operands);
-  MemoryState *state = round->seen[reader->index];
+  MemoryState *state = round->ssa.seen[reader->index];
   if (round->of_variables)
     return variable_contents(round, cell, state);
   const IrValue *value = constant_contents(round, cell);

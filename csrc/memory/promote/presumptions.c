@@ -99,7 +99,7 @@ static bool has_invariant_form(const Presumer *presumer, const IrValue *value, u
 static const IrValue *presumed_load(Presumer *presumer, const IrValue *load, uint32_t depth) {
   Round *round = presumer->round;
   const IrBlock *before = presumer->loop->predecessor;
-  if (load->index >= round->memory->objects.count || !round->seen[load->index] ||
+  if (load->index >= round->memory->objects.count || !round->ssa.seen[load->index] ||
       !(ir_is_pointer(load->type) || ir_is_held_integer(load->type)))
     return NULL;
   const IrValue *pointer = entry_value(presumer, load->operands[0], depth + 1);
@@ -109,7 +109,7 @@ static const IrValue *presumed_load(Presumer *presumer, const IrValue *load, uin
   const Cell *cell = cell_of(round, load, arena_copy(round->arena, &pointer, sizeof(IrValue *)));
   ValueList changes = {0};
   MemoryState *state =
-      changes_in_loop(round, inside, round->seen[load->index], presumer->loop, &changes);
+      changes_in_loop(round, inside, round->ssa.seen[load->index], presumer->loop, &changes);
   Presumption presumption = {.load = load, .next = presumer->list};
   if (!state || !list_hazards(presumer, inside, changes, &presumption) ||
       !can_read_at_end(round, cell, before))

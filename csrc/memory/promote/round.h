@@ -33,7 +33,7 @@ typedef struct Round {
   Arena *lasting;
   IrFunction *function;
   Memory *memory;
-  MemoryState **seen;
+  MemorySsa ssa;
   Budget *budget;
   bool of_variables;
   const IrValue *present; /* the instruction that the pass has come to */

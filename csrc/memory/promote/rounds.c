@@ -14,7 +14,7 @@ typedef struct Promoter {
 } Promoter;
 
 static bool is_worth_reading(const Round *round, const IrValue *value) {
-  if (!round->seen[value->index] || ir_copied(value)->equal)
+  if (!round->ssa.seen[value->index] || ir_copied(value)->equal)
     return false;
   if (!round->of_variables && !ir_is_pointer(value->type) && !ir_is_held_integer(value->type))
     return false;
@@ -25,13 +25,9 @@ static bool is_worth_reading(const Round *round, const IrValue *value) {
          call_is_repeatable(round->memory->objects.effects, value);
 }
 
-/* Without the states of memory, every load has come to the limit. */
 static bool visit(Promoter *promoter, Round *round, const IrValue *value) {
-  bool is_wanted = round->seen ? is_worth_reading(round, value) : value->opcode == IR_LOAD;
-  if (!is_wanted)
-    return false;
-  round->budget->ran_out = !round->seen;
-  bool is_replaced = round->seen && forward(round, value);
+  round->budget->ran_out = round->ssa.is_given_up[value->index];
+  bool is_replaced = is_worth_reading(round, value) && forward(round, value);
   ir_copied(value)->is_limited |= round->budget->ran_out;
   promoter->changed |= is_replaced || round->budget->ran_out;
   return is_replaced;
@@ -56,6 +52,9 @@ static void mark_promoted(const Round *round) {
   for (uint32_t i = 0; i < entry.count; i++)
     if (object_is_variable(&round->memory->objects, entry.items[i]))
       ((IrValue *)entry.items[i])->flags |= IR_PROMOTED;
+  for (uint32_t i = 0; i < round->memory->objects.count; i++)
+    if (round->ssa.is_given_up[i])
+      ((IrValue *)round->function->values.items[i]->operands[0])->flags &= ~(uint32_t)IR_PROMOTED;
 }
 
 static void presume(Promoter *promoter, Round *round) {
@@ -75,11 +74,11 @@ static bool run_round(Promoter *promoter, bool of_variables, bool is_last) {
   Round round = {promoter->scratch, promoter->arena, function, .budget = &budget,
                  .of_variables = of_variables};
   round.memory = memory_new(round.arena, function, of_variables ? NULL : promoter->effects);
-  round.seen = memory_ssa(round.memory, of_variables, &budget);
+  round.ssa = memory_ssa(round.memory, of_variables, &budget);
   bool changed = forward_all(promoter, &round);
-  if (round.seen && of_variables)
+  if (of_variables)
     mark_promoted(&round);
-  else if (round.seen && (is_last || !changed))
+  else if ((is_last || !changed))
     presume(promoter, &round);
   ir_apply_changes(function);
   arena_release(promoter->scratch, mark);

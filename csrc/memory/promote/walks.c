@@ -112,7 +112,11 @@ static MemoryState *beyond_merge(Round *round, const Cell *cell, MemoryState *me
   const IrBlock *ready = cell->address.ready;
   if (ready && (ready == merge->block || !ir_dominates(ready, merge->block)))
     return merge;
-  const void **known = round_entry(round, TOPIC_BEYOND, cell, merge);
+  /* Only the search of a loop is long enough to be worth remembering. */
+  const IrLoop *loop = merge->block->loop;
+  const void *fresh = NULL;
+  const void **known =
+      loop && loop->header == merge->block ? round_entry(round, TOPIC_BEYOND, cell, merge) : &fresh;
   if (!*known) {
     Search search = {round, cell, .dominator = merge->block->dominator, .steps = steps};
     MemoryState *beyond = search_back(&search, merge);
