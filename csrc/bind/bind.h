@@ -98,6 +98,7 @@ void bind_open_function(lua_State *lua);
 void bind_open_report(lua_State *lua);
 void bind_open_process(lua_State *lua);
 void bind_open_definition(lua_State *lua);
+void bind_open_outline(lua_State *lua);
 void bind_open_run(lua_State *lua);
 void bind_open_context(lua_State *lua);
 void bind_open_gvn(lua_State *lua);

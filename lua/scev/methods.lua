@@ -16,6 +16,7 @@ local METHODS = {
   { "Loop", "loops.range_check", "safe_iterations" },
   { "Loop", "loops.derived", "derived_variables" },
   { "Loop", "loops.predicated", "predicated" },
+  { "Loop", "source.places", "source_chain" },
   { "Count", "loops.count", "trips" },
   { "Count", "explain.count", "why" },
   { "Expr", "explain.flag", "why" },
