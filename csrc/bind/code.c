@@ -3,6 +3,8 @@
  * `lua/scev/meta/code.lua` has the shapes. */
 #include "bind/call.h"
 #include "ir/address.h"
+#include "ir/copy.h"
+#include "memory/overlap.h"
 
 /* A local value is its number, from 1. A constant is its expression, or false if it has none. */
 static void push_operand(const Call *call, const IrValue *value) {
@@ -63,6 +65,11 @@ static void set_instructions(lua_State *lua, const char *key, const IrBlock *blo
   lua_setfield(lua, -2, key);
 }
 
+/* The block as it is in the text, where its instructions have consecutive numbers. */
+static const IrBlock *source_block(const IrBlock *block) {
+  return ir_source_value(ir_terminator(block))->block;
+}
+
 static void push_block(const Call *call, const IrBlock *block) {
   lua_State *lua = call->lua;
   const IrValue *terminator = ir_terminator(block);
@@ -77,6 +84,7 @@ static void push_block(const Call *call, const IrBlock *block) {
   set_blocks(lua, "successors", block->successors);
   set_blocks(lua, "predecessors", block->predecessors);
   bind_set_string(lua, "opcode", ir_opcode_name(terminator->opcode));
+  bind_set_integer(lua, "first", source_block(block)->instructions.items[0]->index + 1);
   bind_set_integer(lua, "terminator", terminator->index + 1);
   set_instructions(lua, "phis", block, is_phi);
   set_instructions(lua, "calls", block, is_proper_call);
@@ -192,6 +200,18 @@ static int describe_value(lua_State *lua) {
   return 1;
 }
 
+/* All that the alias analysis looks at. A copy between two places has the source first. */
+static int alias_class(lua_State *lua) {
+  Call call = bind_enter_analysis(lua, 1);
+  MemoryAccesses accesses = memory_accesses(analysis_memory(call.analysis), check_numbered(&call));
+  luaL_argcheck(lua, accesses.count > 0, 2, "no access");
+  bool is_target =
+      accesses.count > 1 && is_bulk_access(check_numbered(&call)) && lua_tointeger(lua, 3) == 1;
+  const MemoryAccess *access = &accesses.items[is_target];
+  lua_pushfstring(lua, "%p %p", (const void *)access->object, (const void *)access->tag);
+  return 1;
+}
+
 /* 1 if the instruction reads its operands as unsigned, -1 if as signed, and 0 if as neither. */
 static int vote_of(const IrValue *user) {
   if (user->opcode == IR_ICMP && user->comparison != CMP_EQ && user->comparison != CMP_NE)
@@ -242,9 +262,13 @@ static int list_calls(lua_State *lua) {
 }
 
 void bind_open_code(lua_State *lua) {
-  static const luaL_Reg FUNCTIONS[] = {{"blocks", list_blocks},     {"value", describe_value},
-                                       {"unsigned", list_unsigned}, {"calls", list_calls},
-                                       {"place", public_table},     {NULL, NULL}};
+  static const luaL_Reg FUNCTIONS[] = {{"blocks", list_blocks},
+                                       {"value", describe_value},
+                                       {"unsigned", list_unsigned},
+                                       {"calls", list_calls},
+                                       {"place", public_table},
+                                       {"alias_class", alias_class},
+                                       {NULL, NULL}};
   luaL_newlib(lua, FUNCTIONS);
   lua_setfield(lua, -2, "code");
 }

@@ -108,8 +108,9 @@ isl_point *sets_sample(isl_set *set) {
   return isl_set_sample_point(isl_set_move_dims(set, isl_dim_set, 0, isl_dim_param, 0, count));
 }
 
-isl_basic_set_list *sets_pieces(isl_set *set) {
-  set = isl_set_make_disjoint(isl_set_compute_divs(set));
+isl_basic_set_list *sets_pieces(isl_set *set, bool may_overlap) {
+  set = isl_set_compute_divs(set);
+  set = may_overlap ? set : isl_set_make_disjoint(set);
   isl_basic_set_list *pieces = isl_set_get_basic_set_list(set);
   isl_set_free(set);
   return pieces;

@@ -47,7 +47,7 @@ __isl_give isl_val *sets_extreme_value(__isl_take isl_set *set, const char *name
 /* A point of the set, whose coordinates are in the order of the set's variables. */
 __isl_give isl_point *sets_sample(__isl_take isl_set *set);
 
-/* Disjoint conjunctions, in which each quantified variable is a floor. */
-__isl_give isl_basic_set_list *sets_pieces(__isl_take isl_set *set);
+/* The set as a union of conjunctions, in which each quantified variable is a floor. */
+__isl_give isl_basic_set_list *sets_pieces(__isl_take isl_set *set, bool may_overlap);
 
 #endif

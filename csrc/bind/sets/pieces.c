@@ -54,13 +54,17 @@ static void push_constraints(lua_State *lua, isl_basic_set *piece) {
 
 int bind_set_pieces(lua_State *lua) {
   isl_set *set = bind_check_set(lua, 1);
-  isl_basic_set_list *pieces = HOLD(lua, basic_set_list, sets_pieces(isl_set_copy(set)));
+  bool may_overlap = lua_toboolean(lua, 2);
+  isl_basic_set_list *pieces =
+      HOLD(lua, basic_set_list, sets_pieces(isl_set_copy(set), may_overlap));
   lua_newtable(lua);
   for (int index = 0; index < isl_basic_set_list_size(pieces); index++) {
     isl_basic_set *piece = HOLD(lua, basic_set, isl_basic_set_list_get_at(pieces, index));
     lua_newtable(lua);
     push_constraints(lua, piece);
     lua_setfield(lua, -2, "constraints");
+    HOLD(lua, set, isl_set_from_basic_set(isl_basic_set_copy(piece)));
+    lua_setfield(lua, -2, "set");
     lua_newtable(lua);
     for (int floor = 0; floor < isl_basic_set_dim(piece, isl_dim_div); floor++) {
       unwrap_row(lua, HOLD(lua, aff, isl_basic_set_get_div(piece, floor)));

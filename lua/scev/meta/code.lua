@@ -18,6 +18,7 @@ local code = {}
 ---@field successors integer[] one for each edge
 ---@field predecessors integer[]
 ---@field opcode string of its terminator
+---@field first integer the number of its first instruction in the text
 ---@field terminator integer
 ---@field phis integer[]
 ---@field calls integer[] without the intrinsics that are mere operations
@@ -60,6 +61,13 @@ function code.value(analysis, number) end
 ---@param number integer
 ---@return scev.Instruction
 function code.place(analysis, number) end
+
+--- A text that two accesses share only if the alias analysis cannot tell them apart.
+---@param analysis scev.Analysis
+---@param number integer of the instruction
+---@param operand integer of its address
+---@return string
+function code.alias_class(analysis, number, operand) end
 
 --- By name, whether a value is read as unsigned and never as signed.
 ---@param analysis scev.Analysis

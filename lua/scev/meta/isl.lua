@@ -47,6 +47,12 @@ function isl.exchange_quota(quota) end
 ---@field denominator scev.Number
 ---@field equality? boolean of a constraint, which otherwise says that the row is at least 0
 
+--- One conjunction of a set.
+---@class (private) scev.isl.Piece
+---@field set scev.isl.Set
+---@field constraints scev.isl.Row[]
+---@field floors scev.isl.Row[]
+
 --- The values of the variables that satisfy a formula of Presburger arithmetic.
 ---@class (private) scev.isl.Set
 ---@operator band(scev.isl.Set): scev.isl.Set
@@ -67,7 +73,7 @@ function isl.exchange_quota(quota) end
 ---@field greatest fun(self, name: string): scev.isl.Form
 ---@field range fun(self, name: string): scev.Number?, scev.Number? nil where there is no bound
 ---@field sample fun(self): table<string, scev.Number>?
----@field pieces fun(self): { constraints: scev.isl.Row[], floors: scev.isl.Row[] }[] disjoint
+---@field pieces fun(self, may_overlap?: boolean): scev.isl.Piece[]
 
 --- A piecewise quasi-affine function. A factor must be a constant, and a divisor a positive one.
 ---@class (private) scev.isl.Form

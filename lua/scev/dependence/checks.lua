@@ -1,0 +1,296 @@
+-- Run-time checks under which a conflict cannot happen. Each is tested when the loop is entered.
+
+local Forms = require "scev.nest.forms"
+local Relation = require "scev.dependence.relation"
+local conditions = require "scev.nest.conditions"
+local extents = require "scev.nest.extents"
+local polynomial = require "scev.nest.polynomial"
+local predicates = require "scev.nest.predicates"
+local references = require "scev.dependence.references"
+local sets = require "scev.sets"
+
+local checks = {}
+
+---@class (private) scev.dependence.Test
+---@field kind "overlap"|"subscript"|"wrap"
+---@field condition scev.Expr
+---@field tree? scev.nest.Condition the same over the integers
+---@field accesses scev.dependence.Reference[] one for each base that it is about
+
+---The inputs that one conflict rules out.
+---@class (private) scev.dependence.Exclusion
+---@field bad scev.isl.Set
+---@field context scev.isl.Set those for which both accesses run
+---@field runs scev.isl.Set the iterations on which they do
+---@field needs scev.nest.Condition[]
+
+-- A check is of use only if it lets the loop run for this many iterations, where it otherwise could.
+local ENOUGH_ITERATIONS = 128
+
+---@param model scev.nest.Model
+---@param needs scev.nest.Condition[]
+---@param tests scev.dependence.Test[] to add to
+local function add_needs(model, needs, tests)
+  for _, need in ipairs(needs) do
+    local condition = predicates.test(model.variables, need)
+    tests[#tests + 1] = { kind = "wrap", tree = need, condition = condition, accesses = {} }
+  end
+end
+
+---The bytes that accesses with one base touch in a loop, from `low` up to but without `high`.
+---@param model scev.nest.Model
+---@param list scev.dependence.Reference[]
+---@param loop scev.Loop
+---@return scev.nest.Extent?
+local function bytes_of(model, list, loop)
+  local variables, lows, highs, needs = model.variables, {}, {}, {}
+  if not predicates.is_available(variables, variables:value(list[1].access.base).name, loop) then
+    return nil
+  end
+  local classes = references.grouped(list, function(reference)
+    return references.locate(model, reference)
+  end)
+  for _, members in ipairs(classes) do
+    local class, least, most = members.key, math.maxinteger, math.mininteger
+    local offset = class.offset and Relation.modular(variables, class)
+    local starts = offset and extents.of(model, offset, class.domain, loop)
+    local ends = starts
+      and class.length
+      and extents.of(model, polynomial.add(offset, class.length), class.domain, loop)
+    if not starts or class.length and not ends then
+      return nil
+    end
+    for _, member in ipairs(members) do
+      least, most = math.min(least, member.constant), math.max(most, member.constant + member.size)
+    end
+    lows[#lows + 1], highs[#highs + 1] =
+      polynomial.shift(starts.low, least), polynomial.shift((ends or starts).high, most)
+    for _, extent in ipairs { starts, ends or nil } do
+      table.move(extent.needs, 1, #extent.needs, #needs + 1, needs)
+    end
+  end
+  return {
+    low = extents.extremum(variables, "min", lows),
+    high = extents.extremum(variables, "max", highs),
+    needs = needs,
+  }
+end
+
+---Two ranges are apart if each starts at least the other's length after the other. That is so
+---modulo 2^w too, so the test is right even where an address in it wraps.
+---@param model scev.nest.Model
+---@param ranges { base: scev.Expr, bytes: scev.nest.Extent }[] two of them
+---@return scev.Expr
+local function apart(model, ranges)
+  local variables, starts, parts = model.variables, {}, {}
+  for index, range in ipairs(ranges) do
+    local width = range.base.width
+    starts[index] = range.base:ptrtoint():resize(width, "unsigned")
+      + predicates.expr(variables, range.bytes.low, width)
+  end
+  for index, range in ipairs(ranges) do
+    local length = polynomial.add(range.bytes.high, range.bytes.low, -1)
+    local _, longest = variables:interval(length)
+    local width = longest < 2 ^ range.base.width and range.base.width
+      or predicates.type_for(variables, length)
+    local room = (starts[3 - index] - starts[index]):resize(width, "unsigned")
+    parts[index] = room:uge(predicates.expr(variables, length, width))
+  end
+  return parts[1] & parts[2]
+end
+
+---One check for each two bases, whose ranges cover all their accesses that may conflict.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param overlaps scev.dependence.Group[][] pairs of groups
+---@return scev.dependence.Test[]? tests
+---@return scev.dependence.Group[]? pair for which there is none
+function checks.of_overlaps(model, loop, overlaps)
+  local ranges, seen, tests = {}, {}, {}
+  for _, pair in ipairs(overlaps) do
+    for _, group in ipairs(pair) do
+      local base = group[1].access.base
+      ranges[base] = ranges[base] or { base = base, apart = {} }
+      table.move(group, 1, seen[group] and 0 or #group, #ranges[base] + 1, ranges[base])
+      seen[group] = true
+    end
+  end
+  for _, pair in ipairs(overlaps) do
+    local a, b = ranges[pair[1][1].access.base], ranges[pair[2][1].access.base]
+    for _, range in ipairs { a, b } do
+      if not range.bytes then
+        range.bytes = a.base.type == b.base.type and sets.attempt(bytes_of, model, range, loop)
+        if not range.bytes then
+          return nil, range == a and pair or { pair[2], pair[1] }
+        end
+        add_needs(model, range.bytes.needs, tests)
+      end
+    end
+    if a.base.type ~= b.base.type then
+      return nil, pair
+    elseif not a.apart[b] then
+      a.apart[b], b.apart[a] = true, true
+      tests[#tests + 1] = {
+        kind = "overlap",
+        condition = apart(model, { a, b }),
+        accesses = { pair[1][1], pair[2][1] },
+      }
+    end
+  end
+  return tests
+end
+
+---A class as it is if nothing in its offset wraps, where a wrap hides a product.
+---@param model scev.nest.Model
+---@param class scev.dependence.Class|table
+---@return scev.dependence.Class
+---@return scev.nest.Fit[] fits what that takes
+local function unwrapped(model, class)
+  if not class.unwrapped then
+    local fits = {}
+    local offset = model.variables:unwrapped(Relation.modular(model.variables, class), fits)
+    if not class.exact or Relation.modular(model.variables, class) ~= class.offset then
+      -- Half the type leaves room for the constants and the sizes.
+      fits[#fits + 1] = { value = offset, width = class.base.width - 1, reading = "signed" }
+    end
+    class.unwrapped, class.fits = class, {}
+    if fits[1] and not polynomial.is_affine(offset) then
+      class.unwrapped, class.fits =
+        setmetatable({ id = class.id + 1, offset = offset, exact = true }, { __index = class }),
+        fits
+    end
+  end
+  return class.unwrapped, class.fits
+end
+
+---@param model scev.nest.Model
+---@param conflict scev.dependence.Conflict
+---@param loop scev.Loop
+---@return scev.dependence.Exclusion?
+local function exclusion_of(model, conflict, loop)
+  local own, needs, classes =
+    conflict.meeting.relation, --[[@as scev.dependence.Relation]]
+    {},
+    {}
+  if own.reason then
+    return nil
+  end
+  for index, class in ipairs { own.first, own.second } do
+    local fits
+    classes[index], fits = unwrapped(model, class)
+    for _, fit in ipairs(fits) do
+      if not extents.add_fit(model, fit, class.domain, loop, needs) then
+        return nil
+      end
+    end
+  end
+  local relation = Relation.of(model, classes[1], classes[2], own.level)
+  local meeting = relation:meeting(conflict.from, conflict.to)
+  if not meeting then
+    return { bad = sets.none, context = sets.none, needs = needs }
+  elseif meeting.reason then
+    return nil
+  end
+  local function on_entry(set)
+    return (Forms.without(set, function(name)
+      return not predicates.is_available(model.variables, name, loop)
+    end)):coalesce()
+  end
+  local runs = relation.instances --[[@as scev.isl.Set]]
+  return { bad = on_entry(meeting.set), context = on_entry(runs), runs = runs, needs = needs }
+end
+
+---Whether inputs outside a set let the loops of a conflict run for a while.
+---@param model scev.nest.Model
+---@param relation scev.dependence.Relation
+---@param runs scev.isl.Set
+---@param bad scev.isl.Set
+---@return boolean
+local function is_of_use(model, relation, runs, bad)
+  local function reaching(name, wanted)
+    local _, most = runs:range(name)
+    runs = runs & sets.variable(name):ge(math.type(most) and math.min(most, wanted) or wanted)
+  end
+  reaching(relation.distances[relation.level].name, ENOUGH_ITERATIONS - 1)
+  for depth = relation.level + 1, #relation.first.loops do
+    reaching(model.variables:iteration(relation.first.loops[depth]).name, 1)
+  end
+  for depth = relation.level + 1, #relation.second.loops do
+    reaching(model.variables:copy(model.variables:iteration(relation.second.loops[depth])).name, 1)
+  end
+  return not runs:is_subset(bad)
+end
+
+---Whether a conflict is at distances that no input changes.
+---@param meeting scev.dependence.Meeting
+---@return boolean
+local function is_fixed(meeting)
+  local relation = meeting.relation --[[@as scev.dependence.Relation]]
+  for name in pairs(relation.gap or {}) do
+    local variable = relation.model.variables.named[name]
+    if not variable or variable.kind ~= "distance" then
+      return false
+    end
+  end
+  return relation.level == relation.common
+end
+
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param list scev.dependence.Conflict[] of one base
+---@param tests scev.dependence.Test[] to add to
+---@return boolean succeeded
+local function add_base(model, loop, list, tests)
+  local bad, context, found = sets.none, sets.none, {}
+  for index, conflict in ipairs(list) do
+    local exclusion = not is_fixed(conflict.meeting) and exclusion_of(model, conflict, loop)
+    if
+      not exclusion
+      or exclusion.runs
+        and not is_of_use(model, conflict.meeting.relation, exclusion.runs, exclusion.bad)
+    then
+      return false
+    end
+    bad, context, found[index] =
+      (bad | exclusion.bad):coalesce(), (context | exclusion.context):coalesce(), exclusion
+    add_needs(model, exclusion.needs, tests)
+  end
+  for index, exclusion in ipairs(#found > 1 and found or {}) do
+    if
+      exclusion.runs and not is_of_use(model, list[index].meeting.relation, exclusion.runs, bad)
+    then
+      return false
+    end
+  end
+  if bad:is_empty() then
+    return true
+  end
+  local good = predicates.excluding(model.forms, bad, context)
+  tests[#tests + 1] = {
+    kind = "subscript",
+    tree = good,
+    condition = predicates.test(model.variables, good),
+    accesses = { list[1].from },
+  }
+  return good.exact and good ~= conditions.FALSE
+end
+
+---One check for each base, which rules out all its conflicts.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param list scev.dependence.Conflict[]
+---@return scev.dependence.Test[]?
+function checks.of_conflicts(model, loop, list)
+  local tests = {}
+  local bases = references.grouped(list --[[@as table]], function(conflict)
+    return conflict.from.access.base
+  end)
+  for _, conflicts in ipairs(bases) do
+    if not sets.attempt(add_base, model, loop, conflicts, tests) then
+      return nil
+    end
+  end
+  return tests
+end
+
+return checks

@@ -1,0 +1,268 @@
+-- Whether two nested loops may be interchanged, and whether two neighbours may be fused. Either is
+-- allowed if no dependence would then run backwards.
+
+local conflicts = require "scev.dependence.conflicts"
+local evidence = require "scev.dependence.evidence"
+local polynomial = require "scev.nest.polynomial"
+local references = require "scev.dependence.references"
+local scalars = require "scev.dependence.scalars"
+local sets = require "scev.sets"
+local verdict = require "scev.dependence.verdict"
+
+local reorder = {}
+
+---@class (private) scev.dependence.Legality
+---@field allowed? boolean
+---@field witness? scev.dependence.Conflict
+---@field obstacle? scev.dependence.Obstacle|{ scalar: scev.Scalar? }
+
+---@param reason string
+---@param from? scev.dependence.Reference
+---@param to? scev.dependence.Reference
+---@return scev.dependence.Legality
+local function unknown(reason, from, to)
+  return { obstacle = { reason = reason, from = from, to = to } }
+end
+
+---The answer from conflicts and, for each, the iterations on which it would be reversed.
+---@param model scev.nest.Model
+---@param list scev.dependence.Conflict[]
+---@param reversed fun(relation: scev.dependence.Relation): scev.isl.Set
+---@return scev.dependence.Legality? nil if none is
+local function first_reversal(model, list, reversed)
+  local doubt = nil
+  for _, conflict in ipairs(list) do
+    local meeting = conflict.meeting
+    local set = not meeting.reason and reversed(meeting.relation --[[@as table]])
+    if not set or not (meeting.set & set):is_empty() then
+      local witness = set and evidence.shown(model, conflict, set)
+      if witness then
+        return { allowed = false, witness = witness }
+      end
+      doubt = doubt or unknown(meeting.reason or "unconfirmed", conflict.from, conflict.to)
+    end
+  end
+  return doubt
+end
+
+---What orders a loop's iterations once it has moved: its counter, which may start from an outer one.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@return scev.nest.Polynomial position
+---@return scev.Variable? counter if the position is its value, or the negative of that
+---@return integer? sign
+function reorder.position(model, loop)
+  local name = model.variables:iteration(loop).name
+  for _, variable in ipairs(loop:variables()) do
+    if variable.step and variable.step.value and not variable.expression.type:find "^ptr" then
+      local value =
+        model.code:attempt(model.code.integer, variable.instruction.index, "signed", loop)
+      value = value and model.variables:unwrapped(value, {})
+      if value and value[name] and polynomial.is_affine(value) then
+        local sign = value[name] > 0 and 1 or -1
+        return polynomial.scale(value, sign), variable, sign
+      end
+    end
+  end
+  return { [name] = 1 }
+end
+
+---Where the second access of a relation would come first, with the loops in a new order.
+---@param relation scev.dependence.Relation
+---@param order scev.Loop[]
+---@return scev.isl.Set
+local function backwards(relation, order)
+  local model, set, equal = relation.model, sets.none, sets.all
+  for _, loop in ipairs(order) do
+    local position = reorder.position(model, loop)
+    local distance = model.forms:form(polynomial.add(relation:later(position), position, -1))
+    set, equal = set | equal & distance:lt(0), equal & distance:eq(0)
+  end
+  return set
+end
+
+---What keeps the loops from being a perfect nest of counted loops.
+---@param model scev.nest.Model
+---@param order scev.Loop[] from the outer loop to the inner one
+---@return scev.dependence.Legality?
+local function flaw_of_nest(model, order)
+  local inner = order[#order]
+  for _, reference in ipairs(references.of(model, order[1])) do
+    if reference.writes and reference.loops[inner.depth] ~= inner then
+      return unknown("imperfect", reference)
+    end
+  end
+  for _, loop in ipairs(order) do
+    local scalar = scalars.first_ordered(loop)
+    if loop ~= inner and loop.children[2] then
+      return unknown "imperfect"
+    elseif not loop:count().exact then
+      return unknown "uncounted"
+    elseif scalar then
+      return { obstacle = { reason = "scalar", scalar = scalar } }
+    end
+  end
+  local leak = scalars.leak(model, order)
+  return leak and { obstacle = { reason = "scalar", scalar = leak } }
+end
+
+---@param model scev.nest.Model
+---@param outer scev.Loop
+---@param inner scev.Loop inside it
+---@return scev.dependence.Legality
+function reorder.interchange(model, outer, inner)
+  local order = { table.unpack(references.loops_around(model, inner), outer.depth) }
+  local flaw, list, doubt = flaw_of_nest(model, order), {}, nil
+  if flaw then
+    return flaw
+  end
+  for index = 1, #order - 1 do
+    local carried = verdict.carried(model, order[index])
+    local pair = carried.overlaps[1]
+    doubt = doubt
+      or carried.obstacle and { obstacle = carried.obstacle }
+      or pair and unknown("overlap", pair[1][1], pair[2][1])
+    table.move(carried.conflicts, 1, #carried.conflicts, #list + 1, list)
+  end
+  local outside = false
+  for _, reference in ipairs(references.of(model, outer)) do
+    for _, other in
+      ipairs(reference.loops[inner.depth] ~= inner and references.of(model, inner) or {})
+    do
+      local is_unsafe = not reference.access
+        or not other.access
+        or conflicts.may_alias(model, reference, other)
+      outside = outside or other.writes and is_unsafe and reference
+    end
+  end
+  order[1], order[#order] = inner, outer
+  return outside and unknown("imperfect", outside)
+    or first_reversal(model, list, function(relation)
+      return backwards(relation, order)
+    end)
+    or doubt
+    or { allowed = true }
+end
+
+---Whether two loops with one parent are entered together and take the same backedges.
+---@param model scev.nest.Model
+---@param loops scev.Loop[] two
+---@return boolean
+local function run_alike(model, loops)
+  local domains, users, runs = {}, {}, {}
+  for index, loop in ipairs(loops) do
+    local latches = model.flow:shape(loop).latches
+    if latches[2] or not loop:count().exact then
+      return false
+    end
+    domains[index] = model.domains:of(latches[1])
+    local factor = domains[index]
+    while factor do
+      users[factor], factor = (users[factor] or 0) + 1, factor.parent
+    end
+  end
+  for index, loop in ipairs(loops) do
+    local set, exact = model.domains:set((model.domains:slice(domains[index], {}, function(factor)
+      return users[factor] == 1
+    end)))
+    runs[index] =
+      model.forms:bounded(set):rename { [model.variables:iteration(loop).name] = "#both" }
+    if not exact then
+      return false
+    end
+  end
+  return runs[1]:is_subset(runs[2]) and runs[2]:is_subset(runs[1])
+end
+
+---The loop that follows a loop, with the same parent.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@return scev.Loop?
+function reorder.next_loop(model, loop)
+  local flow, parent = model.flow, loop.parent
+  if not model.known.successors then
+    local last, successors = {}, {}
+    for _, block in ipairs(flow.blocks) do
+      if block.loop and flow:shape(block.loop).header == block then
+        local key = block.loop.parent or false
+        successors[last[key] or false], last[key] = block.loop, block.loop
+      end
+    end
+    model.known.successors = successors
+  end
+  local best = model.known.successors[loop]
+  return best
+      and flow:may_precede(flow:shape(loop).header, flow:shape(best).header, parent)
+      and best
+    or nil
+end
+
+---@param model scev.nest.Model
+---@param first scev.Loop
+---@param second scev.Loop
+---@return scev.dependence.Legality? doubt
+---@return scev.dependence.Conflict[] conflicts from the first to the second
+local function conflicts_between(model, first, second)
+  local search, list, found, seen, doubt = conflicts.search(model), {}, {}, {}, nil
+  local depth, from, to =
+    first.depth, model.flow:shape(first).header, model.flow:shape(second).header
+  for _, reference in ipairs(references.of(model, first.parent)) do
+    local loop, order = reference.loops[depth], reference.block.order
+    local is_between = not loop and order > from.order and order < to.order
+    list[#list + 1] = (loop == first or loop == second or is_between) and reference or nil
+    doubt = doubt or is_between and reference.writes and unknown("between", reference) or nil
+    doubt = doubt
+      or list[#list] == reference and reference.is_ordered and unknown("ordered", reference)
+      or nil
+  end
+  local function add_doubt(reason, firsts, seconds)
+    for _, a in ipairs(doubt and {} or firsts) do
+      for _, b in ipairs(seconds) do
+        doubt = doubt
+          or (a.loops[depth] == first) ~= (b.loops[depth] == first) and unknown(reason, a, b)
+          or nil
+      end
+    end
+    return doubt ~= nil
+  end
+  conflicts.each_call(search, list, function(call, _, group)
+    return add_doubt("call", { call }, group)
+  end)
+  conflicts.each_overlap(search, list, function(a, b)
+    add_doubt("overlap", a, b)
+  end)
+  conflicts.each_meeting(search, list, function(_, a, b)
+    return depth, a.loops[depth] == first and b.loops[depth] ~= first and depth or 0
+  end, function(a, b, meeting)
+    doubt = doubt or b.loops[depth] ~= second and unknown("between", b) or nil
+    found[#found + 1] = b.loops[depth] == second
+        and not seen[meeting]
+        and { from = a, to = b, meeting = meeting }
+      or nil
+    seen[meeting] = true
+  end)
+  return doubt or search.left < 0 and unknown(conflicts.LIMIT) or nil, found
+end
+
+---@param model scev.nest.Model
+---@param first scev.Loop
+---@param second scev.Loop
+---@return scev.dependence.Legality
+function reorder.fusion(model, first, second)
+  if reorder.next_loop(model, first) ~= second then
+    return unknown "apart"
+  elseif not run_alike(model, { first, second }) then
+    return unknown "unlike"
+  elseif scalars.is_read_by(model, first, second) then
+    return unknown "result"
+  end
+  local variables, doubt, list = model.variables, conflicts_between(model, first, second)
+  local earlier = sets
+    .variable(variables:copy(variables:iteration(second)).name)
+    :lt(sets.variable(variables:iteration(first).name))
+  return first_reversal(model, list, function()
+    return earlier
+  end) or doubt or { allowed = true }
+end
+
+return reorder

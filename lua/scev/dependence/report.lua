@@ -1,0 +1,232 @@
+-- What `scev deps` says of a function: as text for people, and as data.
+
+local dependence = require "scev.dependence"
+local list = require "scev.dependence.list"
+local nest = require "scev.nest"
+local outline = require "scev.render.outline"
+local phrase = require "scev.render.phrase"
+local reorder = require "scev.dependence.reorder"
+local source = require "scev.source"
+local verdict = require "scev.dependence.verdict"
+local words = require "scev.dependence.words"
+
+local report = {}
+
+-- The text shows so many of the dependences that a loop carries.
+local MOST_SHOWN = 6
+
+---@class (private) scev.dependence.Move
+---@field with scev.Loop
+---@field allowed? boolean
+---@field reason? string
+
+---Whether a loop may be interchanged with its only inner one, and fused with the next.
+---@param loop scev.Loop
+---@return scev.dependence.Move? interchange
+---@return scev.dependence.Move? fusion
+local function moves_of(loop)
+  local function move(other, question)
+    local allowed, reason = question(loop, other)
+    return { with = other, allowed = allowed, reason = reason }
+  end
+  local children, next =
+    loop.children, reorder.next_loop(nest.of(loop.context --[[@as scev.Analysis]]), loop)
+  return #children == 1 and move(children[1], dependence.may_interchange) or nil,
+    next and move(next, dependence.may_fuse)
+end
+
+---@param model scev.nest.Model
+---@param tests scev.dependence.Test[]
+---@return scev.render.Phrase
+local function all_of(model, tests)
+  local parts = {}
+  for index, test in ipairs(tests) do
+    local is_choice = #tests > 1 and test.condition.kind == "any"
+    parts[index] = phrase.of(is_choice and "({1})" or "{1}", words.test(model, test))
+  end
+  return phrase.join(parts, ", and ")
+end
+
+---@param model scev.nest.Model
+---@param result scev.dependence.Verdict
+---@return scev.render.Phrase
+local function headline(model, result)
+  if result.parallel then
+    return phrase.of "parallel"
+  elseif result.checks then
+    return phrase.of("parallel if {1}", all_of(model, result.checks))
+  elseif result.parallel == false then
+    return phrase.of "serial"
+  end
+  return phrase.of "not shown to be parallel"
+end
+
+---@param analysis scev.Analysis
+---@param scalar scev.Scalar
+---@return string
+local function scalar_text(analysis, scalar)
+  local variable = scalar.variable
+  local what = scalar.role == "induction" and "is an induction variable"
+    or scalar.role == "reduction" and ("is a reduction (%s)"):format(variable.operator)
+    or variable.operator and ("is a reduction (%s) whose rounding depends on the order"):format(
+      variable.operator
+    )
+    or "forces an order"
+  return source.name(analysis, variable.instruction) .. " " .. what
+end
+
+---@param model scev.nest.Model
+---@param result scev.dependence.Verdict
+---@param note fun(label: string, ...: scev.render.Part)
+local function note_carried(model, result, note)
+  local entries, seen, count = {}, {}, 0
+  for _, conflict in ipairs(result.carried.conflicts) do
+    local a, b = conflict.from, conflict.to
+    list.add(entries, a, b, conflict.meeting, a, b)
+  end
+  for _, entry in ipairs(entries) do
+    local meeting = entry.meeting
+    local is_constant = not words.vector(meeting.distance):find "*"
+    local text = not meeting.reason
+      and count <= MOST_SHOWN
+      and ("from %s to %s, %s"):format(
+        words.placed(model, entry.from),
+        words.placed(model, entry.to),
+        is_constant and "distance " .. words.vector(meeting.distance)
+          or "direction " .. words.vector(meeting.direction)
+      )
+    if text and not seen[entry.kind .. text] then
+      count, seen[entry.kind .. text] = count + 1, true
+      note(
+        count > MOST_SHOWN and "more" or entry.kind,
+        count > MOST_SHOWN and "--json lists every dependence" or text
+      )
+    end
+  end
+end
+
+---@param move scev.dependence.Move?
+---@param verb string
+---@param note fun(label: string, ...: scev.render.Part)
+---@param label string
+local function note_move(move, verb, note, label)
+  if move then
+    local modal = move.allowed and "may be"
+      or move.allowed == false and "may not be"
+      or "is not shown to be safely"
+    note(
+      label,
+      ("%s %s with the loop at %s%s"):format(
+        modal,
+        verb,
+        source.where(move.with),
+        move.reason and ": " .. move.reason or ""
+      )
+    )
+  end
+end
+
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@return scev.render.Node
+local function loop_node(model, loop)
+  local result, answer, notes = verdict.of(model, loop), dependence.parallelism(loop), {}
+  local function note(label, ...)
+    notes[#notes + 1] = { label = phrase.of("{1}", label), line = phrase.join { ... }, bare = true }
+  end
+  if answer.witness or answer.reason then
+    note(
+      result.checks and "otherwise" or "because",
+      answer.witness and answer.witness.text or answer.reason
+    )
+  end
+  if
+    result.width
+    and not result.parallel
+    and (not result.checks or #result.vector_checks < #result.checks)
+  then
+    local width = answer.max_vector_width and ("up to %d elements"):format(answer.max_vector_width)
+      or "any length"
+    note(
+      "vectors",
+      "safe for ",
+      width,
+      result.vector_checks[1] and phrase.of(" if {1}", all_of(model, result.vector_checks))
+    )
+  end
+  note_carried(model, result, note)
+  local texts = {}
+  for index, scalar in ipairs(answer.scalars) do
+    texts[index] = scalar_text(model.analysis, scalar)
+  end
+  if texts[1] then
+    note("scalars", table.concat(texts, "; "))
+  end
+  if (result.checks or result.width) and not loop:count().exact then
+    note("count", "the number of iterations is not known when the loop starts")
+  end
+  if answer.assumes_subscripts and (result.checks or result.width) then
+    note("assumes", "that each subscript stays within its array, as C requires")
+  end
+  local interchange, fusion = moves_of(loop)
+  note_move(interchange, "interchanged", note, "interchange")
+  note_move(fusion, "fused", note, "fusion")
+  local node = { notes = notes, bare = true }
+  node.line = phrase.of("loop at {1}: {2}", source.where(loop), headline(model, result))
+  for index, child in ipairs(loop.children) do
+    node[index] = loop_node(model, child)
+  end
+  return node
+end
+
+---@param analysis scev.Analysis
+---@param outer scev.Loop?
+---@return scev.Figure
+function report.figure(analysis, outer)
+  local root = { line = phrase.of("{1}", source.function_name(analysis.func)) }
+  for _, loop in ipairs(analysis:loops()) do
+    if loop == outer or not outer and not loop.parent then
+      root[#root + 1] = dependence.with_model(analysis, loop_node, loop)
+    end
+  end
+  return outline(root)
+end
+
+---@param loop scev.Loop
+---@return table
+function report.loop_data(loop)
+  local data = dependence.parallelism(loop) --[[@as table]]
+  data.name, data.parent, data.depth, data.line, data.source =
+    loop.name, loop.parent, loop.depth, loop.line, loop.source
+  data.interchange, data.fusion = moves_of(loop)
+  for index, scalar in ipairs(data.scalars) do
+    local variable = scalar.variable
+    data.scalars[index] = {
+      name = scalar.name,
+      role = scalar.role,
+      class = variable.class,
+      operator = variable.operator,
+    }
+  end
+  if data.witness then
+    data.witness.from, data.witness.to =
+      report.place(data.witness.from), report.place(data.witness.to)
+  end
+  return data
+end
+
+---The place of a reference in the source or, without debug information, in the IR.
+---@param reference { instruction: scev.Instruction, source: table?, text: string }
+---@return table
+function report.place(reference)
+  local place = reference.source or {}
+  return {
+    file = place.file,
+    line = place.line or reference.instruction.line,
+    column = place.column,
+    ir_line = reference.instruction.line,
+    text = reference.text,
+  }
+end
+
+return report

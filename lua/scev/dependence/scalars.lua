@@ -1,0 +1,83 @@
+-- The scalars that a loop carries, by what they mean for the order of its iterations.
+
+local scalars = {}
+
+---@param variable scev.Variable
+---@return "induction"|"reduction"|"ordered"
+local function role_of(variable)
+  if variable.class == "reduction" or variable.operator and not variable.expression then
+    return variable.reassociable and "reduction" or "ordered"
+  end
+  return (variable.expression or variable.float) and "induction" or "ordered"
+end
+
+---@param loop scev.Loop
+---@return scev.Scalar[]
+function scalars.of(loop)
+  local list = {}
+  for index, variable in ipairs(loop:variables()) do
+    list[index] = { name = variable.name, role = role_of(variable), variable = variable }
+  end
+  return list
+end
+
+---@param loop scev.Loop
+---@return scev.Scalar?
+function scalars.first_ordered(loop)
+  for _, scalar in ipairs(scalars.of(loop)) do
+    if scalar.role == "ordered" then
+      return scalar
+    end
+  end
+end
+
+---A reduction of a nest that is not one through all its loops: it starts afresh inside the nest, so
+---that something reads its partial results, which another order of the loops would not compute.
+---@param model scev.nest.Model
+---@param order scev.Loop[] each inside the one before
+---@return scev.Scalar?
+function scalars.leak(model, order)
+  for index = 2, #order do
+    local outer = {}
+    for _, scalar in ipairs(scalars.of(order[index - 1])) do
+      outer[scalar.variable.instruction.index] = scalar.variable.operator
+    end
+    for _, scalar in ipairs(scalars.of(order[index])) do
+      local start = model.code:value(scalar.variable.instruction.index).start
+      if scalar.role == "reduction" and outer[start] ~= scalar.variable.operator then
+        return scalar
+      end
+    end
+  end
+end
+
+---Whether anything that a later loop computes comes from a value of an earlier one.
+---@param model scev.nest.Model
+---@param first scev.Loop
+---@param second scev.Loop
+---@return boolean
+function scalars.is_read_by(model, first, second)
+  local flow, pending, seen = model.flow, {}, {}
+  local shape = flow:shape(first)
+  for order in pairs(flow:shape(second).members) do
+    local block = flow.blocks[order]
+    table.move(block.phis, 1, #block.phis, #pending + 1, pending)
+    for number = block.first, block.terminator do
+      pending[#pending + 1] = number
+    end
+  end
+  while pending[1] do
+    local value = model.code:value(table.remove(pending))
+    if value.block and shape.members[value.block] then
+      return true
+    elseif value.block and value.block > shape.header.order and not seen[value] then
+      seen[value] = true
+      for _, operand in ipairs(value.operands) do
+        pending[#pending + 1] = math.type(operand) and operand or nil
+      end
+    end
+  end
+  return false
+end
+
+return scalars

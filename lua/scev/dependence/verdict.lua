@@ -1,0 +1,202 @@
+-- Whether a loop carries a dependence through memory, and what follows for threads and vectors.
+
+local checks = require "scev.dependence.checks"
+local conflicts = require "scev.dependence.conflicts"
+local evidence = require "scev.dependence.evidence"
+local references = require "scev.dependence.references"
+local sets = require "scev.sets"
+
+local verdict = {}
+
+---What keeps a loop from being called parallel, and has no run-time check.
+---@class (private) scev.dependence.Obstacle
+---@field reason string
+---@field from? scev.dependence.Reference
+---@field to? scev.dependence.Reference
+---@field meeting? scev.dependence.Meeting
+
+---All that a loop may carry.
+---@class (private) scev.dependence.Carried
+---@field conflicts scev.dependence.Conflict[] with one base; those that are alike only once
+---@field overlaps scev.dependence.Group[][]
+---@field obstacle? scev.dependence.Obstacle
+---@field relies_on_c? boolean whether a subscript was taken to stay within its array
+
+---@class (private) scev.dependence.Verdict
+---@field carried scev.dependence.Carried
+---@field parallel? boolean
+---@field witness? scev.dependence.Conflict
+---@field obstacle? scev.dependence.Obstacle
+---@field checks? scev.dependence.Test[] under which it is parallel
+---@field width? number the most elements in a vector; infinite for any number
+---@field vector_checks? scev.dependence.Test[] under which that holds
+
+-- A witness is sought for so many conflicts.
+local MOST_WITNESSES = 4
+
+---In a vector, each instruction runs for all lanes before the next, and a store writes its lanes in
+---order. That keeps a dependence that goes forwards in the body of an innermost loop.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param a scev.dependence.Reference
+---@param b scev.dependence.Reference
+---@return boolean
+local function goes_forwards(model, loop, a, b)
+  return not loop.children[1]
+    and not model.flow.irreducible
+    and (a.number < b.number or a == b and a.instruction.opcode == "store")
+end
+
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@return scev.dependence.Carried
+function verdict.carried(model, loop)
+  local key = "carried " .. loop.name
+  if model.known[key] then
+    return model.known[key]
+  end
+  local search, carried, seen = conflicts.search(model), { conflicts = {}, overlaps = {} }, {}
+  local list = model.variables:iteration(loop).greatest ~= 0 and references.of(model, loop) or {}
+  conflicts.each_call(search, list, function(call, _, group)
+    carried.obstacle = { reason = "call", from = call, to = group[1] }
+    return true
+  end)
+  conflicts.each_meeting(search, list, function(_, first, second)
+    carried.relies_on_c = carried.relies_on_c
+      or first.subscripts[1] ~= nil
+      or second.subscripts[1] ~= nil
+    return loop.depth, loop.depth
+  end, function(a, b, meeting)
+    local forwards = goes_forwards(model, loop, a, b)
+    local likeness = ("%p %s %s %s"):format(meeting, forwards, a.writes, b.writes)
+    if not seen[likeness] then
+      seen[likeness] = true
+      table.insert(carried.conflicts, { from = a, to = b, meeting = meeting, forwards = forwards })
+    end
+  end)
+  conflicts.each_overlap(search, list, function(a, b)
+    table.insert(carried.overlaps, { a, b })
+  end)
+  for _, reference in ipairs(list) do
+    carried.obstacle = carried.obstacle
+      or reference.is_ordered and { reason = "ordered", from = reference }
+      or nil
+  end
+  carried.obstacle = carried.obstacle or search.left < 0 and { reason = conflicts.LIMIT } or nil
+  model.known[key] = carried
+  return carried
+end
+
+---The first conflict that has a witness. A flow dependence makes the clearest one.
+---@param model scev.nest.Model
+---@param list scev.dependence.Conflict[]
+---@return scev.dependence.Conflict?
+local function witness_among(model, list)
+  local left = MOST_WITNESSES
+  for _, wants_flow in ipairs { true, false } do
+    for _, conflict in ipairs(list) do
+      if
+        left > 0
+        and not conflict.meeting.reason
+        and (conflict.from.writes and conflict.to.reads) == wants_flow
+      then
+        local shown = evidence.shown(model, conflict)
+        if shown then
+          return shown
+        end
+        left = left - 1
+      end
+    end
+    left = math.max(left, 1)
+  end
+end
+
+---Both lists of tests, each condition once; nil if either is.
+---@param a scev.dependence.Test[]?
+---@param b scev.dependence.Test[]?
+---@return scev.dependence.Test[]?
+local function joined(a, b)
+  local tests, seen = {}, {}
+  for _, list in ipairs(a and b and { a, b } or {}) do
+    for _, test in ipairs(list) do
+      local truth = test.condition.unsigned
+      if truth == 0 then
+        return nil
+      end
+      tests[#tests + 1] = truth ~= 1 and not seen[test.condition] and test or nil
+      seen[test.condition] = true
+    end
+  end
+  return a and b and tests
+end
+
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param result scev.dependence.Verdict
+local function add_checks(model, loop, result)
+  local carried, near, width = result.carried, {}, math.huge
+  for _, conflict in ipairs(carried.conflicts) do
+    if not conflict.forwards and conflict.meeting.nearest > 1 then
+      width = math.min(width, conflict.meeting.nearest)
+    elseif not conflict.forwards then
+      near[#near + 1] = conflict
+    end
+  end
+  local for_vectors = checks.of_conflicts(model, loop, near)
+  if not for_vectors then
+    return
+  end
+  local apart, pair = sets.attempt(checks.of_overlaps, model, loop, carried.overlaps)
+  if not apart then
+    result.obstacle = {
+      reason = pair and "overlap" or sets.LIMIT,
+      from = pair and pair[1][1],
+      to = pair and pair[2][1],
+    }
+    return
+  end
+  result.vector_checks = joined(for_vectors, apart)
+  result.width = result.vector_checks and width
+  result.checks = #near == #carried.conflicts and result.vector_checks
+    or joined(checks.of_conflicts(model, loop, carried.conflicts), apart)
+end
+
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@return scev.dependence.Verdict
+local function judge(model, loop)
+  local carried = verdict.carried(model, loop)
+  local result = {
+    carried = carried,
+    obstacle = carried.obstacle,
+    witness = witness_among(model, carried.conflicts),
+  }
+  if not carried.obstacle then
+    add_checks(model, loop, result)
+  end
+  if result.witness then
+    result.parallel = false
+  elseif result.checks and not result.checks[1] then
+    result.parallel = true
+  elseif not result.checks and not result.obstacle then
+    local conflict = carried.conflicts[1]
+      or { from = carried.overlaps[1][1][1], to = carried.overlaps[1][2][1] }
+    local reason = not conflict.meeting and "overlap" or conflict.meeting.reason or "unconfirmed"
+    result.obstacle =
+      { reason = reason, from = conflict.from, to = conflict.to, meeting = conflict.meeting }
+  end
+  return result
+end
+
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@return scev.dependence.Verdict
+function verdict.of(model, loop)
+  local key = "verdict " .. loop.name
+  model.known[key] = model.known[key]
+    or sets.attempt(judge, model, loop)
+    or { carried = { conflicts = {}, overlaps = {} }, obstacle = { reason = sets.LIMIT } }
+  return model.known[key]
+end
+
+return verdict

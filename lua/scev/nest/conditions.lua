@@ -1,0 +1,76 @@
+-- Conditions on polynomials, as decision trees.
+
+local conditions = {}
+
+--- A truth value, a comparison, or a choice between two conditions. A choice without a test is one
+--- that the model cannot follow: either side may be taken.
+---@class (private) scev.nest.Condition
+---@field truth? boolean
+---@field relation? "eq"|"ne"|"lt"|"le"|"gt"|"ge"
+---@field left? scev.nest.Polynomial
+---@field right? scev.nest.Polynomial
+---@field test? scev.nest.Condition
+---@field yes? scev.nest.Condition
+---@field no? scev.nest.Condition
+---@field size integer the nodes of its tree
+---@field exact boolean whether every choice in it has a test
+
+local MOST_NODES = 200
+
+local TRUE = { truth = true, size = 1, exact = true }
+local FALSE = { truth = false, size = 1, exact = true }
+local UNKNOWN = { yes = TRUE, no = FALSE, size = 1, exact = false }
+conditions.TRUE, conditions.FALSE, conditions.UNKNOWN = TRUE, FALSE, UNKNOWN
+
+local OPPOSITE = { eq = "ne", ne = "eq", lt = "ge", ge = "lt", gt = "le", le = "gt" }
+
+---@param left scev.nest.Polynomial
+---@param relation string
+---@param right scev.nest.Polynomial
+---@return scev.nest.Condition
+function conditions.compare(left, relation, right)
+  return { relation = relation, left = left, right = right, size = 1, exact = true }
+end
+
+---@param test scev.nest.Condition? nil if it is not known
+---@param yes scev.nest.Condition
+---@param no scev.nest.Condition
+---@return scev.nest.Condition
+function conditions.choice(test, yes, no)
+  test = test and test.exact and test or nil
+  if yes == no or test == TRUE then
+    return yes
+  elseif test == FALSE then
+    return no
+  elseif test and yes == TRUE and no == FALSE then
+    return test
+  elseif test and test.relation and yes == FALSE and no == TRUE then
+    return conditions.compare(test.left, OPPOSITE[test.relation], test.right)
+  end
+  local size = (test and test.size or 0) + yes.size + no.size
+  if size > MOST_NODES or not test and (yes == TRUE or no == TRUE) then
+    return UNKNOWN
+  end
+  local exact = test ~= nil and yes.exact and no.exact
+  return { test = test, yes = yes, no = no, size = size, exact = exact }
+end
+
+---The condition with each of its polynomials replaced; itself if none changes.
+---@param condition scev.nest.Condition
+---@param replace fun(p: scev.nest.Polynomial): scev.nest.Polynomial
+---@return scev.nest.Condition
+function conditions.map(condition, replace)
+  if condition.relation then
+    local left, right = replace(condition.left), replace(condition.right)
+    local is_same = left == condition.left and right == condition.right
+    return is_same and condition or conditions.compare(left, condition.relation, right)
+  elseif not condition.yes then
+    return condition
+  end
+  local test = condition.test and conditions.map(condition.test, replace)
+  local yes, no = conditions.map(condition.yes, replace), conditions.map(condition.no, replace)
+  local is_same = test == condition.test and yes == condition.yes and no == condition.no
+  return is_same and condition or conditions.choice(test, yes, no)
+end
+
+return conditions

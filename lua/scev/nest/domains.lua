@@ -1,0 +1,295 @@
+-- Iteration domains: the iteration numbers and values for which a block runs.
+--
+-- A block runs if its immediate dominator does and the branches between them lead to it. A header
+-- runs on iteration k if the loop is entered and has stayed on all iterations before k. So a domain
+-- is a chain of factors, which blocks share. Calls are taken to return, and other loops to end.
+
+local Forms = require "scev.nest.forms"
+local conditions = require "scev.nest.conditions"
+local expressions = require "scev.nest.expressions"
+local sets = require "scev.sets"
+
+---@class (private) scev.nest.Domains
+---@field flow scev.nest.Flow
+---@field forms scev.nest.Forms
+---@field variables scev.nest.Variables
+---@field known table<any, any>
+---@field max_guards integer
+local Domains = {}
+Domains.__index = Domains
+
+---A factor, and with its parents a domain.
+---@class (private) scev.nest.Domain
+---@field id string
+---@field parent? scev.nest.Domain
+---@field loop? scev.Loop the innermost one around its blocks
+---@field is_header? boolean whether it is the factor of that loop's header
+---@field condition scev.nest.Condition of a header: that of taking a backedge
+---@field leaves table<string, true>
+---@field set? scev.isl.Set
+---@field exact? boolean false if the set may have more points
+---@field tested? scev.isl.Set of a header: with the runs that end only by undefined behaviour
+---@field leaving? scev.isl.Set of a header: the iterations on which its tests would end the loop
+
+---The factors of a domain that bear on some variables.
+---@class (private) scev.nest.Slice
+---@field factors scev.nest.Domain[] the outermost first
+---@field key string
+---@field set? [scev.isl.Set, boolean]
+---@field tested? [scev.isl.Set, boolean]
+
+local MOST_CASES = 16
+local EARLIER = "#earlier"
+
+---@param flow scev.nest.Flow
+---@param forms scev.nest.Forms
+---@return scev.nest.Domains
+function Domains.new(flow, forms)
+  local self = { flow = flow, forms = forms, variables = forms.variables, known = {} }
+  self.max_guards = forms.variables.analysis.limits.max_guards
+  return setmetatable(self, Domains)
+end
+
+---@param factor table
+---@return scev.nest.Domain
+function Domains:with_leaves(factor)
+  factor.leaves = {}
+  conditions.map(factor.condition, function(p)
+    self.variables:leaves(p, factor.leaves)
+    return p
+  end)
+  return factor
+end
+
+---What holds when a block starts; for a header, when its loop is entered.
+---@param block scev.code.Block
+---@return scev.nest.Domain
+function Domains:before(block)
+  local flow, key = self.flow, -block.order
+  if not self.known[key] then
+    local level, domain = block.loop, { id = "", condition = conditions.TRUE, leaves = {} }
+    if level and flow:shape(level).header == block then
+      level = level.parent
+    end
+    if block.dominator then
+      local from = flow:node(flow.blocks[block.dominator], level)
+      local condition = flow:reaches(from, block, level)
+      domain = from.loop == level and self:of(from) or self:before(from)
+      if condition ~= conditions.TRUE then
+        domain = self:with_leaves {
+          id = tostring(key),
+          parent = domain,
+          loop = level,
+          condition = condition,
+        }
+      end
+    end
+    self.known[key] = domain
+  end
+  return self.known[key]
+end
+
+---@param block scev.code.Block
+---@return scev.nest.Domain
+function Domains:of(block)
+  local loop = block.loop
+  if not loop or self.flow:shape(loop).header ~= block then
+    return self:before(block)
+  elseif not self.known[loop] then
+    local stay = self.flow:reaches(block, block, loop)
+    local factor = { id = tostring(block.order), parent = self:before(block), loop = loop }
+    factor.is_header, factor.condition = true, stay
+    for name in pairs(self:with_leaves(factor).leaves) do
+      factor.leaves[name] = not self.variables:varies(name, loop) or nil
+    end
+    factor.leaves[self.variables:iteration(loop).name] = true
+    self.known[loop] = factor
+  end
+  return self.known[loop]
+end
+
+---The iterations of a loop that stays where a condition holds.
+---@param loop scev.Loop
+---@param stay scev.nest.Condition
+---@return scev.isl.Set iterations
+---@return scev.isl.Set leaving
+---@return boolean exact
+function Domains:iterations(loop, stay)
+  local name = self.variables:iteration(loop).name
+  local staying, is_wider = Forms.without(self.forms:set(stay), function(other)
+    return other ~= name and self.variables:varies(other, loop)
+  end)
+  local number = sets.variable(name)
+  local all = number:ge(0)
+  local leaving = all - staying
+  local gone = (leaving:rename { [name] = EARLIER } & sets.variable(EARLIER):lt(number)):without {
+    EARLIER,
+  }
+  return (all - gone):coalesce(), leaving, stay.exact and not is_wider
+end
+
+---If no test wraps on the iterations that there would be without wrapping, then by induction those
+---are the true ones.
+---@param factor scev.nest.Domain
+---@return scev.isl.Set iterations
+---@return scev.isl.Set leaving
+---@return boolean exact
+function Domains:iterations_of(factor)
+  local fits, fitting = {}, sets.all
+  local hoped = conditions.map(factor.condition, function(p)
+    return self.variables:unwrapped(p, fits)
+  end)
+  local iterations, leaving, exact = self:iterations(factor.loop, hoped)
+  for _, fit in ipairs(fits) do
+    fitting = fitting & self.forms:fits(fit)
+  end
+  local context = fits[1] and self:set(self:slice(factor.parent, factor.leaves))
+  if not context or self.forms:bounded(context & iterations - fitting):is_empty() then
+    return iterations, leaving, exact
+  end
+  return self:iterations(
+    factor.loop,
+    conditions.map(factor.condition, function(p)
+      return self.forms:simplified(p, function()
+        return context
+      end)
+    end)
+  )
+end
+
+---Whether a run of the loop can stop only at one of its exits.
+---@param loop scev.Loop
+---@return boolean
+function Domains:runs_through(loop)
+  local analysis, flow = self.variables.analysis, self.flow
+  for order in pairs(flow:shape(loop).members) do
+    local block = flow.blocks[order]
+    if block.loop ~= loop and not block.loop:count().symbolic_max or flow.irreducible then
+      return false
+    end
+    for _, call in ipairs(block.calls) do
+      if not analysis:effects(flow.code:instruction(call)).returns then
+        return false
+      end
+    end
+  end
+  return true
+end
+
+---Where the tests are not affine, the loop's count takes their place.
+---@param factor scev.nest.Domain
+function Domains:build_header(factor)
+  local loop, variables = factor.loop, self.variables
+  local count, name = loop:count(), variables:iteration(loop).name
+  local set, leaving, exact = sets.attempt(self.iterations_of, self, factor)
+  set = set and set:cases() <= MOST_CASES and set or nil
+  exact, set = set and exact, set or sets.variable(name):ge(0)
+  factor.leaving = exact and leaving or nil
+  local bound = count.exact or not count.bounding_access and count.symbolic_max
+  if not exact and bound and bound:disposition(loop) == "invariant" then
+    local scope = self.flow.code:scope(loop.parent)
+    local last = expressions.read(scope, bound, "unsigned")
+    set, exact = set & sets.variable(name):le(self.forms:form(last)), count.exact ~= nil
+  end
+  factor.tested = set
+  local relation = factor.condition.relation
+  if
+    factor.leaving
+    and count.exact
+    and (not relation or relation == "ne")
+    and self:runs_through(loop)
+  then
+    set = (set & leaving:without { name }):coalesce()
+  end
+  factor.set, factor.exact = set, exact or false
+end
+
+---@param factor scev.nest.Domain
+function Domains:build_branch(factor)
+  local condition = conditions.map(factor.condition, function(p)
+    return self.forms:simplified(p, function()
+      return (self:set(self:slice(factor.parent, factor.leaves)))
+    end)
+  end)
+  factor.set, factor.exact = self.forms:set(condition), condition.exact
+end
+
+---@param factor scev.nest.Domain
+---@return scev.nest.Domain factor with its set
+function Domains:built(factor)
+  if not factor.set then
+    sets.attempt(factor.is_header and self.build_header or self.build_branch, self, factor)
+    factor.set, factor.exact = factor.set or sets.all, factor.exact or false
+  end
+  return factor
+end
+
+---@param factor scev.nest.Domain
+---@param leaves table<string, true>
+---@return boolean
+local function touches(factor, leaves)
+  for name in pairs(factor.leaves) do
+    if leaves[name] then
+      return true
+    end
+  end
+  return false
+end
+
+---@param domain scev.nest.Domain?
+---@param seeds table<string, true> names of leaves
+---@param is_wanted? fun(factor: scev.nest.Domain): any chooses others too
+---@return scev.nest.Slice
+---@return table<string, true> leaves all that it bears on
+function Domains:slice(domain, seeds, is_wanted)
+  local chain, chosen, leaves = {}, {}, {}
+  while domain and domain.parent and (domain.loop or #chain < self.max_guards) do
+    chain[#chain + 1], domain = domain, domain.parent
+  end
+  for name in pairs(seeds) do
+    leaves[name] = true
+  end
+  repeat
+    local has_grown = false
+    for _, factor in ipairs(chain) do
+      if not chosen[factor] and (touches(factor, leaves) or is_wanted and is_wanted(factor)) then
+        chosen[factor], has_grown = true, true
+        for name in pairs(factor.leaves) do
+          leaves[name] = true
+        end
+      end
+    end
+  until not has_grown
+  local factors, key = {}, ""
+  for index = #chain, 1, -1 do
+    if chosen[chain[index]] then
+      factors[#factors + 1], key = chain[index], key .. " " .. chain[index].id
+    end
+  end
+  self.known[key] = self.known[key] or { factors = factors, key = key }
+  return self.known[key], leaves
+end
+
+---@param slice scev.nest.Slice
+---@param field? "tested" to use in place of the headers' sets
+---@return scev.isl.Set
+---@return boolean exact
+function Domains:set(slice, field)
+  field = field or "set"
+  if not slice[field] then
+    local set, exact = sets.all, true
+    for _, factor in ipairs(slice.factors) do
+      local part = self:built(factor)[field] or factor.set
+      local both = sets.attempt(function()
+        local product = set & part
+        return product:cases() > 1 and self.forms:bounded(product):coalesce() or product
+      end)
+      both = both and both:cases() <= MOST_CASES and both
+      set, exact = both or set, exact and both and factor.exact
+    end
+    slice[field] = { set, exact or false }
+  end
+  return slice[field][1], slice[field][2]
+end
+
+return Domains

@@ -1,0 +1,210 @@
+-- A small point of a set that a real run can have.
+--
+-- isl takes all variables to be independent. Inputs are, but a product or an opaque expression
+-- follows from its operands. So the inputs are chosen first, and then the others are computed.
+
+local polynomial = require "scev.nest.polynomial"
+local sets = require "scev.sets"
+
+local witness = {}
+
+---@alias (private) scev.nest.Point table<string, scev.Number>
+
+-- What inputs are tried as, if the least point of a set is none that a run can have.
+local GUESSES = { 2, 3, 8, 1, 64 }
+
+local RANK = { distance = 1, iteration = 2, value = 3, product = 4 }
+
+---Fixes one variable as near to 0 as the set allows, and rather above it than below.
+---@param set scev.isl.Set not empty
+---@param name string
+---@return scev.isl.Set
+---@return scev.Number
+local function narrowed(set, name)
+  local variable = sets.variable(name)
+  local value = (set & variable:ge(0)):range(name)
+  if not value or tonumber(value) > 1 << 16 then
+    local _, below = (set & variable:lt(0)):range(name)
+    value = below and (not value or -tonumber(below) < tonumber(value)) and below or value
+  end
+  return set & variable:eq(value --[[@as scev.Number]]), value --[[@as scev.Number]]
+end
+
+---@param variables scev.nest.Variables
+---@param set scev.isl.Set
+---@return scev.nest.Point?
+local function least_point(variables, set)
+  if set:is_empty() then
+    return nil
+  end
+  local names, point = set:variables(), {}
+  local function rank(name)
+    return variables.named[name] and RANK[variables.named[name].kind] or math.huge
+  end
+  table.sort(names, function(a, b)
+    return rank(a) < rank(b) or rank(a) == rank(b) and a < b
+  end)
+  for _, name in ipairs(names) do
+    set, point[name] = narrowed(set, name)
+  end
+  return point
+end
+
+---A polynomial with the values that a point has put in.
+---@param model scev.nest.Model
+---@param p scev.nest.Polynomial
+---@param point scev.nest.Point
+---@return scev.nest.Polynomial
+function witness.at(model, p, point)
+  return model.variables:rewrite(p, function(variable, operand)
+    local value = not operand and point[variable.name]
+    return math.type(value) and polynomial.constant(value --[[@as integer]]) or nil
+  end)
+end
+
+---@param model scev.nest.Model
+---@param p scev.nest.Polynomial
+---@param point scev.nest.Point
+---@return scev.Number?
+function witness.value(model, p, point)
+  p = witness.at(model, p, point)
+  return polynomial.value(p) or model.forms:form(p):coalesce():value()
+end
+
+---The leaves from which an opaque expression is computed, by its symbols and its loops.
+---@param variables scev.nest.Variables
+---@param variable scev.nest.Variable
+---@param copied? scev.Loop in which a copy's operands are copies too
+---@return table<scev.Expr|scev.Loop, scev.nest.Variable>
+local function operands_of(variables, variable, copied)
+  local operands = {}
+  for part in variable.expr:walk() do
+    local leaf = part.kind == "symbol" and variables:value(part)
+      or part.start and variables:iteration(part.loop)
+    if leaf then
+      operands[leaf.loop or part] = variable.original
+          and leaf.varying[copied]
+          and variables:copy(leaf)
+        or leaf
+    end
+  end
+  return operands
+end
+
+---What a variable of isl equals, given some values; nil if it is free.
+---@param model scev.nest.Model
+---@param name string
+---@param point scev.nest.Point
+---@param copied? scev.Loop
+---@return scev.nest.Polynomial|false|nil false if that is not known
+local function meaning(model, name, point, copied)
+  local variable = model.variables.named[name]
+  if not variable or variable.factors then
+    local a, b = table.unpack(variable and variable.factors or { { [name] = 1 }, { [""] = 1 } })
+    local product = polynomial.multiply(witness.at(model, a, point), witness.at(model, b, point))
+    return polynomial.is_affine(product) and product
+  elseif variable.expr and variable.expr.kind ~= "symbol" then
+    local values = {}
+    for key, leaf in pairs(operands_of(model.variables, variable, copied)) do
+      values[key] = point[leaf.name]
+    end
+    local value = variable.expr:evaluate(values, { reading = variable.reading })
+    value = value == true and 1 or value == false and 0 or value
+    return math.type(value) and polynomial.constant(value --[[@as integer]]) or false
+  end
+end
+
+---The leaves that are free, among those of a set and of what is computed in it.
+---@param variables scev.nest.Variables
+---@param names string[]
+---@param copied? scev.Loop
+---@return table<string, scev.nest.Variable>
+local function free_leaves(variables, names, copied)
+  local free = {}
+  local function add(variable)
+    if variable.factors or variable.parts then
+      for _, p in ipairs(variable.factors or { { [variable.name] = 1 } }) do
+        for name in pairs(variables:leaves(p, {})) do
+          add(variables.named[name])
+        end
+      end
+    elseif variable.expr and variable.expr.kind ~= "symbol" then
+      for _, leaf in pairs(operands_of(variables, variable, copied)) do
+        free[leaf.name] = leaf
+      end
+    else
+      free[variable.name] = variable
+    end
+  end
+  for _, name in ipairs(names) do
+    variables:each({ [name] = 1 }, add)
+  end
+  return free
+end
+
+---The least point of the set that has some values of the inputs, if it is consistent.
+---@param model scev.nest.Model
+---@param set scev.isl.Set
+---@param inputs scev.nest.Point
+---@param copied? scev.Loop
+---@return scev.nest.Point?
+local function completed(model, set, inputs, copied)
+  local names = set:variables()
+  for _, name in ipairs(polynomial.monomials(inputs)) do
+    set = set & sets.variable(name):eq(inputs[name])
+  end
+  for _, name in ipairs(names) do
+    local equal = meaning(model, name, inputs, copied)
+    set = equal and set & sets.variable(name):eq(model.forms:form(equal)) or set
+  end
+  local point = least_point(model.variables, model.forms:bounded(set))
+  for _, name in ipairs(point and names or {}) do
+    local equal = meaning(model, name, point --[[@as table]], copied)
+    if
+      equal == false
+      or equal and witness.value(model, equal, point --[[@as table]]) ~= point[name]
+    then
+      return nil
+    end
+  end
+  return point
+end
+
+---@param model scev.nest.Model
+---@param set scev.isl.Set
+---@param is_input fun(variable: scev.nest.Variable): any whether a run can give a symbol any value
+---@param copied? scev.Loop in which the values that have copies vary
+---@return scev.nest.Point?
+function witness.find(model, set, is_input, copied)
+  local names = set:variables()
+  local free, is_linear = free_leaves(model.variables, names, copied), true
+  for _, name in ipairs(polynomial.monomials(free)) do
+    if free[name].expr and not is_input(free[name]) then
+      return nil
+    end
+    set = set & model.forms:range(name)
+  end
+  for _, name in ipairs(names) do
+    is_linear = is_linear and free[name] ~= nil
+  end
+  local least = least_point(model.variables, set)
+  if not least or is_linear then
+    return least
+  end
+  for attempt = 0, #GUESSES do
+    local inputs, rest = {}, set
+    for _, name in ipairs(polynomial.monomials(free)) do
+      local guess = GUESSES[attempt] or least[name]
+      local tried = free[name].expr and guess and rest & sets.variable(name):eq(guess)
+      if tried and not tried:is_empty() then
+        rest, inputs[name] = tried, guess
+      end
+    end
+    local point = completed(model, set, inputs, copied)
+    if point then
+      return point
+    end
+  end
+end
+
+return witness
