@@ -154,9 +154,7 @@ local function by_invariants(model, loop, stay)
     local own = test:map(function(atom)
       return atom.kind == "variable" and not model:known_in(loop)(atom) and polynomial.ZERO or nil
     end)
-    local weaker = is_steady
-      and own:mentions(k)
-      and bounds.above(model, test - own, { block = loop.header, outer = loop.parent })
+    local weaker = is_steady and own:mentions(k) and estimate.is_kept(own, model:known_in(loop)) and bounds.above(model, test - own, { block = loop.header, outer = loop.parent })
     tests = weaker and conditions.join(tests, { own + weaker }) or tests
   end
   local facts = tests ~= stay.tests and counters.facts(model, loop.header, loop.parent)
@@ -205,6 +203,9 @@ local function by_analysis(model, loop, stay, e, exact)
       return atom and model.meanings[atom].signed and "signed" or "unsigned"
     end
   )
+  if most and stay.bounded and not estimate.is_kept(counters.close(model, most, loop), model:known_in(loop.parent)) then
+    return nil
+  end
   for _, condition in ipairs(most and converter.conditions or {}) do
     most = most
       and model:ensure(
@@ -257,7 +258,8 @@ local function by_any_method(model, loop)
   if stay.bounded and stay.exact or stay.bounded and not loop.public:count().exact then
     return { method = "tests", tests = stay.tests, exact = stay.exact }, {}
   end
-  local counted = by_analysis(model, loop, stay, loop.public:count().exact, true)
+  local count = loop.public:count().exact
+  local counted = by_analysis(model, loop, { tests = stay.tests, bounded = true }, count, true)
   if counted and counted.exact or stay.bounded then
     return counted and counted.exact and counted or {
       method = "tests",

@@ -189,6 +189,26 @@ local function is_flagged(meaning, step)
       == true
 end
 
+---What starts from 0 or more and is multiplied stays so until it first wraps. This gives the next
+---value without its wrap, if that is then ruled out.
+---@param model scev.cost.Model
+---@param x scev.formula.Atom
+---@param next scev.formula.Polynomial
+---@param facts scev.cost.Facts
+---@return scev.formula.Polynomial
+local function multiplied(model, x, next, facts)
+  local _, loop = model:phi(x) ---@cast loop -nil
+  local exact = wrapping.strip(next)
+  local ratio = exact ~= next and exact.terms[x.monomial]
+  if not (ratio and ratio > 1 and (exact - x.polynomial * ratio):is_natural()) then
+    return next
+  end
+  local start = counters.close(model, counters.start(model, x), loop.parent)
+  local natural = branches.both(facts, branches.case { x.polynomial } or facts)
+  local is_natural = model:ensure(start, counters.facts(model, loop.header, loop.parent))
+  return is_natural and wrapping.resolve(model, next, natural, true) == exact and exact or next
+end
+
 ---@class (private) scev.cost.Counter
 ---@field form scev.formula.Polynomial in the iteration's number, and what is fixed in the loop
 ---@field step? scev.Rational if that is a constant
@@ -216,8 +236,8 @@ counters.of = remembered(function(model, x)
       branches.case { room - polynomial.of(step) * (step < 0 and -1 or 1) } or branches.NOTHING
     )
   end
-  next = cases.decide(
-    wrapping.resolve(model, next, facts),
+  next = multiplied(model, x, next, facts)
+  next = cases.decide(wrapping.resolve(model, next, facts),
     conditions.both(wrapping.plain(facts), model.assumptions)
   )
   local gain = next - x.polynomial

@@ -235,6 +235,7 @@ function domain.sum(model, event, weight, outer)
   local pieces, variables, keys =
     {}, {}, { weight:key(), #loops, outer and outer.header.name or "" }
   for index, tests in ipairs(region) do
+    tests = not region.exact and iterations.without_remainders(tests) or tests
     pieces[index] = { conditions = tests, value = weight }
     for _, test in ipairs(tests) do
       keys[#keys + 1] = test:key()
@@ -242,12 +243,15 @@ function domain.sum(model, event, weight, outer)
     keys[#keys + 1] = loops[1] and loops[#loops].header.name or ""
   end
   model.sums = model.sums or {}
-  local key = table.concat(keys, ";")
+  local key = table.concat(keys, ";") .. tostring(region.exact)
   if model.sums[key] == nil then
     for index = #loops, 1, -1 do
       variables[index] = by_index(model, pieces, loops[index])
     end
-    local summed = sum(pieces, variables, model.assumptions)
+    local summed = sum(pieces, variables, model.assumptions, not region.exact)
+    if region.exact and not (summed and summed.exact) then
+      summed = sum(pieces, variables, model.assumptions, true)
+    end
     local value = summed and cases.join(summed, model.assumptions)
     model.sums[key] = summed
         and { value = value, exact = summed.exact, points = pieces, variables = variables }

@@ -28,14 +28,6 @@ local MOST_PAIRED, MOST_GUESSES = 4, 60
 ---@field later scev.formula.Conditions which hold after a backedge
 ---@field transitions scev.cost.Transition[]
 
----@param model scev.cost.Model
----@param loop scev.cost.Loop
----@return scev.formula.Conditions
-function invariants.on_entry(model, loop)
-  local facts = wrapping.plain(branches.guards(model, loop.header))
-  return conditions.both(facts, model.assumptions)
-end
-
 ---What is known of the phis that are affine counters.
 ---@param model scev.cost.Model
 ---@param phis scev.formula.Atom[]
@@ -58,6 +50,19 @@ local function equations(model, phis)
     end
   end
   return conditions.join({}, list) or {}, others
+end
+
+---What is known when a loop is entered, with the affine counters of the loops around it.
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop
+---@return scev.formula.Conditions
+function invariants.on_entry(model, loop)
+  local facts = wrapping.plain(branches.guards(model, loop.header))
+  while loop.parent do
+    loop = loop.parent
+    facts = conditions.both(facts, (equations(model, counters.needed(model, loop))))
+  end
+  return conditions.both(facts, model.assumptions)
 end
 
 ---The loop's paths with what is known around it.

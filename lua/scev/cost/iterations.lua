@@ -141,6 +141,24 @@ function iterations.are_bounded(tests, k, facts)
   return false
 end
 
+---A bound reads better without tests such as `n mod 3 != 0`, which save it little.
+---@param tests scev.formula.Conditions
+---@return scev.formula.Conditions
+function iterations.without_remainders(tests)
+  local list = {}
+  for _, test in ipairs(tests) do
+    local is_remainder = false
+    for _, atom in ipairs(test:atoms()) do
+      local slope = atom.kind == "floor" and test.terms[atom.monomial]
+      local rest = slope and test - atom.polynomial * slope
+      local divisor = slope and atom.operands[2]:constant()
+      is_remainder = is_remainder or divisor and (rest + (atom.operands[1] * slope):over(divisor)):constant() ~= nil
+    end
+    list[#list + 1] = not is_remainder and test or nil
+  end
+  return list
+end
+
 ---@class (private) scev.cost.Stay
 ---@field tests scev.formula.Conditions which hold of each iteration that takes a backedge
 ---@field exact boolean whether each iteration of which they hold does
@@ -170,6 +188,7 @@ function iterations.stay(model, loop, keeps)
     own, exact = union or hull({ own, region[index] }, facts), union ~= nil and exact
   end
   local firsts = {}
+  own = exact and own or iterations.without_remainders(own)
   for index, test in ipairs(own) do
     firsts[index] = test:substitute(k, 0)
     ensure_progress(model, test, k, conditions.join(facts, { firsts[index] }) or facts)

@@ -212,42 +212,41 @@ function Model:known_in(loop)
   end
 end
 
+---Whether an assumption leaves room for parameters of some size.
+---@param assumptions scev.formula.Conditions with it as their last
+---@return boolean
+function Model:leaves_room(assumptions)
+  local last, room = assumptions[#assumptions], {}
+  for _, atom in ipairs(last:atoms()) do
+    local range = self:range(atom)
+    if atom.base or atom.kind == "floor" and not atom.operands[2]:constant() then
+      return false
+    end
+    room[#room + 1] = range and atom.polynomial - ROOM
+    room[#room + 1] = range and range[2] - atom.polynomial
+  end
+  return prove.possible(conditions.join(assumptions, room))
+end
+
 ---Whether `goal >= 0` follows from the facts. A lenient model makes it so where a condition on the
----parameters is enough, and leaves them room.
+---parameters is enough.
 ---@param goal scev.formula.Polynomial
 ---@param facts scev.formula.Conditions
 ---@return boolean
 function Model:ensure(goal, facts)
   facts = conditions.both(facts, self.assumptions)
-  if prove.holds(facts, goal) or not self.lenient then
-    return self.lenient or prove.holds(facts, goal)
+  if prove.holds(facts, goal) then
+    return true
   end
-  local excess = estimate.above(-goal, facts, self:known_in(nil))
+  local excess = self.lenient and estimate.above(-goal, facts, self:known_in(nil))
   local least = excess and excess:as_atom()
   excess = least and least.kind == "min" and least.operands[#least.operands] or excess
-  local list = excess and not excess:constant() and conditions.join(self.assumptions, { -excess })
-  local room = {}
-  for _, atom in ipairs(excess and excess:atoms() or {}) do
-    local range = self:range(atom)
-    table.move(
-      { atom.polynomial - ROOM, range and range[2] - atom.polynomial },
-      1,
-      range and 2 or 0,
-      #room + 1,
-      room
-    )
+  local list = excess and conditions.join(self.assumptions, { -excess })
+  if list and #list > #self.assumptions then
+    list = prove.possible(conditions.both(facts, list)) and self:leaves_room(list) and list
   end
-  if
-    not (
-      list
-      and prove.possible(conditions.both(facts, list))
-      and prove.possible(conditions.join(list, room))
-    )
-  then
-    return false
-  end
-  self.assumptions = list
-  return true
+  self.assumptions = list or self.assumptions
+  return list == self.assumptions
 end
 
 return model

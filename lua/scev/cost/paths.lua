@@ -36,9 +36,14 @@ local MOST_PATHS = 24
 ---@param known table<scev.formula.Atom, scev.formula.Polynomial>
 ---@return scev.formula.Polynomial
 function paths.apply(p, known)
-  return p:map(function(atom)
-    return known[atom]
-  end)
+  for _, atom in ipairs(p:atoms()) do
+    if known[atom] then
+      return p:map(function(other)
+        return known[other]
+      end)
+    end
+  end
+  return p
 end
 local apply = paths.apply
 
@@ -297,7 +302,7 @@ end
 paths.of = remembered(function(model, loop)
   local followed, phis = slice(model, loop)
   local around =
-    conditions.both(wrapping.plain(branches.guards(model, loop.header)), model.assumptions)
+    require("scev.cost.invariants").on_entry(model, loop)
   local walk = setmetatable(
     { model = model, loop = loop, followed = followed, phis = phis, around = around },
     Walk

@@ -137,7 +137,7 @@ local function growing(model, loop, rank, counted, others)
   for _, x in ipairs(paths.of(model, loop).phis) do
     local slope = rank.terms[x.monomial]
     local limit = slope and slope < 0 and (rank - 1):over(slope) * -1 + x.polynomial
-    for offset = 0, limit and estimate.is_kept(limit, model:fixed_in(loop)) and 1 or -1 do
+    for offset = 1, limit and estimate.is_kept(limit, model:fixed_in(loop)) and 0 or 2, -1 do
       local size, doubles = x.polynomial + offset, true
       for _, transition in ipairs(conditions.both(counted, others)) do
         local factor = transition.is_counted and 2 or 1
@@ -289,6 +289,42 @@ local function in_phases(model, loop, open)
   return list.changed and #list <= MOST_TRANSITIONS and list or nil
 end
 
+---Each candidate plus a phi that is never negative, and plus each other candidate.
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop
+---@param open scev.cost.Transition[]
+---@param singles scev.formula.Polynomial[]
+---@return scev.formula.Polynomial[]
+local function combinations(model, loop, open, singles)
+  local list, addends = {}, {}
+  for _, x in ipairs(paths.of(model, loop).phis) do
+    addends[#addends + 1] = prove.holds(open[1].facts, x.polynomial) and x.polynomial or nil
+  end
+  for _, rank in ipairs(singles) do
+    for _, addend in ipairs(addends) do
+      local sum = rank + addend
+      list[#list + 1] = #list < 2 * MOST_CANDIDATES and not estimate.is_kept(sum, model:fixed_in(loop)) and sum or nil
+    end
+    addends[#addends + 1] = rank - 1
+  end
+  return list
+end
+
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop
+---@param candidates scev.formula.Polynomial[]
+---@param open scev.cost.Transition[]
+---@param earlier scev.cost.Rank[]
+---@return scev.cost.Rank?
+local function best_of(model, loop, candidates, open, earlier)
+  local best
+  for _, rank in ipairs(candidates) do
+    local found = try_rank(model, loop, rank, open, earlier)
+    best = found and (not best or demerit(found) < demerit(best)) and found or best
+  end
+  return best
+end
+
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
 ---@param open scev.cost.Transition[]?
@@ -297,11 +333,8 @@ end
 local function search(model, loop, open, phases)
   local result = { bound = ZERO }
   while open and #open > 0 and #open <= MOST_TRANSITIONS do
-    local best
-    for _, rank in ipairs(ranking.candidates(model, loop, open)) do
-      local found = try_rank(model, loop, rank, open, result)
-      best = found and (not best or demerit(found) < demerit(best)) and found or best
-    end
+    local singles = ranking.candidates(model, loop, open)
+    local best = best_of(model, loop, singles, open, result) or phases > 0 and best_of(model, loop, combinations(model, loop, open, singles), open, result) or nil
     result[#result + 1], result.bound = best, result.bound + (best and best.bound or 0)
     open, phases =
       best and best.others or phases > 0 and in_phases(model, loop, open) or nil,

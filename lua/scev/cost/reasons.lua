@@ -19,7 +19,7 @@ local function tested_data(model, loop)
   end
   for _, test in ipairs(pending) do
     for _, atom in ipairs(test:atoms()) do
-      local value = not seen[atom] and not is_fixed(atom) and model.meanings[atom].value
+      local value = not seen[atom] and model.meanings[atom] and not is_fixed(atom) and model.meanings[atom].value
       value = value and math.type(value.next) and model.flow:value(value.next --[[@as integer]])
         or value
       seen[atom] = true

@@ -152,6 +152,34 @@ local function geometric(above, below, range)
   return sum
 end
 
+---The sum of `above/below` for a divisor without `v`.
+---@param above scev.formula.Polynomial
+---@param below scev.formula.Polynomial
+---@param range scev.cost.Range
+---@return scev.formula.Polynomial?
+local function steady(above, below, range)
+  local sum = not below:mentions(range.v) and series.bound(above, range)
+  local scale = sum and rational.denominator(sum:content())
+  return sum and atoms.floor(sum * scale, below * scale) or nil
+end
+
+---The sum of `above/below` for a divisor `floor(x/ratio^v)`. Read backwards, that grows from 1 or
+---more by the ratio at least, so its reciprocals add up to no more than a geometric series.
+---@param above scev.formula.Polynomial
+---@param below scev.formula.Polynomial
+---@param range scev.cost.Range
+---@return scev.formula.Polynomial?
+local function shrinking(above, below, range)
+  local atom, v = below:as_atom(), range.v
+  local power = atom and atom.kind == "floor" and not atom.operands[1]:mentions(v) and atom.operands[2]
+  local ratio, rest = ratio_of(power and power:monomials()[1] or polynomial.UNIT, v)
+  local is_shrinking = power and #power:monomials() == 1 and ratio and ratio > 1 and rest == polynomial.UNIT
+  local greatest = is_shrinking and estimate.above(above, range.facts, function(other)
+    return other ~= v
+  end)
+  return greatest and estimate.natural(greatest, range.facts) * rational.divide(ratio, rational.add(ratio, -1)) or nil
+end
+
 ---Bounds the sum of a term by taking the rounding off one of its quotients.
 ---@param monomial scev.formula.Monomial
 ---@param coefficient scev.Rational
@@ -180,7 +208,13 @@ local function by_quotient(monomial, coefficient, range)
         local sum = geometric(a:power(power) * coefficient, d:power(power), range)
         return sum or by_greatest(term, range)
       end
-      return above and (geometric(above, d, range) or harmonic(above, d, range)) or nil
+      for _, method in ipairs(above and { steady, geometric, harmonic, shrinking } or {}) do
+        local sum = method(above, d, range)
+        if sum then
+          return sum
+        end
+      end
+      return nil
     end
   end
 end

@@ -85,6 +85,14 @@ end
 ---@return ("upper"|"lower")? side
 ---@return scev.formula.Polynomial? bound
 function solve.bound(condition, v, facts)
+  for _, atom in ipairs(condition:atoms()) do
+    if atom.kind == "floor" and atom.inside[v] then
+      local plain = conditions.of(condition, function(divisor)
+        return prove.holds(facts, divisor - 1)
+      end)
+      condition = type(plain) == "table" and plain or condition
+    end
+  end
   local high = greatest(condition, v, facts)
   if high then
     return "upper", high

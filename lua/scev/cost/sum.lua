@@ -20,6 +20,7 @@ local LARGEST_MODULUS = 12
 ---@field [integer] scev.formula.Piece
 ---@field facts scev.formula.Conditions
 ---@field exact boolean
+---@field loose? boolean whether an upper bound will do
 ---@field failed? boolean
 
 --- One way to sum over a variable.
@@ -158,6 +159,21 @@ local function over_range(result, value, v, low, high, tests)
   return bound and { conditions = filled, value = bound }
 end
 
+---Gives up the upper bounds that are products, if there is another. A short last tile then counts as
+---a whole one, which spares a bound many cases.
+---@param plan scev.cost.Plan
+---@return boolean dropped
+local function drop_products(plan)
+  local linear, filled = {}, {}
+  for _, high in ipairs(plan.upper) do
+    local is_product = (high:monomials()[1] or polynomial.UNIT).degree > 1
+    table.insert(is_product and filled or linear, is_product and high - plan.lower[1] or high)
+  end
+  local others = linear[1] and filled[1] and conditions.join(plan.others, filled)
+  plan.upper, plan.others = others and linear or plan.upper, others or plan.others
+  return plan.others == others
+end
+
 ---@param result scev.cost.Sum
 ---@param piece scev.formula.Piece
 ---@param plan scev.cost.Plan
@@ -168,6 +184,9 @@ local function eliminate(result, piece, plan)
     local tests = conditions.join(plan.others, leads({ plan.only, table.unpack(plan.lower) }, 1, 1))
     tests = tests and conditions.join(tests, leads({ plan.only, table.unpack(plan.upper) }, 1, -1))
     return { tests and { conditions = tests, value = value:substitute(plan.v, plan.only) } }
+  end
+  if result.loose and #plan.lower == 1 and drop_products(plan) then
+    plan.unsolved = true
   end
   if plan.unsolved then
     result.exact, value = false, estimate.natural(value, conditions.both(result.facts, plan.others))
@@ -191,9 +210,9 @@ end
 local function tidied(piece, facts)
   local list = {}
   for index, condition in ipairs(piece.conditions) do
-    local plain = conditions.of(condition, function(divisor)
+    local plain = conditions.of(condition, function(divisor, least)
       local others = { table.unpack(piece.conditions, 1, index - 1) }
-      return prove.holds(conditions.both(facts, others), divisor - 1)
+      return least:constant() ~= nil and prove.holds(conditions.both(facts, others), divisor - 1)
     end)
     if not plain then
       return nil
@@ -241,9 +260,10 @@ end
 ---@param pieces scev.formula.Piece[]
 ---@param variables scev.formula.Atom[] the outermost first
 ---@param facts scev.formula.Conditions on the other atoms
+---@param loose? boolean whether an upper bound will do
 ---@return scev.cost.Sum?
-return function(pieces, variables, facts)
-  local result = { facts = facts, exact = true }
+return function(pieces, variables, facts, loose)
+  local result = { facts = facts, exact = true, loose = loose }
   for _, piece in ipairs(pieces) do
     add(result, piece, variables)
   end

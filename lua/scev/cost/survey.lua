@@ -1,6 +1,5 @@
 -- All the totals of one function, and what its callers need to know of it.
 
-local calls = require "scev.cost.calls"
 local cases = require "scev.formula.cases"
 local conditions = require "scev.formula.conditions"
 local flow = require "scev.cost.flow"

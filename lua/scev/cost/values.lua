@@ -171,10 +171,10 @@ function Reading:truncated(a, b)
   local function by(divisor)
     return conditions.choice({ a }, atoms.floor(a, divisor), -atoms.floor(-a, divisor))
   end
-  local facts = wrapping.plain(branches().guards(self.model, self.value.home))
+  local facts = branches().guards(self.model, self.value.home)
   local quotient = self.value.exact and atoms.floor(a, b)
     or conditions.choice({ b }, by(b), -by(-b))
-  return cases.decide(quotient, conditions.both(facts, self.model.assumptions))
+  return cases.decide(quotient, wrapping.with_ranges(self.model, a * 2 + b, facts))
 end
 
 ---@type table<string, fun(self: scev.cost.Reading): scev.formula.Polynomial?>
@@ -310,7 +310,11 @@ end
 ---@return scev.formula.Polynomial?
 local function truth(self)
   local result = ZERO
-  if self.value.opcode == "phi" or not branches().is_compound(self.value) then
+  if self.value.opcode == "trunc" then
+    local whole = self:operand(1, false)
+    result = self.value.unsigned and whole or whole - atoms.floor(whole, 2) * 2
+    return self.signed and -result or result
+  elseif self.value.opcode == "phi" or not branches().is_compound(self.value) then
     return nil
   end
   for _, case in ipairs(branches().cases(self.model, self.value.number, true, self.value.home)) do

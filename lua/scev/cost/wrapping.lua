@@ -106,7 +106,7 @@ end
 ---@param exact scev.formula.Polynomial
 ---@param facts scev.cost.Facts
 ---@return scev.formula.Conditions
-local function with_ranges(model, exact, facts)
+function wrapping.with_ranges(model, exact, facts)
   local list, has_choice = { table.unpack(facts.limits) }, false
   for _, atom in ipairs(exact:atoms()) do
     has_choice = has_choice or atom.kind == "choice"
@@ -131,7 +131,7 @@ end
 function wrapping.is_exact(model, atom, facts_of, may_assume)
   local sides = open_sides(model, atom)
   local facts = sides[1] and facts_of()
-  local known = facts and with_ranges(model, atom.operands[1], facts)
+  local known = facts and wrapping.with_ranges(model, atom.operands[1], facts)
   for _, side in ipairs(sides) do
     if
       not (

@@ -231,6 +231,18 @@ function atoms.log(base, p)
   return rational.power(base, low) and of(low) or based_atom("log", base, p)
 end
 
+---The x for which a logarithm is floor(log(x)): that is the one of floor(x/base) + 1, rounded up.
+---@param atom scev.formula.Atom
+---@return scev.formula.Polynomial?
+function atoms.floored_log(atom)
+  local operand = atom.kind == "log" and atom.operands[1]
+  local quotient = operand and (operand - operand:offset()):as_atom()
+  local divisor = quotient and quotient.kind == "floor" and quotient.operands[2]
+  if quotient and divisor and divisor:constant() == atom.base and operand:is_whole() then
+    return quotient.operands[1] + divisor * operand:offset() - divisor
+  end
+end
+
 ---The root, rounded down; 0 for a negative number.
 ---@param degree integer
 ---@param p scev.formula.Polynomial

@@ -307,12 +307,25 @@ local function without_residues(p)
   return p
 end
 
----With `n >= 1` in place of `n >= 3`, where the value is 0 in between anyway.
+---Whether a logarithm makes the value 0 wherever the condition fails.
+---@param value scev.formula.Polynomial
+---@param condition scev.formula.Polynomial
+---@param facts scev.formula.Conditions
+---@return boolean
+local function is_idle(value, condition, facts)
+  return value:map(function(atom)
+    local is_zero = atom.kind == "log" and prove.holds(conditions.both(facts, { -1 - condition }), 1 - atom.operands[1])
+    return is_zero and ZERO or nil
+  end) == ZERO
+end
+
+---With `n >= 1` in place of `n >= 3`, or no condition at all, where the value is 0 anyway.
 ---@param cell scev.formula.Piece
+---@param facts scev.formula.Conditions
 ---@return scev.formula.Piece
-local function from_one(cell)
+local function widened(cell, facts)
   local list = {}
-  for index, condition in ipairs(cell.conditions) do
+  for _, condition in ipairs(cell.conditions) do
     local x, least = (condition - condition:offset()):as_atom(), (-condition):offset()
     while
       x
@@ -323,7 +336,7 @@ local function from_one(cell)
     do
       least, condition = least - 1, condition + 1
     end
-    list[index] = condition
+    list[#list + 1] = not is_idle(cell.value, condition, facts) and condition or nil
   end
   return { conditions = list, value = cell.value }
 end
@@ -341,7 +354,7 @@ function cases.join(pieces, facts)
     kept[#kept + 1] = not cases.vanishes(cell, facts) and cell or nil
   end
   kept = cells and merged(kept, facts) or kept
-  kept[1] = #kept == 1 and from_one(kept[1]) or kept[1]
+  kept[1] = #kept == 1 and widened(kept[1], facts) or kept[1]
   for index = #kept, 1, -1 do
     local cell = kept[index]
     total = cells and conditions.choice(cell.conditions, cell.value, total)

@@ -1,6 +1,7 @@
 -- Simplifies and compares formulas under assumptions.
 
 local arguments = require "scev.arguments"
+local atoms = require "scev.formula.atoms"
 local cases = require "scev.formula.cases"
 local conditions = require "scev.formula.conditions"
 local core = require "scev.core"
@@ -140,12 +141,22 @@ local function differences(left, right, assumptions)
   return list
 end
 
+---With each floor(log(x)) in terms of ceil(log(x + 1)), so that the two can cancel.
+---@param p scev.formula.Polynomial
+---@return scev.formula.Polynomial
+local function with_one_log(p)
+  return p:map(function(atom)
+    local whole = atoms.floored_log(atom)
+    return whole and atoms.max(0, atoms.log(atom.base, whole + 1) - 1)
+  end)
+end
+
 ---@param list scev.formula.Piece[]
 ---@return string?
 local function relation_of(list)
   local pieces = {}
   for _, piece in ipairs(list) do
-    cases.split(piece, {}, nil, pieces)
+    cases.split({ conditions = piece.conditions, value = with_one_log(piece.value) }, {}, nil, pieces)
   end
   local function all(sign, strict)
     for _, piece in ipairs(pieces) do

@@ -19,11 +19,19 @@ local MOST_CONJUNCTS = 200
 
 ---@alias (private) scev.formula.Conditions scev.formula.Polynomial[]
 
+--- Whether `floor(a/divisor) >= least` may become `a >= divisor*least`. The divisor must be positive.
+---@alias (private) scev.formula.MayMultiply fun(divisor: any, least: any): boolean
+
+---@type scev.formula.MayMultiply
+local function stays_linear(divisor, least)
+  return atoms.is_positive(divisor) and (divisor:constant() or least:constant()) ~= nil
+end
+
 ---For each kind, what `atom >= least` says without the atom; nil if that cannot be said.
 local AT_LEAST = {
-  floor = function(atom, least, is_positive)
+  floor = function(atom, least, may_multiply)
     local dividend, divisor = atom.operands[1], atom.operands[2]
-    return dividend:is_whole() and is_positive(divisor) and dividend - divisor * least or nil
+    return dividend:is_whole() and may_multiply(divisor, least) and dividend - divisor * least or nil
   end,
   log = function(atom, least)
     local k = least:constant()
@@ -38,9 +46,9 @@ local AT_LEAST = {
 
 ---The same condition without its rounding operation, if it has just one and that can go.
 ---@param p scev.formula.Polynomial
----@param is_positive fun(divisor: scev.formula.Polynomial): boolean
+---@param may_multiply scev.formula.MayMultiply
 ---@return scev.formula.Polynomial?
-local function unrounded(p, is_positive)
+local function unrounded(p, may_multiply)
   local found
   for monomial in pairs(p.terms) do
     for _, atom in ipairs(monomial) do
@@ -52,18 +60,17 @@ local function unrounded(p, is_positive)
   end
   local sign = found and p.terms[found.monomial]
   if sign == 1 then
-    return AT_LEAST[found.kind](found, found.polynomial - p, is_positive)
+    return AT_LEAST[found.kind](found, found.polynomial - p, may_multiply)
   elseif sign == -1 then
-    local beyond = AT_LEAST[found.kind](found, p + found.polynomial + 1, is_positive)
+    local beyond = AT_LEAST[found.kind](found, p + found.polynomial + 1, may_multiply)
     return beyond and -1 - beyond
   end
 end
 
----The condition `p >= 0` in its simplest form, or its truth if that is plain.
 ---@param p scev.formula.Polynomial
----@param is_positive? fun(divisor: scev.formula.Polynomial): boolean where more is known
+---@param may_multiply? scev.formula.MayMultiply
 ---@return scev.formula.Polynomial|boolean
-function conditions.of(p, is_positive)
+local function simplest(p, may_multiply)
   local value = p:constant()
   if value then
     return value >= 0
@@ -76,14 +83,32 @@ function conditions.of(p, is_positive)
   if content ~= 1 or rational.denominator(p:offset()) ~= 1 then
     p = (p - p:offset()):over(content) + rational.floor(rational.divide(p:offset(), content))
   end
-  local simpler = unrounded(p, is_positive or atoms.is_positive)
+  local simpler = unrounded(p, may_multiply or stays_linear)
   if simpler then
-    return conditions.of(simpler, is_positive)
+    return conditions.of(simpler, may_multiply)
   end
   return p
 end
 
+---The condition `p >= 0` in its simplest form, or its truth if that is plain.
+---@param p scev.formula.Polynomial
+---@param may_multiply? scev.formula.MayMultiply
+---@return scev.formula.Polynomial|boolean
+function conditions.of(p, may_multiply)
+  if may_multiply then
+    return simplest(p, may_multiply)
+  elseif p.condition == nil then
+    local condition = simplest(p)
+    p.condition = condition
+    if type(condition) == "table" then
+      condition.condition = condition
+    end
+  end
+  return p.condition
+end
+
 ---A minimum that is added, or a maximum that is subtracted: the condition is one for each operand.
+---Of the opposite kind, an operand that cannot satisfy it is left out.
 ---@param p scev.formula.Polynomial
 ---@return scev.formula.Polynomial[]?
 local function conjuncts(p)
@@ -95,6 +120,11 @@ local function conjuncts(p)
         list[index] = p:plus(operand - atom.polynomial, coefficient)
       end
       return list
+    elseif monomial.degree == 1 and (atom.kind == "max" or atom.kind == "min") then
+      local first, others = atom.operands[1], { table.unpack(atom.operands, 2) }
+      if conditions.of(p:plus(first - atom.polynomial, coefficient)) == false then
+        return { p:plus(atoms.extremum(atom.kind, others) - atom.polynomial, coefficient) }
+      end
     end
   end
 end

@@ -277,7 +277,28 @@ function Converter:choose(test, yes, no)
   return conditions.choice({ comparison:find "t$" and gap - 1 or gap }, yes, no)
 end
 
+---A quotient that is rounded towards zero, or its remainder.
+---@param self scev.formula.Converter
+---@param e scev.Expr
+---@param is_remainder boolean
+---@param a scev.Expr
+---@param b scev.Expr
+---@return scev.formula.Polynomial
+local function signed_division(self, e, is_remainder, a, b)
+  local dividend, divisor = self:value(a, "signed"), self:value(b, "signed")
+  local quotient = atoms.floor(dividend, divisor)
+  if not self.view:prove(a:sge(0)) then
+    quotient = conditions.choice({ dividend }, quotient, atoms.ceil(dividend, divisor))
+  end
+  self.verdicts.signed[e] = {}
+  return is_remainder and dividend - divisor * quotient or quotient
+end
+
 function KINDS.select(self, e)
+  local operation, a, b = e:as_signed_division()
+  if operation == "sdiv" or operation == "srem" then
+    return signed_division(self, e, operation == "srem", a, b)
+  end
   local test, arms, fits = e.operands[1], {}, { signed = true, unsigned = true }
   for index, condition in ipairs { test, ~test } do
     local arm = e.operands[index + 1]
@@ -317,6 +338,11 @@ end
 ---@param reading scev.Reading
 function Converter:choose_readings(e, reading)
   local kind = e.comparison or e.kind
+  local operation, dividend, divisor = e:as_signed_division()
+  if operation == "sdiv" or operation == "srem" then
+    self:choose_readings(divisor, "signed")
+    return self:choose_readings(dividend, "signed")
+  end
   if kind == "symbol" or kind == "vscale" then
     self.readings[e] = e:base() and "unsigned"
       or self.readings[e] == "signed" and "signed"

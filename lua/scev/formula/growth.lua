@@ -196,6 +196,47 @@ local function terms_of_piece(piece, facts)
   return list, falling
 end
 
+--- A term of one case, and greater ones that the case's conditions allow in its place.
+---@alias (private) scev.formula.Candidate { term: scev.formula.Term, greater: scev.formula.Term[] }
+
+---Where n <= m, the term n^2 is at most n*m.
+---@param term scev.formula.Term
+---@param known scev.formula.Conditions
+---@return scev.formula.Candidate
+local function candidate(term, known)
+  local greater = {}
+  for _, condition in ipairs(known) do
+    local first, second, third = table.unpack((condition - condition:offset()):monomials())
+    if second and not third and first.degree == 1 and first[1].name and second[1].name then
+      local signs = { [condition.terms[first] > 0] = first[1].name, [condition.terms[second] > 0] = second[1].name }
+      local small, large = signs[false], signs[true]
+      for power = 1, small and large and term[small] and math.floor(term[small].power) or 0 do
+        local lowered = order.times(term, order.term(small, { power = 1 }), -power)
+        greater[#greater + 1] = order.times(lowered, order.term(large, { power = 1 }), power)
+      end
+    end
+  end
+  return { term = term, greater = greater }
+end
+
+---The terms, but for those that another one covers in their own case.
+---@param candidates scev.formula.Candidate[]
+---@return scev.formula.Term[]
+local function needed_terms(candidates)
+  local list, dropped, pinned = {}, {}, {}
+  for _, own in ipairs(candidates) do
+    for _, greater in ipairs(pinned[own] and {} or own.greater) do
+      for _, other in ipairs(candidates) do
+        if other ~= own and not dropped[own] and not dropped[other] and order.is_within(greater, other.term) then
+          dropped[own], pinned[other] = true, true
+        end
+      end
+    end
+    list[#list + 1] = not dropped[own] and own.term or nil
+  end
+  return list
+end
+
 ---@param p scev.formula.Polynomial
 ---@param facts scev.formula.Conditions
 ---@return scev.formula.Term[]
@@ -206,12 +247,13 @@ local function terms_by_cases(p, facts)
     local terms, falling = terms_of_piece(piece, facts)
     others[#others + 1] = falling[1] and { terms = terms, falling = falling } or nil
     for _, term in ipairs(falling[1] and {} or terms) do
-      list[#list + 1] = term
+      list[#list + 1] = candidate(term, piece.conditions)
       for name in pairs(term) do
         rising[name] = true
       end
     end
   end
+  list = needed_terms(list)
   for _, other in ipairs(others) do
     local is_size_elsewhere = false
     for _, name in ipairs(other.falling) do

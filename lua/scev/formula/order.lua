@@ -78,6 +78,8 @@ local function is_within(a, b)
   return true
 end
 
+order.is_within = is_within
+
 ---@param number number
 ---@return string
 local function exponent_text(number)

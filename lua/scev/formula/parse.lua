@@ -85,7 +85,7 @@ local function rounded(reading, up)
       or value
   end
   if reading.log then
-    return up and atoms.log(reading.log, value) or atoms.log(reading.log, value + 1) - 1
+    return up and atoms.log(reading.log, value) or atoms.log(reading.log, atoms.floor(value, reading.log) + 1)
   elseif reading.root and up then
     return conditions.choice(
       { value - 1 },

@@ -31,6 +31,7 @@ local add, multiply = rational.add, rational.multiply
 ---@class (private) scev.formula.Polynomial
 ---@field terms table<scev.formula.Monomial, scev.Rational> none of which is 0
 ---@field row? any[] as isl is given it
+---@field condition? scev.formula.Polynomial|boolean that it is not negative
 ---@field private sorted? scev.formula.Monomial[]
 ---@field private text? string
 ---@field private parts? scev.formula.Atom[]
@@ -161,22 +162,48 @@ function Polynomial:plus(other, factor)
     terms[monomial] = coefficient
   end
   for monomial, coefficient in pairs(other.terms) do
-    local sum = add(terms[monomial] or 0, multiply(coefficient, factor))
+    local own, term = terms[monomial], factor == 1 and coefficient or multiply(coefficient, factor)
+    local sum = own and add(own, term) or term
     terms[monomial] = sum ~= 0 and sum or nil
   end
   return new(terms)
 end
 
+---`number + sign*p`, which is so common that it has a way of its own. The order of the terms stays.
+---@param p scev.formula.Polynomial
+---@param sign 1|-1
+---@param number scev.Rational
+---@return scev.formula.Polynomial
+local function shifted(p, sign, number)
+  if sign == 1 and number == 0 then
+    return p
+  end
+  local terms = {}
+  for monomial, coefficient in pairs(p.terms) do
+    terms[monomial] = sign == 1 and coefficient or multiply(coefficient, -1)
+  end
+  local before, offset = terms[UNIT], add(terms[UNIT] or 0, number)
+  terms[UNIT] = offset ~= 0 and offset or nil
+  local sorted = (before == nil) == (offset == 0) and p.sorted or nil
+  return setmetatable({ terms = terms, sorted = sorted, parts = p.parts }, Polynomial)
+end
+
 function Polynomial.__add(a, b)
-  return of(a):plus(of(b), 1)
+  if type(b) ~= "table" then
+    return shifted(a, 1, b)
+  end
+  return type(a) == "table" and a:plus(b, 1) or shifted(b, 1, a)
 end
 
 function Polynomial.__sub(a, b)
-  return of(a):plus(of(b), -1)
+  if type(b) ~= "table" then
+    return shifted(a, 1, multiply(b, -1))
+  end
+  return type(a) == "table" and a:plus(b, -1) or shifted(b, -1, a)
 end
 
 function Polynomial.__unm(a)
-  return polynomial.ZERO:plus(a, -1)
+  return shifted(a, -1, 0)
 end
 
 function Polynomial.__mul(a, b)
@@ -386,23 +413,26 @@ function Polynomial:map(replace, done)
   local changed = false
   for _, monomial in ipairs(self:monomials()) do
     for _, atom in ipairs(monomial) do
-      done[atom] = done[atom] or replace(atom) or polynomial.map_operands(atom, replace, done)
+      done[atom] = done[atom] or replace(atom) or atom.name and atom.polynomial or polynomial.map_operands(atom, replace, done)
       changed = changed or not rawequal(done[atom], atom.polynomial)
     end
   end
   if not changed then
     return self
   end
-  local result = polynomial.ZERO
+  local terms = {}
   for monomial, coefficient in pairs(self.terms) do
-    local product
-    for _, atom in ipairs(monomial) do
+    local product = polynomial.ONE
+    for index, atom in ipairs(monomial) do
       local factor = done[atom]:power(monomial.powers[atom])
-      product = product and product * factor or factor
+      product = index == 1 and factor or product * factor
     end
-    result = result:plus(product or polynomial.ONE, coefficient)
+    for part, times in pairs(product.terms) do
+      local sum = add(terms[part] or 0, multiply(times, coefficient))
+      terms[part] = sum ~= 0 and sum or nil
+    end
   end
-  return result
+  return new(terms)
 end
 
 ---@param atom scev.formula.Atom
@@ -422,6 +452,9 @@ end
 ---@param value scev.formula.Polynomial|scev.Rational
 ---@return scev.formula.Polynomial
 function Polynomial:substitute(atom, value)
+  if not self:mentions(atom) then
+    return self
+  end
   return self:map(function(other)
     return not other.inside[atom] and other.polynomial or nil
   end, { [atom] = of(value) })

@@ -51,21 +51,25 @@ function prove.within(limits, work, ...)
   return table.unpack(results, results[1] and 2 or 1, results.n)
 end
 
+---@param number scev.Rational
+---@return scev.Number
+local function given(number)
+  return math.type(number) and number or tostring(number)
+end
+
 ---@param p scev.formula.Polynomial with whole coefficients
 ---@return any[]
 local function row_of(p)
   if not p.row then
-    local function given(number)
-      return math.type(number) and number or tostring(number)
-    end
-    p.row = { given(p:offset()) }
-    for _, monomial in ipairs(p:monomials()) do
+    local row = { given(p:offset()) }
+    for index, monomial in ipairs(p:monomials()) do
       if monomial ~= UNIT then
-        table.move({ monomial, given(p.terms[monomial]) }, 1, 2, #p.row + 1, p.row)
-        p.row.curved = p.row.curved or monomial.degree > 1 or monomial[1].kind ~= "variable"
-        p.row.natural = p.row.natural or monomial[1].natural
+        row[2 * index], row[2 * index + 1] = monomial, given(p.terms[monomial])
+        row.curved = row.curved or monomial.degree > 1 or monomial[1].operands[1] and monomial[1].kind ~= "wrap" or nil
+        row.natural = row.natural or monomial[1].natural
       end
     end
+    p.row = row
   end
   return p.row
 end
@@ -220,10 +224,13 @@ end
 local function rows_of(facts)
   local rows, atoms, seen, curved, piecewise = {}, {}, {}, false, nil
   for _, fact in ipairs(facts) do
-    local row = row_of(fact)
-    rows[#rows + 1], curved = row, curved or row.curved
-    for _, atom in ipairs((row.curved or row.natural) and fact:atoms() or {}) do
-      atoms[#atoms + 1], seen[atom] = not seen[atom] and atom or nil, true
+    local row = fact.row or row_of(fact)
+    rows[#rows + 1] = row
+    if row.curved or row.natural then
+      curved = curved or row.curved and prove.is_curved(fact)
+      for _, atom in ipairs(fact:atoms()) do
+        atoms[#atoms + 1], seen[atom] = not seen[atom] and atom or nil, true
+      end
     end
   end
   for _, atom in ipairs(atoms) do
@@ -269,8 +276,8 @@ end
 ---@param fact scev.formula.Polynomial
 ---@param goal scev.formula.Polynomial
 ---@return boolean
-function prove.plainly(fact, goal)
-  local a, b = row_of(fact), row_of(goal)
+local function plainly_implies(fact, goal)
+  local a, b = fact.row or row_of(fact), goal.row or row_of(goal)
   if #a ~= #b then
     return false
   end
@@ -282,8 +289,37 @@ function prove.plainly(fact, goal)
   return fact:offset() <= goal:offset()
 end
 
----True only if the conditions imply `goal >= 0`.
+--- The rows of a list of facts that is asked more than once, and the answers so far.
+---@type table<table, { rows: any[][]?, piecewise: any, verdicts: table<string, boolean> }>
+local prepared = setmetatable({}, { __mode = "k" })
+
 ---@param facts scev.formula.Conditions
+---@param condition scev.formula.Polynomial
+---@param known table
+---@return boolean
+local function follows(facts, condition, known)
+  local denial = -1 - condition
+  local row = row_of(denial)
+  if not known.rows and not row.curved then
+    known.rows, known.piecewise = rows_of(facts)
+  end
+  if row.curved or known.piecewise then
+    return not prove.possible(conditions.both(facts, { denial }))
+  end
+  local rows, count = known.rows, #known.rows
+  rows[count + 1] = row
+  for _, atom in ipairs(row.natural and denial:atoms() or {}) do
+    rows[#rows + 1] = atom.natural and row_of(atom.polynomial) or nil
+  end
+  prepared[facts] = nil
+  local refuted = not satisfiable(rows)
+  prepared[facts] = known
+  table.move({}, 1, #rows - count, count + 1, rows)
+  return refuted
+end
+
+---True only if the conditions imply `goal >= 0`.
+---@param facts scev.formula.Conditions which must not change afterwards
 ---@param goal scev.formula.Polynomial
 ---@return boolean
 function prove.holds(facts, goal)
@@ -292,11 +328,16 @@ function prove.holds(facts, goal)
     return condition
   end
   for _, fact in ipairs(facts) do
-    if prove.plainly(fact, condition) then
+    if plainly_implies(fact, condition) then
       return true
     end
   end
-  return not prove.possible(conditions.both(facts, { -1 - condition }))
+  local known, key = prepared[facts] or { verdicts = {} }, condition:key()
+  prepared[facts] = known
+  if known.verdicts[key] == nil then
+    known.verdicts[key] = follows(facts, condition, known)
+  end
+  return known.verdicts[key]
 end
 
 ---Whether it is more than a linear form in variables and their floors.
@@ -348,8 +389,8 @@ function prove.project(facts, keeps)
       kept[row[index]] = keeps(row[index]) or nil
     end
   end
-  local function number(given)
-    return math.type(given) and given or rational.from_digits(given)
+  local function number(digits)
+    return math.type(digits) and digits or rational.from_digits(digits)
   end
   prove.spend(4 + #rows)
   for _, row in ipairs(isl.project(rows, kept)) do

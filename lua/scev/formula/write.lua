@@ -1,5 +1,6 @@
 -- Formulas as a textbook writes them: `n*(n - 1)/2 if n >= 1, else 0`. The plain text parses back.
 
+local atoms = require "scev.formula.atoms"
 local polynomial = require "scev.formula.polynomial"
 local rational = require("scev.core").rational
 local styles = require "scev.render.styles"
@@ -20,7 +21,7 @@ local ROOTS = {
 local MOST_TERMS_TO_FACTOR = 24
 
 local RESERVED = {}
-for word in ("if else and or mod max min floor ceil sqrt root"):gmatch "%S+" do
+for word in ("if else and or mod"):gmatch "%S+" do
   RESERVED[word] = true
 end
 
@@ -128,12 +129,13 @@ end
 ATOMS.min = ATOMS.max
 
 function ATOMS.log(self, atom)
-  local word, text = self.style.mark("word", "log"), self:operand(atom.operands[1], SUM)
+  local whole = atoms.floored_log(atom)
+  local word, text = self.style.mark("word", "log"), self:operand(whole or atom.operands[1], SUM)
   if rational.denominator(atom.base) ~= 1 and not self.style.stacked then
     return self:call("ceil", self:call("log", text .. self.forms.comma .. self:number(atom.base)))
   end
   word = self.forms.sized:format(word, self:number(atom.base))
-  return self:call("ceil", self.forms.call:format(word, text))
+  return self:call(whole and "floor" or "ceil", self.forms.call:format(word, text))
 end
 
 function ATOMS.root(self, atom)
@@ -152,7 +154,8 @@ function ATOMS.power(self, atom)
 end
 
 function ATOMS.choice(self, atom)
-  local rows, rest = {}, nil
+  local rows = {}
+  local rest
   local stacked = self.style.stacked
   repeat
     local value, conditions =
