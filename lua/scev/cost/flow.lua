@@ -1,6 +1,8 @@
 -- A function's blocks, loops and values, as tables that refer to each other.
 
-local code = require("scev.core").code
+local core = require "scev.core"
+
+local code = core.code
 
 ---@class (private) scev.cost.Block
 ---@field name string
@@ -190,28 +192,22 @@ function flow.incoming(phi, from)
   return false
 end
 
----The block whose runs are those of the loop's body. Compilers name it. Without a name it is the
----header if the loop tests at its end, and else what follows the tests at its start.
+---The block whose runs are those of the loop's body: what follows the condition that comes before
+---the body, or else the header.
 ---@param loop scev.cost.Loop
 ---@return scev.cost.Block
 function flow.body(loop)
-  local last, exits, body = flow.common_dominator(loop.latches), {}, nil
-  for _, block in ipairs(loop.exiting) do
-    exits[block] = block.loop == loop and #block.successors == 2
+  local leading, exiting, body = {}, loop.public.exiting or {}, loop.header
+  for index, is_leading in ipairs(core.leading_exits(loop.public)) do
+    leading[exiting[index]] = is_leading
   end
-  for _, block in ipairs(loop.blocks) do
-    if block.loop == loop and flow.dominates(block, last) then
-      if block.name:find "^%%%l+%.body%f[^%l]" then
-        return block
-      end
-      local inside =
-        block.successors[flow.contains(loop, (block.successors[1] or block).loop) and 1 or 2]
-      body = body
-        or exits[block] and inside.loop == loop and #inside.predecessors == 1 and inside
-        or nil
+  for _, block in ipairs(loop.exiting) do
+    for _, successor in ipairs(leading[block.name] and block.successors or {}) do
+      local inside = flow.contains(loop, successor.loop) and successor
+      body = inside and inside.loop == loop and #inside.predecessors == 1 and inside or body
     end
   end
-  return not (#loop.latches == 1 and exits[last]) and body or loop.header
+  return body
 end
 
 return flow
