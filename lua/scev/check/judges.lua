@@ -4,7 +4,7 @@
 local judges = {}
 
 --- Each of these modules is a function from an analysis to its `scev.check.Claim[]`.
-local JUDGES = {}
+local JUDGES = { "scev.cost.judge" }
 
 local MOST_RUNS = 128
 local EDGE_RUN_EVERY = 4 -- the other runs have small numbers, so that they end
