@@ -1,5 +1,5 @@
 -- Executes notebooks in the real kernel. As a script, it stores their outputs: `make lessons`.
-local json = require "dkjson"
+local json = require "cjson"
 local shell = require "spec.support.shell"
 
 local notebooks = {}

@@ -154,7 +154,7 @@ class LuaKernel(Kernel):
     def do_complete(self, code, cursor_pos):
         answer = self.lua.ask({"kind": "complete", "code": code[:cursor_pos]}) or {}
         span = {"cursor_start": cursor_pos - answer.get("length", 0), "cursor_end": cursor_pos}
-        return {"status": "ok", "matches": answer.get("names", []), "metadata": {}, **span}
+        return {"status": "ok", "matches": answer.get("names") or [], "metadata": {}, **span}
 
     def do_is_complete(self, code):
         status = (self.lua.ask({"kind": "is_complete", "code": code}) or {}).get("status", "unknown")

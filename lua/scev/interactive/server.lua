@@ -5,7 +5,7 @@ local Session = require "scev.interactive.session"
 local chunk = require "scev.interactive.chunk"
 local complete = require "scev.interactive.complete"
 local help = require "scev.interactive.help"
-local json = require "dkjson"
+local json = require "cjson"
 local show = require "scev.interactive.show"
 
 ---@type table<string, fun(session: scev.interactive.Session, request: table): table>
