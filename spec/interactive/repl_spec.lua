@@ -71,7 +71,7 @@ describe("scev repl", function()
   it("runs the example of help(), line by line and as one cell", function()
     local example = require("scev.interactive.help").about():match "\n\n(.-)\n\n"
     local by_line = answers(example)
-    assert.matches("^iteration.*for%.i", by_line)
+    assert.matches("^iteration.*The loop at line 1", by_line)
     assert.equal(
       by_line,
       answers(("require('scev.interactive.chunk').compile([[%s]], '', _G)()"):format(example))
