@@ -65,7 +65,8 @@ static Slice shape_key(Arena *arena, const IrType *type) {
                    type->width + type->address_space, type->count, type->element};
   if (tail.length)
     memcpy(shape->fields, tail.bytes, tail.length);
-  return (Slice){(const char *)shape, sizeof(Shape) + tail.length};
+  /* With pointers of 32 bits the structure ends in padding, which must not be part of the key. */
+  return (Slice){(const char *)shape, offsetof(Shape, fields) + tail.length};
 }
 
 static IrType *add_type(IrModule *module, const IrType *model) {
