@@ -2,7 +2,7 @@
  *
  * A run that returns or is stopped is one that the function may really have. Where the IR leaves a
  * choice (freeze, the contents of buffers, addresses, the results of declared functions), the seed
- * makes it. What is not modelled (floats, undef, uninitialised memory) is an *unknown* value, and a
+ * makes it. What is not modelled (NaN, undef, uninitialised memory) is an *unknown* value, and a
  * run ends as unsupported as soon as its course, or its being defined, would depend on one. */
 #ifndef SCEV_IR_RUN_H
 #define SCEV_IR_RUN_H
@@ -18,7 +18,7 @@ struct IrDatum {
   IrState state;
   uint32_t object; /* that a pointer is based on, or 0 */
   union {
-    Int integer; /* also a pointer's address, and the bits of a float that came from memory */
+    Int integer; /* also a pointer's address, and the bits of a float */
     struct {     /* of a vector or an aggregate; each has its own state */
       uint32_t count;
       const IrDatum *parts;
@@ -66,6 +66,10 @@ typedef struct IrSettings {
   /* A pointer that is loaded from untouched bytes of a buffer points to a new buffer. The contents
    * of memory then depend on the order of the loads. */
   bool invent_pointers;
+  /* If set, it sees each such call first, and may write memory. It returns a hash of the memory
+   * that the result depends on, or 0 if the result may be new each time. */
+  uint64_t (*declared)(void *state, const IrValue *call, const IrDatum *arguments);
+  void *declared_state;
   IrObserver observer;
 } IrSettings;
 
@@ -90,6 +94,9 @@ IrDatum ir_machine_offset(IrMachine *machine, IrDatum pointer, int64_t bytes);
 /* What a load would give now, without regard to alignment; IR_NOT_COMPUTED if it is out of bounds.
  */
 IrDatum ir_machine_peek(IrMachine *machine, IrDatum pointer, const IrType *type);
+
+/* Stores one byte, unless that would be undefined behaviour. */
+void ir_machine_poke(IrMachine *machine, IrDatum pointer, uint8_t byte);
 
 /* Also the null pointer, from a zero of the pointer's width. */
 static inline IrDatum ir_definite(Int integer) {

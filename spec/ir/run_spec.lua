@@ -166,9 +166,26 @@ describe("the interpreter", function()
     "%c = icmp eq i8 undef, 0\nbr i1 %c, label %a, label %a\na: ret i32 0"
   )
   gives(
-    "carries floats as unknown",
+    "rounds a float, and computes a double apart from it",
+    1,
+    "%x = fadd float 16777216.0, 1.0\n%y = fpext float %x to double\n%z = fadd double %y, 1.0\n"
+      .. "%d = fsub double %z, 16777216.0\n%r = fptosi double %d to i32\nret i32 %r"
+  )
+  gives(
+    "compares floats",
+    5,
+    "%x = sitofp i8 -3 to float\n%c = fcmp ule float %x, -3.0\n%r = select i1 %c, i32 5, i32 6\n"
+      .. "ret i32 %r"
+  )
+  gives(
+    "makes poison of a float out of range",
+    "poison",
+    "%r = fptoui float -1.0 to i32\nret i32 %r"
+  )
+  gives(
+    "carries a NaN as unknown",
     "unknown",
-    "%x = fadd float 1.0, 1.0\n%r = fptosi float %x to i32\nret i32 %r"
+    "%x = fdiv float 0.0, 0.0\n%r = bitcast float %x to i32\nret i32 %r"
   )
   gives(
     "divides by no poison",

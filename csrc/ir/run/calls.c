@@ -38,7 +38,7 @@ IrDatum apply_attributes(Process *process, IrDatum datum, const IrType *type,
     return apply_to_parts(process, datum, type, attributes);
   if (datum.state == IR_DEFINITE && breaks_promise(datum, type, attributes))
     datum = datum_in_state(IR_IS_POISON);
-  /* Every computed float is unknown, and hardly any is undef. */
+  /* Many floats are unknown, and hardly any is undef. */
   if (datum.state == IR_IS_UNKNOWN && !ir_is_integer(type) && !ir_is_pointer(type))
     return datum;
   bool must_be_defined = attributes->flags & IR_NOUNDEF || attributes->dereferenceable ||
@@ -115,15 +115,19 @@ IrDatum call_declared(Process *process, const IrValue *call, const IrFunction *c
     return process_end(process, IR_RUN_EXITED, "a function that does not return is called");
   if (!process->settings.invent_calls)
     return process_unsupported(process, "a function without a body is called");
+  const IrSettings *settings = &process->settings;
+  uint64_t reads = settings->declared
+                       ? settings->declared(settings->declared_state, call, arguments)
+                       : !ir_may_write_memory(call);
   const IrValue *returned = ir_returned_argument(call);
   if (returned)
     return datum_of(process, returned);
   IrAttributes attributes = ir_value_attributes(call);
   if (call->type->kind == IR_TYPE_VOID)
     return datum_in_state(IR_NOT_COMPUTED);
-  if (ir_may_write_memory(call))
+  if (!reads)
     return invent(process, call->type, &attributes, process_choose(process));
-  uint64_t hash = hash_of_call(call, callee, arguments);
+  uint64_t hash = hash_mix(hash_of_call(call, callee, arguments), reads) | 1;
   const IrDatum *known = map_get_word(&process->pure_results, hash);
   if (known)
     return *known;

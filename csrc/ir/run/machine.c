@@ -69,6 +69,12 @@ IrDatum ir_machine_peek(IrMachine *machine, IrDatum pointer, const IrType *type)
                   IR_NOT_COMPUTED);
 }
 
+void ir_machine_poke(IrMachine *machine, IrDatum pointer, uint8_t byte) {
+  IrRun before = set_end_aside(machine->process);
+  memory_fill(machine->process, pointer, ir_definite(word_wrap(8, byte)), 1);
+  machine->process->run = before;
+}
+
 IrDatum ir_machine_value(IrMachine *machine, const IrValue *value) {
   Process *process = machine->process;
   if (ir_is_local(value)) {

@@ -1,4 +1,5 @@
 /* Constants, and the operations that only compute: how poison and unknown values pass through. */
+#include "ir/run/floats.h"
 #include "ir/run/process.h"
 
 /* Poison wins over unknown. */
@@ -167,7 +168,7 @@ IrDatum evaluate_with(Process *process, const IrValue *operation, const IrDatum 
     return evaluate_lanes(process, operation, operands, count);
   if (ir_is_division(operation))
     return process_unsupported(process, "a divisor is too wide");
-  return datum_in_state(IR_IS_UNKNOWN);
+  return float_operation(process, operation, operands);
 }
 
 IrDatum evaluate_operation(Process *process, const IrValue *operation) {
@@ -211,8 +212,8 @@ IrDatum evaluate_constant(Process *process, const IrValue *constant) {
   case IR_INTEGER: return ir_definite(constant->integer);
   case IR_POISON: return datum_in_state(IR_IS_POISON);
   case IR_METADATA:
-  case IR_UNDEF:
-  case IR_OPAQUE_CONSTANT: return datum_in_state(IR_IS_UNKNOWN);
+  case IR_UNDEF: return datum_in_state(IR_IS_UNKNOWN);
+  case IR_OPAQUE_CONSTANT: return float_constant(constant);
   default: break;
   }
   if ((constant->kind == IR_ZERO || constant->kind == IR_NULL) && !has_parts(type))
