@@ -44,7 +44,7 @@ static void push_integer(const Runner *runner, Int integer, bool is_address) {
 static void push_datum(const Runner *runner, IrDatum datum, const IrType *type) {
   lua_State *lua = runner->lua;
   luaL_checkstack(lua, 2, NULL);
-  if (datum.state != IR_DEFINITE || type->kind == IR_TYPE_FLOAT) {
+  if (datum.state != IR_DEFINITE || type->kind == IR_TYPE_FLOAT || type->kind == IR_TYPE_BYTES) {
     lua_pushstring(lua, datum.state == IR_IS_POISON ? "poison" : "unknown");
   } else if (ir_is_integer(type) || ir_is_pointer(type)) {
     push_integer(runner, datum.integer, ir_is_pointer(type));

@@ -1,6 +1,7 @@
 /* The facts at a place are a list, nearest first, of comparisons that hold on every path to it. */
 #include "gvn/evaluate.h"
 #include "gvn/rules.h"
+#include "ir/float.h"
 
 /* The numbers of two predicates of fcmp. */
 enum { ORDERED_AND_EQUAL = 1, UNORDERED_OR_UNEQUAL = 14 };
@@ -32,26 +33,9 @@ const Term *facts_add(Terms *terms, const Term *facts, FactOrigin origin, Compar
 /* Only such a constant has one representation: 0.0 equals -0.0, a subnormal number may be flushed
  * to zero, and the longer types can spell a number in two ways. */
 static bool is_normal_float(const Term *term) {
-  if (!term_is_constant(term, IR_OPAQUE_CONSTANT) || term->type->kind != IR_TYPE_FLOAT ||
-      (term->type->width != 32 && term->type->width != 64))
-    return false;
-  Slice text = term->value->name;
-  if (text.length == strlen("0x3FF0000000000000") && text.bytes[1] == 'x') {
-    if (memchr(text.bytes, 'p', text.length) || memchr(text.bytes, 'P', text.length))
-      return false;
-    /* The first digits hold the sign and the exponent: 0x39 to 0x46 are within a float's range. */
-    char first = text.bytes[2];
-    char second = text.bytes[3];
-    return ((first == '3' || first == 'B') && second >= '9') ||
-           ((first == '4' || first == 'C') && second <= '6');
-  }
-  size_t at = text.bytes[0] == '-';
-  if (text.length < at + 2 || text.bytes[at] < '1' || text.bytes[at] > '9')
-    return false;
-  const char *exponent = memchr(text.bytes, 'e', text.length);
-  if (!exponent)
-    return !memchr(text.bytes, 'E', text.length);
-  return text.bytes + text.length - exponent == strlen("e-29") && exponent[2] <= '2';
+  double number = 0;
+  return term->kind == TERM_CONSTANT && ir_float_constant(term->value, &number) &&
+         ir_is_normal_float(term->type->width, number);
 }
 
 /* Whether the condition has that truth only if both of its parts have. */

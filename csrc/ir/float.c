@@ -23,6 +23,10 @@ uint64_t ir_bits_of_float(uint32_t width, double number) {
   return width == 32 ? low : bits;
 }
 
+bool ir_is_normal_float(uint32_t width, double number) {
+  return width == 32 ? isnormal((float)number) : isnormal(number);
+}
+
 /* `0x` is followed by a double's bits, whatever the type is, and `f0x` by the type's own. */
 bool ir_float_constant(const IrValue *value, double *number) {
   char text[LONGEST_CONSTANT] = "0";

@@ -7,20 +7,17 @@ typedef struct Row {
   uint8_t first, second, later;
 } Row;
 
-#define EVERY_OPERAND(effect)                                                                      \
-  { effect, effect, effect }
+// clang-format off
+#define EVERY_OPERAND(effect) {effect, effect, effect}
 #define STRICT EVERY_OPERAND(IR_POISON_PROPAGATES)
-#define DIVISION                                                                                   \
-  { IR_POISON_PROPAGATES, IR_POISON_UNDEFINED }
-#define NEEDS_FIRST                                                                                \
-  { IR_POISON_UNDEFINED }
+#define DIVISION {.first = IR_POISON_PROPAGATES, .second = IR_POISON_UNDEFINED}
+#define NEEDS_FIRST {.first = IR_POISON_UNDEFINED}
 
 /* What is left out is IR_POISON_UNKNOWN. Calls and returns depend on their attributes. */
-// clang-format off
 static const Row TABLE[IR_OPCODE_COUNT] = {
     [IR_BR] = NEEDS_FIRST, [IR_SWITCH] = NEEDS_FIRST, [IR_INDIRECTBR] = NEEDS_FIRST,
     [IR_LOAD] = NEEDS_FIRST, [IR_ATOMICRMW] = NEEDS_FIRST, [IR_CMPXCHG] = NEEDS_FIRST,
-    [IR_STORE] = {IR_POISON_UNKNOWN, IR_POISON_UNDEFINED},
+    [IR_STORE] = {.second = IR_POISON_UNDEFINED},
     [IR_UDIV] = DIVISION, [IR_SDIV] = DIVISION, [IR_UREM] = DIVISION, [IR_SREM] = DIVISION,
     [IR_ADD] = STRICT, [IR_SUB] = STRICT, [IR_MUL] = STRICT, [IR_SHL] = STRICT, [IR_LSHR] = STRICT,
     [IR_ASHR] = STRICT, [IR_AND] = STRICT, [IR_OR] = STRICT, [IR_XOR] = STRICT,
@@ -34,7 +31,7 @@ static const Row TABLE[IR_OPCODE_COUNT] = {
     [IR_EXTRACTVALUE] = STRICT,
     [IR_SELECT] = {IR_POISON_PROPAGATES, IR_POISON_IF_CHOSEN, IR_POISON_IF_CHOSEN},
     [IR_PHI] = EVERY_OPERAND(IR_POISON_IF_CHOSEN),
-    [IR_FREEZE] = {IR_POISON_STOPS},
+    [IR_FREEZE] = {.first = IR_POISON_STOPS},
 };
 // clang-format on
 

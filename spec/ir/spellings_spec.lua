@@ -29,6 +29,7 @@ describe("the reader", function()
         %raw = bitcast ptr %p to b64
         %same = bitcast b64 %raw to ptr
         %halves = bitcast b64 %raw to <2 x b32>
+        %zero = freeze b8 zeroinitializer
         store b8 7, ptr %slot
         %byte = load b8, ptr %slot
         %number = bitcast b8 %byte to i8
@@ -38,7 +39,8 @@ describe("the reader", function()
     assert.equal("%same", tostring(f:expr "same"))
     assert.equal("%number", tostring(f:expr "number"))
     assert.is_nil(f:expr "byte")
-    assert.equal("unknown", f:run({ 0 }, 0).result)
+    local run = f:run({ 0 }, 0)
+    assert.same({ "unknown", "unknown" }, { run.result, run.values["%zero"] })
     local _, message = scev.read "define void @f(b8 %b) {\n%x = add b8 %b, 1\nret void\n}"
     assert.matches("add needs integers, not b8", message)
   end)

@@ -8,7 +8,7 @@
 #include <math.h>
 
 static bool is_ordinary(uint32_t width, double number) {
-  return number == 0 || (width == 32 ? isnormal((float)number) : isnormal(number));
+  return number == 0 || ir_is_normal_float(width, number);
 }
 
 static IrDatum datum_of_number(const IrType *type, double number) {

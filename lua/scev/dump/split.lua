@@ -5,7 +5,7 @@
 ---@field last integer
 
 ---@class scev.dump.Part
----@field pass string such as "LoopRotatePass"; "start" for the module that -print-changed begins with
+---@field pass string such as "LoopRotatePass"; "start" for the first part of -print-changed
 ---@field when "after"|"before"
 ---@field scope "module"|"function"|"loop" how much of the IR was printed
 ---@field func? string the function that the pass ran on, without its sigil
