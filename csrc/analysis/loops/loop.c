@@ -355,7 +355,7 @@ void analyse_loop(State *state, const IrLoop *origin) {
   read_loop(&round);
   count(&round);
   /* Narrower ranges may show that a step towards the exit does not wrap. */
-  if (!round.loop->constant_max && narrow_tested_variables(state, origin, round.stay)) {
+  if (narrow_tested_variables(state, origin, round.stay) && !round.loop->count) {
     transaction_forget_notes(&round.work);
     count(&round);
   }

@@ -11,6 +11,7 @@ typedef struct Trial {
   Chain *chain;
   Sign sign;
   bool rises;
+  bool quick;     /* by flags and ranges alone */
   Map inner_phis; /* that are supposed to lead, while their own updates are followed */
   uint32_t steps;
 } Trial;
@@ -26,16 +27,24 @@ static Comparison comparison_for(const Trial *trial, Lead lead) {
   return lead == LEAD_STRICT ? comparison_strict(weak) : weak;
 }
 
+static bool shows(const Trial *trial, Knowledge *knowledge, Lead lead, const Expr *e,
+                  const Expr *base) {
+  Comparison comparison = comparison_for(trial, lead);
+  Context *ctx = trial->chain->state->ctx;
+  return trial->quick ? expr_plainly(ctx, comparison, expr_address(ctx, e), expr_address(ctx, base))
+                      : prove(knowledge, comparison, e, base);
+}
+
 static Lead proved_lead(const Trial *trial, Knowledge *knowledge, const Expr *e, const Expr *base) {
-  if (!prove(knowledge, comparison_for(trial, LEAD_WEAK), e, base))
+  if (!shows(trial, knowledge, LEAD_WEAK, e, base))
     return LEAD_UNKNOWN;
-  return prove(knowledge, comparison_for(trial, LEAD_STRICT), e, base) ? LEAD_STRICT : LEAD_WEAK;
+  return shows(trial, knowledge, LEAD_STRICT, e, base) ? LEAD_STRICT : LEAD_WEAK;
 }
 
 /* What adding or subtracting the amount does, where that does not wrap. */
 static Lead lead_by_amount(const Trial *trial, Knowledge *knowledge, const Expr *amount,
                            bool subtracts, Sign sign) {
-  Trial of_amount = {.sign = sign, .rises = trial->rises != subtracts};
+  Trial of_amount = {trial->chain, sign, trial->rises != subtracts, .quick = trial->quick};
   return proved_lead(&of_amount, knowledge, amount, expr_like(trial->chain->state->ctx, amount, 0));
 }
 
@@ -93,7 +102,7 @@ static Lead lead_of_inputs(Trial *trial, const IrValue *phi) {
   for (uint32_t i = 0; i < phi->operand_count && lead; i++) {
     if (!phi->incoming[i]->reachable || (phi == trial->chain->phi && !comes_round(phi, i)))
       continue;
-    const Guard *guards = edge_guards(state, phi->incoming[i], phi->block);
+    const Guard *guards = trial->quick ? NULL : edge_guards(state, phi->incoming[i], phi->block);
     lead = weaker(lead, lead_of(trial, phi->operands[i], knowledge_new(state->ctx, guards)));
   }
   return lead;
@@ -113,12 +122,18 @@ static Lead lead_of_phi(Trial *trial, const IrValue *phi) {
 static Lead lead_of_select(Trial *trial, const IrValue *select, Knowledge *knowledge) {
   State *state = trial->chain->state;
   const Expr *condition =
-      expr_without_use_flags(state->ctx, value_condition(state, select->operands[0], NULL));
-  Lead then = lead_of(trial, select->operands[1], knowledge_with(knowledge, condition));
-  return then ? weaker(then,
-                       lead_of(trial, select->operands[2],
-                               knowledge_with(knowledge, condition_not(state->ctx, condition))))
-              : then;
+      trial->quick
+          ? NULL
+          : expr_without_use_flags(state->ctx, value_condition(state, select->operands[0], NULL));
+  Lead lead = LEAD_STRICT;
+  for (uint32_t i = 1; i <= 2 && lead; i++) {
+    Knowledge *side =
+        !condition
+            ? knowledge
+            : knowledge_with(knowledge, i == 1 ? condition : condition_not(state->ctx, condition));
+    lead = weaker(lead, lead_of(trial, select->operands[i], side));
+  }
+  return lead;
 }
 
 static Lead lead_of(Trial *trial, const IrValue *value, Knowledge *knowledge) {
@@ -133,17 +148,17 @@ static Lead lead_of(Trial *trial, const IrValue *value, Knowledge *knowledge) {
     lead = value->opcode == IR_PHI      ? lead_of_phi(trial, value)
            : value->opcode == IR_SELECT ? lead_of_select(trial, value, knowledge)
                                         : lead_of_operation(trial, value, knowledge);
-  if (lead)
+  if (lead || trial->quick)
     return lead;
   const Expr *e =
       expr_unfold(state->ctx, value_expr(state, value), loop_of(state, phi->block->loop));
   return proved_lead(trial, knowledge, e, value_expr(state, phi));
 }
 
-Monotonicity monotonicity_in(State *state, const IrValue *phi, Sign sign) {
+Monotonicity monotonicity_in(State *state, const IrValue *phi, Sign sign, bool quick) {
   Chain chain = {.state = state, .phi = phi};
   for (int falls = 0; falls < 2; falls++) {
-    Trial trial = {&chain, sign, .rises = !falls};
+    Trial trial = {&chain, sign, .rises = !falls, .quick = quick};
     Lead lead = lead_of_inputs(&trial, phi);
     if (lead)
       return (Monotonicity){true, comparison_for(&trial, lead)};
@@ -153,6 +168,6 @@ Monotonicity monotonicity_in(State *state, const IrValue *phi, Sign sign) {
 
 Monotonicity monotonicity_of(State *state, const IrValue *phi) {
   Monotonicity as_signed =
-      ir_is_pointer(phi->type) ? (Monotonicity){0} : monotonicity_in(state, phi, SIGNED);
-  return as_signed.known ? as_signed : monotonicity_in(state, phi, UNSIGNED);
+      ir_is_pointer(phi->type) ? (Monotonicity){0} : monotonicity_in(state, phi, SIGNED, false);
+  return as_signed.known ? as_signed : monotonicity_in(state, phi, UNSIGNED, false);
 }

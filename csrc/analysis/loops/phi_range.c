@@ -138,7 +138,7 @@ static const Guard *behind_counter(State *state, const Loop *loop, const Variabl
 }
 
 /* A value that only rises is at least its start, and one that only falls at most. */
-static bool narrow_monotonic(State *state, const Variable *variable) {
+static bool narrow_monotonic(State *state, const Variable *variable, bool quick) {
   Context *ctx = state->ctx;
   const IrValue *phi = variable->symbol->symbol->origin;
   const IrValue *next = phi_input(phi, true);
@@ -148,9 +148,10 @@ static bool narrow_monotonic(State *state, const Variable *variable) {
   Knowledge *entry = knowledge_new(ctx, variable->symbol->symbol->loop->facts->on_entry);
   bool changed = false;
   for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
-    Range start = known_range(entry, variable->start, sign);
+    Range start =
+        quick ? expr_range(ctx, variable->start, sign) : known_range(entry, variable->start, sign);
     Monotonicity monotonicity =
-        range_is_full(start) ? (Monotonicity){0} : monotonicity_in(state, phi, sign);
+        range_is_full(start) ? (Monotonicity){0} : monotonicity_in(state, phi, sign, quick);
     if (!monotonicity.known)
       continue;
     Comparison weak = comparison_is_less(monotonicity.comparison) ? CMP_ULE : CMP_UGE;
@@ -166,7 +167,7 @@ bool narrow_tested_variables(State *state, const IrLoop *origin, const Expr *sta
   for (uint32_t i = 0;
        state->extended && i < facts->variables.count && !AT_LIMIT(state->ctx, max_cases, i); i++)
     if (expr_contains(state->ctx, stay, facts->variables.items[i].symbol))
-      changed |= narrow_monotonic(state, &facts->variables.items[i]);
+      changed |= narrow_monotonic(state, &facts->variables.items[i], false);
   return changed;
 }
 
@@ -177,7 +178,7 @@ const Guard *narrow_variables(State *state, const IrLoop *origin, const Guard *g
     const Variable *variable = &loop->facts->variables.items[i];
     const IrValue *phi = variable->symbol->symbol->origin;
     narrow_shifted(state, loop, variable);
-    narrow_monotonic(state, variable);
+    narrow_monotonic(state, variable, true);
     if (variable->closed_form)
       narrow_symbol(state, phi, ctx->facts->bounds(ctx, variable->closed_form)->range);
     const Bounds *gain = loop->constant_max ? variable_gain(ctx, loop, variable) : NULL;

@@ -31,8 +31,9 @@ const uint32_t *count_uses(State *state, const IrLoop *loop);
 Reduction reduction_of(State *state, const IrValue *phi, const uint32_t *uses);
 
 /* monotonic.c */
-/* The phi has to stand for itself. The second tries both signednesses. */
-Monotonicity monotonicity_in(State *state, const IrValue *phi, Sign sign);
+/* The phi has to stand for itself. A quick search uses no guards. The second tries both
+ * signednesses. */
+Monotonicity monotonicity_in(State *state, const IrValue *phi, Sign sign, bool quick);
 Monotonicity monotonicity_of(State *state, const IrValue *phi);
 
 /* floats.c */

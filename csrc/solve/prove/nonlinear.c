@@ -43,30 +43,39 @@ static Exact least_gap(Knowledge *knowledge, const Form *lesser, const Form *gre
   return linear_least(&knowledge->system, lesser, greater, -EXACT_INFINITY, EXACT_INFINITY);
 }
 
-/* With s and t each 1 or -1, and the bounds s a >= p and t b >= q: (s a - p) (t b - q) >= 0. */
-static void bound_by_corner(Knowledge *knowledge, const Product *product, const int signs[2],
-                            const Exact bounds[2]) {
+/* Without a search, but for the sign. */
+static void find_ends(Knowledge *knowledge, const Form *factor, Exact ends[2]) {
+  LinearSystem *system = &knowledge->system;
   Form zero = form_constant(0);
-  Form corner = form_constant(0);
-  Form sum = form_constant(bounds[0]);
-  if (is_bound(bounds[0]) && is_bound(bounds[1]) && form_add(&corner, &sum, bounds[1]) &&
-      form_add(&corner, &product->value, (Exact)signs[0] * signs[1]) &&
-      form_add(&corner, &product->factors[0], -signs[0] * bounds[1]) &&
-      form_add(&corner, &product->factors[1], -signs[1] * bounds[0]))
-    linear_assert(&knowledge->system, &zero, 0, &corner);
+  ends[0] = linear_least(system, &zero, factor, -EXACT_INFINITY, -EXACT_INFINITY);
+  ends[1] = -linear_least(system, factor, &zero, -EXACT_INFINITY, -EXACT_INFINITY);
+  if (ends[0] < 0 && linear_at_least(system, factor, 0))
+    ends[0] = 0;
+  else if (ends[0] < 0 && ends[1] > 0 && linear_at_most(system, factor, 0))
+    ends[1] = 0;
 }
 
+static Exact times(Exact a, Exact b) {
+  Form product = form_constant(0);
+  Form factor = form_constant(a);
+  if (!a || !b || (is_bound(a) && is_bound(b) && form_add(&product, &factor, b)))
+    return product.constant;
+  return (a < 0) == (b < 0) ? EXACT_INFINITY : -EXACT_INFINITY;
+}
+
+/* A product is extreme where its factors are. */
 static void bound_by_factors(Knowledge *knowledge, const Product *product) {
-  Form zero = form_constant(0);
   Exact ends[2][2];
-  for (int i = 0; i < 2; i++) {
-    ends[i][0] = least_gap(knowledge, &zero, &product->factors[i]);
-    ends[i][1] = least_gap(knowledge, &product->factors[i], &zero);
+  find_ends(knowledge, &product->factors[0], ends[0]);
+  find_ends(knowledge, &product->factors[1], ends[1]);
+  Exact low = EXACT_INFINITY;
+  Exact high = -EXACT_INFINITY;
+  for (int corner = 0; corner < 4; corner++) {
+    Exact value = times(ends[0][corner / 2], ends[1][corner % 2]);
+    low = value < low ? value : low;
+    high = value > high ? value : high;
   }
-  for (int a = 0; a < 2; a++)
-    for (int b = 0; b < 2; b++)
-      bound_by_corner(knowledge, product, (int[]){1 - 2 * a, 1 - 2 * b},
-                      (Exact[]){ends[0][a], ends[1][b]});
+  linear_confine(&knowledge->system, &product->value, low, high);
 }
 
 /* For m >= 0, a + g <= b gives a m + g m <= b m. */
@@ -85,9 +94,10 @@ static void order_products(Knowledge *knowledge, const Product *lesser, const Pr
   }
 }
 
-static void relate_product(Knowledge *knowledge, const Nonlinear *all, uint32_t index) {
+static void relate_product(Knowledge *knowledge, const Nonlinear *all, uint32_t index, bool fresh) {
   const Product *product = &all->products.items[index];
-  bound_by_factors(knowledge, product);
+  if (fresh || all->products.count > 1)
+    bound_by_factors(knowledge, product);
   for (uint32_t i = 0; i < index; i++) {
     order_products(knowledge, &all->products.items[i], product);
     order_products(knowledge, product, &all->products.items[i]);
@@ -112,7 +122,7 @@ bool read_product(Knowledge *knowledge, const Form *a, const Form *b, Form *valu
     return false;
   *value = form_of_atom(atom_new(&knowledge->system, -EXACT_INFINITY, EXACT_INFINITY), 1);
   VECTOR_PUSH(&ctx->scratch, &all->products, (Product){{*a, *b}, *value});
-  relate_product(knowledge, all, all->products.count - 1);
+  relate_product(knowledge, all, all->products.count - 1, true);
   return true;
 }
 
@@ -152,5 +162,5 @@ void revisit_nonlinear_atoms(Knowledge *knowledge) {
   for (uint32_t i = 0; all && i < all->quotients.count; i++)
     bound_by_sign(knowledge, &all->quotients.items[i]);
   for (uint32_t i = 0; all && i < all->products.count; i++)
-    relate_product(knowledge, all, i);
+    relate_product(knowledge, all, i, false);
 }

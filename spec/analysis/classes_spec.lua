@@ -1,0 +1,92 @@
+-- The class of each value that a loop carries, and derived induction variables.
+
+local code = require "spec.analysis.support.code"
+
+local function loop_of(declarations, body)
+  local text =
+    "double f(int n, int b, int *a, double *d) { %s; for (int i = 0; i < n; i++) { %s } return x; }"
+  return code.c(text:format(declarations, body)):loops()[1]
+end
+
+local function named(list, name)
+  for _, entry in ipairs(list) do
+    if entry.name == name then
+      return entry
+    end
+  end
+  error("there is no " .. name)
+end
+
+-- The declarations, the loop's body, the class of x, and other fields; false stands for nil.
+local CASES = {
+  { "int x = b", "x = 3 * x - 2 * b;", "invariant" },
+  { "int x = 1", "x += b;", "affine", step = "%b", operator = "add" },
+  { "int x = 0", "x += i * i;", "polynomial", degree = "3" },
+  { "unsigned x = 1", "x = 3 * x + i;", "geometric", ratio = "3", operator = false },
+  { "unsigned x = 1", "x = b * x + 1;", "geometric", ratio = "%b", expression = false },
+  { "int x = b", "x /= 10;", "geometric", divisor = "10" },
+  { "int x = 0", "x = 1 - x;", "periodic", period = "2" },
+  { "int x = 0", "x = (x + 2) & 7;", "periodic", period = "4" },
+  { "int x = 0", "x = (x + 1) % 5;", "periodic", period = "5" },
+  { "int x = b", "a[x] = 0; x = i;", "wrap-around" },
+  { "int x = 0", "a[i] -= x; x = a[i + 1];", "wrap-around", expression = false },
+  {
+    "int x = 0",
+    "if (a[i]) a[x++] = i;",
+    "monotonic",
+    direction = "increasing",
+    strict = "false",
+    operator = false,
+  },
+  {
+    "int x = n",
+    "if (a[i]) x -= 2; else x--;",
+    "monotonic",
+    direction = "decreasing",
+    strict = "true",
+  },
+  { "unsigned x = n", "if (a[i]) x >>= 1;", "monotonic", signedness = "unsigned" },
+  { "unsigned x = b", "if (a[i]) a[x++] = i;", "none", direction = false },
+  { "int x = 0", "x += a[i];", "reduction", operator = "add", reassociable = "true" },
+  { "char x = 0", "if (b) x ^= a[i];", "reduction", operator = "xor" },
+  { "int x = 0", "for (int j = 0; j < 3; j++) x -= a[j];", "reduction", operator = "add" },
+  { "int x = 0", "if (a[i] > x) x = a[i];", "reduction", operator = "smax" },
+  { "unsigned x = b", "unsigned y = a[i]; x = x < y ? x : y;", "reduction", operator = "umin" },
+  { "double x = 1", "x *= d[i];", "reduction", operator = "fmul", reassociable = "false" },
+  { "double x = 0", "x = d[i] < x ? d[i] : x;", "reduction", operator = "fmin" },
+  { "double x = 0.5", "d[i] = x; x += 0.25;", "affine" },
+  { "float x = 0", "d[i] = x; x += 1;", "none", float = false },
+  { "int x = 0", "x += a[i]; a[i] = x;", "none", operator = false },
+  { "int x = 0", "x = a[i] - x;", "none", operator = false },
+  { "int x = 0", "x = (x + a[i]) * a[i];", "none", operator = false },
+  { "int x = 0", "if (x < 9) x += a[i];", "none", operator = false },
+  { "int x = 0", "int y = a[i]; if (y > x) x = y, a[i] = 0;", "monotonic", operator = false },
+  { "int x = 0, y = 1", "int t = x + y; x = y; y = t;", "none" },
+}
+
+describe("a carried value is", function()
+  for _, case in ipairs(CASES) do
+    it(("%s with `%s; %s`"):format(case[3], case[1], case[2]), function()
+      local variable = named(loop_of(case[1], case[2]):variables(), "%x")
+      assert.equal(case[3], variable.class)
+      for field, expected in pairs(case) do
+        if type(field) == "string" then
+          assert.equal(expected, variable[field] ~= nil and tostring(variable[field]), field)
+        end
+      end
+    end)
+  end
+end)
+
+describe("a derived induction variable", function()
+  it("is a multiple of the counter that it is computed from, plus an offset", function()
+    local loop = loop_of("int x = 7", "int j = 4 * i + 3; a[j] = x; x += 2;")
+    local derived = loop:derived_variables()
+    local j = named(derived, "%j")
+    assert.same({ "%i", 4, 3, 4 }, { j.basis.name, j.scale.value, j.offset.value, j.step.value })
+    for _, each in ipairs(derived) do
+      local basis = each.basis.expression:resize(each.expression.width, "signed")
+      assert.equal(0, (each.scale * basis + each.offset - each.expression).value, each.name)
+    end
+  end)
+end)
