@@ -119,7 +119,11 @@ static int64_t reduce_terms(Form *form) {
 }
 
 static bool same_terms(const Form *a, const Form *b) {
-  return a->count == b->count && memcmp(a->terms, b->terms, a->count * sizeof(LinearTerm)) == 0;
+  bool same = a->count == b->count;
+  for (uint32_t i = 0; same && i < a->count; i++)
+    same =
+        a->terms[i].atom == b->terms[i].atom && a->terms[i].coefficient == b->terms[i].coefficient;
+  return same;
 }
 
 static void tighten_atom(const Form *form) {
