@@ -56,7 +56,7 @@ static Lead lead_by_offset(const Trial *trial, const IrValue *gep, Knowledge *kn
   const IrType *type = NULL;
   const IrValue *index = gep->operands[1];
   if (!analysis_models(index->type) || index->type->width > gep->type->index_width ||
-      !gep_step(gep, 1, &type).bytes)
+      !ir_address_step(gep, 1, &type).bytes)
     return LEAD_UNKNOWN;
   return lead_by_amount(trial, knowledge, value_expr(state, index), false,
                         gep->flags & IR_NUW ? UNSIGNED : SIGNED);

@@ -58,7 +58,7 @@ static Concrete indexed(Simulation *simulation, const IrValue *gep, uint32_t dep
     Concrete index = concrete(simulation, gep->operands[i], depth);
     if (!index.known)
       return index;
-    GepStep step = gep_step(gep, i, &type);
+    IrAddressStep step = ir_address_step(gep, i, &type);
     Int bytes = int_from(arena, address.value.width, step.bytes);
     if (step.scaled)
       bytes = int_mul(arena, bytes, int_resize(arena, index.value, bytes.width, SIGNED));

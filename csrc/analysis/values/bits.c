@@ -176,7 +176,7 @@ static BitFacts of_address(State *state, const IrValue *gep, uint32_t depth) {
   const IrType *type = NULL;
   for (uint32_t i = 1; i < gep->operand_count && !bits_are_unknown(bits); i++) {
     const IrValue *index = gep->operands[i];
-    GepStep step = gep_step(gep, i, &type);
+    IrAddressStep step = ir_address_step(gep, i, &type);
     if (step.scalable || !analysis_models(index->type))
       return with_signs(bits_unknown(arena, width), 1);
     KnownBits offset = bits_constant(arena, int_from(arena, width, step.bytes));
