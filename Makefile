@@ -132,6 +132,8 @@ install: all
 	  install -d "$(DESTDIR)$(LUADIR)/$${file%/*}" && \
 	  install -m 644 "lua/$$file" "$(DESTDIR)$(LUADIR)/$$file" || exit; \
 	done
+	install -d "$(DESTDIR)$(LUADIR)/scev/docs"
+	install -m 644 docs/*.md "$(DESTDIR)$(LUADIR)/scev/docs"
 
 uninstall:
 	rm -rf "$(DESTDIR)$(BINDIR)/scev" "$(DESTDIR)$(LIBDIR)/scev" "$(DESTDIR)$(LUADIR)/scev"
@@ -151,5 +153,6 @@ include csrc/sets/sets.mk
 include bench/bench.mk
 include bench/instrumented/instrumented.mk
 include spec/fuzz/fuzz.mk
+include web/web.mk
 
 -include $(sort $(OBJECTS:.o=.d) $(MODULE_OBJECTS:.o=.d)) $(NATIVE_SPECS:=.d) $(NATIVE_SUPPORT:.o=.d)
