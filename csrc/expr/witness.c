@@ -113,10 +113,51 @@ static bool is_witnessed(Point *point, const Expr *e) {
   return is_witness(point, e);
 }
 
+/* A recurrence that is a constant away from one that does not wrap, where that sum always fits. */
+static Flags flags_by_offset(Context *ctx, const Expr *base, Range range, const Expr *rec,
+                             Sign sign) {
+  Arena *arena = &ctx->scratch;
+  Int offset;
+  return expr_constant_difference(ctx, rec, base, &offset) &&
+                 range_always_fits(arena, OPERATION_ADD, range, range_single(arena, offset), sign)
+             ? flag_of(sign)
+             : 0;
+}
+
+/* How far a recurrence travels does not depend on its start or its direction. And ~x mirrors the
+ * signed range, so it wraps just where x does. */
+static Flags flags_shared(Context *ctx, const Expr *witness, const Expr *rec) {
+  if (!expr_is_affine(witness) || witness->loop != rec->loop || !witness->flags ||
+      !type_equal(witness->type, rec->type))
+    return 0;
+  Arena *arena = &ctx->scratch;
+  const Expr *step = rec->operands[1];
+  Flags flags = FLAG_NW;
+  if (expr_same(witness->operands[1], step)) {
+    for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
+      flags |=
+          witness->flags & flags_by_offset(ctx, witness, expr_range(ctx, witness, sign), rec, sign);
+    return flags;
+  }
+  if (!expr_same(witness->operands[1], expr_negate(ctx, step)))
+    return 0;
+  if (rec->type.pointer || expr_may_be_lowest(ctx, step))
+    return flags;
+  Range mirrored = range_offset(arena, range_negate(arena, expr_range(ctx, witness, SIGNED)),
+                                int_offset(arena, int_from(arena, rec->type.width, 0), -1));
+  return flags |
+         (witness->flags & flags_by_offset(ctx, expr_not(ctx, witness), mirrored, rec, SIGNED));
+}
+
 Flags point_no_wrap(Point *point, const Expr *e) {
   Flags all = e->flags | e->use_flags;
   Flags sure = e->kind == EXPR_REC ? e->flags & e->canonical->notes.established : e->flags;
-  return sure == all || is_witnessed(point, e) ? all : sure;
+  if (sure == all || is_witnessed(point, e))
+    return all;
+  for (; point && expr_is_affine(e); point = point->before)
+    for (uint32_t i = 0; i < point->lazy.count; i++)
+      sure |= e->flags & flags_shared(point->ctx, point->lazy.items[i], e);
+  return sure;
 }
 
 static bool needs_flag(Point *point, const Expr *e) {
@@ -132,6 +173,7 @@ typedef struct Search {
   Point *point;
   uint32_t depth; /* how many more lazy nodes, one in another, may be followed path by path */
   uint32_t *steps;
+  bool of_flags;
   const Expr *need;
 } Search;
 
@@ -139,7 +181,7 @@ static const Expr *search_needs(Search search, const Expr *e);
 
 /* An operand that is read under a condition may use the witnesses that hold under it. */
 static const Expr *need_of_lazy_node(const Search *outer, const Expr *e) {
-  Search inner = {outer->point, outer->depth - 1, outer->steps, NULL};
+  Search inner = {outer->point, outer->depth - 1, outer->steps, outer->of_flags, NULL};
   const Expr *need = search_needs(inner, e->operands[0]);
   Point later = {.ctx = outer->point->ctx, .before = outer->point};
   for (uint32_t i = 1; i < e->count && !need; i++) {
@@ -164,7 +206,7 @@ static Visit find_need(void *data, const Expr *e) {
   bool may_be_poison = e->kind == EXPR_SYMBOL && !e->symbol->never_poison;
   if ((!e->count && !may_be_poison) || is_witnessed(point, e))
     return VISIT_NEXT;
-  if (may_be_poison || needs_flag(point, e) || needs_divisor(point, e))
+  if (may_be_poison || (search->of_flags && needs_flag(point, e)) || needs_divisor(point, e))
     search->need = e;
   else if (!is_lazy(e) || !search->depth ||
            AT_LIMIT(point->ctx, max_proof_steps, (*search->steps)++))
@@ -179,12 +221,21 @@ static const Expr *search_needs(Search search, const Expr *e) {
 }
 
 /* As a rule, the needs are met without a look at which operands are read. */
-const Expr *point_unmet_need(Point *point, const Expr *e) {
+static const Expr *unmet_need(Point *point, const Expr *e, bool of_flags) {
   uint32_t steps = 0;
-  const Expr *need = search_needs((Search){point, 0, &steps, NULL}, e);
+  const Expr *need = search_needs((Search){point, 0, &steps, of_flags, NULL}, e);
   if (!need || (need->kind != EXPR_UDIV && !point->lazy.count && !point->before))
     return need;
-  return search_needs((Search){point, point->ctx->limits.max_search_depth, &steps, NULL}, e);
+  return search_needs((Search){point, point->ctx->limits.max_search_depth, &steps, of_flags, NULL},
+                      e);
+}
+
+const Expr *point_unmet_need(Point *point, const Expr *e) {
+  return unmet_need(point, e, true);
+}
+
+const Expr *point_unmet_operand(Point *point, const Expr *e) {
+  return unmet_need(point, e, false);
 }
 
 typedef struct Dropping {
@@ -204,7 +255,8 @@ static const Expr *without_need(Rewriter *rewriter, const Expr *e, const Expr *c
   Dropping *dropping = (Dropping *)rewriter;
   Context *ctx = rewriter->ctx;
   if (needs_flag(dropping->point, e))
-    return expr_rebuild(ctx, e, operands, 0);
+    return expr_rebuild(ctx, e, operands,
+                        e->kind == EXPR_REC ? point_no_wrap(dropping->point, e) : 0);
   const Expr *rebuilt = rewriter_rebuild(rewriter, e, operands);
   if (!(dropping->traits & HAS_RISKY_DIVISION) || e->kind != EXPR_UDIV || !rebuilt ||
       (!needs_divisor(dropping->point, e) && !needs_divisor(dropping->point, rebuilt)))

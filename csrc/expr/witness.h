@@ -34,6 +34,8 @@ void point_add_outcome(Point *point, const Expr *e, bool outcome);
 Flags point_no_wrap(Point *point, const Expr *e);
 /* A symbol, quotient or flagged node that may leave `e` without a value there; or null. */
 const Expr *point_unmet_need(Point *point, const Expr *e);
+/* The same of a result of `point_drop_flags`, whose flags were all derived without a condition. */
+const Expr *point_unmet_operand(Point *point, const Expr *e);
 /* Equal wherever `e` has a value, without the flags that have no witness at the point. */
 const Expr *point_drop_flags(Point *point, const Expr *e);
 /* The same, and no division without a witness is by zero. Only symbols can be left as needs. */

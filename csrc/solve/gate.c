@@ -133,28 +133,31 @@ static void add_surroundings(Point *point, const Loop *loop, const Guard *guard,
 
 const Expr *gate_unmet_need(Point *point, const Loop *loop, Knowledge *knowledge, const Expr *e) {
   Context *ctx = point->ctx;
-  if (!point_unmet_need(point, e))
+  if (!point_unmet_operand(point, e))
     return NULL;
   add_surroundings(point, loop, knowledge->guards, e->leaves);
-  const Expr *need = point_unmet_need(point, e);
+  const Expr *need = point_unmet_operand(point, e);
   ExplainMark mark = explain_mark(ctx);
   for (uint32_t i = 0; need && need->kind == EXPR_UDIV && !AT_LIMIT(ctx, max_cases, i) &&
                        prove_with_constant(knowledge, CMP_NE, need->operands[1], 0);
        i++) {
     point_add_outcome(point, need->operands[1], true);
-    need = point_unmet_need(point, e);
+    need = point_unmet_operand(point, e);
   }
   explain_abandon(ctx, mark);
   return need;
 }
 
 const Expr *gate_admit(Point *point, const Loop *loop, Knowledge *knowledge, const Expr *e) {
-  const Expr *need = gate_unmet_need(point, loop, knowledge, e);
+  if (!point_unmet_need(point, e))
+    return e;
+  add_surroundings(point, loop, knowledge->guards, e->leaves);
+  const Expr *need = point_unmet_need(point, e);
   if (!need || need->kind == EXPR_SYMBOL)
     return need ? NULL : e;
   e = point_drop_flags(point, e);
   if (!gate_unmet_need(point, loop, knowledge, e))
     return e;
   e = point_drop_needs(point, e);
-  return point_unmet_need(point, e) ? NULL : e;
+  return point_unmet_operand(point, e) ? NULL : e;
 }

@@ -33,7 +33,8 @@ ExprList gate_possible_reads(Context *ctx, const Loop *loop, Occurrence occurren
 /* The expression, or an equal one with fewer needs, if that has a value at a point in or after the
  * loop where the knowledge holds. Null if it may read poison there. */
 const Expr *gate_admit(Point *point, const Loop *loop, Knowledge *knowledge, const Expr *e);
-/* The need that remains of it as it is, or null. */
+/* A symbol or a quotient that may leave it without a value there, or null. Flags are not looked at.
+ */
 const Expr *gate_unmet_need(Point *point, const Loop *loop, Knowledge *knowledge, const Expr *e);
 
 #endif

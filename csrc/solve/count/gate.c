@@ -103,14 +103,14 @@ ExitLimit limit_gate(const Solver *solver, const Expr *test, ExitLimit limit) {
   Gate gate = {solver, test, solver->entry, {.ctx = ctx}};
   add_test(&gate, 0, IS_EITHER);
   if (limit.ends_if && !admit_condition(&gate, &limit))
-    return without_count(solver, limit, point_unmet_need(&gate.point, limit.ends_if));
+    return without_count(solver, limit, point_unmet_operand(&gate.point, limit.ends_if));
   if (limit.predicates.count)
     gate.knowledge = knowledge_with(gate.knowledge, predicates_union(ctx, &limit.predicates));
   if (solver->controls_only_exit && test->kind != EXPR_COMPARE)
     add_test(&gate, SOME_ITERATION, IS_FALSE);
   const Expr *count = admit(&gate, limit.count);
   if (!count) {
-    const Expr *need = point_unmet_need(&gate.point, point_drop_needs(&gate.point, limit.count));
+    const Expr *need = point_unmet_operand(&gate.point, point_drop_needs(&gate.point, limit.count));
     ExplainMark mark = explain_mark(ctx);
     count = guarded_from(&gate, &limit, expr_unfold(ctx, test, solver->loop), 0);
     explain_abandon(ctx, mark);
@@ -128,5 +128,5 @@ bool has_value_after(const Solver *solver, const Expr *e, const Expr *test) {
     return true;
   Point point = {.ctx = solver->ctx};
   gate_add_occurrence(&point, solver->loop, (Occurrence){test, 0, IS_EITHER});
-  return !gate_unmet_need(&point, solver->loop, solver->entry, e);
+  return gate_admit(&point, solver->loop, solver->entry, e) == e;
 }
