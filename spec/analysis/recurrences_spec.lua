@@ -83,6 +83,12 @@ describe("a loop is counted", function()
     }
   end)
 
+  it("up to the overflow of a value that at least doubles", function()
+    local f = code.c [[
+      void f(int n, char *more) { for (int i = 0; i < n;) i = more[i] ? 2 * i + 2 : 2 * i + 1; }]]
+    assert.equal(32, f:loops()[1]:count().max.value)
+  end)
+
   it("through two ranges in a chain", function()
     counting.verify {
       arguments = "iN noundef %a, iN noundef %b",

@@ -297,6 +297,17 @@ static const Expr *any_next(World *world, const Expr *symbol) {
   }
 }
 
+/* An update that is poison where it wraps, with what the owner of the code would say of it. */
+static void let_grow(World *world, Variable *x) {
+  Context *ctx = &world->ctx;
+  Sign sign = world_below(world, 2);
+  if (x->symbol->type.width < 3)
+    return;
+  x->next = expr_with_use_flags(ctx, expr_mul(ctx, x->symbol, expr_like(ctx, x->symbol, 3), 0),
+                                flag_of(sign));
+  x->growth[sign] = (LeastGrowth){3, 0};
+}
+
 /* Two updates that hang together: a carry, or two phases. */
 static void relate_variables(World *world, Variable *x, Variable *y) {
   Context *ctx = &world->ctx;
@@ -332,7 +343,9 @@ static void add_variables(World *world, uint32_t count) {
   }
   for (uint32_t i = 0; i < count; i++)
     world->facts.variables.items[i].next = any_next(world, world->facts.variables.items[i].symbol);
-  if (count == 2 && world_one_in(world, 3))
+  if (count && world_one_in(world, 12))
+    let_grow(world, &world->facts.variables.items[0]);
+  else if (count == 2 && world_one_in(world, 3))
     relate_variables(world, &world->facts.variables.items[0], &world->facts.variables.items[1]);
 }
 

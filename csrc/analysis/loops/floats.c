@@ -6,41 +6,17 @@
 #include "analysis/loops/phi.h"
 #include "analysis/loops/update.h"
 #include "analysis/values/values.h"
+#include "ir/float.h"
 
 #include <float.h>
-#include <stdlib.h>
 
 /* A unit this fine keeps every multiple far from the subnormal numbers. */
-enum { FINEST_UNIT = 60, LONGEST_CONSTANT = 64 };
+enum { FINEST_UNIT = 60 };
 
 static uint32_t precision_of(const IrType *type) {
   if (type->kind != IR_TYPE_FLOAT)
     return 0;
   return type->width == 32 ? FLT_MANT_DIG : type->width == 64 ? DBL_MANT_DIG : 0;
-}
-
-/* `0x` is followed by a double's bits, whatever the type is, and `f0x` by the type's own. */
-static bool read_constant(const IrValue *value, double *number) {
-  char text[LONGEST_CONSTANT] = "0";
-  if ((value->kind != IR_OPAQUE_CONSTANT && value->kind != IR_ZERO) || !precision_of(value->type) ||
-      value->name.length >= sizeof text)
-    return false;
-  if (value->kind == IR_OPAQUE_CONSTANT)
-    memcpy(text, value->name.bytes, value->name.length);
-  char *end = NULL;
-  bool own_bits = strncmp(text, "f0x", 3) == 0;
-  if (own_bits || (strncmp(text, "0x", 2) == 0 && !strpbrk(text, "pP"))) {
-    uint64_t bits = strtoull(text + own_bits, &end, 16);
-    uint32_t low = (uint32_t)bits;
-    float single;
-    memcpy(&single, &low, sizeof single);
-    memcpy(number, &bits, sizeof *number);
-    *number = own_bits && value->type->width == 32 ? single : *number;
-  } else {
-    *number = strtod(text, &end);
-  }
-  return !*end && *number >= -FLT_MAX && *number <= FLT_MAX &&
-         (value->type->width == 64 || (float)*number == *number);
 }
 
 /* In units of 1 / scale. */
@@ -58,7 +34,7 @@ static bool read_step(const IrValue *next, const IrValue *phi, double *step) {
   if (!next || (next->opcode != IR_FADD && next->opcode != IR_FSUB))
     return false;
   int side = next->opcode == IR_FADD && next->operands[1] == phi;
-  if (next->operands[side] != phi || !read_constant(next->operands[!side], step))
+  if (next->operands[side] != phi || !ir_float_constant(next->operands[!side], step))
     return false;
   *step = next->opcode == IR_FSUB ? -*step : *step;
   return *step != 0;
@@ -68,7 +44,7 @@ static bool match_counter(const IrValue *phi, Counter *counter) {
   const IrValue *first = precision_of(phi->type) ? phi_input(phi, false) : NULL;
   double start = 0;
   double step = 0;
-  if (!first || !read_constant(first, &start) || !read_step(phi_input(phi, true), phi, &step))
+  if (!first || !ir_float_constant(first, &start) || !read_step(phi_input(phi, true), phi, &step))
     return false;
   int64_t limit = (int64_t)1 << precision_of(phi->type);
   for (int bits = 0; bits <= FINEST_UNIT; bits++) {
@@ -151,7 +127,8 @@ static const Expr *failing_from(State *state, const IrLoop *loop, const Counter 
     return ordered ? first_past_integer(state, loop, counter, bound, stays & FLOAT_EQUAL) : NULL;
   double number = 0;
   int64_t units = 0;
-  if (!read_constant(bound, &number) || !first_past(counter, number, stays & FLOAT_EQUAL, &units))
+  if (!ir_float_constant(bound, &number) ||
+      !first_past(counter, number, stays & FLOAT_EQUAL, &units))
     return NULL;
   bool hits = stays == (FLOAT_LESS | FLOAT_GREATER) && (double)units == number * counter->scale &&
               units >= counter->start && (units - counter->start) % counter->step == 0;
@@ -204,13 +181,14 @@ static double computed(IrOpcode opcode, double a, double b) {
  * than twice a float's precision, so rounding one operation twice does no harm. */
 static bool evaluate(Context *ctx, Run *run, const IrValue *value, uint32_t depth, double *number) {
   if (value->kind != IR_INSTRUCTION)
-    return read_constant(value, number) && is_plain(*number);
+    return ir_float_constant(value, number) && is_plain(*number);
   if (!precision_of(value->type) || (value->flags & IR_FAST_MATH) ||
       AT_SHARE(ctx, max_search_depth, 4, depth))
     return false;
   if (value->opcode == IR_PHI && !run->phi && value->block == run->loop->header) {
     const IrValue *start = phi_input(value, false);
-    run->phi = start && phi_input(value, true) && read_constant(start, &run->value) ? value : NULL;
+    run->phi =
+        start && phi_input(value, true) && ir_float_constant(start, &run->value) ? value : NULL;
   }
   double right = 0;
   bool binary = value->opcode >= IR_FADD && value->opcode <= IR_FDIV;

@@ -2,6 +2,7 @@
 #include "analysis/loops/phi.h"
 #include "analysis/flags/flags.h"
 #include "analysis/loops/loops.h"
+#include "analysis/loops/update.h"
 #include "analysis/transaction.h"
 #include "analysis/values/values.h"
 
@@ -98,30 +99,6 @@ static bool is_toggled(const IrValue *phi) {
   return next && next->opcode == IR_XOR && next->operands[0] == phi && constant_operand(next, 1);
 }
 
-/* The flags that all of a chain of operations with constants have, from the phi to its next value.
- */
-static Flags chain_flags(Context *ctx, const IrValue *phi) {
-  Flags flags = FLAGS_BOTH;
-  const IrValue *value = phi_input(phi, true);
-  for (uint32_t length = 0; value && value != phi; length++) {
-    Arithmetic link = {IR_MUL, NULL, NULL, value->flags & FLAGS_BOTH};
-    if (value->opcode == IR_SHL) {
-      link.left = value->operands[0];
-      link.right = value->operands[1];
-    } else if (!match_arithmetic(value, &link) || link.opcode == IR_SUB) {
-      return 0;
-    }
-    bool constant_first = link.left->kind == IR_INTEGER && value->opcode != IR_SHL;
-    const IrValue *constant = constant_first ? link.left : link.right;
-    if (constant->kind != IR_INTEGER || int_is_negative(constant->integer) ||
-        AT_SHARE(ctx, max_search_depth, 4, length))
-      return 0;
-    flags &= link.flags;
-    value = constant_first ? link.right : link.left;
-  }
-  return value ? flags : 0;
-}
-
 static const Expr *unknown_for(State *state, const IrValue *phi) {
   const IrValue *next = phi_input(phi, true);
   bool regular = next && (next->opcode == IR_ADD || next->opcode == IR_GETELEMENTPTR) &&
@@ -212,7 +189,8 @@ void build_recurrences(State *state, const IrLoop *loop) {
     if (!has_equation)
       continue;
     if (!variable->closed_form) {
-      variable->chain_flags = state->extended ? chain_flags(state->ctx, phi) : 0;
+      for (Sign sign = UNSIGNED; state->extended && sign <= SIGNED; sign++)
+        variable->growth[sign] = least_growth(state, phi, sign);
       VECTOR_PUSH(&state->arena, &facts->variables, *variable);
     }
     variable++;

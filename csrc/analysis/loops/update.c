@@ -1,5 +1,6 @@
 /* What a phi's next value is computed from. */
 #include "analysis/loops/update.h"
+#include "analysis/values/values.h"
 
 static const bool ANSWERS[] = {false, true};
 
@@ -49,4 +50,60 @@ bool forgets_itself(State *state, const IrValue *phi) {
     }
   }
   return true;
+}
+
+typedef struct GrowthSearch {
+  Context *ctx;
+  const IrValue *phi;
+  Sign sign;
+  uint32_t steps;
+} GrowthSearch;
+
+/* Growth is a lower bound, so large numbers may be rounded down. */
+static uint32_t clamped(uint64_t number) {
+  return number < UINT16_MAX ? (uint32_t)number : UINT16_MAX;
+}
+
+static LeastGrowth growth_of(GrowthSearch *search, const IrValue *value);
+
+static LeastGrowth growth_of_inputs(GrowthSearch *search, const IrValue *choice) {
+  LeastGrowth least = {UINT16_MAX, UINT16_MAX};
+  for (uint32_t i = choice->opcode == IR_SELECT; i < choice->operand_count && least.ratio; i++) {
+    if (choice == search->phi && !comes_round(choice, i))
+      continue;
+    LeastGrowth own = growth_of(search, choice->operands[i]);
+    least.ratio = own.ratio < least.ratio ? own.ratio : least.ratio;
+    least.offset = own.offset < least.offset ? own.offset : least.offset;
+  }
+  return least;
+}
+
+static LeastGrowth growth_of(GrowthSearch *search, const IrValue *value) {
+  if (value == search->phi)
+    return (LeastGrowth){1, 0};
+  if (!ir_loop_defines(search->phi->block->loop, value) ||
+      AT_SHARE(search->ctx, max_cases, 4, search->steps++))
+    return (LeastGrowth){0};
+  if (value->opcode == IR_SELECT || (value->opcode == IR_PHI && !is_header_phi(value)))
+    return growth_of_inputs(search, value);
+  Arithmetic link;
+  if (value->opcode == IR_SHL)
+    link = (Arithmetic){IR_SHL, value->operands[0], value->operands[1], value->flags & FLAGS_BOTH};
+  else if (!match_arithmetic(value, &link) || link.opcode == IR_SUB)
+    return (LeastGrowth){0};
+  bool constant_first = link.left->kind == IR_INTEGER && link.opcode != IR_SHL;
+  const IrValue *constant = constant_first ? link.left : link.right;
+  if (constant->kind != IR_INTEGER || int_is_negative(constant->integer) ||
+      !(link.flags & flag_of(search->sign)))
+    return (LeastGrowth){0};
+  LeastGrowth growth = growth_of(search, constant_first ? link.right : link.left);
+  uint64_t number = link.opcode == IR_SHL ? 1U << int_clamped(constant->integer, 16)
+                                          : int_clamped(constant->integer, UINT16_MAX);
+  return link.opcode == IR_ADD
+             ? (LeastGrowth){growth.ratio, clamped(growth.offset + number)}
+             : (LeastGrowth){clamped(growth.ratio * number), clamped(growth.offset * number)};
+}
+
+LeastGrowth least_growth(State *state, const IrValue *phi, Sign sign) {
+  return growth_of_inputs(&(GrowthSearch){state->ctx, phi, sign, 0}, phi);
 }

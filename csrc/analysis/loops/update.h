@@ -20,6 +20,8 @@ bool chain_holds(Chain *chain, const IrValue *value);
 /* Whether the phi's next value surely owes nothing to its earlier ones. */
 bool forgets_itself(State *state, const IrValue *phi);
 
+LeastGrowth least_growth(State *state, const IrValue *phi, Sign sign);
+
 static inline bool comes_round(const IrValue *phi, uint32_t index) {
   return phi->incoming[index]->reachable &&
          ir_loop_contains_block(phi->block->loop, phi->incoming[index]);

@@ -78,6 +78,9 @@ static const Method METHODS[] = {
      {"count.inductive", "{subject} holds at first, and each update keeps it true."}},
     {count_settling,
      {"count.settling", "The value in {subject} settles, and the test fails there at the latest."}},
+    {count_outgrown,
+     {"count.outgrown", "The value in {subject} at least doubles on each iteration, so it "
+                        "overflows after {result} at the latest."}},
     {count_outrun,
      {"count.outrun",
       "The value in {subject} is never behind a counter that takes its least step."}},

@@ -97,13 +97,57 @@ ExitLimit count_linear(const Solver *solver, const Test *test) {
   if (!limit.count)
     return limit;
   const Expr *needed = condition_versus_zero(ctx, CMP_SGT, start);
-  bool wrap_is_tested = (variable->chain_flags & flag_of(growth.sign)) &&
+  bool wrap_is_tested = variable->growth[growth.sign].ratio && !solver->problem->ignores_flags &&
                         (test->left == variable->symbol || solver->controls_only_exit);
   if (!wrap_is_tested)
     needed = condition_and(ctx, needed,
                            condition_not(ctx, test_with(solver, test, peak_of(&growth, first))));
   limit_suppose(solver, &limit, needed,
                 (Claim){.rule = &MAY_WRAP, .subject = test->left, .detail = needed});
+  return limit;
+}
+
+static Visit find_growing(void *data, const Expr *e) {
+  if (expr_precedes(e, data))
+    return VISIT_NEXT;
+  const Variable *variable = loop_variable(data, e);
+  return variable && (variable->growth[UNSIGNED].ratio > 1 || variable->growth[SIGNED].ratio > 1)
+             ? VISIT_STOP
+             : VISIT_OPERANDS;
+}
+
+/* How many values from `least` on fit the type. */
+static uint32_t values_before_overflow(Arena *arena, Int least, LeastGrowth growth, Sign sign) {
+  uint32_t width = least.width + INT_WORD_BITS;
+  Int top = int_resize(arena, int_highest(arena, least.width, sign), width, UNSIGNED);
+  Int ratio = int_from(arena, width, growth.ratio);
+  uint32_t count = 0;
+  for (Int x = int_resize(arena, least, width, UNSIGNED); !int_less(top, x, UNSIGNED); count++)
+    x = int_offset(arena, int_mul(arena, x, ratio), growth.offset);
+  return count;
+}
+
+/* A test that lets the loop go on has read the variable, which therefore has not overflowed. */
+ExitLimit count_outgrown(const Solver *solver, const Test *test) {
+  Context *ctx = solver->ctx;
+  Arena *arena = &ctx->scratch;
+  const Expr *stay = test_with(solver, test, test->left);
+  const Expr *symbol = solver->problem->ignores_flags || !(stay->traits & HAS_VARYING_SYMBOL)
+                           ? NULL
+                           : expr_walk(ctx, stay, find_growing, (void *)solver->loop);
+  ExitLimit limit = {0};
+  if (!symbol || !expr_has_value_after(ctx, symbol, stay))
+    return limit;
+  const Variable *variable = loop_variable(solver->loop, symbol);
+  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
+    LeastGrowth growth = variable->growth[sign];
+    Int least = range_min(arena, known_range(solver->entry, variable->start, sign), sign);
+    if (growth.ratio > 1 && (sign == UNSIGNED || !int_is_negative(least)) &&
+        (growth.offset || !int_is_zero(least)))
+      limit_at_most(
+          solver, &limit,
+          int_from(arena, INT_WORD_BITS, values_before_overflow(arena, least, growth, sign)));
+  }
   return limit;
 }
 

@@ -5,6 +5,7 @@
 #include "solve/count/exit_limit.h"
 
 ExitLimit count_linear(const Solver *solver, const Test *test);
+ExitLimit count_outgrown(const Solver *solver, const Test *test);
 ExitLimit count_carried(const Solver *solver, const Test *test);
 ExitLimit count_inductive(const Solver *solver, const Test *test);
 /* It takes a whole condition. */

@@ -71,7 +71,6 @@ static bool try_patterns(const Situation *situation, size_t count) {
     variable->closed_form = admitted(situation, PATTERNS[i].find(situation));
     if (variable->closed_form) {
       variable->claim = claim_of(situation, &PATTERNS[i]);
-      variable->rule = i < DIRECT_PATTERNS ? &STEPS_WHILE : &PATTERNS[i].rule;
       return true;
     }
   }
@@ -140,7 +139,6 @@ static void find_early_forms(Context *ctx, const Loop *loop, LoopFacts *facts, c
       continue;
     Situation situation = situation_of(ctx, loop, variable);
     variable->closed_form = admitted(&situation, formula_while(&situation, stay));
-    variable->rule = &STEPS_WHILE;
     variable->claim = (Claim){&STEPS_WHILE, variable->symbol, variable->closed_form,
                               .place = variable->symbol->symbol->origin};
     if (!variable->closed_form && goes_on_again != stay)
@@ -162,7 +160,7 @@ void variables_solve(Context *ctx, const Loop *loop, LoopFacts *facts, const Exp
                            .next = variable->next,
                            .toggles = variable->toggles,
                            .extended = variable->extended,
-                           .chain_flags = variable->chain_flags,
+                           .growth = {variable->growth[UNSIGNED], variable->growth[SIGNED]},
                            .unfolded = has_only_known_values(ctx, next, loop, true) ? next : NULL};
     any |= variable->unfolded && split_choice(ctx, next, loop, &(Choice){0});
   }

@@ -25,19 +25,25 @@ typedef struct Recognition {
   const Expr *period;          /* after so many iterations, unsigned, a periodic one repeats */
 } Recognition;
 
+/* The update multiplies by constants and adds what is not negative, and is poison where that wraps.
+ * So from an x that is not negative it gives at least ratio * x + offset. A ratio of 0 says
+ * nothing. */
+typedef struct LeastGrowth {
+  uint32_t ratio, offset;
+} LeastGrowth;
+
 /* A value that a loop carries round. Its owner fills in the first six fields. */
 struct Variable {
   const Expr *symbol;
   const Expr *start;
-  const Expr *next;     /* on the backedge, in terms of this iteration's values */
-  bool toggles;         /* its update undoes itself, which the algebra may not see */
-  bool extended;        /* the rules that plain `scev print` does without are tried too */
-  Flags chain_flags;    /* `next` is a * symbol + b, and is poison where that breaks one of these */
-  const Expr *unfolded; /* the same by its definitions; null if that reads an opaque value */
+  const Expr *next;      /* on the backedge, in terms of this iteration's values */
+  bool toggles;          /* its update undoes itself, which the algebra may not see */
+  bool extended;         /* the rules that plain `scev print` does without are tried too */
+  LeastGrowth growth[2]; /* by Sign */
+  const Expr *unfolded;  /* the same by its definitions; null if that reads an opaque value */
   /* In terms of the iteration, or null: on every one, and on those that take the backedge. */
   const Expr *closed_form, *early_form;
   const Expr *next_form; /* null, or `next` as a recurrence where the variable itself is none */
-  const Rule *rule;
   Recognition recognised;
   Claim claim; /* of the rule that gave the closed form */
 };
