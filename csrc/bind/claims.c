@@ -57,6 +57,41 @@ static int claims_of_analysis(lua_State *lua) {
   return 1;
 }
 
+static IrValues check_accesses(lua_State *lua, Claims *claims, const IrLoop *loop, int list) {
+  IrValues values = claims->assertions.function->values;
+  VECTOR(const IrValue *) accesses = {0};
+  luaL_checktype(lua, list, LUA_TTABLE);
+  for (lua_Integer i = 1; lua_rawgeti(lua, list, i) != LUA_TNIL; i++) {
+    lua_Integer place = lua_tointeger(lua, -1);
+    luaL_argcheck(
+        lua, place >= 1 && place <= values.count && ir_loop_defines(loop, values.items[place - 1]),
+        list, "no instruction of the loop");
+    VECTOR_PUSH(&claims->arena, &accesses, values.items[place - 1]);
+    lua_pop(lua, 1);
+  }
+  return (IrValues){.items = accesses.items, .count = accesses.count};
+}
+
+static int add_parallel(lua_State *lua) {
+  enum { HEADER = 2, PREDICATE, ACCESSES };
+  Claims *claims = bind_check_claims(lua, 1);
+  Assertions *assertions = &claims->assertions;
+  const IrBlock *header = ir_find_block(assertions->function, bind_check_slice(lua, HEADER));
+  luaL_argcheck(lua, header && header->loop && header->loop->header == header, HEADER, "no loop");
+  Assertion assertion = {.kind = ASSERT_PARALLEL,
+                         .loop = header->loop,
+                         .accesses = check_accesses(lua, claims, header->loop, ACCESSES)};
+  if (!lua_isnil(lua, PREDICATE)) {
+    Call call = bind_enter(lua, PREDICATE, EXPR_CLASS);
+    const Expr *predicate = call.self->target;
+    luaL_argcheck(lua, call.ctx == assertions->ctx && predicate->type.width == 1, PREDICATE,
+                  "no predicate of this analysis");
+    VECTOR_PUSH(assertions->arena, &assertion.predicates, predicate);
+  }
+  VECTOR_PUSH(assertions->arena, &assertions->list, assertion);
+  return 0;
+}
+
 static int close_claims(lua_State *lua) {
   Claims *claims = luaL_checkudata(lua, 1, CLAIMS_CLASS);
   claims->assertions.function = NULL;
@@ -140,9 +175,13 @@ static int judge_claims(lua_State *lua) {
 }
 
 void bind_open_claims(lua_State *lua) {
-  static const luaL_Reg METHODS[] = {{"describe", describe_claim}, {"judge", judge_claims},
-                                     {"__len", count_claims},      {"__close", close_claims},
-                                     {"__gc", close_claims},       {0}};
+  static const luaL_Reg METHODS[] = {{"describe", describe_claim},
+                                     {"judge", judge_claims},
+                                     {"add_parallel", add_parallel},
+                                     {"__len", count_claims},
+                                     {"__close", close_claims},
+                                     {"__gc", close_claims},
+                                     {0}};
   static const luaL_Reg FUNCTIONS[] = {
       {"claims", claims_of_analysis}, {"no_claims", no_claims}, {0}};
   bind_add_methods(lua, CLAIMS_CLASS, METHODS);

@@ -44,6 +44,8 @@ static const char *verb_of(const Assertion *assertion) {
   case ASSERT_MAX: return " has a count of at most ";
   case ASSERT_MAX_OR_ZERO: return " has the count 0 or ";
   case ASSERT_TRIP_MULTIPLE: return " makes trips in multiples of ";
+  case ASSERT_PARALLEL: return " is parallel";
+  case ASSERT_ENDS: return " ends";
   default: return assertion->block ? " is never taken" : " never ends";
   }
 }
@@ -79,10 +81,18 @@ Agenda agenda_of(Arena *arena, const Assertions *assertions) {
   const IrFunction *function = assertions->function;
   Agenda agenda = {.computed = ARENA_ARRAY(arena, Indices, function->values.count),
                    .entered = ARENA_ARRAY(arena, Indices, function->blocks.count),
-                   .left = ARENA_ARRAY(arena, Indices, function->loops.count)};
+                   .left = ARENA_ARRAY(arena, Indices, function->loops.count),
+                   .is_parallel = ARENA_ARRAY(arena, bool, function->loops.count)};
   for (uint32_t i = 0; i < assertions->list.count; i++) {
-    Indices *place = place_of(&agenda, &assertions->list.items[i]);
-    VECTOR_PUSH(arena, place, i);
+    const Assertion *assertion = &assertions->list.items[i];
+    if (assertion->kind != ASSERT_PARALLEL) {
+      Indices *place = place_of(&agenda, assertion);
+      VECTOR_PUSH(arena, place, i);
+      continue;
+    }
+    agenda.is_parallel[assertion->loop->index] = true;
+    for (uint32_t k = 0; k < assertion->accesses.count; k++)
+      VECTOR_PUSH(arena, &agenda.computed[assertion->accesses.items[k]->index], i);
   }
   return agenda;
 }

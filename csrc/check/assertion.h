@@ -17,7 +17,9 @@
   X(MAX, "max")                                                                                    \
   X(MAX_OR_ZERO, "max or zero")                                                                    \
   X(TRIP_MULTIPLE, "trip multiple")                                                                \
-  X(NEVER, "never")
+  X(PARALLEL, "parallel") /* only a real program tests it */                                       \
+  X(NEVER, "never")                                                                                \
+  X(ENDS, "ends")
 
 #define ASSERTION_ENUMERATOR(NAME, text) ASSERT_##NAME,
 typedef enum AssertionKind { ASSERTION_KINDS(ASSERTION_ENUMERATOR) } AssertionKind;
@@ -29,10 +31,11 @@ typedef struct Assertion {
   const IrValue *value;
   const IrLoop *loop;
   const IrBlock *block; /* that is guarded, or that exits; null for the whole loop */
-  const Expr *expr;     /* null for a range, and for ASSERT_NEVER */
+  const Expr *expr;     /* null for a range, and from ASSERT_PARALLEL on */
   Range range;
   ExprList predicates; /* comparisons and wrap predicates */
   bool inferred;       /* of a guard: the program has not tested it */
+  IrValues accesses;   /* that a parallel loop is claimed to keep apart */
 } Assertion;
 
 /* The arena is none of the context's. */
@@ -59,6 +62,7 @@ typedef struct Agenda {
   Indices *computed; /* by instruction: tested once it has its value */
   Indices *entered;  /* by block: tested after its phis */
   Indices *left;     /* by loop: tested when it ends */
+  bool *is_parallel; /* by loop: whether that is claimed */
 } Agenda;
 
 Agenda agenda_of(Arena *arena, const Assertions *assertions);

@@ -98,6 +98,15 @@ static void collect_guards(Collector *collector, const IrBlock *block) {
                                .inferred = !guard->tested});
 }
 
+static Assertion with_predicate(Collector *collector, Assertion assertion, const Expr *predicate) {
+  ExprList earlier = assertion.predicates;
+  assertion.predicates = (ExprList){0};
+  for (uint32_t i = 0; i <= earlier.count; i++)
+    VECTOR_PUSH(collector->assertions->arena, &assertion.predicates,
+                i < earlier.count ? earlier.items[i] : predicate);
+  return assertion;
+}
+
 static void collect_count(Collector *collector, Assertion subject, const Count *count) {
   ExprList parts = {0};
   condition_parts(collector->ctx, count->predicate, &parts);
@@ -112,8 +121,13 @@ static void collect_count(Collector *collector, Assertion subject, const Count *
   if (!expr_is_one(count->multiple))
     add_forms(collector, subject, ASSERT_TRIP_MULTIPLE, count->multiple);
   subject.kind = ASSERT_NEVER;
-  if (count->never)
+  if (count->never || count->until_undefined)
     add(collector, subject);
+  if (!count->ends_if)
+    return;
+  add(collector, with_predicate(collector, subject, condition_not(collector->ctx, count->ends_if)));
+  subject.kind = ASSERT_ENDS;
+  add(collector, with_predicate(collector, subject, count->ends_if));
 }
 
 static void collect_loop(Collector *collector, const IrLoop *loop) {

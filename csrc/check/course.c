@@ -1,5 +1,8 @@
 #include "check/course.h"
 
+#include "check/limits.h"
+#include "memory/library.h"
+
 enum { CHANGES_MEMORY = 1, WAY_OUT = 2 };
 
 static bool is_external_call(const IrValue *value) {
@@ -10,12 +13,17 @@ static bool is_external_call(const IrValue *value) {
 /* A callee that cannot write might have to make progress, and then has no way to stay. */
 static bool need_not_return(const IrFunction *function, const IrValue *call) {
   uint32_t promises = function->behaviour.flags;
+  const LibraryFunction *library = call->call->callee ? library_function(call->call->callee) : NULL;
+  if (library && library->traits & LIBRARY_RETURNS)
+    return false;
   if (!ir_will_return(call) && ir_may_write_memory(call) && !(promises & IR_WILLRETURN))
     return true;
   return call->opcode == IR_CALL && ir_may_throw(call) && !(promises & IR_NOUNWIND);
 }
 
 static uint8_t role_of(const IrFunction *function, const IrValue *value) {
+  if (value->flags & IR_ADDED)
+    return 0;
   if (is_external_call(value))
     return need_not_return(function, value) ? WAY_OUT : 0;
   bool writes = ir_may_write_memory(value) && ir_intrinsic(value) != IR_ASSUME;
@@ -28,6 +36,8 @@ void course_open(Course *course, Arena *lasting, Arena *arena, IrMachine *machin
   course->roles = ARENA_ARRAY(lasting, uint8_t, function->values.count);
   for (uint32_t i = function->argument_count; i < function->values.count; i++)
     course->roles[i] = role_of(function, function->values.items[i]);
+  course->aliasing = aliasing_new(lasting, function);
+  course->outside = outside_new(lasting, machine, function);
   course->visits = ARENA_ARRAY(lasting, uint64_t, function->blocks.count);
   course->loops = ARENA_ARRAY(lasting, LoopCourse, function->loops.count);
   for (uint32_t i = 0; i < function->loops.count; i++)
@@ -35,17 +45,20 @@ void course_open(Course *course, Arena *lasting, Arena *arena, IrMachine *machin
         ARENA_ARRAY(lasting, IrDatum, function->loops.items[i]->header->phi_count);
 }
 
-void course_restart(Course *course) {
+static void restart(Course *course) {
   arena_release(course->arena, (ArenaMark){0});
   for (uint32_t i = 0; i < course->function->loops.count; i++)
     course->loops[i].entered = false;
   course->ways_out = 0;
   course->block = NULL;
   course->circling = NULL;
+  course->trespass = NULL;
+  course->aliasing.words = (Map){0};
 }
 
 static bool is_scalar(const IrValue *value) {
-  return ir_is_integer(value->type) || ir_is_pointer(value->type);
+  return ir_is_integer(value->type) || ir_is_pointer(value->type) ||
+         value->type->kind == IR_TYPE_FLOAT;
 }
 
 /* The course never depends on what is unknown, so two such values are as good as equal. */
@@ -102,10 +115,15 @@ bool course_take_edge(Course *course, const IrBlock *from, const IrBlock *to) {
   return true;
 }
 
-void course_pass(Course *course, const IrValue *instruction) {
+bool course_pass(Course *course, const IrValue *instruction) {
   uint8_t role = course->roles[instruction->index];
-  course->writes += role == CHANGES_MEMORY;
+  course->writes += (role == CHANGES_MEMORY) + course->outside.written;
+  course->outside.written = 0;
   course->ways_out += role == WAY_OUT;
+  if (course->aliasing.rivals[instruction->index] &&
+      !aliasing_allows(&course->aliasing, course->arena, course->machine, instruction))
+    course->trespass = instruction;
+  return !course->trespass;
 }
 
 static bool may_be_endless(const IrLoop *loop) {
@@ -117,11 +135,32 @@ static bool may_be_endless(const IrLoop *loop) {
   return true;
 }
 
-IrRun course_verdict(const Course *course, IrRun run) {
-  if (!course->circling || may_be_endless(course->circling))
-    return run;
+static IrRun undefined(IrRun run, const IrValue *instruction, const char *reason) {
   return (IrRun){.outcome = IR_RUN_UNDEFINED,
-                 .instruction = ir_terminator(course->circling->header),
-                 .reason = "an endless loop that must make progress",
+                 .instruction = instruction,
+                 .reason = reason,
                  .steps = run.steps};
+}
+
+IrRun course_run(Course *course, const Input *input, uint64_t steps, IrObserver observer) {
+  IrSettings settings = {.seed = input->seed,
+                         .steps = steps,
+                         .vscale = input->vscale,
+                         .invent_calls = true,
+                         .invent_pointers = true,
+                         .declared = outside_call,
+                         .declared_state = &course->outside,
+                         .observer = observer};
+  restart(course);
+  course->outside.writes =
+      course->outside.may_write && input->seed % CHECK_WRITING_CALLS_EVERY == 1;
+  ir_machine_reset(course->machine, &settings);
+  IrRun run = ir_run(course->machine, course->function,
+                     input_load(course->arena, course->machine, course->function, input));
+  if (course->trespass)
+    return undefined(run, course->trespass, "two accesses meet against their type-based tags");
+  if (course->circling && !may_be_endless(course->circling))
+    return undefined(run, ir_terminator(course->circling->header),
+                     "an endless loop that must make progress");
+  return run;
 }

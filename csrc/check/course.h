@@ -5,8 +5,9 @@
 #ifndef SCEV_CHECK_COURSE_H
 #define SCEV_CHECK_COURSE_H
 
-#include "ir/ir.h"
-#include "ir/run.h"
+#include "check/aliasing.h"
+#include "check/inputs.h"
+#include "check/outside.h"
 
 typedef struct LoopCourse {
   bool entered;
@@ -27,20 +28,22 @@ typedef struct Course {
   uint64_t *visits; /* by block: the time of the latest */
   uint64_t time;    /* the blocks entered, over all runs */
   uint64_t writes;
-  uint64_t ways_out;      /* the calls so far that need not have returned */
-  const IrBlock *block;   /* the present one */
-  const IrLoop *circling; /* the loop that was found to repeat a state */
+  uint64_t ways_out;       /* the calls so far that need not have returned */
+  const IrBlock *block;    /* the present one */
+  const IrLoop *circling;  /* the loop that was found to repeat a state */
+  const IrValue *trespass; /* the access that has broken the type-based tags */
+  Aliasing aliasing;
+  Outside outside;
 } Course;
 
 /* Tables go into `lasting`. */
 void course_open(Course *course, Arena *lasting, Arena *arena, IrMachine *machine,
                  const IrFunction *function);
-void course_restart(Course *course);
-/* These two take the interpreter's events. The first is false once a loop is circling. */
+/* Runs the function for at most `steps` instructions. The outcome also tells of the undefined
+ * behaviour that the interpreter does not see. The observer passes its events to the next two. */
+IrRun course_run(Course *course, const Input *input, uint64_t steps, IrObserver observer);
+/* These are false where the run is to stop: a loop is circling, or a tag is broken. */
 bool course_take_edge(Course *course, const IrBlock *from, const IrBlock *to);
-void course_pass(Course *course, const IrValue *instruction);
-
-/* How the run has ended, given the undefined behaviour that the interpreter does not see. */
-IrRun course_verdict(const Course *course, IrRun run);
+bool course_pass(Course *course, const IrValue *instruction);
 
 #endif

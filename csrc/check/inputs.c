@@ -1,6 +1,7 @@
 #include "check/inputs.h"
 
 #include "check/limits.h"
+#include "check/outside.h"
 
 static uint64_t random_word(Sampler *sampler) {
   sampler->state += 0x9E3779B97F4A7C15U;
@@ -23,6 +24,7 @@ static bool reads_surroundings(const IrValue *value) {
 
 Sampler sampler_new(Arena *arena, const IrFunction *function, uint64_t seed) {
   Sampler sampler = {.function = function, .state = hash_mix(0, seed)};
+  sampler.globals = shared_globals(arena, function);
   for (uint32_t i = 0; i < function->values.count; i++) {
     const IrValue *value = function->values.items[i];
     if (value->kind == IR_ARGUMENT && ir_is_held_integer(value->type))
@@ -84,15 +86,21 @@ static Argument draw_pointer(Sampler *sampler, Arena *arena, const Input *input,
   const IrType *type = values[index]->type;
   uint32_t base = index && below(sampler, 4) ? index - 1 : (uint32_t)below(sampler, index + 1);
   if (!below(sampler, 24))
-    return (Argument){ARGUMENT_NUMBER, 0, int_from(arena, type->width, 0)};
+    return (Argument){.kind = ARGUMENT_NUMBER, .number = int_from(arena, type->width, 0)};
   uint32_t apart =
       ir_value_attributes(values[index]).flags | ir_value_attributes(values[base]).flags;
+  if (sampler->globals.count && !(apart & (IR_NOALIAS | IR_BYVAL)) && !below(sampler, 8)) {
+    const IrValue *global = sampler->globals.items[below(sampler, sampler->globals.count)];
+    if (global->type == type)
+      return (Argument){.kind = ARGUMENT_GLOBAL, .global = global};
+  }
   if (base == index || input->arguments[base].kind != ARGUMENT_BUFFER ||
       values[base]->type != type || apart & (IR_NOALIAS | IR_BYVAL) || !below(sampler, 3))
     return (Argument){.kind = ARGUMENT_BUFFER};
   int64_t size = ELEMENT_SIZES[below(sampler, COUNT_OF(ELEMENT_SIZES))];
   int64_t bytes = size * (around_zero(sampler, 10) + 7);
-  return (Argument){ARGUMENT_NEAR, base, int_from_signed(arena, INT_WORD_BITS, bytes)};
+  return (Argument){
+      .kind = ARGUMENT_NEAR, .base = base, .number = int_from_signed(arena, INT_WORD_BITS, bytes)};
 }
 
 static uint32_t draw_vscale(Sampler *sampler) {
@@ -118,8 +126,8 @@ Input sampler_draw(Sampler *sampler, Arena *arena, bool modest) {
     else if (ir_is_pointer(argument->type) && argument->type->width <= INT_WIDTH_LIMIT)
       input.arguments[i] = draw_pointer(sampler, arena, &input, i);
     else if (ir_is_held_integer(argument->type))
-      input.arguments[i] =
-          (Argument){ARGUMENT_NUMBER, 0, draw_number(sampler, arena, &input, i, modest)};
+      input.arguments[i] = (Argument){.kind = ARGUMENT_NUMBER,
+                                      .number = draw_number(sampler, arena, &input, i, modest)};
   }
   return input;
 }
@@ -154,7 +162,8 @@ Input sampler_enumerate(Sampler *sampler, Arena *arena, uint64_t index) {
       input.arguments[i] = (Argument){.kind = ARGUMENT_POISON};
     if (i == poisoned || !ir_is_held_integer(type))
       continue;
-    input.arguments[i] = (Argument){ARGUMENT_NUMBER, 0, word_wrap(type->width, bits)};
+    input.arguments[i] =
+        (Argument){.kind = ARGUMENT_NUMBER, .number = word_wrap(type->width, bits)};
     bits >>= type->width;
   }
   return input;
@@ -191,6 +200,7 @@ static IrDatum load_argument(IrMachine *machine, const IrValue *value, const Arg
   switch (argument->kind) {
   case ARGUMENT_NUMBER: return ir_definite(argument->number);
   case ARGUMENT_POISON: return (IrDatum){.state = IR_IS_POISON};
+  case ARGUMENT_GLOBAL: return ir_machine_value(machine, argument->global);
   case ARGUMENT_NEAR:
     return ir_machine_offset(machine, earlier[argument->base], word_signed(argument->number));
   case ARGUMENT_BUFFER: {
@@ -202,19 +212,12 @@ static IrDatum load_argument(IrMachine *machine, const IrValue *value, const Arg
   }
 }
 
-IrRun input_run(Arena *arena, IrMachine *machine, const IrFunction *function, const Input *input,
-                uint64_t steps, IrObserver observer) {
-  IrSettings settings = {.seed = input->seed,
-                         .steps = steps,
-                         .vscale = input->vscale,
-                         .invent_calls = true,
-                         .invent_pointers = true,
-                         .observer = observer};
-  ir_machine_reset(machine, &settings);
+const IrDatum *input_load(Arena *arena, IrMachine *machine, const IrFunction *function,
+                          const Input *input) {
   IrDatum *data = ARENA_ARRAY(arena, IrDatum, function->argument_count);
   for (uint32_t i = 0; i < function->argument_count; i++)
     data[i] = load_argument(machine, function->values.items[i], &input->arguments[i], data);
-  return ir_run(machine, function, data);
+  return data;
 }
 
 void argument_print(Text *text, const IrFunction *function, const Input *input, uint32_t index) {
@@ -223,6 +226,7 @@ void argument_print(Text *text, const IrFunction *function, const Input *input, 
   case ARGUMENT_UNKNOWN: text_string(text, "anything"); return;
   case ARGUMENT_POISON: text_string(text, "poison"); return;
   case ARGUMENT_BUFFER: text_string(text, "a buffer"); return;
+  case ARGUMENT_GLOBAL: text_slice(text, argument->global->name); return;
   case ARGUMENT_NEAR:
     text_slice(text, function->values.items[argument->base]->name);
     text_string(text, " + ");

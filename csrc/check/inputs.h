@@ -10,6 +10,7 @@ typedef enum ArgumentKind {
   ARGUMENT_NUMBER,  /* also the null pointer */
   ARGUMENT_POISON,
   ARGUMENT_BUFFER, /* points to the middle of an object of its own */
+  ARGUMENT_GLOBAL, /* is the address of a global variable */
   ARGUMENT_NEAR    /* lies `number` bytes from an earlier pointer */
 } ArgumentKind;
 
@@ -17,6 +18,7 @@ typedef struct Argument {
   ArgumentKind kind;
   uint32_t base; /* the earlier pointer */
   Int number;
+  const IrValue *global;
 } Argument;
 
 typedef struct Input {
@@ -31,6 +33,7 @@ typedef struct Sampler {
   uint64_t bits;         /* of all arguments together */
   bool open;             /* its runs depend on more than its integer arguments */
   VECTOR(Int) constants; /* that the function mentions */
+  IrValues globals;      /* that an argument may point to */
 } Sampler;
 
 Sampler sampler_new(Arena *arena, const IrFunction *function, uint64_t seed);
@@ -47,9 +50,9 @@ Input sampler_enumerate(Sampler *sampler, Arena *arena, uint64_t index);
 Input input_keep(Arena *arena, const IrFunction *function, const Input *input);
 /* Less for an input that is easier to read. */
 double input_size(Arena *arena, const IrFunction *function, const Input *input);
-/* Resets the machine, and runs the function for at most `steps` instructions. */
-IrRun input_run(Arena *arena, IrMachine *machine, const IrFunction *function, const Input *input,
-                uint64_t steps, IrObserver observer);
+/* The machine has just been reset. */
+const IrDatum *input_load(Arena *arena, IrMachine *machine, const IrFunction *function,
+                          const Input *input);
 void argument_print(Text *text, const IrFunction *function, const Input *input, uint32_t index);
 
 #endif

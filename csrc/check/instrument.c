@@ -1,6 +1,7 @@
 #include "check/instrument.h"
 
 #include "check/added.h"
+#include "check/parallel.h"
 #include "check/shadow.h"
 #include "check/stand_in.h"
 #include "expand/expand.h"
@@ -18,7 +19,8 @@ struct Instrumenter {
   Text
       *openings; /* by block: the code before its first instruction, which has to follow all phis */
   bool *placed;
-  const IrValue *place; /* the instruction before which the code goes */
+  const IrValue *latest; /* the instruction that has just run */
+  const IrValue *place;  /* the instruction before which the code goes */
 };
 
 /* In place of poison, a check reads one value within the symbol's bounds. */
@@ -144,12 +146,17 @@ static bool may_precede_tests(const Assertion *assertion, const IrBlock *exit) {
   return false;
 }
 
-/* For where the loop is left. */
+/* For where the loop is left, or for just after an access of a parallel one. */
 static Test test_count(Expander *expander, const Assertion *assertion, const IrBlock *exit) {
   Emitter *emitter = &expander->emitter;
   Operand taken = counter_of(emitter, assertion->loop);
-  if (assertion->kind == ASSERT_NEVER)
-    return (Test){predicates_hold(expander, assertion, taken), operand_truth(false)};
+  if (assertion->kind == ASSERT_PARALLEL)
+    return (Test){
+        predicates_hold(expander, assertion, taken),
+        parallel_holds(emitter, assertion->loop, taken, ((Instrumenter *)expander)->latest)};
+  if (!assertion->expr)
+    return (Test){predicates_hold(expander, assertion, taken),
+                  operand_truth(assertion->kind == ASSERT_ENDS)};
   if (assertion->kind == ASSERT_TRIP_MULTIPLE) {
     Operand trips = emit_binary(emitter, "add", taken, operand_integer(emitter, taken.width, 1));
     Operand applies = predicates_hold(expander, assertion, taken);
@@ -264,19 +271,12 @@ static void check_exits(Instrumenter *instrumenter, const IrValue *terminator) {
 
 static void count_iterations(Instrumenter *instrumenter, const IrLoop *loop) {
   Emitter *emitter = &instrumenter->expander.emitter;
-  const IrBlock *header = loop->header;
   Operand counter = counter_of(emitter, loop);
   Operand next = emit_binary(emitter, "add", counter, operand_integer(emitter, counter.width, 1));
-  Text line = {.arena = emitter->arena};
-  text_format(&line, "  %s = phi i64", counter.name);
-  for (uint32_t i = 0; i < header->predecessors.count; i++) {
-    const IrBlock *from = header->predecessors.items[i];
-    text_format(&line, "%s [ %s, %s ]", i ? "," : "",
-                ir_loop_contains_block(loop, from) ? next.name : "0",
-                spell_slice(emitter, from->name));
-  }
-  ir_insert_before(instrumenter->edits, added_text_place(header->instructions.items[0]),
-                   text_contents(&line));
+  const IrValue *first = added_text_place(loop->header->instructions.items[0]);
+  ir_insert_before(instrumenter->edits, first, counter_phi(emitter, loop, counter.name, next.name));
+  if (instrumenter->agenda.is_parallel[loop->index])
+    ir_insert_before(instrumenter->edits, first, parallel_begin_iteration(emitter, loop));
 }
 
 static void flush(Instrumenter *instrumenter) {
@@ -303,8 +303,10 @@ static void define(Instrumenter *instrumenter, const IrValue *value) {
 static void follow(Instrumenter *instrumenter, const IrValue *const *values, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
     define(instrumenter, values[i]);
-  for (uint32_t i = 0; i < count; i++)
+  for (uint32_t i = 0; i < count; i++) {
+    instrumenter->latest = values[i];
     check_all(instrumenter, instrumenter->agenda.computed[values[i]->index], operand_truth(true));
+  }
 }
 
 static bool must_precede_return(const IrValue *instruction) {

@@ -164,6 +164,10 @@ static Finding test_count(Judge *judge, const Assertion *assertion) {
   uint64_t taken = loop == course->circling ? ENDLESS : course->loops[loop->index].iteration;
   bool left = judge->exit && (!assertion->block || assertion->block == judge->exit);
   Int actual = word_wrap(INT_WORD_BITS, taken);
+  if (kind == ASSERT_ENDS)
+    return (left || taken == ENDLESS) && predicates_hold(judge, assertion, taken)
+               ? finding_of(left, NOTHING, actual)
+               : NO_FINDING;
   if (kind == ASSERT_NEVER || kind == ASSERT_TRIP_MULTIPLE) {
     if ((!left && kind != ASSERT_NEVER) || !predicates_hold(judge, assertion, taken))
       return NO_FINDING;
@@ -258,7 +262,7 @@ static void test_once(Judge *judge, uint32_t index) {
 /* What reads a stand-in is tested again with others. The first such test of an assertion tries
  * every value of a narrow symbol, and each later one the ends of its range and a few more. */
 static void test(Judge *judge, uint32_t index) {
-  if (judge->breached[index])
+  if (judge->breached[index] || judge->assertions->list.items[index].kind == ASSERT_PARALLEL)
     return;
   judge->round = 0;
   test_once(judge, index);

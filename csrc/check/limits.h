@@ -9,6 +9,8 @@ enum {
   CHECK_LARGEST_VSCALE = 16,  /* of a function that states none */
   CHECK_FIRST_SAMPLES = 48,   /* come before an enumeration, which the budget may cut short */
   CHECK_RUNS_BEFORE_HOPE = 6, /* whole ones in a row, after which the next is expected to be one */
+  CHECK_WRITING_CALLS_EVERY = 4, /* declared functions write memory in one of this many runs */
+  CHECK_LONGEST_STRING = 32,     /* the bytes that a declared function reads through one pointer */
   /* The values that are tried in place of poison, besides the ends of its range. */
   CHECK_FIRST_STAND_INS = 256,
   CHECK_LATER_STAND_INS = 2

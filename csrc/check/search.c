@@ -36,8 +36,7 @@ static bool scout_edge(void *state, const IrBlock *from, const IrBlock *to) {
 }
 
 static bool scout_value(void *state, const IrValue *instruction) {
-  course_pass(&((Search *)state)->course, instruction);
-  return true;
+  return course_pass(&((Search *)state)->course, instruction);
 }
 
 static bool try_edge(void *state, const IrBlock *from, const IrBlock *to) {
@@ -48,8 +47,8 @@ static bool try_edge(void *state, const IrBlock *from, const IrBlock *to) {
 
 static bool try_value(void *state, const IrValue *instruction) {
   Search *search = state;
-  course_pass(&search->course, instruction);
-  if (search->last_call && search->course.ways_out == search->last_call)
+  if (!course_pass(&search->course, instruction) ||
+      (search->last_call && search->course.ways_out == search->last_call))
     return false;
   judge_instruction(&search->judge, instruction);
   return true;
@@ -57,11 +56,8 @@ static bool try_value(void *state, const IrValue *instruction) {
 
 static IrRun run(Search *search, const Input *input, bool judged) {
   IrObserver observer = {search, judged ? try_edge : scout_edge, judged ? try_value : scout_value};
-  course_restart(&search->course);
   judge_restart(&search->judge);
-  IrRun outcome = input_run(search->course.arena, &search->laboratory->machine, search->function,
-                            input, search->limits->steps, observer);
-  return course_verdict(&search->course, outcome);
+  return course_run(&search->course, input, search->limits->steps, observer);
 }
 
 static void count_loss(Search *search, IrRun lost) {

@@ -1,6 +1,7 @@
 #include "check/trace.h"
 
 #include "check/course.h"
+#include "ir/float.h"
 
 typedef struct Tracer {
   const TraceRequest *request;
@@ -14,32 +15,44 @@ static LoopVisit *present_visit(const Tracer *tracer) {
   return tracer->now.visit ? &tracer->trace.visits.items[tracer->now.visit - 1] : NULL;
 }
 
-static void leave_loop(Tracer *tracer) {
+static IrDatum kept_scalar(const Tracer *tracer, const IrValue *value) {
+  IrDatum datum = ir_machine_value(tracer->course.machine, value);
+  if (datum.state != IR_DEFINITE ||
+      !(analysis_models(value->type) || ir_is_native_float(value->type)))
+    return (IrDatum){.state = IR_IS_UNKNOWN};
+  return ir_definite(int_keep(tracer->arena, datum.integer));
+}
+
+static void end_visit(Tracer *tracer, bool is_left) {
   LoopVisit *visit = present_visit(tracer);
   uint32_t count = tracer->request->watched.count;
+  visit->is_left = is_left;
   visit->backedges = tracer->now.iteration;
   visit->watched = ARENA_ARRAY(tracer->arena, IrDatum, count);
-  for (uint32_t i = 0; i < count; i++) {
-    IrDatum datum = ir_machine_value(tracer->course.machine, tracer->request->watched.items[i]);
-    if (datum.state == IR_DEFINITE)
-      visit->watched[i] = ir_definite(int_keep(tracer->arena, datum.integer));
-  }
+  for (uint32_t i = 0; i < count; i++)
+    visit->watched[i] = kept_scalar(tracer, tracer->request->watched.items[i]);
   tracer->now = visit->within;
 }
 
 static bool trace_edge(void *state, const IrBlock *from, const IrBlock *to) {
   Tracer *tracer = state;
   while (tracer->now.visit && !ir_loop_contains_block(present_visit(tracer)->loop, to))
-    leave_loop(tracer);
+    end_visit(tracer, true);
   tracer->trace.entries[to->index]++;
   bool is_header = to->loop && to->loop->header == to;
   if (is_header && ir_loop_contains_block(to->loop, from)) {
     tracer->now.iteration++;
   } else if (is_header) {
-    VECTOR_PUSH(tracer->arena, &tracer->trace.visits, (LoopVisit){to->loop, tracer->now, 0, NULL});
+    VECTOR_PUSH(tracer->arena, &tracer->trace.visits,
+                (LoopVisit){.loop = to->loop, .within = tracer->now});
     tracer->now = (Moment){tracer->trace.visits.count, 0};
   }
   return course_take_edge(&tracer->course, from, to);
+}
+
+static void note_carried(Tracer *tracer, const IrValue *phi) {
+  VECTOR_PUSH(tracer->arena, &tracer->trace.carried,
+              (CarriedValue){phi, kept_scalar(tracer, phi), tracer->now});
 }
 
 static bool trace_value(void *state, const IrValue *instruction) {
@@ -49,8 +62,11 @@ static bool trace_value(void *state, const IrValue *instruction) {
       tracer->request->accesses ? touches_of(tracer->course.machine, instruction, touches) : 0;
   for (uint32_t i = 0; i < count; i++)
     VECTOR_PUSH(tracer->arena, &tracer->trace.accesses, (TracedAccess){touches[i], tracer->now});
-  course_pass(&tracer->course, instruction);
-  return true;
+  const IrBlock *block = instruction->block;
+  if (tracer->request->carried && instruction->opcode == IR_PHI && block->loop &&
+      block->loop->header == block)
+    note_carried(tracer, instruction);
+  return course_pass(&tracer->course, instruction);
 }
 
 Trace trace_run(Laboratory *laboratory, Host *host, const IrFunction *function,
@@ -61,8 +77,11 @@ Trace trace_run(Laboratory *laboratory, Host *host, const IrFunction *function,
   tracer.trace.input = sampler_draw(&sampler, tracer.arena, request->modest);
   tracer.trace.entries = ARENA_ARRAY(tracer.arena, uint64_t, function->blocks.count);
   course_open(&tracer.course, tracer.arena, &laboratory->run, &laboratory->machine, function);
-  IrRun run = input_run(tracer.arena, &laboratory->machine, function, &tracer.trace.input,
-                        request->steps, (IrObserver){&tracer, trace_edge, trace_value});
-  tracer.trace.run = course_verdict(&tracer.course, run);
+  IrRun run = course_run(&tracer.course, &tracer.trace.input, request->steps,
+                         (IrObserver){&tracer, trace_edge, trace_value});
+  tracer.trace.run = run;
+  tracer.trace.circling = tracer.course.circling;
+  while (tracer.now.visit)
+    end_visit(&tracer, false);
   return tracer.trace;
 }

@@ -16,7 +16,8 @@ typedef struct LoopVisit {
   const IrLoop *loop;
   Moment within;
   uint64_t backedges;
-  IrDatum *watched; /* as they were when it was left */
+  IrDatum *watched; /* as they were at its end */
+  bool is_left;
 } LoopVisit;
 
 typedef struct TracedAccess {
@@ -24,18 +25,26 @@ typedef struct TracedAccess {
   Moment within;
 } TracedAccess;
 
+typedef struct CarriedValue {
+  const IrValue *phi;
+  IrDatum datum;
+  Moment within;
+} CarriedValue;
+
 typedef struct TraceRequest {
   uint64_t seed, steps;
-  bool modest, accesses;
+  bool modest, accesses, carried;
   VECTOR(const IrValue *) watched; /* integers and pointers */
 } TraceRequest;
 
 typedef struct Trace {
   Input input;
   IrRun run;
-  uint64_t *entries; /* by block */
+  const IrLoop *circling; /* the loop that came back to a state, or null */
+  uint64_t *entries;      /* by block */
   VECTOR(LoopVisit) visits;
   VECTOR(TracedAccess) accesses;
+  VECTOR(CarriedValue) carried; /* the phis of headers, on each iteration */
 } Trace;
 
 /* The laboratory is opened anew. It holds the trace, and its machine the last values. */

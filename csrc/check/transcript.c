@@ -184,7 +184,7 @@ static bool complete_value(Transcript *transcript, Assertion *assertion, ExprLis
 bool transcript_complete(Transcript *transcript, Assertion *assertion, ExprList nodes) {
   if (assertion->kind < ASSERT_COUNT)
     return complete_value(transcript, assertion, nodes);
-  uint32_t own = assertion->kind != ASSERT_NEVER;
+  uint32_t own = assertion->kind < ASSERT_PARALLEL;
   if (!assertion->loop || assertion->value || nodes.count < own)
     return false;
   assertion->expr = own ? nodes.items[0] : NULL;

@@ -4,6 +4,7 @@
 
 local twins = require "spec.check.shapes.twins"
 local values = require "spec.check.shapes.values"
+require "spec.check.shapes.floats"
 require "spec.check.shapes.free"
 require "spec.check.shapes.memory"
 require "spec.check.shapes.structured"
@@ -20,11 +21,18 @@ local SHAPES = {
   idioms = { first = Writer.idiom },
   exits = { first = Writer.idiom, exits = 80, twins = 30, widths = NARROW },
   nests = { first = Writer.idiom, nests = 85, widths = NARROW },
+  floats = { first = Writer.float_loop },
   unoptimised = { first = Writer.idiom, nests = 30, storage = "stack", widths = BYTES },
   memory = { first = Writer.idiom, nests = 20, storage = "anywhere", widths = BYTES },
 }
-generator.SHAPES = { "free", "idioms", "exits", "nests", "unoptimised", "memory" }
-local MIX = joined(generator.SHAPES, { "free", "exits", "nests", "memory" })
+generator.SHAPES = { "free", "idioms", "exits", "nests", "unoptimised", "memory", "floats" }
+
+local MIX, SHARES = {}, { free = 6, idioms = 4, exits = 6, nests = 6, unoptimised = 3, memory = 6 }
+for _, name in ipairs(generator.SHAPES) do
+  for _ = 1, SHARES[name] or 1 do
+    MIX[#MIX + 1] = name
+  end
+end
 
 function Writer:parameters()
   local pool, texts = {}, {}

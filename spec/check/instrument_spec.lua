@@ -43,6 +43,54 @@ describe("module:instrument", function()
     end
   end)
 
+  describe("on a loop that is claimed to be parallel", function()
+    local instrument = require "scev.check.instrument"
+    local SHIFT = [[
+define void @f(ptr %a, i64 %read, i64 %write) {
+entry:
+  br label %outer
+outer:
+  %again = phi i1 [ true, %entry ], [ false, %latch ]
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %outer ], [ %next, %loop ]
+  %from.index = mul i64 %i, %read
+  %from = getelementptr i8, ptr %a, i64 %from.index
+  %x = load i16, ptr %from, align 1
+  %to.index = mul i64 %i, %write
+  %to = getelementptr i8, ptr %a, i64 %to.index
+  store i16 %x, ptr %to, align 1
+  %next = add i64 %i, 1
+  %more = icmp ne i64 %next, 3
+  br i1 %more, label %loop, label %latch
+latch:
+  br i1 %again, label %outer, label %done
+done:
+  ret void
+}]]
+    local function outcomes(condition)
+      local original = instrument.is_parallel
+      function instrument.is_parallel(loop)
+        local is_inner = loop.depth == 2
+        return is_inner and not condition, is_inner and condition and loop.context:parse(condition)
+      end
+      local f, results = instrumented(SHIFT), {}
+      instrument.is_parallel = original
+      for index, strides in ipairs { { 2, 2 }, { 1, 1 }, { 4, 2 }, { 2, 4 } } do
+        results[index] = outcome(f, ("x"):rep(20), table.unpack(strides))
+      end
+      return table.concat(results, " ")
+    end
+
+    it("fails where two iterations share a byte that one writes", function()
+      assert.equal("returned exited exited exited", outcomes())
+    end)
+
+    it("tests only where the predicate holds", function()
+      assert.equal("returned exited returned returned", outcomes "%read eq %write")
+    end)
+  end)
+
   it("follows poison, and tests nothing of it", function()
     for instruction, n in pairs {
       ["add nsw i8 %n, 1"] = 127,

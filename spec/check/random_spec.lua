@@ -12,6 +12,12 @@ describe("on random loops, no run refutes", function()
       assert.is_true(total.tested > 0.6 * total.claims and total.claims > 5 * loops)
     end)
   end
+
+  it("what is derived from the claims", function()
+    sweep.run({ seed = 1, loops = 50, budget = 15000, derived = true }, function(seed, _, shrunk)
+      error(("seed %d\n%s"):format(seed, shrunk()))
+    end)
+  end)
 end)
 
 describe("a generated function", function()

@@ -27,6 +27,38 @@ local function unused_prefix(text)
   return prefix
 end
 
+---@param loop scev.Loop
+---@return boolean?
+---@return scev.Expr? predicate
+function instrument.is_parallel(loop)
+  if loop.parallel then
+    return loop:parallel()
+  end
+end
+
+---A local variable of unoptimised code is a scalar, of which parallel loops say nothing.
+---@param list scev.Claims
+---@param analysis scev.Analysis
+---@return integer added
+local function add_parallel_loops(list, analysis)
+  local before = #list
+  for _, loop in ipairs(analysis:loops()) do
+    local accesses, seen = {}, {}
+    for _, access in ipairs(loop.header and analysis:accesses(loop, { all = true }) or {}) do
+      local index = access.instruction.index
+      accesses[#accesses + 1], seen[index] =
+        not (access.promoted or seen[index]) and index or nil, true
+    end
+    if accesses[1] then
+      local always, predicate = instrument.is_parallel(loop)
+      if always or predicate then
+        list:add_parallel(assert(loop.header), not always and predicate or nil, accesses)
+      end
+    end
+  end
+  return #list - before
+end
+
 ---@param module scev.Module
 ---@param options? scev.InstrumentOptions
 ---@return string? text
@@ -35,12 +67,15 @@ function instrument.instrument(module, options)
   arguments.check("self", module, "scev.Module")
   options = arguments.options(options, "claims: string", "keep_going: boolean", "summary: boolean")
   local functions, lists, counts = module:funcs(), {}, { claims = 0, placed = 0 }
+  local has_parallel = false
   for index, f in ipairs(functions) do
     local list, groups, unread = claims.of(f, options.claims, true)
     if not list then
       return nil, groups --[[@as string]]
     end
-    lists[index], counts.claims = list, counts.claims + #groups + #unread
+    local added = options.claims and 0 or add_parallel_loops(list, f:analysis())
+    lists[index], counts.claims = list, counts.claims + #groups + #unread + added
+    has_parallel = has_parallel or added > 0
   end
   local prefix = unused_prefix(module:text())
   local placed, text = core.instrument(module, prefix, lists)
@@ -53,7 +88,7 @@ function instrument.instrument(module, options)
       counts.placed = counts.placed + (has_check and 1 or 0)
     end
   end
-  return text .. runtime(module, prefix, names, options), counts
+  return text .. runtime(module, prefix, names, options, has_parallel), counts
 end
 
 return instrument

@@ -4,7 +4,7 @@
 local judges = {}
 
 --- Each of these modules is a function from an analysis to its `scev.check.Claim[]`.
-local JUDGES = { "scev.cost.judge" }
+local JUDGES = { "scev.check.assumptions", "scev.check.variables", "scev.cost.judge" }
 
 local MOST_RUNS = 128
 local EDGE_RUN_EVERY = 4 -- the other runs have small numbers, so that they end
@@ -16,15 +16,20 @@ local STEP_COST = 8 -- a recorded step costs about as much as this many others
 ---@field line integer of its subject in the IR
 ---@field test fun(run: scev.check.Run): boolean?, string? nil if it does not apply; false and why
 ---@field accesses? boolean whether the test needs those of the run
+---@field carried? boolean whether it needs the values that each visit carried
 ---@field reads? scev.Expr[] what the test evaluates at the end of a visit
----@field parallel? {loop: scev.Loop, predicate: scev.Expr?} the claim, for `scev instrument`
+---@field wrapping? integer[] instructions that lose their flags in this claim's own runs, which
+--- may also stay in a loop for ever
 
 --- One run of a loop, from entering it to leaving it.
 ---@class (private) scev.check.Visit
 ---@field loop string its header
 ---@field backedges integer
+---@field is_left boolean
+---@field is_endless boolean whether it came back to a state that it was in
 ---@field parent? scev.check.Visit
 ---@field iteration? integer of the parent
+---@field carried table<string, (number|string|false)[]> each phi's, by iteration from 1
 ---@field values table<string, scev.Number> of the symbols that claims read, when it was left
 
 ---@class (private) scev.check.Access
@@ -74,20 +79,22 @@ function judges.claims(analysis)
   return all
 end
 
----@param claims scev.check.Claim[]
----@return boolean accesses whether any claim needs them
----@return string[] watched the names of the symbols that the claims read
-local function needs(claims)
-  local accesses, watched, seen = false, {}, {}
-  for _, claim in ipairs(claims) do
-    accesses = accesses or claim.accesses == true
+---@param trials scev.check.Trial[]
+---@return table request for what their tests need of a run
+local function request_for(trials)
+  local request, seen = { watched = {} }, {}
+  for _, trial in ipairs(trials) do
+    local claim = trial.claim
+    request.accesses = request.accesses or claim.accesses
+    request.carried = request.carried or claim.carried
     for _, e in ipairs(claim.reads or {}) do
       for _, symbol in ipairs(e:symbols()) do
-        watched[#watched + 1], seen[symbol] = not seen[symbol] and tostring(symbol) or nil, true
+        request.watched[#request.watched + 1] = not seen[symbol] and tostring(symbol) or nil
+        seen[symbol] = true
       end
     end
   end
-  return accesses, watched
+  return request
 end
 
 ---@class (private) scev.check.Trial
@@ -112,25 +119,46 @@ local function try(trial, run, steps)
   end
 end
 
+---@param list scev.Claims
+---@param trials scev.check.Trial[] that share their runs
+---@param limits {inputs: integer, steps: integer, budget: integer, seed: integer}
+---@param budget integer
+---@return integer spent
+local function try_together(list, trials, limits, budget)
+  local request, spent = request_for(trials), 0
+  request.steps, request.wrapping = limits.steps, trials[1].claim.wrapping
+  for number = 1, math.min(limits.inputs, MOST_RUNS) do
+    if spent >= budget then
+      break
+    end
+    request.seed, request.modest = limits.seed * MOST_RUNS + number, number % EDGE_RUN_EVERY ~= 0
+    local run, steps = list:trace(request)
+    for _, trial in ipairs(run and trials or {}) do
+      try(trial, setmetatable(run --[[@as table]], Run), steps)
+    end
+    spent = spent + steps * (run and STEP_COST or 1)
+  end
+  return spent
+end
+
 ---@param list scev.Claims of the same function
 ---@param claims scev.check.Claim[]
 ---@param limits {inputs: integer, steps: integer, budget: integer, seed: integer}
 ---@return scev.check.Trial[]
 function judges.try(list, claims, limits)
-  local trials, budget = {}, limits.budget
-  local accesses, watched = needs(claims)
+  local trials, shared, budget = {}, {}, limits.budget
   for index, claim in ipairs(claims) do
     trials[index] = { claim = claim, tested = false }
+    shared[#shared + 1] = not claim.wrapping and trials[index] or nil
   end
-  for number = 1, #claims > 0 and math.min(limits.inputs, MOST_RUNS) or 0 do
-    local seed, modest = limits.seed * MOST_RUNS + number, number % EDGE_RUN_EVERY ~= 0
-    local run, steps = list:trace(seed, limits.steps, modest, accesses, watched)
-    for _, trial in ipairs(run and trials or {}) do
-      try(trial, setmetatable(run --[[@as table]], Run), steps)
-    end
-    budget = budget - steps * (run and STEP_COST or 1)
-    if budget <= 0 then
-      break
+  if shared[1] then
+    try_together(list, shared, limits, limits.budget)
+  end
+  local waiting = #trials - #shared
+  for _, trial in ipairs(trials) do
+    if trial.claim.wrapping then
+      budget, waiting =
+        budget - try_together(list, { trial }, limits, budget // waiting), waiting - 1
     end
   end
   return trials

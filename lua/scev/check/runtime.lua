@@ -43,6 +43,76 @@ done:
 }
 ]]
 
+-- Each byte that a visit of a parallel loop has used is remembered with the first iteration that
+-- read it and the first that wrote it, counted from 1. An entry may be pushed out by another, which
+-- can hide a dependence but never makes one up.
+local PARALLEL = [=[
+@$visits = internal thread_local global i64 0
+@$bytes = internal thread_local global [{entries} x [4 x i64]] zeroinitializer
+
+define internal i64 @$visit(i64 %known) {
+entry:
+  %last = load i64, ptr @$visits
+  %is_new = icmp eq i64 %known, 0
+  %gain = zext i1 %is_new to i64
+  %next = add i64 %last, %gain
+  store i64 %next, ptr @$visits
+  %visit = select i1 %is_new, i64 %next, i64 %known
+  ret i64 %visit
+}
+
+define internal i1 @$touch(i64 %visit, i64 %iteration, i64 %first, i64 %size, i1 %writes) noinline {
+entry:
+  %now = add i64 %iteration, 1
+  %salt = mul i64 %visit, 2654435761
+  %end = add i64 %first, %size
+  br label %next
+next:
+  %byte = phi i64 [ %first, %entry ], [ %following, %use ]
+  %holds = phi i1 [ true, %entry ], [ %still, %use ]
+  %more = icmp ne i64 %byte, %end
+  br i1 %more, label %use, label %done
+use:
+  %following = add i64 %byte, 1
+  %hash = add i64 %byte, %salt
+  %index = urem i64 %hash, {entries}
+  %byte.at = getelementptr [4 x i64], ptr @$bytes, i64 %index
+  %visit.at = getelementptr i64, ptr %byte.at, i64 1
+  %reader.at = getelementptr i64, ptr %byte.at, i64 2
+  %writer.at = getelementptr i64, ptr %byte.at, i64 3
+  %old.byte = load i64, ptr %byte.at
+  %old.visit = load i64, ptr %visit.at
+  %old.reader = load i64, ptr %reader.at
+  %old.writer = load i64, ptr %writer.at
+  %same.byte = icmp eq i64 %old.byte, %byte
+  %same.visit = icmp eq i64 %old.visit, %visit
+  %known = and i1 %same.byte, %same.visit
+  %reader = select i1 %known, i64 %old.reader, i64 0
+  %writer = select i1 %known, i64 %old.writer, i64 0
+  %unread = icmp eq i64 %reader, 0
+  %unwritten = icmp eq i64 %writer, 0
+  %first.reader = select i1 %unread, i64 %now, i64 %reader
+  %first.writer = select i1 %unwritten, i64 %now, i64 %writer
+  %own.reads = icmp eq i64 %first.reader, %now
+  %own.writes = icmp eq i64 %first.writer, %now
+  %spares.reads = select i1 %writes, i1 %own.reads, i1 true
+  %apart = and i1 %spares.reads, %own.writes
+  %still = and i1 %holds, %apart
+  %new.reader = select i1 %writes, i64 %reader, i64 %first.reader
+  %new.writer = select i1 %writes, i64 %first.writer, i64 %writer
+  store i64 %byte, ptr %byte.at
+  store i64 %visit, ptr %visit.at
+  store i64 %new.reader, ptr %reader.at
+  store i64 %new.writer, ptr %writer.at
+  br label %next
+done:
+  ret i1 %holds
+}
+
+]=]
+
+local REMEMBERED_BYTES = 16381 -- a prime, so that strides spread; each takes 32 bytes in a thread
+
 local REGISTER = [[
   %none = icmp eq i64 %ran, 0
   %begins = and i1 %none, %first
@@ -83,14 +153,17 @@ end
 ---@param prefix string
 ---@param claims (string|false)[] the text of each claim that has a check
 ---@param options scev.InstrumentOptions
+---@param has_parallel boolean whether any claim is that a loop is parallel
 ---@return string
-return function(module, prefix, claims, options)
+return function(module, prefix, claims, options, has_parallel)
   local texts, starts, length = {}, {}, 0
   for number, claim in ipairs(claims) do
     starts[number] = "i32 " .. length
     texts[#texts + 1], length = claim or nil, length + (claim and #claim + 1 or 0)
   end
-  local code = (CHECK .. (options.summary and SUMMARISE or "")):gsub("{(%l+)}", {
+  local code = (has_parallel and PARALLEL or "") .. CHECK .. (options.summary and SUMMARISE or "")
+  code = code:gsub("{(%l+)}", {
+    entries = REMEMBERED_BYTES,
     count = #claims,
     placed = #texts,
     start = options.summary and REGISTER or "",

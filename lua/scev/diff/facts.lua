@@ -12,6 +12,7 @@ local facts = {}
 ---@class (private) scev.diff.Facts: { [integer]: scev.diff.Fact }
 ---@field subjects string[] each value and loop that the report names, in order
 
+local NO_FACTS = { instruction = true, loop = true, added = true, ["max or zero"] = true }
 local OF_VALUES = { value = "expression", ["exit value"] = "exit-value", line = "same-line" }
 
 ---@param list scev.diff.Facts
@@ -52,12 +53,13 @@ end
 function facts.of(statements)
   local list, seen = { subjects = {} }, {}
   for _, statement in ipairs(statements) do
-    local subject, kind = statement.value or "loop " .. statement.loop, statement.kind
-    list.subjects[#list.subjects + 1], seen[subject] = not seen[subject] and subject or nil, true
-    if kind ~= "instruction" and kind ~= "loop" and kind ~= "max or zero" then
-      if not statement.is_in_scope and not statement.problem then
-        (statement.value and about_value or about_loop)(list, statement)
-      end
+    local subject, kind =
+      statement.value or statement.loop and "loop " .. statement.loop, statement.kind
+    if subject and not seen[subject] then
+      list.subjects[#list.subjects + 1], seen[subject] = subject, true
+    end
+    if not NO_FACTS[kind] and not statement.is_in_scope and not statement.problem then
+      (statement.value and about_value or about_loop)(list, statement)
     end
   end
   return list

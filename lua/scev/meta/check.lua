@@ -31,15 +31,26 @@ function Claims:describe(index) end
 ---@return scev.Verdict
 function Claims:judge(inputs, steps, budget, seed) end
 
+--- Adds the claim that a loop carries no dependence between these instructions.
+---@param header string
+---@param predicate scev.Expr?
+---@param accesses integer[] their places in the function's values
+function Claims:add_parallel(header, predicate, accesses) end
+
+---@class (private) scev.TraceRequest
+---@field seed integer which chooses the input
+---@field steps integer
+---@field modest boolean whether most numbers are to be small
+---@field accesses? boolean whether to list them
+---@field carried? boolean whether to list the values of the phis of headers
+---@field watched string[] the names whose values each visit keeps
+---@field wrapping? integer[] the instructions that lose their flags; any loop may then be endless
+
 --- Runs the function on one sample input. Nil unless it returns without undefined behaviour.
----@param seed integer which chooses the input
----@param steps integer
----@param modest boolean whether most numbers are to be small
----@param accesses boolean whether to list them
----@param watched string[] the names whose values each visit keeps
+---@param request scev.TraceRequest
 ---@return scev.check.Run? run
----@return integer steps that it took
-function Claims:trace(seed, steps, modest, accesses, watched) end
+---@return integer steps that it took, with those of setting it up
+function Claims:trace(request) end
 
 --- The type of an integer or a pointer that the function can name.
 ---@param name string

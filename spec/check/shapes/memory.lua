@@ -24,7 +24,7 @@ local function writes(place)
   return (INCREMENT:gsub("PLACE", { PLACE = place }))
 end
 
--- Each takes a pointer. The body of a weak function may be replaced, so it tells an analysis nothing.
+-- Each takes a pointer. The body of a weak function may be replaced, so it says nothing.
 local CALLEES = {
   { "define void @bump(ptr %x) {\n" .. writes "%x" },
   { "define weak void @opaque(ptr %x) {\n" .. writes "%x" },
@@ -64,7 +64,7 @@ function Writer:tag()
 end
 
 -- A new variable. One that `has_contents` can be read before it is assigned.
-function Writer:variable()
+function Writer:variable(is_invariant)
   local storage = self.shape.storage
   local choice = storage == "anywhere" and self.draw(8) or storage == "stack" and 4 or 1
   if choice <= 3 then
@@ -82,6 +82,7 @@ function Writer:variable()
     variable.address, variable.offset = self.places[choice == 8 and 2 or 1], 4 * self.fields
   end
   variable.kind = self:chance(5) and self:pick { "volatile ", "atomic " } or ""
+  variable.is_length = is_invariant and choice > 4 and self:chance(10)
   self.places[#self.places + 1] = variable.address
   return variable
 end
@@ -98,6 +99,10 @@ local function place_of(self, variable)
 end
 
 function Writer:fetch(variable)
+  if variable.is_length then
+    self.declarations["declare i64 @strlen(ptr)"] = true
+    return self:resize(self:emit(64, "call i64 @strlen(%s)", typed(variable.address)), self.width)
+  end
   return not variable.address and variable.value
     or self:emit(self.width, "load %si%d, %s", variable.kind, self.width, place_of(self, variable))
 end
@@ -163,6 +168,27 @@ disturbance(4, function(self, varying, bounds)
   self.declarations[callee[1] .. "  ret void\n}"] = true
   self.declarations[callee[2] or ""] = true
   self:line("call void %s(%s)", callee[1]:match "@[%w_]+", typed(target(self, varying, bounds)))
+end)
+
+-- Functions without a body, for which the checker stands in.
+local DECLARED = {
+  "void @unknown(ptr)",
+  "void @unknown_near(ptr) memory(argmem: readwrite)",
+  "void @unknown_far(ptr readonly) willreturn nounwind",
+  "i64 @strlen(ptr)",
+  "i64 @measure(ptr) memory(argmem: read) willreturn nounwind",
+}
+
+disturbance(3, function(self, varying, bounds)
+  local declaration = self:pick(DECLARED)
+  local call = declaration:match "^[^(]*" .. "(%s)"
+  local argument = typed(target(self, varying, bounds))
+  self.declarations["declare " .. declaration] = true
+  if declaration:find "^void" then
+    self:line("call " .. call, argument)
+  else
+    varying[#varying + 1] = self:emit(64, "call " .. call, argument)
+  end
 end)
 
 -- A call that only reads, whose result changes just when its argument's memory does.

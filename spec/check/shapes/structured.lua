@@ -77,7 +77,7 @@ local function invariants(self, bounds)
         self:chance(15) and self:diamond(bounds, bounds) or self:pick(bounds),
         self.width
       )
-    names[name] = self:variable()
+    names[name] = self:variable(true)
     if not (names[name].has_contents and self:chance(60)) then
       self:assign(names[name], value)
     end
