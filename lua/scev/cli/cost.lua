@@ -56,6 +56,8 @@ end
 ---@return integer status
 function command.run(arguments)
   local values = read_values(arguments.at)
+  -- Sums and proofs make many small tables that die young.
+  collectgarbage "generational"
   local function figure(result, loop)
     return require("scev.cost.explain").figure(
       result,

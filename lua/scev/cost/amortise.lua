@@ -14,7 +14,7 @@ local paths = require "scev.cost.paths"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
 local ranking = require "scev.cost.ranking"
-local remembered = require("scev.cost.model").remembered
+local searched = require("scev.cost.model").searched
 local wrapping = require "scev.cost.wrapping"
 
 local ZERO = polynomial.ZERO
@@ -128,7 +128,7 @@ local function inherits(model, inner)
 end
 
 ---@type fun(model: scev.cost.Model, inner: scev.cost.Loop): scev.cost.Account?
-return remembered(function(model, inner)
+return searched(function(model, inner)
   local outer = inner.parent
   local all = outer and inherits(model, inner) and paths.of(model, outer)
   if not (outer and all and all.followed[inner]) or all.blurred then

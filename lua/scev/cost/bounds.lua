@@ -154,7 +154,10 @@ local function by_invariants(model, loop, stay)
     local own = test:map(function(atom)
       return atom.kind == "variable" and not model:known_in(loop)(atom) and polynomial.ZERO or nil
     end)
-    local weaker = is_steady and own:mentions(k) and estimate.is_kept(own, model:known_in(loop)) and bounds.above(model, test - own, { block = loop.header, outer = loop.parent })
+    local weaker = is_steady
+      and own:mentions(k)
+      and estimate.is_kept(own, model:known_in(loop))
+      and bounds.above(model, test - own, { block = loop.header, outer = loop.parent })
     tests = weaker and conditions.join(tests, { own + weaker }) or tests
   end
   local facts = tests ~= stay.tests and counters.facts(model, loop.header, loop.parent)
@@ -203,7 +206,11 @@ local function by_analysis(model, loop, stay, e, exact)
       return atom and model.meanings[atom].signed and "signed" or "unsigned"
     end
   )
-  if most and stay.bounded and not estimate.is_kept(counters.close(model, most, loop), model:known_in(loop.parent)) then
+  if
+    most
+    and stay.bounded
+    and not estimate.is_kept(counters.close(model, most, loop), model:known_in(loop.parent))
+  then
     return nil
   end
   for _, condition in ipairs(most and converter.conditions or {}) do
@@ -242,7 +249,7 @@ function bounds.accept(model, loop, list)
         and (not loop or model:fixed_in(loop)(atom))
         and not model:is_parameter(atom)
       then
-        model.accepted[atom], any = true, true
+        model.accepted[atom], model.closed, any = true, {}, true
       end
     end
   end
@@ -272,7 +279,9 @@ local function by_any_method(model, loop)
   local found = idiom
       and at_most(model, loop, stay, idiom.bound, { method = "idiom", idiom = idiom })
     or by_invariants(model, loop, stay)
-  local ranks = not found and ranking.of(model, loop)
+  local own = not found and iterations.count(model, loop)
+  found = found or own and at_most(model, loop, stay, own, { method = "maximum" })
+  local ranks = not (found or own) and ranking.of(model, loop)
   found = found
     or ranks and at_most(model, loop, stay, ranks.bound, { method = "ranks", ranking = ranks })
   return found or counted,

@@ -1,6 +1,7 @@
 -- When a branch is taken and when a block is reached, as disjoint cases of conditions on values.
 
 local conditions = require "scev.formula.conditions"
+local estimate = require "scev.cost.estimate"
 local flow = require "scev.cost.flow"
 local interval = require "scev.formula.interval"
 local prove = require "scev.formula.prove"
@@ -288,12 +289,13 @@ end
 ---@param to scev.cost.Block
 ---@return scev.cost.Cases
 local function unknown_way(model, label, home, ways, to)
-  local list = {}
+  local first, count = nil, 0
   for index, way in ipairs(ways) do
-    local gap = way == to and model:unknown(label, home) - index
-    list[#list + 1] = gap and branches.case { gap, -gap } or nil
+    first, count = first or way == to and index or nil, count + (way == to and 1 or 0)
   end
-  return #list == #ways and ALWAYS or limited(model, list, home)
+  local gap = count < #ways and model:unknown(label, home) - first
+  return not gap and ALWAYS
+    or { branches.case(#ways > 2 and { gap, -gap } or { first == 1 and -gap or gap }) }
 end
 
 ---The cases in which a block goes on to a successor.
@@ -304,7 +306,9 @@ end
 function branches.edge(model, from, to)
   local successors = from.successors
   local operands = #successors > 1 and model.flow:value(from.terminator).operands
-  if operands and from.opcode == "br" and successors[1] ~= successors[2] then
+  if operands and not model:is_readable(operands[1]) then
+    return unknown_way(model, "way", from, successors, to)
+  elseif operands and from.opcode == "br" and successors[1] ~= successors[2] then
     return branches.cases(model, operands[1], to == successors[1], from)
   elseif not operands or from.opcode ~= "switch" or #successors > MOST_CASES // 2 then
     return operands and unknown_way(model, "way", from, successors, to) or ALWAYS
@@ -413,11 +417,19 @@ end)
 ---@param block scev.cost.Block
 ---@param top scev.cost.Block
 ---@param level scev.cost.Loop?
----@return scev.cost.Cases
-function branches.reach(model, block, top, level)
+---@param keeps? scev.cost.Keeps for a result in these variables alone, or else none
+---@return scev.cost.Cases?
+function branches.reach(model, block, top, level, keeps)
   local list = ALWAYS
   while block ~= top do
     local own = step(model, block)
+    for _, test in ipairs(keeps and own and own.cases[1] or NOTHING) do
+      if
+        not estimate.is_kept(test, keeps --[[@as scev.cost.Keeps]])
+      then
+        return nil
+      end
+    end
     local way = own and own.cases or { branches.case { model:unknown("reached", block) } }
     list, block =
       product(model, way, list, block), flow.seen_from(block.dominator --[[@as table]], level)
@@ -449,9 +461,9 @@ end)
 function branches.after(model, facts, list)
   local possible = {}
   for _, case in ipairs(list) do
-    local known = #list > 1
-      and conditions.both(wrapping.plain(branches.both(facts, case)), model.assumptions)
-    possible[#possible + 1] = (not known or prove.possible(known)) and case or nil
+    local known = #list > 1 and conditions.both(wrapping.plain(facts), model.assumptions)
+    possible[#possible + 1] = (not known or prove.possible(wrapping.plain(case), known)) and case
+      or nil
   end
   return branches.both(facts, #possible == 1 and possible[1] or branches.shared(possible))
 end
@@ -459,10 +471,16 @@ end
 local guards_of = remembered(function(model, block)
   local sources = level_of(block) ~= block.loop and block.loop.entries or block.predecessors
   local facts = block.dominator and branches.guards(model, block.dominator) or NOTHING
-  if #sources ~= 1 or #sources[1].successors == 1 then
+  local from = #sources == 1 and #sources[1].successors > 1 and sources[1]
+  local tested = from and model.flow:value(from.terminator).operands[1]
+  if not (from and model:is_readable(tested) and model:is_pertinent(tested)) then
     return facts
   end
-  facts = branches.after(model, facts, branches.edge(model, sources[1], block))
+  local list = branches.edge(model, from, block)
+  if not from.loop and list[1] and list[1][1] and prove.is_curved(list[1][1]) then
+    return facts
+  end
+  facts = branches.after(model, facts, list)
   local function nearest(list)
     return { table.unpack(list, math.max(1, #list - MOST_GUARDS + 1)) }
   end

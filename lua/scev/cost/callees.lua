@@ -8,23 +8,27 @@ local survey = require "scev.cost.survey"
 local CYCLE =
   { exact = false, conditions = {}, arguments = {}, external = {}, stops = true, recursive = true }
 
----@type table<scev.Module, table<string, table<string, scev.cost.Summary>>>
-local summaries = setmetatable({}, { __mode = "k" })
+---@class (private) scev.cost.Known
+---@field summaries table<string, scev.cost.Summary>
+---@field unclaimed table<string, scev.cost.Survey> of callees, until they are asked for themselves
+
+---@type table<scev.Module, table<string, scev.cost.Known>>
+local modules = setmetatable({}, { __mode = "k" })
 ---@type table<scev.Analysis, scev.cost.Survey>
 local surveys = setmetatable({}, { __mode = "k" })
 
----Those that were made under the same limits.
+---What was found under the same limits.
 ---@param module scev.Module
 ---@param limits scev.Limits
----@return table<string, scev.cost.Summary>
-local function known_summaries(module, limits)
+---@return scev.cost.Known
+local function known_of(module, limits)
   local parts = {}
   for name, value in pairs(limits) do
     parts[#parts + 1] = name .. value
   end
   table.sort(parts)
-  local key, all = table.concat(parts), summaries[module] or {}
-  summaries[module], all[key] = all, all[key] or {}
+  local key, all = table.concat(parts), modules[module] or {}
+  modules[module], all[key] = all, all[key] or { summaries = {}, unclaimed = {} }
   return all[key]
 end
 
@@ -38,29 +42,36 @@ end
 
 ---The calls are followed on a stack of our own, since a chain of them may be long.
 ---@param analysis scev.Analysis
----@return scev.cost.Survey
-return function(analysis)
-  local limits = analysis.limits
-  local known = known_summaries(analysis.func.module, limits)
-  local stack, is_open =
-    { not surveys[analysis] and open(analysis) or nil }, { [analysis.func.name] = true }
+---@param known scev.cost.Known
+local function survey_all(analysis, known)
+  local stack, is_open = { open(analysis) }, { [analysis.func.name] = true }
   while stack[1] do
     local frame = stack[#stack]
     local call = frame.calls[frame.next]
     if not call then
       local result = survey.of(frame.flow, frame.by_block, frame.calls)
-      known[frame.name], is_open[frame.name], stack[#stack] = result.summary, nil, nil
-      if stack[1] then
-        frame.flow.analysis:close()
-      else
-        surveys[analysis] = result
-      end
-    elseif call.callee and not (known[call.name] or is_open[call.name]) then
-      stack[#stack + 1], is_open[call.name] = open(call.callee:analysis(limits)), true
+      known.summaries[frame.name], known.unclaimed[frame.name] = result.summary, result
+      is_open[frame.name], stack[#stack] = nil, nil
+    elseif call.callee and not (known.summaries[call.name] or is_open[call.name]) then
+      stack[#stack + 1], is_open[call.name] = open(call.callee:analysis(analysis.limits)), true
     else
-      call.summary, frame.next =
-        call.callee and (is_open[call.name] and CYCLE or known[call.name]) or nil, frame.next + 1
+      call.summary = call.callee and (is_open[call.name] and CYCLE or known.summaries[call.name])
+        or nil
+      frame.next = frame.next + 1
     end
+  end
+end
+
+---A function that was surveyed as a callee keeps that survey, which has an analysis of its own.
+---@param analysis scev.Analysis
+---@return scev.cost.Survey
+return function(analysis)
+  if not surveys[analysis] then
+    local known, name = known_of(analysis.func.module, analysis.limits), analysis.func.name
+    if not known.unclaimed[name] then
+      survey_all(analysis, known)
+    end
+    surveys[analysis], known.unclaimed[name] = known.unclaimed[name], nil
   end
   return surveys[analysis]
 end

@@ -18,7 +18,8 @@ local ZERO = polynomial.ZERO
 
 local counters = {}
 
-local LONGEST_KEY, MOST_SOURCES = 600, 4
+-- A longer closed form, or a choice of more parts, says less than the name of its phi.
+local LONGEST_KEY, MOST_SOURCES, MOST_CHOICES = 600, 4, 2
 
 ---The one value that a phi gets from all of these blocks.
 ---@param model scev.cost.Model
@@ -82,7 +83,11 @@ local gated = remembered(function(model, x)
     end
     result = result or value
   end
-  return #result:key() <= LONGEST_KEY and result or nil
+  local choices = 0
+  for _, atom in ipairs(result:atoms()) do
+    choices = choices + (conditions.PIECEWISE[atom.kind] and 1 or 0)
+  end
+  return choices <= MOST_CHOICES and #result:key() <= LONGEST_KEY and result or nil
 end)
 
 ---With a choice in place of each phi that joins branches, where there is one.
@@ -237,7 +242,8 @@ counters.of = remembered(function(model, x)
     )
   end
   next = multiplied(model, x, next, facts)
-  next = cases.decide(wrapping.resolve(model, next, facts),
+  next = cases.decide(
+    wrapping.resolve(model, next, facts),
     conditions.both(wrapping.plain(facts), model.assumptions)
   )
   local gain = next - x.polynomial
@@ -261,17 +267,21 @@ end)
 ---@param inside scev.cost.Loop?
 ---@return scev.formula.Polynomial
 function counters.close(model, p, inside)
-  return p:map(function(atom)
-    local phi, carrier = model:phi(atom)
-    local ended = model.meanings[atom] and model.meanings[atom].counts
-    local form = carrier and (counters.of(model, atom) or {}).form
-      or phi and not carrier and gated(model, atom)
-      or ended
-        and not (inside and flow.contains(ended, inside))
-        and require("scev.cost.iterations").count(model, ended)
-    form = form and not model.accepted[atom] and counters.close(model, form, inside)
-    return form and #form:key() <= LONGEST_KEY and form or nil
-  end)
+  local known = model.closed[inside or model] or {}
+  model.closed[inside or model] = known
+  known[p] = known[p]
+    or p:map(function(atom)
+      local phi, carrier = model:phi(atom)
+      local ended = model.meanings[atom] and model.meanings[atom].counts
+      local form = carrier and (counters.of(model, atom) or {}).form
+        or phi and not carrier and gated(model, atom)
+        or ended
+          and not (inside and flow.contains(ended, inside))
+          and require("scev.cost.iterations").count(model, ended)
+      form = form and not model.accepted[atom] and counters.close(model, form, inside)
+      return form and #form:key() <= LONGEST_KEY and form or nil
+    end)
+  return known[p]
 end
 
 ---The facts in closed form, with what the counters of enclosing loops say.

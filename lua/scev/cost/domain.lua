@@ -100,8 +100,25 @@ end
 ---@param loop scev.cost.Loop?
 ---@return scev.cost.Region
 local function reached(model, block, loop)
-  local list = branches.reach(model, block, loop and loop.header or model.flow.blocks[1], loop)
-  return iterations.region(model, list, loop, worth_keeping(model, loop))
+  local list = branches.reach(
+    model,
+    block,
+    loop and loop.header or model.flow.blocks[1],
+    loop,
+    function(atom)
+      local meaning = model.meanings[atom]
+      return not meaning or meaning.value or meaning.global
+    end
+  )
+  -- Behind a branch of which nothing is known, the guards say as much and cost less.
+  local region = iterations.region(
+    model,
+    list or { branches.guards(model, block) },
+    loop,
+    worth_keeping(model, loop)
+  )
+  region.exact = region.exact and list ~= nil
+  return region
 end
 
 ---The same, and on which iterations.
@@ -137,6 +154,16 @@ local entered = remembered(function(model, loop)
   return in_loop(model, loop.header, loop.parent)
 end)
 
+---Whether a loop and those around it, inside `outer`, have bounds. The outermost is asked first.
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop?
+---@param outer scev.cost.Loop?
+---@return boolean
+local function are_bounded(model, loop, outer)
+  return loop == outer
+    or loop ~= nil and are_bounded(model, loop.parent, outer) and bounds.of(model, loop) ~= nil
+end
+
 ---The region of an event in the loops inside `outer`, and those loops from the outermost on.
 ---@param model scev.cost.Model
 ---@param event scev.cost.Event
@@ -145,7 +172,10 @@ end)
 ---@return scev.cost.Loop[] loops
 local function region_of(model, event, outer)
   local loop, loops, region = event.block.loop, {}, { {}, exact = true }
-  if event.kind == "repeats" and loop ~= outer then
+  local around = event.kind == "enters" and loop and loop.parent or event.kind ~= "enters" and loop
+  if around and not are_bounded(model, around, outer) then
+    return nil, loops
+  elseif event.kind == "repeats" and loop ~= outer then
     local bound = bounds.of(model, loop --[[@as table]])
     region, loops[1] = bound and { bound.tests, exact = bound.exact }, loop
   elseif event.kind == "runs" then
@@ -155,8 +185,8 @@ local function region_of(model, event, outer)
   end
   while region and loop and loop ~= outer do
     local is_last = loop.parent == outer
-    local around = is_last and reached(model, loop.header, outer) or entered(model, loop)
-    region, loop = around and product(around, region), loop.parent
+    local entry = is_last and reached(model, loop.header, outer) or entered(model, loop)
+    region, loop = entry and product(entry, region), loop.parent
     table.insert(is_last and {} or loops, 1, loop)
   end
   return region, loops
@@ -212,6 +242,30 @@ local function by_index(model, pieces, loop)
   return x or k
 end
 
+---For a bound, the tests of iteration numbers, and the linear ones of the parameters in those.
+---@param model scev.cost.Model
+---@param tests scev.formula.Conditions
+---@param weight scev.formula.Polynomial
+---@return scev.formula.Conditions
+local function pertinent(model, tests, weight)
+  local used, list, is_parameter = {}, {}, model:known_in(nil)
+  for _, test in ipairs { weight, table.unpack(tests) } do
+    for _, atom in
+      ipairs((test == weight or not estimate.is_kept(test, is_parameter)) and test:atoms() or {})
+    do
+      used[atom] = true
+    end
+  end
+  for _, test in ipairs(iterations.without_remainders(tests)) do
+    local is_used = not (estimate.is_kept(test, is_parameter) and prove.is_curved(test))
+    for _, atom in ipairs(test:atoms()) do
+      is_used = is_used and used[atom]
+    end
+    list[#list + 1] = is_used and test or nil
+  end
+  return list
+end
+
 ---@class (private) scev.cost.Total
 ---@field value scev.formula.Polynomial
 ---@field exact boolean
@@ -234,13 +288,15 @@ function domain.sum(model, event, weight, outer)
   end
   local pieces, variables, keys =
     {}, {}, { weight:key(), #loops, outer and outer.header.name or "" }
-  for index, tests in ipairs(region) do
-    tests = not region.exact and iterations.without_remainders(tests) or tests
-    pieces[index] = { conditions = tests, value = weight }
-    for _, test in ipairs(tests) do
-      keys[#keys + 1] = test:key()
+  for _, tests in ipairs(region) do
+    tests = not region.exact and pertinent(model, tests, weight) or tests
+    local own = { loops[1] and loops[#loops].header.name or "" }
+    for place, test in ipairs(tests) do
+      own[place + 1] = test:key()
     end
-    keys[#keys + 1] = loops[1] and loops[#loops].header.name or ""
+    local text = table.concat(own, ",")
+    pieces[#pieces + 1] = not keys[text] and { conditions = tests, value = weight } or nil
+    keys[#keys + 1], keys[text] = text, true
   end
   model.sums = model.sums or {}
   local key = table.concat(keys, ";") .. tostring(region.exact)

@@ -12,7 +12,7 @@ local ranking = require "scev.cost.ranking"
 local rational = require("scev.core").rational
 
 -- One loop gets this share of `max_cost_steps`.
-local SHARE = 16
+local SHARE = 32
 
 ---@class (private) scev.cost.Entry
 ---@field formula scev.Formula
@@ -62,9 +62,9 @@ return function(flow, loop)
   if flow.irreducible or count.exact or count.never then
     return nil
   end
-  limits[prove.LIMIT] = limits[prove.LIMIT] // SHARE
-  local model = models.new(flow, loop, true)
-  local finished, most = prove.within(limits, most_backedges, model, loop)
+  local model = models.new(flow, loop, true, models.budget(limits))
+  local share = setmetatable({ [prove.LIMIT] = limits[prove.LIMIT] // SHARE }, { __index = limits })
+  local finished, most = prove.within(share, most_backedges, model, loop)
   if not (finished and most) then
     return nil
   end

@@ -47,10 +47,9 @@ local function projected(p, facts, keeps)
     return nil
   end
   local scale, bounds = p:content(), {}
-  local rows = conditions.both(facts, { p:over(scale) - BOUNDED.polynomial })
-  local implied = prove.project(rows, function(monomial)
+  local implied = prove.project(facts, function(monomial)
     return monomial == BOUNDED.monomial or is_kept(polynomial.term(monomial, 1), keeps)
-  end)
+  end, p:over(scale) - BOUNDED.polynomial)
   for _, row in ipairs(implied) do
     local coefficient = row.terms[BOUNDED.monomial]
     if row:constant() and row:offset() < 0 then

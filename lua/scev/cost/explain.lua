@@ -209,7 +209,7 @@ function explain.figure(result, options)
   local nodes = {}
   for index, part in ipairs(survey.parts) do
     local loop, own = part.loop or part.block.loop, result.loops[index]
-    local is_shown = not options.loop or loop and options.loop:contains(loop.public)
+    local is_shown = not options.loop or loop and options.loop:contains(loop.header.name)
     local node = own and { line = phrase.of("loop at {1}", source.where(own.loop)) }
     for _, call in ipairs(not own and part.formula and part.calls or {}) do
       local place = call.summary

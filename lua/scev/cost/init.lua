@@ -145,11 +145,12 @@ function cost.cost(self)
   local analysis = arguments.analysis(self)
   local survey, names = surveyed(analysis)
   local result = setmetatable({ name = analysis.func.name, loops = {}, calls = {} }, metatable)
+  local own = analysis:loops()
   for index, loop in ipairs(survey.flow.loops) do
     local part = survey.parts[index]
     local reason = not part.formula and reasons.of_answer(survey.flow, part.answer, loop) or nil
     result.loops[index] =
-      { loop = loop.public, body = part.block.name, total = part.formula, reason = reason }
+      { loop = own[index], body = part.block.name, total = part.formula, reason = reason }
   end
   for name in pairs(survey.summary.external) do
     result.calls[#result.calls + 1] = name
@@ -195,7 +196,7 @@ local function block_total(analysis, wanted)
   for _, block in ipairs(of.blocks) do
     if block.name == name or block.name == "%" .. tostring(name) then
       local nests, budget =
-        require "scev.cost.nests", require("scev.cost.survey").budget(analysis.limits)
+        require "scev.cost.nests", require("scev.cost.model").budget(analysis.limits)
       local answer = not of.irreducible
           and nests.answer(of, nests.around(block), { { block = block } }, budget)[1]
         or nil

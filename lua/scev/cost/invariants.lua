@@ -9,7 +9,7 @@ local estimate = require "scev.cost.estimate"
 local paths = require "scev.cost.paths"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
-local remembered = require("scev.cost.model").remembered
+local searched = require("scev.cost.model").searched
 local wrapping = require "scev.cost.wrapping"
 
 local invariants = {}
@@ -290,6 +290,6 @@ function invariants.anew(model, loop)
 end
 
 ---@type fun(model: scev.cost.Model, loop: scev.cost.Loop): scev.cost.Invariants?
-invariants.of = remembered(invariants.anew)
+invariants.of = searched(invariants.anew)
 
 return invariants

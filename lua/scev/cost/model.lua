@@ -17,7 +17,7 @@ local prove = require "scev.formula.prove"
 
 -- An assumption must leave room for parameters of this size.
 local ROOM = 16
-local MOST_DECIDERS = 4
+local MOST_DECIDERS, DEEPEST_READING = 4, 5
 
 --- What a variable of the model stands for. One with none of the first three is unknown.
 ---@class (private) scev.cost.Meaning
@@ -36,14 +36,34 @@ local MOST_DECIDERS = 4
 ---@field needed table<integer, true> the values on which the exits of the nest depend
 ---@field accepted table<scev.formula.Atom, true> further variables that serve as parameters
 ---@field depth integer of the questions that are being answered
+---@field budget scev.cost.Budget
+---@field cut_short table<scev.cost.Loop, true> those whose search reached its quota
+---@field closed table<table, table> formulas in closed form, as seen from each loop
+---@field is_searching? boolean
+---@field unknowns? integer how many have been made
+---@field guarded? table<scev.cost.Block, scev.cost.Facts>
+---@field sums? table<string, scev.cost.Total|false>
 ---@field private memos table<function, table>
 local Model = {}
 Model.__index = Model
 
 local model = {}
 
+--- The limits of an analysis, with what one function has spent of `max_cost_steps`.
+---@class (private) scev.cost.Budget: scev.Limits
+---@field spent integer
+---@field searched integer the part of that which went into searches
+
+---@param limits scev.Limits
+---@return scev.cost.Budget
+function model.budget(limits)
+  return setmetatable({ spent = 0, searched = 0 }, { __index = limits })
+end
+
 local DEEPEST = 60
 local PENDING = {}
+-- Searches for invariants and ranking functions get this part of `max_cost_steps`.
+local SEARCH_SHARE = 8
 
 ---Makes a function of a model and one key remember its results. A question that leads back to
 ---itself, or that lies too deep, gets nil.
@@ -63,6 +83,26 @@ function model.remembered(work)
     end
     return not rawequal(known, PENDING) and known or nil
   end
+end
+
+---The same for a search that may well find nothing. All such searches in a function share a part of
+---its quota, and one that is cut short gives nil.
+---@generic F: function
+---@param work F
+---@return F
+function model.searched(work)
+  return model.remembered(function(self, key)
+    if self.is_searching then
+      return work(self, key)
+    end
+    local budget, depth = self.budget, self.depth
+    local left = budget.max_cost_steps // SEARCH_SHARE - budget.searched
+    self.is_searching = true
+    local result, spent, finished = prove.attempt(left * 2 // 3, work, self, key)
+    budget.searched, self.depth, self.is_searching = budget.searched + spent, depth, false
+    self.cut_short[key] = not finished or nil
+    return result
+  end)
 end
 
 ---Adds the terminator of a block, and those of the few before it that decide whether it is reached.
@@ -112,10 +152,12 @@ end
 ---@param of scev.cost.Flow
 ---@param nest scev.cost.Loop? the outermost loop
 ---@param lenient boolean
+---@param budget scev.cost.Budget
 ---@return scev.cost.Model
-function model.new(of, nest, lenient)
+function model.new(of, nest, lenient, budget)
   local self = { flow = of, lenient = lenient, assumptions = {}, meanings = {}, needed = {} }
-  self.accepted, self.memos, self.depth = {}, {}, 0
+  self.accepted, self.memos, self.depth, self.budget, self.cut_short = {}, {}, 0, budget, {}
+  self.closed = {}
   setmetatable(self, Model)
   local roots = {}
   for _, block in ipairs(nest and nest.blocks or {}) do
@@ -127,6 +169,54 @@ function model.new(of, nest, lenient)
   end
   self:need(roots)
   return self
+end
+
+---Whether a value is worth reading: the exits depend on it, or it is made of such values, of
+---arguments and of counters. A test of anything else is left unknown, which saves most of the work.
+---@param operand scev.code.Operand?
+---@param depth? integer
+---@return boolean
+function Model:is_readable(operand, depth)
+  if not math.type(operand) or self.needed[operand] then
+    return true
+  end
+  local value = self.flow:value(operand --[[@as integer]])
+  local opcode, e = value.opcode, value.expr
+  if not e or not opcode or flow.carrier(value) then
+    return e ~= nil and (not opcode and not e:base() or e.kind == "rec")
+  elseif
+    opcode == "load"
+    or opcode == "call"
+    or opcode == "phi" and e.width > 1
+    or depth == DEEPEST_READING
+  then
+    return false
+  end
+  for _, inner in ipairs(value.operands) do
+    if not self:is_readable(inner, (depth or 0) + 1) then
+      return false
+    end
+  end
+  return true
+end
+
+---Whether a value is made of one on which the exits depend.
+---@param operand scev.code.Operand?
+---@param depth? integer
+---@return boolean
+function Model:is_pertinent(operand, depth)
+  if not math.type(operand) or self.needed[operand] then
+    return math.type(operand) ~= nil
+  end
+  local value = self.flow:value(operand --[[@as integer]])
+  for _, inner in
+    ipairs(depth ~= DEEPEST_READING and not flow.carrier(value) and value.operands or {})
+  do
+    if self:is_pertinent(inner, (depth or 0) + 1) then
+      return true
+    end
+  end
+  return false
 end
 
 ---@param name string
@@ -219,7 +309,11 @@ function Model:leaves_room(assumptions)
   local last, room = assumptions[#assumptions], {}
   for _, atom in ipairs(last:atoms()) do
     local range = self:range(atom)
-    if atom.base or atom.kind == "floor" and not atom.operands[2]:constant() then
+    if
+      atom.base
+      or atom.kind == "choice"
+      or atom.kind == "floor" and not atom.operands[2]:constant()
+    then
       return false
     end
     room[#room + 1] = range and atom.polynomial - ROOM
@@ -243,7 +337,7 @@ function Model:ensure(goal, facts)
   excess = least and least.kind == "min" and least.operands[#least.operands] or excess
   local list = excess and conditions.join(self.assumptions, { -excess })
   if list and #list > #self.assumptions then
-    list = prove.possible(conditions.both(facts, list)) and self:leaves_room(list) and list
+    list = prove.possible(list, facts) and self:leaves_room(list) and list
   end
   self.assumptions = list or self.assumptions
   return list == self.assumptions

@@ -19,6 +19,7 @@ local nests = {}
 ---@field model scev.cost.Model
 ---@field total? scev.cost.Total
 ---@field conditions scev.formula.Conditions
+---@field inherits? boolean whether all of those were made for earlier answers
 ---@field limit? string that was reached
 ---@field unbounded? scev.cost.Loop the outermost loop around the block that has no bound
 ---@field call? scev.cost.Call whose steps have none
@@ -42,7 +43,8 @@ local function solve(model, question, answer)
     weight, exact = calls.weight(model, question.calls)
     answer.call = not weight and exact or nil
   end
-  if weight and (answer.unbounded ~= chain[1] or not chain[1] or chain[2]) then
+  -- An inner loop may have a total although the one around it has none.
+  if weight and (not answer.unbounded or answer.unbounded.parent or #chain == 2) then
     local factor = weight:constant() or 1
     local total = totals.of(
       model,
@@ -64,25 +66,26 @@ end
 ---@param budget scev.cost.Budget
 ---@return scev.cost.Answer[]
 local function with_model(of, nest, questions, lenient, budget)
-  local model, answers, roots, done = models.new(of, nest, lenient), {}, {}, 0
+  local model, answers, roots, done = models.new(of, nest, lenient, budget), {}, {}, 0
   for index, question in ipairs(questions) do
-    answers[index] = { model = model, bounds = {} }
+    answers[index] = { model = model, bounds = {}, conditions = {} }
     calls.add_roots(question.calls or {}, roots)
   end
   model:need(roots)
-  local is_hopeless, early = false, nil
+  local is_hopeless = false
   local finished, limit = prove.within(budget, function()
     for index, question in ipairs(questions) do
-      early = early or question.calls and model.assumptions
+      local answer, before = answers[index], #model.assumptions
       if not (question.calls and is_hopeless) then
-        solve(model, question, answers[index])
+        solve(model, question, answer)
       end
-      is_hopeless, done = is_hopeless or not answers[index].total, index
+      answer.conditions, answer.inherits =
+        model.assumptions, before > 0 and before == #model.assumptions
+      is_hopeless, done = is_hopeless or not answer.total, index
     end
   end)
-  for index, answer in ipairs(answers) do
-    answer.conditions = not questions[index].calls and early or model.assumptions
-    answer.limit = not finished and index > done and limit or nil
+  for index = done + 1, finished and 0 or #answers do
+    answers[index].limit = limit
   end
   return answers
 end
@@ -96,22 +99,29 @@ local function is_as_good(strict, lenient)
   return a ~= nil and (not b or a.exact or not b.exact and a.value == b.value)
 end
 
---- The steps that are left for one function.
----@class (private) scev.cost.Budget: scev.Limits
----@field spent integer
-
+---The answers of a lenient model. One that only inherits the assumptions of a loop beside its own is
+---sought again without any.
 ---@param of scev.cost.Flow
 ---@param nest scev.cost.Loop?
 ---@param questions scev.cost.Question[] those about calls last
 ---@param budget scev.cost.Budget
 ---@return scev.cost.Answer[]
 function nests.answer(of, nest, questions, budget)
-  local answers, is_assumed = with_model(of, nest, questions, true, budget), false
-  for _, answer in ipairs(answers) do
-    is_assumed = is_assumed or answer.total ~= nil and answer.conditions[1] ~= nil
+  local answers, again, places, assuming = with_model(of, nest, questions, true, budget), {}, {}, {}
+  for index, answer in ipairs(answers) do
+    local loop, is_inside = questions[index].block.loop, false
+    for _, other in ipairs(assuming) do
+      is_inside = is_inside or flow.contains(other, loop)
+    end
+    assuming[#assuming + 1] = answer.conditions[1] and not answer.inherits and answer.total and loop
+      or nil
+    if answer.inherits and answer.total and not is_inside and not questions[index].calls then
+      again[#again + 1], places[#again + 1] = questions[index], index
+    end
   end
-  for index, strict in ipairs(is_assumed and with_model(of, nest, questions, false, budget) or {}) do
-    answers[index] = is_as_good(strict, answers[index]) and strict or answers[index]
+  for place, strict in ipairs(again[1] and with_model(of, nest, again, false, budget) or {}) do
+    answers[places[place]] = is_as_good(strict, answers[places[place]]) and strict
+      or answers[places[place]]
   end
   return answers
 end

@@ -11,7 +11,7 @@ local estimate = require "scev.cost.estimate"
 local flow = require "scev.cost.flow"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
-local remembered = require("scev.cost.model").remembered
+local searched = require("scev.cost.model").searched
 local values = require "scev.cost.values"
 local wrapping = require "scev.cost.wrapping"
 
@@ -19,6 +19,8 @@ local paths = {}
 
 -- More paths to one block are merged.
 local MOST_PATHS = 24
+-- Paid at the start, so that a loop which is too large for the quota wastes none of it.
+local STEPS_FOR_BLOCK = 4
 
 ---@class (private) scev.cost.Path
 ---@field facts scev.cost.Facts
@@ -218,9 +220,10 @@ function Walk:extend(path, facts, known)
     return mapped and { facts = path.facts, values = known }
   end
   local all = branches.both(path.facts, mapped)
-  return prove.possible(conditions.both(self.around, wrapping.plain(all)))
-      and { facts = all, values = known }
-    or nil
+  return prove.possible(
+    wrapping.plain(mapped),
+    conditions.both(self.around, wrapping.plain(path.facts))
+  ) and { facts = all, values = known } or nil
 end
 
 ---The values of a block's phis when a path arrives from another.
@@ -299,10 +302,10 @@ function Walk:finish(path, list)
 end
 
 ---@type fun(model: scev.cost.Model, loop: scev.cost.Loop): scev.cost.Paths?
-paths.of = remembered(function(model, loop)
+paths.of = searched(function(model, loop)
+  prove.spend(#loop.blocks * STEPS_FOR_BLOCK)
   local followed, phis = slice(model, loop)
-  local around =
-    require("scev.cost.invariants").on_entry(model, loop)
+  local around = require("scev.cost.invariants").on_entry(model, loop)
   local walk = setmetatable(
     { model = model, loop = loop, followed = followed, phis = phis, around = around },
     Walk

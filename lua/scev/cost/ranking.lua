@@ -5,6 +5,7 @@
 -- so a list of ranks is lexicographic.
 
 local atoms = require "scev.formula.atoms"
+local branches = require "scev.cost.branches"
 local conditions = require "scev.formula.conditions"
 local counters = require "scev.cost.counters"
 local estimate = require "scev.cost.estimate"
@@ -13,7 +14,7 @@ local paths = require "scev.cost.paths"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
 local rational = require("scev.core").rational
-local remembered = require("scev.cost.model").remembered
+local searched = require("scev.cost.model").searched
 
 local ZERO = polynomial.ZERO
 
@@ -303,7 +304,10 @@ local function combinations(model, loop, open, singles)
   for _, rank in ipairs(singles) do
     for _, addend in ipairs(addends) do
       local sum = rank + addend
-      list[#list + 1] = #list < 2 * MOST_CANDIDATES and not estimate.is_kept(sum, model:fixed_in(loop)) and sum or nil
+      list[#list + 1] = #list < 2 * MOST_CANDIDATES
+          and not estimate.is_kept(sum, model:fixed_in(loop))
+          and sum
+        or nil
     end
     addends[#addends + 1] = rank - 1
   end
@@ -334,7 +338,9 @@ local function search(model, loop, open, phases)
   local result = { bound = ZERO }
   while open and #open > 0 and #open <= MOST_TRANSITIONS do
     local singles = ranking.candidates(model, loop, open)
-    local best = best_of(model, loop, singles, open, result) or phases > 0 and best_of(model, loop, combinations(model, loop, open, singles), open, result) or nil
+    local best = best_of(model, loop, singles, open, result)
+      or phases > 0 and best_of(model, loop, combinations(model, loop, open, singles), open, result)
+      or nil
     result[#result + 1], result.bound = best, result.bound + (best and best.bound or 0)
     open, phases =
       best and best.others or phases > 0 and in_phases(model, loop, open) or nil,
@@ -362,9 +368,34 @@ local function assume_natural_starts(model, loop)
   return #model.assumptions > before
 end
 
+---Whether each way to the backedge tests a phi of the loop that is not read from memory.
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop
+---@return boolean
+local function may_have_rank(model, loop)
+  local is_fixed = model:fixed_in(loop)
+  for _, case in ipairs(branches.backedge(model, loop) or {}) do
+    local tests_phi = false
+    for _, test in ipairs(case) do
+      for _, atom in ipairs(test:atoms()) do
+        local phi = model:phi(atom)
+        local next = phi
+          and math.type(phi.next)
+          and model.flow:value(phi.next --[[@as integer]]).opcode
+        tests_phi = tests_phi
+          or phi ~= nil and not is_fixed(atom) and next ~= "load" and next ~= "call"
+      end
+    end
+    if not tests_phi then
+      return false
+    end
+  end
+  return counters.needed(model, loop)[1] ~= nil
+end
+
 ---@type fun(model: scev.cost.Model, loop: scev.cost.Loop): scev.cost.Ranking?
-ranking.of = remembered(function(model, loop)
-  local transitions = counters.needed(model, loop)[1] and invariants.transitions(model, loop)
+ranking.of = searched(function(model, loop)
+  local transitions = may_have_rank(model, loop) and invariants.transitions(model, loop)
   if not transitions or transitions[1] and not ranking.candidates(model, loop, transitions)[1] then
     return nil
   end

@@ -19,7 +19,10 @@ local function tested_data(model, loop)
   end
   for _, test in ipairs(pending) do
     for _, atom in ipairs(test:atoms()) do
-      local value = not seen[atom] and model.meanings[atom] and not is_fixed(atom) and model.meanings[atom].value
+      local value = not seen[atom]
+        and model.meanings[atom]
+        and not is_fixed(atom)
+        and model.meanings[atom].value
       value = value and math.type(value.next) and model.flow:value(value.next --[[@as integer]])
         or value
       seen[atom] = true
@@ -64,6 +67,11 @@ function reasons.of_answer(of, answer, own)
   elseif not loop then
     return answer.call and reasons.of_call(of, answer.call)
       or "no bound was found for the sum over the loops"
+  end
+  if answer.model.cut_short[loop] then
+    return ("the search for a ranking function reached its share of the limit %s"):format(
+      prove.LIMIT
+    )
   end
   local name = loop == own and "it" or "the loop at " .. source.where(loop.public)
   local finished, data = prove.within(of.analysis.limits, tested_data, answer.model, loop)

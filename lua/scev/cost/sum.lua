@@ -145,7 +145,7 @@ end
 local function over_range(result, value, v, low, high, tests)
   local known = conditions.both(result.facts, tests)
   local filled = conditions.join(tests, { high - low })
-  if not (filled and prove.possible(conditions.both(result.facts, filled))) then
+  if not (filled and prove.possible(filled, result.facts)) then
     return nil
   end
   local sum, others = series.exact(value, v, low, high)
@@ -219,7 +219,7 @@ local function tidied(piece, facts)
     end
     list[#list + 1] = plain ~= true and plain or nil
   end
-  return prove.possible(conditions.both(facts, list))
+  return prove.possible(list, facts)
       and { conditions = prove.essential(list, facts, true), value = piece.value }
     or nil
 end

@@ -3,6 +3,7 @@
 local cases = require "scev.formula.cases"
 local conditions = require "scev.formula.conditions"
 local flow = require "scev.cost.flow"
+local models = require "scev.cost.model"
 local nests = require "scev.cost.nests"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
@@ -27,12 +28,6 @@ local MOST_PARTS, LONGEST_KEY = 6, 4000
 ---@field steps? scev.formula.Polynomial
 ---@field summary scev.cost.Summary
 ---@field meanings table<scev.formula.Atom, scev.cost.Meaning>
-
----@param limits scev.Limits
----@return scev.cost.Budget
-function survey.budget(limits)
-  return setmetatable({ spent = 0 }, { __index = limits })
-end
 
 ---Marks the blocks that may run after one that may not go on.
 ---@param doubtful table<scev.cost.Block, scev.cost.Block>
@@ -233,7 +228,7 @@ function survey.of(of, by_block, list)
     end
   end
   summary.exact = not self.obstacle and add_calls(self, by_block) and summary.exact
-  local budget = survey.budget(of.analysis.limits)
+  local budget = models.budget(of.analysis.limits)
   answer_parts(self, budget)
   find_doubts(self)
   summary.exact = summary.exact and (self.plain == 0 or not next(self.doubtful))

@@ -16,7 +16,7 @@ local of, ZERO = polynomial.of, polynomial.ZERO
 local values = {}
 
 -- A value with a longer formula, or of a higher degree, is opaque.
-local LONGEST_KEY, HIGHEST_DEGREE, WIDEST = 300, 4, 128
+local LONGEST_KEY, HIGHEST_DEGREE, WIDEST, MOST_PARTS, MOST_TERMS = 300, 4, 128, 9, 5
 
 ---Branches and values need each other.
 local function branches()
@@ -333,6 +333,22 @@ local function opaque(self)
   return self:from(atom.polynomial, self.model.meanings[atom].signed == true)
 end
 
+---Whether a formula is worth more than the value's name. Outside all loops that name is a parameter,
+---so it is better than a formula that may wrap, or that has many parts.
+---@param p scev.formula.Polynomial
+---@param value scev.cost.Value
+---@return boolean
+local function is_plain(p, value)
+  local leading, parts = p:monomials()[1], 0
+  if #p:key() > LONGEST_KEY or leading and leading.degree > HIGHEST_DEGREE then
+    return false
+  end
+  for _, atom in ipairs(value.home.loop and {} or p:atoms()) do
+    parts = parts + (atom.kind == "wrap" and MOST_PARTS + 1 or atom.kind == "choice" and 3 or 1)
+  end
+  return parts <= MOST_PARTS and (value.home.loop ~= nil or #p:monomials() <= MOST_TERMS)
+end
+
 ---@param signed boolean
 ---@return fun(model: scev.cost.Model, value: scev.cost.Value): scev.formula.Polynomial?
 local function reader(signed)
@@ -343,9 +359,7 @@ local function reader(signed)
     )
     local rule = self.width == 1 and truth or OPCODES[value.opcode]
     local p = rule and rule(self)
-    local leading = p and p:monomials()[1]
-    return p and #p:key() <= LONGEST_KEY and (not leading or leading.degree <= HIGHEST_DEGREE) and p
-      or opaque(self)
+    return p and is_plain(p, value) and p or opaque(self)
   end)
 end
 local READERS = { [true] = reader(true), [false] = reader(false) }

@@ -58,7 +58,7 @@ function cases.split(piece, facts, wanted, list)
     prove.spend(4)
     local part = cases.substitute(piece, atom --[[@as scev.formula.Atom]], case.value)
     local tests = part and conditions.join(part.conditions, case.conditions)
-    if part and tests and prove.possible(conditions.both(facts, tests)) then
+    if part and tests and prove.possible(tests, facts) then
       cases.split({ conditions = tests, value = part.value }, facts, wanted, list)
     end
   end
@@ -73,7 +73,7 @@ function cases.decide(p, facts)
   return p:map(function(atom)
     local only
     for _, case in ipairs(prove.alternatives(atom) or {}) do
-      if prove.possible(conditions.join(facts, case.conditions)) then
+      if prove.possible(conditions.join({}, case.conditions), facts) then
         only = (only == nil or only == case.value) and case.value
       end
     end

@@ -224,6 +224,13 @@ end
 ---@return scev.formula.Term[]
 local function needed_terms(candidates)
   local list, dropped, pinned = {}, {}, {}
+  for place, own in ipairs(candidates) do
+    -- A power of one size is the first to go, since m*n says more than m^2.
+    local name = next(own.term)
+    if name and not next(own.term, name) then
+      table.insert(candidates, 1, table.remove(candidates, place))
+    end
+  end
   for _, own in ipairs(candidates) do
     for _, greater in ipairs(pinned[own] and {} or own.greater) do
       for _, other in ipairs(candidates) do

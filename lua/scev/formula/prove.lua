@@ -7,7 +7,7 @@ local polynomial = require "scev.formula.polynomial"
 local rational = require("scev.core").rational
 local sets = require "scev.sets"
 
-local UNIT = polynomial.UNIT
+local UNIT, NONE = polynomial.UNIT, {}
 
 local prove = {}
 
@@ -49,6 +49,26 @@ function prove.within(limits, work, ...)
     error(results[2], 0)
   end
   return table.unpack(results, results[1] and 2 or 1, results.n)
+end
+
+---Calls `work` with a part of the quota in hand.
+---@param part integer
+---@param work function
+---@param ... any
+---@return any result nil if that part is not enough
+---@return integer spent
+---@return boolean finished
+function prove.attempt(part, work, ...)
+  local reserve = math.max(steps - part, 0)
+  steps = steps - reserve
+  local granted = steps
+  local finished, result = pcall(work, ...)
+  local spent = granted - steps
+  steps = steps + reserve
+  if not finished and (result ~= prove.LIMIT or reserve == 0) then
+    error(result, 0)
+  end
+  return finished and result or nil, spent, finished
 end
 
 ---@param number scev.Rational
@@ -180,8 +200,7 @@ end
 ---Adds what holds of quotients, roots and products, given the rows so far.
 ---@param rows any[][]
 ---@param facts scev.formula.Polynomial[]
----@param atoms scev.formula.Atom[]
-local function add_consequences(rows, facts, atoms)
+local function add_consequences(rows, facts)
   local function shows(p)
     if p:is_natural() or not p:is_whole() then
       return p:is_natural()
@@ -192,10 +211,16 @@ local function add_consequences(rows, facts, atoms)
     return refuted
   end
   local lowest, seen, all = {}, {}, { table.unpack(facts) }
+  local divisors = {}
   local function least(atom)
+    for _, row in ipairs(lowest[atom] == nil and rows or NONE) do
+      if #row == 3 and row[2] == atom.monomial and row[3] == 1 and math.type(row[1]) and row[1] < 0 then
+        lowest[atom] = math.max(lowest[atom] or 1, row[1] < -1 and 2 or 1)
+      end
+    end
     if lowest[atom] == nil then
-      lowest[atom] = shows(atom.polynomial)
-        and (not shows(atom.polynomial - 1) and 0 or shows(atom.polynomial - 2) and 2 or 1)
+      local x = atom.polynomial
+      lowest[atom] = shows(x - 1) and (divisors[atom] and shows(x - 2) and 2 or 1) or shows(x) and 0
     end
     return lowest[atom] or nil
   end
@@ -204,9 +229,15 @@ local function add_consequences(rows, facts, atoms)
       rows[#rows + 1], all[#all + 1] = row_of(axiom), axiom
     end
   end
-  for _, atom in ipairs(atoms) do
-    add(consequences_of(atom, shows))
-    table.move(atom.axioms, 1, #atom.axioms, #all + 1, all)
+  for _, fact in ipairs(facts) do
+    for _, atom in ipairs(fact:atoms()) do
+      if not seen[atom] and atom.operands[1] then
+        seen[atom] = true
+        divisors[atom.kind == "floor" and atom.operands[2]:as_atom() or atom] = true
+        add(consequences_of(atom, shows))
+        table.move(atom.axioms, 1, #atom.axioms, #all + 1, all)
+      end
+    end
   end
   for _, fact in ipairs(all) do
     for _, monomial in ipairs(fact:monomials()) do
@@ -218,58 +249,116 @@ local function add_consequences(rows, facts, atoms)
   end
 end
 
----@param facts scev.formula.Polynomial[] with whole coefficients
----@return any[][] rows
----@return scev.formula.Atom? piecewise an outermost atom that has alternatives
-local function rows_of(facts)
-  local rows, atoms, seen, curved, piecewise = {}, {}, {}, false, nil
-  for _, fact in ipairs(facts) do
-    local row = fact.row or row_of(fact)
-    rows[#rows + 1] = row
-    if row.curved or row.natural then
-      curved = curved or row.curved and prove.is_curved(fact)
-      for _, atom in ipairs(fact:atoms()) do
-        atoms[#atoms + 1], seen[atom] = not seen[atom] and atom or nil, true
-      end
-    end
-  end
-  for _, atom in ipairs(atoms) do
-    atom.axioms = atom.axioms or axioms_of(atom)
-    for _, axiom in ipairs(atom.axioms) do
-      rows[#rows + 1] = row_of(axiom)
-    end
-    piecewise = conditions.PIECEWISE[atom.kind] and atom or piecewise
-  end
-  if curved then
-    add_consequences(rows, facts, atoms)
-  end
-  return rows, piecewise
-end
-
----False only if no values satisfy all the conditions.
----@param facts scev.formula.Conditions?
----@param splits? integer
+---Whether a formula has a variable of the set.
+---@param p scev.formula.Polynomial
+---@param variables table<scev.formula.Atom, true>
 ---@return boolean
-function prove.possible(facts, splits)
-  if not facts or #facts == 0 then
-    return facts ~= nil
-  end
-  local rows, piecewise = rows_of(facts)
-  splits = splits or MOST_SPLITS
-  if not satisfiable(rows) then
-    return false
-  elseif not piecewise or splits == 0 then
-    return true
-  end
-  for _, case in ipairs(prove.alternatives(piecewise) or {}) do
-    local chosen = conditions.map(facts, function(fact)
-      return fact:substitute(piecewise, case.value)
-    end)
-    if prove.possible(chosen and conditions.join(chosen, case.conditions), splits - 1) then
+local function touches(p, variables)
+  local list = p.parts or p:atoms()
+  for index = 1, #list do
+    if variables[list[index]] then
       return true
     end
   end
   return false
+end
+
+---The facts that a chain of shared variables joins to a goal. Those that share one with the goal
+---itself come first.
+---@param facts scev.formula.Polynomial[]
+---@param goal scev.formula.Polynomial
+---@return scev.formula.Polynomial[] joined with the goal as the first
+---@return integer near
+local function joined_to(facts, goal)
+  local list, variables, taken, noted, near = { goal }, {}, {}, 0, nil
+  while noted < #list do
+    for index = noted + 1, #list do
+      for _, atom in ipairs(list[index]:atoms()) do
+        variables[atom] = true
+      end
+    end
+    noted = #list
+    for index = 1, #facts do
+      if not taken[index] and touches(facts[index], variables) then
+        list[#list + 1], taken[index] = facts[index], true
+      end
+    end
+    near = near or #list
+  end
+  return list, near or 1
+end
+
+---@param facts scev.formula.Polynomial[] with whole coefficients
+---@param near integer how many of the first are worth more than their linear part
+---@return any[][] rows
+---@return scev.formula.Atom? piecewise an outermost atom of those that has alternatives
+local function rows_of(facts, near)
+  local rows, seen, curved, piecewise = {}, nil, nil, nil
+  for index = 1, #facts do
+    local fact = facts[index]
+    local row = fact.row or row_of(fact)
+    rows[#rows + 1] = row
+    if row.curved or row.natural then
+      seen = seen or {}
+      for _, atom in ipairs(fact:atoms()) do
+        atom.axioms = atom.axioms or axioms_of(atom)
+        for _, axiom in ipairs(seen[atom] and NONE or atom.axioms) do
+          rows[#rows + 1] = axiom.row or row_of(axiom)
+        end
+        seen[atom] = true
+        piecewise = index <= near and conditions.PIECEWISE[atom.kind] and (not piecewise or atom.inside[piecewise]) and atom or piecewise
+      end
+      if index <= near and row.curved and prove.is_curved(fact) then
+        curved = curved or {}
+        curved[#curved + 1] = fact
+      end
+    end
+  end
+  if curved then
+    add_consequences(rows, curved)
+  end
+  return rows, piecewise
+end
+
+---@param facts scev.formula.Conditions
+---@param near integer
+---@param splits integer
+---@return boolean
+local function possible(facts, near, splits)
+  local rows, piecewise = rows_of(facts, near)
+  if not satisfiable(rows) then
+    return false
+  end
+  for _, case in ipairs(piecewise and splits > 0 and prove.alternatives(piecewise) or NONE) do
+    local chosen = conditions.map(conditions.both(case.conditions, facts), function(fact)
+      return fact:substitute(piecewise --[[@as scev.formula.Atom]], case.value)
+    end)
+    if chosen and possible(chosen, near + #case.conditions, splits - 1) then
+      return true
+    end
+  end
+  return not piecewise or splits == 0
+end
+
+---False only if no values satisfy all the conditions.
+---@param list scev.formula.Conditions?
+---@param facts? scev.formula.Conditions further ones, which are known to be possible
+---@return boolean
+function prove.possible(list, facts)
+  if not list or #list == 0 then
+    return list ~= nil
+  end
+  local variables, all = {}, table.move(list, 1, #list, 1, {})
+  for _, condition in ipairs(facts and list or NONE) do
+    for _, atom in ipairs(condition:atoms()) do
+      variables[atom] = true
+    end
+  end
+  local far = {}
+  for _, fact in ipairs(facts or NONE) do
+    table.insert(touches(fact, variables) and all or far, fact)
+  end
+  return possible(conditions.both(all, far), #all, MOST_SPLITS)
 end
 
 ---Whether one condition is the other with a constant that is no greater.
@@ -289,37 +378,8 @@ local function plainly_implies(fact, goal)
   return fact:offset() <= goal:offset()
 end
 
---- The rows of a list of facts that is asked more than once, and the answers so far.
----@type table<table, { rows: any[][]?, piecewise: any, verdicts: table<string, boolean> }>
-local prepared = setmetatable({}, { __mode = "k" })
-
----@param facts scev.formula.Conditions
----@param condition scev.formula.Polynomial
----@param known table
----@return boolean
-local function follows(facts, condition, known)
-  local denial = -1 - condition
-  local row = row_of(denial)
-  if not known.rows and not row.curved then
-    known.rows, known.piecewise = rows_of(facts)
-  end
-  if row.curved or known.piecewise then
-    return not prove.possible(conditions.both(facts, { denial }))
-  end
-  local rows, count = known.rows, #known.rows
-  rows[count + 1] = row
-  for _, atom in ipairs(row.natural and denial:atoms() or {}) do
-    rows[#rows + 1] = atom.natural and row_of(atom.polynomial) or nil
-  end
-  prepared[facts] = nil
-  local refuted = not satisfiable(rows)
-  prepared[facts] = known
-  table.move({}, 1, #rows - count, count + 1, rows)
-  return refuted
-end
-
 ---True only if the conditions imply `goal >= 0`.
----@param facts scev.formula.Conditions which must not change afterwards
+---@param facts scev.formula.Conditions
 ---@param goal scev.formula.Polynomial
 ---@return boolean
 function prove.holds(facts, goal)
@@ -332,12 +392,8 @@ function prove.holds(facts, goal)
       return true
     end
   end
-  local known, key = prepared[facts] or { verdicts = {} }, condition:key()
-  prepared[facts] = known
-  if known.verdicts[key] == nil then
-    known.verdicts[key] = follows(facts, condition, known)
-  end
-  return known.verdicts[key]
+  local list, near = joined_to(facts, -1 - condition)
+  return not possible(list, near, MOST_SPLITS)
 end
 
 ---Whether it is more than a linear form in variables and their floors.
@@ -380,10 +436,15 @@ end
 
 ---Inequalities that the facts imply, in the monomials that are kept.
 ---@param facts scev.formula.Polynomial[]
+---@param subject? scev.formula.Polynomial a further fact; only those that are joined to it are used
 ---@param keeps fun(monomial: scev.formula.Monomial): boolean
 ---@return scev.formula.Polynomial[]
-function prove.project(facts, keeps)
-  local rows, kept, list = rows_of(facts), {}, {}
+function prove.project(facts, keeps, subject)
+  local near = #facts
+  if subject then
+    facts, near = joined_to(facts, subject)
+  end
+  local rows, kept, list = rows_of(facts, near), {}, {}
   for _, row in ipairs(rows) do
     for index = 2, #row, 2 do
       kept[row[index]] = keeps(row[index]) or nil
