@@ -72,7 +72,8 @@ end
 function facts.library(set, generous)
   local index = annotations.index()
   for _, name in ipairs(annotations.public()) do
-    for _, entry in ipairs(index.classes[name] and annotations.members(index.classes[name]) or {}) do
+    local class = index.classes[name]
+    for _, entry in ipairs(class and annotations.members(class) or {}) do
       if entry.type then
         add_type(set, ("field %s.%s"):format(name, entry.name), entry.type, generous)
       else

@@ -55,7 +55,7 @@ local function record_expressions()
   write_lines("expressions.txt", lines)
 end
 
--- The manual's examples in Lua, with the files that they read and without the output that they show.
+-- The manual's examples in Lua, with the files that they read and without their output.
 local function record_programs()
   local lines = {}
   for _, path in ipairs(shell.list("docs", "%.md$")) do

@@ -1,11 +1,6 @@
 /* getelementptr: a base plus scaled indices. */
 #include "analysis/values/values.h"
 
-GepStep gep_step(const IrValue *gep, uint32_t index, const IrType **type) {
-  IrAddressStep step = ir_address_step(gep, index, type);
-  return (GepStep){step.bytes, step.scaled, step.scalable};
-}
-
 /* A part of the offset shares its flags with its twins if the instruction runs wherever it is
  * defined. */
 static const Expr *establish_part(State *state, const IrValue *gep, const Expr *e, Flags flags) {
@@ -22,8 +17,8 @@ static const Expr *index_expr(State *state, const IrValue *index, uint32_t width
 }
 
 /* What one index adds. `count` is the index, where the step is scaled by it. */
-static const Expr *term_expr(State *state, const IrValue *gep, GepStep step, const Expr *count,
-                             Flags flags) {
+static const Expr *term_expr(State *state, const IrValue *gep, IrAddressStep step,
+                             const Expr *count, Flags flags) {
   Context *ctx = state->ctx;
   Int bytes = int_from(&ctx->scratch, gep->type->index_width, step.bytes);
   if (count && expr_is_constant(count) && !step.scalable)
@@ -45,7 +40,7 @@ static const Expr *offset_expr(State *state, const IrValue *gep, uint32_t width,
   const IrType *type = NULL;
   Position scope = 0;
   for (uint32_t i = 1; i < gep->operand_count; i++) {
-    GepStep step = gep_step(gep, i, &type);
+    IrAddressStep step = ir_address_step(gep, i, &type);
     const Expr *count = step.scaled ? index_expr(state, gep->operands[i], width) : NULL;
     const Expr *term = term_expr(state, gep, step, count, flags);
     scope = count && count->position > scope ? count->position : scope;

@@ -29,9 +29,9 @@ function debug_info.origin(f, other)
   return scopes.origin(nodes.at(f.module, core.global_debug_node(f.module, other or f.name)))
 end
 
---- Where an instruction or a loop is in the source, and then each call through which it was inlined.
+--- Where an instruction or a loop is in the source, then each call through which it was inlined.
 ---@param f scev.Function
----@param where scev.Instruction|scev.Loop|string|integer an instruction may be its name or its index
+---@param where scev.Instruction|scev.Loop|string|integer or its name, or its index
 ---@return scev.debug_info.Frame[]
 function debug_info.frames(f, where)
   local location

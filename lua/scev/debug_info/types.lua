@@ -5,9 +5,11 @@ local nodes = require "scev.debug_info.nodes"
 
 local types = {}
 
+---@alias scev.debug_info.Scalar "integer"|"boolean"|"float"|"enum"|"pointer"
+
 --- Typedefs and qualifiers are looked through; only `name` keeps them.
 ---@class scev.debug_info.Type
----@field kind "integer"|"boolean"|"float"|"enum"|"pointer"|"array"|"struct"|"union"|"function"|"other"
+---@field kind scev.debug_info.Scalar|"array"|"struct"|"union"|"function"|"other"
 ---@field name string as C would write it
 ---@field size? integer in bytes
 ---@field signed? boolean

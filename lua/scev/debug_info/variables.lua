@@ -19,9 +19,10 @@ local variables = {}
 ---@field inlined? boolean
 ---@field owner? string the qualified name of its function
 
+--- By its `kind`, the variable is `value`, lives at that address, or is computed from `values`.
 ---@class scev.debug_info.Binding
 ---@field variable scev.debug_info.Variable
----@field kind "value"|"address"|"computed" whether the variable is `value`, lives there, or is some function of `values`
+---@field kind "value"|"address"|"computed"
 ---@field value? string nil where the variable's value is lost
 ---@field values? string[]
 ---@field fragment? {offset: integer, size: integer} in bytes, if only a part is meant

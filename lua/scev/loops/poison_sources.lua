@@ -97,8 +97,13 @@ local function follow(search, route, user, position, operand)
     return search.weakest
   end
   route.next[key] = route.next[key]
-    or user.opcode == "phi" and around_backedge(search, route, key)
-    or open(search, { view = route.view:assume(key), backedges = {}, left = {} })
+    or user.opcode == "phi"
+      and around_backedge(search, route, key --[[@as scev.Loop]])
+    or open(search, {
+      view = route.view:assume(key --[[@as scev.Expr]]),
+      backedges = {},
+      left = {},
+    })
   return route.next[key]
 end
 

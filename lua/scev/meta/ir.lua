@@ -27,7 +27,7 @@ function core.read_file(file, name, size) end
 ---@return string? message
 function core.read_part(text, name, note, is_excerpt) end
 
---- Parses the metadata node whose text begins at an offset. Operands are listed by label or position.
+--- Parses the metadata node that begins at an offset. Operands are listed by label or position.
 ---@param module scev.Module
 ---@param offset integer
 ---@return string name
