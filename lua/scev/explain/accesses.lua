@@ -66,6 +66,9 @@ local function row(verb, line, remark)
   return { label = phrase.mark("faint", verb), line = line, remark = remark, bare = true }
 end
 
+---@type table<scev.Analysis, scev.Instruction[]> listed only for a figure that is shown as HTML
+local values_of = setmetatable({}, { __mode = "k" })
+
 ---The accesses whose addresses stay the same come last, in one row for each verb.
 ---@param loop scev.Loop
 ---@param notes scev.render.Note[]
@@ -85,6 +88,10 @@ function accesses.add_notes(loop, notes)
         local remark = stride and in_bytes(stride)
           or motion == "unknown" and from_reloaded_base(access, loop)
         notes[#notes + 1] = row(verb, phrase.mark("source", text), remark or MOTIONS[motion])
+        notes[#notes].about = function()
+          values_of[analysis] = values_of[analysis] or analysis.func:values()
+          return values_of[analysis][access.index]
+        end
       end
     end
   end

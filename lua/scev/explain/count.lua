@@ -114,7 +114,8 @@ end
 ---@return scev.render.Node
 function explain.node(count, options)
   local teller = steps.teller(count.context, arguments.options(options, "all: boolean"))
-  local root, derivation, blamed = { line = headline(count) }, count:derivation(), false
+  local root, derivation, blamed =
+    { line = headline(count), about = count.loop }, count:derivation(), false
   local exit_steps, better = {}, obstacles.predicated(count)
   for _, step in ipairs(count.exits and derivation and derivation.premises or { derivation }) do
     exit_steps[#exit_steps + 1] = step.rule == "count.exit" and step or nil

@@ -98,7 +98,7 @@ local add_loops
 local function loop_node(loop, shown)
   local count = loop:count()
   local answer, notes = runs.of(count), {}
-  local node = { line = headline(loop, answer), notes = notes, bare = true }
+  local node = { line = headline(loop, answer), notes = notes, bare = true, about = loop }
   if count.exact and not source.is_known(loop.context) then
     notes[1] = note("backedges", phrase.unsigned(count.exact))
     notes[1].bare = true

@@ -8,6 +8,7 @@ local styles = require "scev.render.styles"
 ---@field label scev.render.Phrase
 ---@field line scev.render.Phrase
 ---@field remark? scev.render.Phrase a third column
+---@field about? fun(): scev.Instruction whose lines a page may light
 ---@field bare? boolean whether it is formulas more than words, so that names need no `%`
 
 --- Its children are its list part.
@@ -17,6 +18,7 @@ local styles = require "scev.render.styles"
 ---@field bare? boolean
 ---@field rule? string
 ---@field notes? scev.render.Note[]
+---@field about? scev.Loop
 ---@field folded? boolean whether a page hides its children at first
 
 -- Deeper levels are not indented further, so the text grows no faster than the tree.
@@ -120,14 +122,21 @@ end
 -- Jupyter and GitHub strip the styles from stored outputs, so the tags alone must make a tree.
 local HTML = {
   rule = ' <small style="opacity:.6;white-space:nowrap">[%s]</small>',
-  note = '<div style="display:table-row"><span style="display:table-cell;white-space:nowrap">'
+  note = '<div%s style="display:table-row"><span style="display:table-cell;white-space:nowrap">'
     .. '%s&emsp;</span><span style="display:table-cell">%s</span></div>',
   notes = '<div style="display:table;padding-left:1.2em">%s</div>',
-  child = '<li style="margin:.3em 0;list-style:%s">%s</li>',
+  child = '<li%s style="margin:.3em 0;list-style:%s">%s</li>',
   children = '<ul style="margin:0 0 0 .3em;padding-left:1.2em;'
     .. 'border-left:1px solid #8886">%s</ul>',
   branch = '<details%s><summary style="display:list-item;cursor:pointer">%s</summary>%s</details>',
 }
+
+---@param about? scev.Loop|scev.Instruction
+---@return string attributes
+local function lines_of(about)
+  local format = ' data-line="%d" data-ir-line="%d"'
+  return about and format:format(about.source and about.source.line or 0, about.line or 0) or ""
+end
 
 ---@param node scev.render.Node
 ---@return string
@@ -137,10 +146,18 @@ local function as_html(node)
   end
   local notes, children = {}, {}
   for index, note in ipairs(node.notes or {}) do
-    notes[index] = HTML.note:format(written(note.label), written(whole_line(note)))
+    notes[index] = HTML.note:format(
+      lines_of(note.about and note.about()),
+      written(note.label),
+      written(whole_line(note))
+    )
   end
   for index, child in ipairs(node) do
-    children[index] = HTML.child:format(#child > 0 and "none" or "disc inside", as_html(child))
+    children[index] = HTML.child:format(
+      lines_of(child.about),
+      #child > 0 and "none" or "disc inside",
+      as_html(child)
+    )
   end
   local line = written(node.line) .. (node.rule and HTML.rule:format(node.rule) or "")
   local body = #notes > 0 and HTML.notes:format(table.concat(notes, "\n")) or ""
