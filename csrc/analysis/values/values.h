@@ -63,15 +63,6 @@ const Expr *extension_expr(State *state, const IrValue *cast);
 /* An operand in another width, for a user that is poison wherever the operand is. */
 const Expr *resized_operand(State *state, const IrValue *operand, uint32_t width, Sign sign);
 
-/* What one index of a getelementptr adds: so many bytes, perhaps times the index and vscale. */
-typedef struct GepStep {
-  uint64_t bytes;
-  bool scaled, scalable;
-} GepStep;
-
-/* `type` is null before the first index, and becomes the type that this one selects. */
-GepStep gep_step(const IrValue *gep, uint32_t index, const IrType **type);
-
 /* The flags of the IR that may go on nodes with operands up to that position. */
 Flags node_flags(const State *state, const IrValue *value, Flags flags, Position scope);
 /* Folds `a` and `b` as a sum or a product, with the IR's flags as far as they hold. */
