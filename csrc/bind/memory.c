@@ -214,23 +214,34 @@ static bool may_change(const Call *call, const IrLoop *loop, const IrValue *writ
   return false;
 }
 
+static bool changes_reader(const Call *call, const IrLoop *loop, const IrValue *writer,
+                           const IrValue *reader) {
+  MemoryAccesses reads = memory_accesses(analysis_memory(call->analysis), reader);
+  for (uint32_t i = 0; i < reads.count && writer != reader; i++)
+    if (reads.items[i].mode & ACCESS_READS && may_change(call, loop, writer, &reads.items[i]))
+      return true;
+  return false;
+}
+
+static bool stores_same_cell(const Call *call, const IrValue *writer, const IrValue *reader) {
+  return writer->opcode == IR_STORE && reader->opcode == IR_LOAD &&
+         expr_same(analysis_expr(call->analysis, writer->operands[1]),
+                   analysis_expr(call->analysis, reader->operands[0]));
+}
+
 static int writers(lua_State *lua) {
   Call call = bind_enter_analysis(lua, 1);
   const IrValue *reader = check_instruction(&call, 2, "reader");
   const IrLoop *loop = check_code_loop(&call, 3);
-  MemoryAccesses reads = memory_accesses(analysis_memory(call.analysis), reader);
   IrValues values = instructions_in(&call, loop);
   lua_newtable(lua);
-  for (uint32_t i = 0; i < values.count; i++) {
-    bool changes = false;
-    for (uint32_t j = 0; j < reads.count && !changes && values.items[i] != reader; j++)
-      changes = reads.items[j].mode & ACCESS_READS &&
-                may_change(&call, loop, values.items[i], &reads.items[j]);
-    if (changes) {
-      bind_push_place(&call, values.items[i]);
-      append(lua);
-    }
-  }
+  for (int own = false; own <= true; own++)
+    for (uint32_t i = 0; i < values.count; i++)
+      if (changes_reader(&call, loop, values.items[i], reader) &&
+          stores_same_cell(&call, values.items[i], reader) == own) {
+        bind_push_place(&call, values.items[i]);
+        append(lua);
+      }
   return 1;
 }
 

@@ -44,7 +44,7 @@ typedef struct CallSummary {
 struct ModuleEffects {
   CallSummary *summaries;          /* by the function's index */
   const LibraryFunction **library; /* by the global's index */
-  uint8_t *global_uses;            /* likewise; null until all functions have been seen */
+  uint8_t *global_uses;            /* likewise; null while they are not all known */
   Map tags;
 };
 

@@ -196,6 +196,7 @@ ModuleEffects *module_effects(Arena *scratch, IrModule *module) {
   }
   summarise_all(&(Summariser){scratch, module, effects, global_uses});
   arena_release(scratch, mark);
-  effects->global_uses = global_uses;
+  /* The reader does not look into a signed pointer, which may hide the address of any global. */
+  effects->global_uses = strstr(module->text.bytes, "ptrauth") ? NULL : global_uses;
   return module->effects = effects;
 }

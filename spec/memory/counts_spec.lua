@@ -124,6 +124,29 @@ describe("a bound that a store may hit", function()
     assert.equal(missed, held)
   end)
 
+  it("has a count where a store that runs on some iterations cannot get to it", function()
+    local f = func(FRAME:format [[
+      %i = phi i8 [ 0, %entry ], [ %next, %latch ]
+      %k = phi i8 [ 0, %entry ], [ %k.next, %latch ]
+      %n = load i8, ptr %p
+      %more = icmp slt i8 %i, %n
+      br i1 %more, label %body, label %exit
+    body:
+      %skips = icmp eq i8 %i, 1
+      br i1 %skips, label %latch, label %keep
+    keep:
+      %a = getelementptr i8, ptr %q, i8 %k
+      store i8 -1, ptr %a
+      %k.more = add i8 %k, 1
+      br label %latch
+    latch:
+      %k.next = phi i8 [ %k, %body ], [ %k.more, %keep ]
+      %next = add nsw i8 %i, 1
+      br label %loop]])
+    local held, missed = survey(confirm(f), unchanged)
+    assert.same({ 90, 93 }, { held, missed })
+  end)
+
   it("has a count where it is the counter itself", function()
     local f = func(FRAME:format [[
       %n = load i8, ptr %p

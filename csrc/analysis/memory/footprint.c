@@ -4,9 +4,10 @@
  * of the stretch must not wrap. Its first term is kept below half of that size, the next below a
  * quarter, and so on; by a condition where the ranges do not show it. */
 #include "analysis/memory/memory.h"
+#include "solve/recurrence/phi.h"
 
 /* A term that is known only by a wider range than this would make a check that never passes. */
-enum { WIDEST_RANGE_BITS = 24, MOST_TERMS = 6, LEAST_WIDTH = 16 };
+enum { WIDEST_RANGE_BITS = 24, MOST_TERMS = 6, LEAST_WIDTH = 16, LARGEST_GAIN_BITS = 8 };
 
 typedef struct Measure {
   Context *ctx;
@@ -44,11 +45,11 @@ static bool widen(Measure *measure, const Expr *shift, const Expr *growth) {
 
 /* n runs move by the step n - 1 times. Where the step is no longer than what is covered so far, no
  * run at all gives a length that is still not negative, and so needs no case of its own. */
-static bool add_motion(Measure *measure, const Expr *rec) {
+static bool add_motion(Measure *measure, const Loop *loop, const Expr *step) {
   Context *ctx = measure->ctx;
-  const Expr *step = expr_total(ctx, expr_refold(ctx, rec->operands[1]));
+  step = expr_total(ctx, expr_refold(ctx, step));
   uint32_t width = step->type.width;
-  const Expr *runs = measure->iterations->most_runs(measure->iterations, rec->loop, width);
+  const Expr *runs = measure->iterations->most_runs(measure->iterations, loop, width);
   if (!runs || !expr_precedes(step, measure->loop))
     return false;
   bool falls = expr_is_negative(ctx, step);
@@ -77,6 +78,54 @@ static bool add_range(Measure *measure, const Expr *e) {
          widen(measure, expr_constant(ctx, lowest), expr_constant(ctx, span));
 }
 
+static bool add_term(Measure *measure, const Expr *e);
+
+/* The most that a variable gains on one iteration, where it never loses; otherwise null. */
+static const Expr *greatest_gain(const Measure *measure, const Variable *variable) {
+  Context *ctx = measure->ctx;
+  const Bounds *gain = variable_gain(ctx, measure->loop, variable);
+  if (!gain || int_is_negative(range_min(&ctx->scratch, gain->range[SIGNED], SIGNED)))
+    return NULL;
+  Int most = range_max(&ctx->scratch, gain->range[SIGNED], SIGNED);
+  return int_needed_bits(most, UNSIGNED) <= LARGEST_GAIN_BITS ? expr_constant(ctx, most) : NULL;
+}
+
+/* Requires that a narrow variable would not wrap even with its greatest gain on every iteration. */
+static bool require_room(Measure *measure, const Expr *extension, const Expr *first,
+                         const Expr *gain) {
+  Context *ctx = measure->ctx;
+  uint32_t width = extension->type.width;
+  Sign sign = kind_sign(extension->kind);
+  const Expr *runs = measure->iterations->most_runs(measure->iterations, measure->loop, width);
+  if (!runs || expr_is_zero(gain))
+    return runs;
+  Int highest = int_highest(&ctx->scratch, extension->operands[0]->type.width, sign);
+  const Expr *top = expr_resize(ctx, expr_constant(ctx, highest), width, sign);
+  const Expr *steps = expr_udiv(ctx, expr_sub(ctx, top, first, 0), gain);
+  list_push(ctx, &measure->footprint->conditions, condition_compare(ctx, CMP_ULE, runs, steps));
+  return true;
+}
+
+/* A multiple of a variable that only rises, such as the `k` of `if (...) out[k++] = x`, lies
+ * between its start and where its greatest gains would take it. */
+static bool add_rising(Measure *measure, const Expr *e) {
+  Context *ctx = measure->ctx;
+  const Expr *scale = expr_is_scaled(e) ? e->operands[0] : expr_like(ctx, e, 1);
+  const Expr *cast = expr_is_scaled(e) ? e->operands[1] : e;
+  bool is_extended = expr_is_extension(cast);
+  const Expr *symbol = is_extended || expr_is_pointer_cast(cast) ? cast->operands[0] : cast;
+  const Variable *variable = loop_variable(measure->loop, symbol);
+  const Expr *gain = variable ? greatest_gain(measure, variable) : NULL;
+  const Expr *first = gain ? expr_replace(ctx, cast, symbol, variable->start) : NULL;
+  if (!first || int_needed_bits(scale->value, SIGNED) > e->type.width / 2)
+    return add_range(measure, e);
+  first = expr_total(ctx, expr_refold(ctx, first));
+  gain = expr_resize(ctx, gain, e->type.width, UNSIGNED);
+  return (!is_extended || require_room(measure, cast, first, gain)) &&
+         add_motion(measure, measure->loop, expr_mul(ctx, scale, gain, 0)) &&
+         add_term(measure, expr_mul(ctx, scale, first, 0));
+}
+
 /* The recursion is as deep as the expression, whose size is limited. */
 static bool add_term(Measure *measure, const Expr *e) {
   Context *ctx = measure->ctx;
@@ -86,9 +135,9 @@ static bool add_term(Measure *measure, const Expr *e) {
     return true;
   }
   if (expr_is_affine(e) && loop_contains(measure->loop, e->loop))
-    return add_motion(measure, e) && add_term(measure, e->operands[0]);
+    return add_motion(measure, e->loop, e->operands[1]) && add_term(measure, e->operands[0]);
   if (e->kind != EXPR_ADD)
-    return add_range(measure, e);
+    return add_rising(measure, e);
   for (uint32_t i = 0; i < e->count; i++)
     if (!add_term(measure, e->operands[i]))
       return false;

@@ -70,6 +70,7 @@ function Queries:may_alias(a, b) end
 function Queries:effects(instruction, access) end
 
 --- The instructions of a loop that may change what a load or a call reads, in the text's order.
+--- Stores to the load's very address come last, since they seldom are what hides its value.
 ---@param reader scev.Value
 ---@param loop scev.Loop|string
 ---@return scev.Instruction[]
