@@ -61,7 +61,7 @@ void bind_push_source(lua_State *lua, IrPlace source) {
     lua_pushnil(lua);
     return;
   }
-  lua_newtable(lua);
+  lua_createtable(lua, 0, 3);
   bind_set_slice(lua, "file", source.file);
   bind_set_integer(lua, "line", source.line);
   bind_set_integer(lua, "column", source.column);
@@ -81,8 +81,9 @@ static void set_operands(lua_State *lua, const IrValue *instruction) {
 }
 
 static void push_described(lua_State *lua, Text *text, const IrValue *value) {
+  enum { MOST_FIELDS = 12 }; /* growing the table would take longer than filling it */
   const IrFunction *function = value->block->function;
-  lua_newtable(lua);
+  lua_createtable(lua, 0, MOST_FIELDS);
   if (value->name.length)
     bind_set_slice(lua, "name", value->name);
   bind_set_slice(lua, "type", value->type->name);
