@@ -26,6 +26,8 @@ local CASES = {
   { "unsigned x = 1", "x = b * x + 1;", "geometric", ratio = "%b", expression = false },
   { "int x = b", "x /= 10;", "geometric", divisor = "10" },
   { "int x = 0", "x = 1 - x;", "periodic", period = "2" },
+  { "int x = 0", "x = !x;", "periodic", period = "2" },
+  { "int x = 1", "x = x * 3 % 7;", "periodic", period = "6" },
   { "int x = 0", "x = (x + 2) & 7;", "periodic", period = "4" },
   { "int x = 0", "x = (x + 1) % 5;", "periodic", period = "5" },
   { "int x = b", "a[x] = 0; x = i;", "wrap-around" },

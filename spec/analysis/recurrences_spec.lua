@@ -89,6 +89,16 @@ describe("a loop is counted", function()
     assert.equal(32, f:loops()[1]:count().max.value)
   end)
 
+  it("by the square of an odd number, beside another exit", function()
+    local f = code.c [[
+      int f(int n) { for (int d = 3; d * d <= n; d += 2) if (n % d == 0) return 0; return 1; }]]
+    local count = f:loops()[1]:count()
+    assert.equal(23169, count.max.value)
+    for n, trips in pairs { [-1] = 0, [8] = 0, [9] = 1, [48] = 2, [49] = 3, [1000] = 15 } do
+      assert.equal(trips, count.exits[1].exact:evaluate { n = n })
+    end
+  end)
+
   it("through two ranges in a chain", function()
     counting.verify {
       arguments = "iN noundef %a, iN noundef %b",

@@ -70,9 +70,11 @@ static const Expr *difference_expr(State *state, const IrValue *value, const Exp
 /* The square of a counter that rises from zero or above is its polynomial's true value. */
 static void note_square(State *state, const IrValue *value, const Expr *factor) {
   Context *ctx = state->ctx;
-  if (expr_is_affine(factor) && expr_is_constant(factor->operands[0]) &&
-      expr_is_one(factor->operands[1]) && (factor->flags & FLAG_NUW) &&
-      2 * int_needed_bits(factor->operands[0]->value, UNSIGNED) + 2 < factor->type.width &&
+  for (uint32_t i = 0; expr_is_affine(factor) && i < 2; i++)
+    if (!expr_is_constant(factor->operands[i]) ||
+        2 * int_needed_bits(factor->operands[i]->value, UNSIGNED) + 2 >= factor->type.width)
+      return;
+  if (expr_is_affine(factor) && (factor->flags & FLAG_NUW) &&
       expr_mul(ctx, factor, factor, 0)->kind == EXPR_REC)
     slot_of(state, value)->use_flags = value->flags & factor->flags & FLAGS_BOTH;
 }

@@ -142,11 +142,11 @@ ExitLimit count_outgrown(const Solver *solver, const Test *test) {
   for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
     LeastGrowth growth = variable->growth[sign];
     Int least = range_min(arena, known_range(solver->entry, variable->start, sign), sign);
-    if (growth.ratio > 1 && (sign == UNSIGNED || !int_is_negative(least)) &&
+    if (growth.ratio > 1 && least.width > 1 && (sign == UNSIGNED || !int_is_negative(least)) &&
         (growth.offset || !int_is_zero(least)))
       limit_at_most(
           solver, &limit,
-          int_from(arena, INT_WORD_BITS, values_before_overflow(arena, least, growth, sign)));
+          int_from(arena, least.width, values_before_overflow(arena, least, growth, sign)));
   }
   return limit;
 }

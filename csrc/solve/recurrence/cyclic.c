@@ -1,34 +1,68 @@
 /* Variables that come round again, wholly or in their low bits. */
 #include "solve/recurrence/rules.h"
 
-enum { LONGEST_PERIOD = 4, WIDEST_RESIDUE = 3 };
+/* Rules look at the residues modulo 8 at most. */
+enum { WIDEST_RESIDUE = 3 };
+
+/* The values of a variable that a few updates, of it and of others, take back to itself. */
+static ExprList cycle_of_updates(const Situation *situation) {
+  Context *ctx = situation->ctx;
+  const Variable *variable = situation->variable;
+  ExprList values = {0};
+  const Expr *state = variable->symbol;
+  do {
+    const Expr *value = AT_SHARE(ctx, max_cases, 16, values.count)
+                            ? NULL
+                            : expr_initial(ctx, state, situation->loop);
+    state = value ? expr_stepped(ctx, state, situation->loop) : NULL;
+    /* No fold takes a choice or a bit count back to the symbol. */
+    if (!state || ((state->traits & HAS_EXTENDED_FORM) && !variable->toggles))
+      return (ExprList){0};
+    list_push(ctx, &values, value);
+  } while (state != variable->symbol && !(variable->toggles && values.count == 2));
+  return values;
+}
+
+/* The values of one that starts from a constant, depends on itself alone, and comes back to it. */
+static ExprList cycle_of_constants(const Situation *situation) {
+  Context *ctx = situation->ctx;
+  const Variable *variable = situation->variable;
+  ExprList values = {0};
+  const Expr *value = variable->extended ? variable->start : NULL;
+  while (value && expr_is_constant(value) && !AT_SHARE(ctx, max_cases, 8, values.count)) {
+    list_push(ctx, &values, value);
+    value = expr_replace(ctx, variable->unfolded, variable->symbol, value);
+    if (value == variable->start)
+      return values;
+  }
+  return (ExprList){0};
+}
+
+/* The iteration modulo the period. A power of two needs only the iteration's low bits. */
+static const Expr *turn_of(const Situation *situation, uint32_t period) {
+  Context *ctx = situation->ctx;
+  uint32_t bits = 1;
+  while (period > 1U << bits)
+    bits++;
+  if (!(period & (period - 1)))
+    return expr_iteration(ctx, situation->loop, bits);
+  const Expr *iteration = whole_iteration(situation, bits);
+  return iteration ? expr_urem(ctx, iteration, expr_like(ctx, iteration, period)) : NULL;
+}
 
 const Expr *formula_of_cycle(const Situation *situation) {
   Context *ctx = situation->ctx;
-  const Expr *symbol = situation->variable->symbol;
-  ExprList phases = {0};
-  const Expr *state = symbol;
-  do {
-    const Expr *phase =
-        phases.count < LONGEST_PERIOD ? expr_initial(ctx, state, situation->loop) : NULL;
-    state = phase ? expr_stepped(ctx, state, situation->loop) : NULL;
-    /* No fold takes a choice or a bit count back to the symbol. */
-    if (!state || ((state->traits & HAS_EXTENDED_FORM) && !situation->variable->toggles))
-      return NULL;
-    list_push(ctx, &phases, phase);
-  } while (state != symbol && !(situation->variable->toggles && phases.count == 2));
-  recognise(situation, (Recognition){CLASS_PERIODIC,
-                                     .period = expr_integer(ctx, INT_WORD_BITS, phases.count)});
-  const Expr *turn = phases.count == 3 ? whole_iteration(situation, 2)
-                                       : expr_iteration(ctx, situation->loop, phases.count / 4 + 1);
-  if (!turn)
+  ExprList values = cycle_of_updates(situation);
+  values = values.count ? values : cycle_of_constants(situation);
+  if (!values.count)
     return NULL;
-  if (phases.count == 3)
-    turn = expr_urem(ctx, turn, expr_like(ctx, turn, 3));
-  const Expr *form = phases.items[phases.count - 1];
-  for (uint32_t i = phases.count - 1; i-- > 0;)
+  recognise(situation, (Recognition){CLASS_PERIODIC,
+                                     .period = expr_integer(ctx, INT_WORD_BITS, values.count)});
+  const Expr *turn = turn_of(situation, values.count);
+  const Expr *form = turn ? values.items[values.count - 1] : NULL;
+  for (uint32_t i = values.count - 1; turn && i-- > 0;)
     form = expr_select(ctx, condition_compare(ctx, CMP_EQ, turn, expr_like(ctx, turn, i)),
-                       phases.items[i], form);
+                       values.items[i], form);
   return form;
 }
 
