@@ -6,6 +6,8 @@ local conditions = require "scev.nest.conditions"
 local extents = require "scev.nest.extents"
 local polynomial = require "scev.nest.polynomial"
 local predicates = require "scev.nest.predicates"
+local instances = require "scev.dependence.instances"
+local meetings = require "scev.dependence.meetings"
 local references = require "scev.dependence.references"
 local sets = require "scev.sets"
 
@@ -172,9 +174,6 @@ local function exclusion_of(model, conflict, loop)
     conflict.meeting.relation, --[[@as scev.dependence.Relation]]
     {},
     {}
-  if own.reason then
-    return nil
-  end
   for index, class in ipairs { own.first, own.second } do
     local fits
     classes[index], fits = unwrapped(model, class)
@@ -185,7 +184,7 @@ local function exclusion_of(model, conflict, loop)
     end
   end
   local relation = Relation.of(model, classes[1], classes[2], own.level)
-  local meeting = relation:meeting(conflict.from, conflict.to)
+  local meeting = meetings.of(relation, conflict.from, conflict.to)
   if not meeting then
     return { bad = sets.none, context = sets.none, needs = needs }
   elseif meeting.reason then
@@ -196,8 +195,13 @@ local function exclusion_of(model, conflict, loop)
       return not predicates.is_available(model.variables, name, loop)
     end)):coalesce()
   end
-  local runs = relation.instances --[[@as scev.isl.Set]]
-  return { bad = on_entry(meeting.set), context = on_entry(runs), runs = runs, needs = needs }
+  local runs = instances.runs(relation)
+  return {
+    bad = on_entry(instances.meeting(relation, conflict.from, conflict.to)),
+    context = on_entry(runs),
+    runs = runs,
+    needs = needs,
+  }
 end
 
 ---Whether inputs outside a set let the loops of a conflict run for a while.
@@ -221,18 +225,21 @@ local function is_of_use(model, relation, runs, bad)
   return not runs:is_subset(bad)
 end
 
----Whether a conflict is at distances that no input changes.
+---False where a conflict is only assumed, or is at distances that no input changes.
 ---@param meeting scev.dependence.Meeting
 ---@return boolean
-local function is_fixed(meeting)
+function checks.may_help(meeting)
   local relation = meeting.relation --[[@as scev.dependence.Relation]]
-  for name in pairs(relation.gap or {}) do
-    local variable = relation.model.variables.named[name]
-    if not variable or variable.kind ~= "distance" then
-      return false
+  if meeting.reason then
+    return false
+  end
+  local distance = relation.distances[relation.level]
+  for name in pairs(relation.gap) do
+    if name ~= "" and not (distance and name == distance.name) then
+      return true
     end
   end
-  return relation.level == relation.common
+  return relation.first.length ~= nil or relation.second.length ~= nil
 end
 
 ---@param model scev.nest.Model
@@ -243,7 +250,7 @@ end
 local function add_base(model, loop, list, tests)
   local bad, context, found = sets.none, sets.none, {}
   for index, conflict in ipairs(list) do
-    local exclusion = not is_fixed(conflict.meeting) and exclusion_of(model, conflict, loop)
+    local exclusion = checks.may_help(conflict.meeting) and exclusion_of(model, conflict, loop)
     if
       not exclusion
       or exclusion.runs

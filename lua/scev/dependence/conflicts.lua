@@ -6,6 +6,7 @@
 
 local Relation = require "scev.dependence.relation"
 local core = require "scev.core"
+local meetings = require "scev.dependence.meetings"
 local references = require "scev.dependence.references"
 
 local conflicts = { LIMIT = "max_access_pairs" }
@@ -127,7 +128,7 @@ local function each_at_level(search, relation, firsts, seconds, visit)
         and (not is_ordered or a.number < b.number)
         and conflicts.may_alias(model, a, b)
       then
-        local meeting, query = relation:meeting(a, b)
+        local meeting, query = meetings.of(relation, a, b)
         if query and not asked[query] then
           asked[query] = conflicts.spend(search, QUERY_COST)
         end
@@ -162,9 +163,12 @@ function conflicts.each_meeting(search, list, levels, visit)
     return reference.access and reference.access.base
   end)
   for _, base in ipairs(bases) do
-    local classes = references.grouped(base.writes and base or {}, function(reference)
-      return references.locate(model, reference)
-    end)
+    local classes = references.grouped(
+      base.writes and search.left >= 0 and base or {},
+      function(reference)
+        return references.locate(model, reference)
+      end
+    )
     for _, firsts in ipairs(classes) do
       for _, seconds in ipairs(classes) do
         local first, second = firsts.key, seconds.key

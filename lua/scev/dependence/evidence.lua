@@ -1,6 +1,8 @@
 -- Witnesses of dependences: values of the inputs, and two iterations that then touch one byte.
 
 local polynomial = require "scev.nest.polynomial"
+local checks = require "scev.dependence.checks"
+local instances = require "scev.dependence.instances"
 local references = require "scev.dependence.references"
 local sets = require "scev.sets"
 local witness = require "scev.nest.witness"
@@ -71,28 +73,36 @@ end
 ---@param also? scev.isl.Set that the point must be in
 ---@return scev.nest.Point?
 local function find(model, conflict, also)
-  local relation, a, b =
-    conflict.meeting.relation, --[[@as scev.dependence.Relation]]
-    conflict.from,
-    conflict.to
-  local runs, exact = relation:runs(true)
-  if not exact then
-    return nil
-  end
-  local gap = relation:gap_between(a, b)
-  local set = relation:touching(runs, gap, a, b) & (also or sets.all)
-  set = set
-    & within_object(model, a, a.class.offset)
-    & within_object(model, b, relation:later(b.class.offset))
-  -- A value that only bounds the loops is taken to let them run far enough, whatever computes it.
-  local in_gap = model.variables:leaves(gap, {})
-  local is_intrinsic = conflict.meeting.distance[relation.level] ~= false
-  return witness.find(model, model.forms:bounded(set), function(variable)
+  local meeting, a, b = conflict.meeting, conflict.from, conflict.to
+  local relation, domains = meeting.relation, model.domains
+  local in_gap = model.variables:leaves(relation:gap_between(a, b), {})
+  -- At a distance that no input changes, whatever bounds the loops is taken to let them get there.
+  local is_intrinsic = not checks.may_help(meeting) or meeting.distance[relation.level]
+  local function is_input(variable)
     if relation:changes(variable.name) then
       return not in_gap[variable.name] and evidence.is_input(model, variable)
     end
     return is_intrinsic and not in_gap[variable.name] or evidence.is_input(model, variable)
-  end, relation.changing[1])
+  end
+  for name in pairs(in_gap) do
+    local variable = model.variables.named[name]
+    if variable.expr and variable.expr.kind == "symbol" and not is_input(variable) then
+      return nil
+    end
+  end
+  for _, reference in ipairs { a, b } do
+    if not domains.may_be_exact(reference.class.domain, relation.level) then
+      return nil
+    end
+  end
+  local runs, exact = instances.runs(relation, true)
+  local set = exact
+    and instances.touching(relation, runs, a, b)
+      & (also or sets.all)
+      & within_object(model, a, a.class.offset)
+      & within_object(model, b, relation:later(b.class.offset))
+  return set and witness.find(model, model.forms:bounded(set), is_input, relation.changing[1])
+    or nil
 end
 
 ---Gives a conflict its point, if there is one to be found.

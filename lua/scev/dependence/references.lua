@@ -122,6 +122,25 @@ function references.of(model, loop)
   return model.known.references[loop or false] or {}
 end
 
+---The accesses that one instruction makes.
+---@param model scev.nest.Model
+---@param instruction scev.Instruction
+---@return scev.dependence.Reference[]
+function references.of_instruction(model, instruction)
+  if not model.known.by_instruction then
+    local by_index = {}
+    for _, group in
+      ipairs(references.grouped(references.of(model), function(reference)
+        return reference.access and reference.instruction.index
+      end))
+    do
+      by_index[group.key] = group
+    end
+    model.known.by_instruction = by_index
+  end
+  return model.known.by_instruction[instruction.index] or {}
+end
+
 ---@param model scev.nest.Model
 ---@param reference scev.dependence.Reference
 ---@return scev.nest.Pointer

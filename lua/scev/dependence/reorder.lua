@@ -4,6 +4,7 @@
 local conflicts = require "scev.dependence.conflicts"
 local evidence = require "scev.dependence.evidence"
 local polynomial = require "scev.nest.polynomial"
+local instances = require "scev.dependence.instances"
 local references = require "scev.dependence.references"
 local scalars = require "scev.dependence.scalars"
 local sets = require "scev.sets"
@@ -34,7 +35,10 @@ local function first_reversal(model, list, reversed)
   for _, conflict in ipairs(list) do
     local meeting = conflict.meeting
     local set = not meeting.reason and reversed(meeting.relation --[[@as table]])
-    if not set or not (meeting.set & set):is_empty() then
+    if
+      not set
+      or not (instances.meeting(meeting.relation, conflict.from, conflict.to) & set):is_empty()
+    then
       local witness = set and evidence.shown(model, conflict, set)
       if witness then
         return { allowed = false, witness = witness }
@@ -117,7 +121,7 @@ function reorder.interchange(model, outer, inner)
     return flaw
   end
   for index = 1, #order - 1 do
-    local carried = verdict.carried(model, order[index])
+    local carried = verdict.carried(model, order[index], true)
     local pair = carried.overlaps[1]
     doubt = doubt
       or carried.obstacle and { obstacle = carried.obstacle }

@@ -20,6 +20,7 @@ local verdict = {}
 ---@field conflicts scev.dependence.Conflict[] with one base; those that are alike only once
 ---@field overlaps scev.dependence.Group[][]
 ---@field obstacle? scev.dependence.Obstacle
+---@field is_hopeless? boolean whether the search ended early, since no check could help
 ---@field relies_on_c? boolean whether a subscript was taken to stay within its array
 
 ---@class (private) scev.dependence.Verdict
@@ -32,7 +33,10 @@ local verdict = {}
 ---@field vector_checks? scev.dependence.Test[] under which that holds
 
 -- A witness is sought for so many conflicts.
-local MOST_WITNESSES = 4
+local MOST_WITNESSES = 3
+
+-- Once a loop is lost, so many more pairs are looked at for a dependence to show.
+local PAIRS_FOR_A_WITNESS = 200
 
 ---In a vector, each instruction runs for all lanes before the next, and a store writes its lanes in
 ---order. That keeps a dependence that goes forwards in the body of an innermost loop.
@@ -49,41 +53,47 @@ end
 
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
+---@param is_whole? boolean whether to go on once the loop is neither parallel nor safe for vectors
 ---@return scev.dependence.Carried
-function verdict.carried(model, loop)
-  local key = "carried " .. loop.name
-  if model.known[key] then
-    return model.known[key]
-  end
+function verdict.carried(model, loop, is_whole)
   local search, carried, seen = conflicts.search(model), { conflicts = {}, overlaps = {} }, {}
   local list = model.variables:iteration(loop).greatest ~= 0 and references.of(model, loop) or {}
+  local function give_up()
+    carried.is_hopeless = not is_whole
+    search.left = is_whole and search.left or math.min(search.left, PAIRS_FOR_A_WITNESS)
+  end
   conflicts.each_call(search, list, function(call, _, group)
     carried.obstacle = { reason = "call", from = call, to = group[1] }
     return true
   end)
+  for _, reference in ipairs(carried.obstacle and {} or list) do
+    carried.obstacle = reference.is_ordered and { reason = "ordered", from = reference }
+      or carried.obstacle
+  end
+  if carried.obstacle then
+    give_up()
+  end
   conflicts.each_meeting(search, list, function(_, first, second)
     carried.relies_on_c = carried.relies_on_c
-      or first.subscripts[1] ~= nil
-      or second.subscripts[1] ~= nil
+      or (first.subscripts[1] or second.subscripts[1]) ~= nil
     return loop.depth, loop.depth
   end, function(a, b, meeting)
     local forwards = goes_forwards(model, loop, a, b)
-    local likeness = ("%p %s %s %s"):format(meeting, forwards, a.writes, b.writes)
-    if not seen[likeness] then
-      seen[likeness] = true
+    local likeness = 1 << (forwards and 4 or 0) + (a.writes and 2 or 0) + (b.writes and 1 or 0)
+    if (seen[meeting] or 0) & likeness == 0 then
+      seen[meeting] = (seen[meeting] or 0) | likeness
       table.insert(carried.conflicts, { from = a, to = b, meeting = meeting, forwards = forwards })
+      if not forwards and meeting.nearest == 1 and not checks.may_help(meeting) then
+        give_up()
+      end
     end
   end)
-  conflicts.each_overlap(search, list, function(a, b)
+  conflicts.each_overlap(search, carried.is_hopeless and {} or list, function(a, b)
     table.insert(carried.overlaps, { a, b })
   end)
-  for _, reference in ipairs(list) do
-    carried.obstacle = carried.obstacle
-      or reference.is_ordered and { reason = "ordered", from = reference }
-      or nil
+  if search.left < 0 and not carried.is_hopeless then
+    carried.obstacle = carried.obstacle or { reason = conflicts.LIMIT }
   end
-  carried.obstacle = carried.obstacle or search.left < 0 and { reason = conflicts.LIMIT } or nil
-  model.known[key] = carried
   return carried
 end
 
@@ -161,6 +171,18 @@ local function add_checks(model, loop, result)
     or joined(checks.of_conflicts(model, loop, carried.conflicts), apart)
 end
 
+---The conflict that best says why a loop has no verdict: one that is assumed, if there is one.
+---@param list scev.dependence.Conflict[]
+---@return scev.dependence.Conflict?
+local function worst_of(list)
+  for _, conflict in ipairs(list) do
+    if conflict.meeting.reason then
+      return conflict
+    end
+  end
+  return list[1]
+end
+
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
 ---@return scev.dependence.Verdict
@@ -171,7 +193,7 @@ local function judge(model, loop)
     obstacle = carried.obstacle,
     witness = witness_among(model, carried.conflicts),
   }
-  if not carried.obstacle then
+  if not carried.obstacle and not carried.is_hopeless then
     add_checks(model, loop, result)
   end
   if result.witness then
@@ -179,7 +201,7 @@ local function judge(model, loop)
   elseif result.checks and not result.checks[1] then
     result.parallel = true
   elseif not result.checks and not result.obstacle then
-    local conflict = carried.conflicts[1]
+    local conflict = worst_of(carried.conflicts)
       or { from = carried.overlaps[1][1][1], to = carried.overlaps[1][2][1] }
     local reason = not conflict.meeting and "overlap" or conflict.meeting.reason or "unconfirmed"
     result.obstacle =

@@ -15,7 +15,7 @@ local conditions = {}
 ---@field size integer the nodes of its tree
 ---@field exact boolean whether every choice in it has a test
 
-local MOST_NODES = 200
+local MOST_NODES = 64
 
 local TRUE = { truth = true, size = 1, exact = true }
 local FALSE = { truth = false, size = 1, exact = true }
@@ -71,6 +71,32 @@ function conditions.map(condition, replace)
   local yes, no = conditions.map(condition.yes, replace), conditions.map(condition.no, replace)
   local is_same = test == condition.test and yes == condition.yes and no == condition.no
   return is_same and condition or conditions.choice(test, yes, no)
+end
+
+---What a condition implies if it has that truth, without the comparisons that are not known.
+---@param condition scev.nest.Condition
+---@param is_known fun(p: scev.nest.Polynomial): boolean
+---@param truth? boolean true by default
+---@return scev.nest.Condition itself, if it is to be true and all of it is known
+function conditions.weakened(condition, is_known, truth)
+  if not condition.yes then
+    local known = not condition.relation or is_known(condition.left) and is_known(condition.right)
+    return not known and TRUE
+      or truth == false and conditions.choice(condition, FALSE, TRUE)
+      or condition
+  end
+  local test = condition.test
+  local yes = conditions.weakened(condition.yes, is_known, truth)
+  local no = conditions.weakened(condition.no, is_known, truth)
+  local holds = test and conditions.weakened(test, is_known) or TRUE
+  if holds == test then
+    return yes == condition.yes and no == condition.no and condition
+      or conditions.choice(test, yes, no)
+  end
+  local fails = test and conditions.weakened(test, is_known, false) or TRUE
+  yes, no = conditions.choice(holds, yes, FALSE), conditions.choice(fails, no, FALSE)
+  local either = (yes == no or no == FALSE) and yes or conditions.choice(yes, TRUE, no)
+  return either.exact and either or TRUE
 end
 
 return conditions

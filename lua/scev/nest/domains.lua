@@ -25,6 +25,8 @@ Domains.__index = Domains
 ---@field loop? scev.Loop the innermost one around its blocks
 ---@field is_header? boolean whether it is the factor of that loop's header
 ---@field condition scev.nest.Condition of a header: that of taking a backedge
+---@field block scev.code.Block the first that has it
+---@field is_wider? boolean whether a header's condition leaves out tests that it cannot follow
 ---@field leaves table<string, true>
 ---@field set? scev.isl.Set
 ---@field exact? boolean false if the set may have more points
@@ -78,6 +80,7 @@ function Domains:before(block)
       if condition ~= conditions.TRUE then
         domain = self:with_leaves {
           id = tostring(key),
+          block = block,
           parent = domain,
           loop = level,
           condition = condition,
@@ -97,12 +100,14 @@ function Domains:of(block)
     return self:before(block)
   elseif not self.known[loop] then
     local stay = self.flow:reaches(block, block, loop)
-    local factor = { id = tostring(block.order), parent = self:before(block), loop = loop }
-    factor.is_header, factor.condition = true, stay
-    for name in pairs(self:with_leaves(factor).leaves) do
-      factor.leaves[name] = not self.variables:varies(name, loop) or nil
-    end
-    factor.leaves[self.variables:iteration(loop).name] = true
+    local factor =
+      { id = tostring(block.order), block = block, parent = self:before(block), loop = loop }
+    factor.is_header = true
+    factor.condition = conditions.weakened(stay, function(p)
+      return not self.variables:depends_on_data(p, loop)
+    end)
+    factor.is_wider = factor.condition ~= stay
+    self:with_leaves(factor).leaves[self.variables:iteration(loop).name] = true
     self.known[loop] = factor
   end
   return self.known[loop]
@@ -183,7 +188,7 @@ function Domains:build_header(factor)
   local count, name = loop:count(), variables:iteration(loop).name
   local set, leaving, exact = sets.attempt(self.iterations_of, self, factor)
   set = set and set:cases() <= MOST_CASES and set or nil
-  exact, set = set and exact, set or sets.variable(name):ge(0)
+  exact, set = set and exact and not factor.is_wider, set or sets.variable(name):ge(0)
   factor.leaving = exact and leaving or nil
   local bound = count.exact or not count.bounding_access and count.symbolic_max
   if not exact and bound and bound:disposition(loop) == "invariant" then
@@ -222,6 +227,21 @@ function Domains:built(factor)
     factor.set, factor.exact = factor.set or sets.all, factor.exact or false
   end
   return factor
+end
+
+---False if the part of a domain inside the loop at a depth is sure to be inexact. It asks no isl.
+---@param domain scev.nest.Domain
+---@param depth integer
+---@return boolean
+function Domains.may_be_exact(domain, depth)
+  while domain.loop and domain.loop.depth >= depth do
+    local is_followed = domain.condition.exact and not domain.is_wider
+    if not is_followed and not (domain.is_header and domain.loop:count().exact) then
+      return false
+    end
+    domain = domain.parent
+  end
+  return true
 end
 
 ---@param factor scev.nest.Domain

@@ -142,6 +142,19 @@ function Variables:leaves(p, leaves)
   return leaves
 end
 
+---Whether anything in a polynomial changes in a loop, other than that loop's iteration number.
+---@param p scev.nest.Polynomial
+---@param loop scev.Loop
+---@return boolean
+function Variables:depends_on_data(p, loop)
+  for name in pairs(self:leaves(p, {})) do
+    if self.named[name].varying[loop] and self.named[name].loop ~= loop then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param variable table its name, its kind, its exact bounds and what belongs to the kind
 ---@return scev.nest.Variable
 function Variables:add_leaf(variable)

@@ -13,7 +13,7 @@ local witness = {}
 -- What inputs are tried as, if the least point of a set is none that a run can have.
 local GUESSES = { 2, 3, 8, 1, 64 }
 
-local RANK = { distance = 1, iteration = 2, value = 3, product = 4 }
+local RANK = { distance = 1, iteration = 2, value = 1 << 20, product = 1 << 21 }
 
 ---Fixes one variable as near to 0 as the set allows, and rather above it than below.
 ---@param set scev.isl.Set not empty
@@ -39,7 +39,9 @@ local function least_point(variables, set)
   end
   local names, point = set:variables(), {}
   local function rank(name)
-    return variables.named[name] and RANK[variables.named[name].kind] or math.huge
+    local variable = variables.named[name]
+    return variable and RANK[variable.kind] + (variable.loop and variable.loop.depth or 0)
+      or math.huge
   end
   table.sort(names, function(a, b)
     return rank(a) < rank(b) or rank(a) == rank(b) and a < b

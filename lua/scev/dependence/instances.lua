@@ -1,0 +1,157 @@
+-- The pairs of iterations on which two accesses run, and those on which they touch the same byte.
+
+local polynomial = require "scev.nest.polynomial"
+local products = require "scev.nest.products"
+local sets = require "scev.sets"
+
+local instances = {}
+
+---A condition that does not vary in its loop may keep two blocks apart in all iterations.
+---@param variables scev.nest.Variables
+---@param factor scev.nest.Domain
+---@return boolean
+local function is_fixed_or_header(variables, factor)
+  for name in pairs(factor.loop and not factor.is_header and factor.leaves or {}) do
+    if variables.named[name].varying[factor.loop] then
+      return false
+    end
+  end
+  return factor.loop ~= nil and next(factor.leaves) ~= nil
+end
+
+---The factors of a class's domain that bear on its loops and its address.
+---@param model scev.nest.Model
+---@param class scev.dependence.Class|table
+---@param whole_from? integer the depth from which every condition is wanted
+---@return scev.nest.Slice
+function instances.slice(model, class, whole_from)
+  local key, variables = "slice" .. (whole_from or ""), model.variables
+  if not rawget(class, key) then
+    local seeds = variables:leaves(class.offset, variables:leaves(class.length or {}, {}))
+    class[key] = model.domains:slice(class.domain, seeds, function(factor)
+      if whole_from then
+        return factor.loop and factor.loop.depth >= whole_from
+      end
+      return is_fixed_or_header(variables, factor)
+    end)
+  end
+  return class[key]
+end
+
+---Where a class's subscripts are within their arrays.
+---@param model scev.nest.Model
+---@param class scev.dependence.Class|table
+---@return scev.isl.Set
+local function within_arrays(model, class)
+  if not class.within then
+    local set = sets.all
+    for _, subscript in ipairs(class.subscripts) do
+      local index = model.forms:form(subscript.index)
+      set = set & index:ge(0) & index:lt(subscript.length)
+    end
+    class.within = set
+  end
+  return class.within
+end
+
+---A set as it is at the time of the second access.
+---@param relation scev.dependence.Relation
+---@param set scev.isl.Set
+---@return scev.isl.Set
+local function later(relation, set)
+  local variables, copies = relation.model.variables, {}
+  for _, name in ipairs(set:variables()) do
+    local factors = polynomial.factors(name)
+    for index, factor in ipairs(factors) do
+      factors[index] = relation:changes(factor) and variables:copy(variables.named[factor]).name
+        or factor
+    end
+    copies[name] = polynomial.monomial(factors)
+  end
+  return set:rename(copies)
+end
+
+---@param relation scev.dependence.Relation
+---@param first scev.nest.Slice
+---@param second scev.nest.Slice
+---@return { set: scev.isl.Set, exact: boolean }
+local function paired(relation, first, second)
+  local model, variables = relation.model, relation.model.variables
+  local a, is_a_exact = model.domains:set(first)
+  local b, is_b_exact = model.domains:set(second)
+  local set = a & later(relation, b)
+  for depth = relation.level, relation.common do
+    local number, distance =
+      variables:iteration(relation.first.loops[depth]), relation.distances[depth]
+    set = set
+      & model.forms
+        :form({ [variables:copy(number).name] = 1, [number.name] = -1, [distance.name] = -1 })
+        :eq(0)
+  end
+  return { set = model.forms:bounded(set), exact = is_a_exact and is_b_exact }
+end
+
+---The pairs of iterations on which the two accesses run, in the order that the level says.
+---@param relation scev.dependence.Relation
+---@param is_whole? boolean whether conditions on data count too
+---@return scev.isl.Set
+---@return boolean exact
+function instances.runs(relation, is_whole)
+  local model, known, own =
+    relation.model, relation.model.known, is_whole and "whole runs" or "runs"
+  local first, second = relation.first, relation.second
+  if not relation.known[own] then
+    local depth = is_whole and relation.level or nil
+    local a, b = instances.slice(model, first, depth), instances.slice(model, second, depth)
+    local key = ("runs%s/%s/%d/%p/%p"):format(
+      a.key,
+      b.key,
+      relation.level,
+      first.loops,
+      second.loops
+    )
+    known[key] = known[key] or paired(relation, a, b)
+    local set = known[key].set
+    if first.subscripts[1] or second.subscripts[1] then
+      set = model.forms:bounded(
+        set & within_arrays(model, first) & later(relation, within_arrays(model, second))
+      )
+    end
+    relation.known[own] = { set = set, exact = known[key].exact }
+  end
+  return relation.known[own].set, relation.known[own].exact
+end
+
+---The part of a set in which the accesses share a byte.
+---@param relation scev.dependence.Relation
+---@param set scev.isl.Set
+---@param a scev.dependence.Reference
+---@param b scev.dependence.Reference
+---@return scev.isl.Set
+function instances.touching(relation, set, a, b)
+  local forms, made = relation.model.forms, {}
+  local gap =
+    forms:form(products.linearized(forms.variables, relation:gap_between(a, b), function(name)
+      return relation:is_moving(name)
+    end, made))
+  local before, after = relation.second.length, relation.first.length
+  before, after = before and forms:form(relation:later(before)), after and forms:form(after)
+  local near = gap:lt(after or a.size) & gap:gt(-(before or b.size))
+  near = before and near & before:gt(0) or near
+  near = after and near & after:gt(0) or near
+  return products.constrained(forms, set & forms:bounded(near), made)
+end
+
+---The pairs of iterations on which two accesses may touch the same byte.
+---@param relation scev.dependence.Relation
+---@param a scev.dependence.Reference
+---@param b scev.dependence.Reference
+---@return scev.isl.Set
+function instances.meeting(relation, a, b)
+  local key = ("set %d %d %d"):format(b.constant - a.constant, a.size, b.size)
+  relation.known[key] = relation.known[key]
+    or instances.touching(relation, instances.runs(relation), a, b)
+  return relation.known[key]
+end
+
+return instances

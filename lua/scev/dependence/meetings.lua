@@ -1,0 +1,224 @@
+-- Whether two accesses with one base meet at a level, and at which distances.
+--
+-- isl decides that. Most pairs of real code need not go there: the gap between them leaves no room,
+-- or is a multiple of one distance in a rectangular nest, or has a term that may be anything.
+
+local instances = require "scev.dependence.instances"
+local polynomial = require "scev.nest.polynomial"
+local sets = require "scev.sets"
+
+local meetings = {}
+
+---How two accesses meet at one level.
+---@class (private) scev.dependence.Meeting
+---@field relation scev.dependence.Relation
+---@field direction string[]
+---@field distance (scev.Number|false)[]
+---@field nearest integer the least distance at the level
+---@field reason? string why it is assumed, and not computed
+
+-- An unknown value with a range this wide can make any two addresses equal.
+local WIDE = 2 ^ 24
+
+---A meeting at any distances that the level allows.
+---@param relation scev.dependence.Relation
+---@param reason? string
+---@return scev.dependence.Meeting
+local function anywhere(relation, reason)
+  local meeting, level =
+    { relation = relation, direction = {}, distance = {}, nearest = 1, reason = reason },
+    relation.level
+  for depth = 1, relation.common do
+    meeting.direction[depth] = depth < level and "=" or depth == level and "<" or "<=>"
+    meeting.distance[depth] = depth < level and 0
+  end
+  return meeting
+end
+
+---@param meeting scev.dependence.Meeting
+---@param depth integer
+---@param least scev.Number? nil where there is no bound
+---@param greatest scev.Number?
+---@param skips_zero? boolean
+local function set_distances(meeting, depth, least, greatest, skips_zero)
+  local low, high = tonumber(least) or -math.huge, tonumber(greatest) or math.huge
+  local has_zero = low <= 0 and high >= 0 and not skips_zero
+  meeting.direction[depth] = (high > 0 and "<" or "")
+    .. (has_zero and "=" or "")
+    .. (low < 0 and ">" or "")
+  meeting.distance[depth] = least == greatest and least or false
+  if depth == meeting.relation.level then
+    meeting.nearest = math.type(least) and least --[[@as integer]] or math.maxinteger
+  end
+end
+
+---@param relation scev.dependence.Relation
+---@param a scev.dependence.Reference
+---@param b scev.dependence.Reference
+---@return scev.dependence.Meeting|false
+local function by_isl(relation, a, b)
+  local set, meeting = instances.meeting(relation, a, b), anywhere(relation)
+  if set:is_empty() then
+    return false
+  end
+  for depth = relation.level, relation.common do
+    local name = relation.distances[depth].name
+    local least, greatest = set:range(name)
+    local spans_zero = (tonumber(least) or -1) < 0 and (tonumber(greatest) or 1) > 0
+    set_distances(
+      meeting,
+      depth,
+      least,
+      greatest,
+      spans_zero and (set & sets.variable(name):eq(0)):is_empty()
+    )
+  end
+  return meeting
+end
+
+---What a class's domain confines, and whether it is a box: each loop's own tests bound its
+---iteration number by what is fixed in the nest, and no other test reads one.
+---@param model scev.nest.Model
+---@param class scev.dependence.Class
+---@return { is_box: boolean, confined: table<string, true> }
+local function shape_of(model, class)
+  local slice = instances.slice(model, class) --[[@as table]]
+  if not slice.shape then
+    local shape = { is_box = true, confined = {} }
+    for _, factor in ipairs(slice.factors) do
+      local is_exit = factor.is_header
+        or factor.loop and model.flow:always_runs(factor.block, factor.loop)
+      for name in pairs(factor.leaves) do
+        local loop = model.variables.named[name].loop
+        shape.confined[name], shape.is_box =
+          true, shape.is_box and (not loop or is_exit and loop == factor.loop) or false
+      end
+    end
+    slice.shape = shape
+  end
+  return slice.shape
+end
+
+---A leaf of the gap that can take any value, such as a loaded index that nothing tests.
+---@param relation scev.dependence.Relation
+---@return "changing"|"fixed"|nil
+local function free_term(relation)
+  local model, variables, found = relation.model, relation.model.variables, nil
+  local first, second = shape_of(model, relation.first), shape_of(model, relation.second)
+  for name, coefficient in pairs(relation.gap) do
+    local variable = variables.named[name]
+    for leaf in pairs(variable and variable.high - variable.low >= WIDE and variable.leaves or {}) do
+      local original = variables.named[leaf].original or variables.named[leaf]
+      if
+        original.expr
+        and not first.confined[original.name]
+        and not second.confined[original.name]
+      then
+        if relation:changes(leaf) then
+          return "changing"
+        end
+        found = found
+          or leaf == name and math.abs(coefficient) == relation.modulus and "fixed"
+          or nil
+      end
+    end
+  end
+  return found
+end
+
+---How the meetings of a relation are found.
+---@param relation scev.dependence.Relation
+---@return "indirect"|"anywhere"|"uniform"|"isl"
+local function method_of(relation)
+  local model, first, second = relation.model, relation.first, relation.second
+  if first.subscripts[1] or second.subscripts[1] or not polynomial.is_affine(relation.gap) then
+    return "isl"
+  end
+  local free = free_term(relation)
+  if free == "changing" then
+    return "indirect"
+  end
+  local is_simple = not (first.length or second.length)
+    and shape_of(model, first).is_box
+    and shape_of(model, second).is_box
+  for depth = relation.level, relation.common do
+    is_simple = is_simple and relation.distances[depth].high > 2
+  end
+  local name, step = next(relation.gap)
+  if not is_simple or not free and relation.wrapping then
+    return "isl"
+  elseif free or not name then
+    return "anywhere"
+  end
+  local variable = model.variables.named[name]
+  return not next(relation.gap, name)
+      and variable
+      and variable.kind == "distance"
+      and math.abs(step) < 1 << 56
+      and "uniform"
+    or "isl"
+end
+
+---Solves `least <= step * distance <= most`. Nil where the loop's last iteration would matter.
+---@param relation scev.dependence.Relation
+---@param least integer
+---@param most integer
+---@return scev.dependence.Meeting|false|nil
+local function by_division(relation, least, most)
+  local name, step = next(relation.gap) --[[@as string, integer]]
+  local variable, meeting = relation.model.variables.named[name], anywhere(relation)
+  if step < 0 then
+    step, least, most = -step, -most, -least
+  end
+  local low, high = -(-least // step), most // step
+  low = variable.low == 1 and math.max(low, 1) or low
+  if math.max(-low, high) >= variable.high then
+    return nil
+  end
+  for depth, distance in pairs(relation.distances) do
+    if distance == variable then
+      set_distances(meeting, depth, low, high)
+    end
+  end
+  return low <= high and meeting
+end
+
+---@param relation scev.dependence.Relation
+---@param a scev.dependence.Reference of the first class
+---@param b scev.dependence.Reference of the second
+---@return scev.dependence.Meeting? nil if they are independent at this level
+---@return string? query names the question, if it takes isl
+function meetings.of(relation, a, b)
+  local known, reason = relation.known, relation.reason
+  -- The gap must lie from `least` to `most`.
+  local least, most = a.constant - b.constant - b.size + 1, a.constant - b.constant + a.size - 1
+  if not reason and not relation.first.length and not relation.second.length then
+    local modulus = relation.modulus
+    if
+      a.size == 0
+      or b.size == 0
+      or relation.low > most
+      or relation.high < least
+      or modulus > 0 and most - most % modulus < least
+    then
+      return nil
+    end
+  end
+  known.method = known.method or reason and "anywhere" or method_of(relation)
+  if known.method == "anywhere" or known.method == "indirect" then
+    known.anywhere = known.anywhere
+      or anywhere(relation, known.method == "indirect" and "subscript" or reason)
+    return known.anywhere
+  end
+  local key = least .. " " .. most .. " " .. a.size
+  if known[key] == nil and known.method == "uniform" then
+    known[key] = by_division(relation, least, most)
+  end
+  if known[key] == nil then
+    local meeting = sets.attempt(by_isl, relation, a, b)
+    known[key] = meeting == nil and anywhere(relation, sets.LIMIT) or meeting
+  end
+  return known[key] or nil, known.method == "isl" and key or nil
+end
+
+return meetings

@@ -1,0 +1,259 @@
+-- Accesses and the ends of their arrays: those that are proved to stay inside, and those that are
+-- sure to leave.
+
+local Forms = require "scev.nest.forms"
+local Relation = require "scev.dependence.relation"
+local expressions = require "scev.nest.expressions"
+local polynomial = require "scev.nest.polynomial"
+local products = require "scev.nest.products"
+local references = require "scev.dependence.references"
+local sets = require "scev.sets"
+local witness = require "scev.nest.witness"
+
+local bounds = {}
+
+---A stretch that must lie from 0 up to a size: bytes in an object, or an element in an array.
+---@class (private) scev.lint.Span
+---@field start scev.nest.Polynomial
+---@field length scev.nest.Polynomial
+---@field size scev.nest.Polynomial
+---@field is_subscript? boolean
+
+---@class (private) scev.lint.Overrun
+---@field span scev.lint.Span
+---@field point scev.nest.Point
+
+local LATER = "#later"
+
+---The bytes of an access in its object, if the size of that is known.
+---@param model scev.nest.Model
+---@param reference scev.dependence.Reference
+---@param reading "unsigned"|"modular" of the size; the second takes it not to wrap
+---@return scev.lint.Span?
+local function span_in_object(model, reference, reading)
+  local object = reference.access.object
+  local class = object.size
+    and object.address == reference.access.base
+    and references.locate(model, reference)
+  if not class or not class.offset then
+    return nil
+  end
+  return {
+    start = polynomial.shift(class.offset, reference.constant),
+    length = class.length or polynomial.constant(reference.size),
+    size = expressions.read(model.code:scope(reference.block.loop), object.size, reading),
+  }
+end
+
+---What is left of the size after the span; negative if it does not fit.
+---@param span scev.lint.Span
+---@return scev.nest.Polynomial
+local function room_after(span)
+  return polynomial.add(span.size, polynomial.add(span.start, span.length), -1)
+end
+
+---@param variables scev.nest.Variables
+---@param span scev.lint.Span
+---@return boolean
+local function fits_by_ranges(variables, span)
+  return variables:interval(span.start) >= 0 and variables:interval(room_after(span)) >= 0
+end
+
+---The part of a set in which a polynomial may be negative, or may not be.
+---@param model scev.nest.Model
+---@param set scev.isl.Set
+---@param p scev.nest.Polynomial
+---@param relation "lt"|"ge" to 0
+---@return scev.isl.Set
+local function where(model, set, p, relation)
+  local variables, made = model.variables, {}
+  local form = model.forms:form(products.linearized(variables, p, function(name)
+    return next(variables.named[name].varying)
+  end, made))
+  return products.constrained(model.forms, model.forms:bounded(set & form[relation](form, 0)), made)
+end
+
+---@param model scev.nest.Model
+---@param span scev.lint.Span
+---@return table<string, true>
+local function leaves_of(model, span)
+  local variables = model.variables
+  return variables:leaves(
+    span.start,
+    variables:leaves(span.length, variables:leaves(span.size, {}))
+  )
+end
+
+---Whether an access lies within its object whenever it runs. The proof does not take the flags of
+---the address, which only say that it would be undefined otherwise.
+---@param model scev.nest.Model
+---@param reference scev.dependence.Reference
+---@return boolean
+function bounds.are_kept(model, reference)
+  local span = span_in_object(model, reference, "unsigned")
+  if not span or fits_by_ranges(model.variables, span) then
+    return span ~= nil
+  end
+  local runs = model.domains:set(
+    (model.domains:slice(reference.class.domain, leaves_of(model, span))),
+    "tested"
+  )
+  local function simplified(p)
+    return model.forms:simplified(p, function()
+      return runs
+    end)
+  end
+  return where(model, runs, span.start, "lt"):is_empty()
+    and where(model, runs, simplified(room_after(span)), "lt"):is_empty()
+end
+
+---The outermost loop around an access in which no data decide whether it runs, or where it goes.
+---@param model scev.nest.Model
+---@param reference scev.dependence.Reference
+---@param span scev.lint.Span
+---@return scev.Loop?
+local function widest_scope(model, reference, span)
+  local leaves, domain, scope = leaves_of(model, span), reference.class.domain, nil
+  for depth = #reference.loops, 1, -1 do
+    local loop = reference.loops[depth]
+    while domain.loop and domain.loop.depth >= depth do
+      if not domain.condition.exact or domain.is_wider then
+        return scope
+      end
+      for name in pairs(domain.leaves) do
+        leaves[name] = true
+      end
+      domain = domain.parent
+    end
+    for name in pairs(leaves) do
+      if model.variables.named[name].expr and model.variables:varies(name, loop) then
+        return scope
+      end
+    end
+    scope = loop
+  end
+  return scope
+end
+
+---The points of a set that no later iteration follows, in any of some loops.
+---@param model scev.nest.Model
+---@param runs scev.isl.Set
+---@param loops scev.Loop[]
+---@param from integer
+---@return scev.isl.Set
+local function last_of(model, runs, loops, from)
+  for depth = from, #loops do
+    local name = model.variables:iteration(loops[depth]).name
+    runs = runs
+      - (runs:rename { [name] = LATER } & sets.variable(LATER):gt(sets.variable(name))):without {
+        LATER,
+      }
+  end
+  return runs
+end
+
+---The iterations on which a span is sure not to fit. With a product, only the last one is tried.
+---@param model scev.nest.Model
+---@param span scev.lint.Span
+---@param runs scev.isl.Set
+---@param loops scev.Loop[]
+---@param from integer
+---@return scev.isl.Set
+local function overruns_in(model, span, runs, loops, from)
+  local forms, room = model.forms, room_after(span)
+  if polynomial.is_affine(span.start) and polynomial.is_affine(room) then
+    local outside = runs & (forms:form(span.start):lt(0) | forms:form(room):lt(0))
+    return forms:bounded(outside & forms:form(span.length):gt(0))
+  end
+  local last = last_of(model, runs, loops, from)
+  return where(model, last, room, "ge"):is_empty() and last or sets.none
+end
+
+---@param model scev.nest.Model
+---@param reference scev.dependence.Reference
+---@param span scev.lint.Span
+---@return scev.nest.Point?
+local function overrun_of(model, reference, span)
+  local variables, domains, forms = model.variables, model.domains, model.forms
+  local scope = not fits_by_ranges(variables, span) and widest_scope(model, reference, span)
+  if not scope then
+    return nil
+  end
+  local function varies(name)
+    return variables:varies(name, scope)
+  end
+  local domain, leaves = reference.class.domain, leaves_of(model, span)
+  local runs, exact = domains:set(
+    domains:slice(domain, leaves, function(factor)
+      return factor.loop and factor.loop.depth >= scope.depth
+    end),
+    "tested"
+  )
+  runs = forms:bounded(runs & forms:form(span.size):ge(0))
+  local outside = exact and overruns_in(model, span, runs, reference.loops, scope.depth)
+  if
+    not outside
+    or outside:is_empty()
+    or not Forms.without(runs, varies):is_subset((Forms.without(outside, varies)))
+  then
+    return nil
+  end
+  local number = sets.variable(variables:iteration(reference.block.loop).name)
+  -- A pass may have copied a loop for long runs alone. If the array is too short for the copy's
+  -- first iteration, that only means that the copy is never entered.
+  if
+    not references.is_from_c(model)
+    and not (outside & number:eq(0)):is_empty()
+    and not (reference.block.loop:count().exact or {}).value
+  then
+    return nil
+  end
+  local everything = domains:set(
+    domains:slice(domain, leaves, function()
+      return true
+    end),
+    "tested"
+  )
+  for _, p in ipairs { span.start, span.length, span.size } do
+    for name in pairs(variables:leaves(p, {})) do
+      everything = everything & forms:range(name)
+    end
+  end
+  local function find(set)
+    return witness.find(model, forms:bounded(set & everything), function()
+      return true
+    end)
+  end
+  return not polynomial.value(span.size) and find(outside & number:gt(0)) or find(outside)
+end
+
+---Whether an access leaves its object or, in C, its array, for all inputs that make it run at all.
+---@param model scev.nest.Model
+---@param reference scev.dependence.Reference
+---@return scev.lint.Overrun?
+function bounds.overrun(model, reference)
+  local spans = { span_in_object(model, reference, "modular") }
+  if spans[1] then
+    local class = reference.class --[[@as scev.dependence.Class]]
+    spans[1].start = polynomial.shift(Relation.modular(model.variables, class), reference.constant)
+  end
+  for _, subscript in
+    ipairs(references.is_from_c(model) and references.locate(model, reference).subscripts or {})
+  do
+    local size = polynomial.constant(subscript.length)
+    spans[#spans + 1] =
+      { start = subscript.index, length = { [""] = 1 }, size = size, is_subscript = true }
+  end
+  local first = nil
+  for _, span in ipairs(spans) do
+    local point = sets.attempt(overrun_of, model, reference, span)
+    -- Rows are left before the whole array is, so a later subscript has the first word.
+    first = point
+        and (not first or span ~= spans[2] or #reference.subscripts > 1)
+        and { span = span, point = point }
+      or first
+  end
+  return first
+end
+
+return bounds

@@ -1,0 +1,306 @@
+-- Loops whose own tests cannot end them.
+
+local conditions = require "scev.nest.conditions"
+local evidence = require "scev.dependence.evidence"
+local sets = require "scev.sets"
+local witness = require "scev.nest.witness"
+
+local endings = {}
+
+---One of a loop's conditional exits.
+---@class (private) scev.lint.Exit
+---@field block scev.code.Block
+---@field test scev.code.Value
+---@field stay scev.nest.Condition
+---@field is_own boolean whether it is the test of the header or of a latch, and leads to live code
+---@field counters integer[] the header's phis that the test reads
+---@field reads table<integer, true> the values of the loop that it reads
+---@field depends_on_data boolean
+
+---@class (private) scev.lint.Ending
+---@field rule string
+---@field exit scev.lint.Exit
+---@field point scev.nest.Point
+---@field counter? integer
+---@field bound? scev.code.Operand of a narrow counter
+---@field is_signed? boolean of a narrow counter
+---@field is_only boolean whether the loop has no other exit
+
+local MOST_READS = 32
+
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param exit scev.lint.Exit
+---@param operand scev.code.Operand
+local function add_reads(model, loop, exit, operand)
+  local pending, header = { operand }, model.flow:shape(loop).header
+  for _ = 1, MOST_READS do
+    local number = table.remove(pending)
+    local value = math.type(number) and not exit.reads[number] and model.code:value(number)
+    if value and value.loop == loop then
+      exit.reads[number] = true
+      if value.opcode == "phi" and value.block == header.order then
+        table.insert(exit.counters, number)
+      elseif value.opcode ~= "load" and value.opcode ~= "call" then
+        table.move(value.operands, 1, #value.operands, #pending + 1, pending)
+      end
+    end
+  end
+end
+
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param block scev.code.Block
+---@return scev.lint.Exit?
+local function exit_at(model, loop, block)
+  local code, shape = model.code, model.flow:shape(loop)
+  local operand = block.opcode == "br"
+    and block.loop == loop
+    and code:value(block.terminator).operands[1]
+  local holds = math.type(operand)
+    and model.flow:always_runs(block, loop)
+    and code:attempt(code.condition, operand, loop)
+  if not holds or not holds.exact then
+    return nil
+  end
+  local stays_if_true = shape.members[block.successors[1]]
+  local exit = {
+    block = block,
+    test = code:value(operand --[[@as integer]]),
+    counters = {},
+    reads = {},
+  }
+  exit.stay = stays_if_true and holds or conditions.choice(holds, conditions.FALSE, conditions.TRUE)
+  exit.depends_on_data = exit.stay
+    ~= conditions.weakened(exit.stay, function(p)
+      return not model.variables:depends_on_data(p, loop)
+    end)
+  local inside, outside =
+    block.successors[stays_if_true and 1 or 2], block.successors[stays_if_true and 2 or 1]
+  exit.is_own = (block == shape.header or inside == shape.header.order)
+    and model.flow.blocks[outside].opcode ~= "unreachable"
+  add_reads(model, loop, exit, operand)
+  return exit
+end
+
+---A counter that moves, and whose step is undefined if it overflows; and where it has not yet.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param exit scev.lint.Exit
+---@return integer? counter
+---@return scev.isl.Set valid
+function endings.overflows(model, loop, exit)
+  local code, found, valid = model.code, nil, sets.all
+  for _, number in ipairs(exit.counters) do
+    local phi = code:value(number)
+    local step = math.type(phi.next) and code:value(phi.next --[[@as integer]])
+    local reading = step
+      and not step.steps
+      and (step.signed and "signed" or step.unsigned and "unsigned")
+    local is_moving = reading
+      and step.opcode ~= "zext"
+      and phi.expr.degree == 1
+      and phi.expr.loop == loop
+    local value = is_moving
+      and code:attempt(code.integer, exit.reads[phi.next] and phi.next or number, reading, loop)
+    if value then
+      found, valid =
+        found or number,
+        valid & model.forms:fits { value = value, width = phi.expr.width, reading = reading }
+    end
+  end
+  return found, valid
+end
+
+---The inputs for which an exit's test fails on some iteration, before any counter overflows.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param exit scev.lint.Exit
+---@return scev.isl.Set
+local function ends(model, loop, exit)
+  local name = model.variables:iteration(loop).name
+  local _, valid = endings.overflows(model, loop, exit)
+  local failing = model.forms:bounded(model.forms:range(name) & valid - model.forms:set(exit.stay))
+  return (
+    model.forms.without(failing, function(other)
+      return model.variables:varies(other, loop)
+    end)
+  )
+end
+
+---The inputs for which the loop is entered, and an exit's test lets it begin.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param exit scev.lint.Exit
+---@param everything? boolean whether guards that do not bear on the test count too
+---@return scev.isl.Set
+---@return boolean exact
+local function begins(model, loop, exit, everything)
+  local variables, domains, leaves = model.variables, model.domains, {}
+  conditions.map(exit.stay, function(p)
+    variables:leaves(p, leaves)
+    return p
+  end)
+  local slice = domains:slice(domains:before(model.flow:shape(loop).header), leaves, function()
+    return everything
+  end)
+  local entered, exact = domains:set(slice, "tested")
+  local first = model.forms:set(exit.stay) & sets.variable(variables:iteration(loop).name):eq(0)
+  return (model.forms.without(model.forms:bounded(entered & first), function(name)
+    return variables:varies(name, loop)
+  end)),
+    exact
+end
+
+---@return boolean
+local function always()
+  return true
+end
+
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@return boolean
+local function calls_return(model, loop)
+  for order in pairs(model.flow:shape(loop).members) do
+    for _, call in ipairs(model.flow.blocks[order].calls) do
+      if not model.analysis:effects(model.code:instruction(call)).returns then
+        return false
+      end
+    end
+  end
+  return true
+end
+
+---Whether a test that has let the loop begin can never fail.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param exit scev.lint.Exit
+---@param is_only boolean
+---@return scev.lint.Ending?
+local function endless(model, loop, exit, is_only)
+  local count = loop:count()
+  -- A test of what never changes is a choice between modes if the loop has another way out.
+  if
+    not exit.counters[1] and not (is_only and (exit.depends_on_data or calls_return(model, loop)))
+  then
+    return nil
+  end
+  local is_known = is_only and (count.never or count.until_undefined)
+  if not is_known then
+    local ending = ends(model, loop, exit)
+    if not (exit.depends_on_data and ending or ending & begins(model, loop, exit)):is_empty() then
+      return nil
+    end
+  end
+  local point = witness.find(model, (begins(model, loop, exit, true)), always)
+  local counter = is_only
+      and (endings.overflows(model, loop, exit) or count.until_undefined and exit.counters[1])
+    or nil
+  return point
+    and {
+      rule = counter and "overflow" or "never-ends",
+      exit = exit,
+      point = point,
+      counter = counter or exit.counters[1],
+    }
+end
+
+---The operand with which a test compares a counter that it has had to widen.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param exit scev.lint.Exit
+---@return scev.code.Operand? bound
+---@return scev.Expr? highest the widened counter's greatest value
+---@return boolean? is_signed
+local function wider_bound(model, loop, exit)
+  local code = model.code
+  for side = 1, exit.test.opcode == "icmp" and #exit.counters == 1 and 2 or 0 do
+    local counter, bound =
+      code:definition(exit.test.operands[side], loop), exit.test.operands[3 - side]
+    local width = code:value(exit.counters[1]).expr.width
+    if
+      counter
+      and counter.loop == loop
+      and counter.opcode:find "^[sz]ext"
+      and math.type(bound)
+      and width < counter.expr.width
+    then
+      local highest = model.analysis:constant(-1, counter.opcode == "sext" and width - 1 or width)
+      return code:expr(bound, loop):disposition(loop) == "invariant" and bound or nil,
+        highest:zext(counter.expr.width),
+        counter.opcode == "sext"
+    end
+  end
+end
+
+---Whether some inputs give the bound a value that the counter cannot reach.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param exit scev.lint.Exit
+---@param exits scev.lint.Exit[]
+---@return scev.lint.Ending?
+local function narrow(model, loop, exit, exits)
+  local code, bound, highest, is_signed = model.code, wider_bound(model, loop, exit)
+  if not bound or not highest or exit.depends_on_data then
+    return nil
+  end
+  local reading = exit.test.comparison:find "^u" and "unsigned" or "signed"
+  local e = code:expr(bound, loop)
+  if loop:on_entry():prove(reading == "signed" and e:sle(highest) or e:ule(highest)) then
+    return nil
+  end
+  local value = code:attempt(code.integer, bound, reading, loop)
+  local stuck, exact = begins(model, loop, exit)
+  stuck = stuck & model.forms:form(value):gt(highest.unsigned)
+  for _, other in ipairs(exits) do
+    stuck = other.depends_on_data and stuck or stuck - ends(model, loop, other)
+  end
+  local leaves = model.variables:leaves(value, {})
+  local point = exact
+    and witness.find(
+      model,
+      model.forms:bounded(stuck & begins(model, loop, exit, true)),
+      function(variable)
+        local call = variable.expr.definition
+        local is_length = call
+          and call.opcode == "call"
+          and call.operands[#call.operands] == "@strlen"
+        return not leaves[variable.name] or is_length or evidence.is_input(model, variable)
+      end
+    )
+  return point
+      and {
+        rule = "narrow-counter",
+        exit = exit,
+        point = point,
+        counter = exit.counters[1],
+        bound = bound,
+        is_signed = is_signed,
+      }
+    or nil
+end
+
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@return scev.lint.Ending?
+function endings.of(model, loop)
+  local names, exits, count = loop.exiting, {}, loop:count()
+  for _, name in ipairs(names) do
+    exits[#exits + 1] = exit_at(model, loop, model.flow.named[name])
+  end
+  local is_only = #names == 1
+  for _, exit in ipairs(exits) do
+    local found = (is_only or exit.is_own)
+      and not (is_only and count.exact and not count.until_undefined and not count.assumptions[1])
+      and (
+        sets.attempt(endless, model, loop, exit, is_only)
+        or sets.attempt(narrow, model, loop, exit, exits)
+      )
+    if found then
+      found.is_only = is_only
+      return found
+    end
+  end
+end
+
+return endings

@@ -1,0 +1,245 @@
+-- The findings of a function: loops that are wrong for every input that makes them run, each with
+-- a witness. `lua/scev/meta/findings.lua` describes the results.
+
+local arguments = require "scev.arguments"
+local bounds = require "scev.lint.bounds"
+local confirm = require "scev.lint.confirm"
+local dependence = require "scev.dependence"
+local endings = require "scev.lint.endings"
+local polynomial = require "scev.nest.polynomial"
+local references = require "scev.dependence.references"
+local rules = require "scev.lint.rules"
+local sets = require "scev.sets"
+local source = require "scev.source"
+local witness = require "scev.nest.witness"
+local words = require "scev.dependence.words"
+
+local lint = {}
+
+local FINDING = {
+  __tostring = function(self)
+    local place = self.source
+    local column = place.column and place.column > 0 and ":" .. place.column or ""
+    return ("%s:%d%s: warning: %s [%s]"):format(
+      place.file,
+      place.line,
+      column,
+      self.text,
+      self.rule
+    )
+  end,
+}
+
+---@param model scev.nest.Model
+---@param draft { rule: string, text: string, point: scev.nest.Point, at: scev.Loop|scev.Instruction }
+---@param expected scev.lint.Expectation
+---@return scev.Finding? nil if a run refutes it
+local function finished(model, draft, expected)
+  local values, inputs = words.inputs(model, draft.point)
+  local confirmed = confirm.by_running(model, expected, values)
+  local place, named = source.place(draft.at, model.analysis), {}
+  for name, value in pairs(values) do
+    named[source.name(model.analysis, name):gsub("^%%", "")] = value
+  end
+  local finding = {
+    rule = draft.rule,
+    text = draft.text .. (inputs ~= "" and ", as with " .. inputs or ""),
+    source = place and { file = source.path(place), line = place.line, column = place.column }
+      or { file = model.analysis.func.module.name, line = draft.at.line },
+    instruction = expected.instruction,
+    loop = expected.loops[#expected.loops],
+    arguments = named,
+    iteration = expected.iteration,
+    confirmed = confirmed == true,
+  }
+  return confirmed ~= false and setmetatable(finding, FINDING) or nil
+end
+
+---@param model scev.nest.Model
+---@param reference scev.dependence.Reference
+---@param overrun scev.lint.Overrun
+---@return string
+local function overrun_text(model, reference, overrun)
+  local span, point, numbers = overrun.span, overrun.point, {}
+  for depth, loop in ipairs(reference.loops) do
+    numbers[depth] = point[model.variables:iteration(loop).name] or 0
+  end
+  local when = numbers[2] and "(" .. table.concat(numbers, ", ") .. ")" or numbers[1]
+  local start, size =
+    witness.value(model, span.start, point), witness.value(model, span.size, point)
+  local head = ("iteration %s %s %s"):format(
+    when,
+    reference.writes and "writes" or "reads",
+    words.reference(model, reference)
+  )
+  if span.is_subscript then
+    return ("%s with the subscript %s, in an array of %s elements"):format(head, start, size)
+  end
+  local name, unit = words.base(model, reference.access.base), reference.access.size
+  local is_element = math.type(start)
+    and math.type(size)
+    and unit
+    and unit > 0
+    and start % unit == 0
+    and size % unit == 0
+  if is_element then
+    return ("%s at element %d of %s, which has %d"):format(head, start // unit, name, size // unit)
+  end
+  local length = witness.value(model, span.length, point)
+  return ("%s, %s bytes at offset %s of %s, which has %s"):format(head, length, start, name, size)
+end
+
+---@param model scev.nest.Model
+---@param reference scev.dependence.Reference
+---@return scev.Finding?
+local function out_of_bounds(model, reference)
+  local overrun = reference.access and reference.loops[1] and bounds.overrun(model, reference)
+  return overrun
+    and finished(model, {
+      rule = "out-of-bounds",
+      text = overrun_text(model, reference, overrun),
+      point = overrun.point,
+      at = reference.instruction,
+    }, {
+      -- The interpreter knows the ends of objects, and not those of the arrays in them.
+      outcome = overrun.span.is_subscript and "any" or "undefined",
+      instruction = reference.instruction,
+      loops = reference.loops,
+      iteration = overrun.point[model.variables:iteration(reference.block.loop).name] or 0,
+    })
+end
+
+---The first iteration on which a counter has left its type.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param ending scev.lint.Ending
+---@return scev.Number?
+local function first_beyond(model, loop, ending)
+  local code, name = model.code, model.variables:iteration(loop).name
+  local phi = code:value(ending.counter)
+  local step = math.type(phi.next) and code:value(phi.next --[[@as integer]])
+  local reading = (ending.is_signed or step and step.signed) and "signed" or "unsigned"
+  local value = phi.expr and code:attempt(code.integer, ending.counter, reading, loop)
+  value = value and witness.at(model, model.variables:unwrapped(value, {}), ending.point)
+  if
+    value
+    and value[name]
+    and polynomial.value(polynomial.add(value, { [name] = value[name] }, -1))
+  then
+    local fits = model.forms:fits { value = value, width = phi.expr.width, reading = reading }
+    return ((sets.variable(name):ge(0) - fits):range(name))
+  end
+end
+
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@return scev.Finding?
+local function ending_of(model, loop)
+  local ending, code, analysis = endings.of(model, loop), model.code, model.analysis
+  if not ending then
+    return nil
+  end
+  local branch = code:instruction(ending.exit.block.terminator)
+  local counter = ending.counter and source.name(analysis, code:instruction(ending.counter))
+  local iteration = ending.counter and first_beyond(model, loop, ending)
+  local text
+  local overflows = ending.counter and endings.overflows(model, loop, ending.exit)
+  local test = source.name(analysis, branch.operands[1])
+  if ending.rule == "overflow" then
+    text = ("the loop can end only through an overflow of %s, which is undefined"):format(counter)
+    text = iteration and ("%s and comes on iteration %s"):format(text, iteration) or text
+  elseif ending.rule == "narrow-counter" then
+    local width, bound =
+      code:value(ending.counter).expr.width, code:instruction(ending.bound --[[@as integer]])
+    text = ("%s has %d bits, and cannot reach every value of %s"):format(
+      counter,
+      width,
+      source.name(analysis, bound)
+    )
+  else
+    text = ("the test %s can never end the loop"):format(test)
+    text = ending.is_only and text
+      or text .. (overflows and " before " .. counter .. " overflows" or "")
+  end
+  return finished(model, { rule = ending.rule, text = text, point = ending.point, at = loop }, {
+    outcome = not ending.is_only and "any" or overflows and "undefined" or "out of steps",
+    instruction = branch,
+    loops = { loop },
+    iteration = iteration and overflows and math.type(iteration) and iteration - 1 or iteration,
+  })
+end
+
+---@param model scev.nest.Model
+---@param outer scev.Loop?
+---@param off table<string, true>
+---@return scev.Finding[]
+local function findings_of(model, outer, off)
+  local list, seen = {}, {}
+  local function add(finding)
+    -- Passes copy loops, and each copy has the same fault at the same place.
+    local key = finding
+      and ("%s %s %s %s"):format(
+        finding.rule,
+        finding.source.file,
+        finding.source.line,
+        finding.source.column
+      )
+    if finding and not off[finding.rule] and not seen[key] then
+      seen[key], list[#list + 1] = #list + 1, finding
+    end
+  end
+  for _, loop in ipairs(model.analysis:loops()) do
+    add((not outer or outer:contains(loop)) and sets.attempt(ending_of, model, loop))
+  end
+  for _, reference in ipairs(off["out-of-bounds"] and {} or references.of(model, outer)) do
+    add(sets.attempt(out_of_bounds, model, reference))
+  end
+  local rank = {}
+  for index, finding in ipairs(list) do
+    rank[finding] = index
+  end
+  table.sort(list, function(a, b)
+    return a.source.line < b.source.line or a.source.line == b.source.line and rank[a] < rank[b]
+  end)
+  return list
+end
+
+---@param self scev.Analysis|scev.Function
+---@param loop? scev.Loop|string
+---@param options? { disable: string[]? }
+---@return scev.Finding[]
+function lint.findings(self, loop, options)
+  local analysis, off = arguments.analysis(self), {}
+  loop = loop ~= nil and arguments.loop(analysis, "loop", loop) or nil
+  for _, name in ipairs(arguments.options(options, "disable: table").disable or {}) do
+    off[rules[name] and type(name) == "string" and name or arguments.wrong(
+      "disable",
+      ("%s is no rule"):format(name)
+    )] =
+      true
+  end
+  return analysis:loops()[1] and dependence.with_model(analysis, findings_of, loop, off) or {}
+end
+
+---@param self scev.Analysis|scev.Function
+---@param access scev.Access|scev.Value
+---@return boolean
+function lint.in_bounds(self, access)
+  local analysis = arguments.analysis(self)
+  local is_access = type(access) == "table" and access.instruction
+  local instruction = analysis:value(is_access or access)
+  return dependence.with_model(analysis, function(model)
+    local found = false
+    for _, reference in ipairs(references.of_instruction(model, instruction)) do
+      if not is_access or reference.access.operand == access.operand then
+        if not bounds.are_kept(model, reference) then
+          return false
+        end
+        found = true
+      end
+    end
+    return found
+  end) or false
+end
+
+return lint
