@@ -84,6 +84,11 @@ local PHRASES = {
   equivalent = "the expression to be equal to",
 }
 
+local on_costs = require "scev.cost.assertions"
+for name, check in pairs(on_costs.checks) do
+  checks[name], PHRASES[name] = check, on_costs.phrases[name]
+end
+
 for name, check in pairs(checks) do
   local key = "assertion.scev." .. name
   say:set(key .. ".positive", "Expected " .. PHRASES[name] .. ":\n  %s\nbut it is:\n  %s")
