@@ -1,6 +1,17 @@
 local notebooks = require "spec.interactive.notebooks"
 local shell = require "spec.support.shell"
 
+describe("the exercises", function()
+  for _, path in ipairs(shell.list("examples/lessons", "%.ipynb$")) do
+    it("of " .. path .. " tell right answers from wrong ones, and break no cell", function()
+      assert.equal(
+        "ok\n",
+        shell.output("lua5.4 spec/interactive/exercises.lua " .. shell.quote(path))
+      )
+    end)
+  end
+end)
+
 describe("scev notebook", function()
   it("says what it lacks", function()
     local result = shell.run "scev notebook --python false"

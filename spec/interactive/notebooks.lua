@@ -65,7 +65,8 @@ function notebooks.cells(path)
         table.insert(outputs, entry)
       end
     end
-    cells[index] = { source = joined(cell.source), outputs = outputs }
+    cells[index] =
+      { source = joined(cell.source), outputs = outputs, is_code = cell.cell_type == "code" }
   end
   return cells
 end

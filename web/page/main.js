@@ -59,7 +59,7 @@ function present(answer) {
     );
   } else {
     showAnswer(answer, view);
-    pointing.connect(answer.loops);
+    pointing.connect(answer.loops, input().language);
   }
   byId("panel").ariaBusy = false;
 }

@@ -1,7 +1,7 @@
 // Ties the rows of an answer to the lines of the source, by the places that they name.
 
 const ROWS = 'li, .row, [style*="table-row"]';
-const PLACE = /\binput\.(?:c|ll):(\d+)/;
+const PLACES = { c: /\b(?:input\.c:|line )(\d+)/, ir: /\binput\.ll:(\d+)/ };
 
 export class Pointing {
   #panel;
@@ -20,12 +20,18 @@ export class Pointing {
     panel.addEventListener("click", (event) => lineAt(event) && editor.reveal(lineAt(event)));
   }
 
-  /** Marks each row with the first place in its own text. `loops` gives the loop around each line. */
-  connect(loops) {
+  /**
+   * A row that does not say which line it is about gets the first place in its own text. `loops`
+   * gives the loop around each line.
+   */
+  connect(loops, language) {
     this.#loops = loops ?? {};
+    for (const row of language === "ir" ? this.#panel.querySelectorAll("[data-ir-line]") : []) {
+      row.dataset.line = row.dataset.irLine;
+    }
     const texts = document.createTreeWalker(this.#panel, NodeFilter.SHOW_TEXT);
     while (texts.nextNode()) {
-      const place = texts.currentNode.data.match(PLACE);
+      const place = texts.currentNode.data.match(PLACES[language]);
       const row = place && texts.currentNode.parentElement.closest(ROWS);
       if (row) row.dataset.line ??= place[1];
     }

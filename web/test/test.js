@@ -116,7 +116,7 @@ await check(
     assert.ok(await page.locator("#answer .lit").count());
     await page.hover(".cm-line >> nth=3");
     assert.equal(await page.locator("#answer .lit").count(), 0);
-    await page.hover('#answer >> text="input.c:2"');
+    await page.hover('#answer >> text=line 2');
     assert.match(await page.textContent(".cm-line.lit"), /for \(/);
     await page.selectOption("#examples", { label: "LLVM IR" });
     await answered(page);

@@ -35,6 +35,9 @@ function Session.new(present, display)
       display(present((select(index, ...))))
     end
   end
+  function environment.check(...)
+    return require "scev.interactive.exercise"(...)
+  end
   function environment.help(...)
     print(require("scev.interactive.help").about(...))
   end
