@@ -178,13 +178,15 @@ end
 ---@return integer status
 function command.run(arguments)
   arguments.seconds = math.tointeger(tonumber(arguments.seconds))
-  local runs = arguments.runs
+  local runs, most = arguments.runs, require("scev.smt.unrolling").MOST_BACKEDGES
   arguments.runs = runs and math.tointeger(tonumber(runs))
   local in_words = arguments.equal or arguments.holds or arguments.flag or arguments.range
   if not arguments.seconds or arguments.seconds < 1 or arguments.seconds > 1000000 then
     console.wrong_usage "--seconds takes a whole number from 1 to 1000000"
-  elseif runs and (#arguments.files == 0 or (arguments.runs or -1) < 0 or arguments.runs > 64) then
-    console.wrong_usage "--runs takes a whole number from 0 to 64, and goes with a file"
+  elseif
+    runs and (#arguments.files == 0 or (arguments.runs or -1) < 0 or arguments.runs > most)
+  then
+    console.wrong_usage(("--runs takes a whole number from 0 to %d, and a file"):format(most))
   elseif #arguments.files > 0 and (in_words or arguments["while"] or #arguments.given > 0) then
     console.wrong_usage "smt takes either files or claims in words"
   elseif not arguments.export and not Claim.has_solver() then

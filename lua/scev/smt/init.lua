@@ -171,8 +171,6 @@ function smt.claims(f)
   return claims
 end
 
-local MOST_BACKEDGES = 64
-
 --- The claims about a function of integers, each against all the runs in which no loop takes more
 --- than so many backedges. Any argument may be poison, and a counterexample is a real run.
 ---@param f scev.Function|scev.Analysis
@@ -181,7 +179,7 @@ local MOST_BACKEDGES = 64
 ---@return string? message why they cannot be stated
 function smt.runs(f, backedges)
   arguments.check("f", f, "scev.Function", "scev.Analysis")
-  arguments.integer("backedges", backedges, 0, MOST_BACKEDGES)
+  arguments.integer("backedges", backedges, 0, require("scev.smt.unrolling").MOST_BACKEDGES)
   local goals, message = require("scev.smt.runs").goals(arguments.analysis(f), backedges)
   if not goals then
     return nil, message

@@ -31,7 +31,8 @@ local ITERATION_WIDTH = 8
 ---@field after table<string, scev.smt.State[]> each copy of each block, at its end
 ---@field exits table<scev.Loop, scev.smt.State[]> each edge that leaves each loop
 ---@field size integer the instructions so far
-local Unrolling = { ITERATION_WIDTH = ITERATION_WIDTH, MOST_INSTRUCTIONS = 20000 }
+local Unrolling =
+  { ITERATION_WIDTH = ITERATION_WIDTH, MOST_BACKEDGES = 64, MOST_INSTRUCTIONS = 20000 }
 Unrolling.__index = Unrolling
 
 ---@param message string

@@ -1,9 +1,9 @@
 /* A first, quick run finds out whether and how far an input gives an execution that claims speak
  * of, and a second evaluates them. While the runs are whole executions, the first is left out. */
-#include "check/search.h"
+#include "check/run/search.h"
 
-#include "check/judge.h"
 #include "check/limits.h"
+#include "check/run/judge.h"
 
 typedef struct Search {
   Laboratory *laboratory;

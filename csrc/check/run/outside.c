@@ -1,4 +1,4 @@
-#include "check/outside.h"
+#include "check/run/outside.h"
 
 #include "check/limits.h"
 #include "memory/library.h"

@@ -4,7 +4,7 @@
 #define SCEV_CHECK_JUDGE_H
 
 #include "check/assertion.h"
-#include "check/course.h"
+#include "check/run/course.h"
 #include "expr/evaluate.h"
 
 typedef struct Breach {

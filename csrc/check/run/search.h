@@ -3,7 +3,7 @@
 #define SCEV_CHECK_SEARCH_H
 
 #include "check/assertion.h"
-#include "check/inputs.h"
+#include "check/run/inputs.h"
 
 typedef struct SearchLimits {
   uint64_t inputs; /* all are tried where there are no more than this */

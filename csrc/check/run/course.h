@@ -5,9 +5,9 @@
 #ifndef SCEV_CHECK_COURSE_H
 #define SCEV_CHECK_COURSE_H
 
-#include "check/aliasing.h"
-#include "check/inputs.h"
-#include "check/outside.h"
+#include "check/run/aliasing.h"
+#include "check/run/inputs.h"
+#include "check/run/outside.h"
 
 typedef struct LoopCourse {
   bool entered;

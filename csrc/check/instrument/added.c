@@ -1,7 +1,7 @@
-#include "check/added.h"
+#include "check/instrument/added.h"
 
 #include "analysis/analysis.h"
-#include "check/shadow.h"
+#include "check/instrument/shadow.h"
 
 struct Filling {
   const IrValue *value;

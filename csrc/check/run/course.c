@@ -1,4 +1,4 @@
-#include "check/course.h"
+#include "check/run/course.h"
 
 #include "check/limits.h"
 #include "memory/library.h"

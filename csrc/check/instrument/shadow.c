@@ -1,7 +1,7 @@
-#include "check/shadow.h"
+#include "check/instrument/shadow.h"
 
 #include "analysis/analysis.h"
-#include "check/added.h"
+#include "check/instrument/added.h"
 #include "ir/compute.h"
 #include "ir/poison.h"
 

@@ -1,7 +1,7 @@
-#include "check/inputs.h"
+#include "check/run/inputs.h"
 
 #include "check/limits.h"
-#include "check/outside.h"
+#include "check/run/outside.h"
 
 static uint64_t random_word(Sampler *sampler) {
   sampler->state += 0x9E3779B97F4A7C15U;

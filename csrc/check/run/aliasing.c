@@ -1,4 +1,4 @@
-#include "check/aliasing.h"
+#include "check/run/aliasing.h"
 
 #include "memory/tags.h"
 

@@ -1,6 +1,6 @@
-#include "check/trace.h"
+#include "check/run/trace.h"
 
-#include "check/course.h"
+#include "check/run/course.h"
 #include "ir/float.h"
 
 typedef struct Tracer {

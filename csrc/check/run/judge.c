@@ -1,4 +1,4 @@
-#include "check/judge.h"
+#include "check/run/judge.h"
 
 #include "check/limits.h"
 #include "check/stand_in.h"

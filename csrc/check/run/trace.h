@@ -3,7 +3,7 @@
 #define SCEV_CHECK_TRACE_H
 
 #include "check/access.h"
-#include "check/search.h"
+#include "check/run/search.h"
 
 /* An iteration of a visit. Visits are numbered from 1, and 0 stands for outside all loops. */
 typedef struct Moment {

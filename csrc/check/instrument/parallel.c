@@ -1,7 +1,7 @@
-#include "check/parallel.h"
+#include "check/instrument/parallel.h"
 
 #include "check/access.h"
-#include "check/shadow.h"
+#include "check/instrument/shadow.h"
 #include "ir/copy.h"
 
 Slice counter_phi(Emitter *emitter, const IrLoop *loop, const char *name, const char *next) {
