@@ -10,7 +10,7 @@
 # make lessons       run the notebooks and store their outputs
 # make bench         time against libLLVM 22; see docs/performance.md
 # make conformance   compare the facts with those of opt-22
-# make instrumented  test every claim in real programs; make sweep does in random loops
+# make instrumented  test every claim in real programs; make sweep and smt-sweep do in random loops
 # make fuzz          run libFuzzer on the IR reader and what lies behind it
 
 CFLAGS ?= -O2 -g
