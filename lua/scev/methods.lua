@@ -33,6 +33,10 @@ local METHODS = {
   { "Analysis Function", "formula.expressions", "exit_formula" },
   { "Loop", "cost", "total bound" },
   { "Analysis Function", "cost", "total cost" },
+  { "Analysis Function", "dependence", "dependences" },
+  { "Loop", "dependence", "parallel parallelism may_interchange may_fuse" },
+  { "Loop", "dependence.picture", "iteration_space" },
+  { "Analysis Function", "lint", "findings in_bounds" },
   { "Function", "gvn.numbering", "gvn" },
   { "Module", "gvn.rewriting", "gvn" },
 }

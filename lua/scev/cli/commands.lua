@@ -12,6 +12,8 @@ return {
   { name = "summary", summary = "Describe each loop for people. `scev FILE` does the same." },
   { name = "why", summary = "Explain each count, or what stands in its way." },
   { name = "cost", summary = "Give how often each loop's body runs, and how that grows." },
+  { name = "deps", summary = "List dependences, and say which loops are parallel." },
+  { name = "lint", summary = "Find loops that overrun an array, overflow or never end." },
   { name = "print", summary = "Print what opt -passes='print<scalar-evolution>' would." },
   { name = "repl", summary = "Start Lua with the module and a context ready." },
   { name = "notebook", summary = "Install a Jupyter kernel for Lua with the module." },
