@@ -13,6 +13,12 @@
 #include "base/text.h"
 #include "base/vector.h"
 
+/* A short cut gives what the general code beside it would, only sooner. `.ci/short-cuts` compares a
+ * build without them. */
+#ifndef TAKES_SHORT_CUTS
+#define TAKES_SHORT_CUTS true
+#endif
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 #endif

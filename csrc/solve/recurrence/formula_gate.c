@@ -81,7 +81,7 @@ static bool is_counter_from_start(const Situation *situation, const Expr *form) 
 
 const Expr *formula_gate(const Situation *situation, const Expr *form) {
   Context *ctx = situation->ctx;
-  if (is_counter_from_start(situation, form))
+  if (TAKES_SHORT_CUTS && is_counter_from_start(situation, form))
     return form;
   Gate gate = {situation, knowledge_new(ctx, situation->loop->facts->on_entry), {.ctx = ctx}};
   point_add(&gate.first, situation->variable->start);
