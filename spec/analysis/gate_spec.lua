@@ -63,8 +63,8 @@ describe("a test of a twin of the update", function()
         local text = TWIN:format(update[1], own, update[2], update[1], twins, update[2])
         return code.body("i8 noundef %m, i8 noundef %n", text):loop("loop"):count()
       end
-      assert.is_true(count("nuw", "nuw").max.unsigned <= 8)
-      assert.equal(255, count("nuw", "").max.unsigned)
+      -- The update's poison reaches the test one iteration later than the twin's.
+      assert.equal(count("nuw", "nuw").max.unsigned + 1, count("nuw", "").max.unsigned)
       assert.equal(255, count("", "nuw").max.unsigned)
     end)
   end

@@ -99,8 +99,9 @@ const Expr *fold_sorted(Context *ctx, const FoldSet *set, Kind kind, const Expr 
     draft.flags = flags & FLAGS_BOTH;
     draft.flags = fold_implied_flags(ctx, &draft);
   }
-  const Expr *result = TAKES_SHORT_CUTS && is_plainly_folded(&draft) ? expr_refresh(ctx, expr_intern(ctx, &draft))
-                                                 : fold(ctx, set, &draft);
+  const Expr *result = TAKES_SHORT_CUTS && is_plainly_folded(&draft)
+                           ? expr_refresh(ctx, expr_intern(ctx, &draft))
+                           : fold(ctx, set, &draft);
   arena_release(&ctx->scratch, mark);
   return result;
 }

@@ -71,7 +71,8 @@ static ExitLimit solve_exit(const Solver *solver, const Exit *exit) {
   if (!exit->stay)
     return limit_blocked(solver, exit->obstacle, NULL, NULL);
   ExprList assumed = solver->problem->assumed;
-  const Expr *stay = solver->problem->ignores_flags ? exit->stay->canonical : exit->stay;
+  const Expr *stay =
+      solver->problem->ignores_flags ? exit->stay->canonical : test_gate(solver, exit->stay);
   if (assumed.count)
     stay = expr_under_predicates(ctx, stay, solver->loop, &assumed, false);
   return limit_of_exit(solver, stay);

@@ -94,6 +94,9 @@ uint64_t trip_multiple(const Solver *solver, const ExitLimit *limit);
 Count published(const Solver *solver, ExitLimit limit, uint64_t multiple);
 
 /* gate.c */
+/* An exit's condition as the methods may see it. The first test reads no step, so it is no witness
+ * for the flags in one. */
+const Expr *test_gate(const Solver *solver, const Expr *stay);
 /* What a method found for a test that the exit evaluates, made safe to evaluate wherever that test
  * has been made once. */
 ExitLimit limit_gate(const Solver *solver, const Expr *test, ExitLimit limit);

@@ -10,6 +10,35 @@ static const Rule READS_POISON = {
     "The count would be {result}, but {subject} may be poison where the loop is left in another "
     "way before it is read, and a count must not read poison."};
 
+typedef struct StepRewriter {
+  Rewriter rewriter;
+  const Loop *loop;
+} StepRewriter;
+
+static const Expr *with_unconditional_steps(Rewriter *rewriter, const Expr *e) {
+  Context *ctx = rewriter->ctx;
+  const Loop *loop = ((StepRewriter *)rewriter)->loop;
+  if (expr_precedes(e, loop) || !(e->traits & HAS_RECURRENCE))
+    return e;
+  if (!kind_is_recurrence(e->kind) || e->loop != loop)
+    return NULL;
+  Draft draft = expr_draft(e);
+  for (uint32_t i = 1; i < e->count; i++) {
+    const Expr *step = expr_unconditional(ctx, e->operands[i]);
+    if (step == e->operands[i])
+      continue;
+    draft.operands = arena_copy(&ctx->scratch, draft.operands, e->count * sizeof(Expr *));
+    draft.operands[i] = step;
+  }
+  return draft.operands == e->operands ? e : expr_intern(ctx, &draft);
+}
+
+const Expr *test_gate(const Solver *solver, const Expr *stay) {
+  StepRewriter steps = {{.ctx = solver->ctx, .enter = with_unconditional_steps}, solver->loop};
+  const Expr *gated = rewrite(&steps.rewriter, stay);
+  return gated ? gated : stay->canonical;
+}
+
 typedef struct Gate {
   const Solver *solver;
   const Expr *test; /* as the exit evaluates it */

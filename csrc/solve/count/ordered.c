@@ -32,7 +32,7 @@ static Walk walk_of(const Solver *solver, const Test *test) {
                 .inclusive = !comparison_is_strict(test->comparison),
                 .width = test->left->type.width,
                 .start = test->left->operands[0],
-                .step = expr_unconditional(solver->ctx, test->left->operands[1]),
+                .step = test->left->operands[1],
                 .bound = test->right};
 }
 
