@@ -69,6 +69,8 @@ typedef struct IrSettings {
   /* If set, it sees each such call first, and may write memory. It returns a hash of the memory
    * that the result depends on, or 0 if the result may be new each time. */
   uint64_t (*declared)(void *state, const IrValue *call, const IrDatum *arguments);
+  /* If set, it may then give the call's result; IR_NOT_COMPUTED leaves that to the machine. */
+  IrDatum (*declared_result)(void *state, const IrValue *call, const IrDatum *arguments);
   void *declared_state;
   IrObserver observer;
 } IrSettings;

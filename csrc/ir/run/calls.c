@@ -119,6 +119,11 @@ IrDatum call_declared(Process *process, const IrValue *call, const IrFunction *c
   uint64_t reads = settings->declared
                        ? settings->declared(settings->declared_state, call, arguments)
                        : !ir_may_write_memory(call);
+  IrDatum given = settings->declared_result
+                      ? settings->declared_result(settings->declared_state, call, arguments)
+                      : datum_in_state(IR_NOT_COMPUTED);
+  if (given.state != IR_NOT_COMPUTED)
+    return given;
   const IrValue *returned = ir_returned_argument(call);
   if (returned)
     return datum_of(process, returned);
