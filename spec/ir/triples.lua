@@ -1,5 +1,5 @@
 -- Compares the layout that the reader infers from a triple with clang's, for every architecture in
--- samples/triples.txt together with every system there. It runs clang 5,000 times:
+-- samples/triples.txt together with every system there. It runs clang about 4,000 times:
 --
 --   lua5.4 spec/ir/triples.lua [CLANG [EVERY]]      with EVERY = 10, only a tenth of the triples
 
