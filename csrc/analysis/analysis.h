@@ -83,6 +83,9 @@ typedef struct MemoryGrounds {
   uint32_t disjoint_count;
 } MemoryGrounds;
 
+/* Counts that were found for another problem about the loop; or, where those are not exact, the
+ * ones that rest on no overlap, if the problem assumes or may assume that. */
+Counts analysis_counts_or_disjoint(Analysis *analysis, const Problem *problem, Counts counts);
 /* See memory/overlap.h. */
 struct Memory *analysis_memory(Analysis *analysis);
 /* In bytes; null where it is not known exactly. */

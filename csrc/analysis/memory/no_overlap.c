@@ -232,3 +232,25 @@ void count_without_overlap(State *state, const IrLoop *loop) {
       return;
   publish(&attempt);
 }
+
+Counts analysis_counts_or_disjoint(Analysis *analysis, const Problem *problem, Counts counts) {
+  Context *ctx = &analysis->ctx;
+  Counts disjoint = *analysis_counts(analysis, problem->loop->origin, true);
+  if (counts.whole.exact || !disjoint.whole.exact || !disjoint.whole.grounds)
+    return counts;
+  const Expr *assumed = predicates_union(ctx, &problem->assumed);
+  Knowledge *known = knowledge_with_test(knowledge_new(ctx, problem->guards), assumed);
+  ExprList all = problem->assumed;
+  ExprList needed = {0};
+  condition_parts(ctx, disjoint.whole.predicate, &needed);
+  for (uint32_t i = 0; i < needed.count; i++) {
+    const Expr *part = needed.items[i];
+    if (list_find(all.items, all.count, part) < all.count || prove_condition(known, part))
+      continue;
+    if (!problem->assume)
+      return counts;
+    predicates_add(ctx, &all, part);
+  }
+  disjoint.whole.predicate = predicates_union(ctx, &all);
+  return disjoint;
+}
