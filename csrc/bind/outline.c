@@ -2,7 +2,7 @@
  * tests that come before its body, the variables that are used after it, and its accesses. */
 #include "bind/call.h"
 
-/* How many instructions are searched for a load that an address comes from. */
+/* How many instructions are searched for a load that an address comes from, and how many blocks for a value with some expression. */
 enum { MOST_SEARCHED = 48 };
 
 static const IrLoop *check_loop(const Call *call) {
@@ -203,6 +203,23 @@ static int terminator(lua_State *lua) {
   return bind_push_place(&call, block ? ir_terminator(block) : NULL);
 }
 
+/* The first value of a recurrence's loop that has it as its expression, flags aside. */
+static int holder_name(lua_State *lua) {
+  Call call = bind_enter(lua, 1, EXPR_CLASS);
+  const Expr *e = call.self->target;
+  const IrLoop *loop = kind_is_recurrence(e->kind) ? e->loop->origin : NULL;
+  for (uint32_t i = 0; loop && i < loop->blocks.count && i < MOST_SEARCHED; i++) {
+    IrValues values = loop->blocks.items[i]->instructions;
+    for (uint32_t j = 0; j < values.count; j++)
+      if (analysis_models(values.items[j]->type) &&
+          analysis_extended_expr(call.analysis, values.items[j])->canonical == e->canonical) {
+        bind_push_slice(lua, values.items[j]->name);
+        return 1;
+      }
+  }
+  return 0;
+}
+
 static int model_name(lua_State *lua) {
   Call call = bind_enter(lua, 1, ANALYSIS_CLASS);
   const IrValue *value = ir_find_value(call.analysis->function, bind_check_slice(lua, 2));
@@ -217,7 +234,7 @@ void bind_open_outline(lua_State *lua) {
                                        {"own_accesses", own_accesses},
                                        {"header_phis", header_phis},
                                        {"terminator", terminator},
-                                       {"model_name", model_name},
+                                       {"model_name", model_name}, {"holder_name", holder_name},
                                        {0}};
   luaL_setfuncs(lua, FUNCTIONS, 0);
 }

@@ -32,7 +32,7 @@ end
 ---@return scev.render.Phrase
 local function in_source(count)
   local answer, place =
-    runs.of(count), phrase.line(count.context --[[@as scev.Analysis]], count.loop)
+    runs.of(count, true), phrase.line(count.context --[[@as scev.Analysis]], count.loop)
   if answer.is_known or answer.is_bounded then
     local template = count.exact
         and not count.until_undefined

@@ -162,8 +162,8 @@ function names.alias(e)
       return { name = counter.name, factor = factor, offset = offset }
     end
   end
-  local holder = (program.holders[e:canonical()] or {})[1]
-  return holder and { name = holder.name }
+  local holder = core.holder_name(e)
+  return holder and { name = holder }
 end
 
 return names

@@ -118,6 +118,30 @@ function quantities.of_formula(formula)
   return phrase.formula(formula), content.conditions[1] and caveat
 end
 
+---Most counts are a variable, or the greater of one and 0. Those need no formula to be worked out.
+---@param e scev.Expr unsigned
+---@param view scev.View
+---@param plus integer
+---@return scev.render.Phrase?
+local function as_variable(e, view, plus)
+  if plus > 0 then
+    e = e.kind == "zext" and e.operands[1] or e
+    if e.size > 5 or view:prove(e:ne(-1)) ~= true then
+      return nil
+    end
+    e = e + plus
+  end
+  e = e.kind == "zext" and e.operands[1] or e
+  local operands = e.kind == "smax" and e.operands
+  local symbol = operands and #operands == 2 and operands[1].value == 0 and operands[2] or e
+  local name = symbol.name
+  local declared = name and source.signedness(e.context --[[@as scev.Analysis]], name)
+  if name and not symbol:base() and (not declared or declared == (operands and "signed" or "unsigned") or view:prove(symbol:sge(0))) then
+    local words = phrase.math(symbol)
+    return operands and phrase.of("max(0, {1})", words) or words
+  end
+end
+
 ---@param e scev.Expr
 ---@param reading scev.Reading
 ---@param view scev.View
@@ -128,6 +152,10 @@ function quantities.whole(e, reading, view, plus)
   local constant = e[reading == "signed" and "value" or "unsigned"]
   if math.type(constant) == "integer" and constant < math.maxinteger then
     return phrase.mark("number", tostring(constant + plus))
+  end
+  local plain = reading == "unsigned" and as_variable(e, view, plus)
+  if plain then
+    return plain
   end
   local options = { reading = reading, view = view, names = name_of }
   local formula =

@@ -17,6 +17,7 @@ local HUGE = 1 << 27
 -- The characters of a count, with its conditions, that is still worth reading.
 local MAX_LENGTH = 100
 
+local MAX_RANKED_BLOCKS = 8
 local RANKED = { ["unknown.variable"] = true, ["unknown.opaque"] = true }
 
 ---The number of runs where an exit, or the whole loop, takes this many backedges.
@@ -136,10 +137,12 @@ end
 ---A bound by ranking functions, which takes long. It is sought only where the test is of variables
 ---that change irregularly, and not of data.
 ---@param count scev.Count
+---@param is_thorough boolean? whether it is sought in a large loop too
 ---@return scev.render.Phrase?
-local function ranking_bound(count)
+local function ranking_bound(count, is_thorough)
   local loop, is_promising = count.loop, false
-  for _, exit in ipairs(count.exits) do
+  local is_small = #count.exits == 1 and not loop.children[1] and #loop.blocks <= MAX_RANKED_BLOCKS
+  for _, exit in ipairs((is_small or is_thorough) and count.exits or {}) do
     local obstacle = exit.obstacle
     local subject = obstacle and RANKED[obstacle.rule] and obstacle.subject
     is_promising = is_promising or subject and not subject:base() and not obstacles.reads_data(exit)
@@ -265,8 +268,9 @@ end
 ---@field otherwise? scev.render.Phrase how often it runs under those
 
 ---@param count scev.Count of a function's loop
+---@param is_thorough boolean? whether time is no concern
 ---@return scev.explain.Runs
-function runs.of(count)
+function runs.of(count, is_thorough)
   if count.until_undefined then
     return { line = obstacles.only_overflow(count), is_known = true }
   elseif count.exact then
@@ -282,7 +286,7 @@ function runs.of(count)
     local line = phrase.of("{1}; otherwise it never ends", runs_if(finite, ends_if))
     return { line = line, is_known = false, is_bounded = true, predicated = predicated }
   end
-  local most = ranking_bound(count) or bound(count, count.loop:on_entry())
+  local most = ranking_bound(count, is_thorough) or bound(count, count.loop:on_entry())
   most = most and #phrase.write(most, styles.plain) <= MAX_LENGTH and most or nil
   return {
     line = most and phrase.of("runs {1}", most) or phrase.mark("doubt", "no count was found"),

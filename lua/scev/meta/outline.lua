@@ -38,7 +38,12 @@ function core.header_phis(loop) end
 ---@return scev.Instruction?
 function core.terminator(analysis, block) end
 
---- The name of the instruction of the IR that a value stands for, which the analysis may have added.
+--- The name of a value in a recurrence's loop that has it as its expression, flags aside.
+---@param e scev.Expr
+---@return string?
+function core.holder_name(e) end
+
+--- The name of the instruction of the IR that a value stands for, if the analysis has added it.
 ---@param analysis scev.Analysis
 ---@param name string
 ---@return string?

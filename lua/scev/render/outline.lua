@@ -27,6 +27,7 @@ local MAX_INDENT = 16
 local MIN_COLUMNS = 36
 local MAX_LABEL, MAX_COLUMN = 16, 36
 local HARD_SPACE = "\0"
+local LABEL, BARE, WITH_SIGILS = { bare = true }, { bare = true, space = HARD_SPACE }, { space = HARD_SPACE }
 
 ---@param text string
 ---@return integer
@@ -87,12 +88,12 @@ end
 local function as_text(root, style, width)
   local lines = {}
   local function written(line, bare)
-    return phrase.write(line, style, { bare = bare, space = HARD_SPACE })
+    return phrase.write(line, style, bare and BARE or WITH_SIGILS)
   end
   local function write_notes(notes, margin)
     local labels, texts, widest, widest_text = {}, {}, 0, 0
     for index, note in ipairs(notes) do
-      labels[index] = phrase.write(note.label, style, { bare = true })
+      labels[index] = phrase.write(note.label, style, LABEL)
       texts[index] = written(note.line, note.bare)
       widest = widened(widest, labels[index], MAX_LABEL)
       widest_text = note.remark and widened(widest_text, texts[index], MAX_COLUMN) or widest_text

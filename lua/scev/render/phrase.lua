@@ -88,34 +88,60 @@ function phrase.unsigned(e)
   return phrase.math(e, { reading = "unsigned", flags = false })
 end
 
+---@param result scev.render.Phrase
+---@param part scev.render.Part
+local function append(result, part)
+  local kind = type(part)
+  if kind == "table" then
+    table.move(part, 1, #part, #result + 1, result)
+  elseif kind == "userdata" then
+    result[#result + 1] = phrase.math(part --[[@as scev.Expr]], { flags = false })[1]
+  else
+    result[#result + 1] = { role = "prose", text = tostring(part) }
+  end
+end
+
 ---@param parts scev.render.Part[]
 ---@param separator? string
 ---@return scev.render.Phrase
 function phrase.join(parts, separator)
-  local result = {}
+  local result, between = {}, separator and { role = "prose", text = separator }
   for index, part in ipairs(parts) do
-    result[#result + 1] = index > 1 and separator and { role = "prose", text = separator } or nil
-    if type(part) == "userdata" then
-      part = phrase.math(part --[[@as scev.Expr]], { flags = false })
-    elseif type(part) ~= "table" then
-      part = phrase.mark("prose", tostring(part))
-    end
-    table.move(part, 1, #part, #result + 1, result)
+    result[#result + 1] = index > 1 and between or nil
+    append(result, part)
   end
   return result
 end
+
+---Each template as its pieces of prose, and its keys between them.
+---@type table<string, (scev.render.Piece|string|integer)[]>
+local templates = setmetatable({}, {
+  __mode = "v",
+  __index = function(known, template)
+    local items = {}
+    for words, key in (template .. "{}"):gmatch "(.-){(%w*)}" do
+      items[#items + 1] = words ~= "" and { role = "prose", text = words } or nil
+      items[#items + 1] = key ~= "" and (tonumber(key) or key) or nil
+    end
+    known[template] = items
+    return items
+  end,
+})
 
 ---Fills each `{key}` of a template. What fills it is never read as a template itself.
 ---@param template string
 ---@param parts table<string|integer, scev.render.Part>
 ---@return scev.render.Phrase
 function phrase.fill(template, parts)
-  local list = {}
-  for words, key in (template .. "{}"):gmatch "(.-){(%w*)}" do
-    list[#list + 1] = words
-    list[#list + 1] = parts[tonumber(key) or key]
+  local result = {}
+  for _, item in ipairs(templates[template]) do
+    if type(item) == "table" then
+      result[#result + 1] = item
+    elseif parts[item] then
+      append(result, parts[item])
+    end
   end
-  return phrase.join(list)
+  return result
 end
 
 ---@param template string with `{1}`, `{2}` and so on
@@ -151,38 +177,55 @@ end
 local SHORT_FORMULA = 40
 -- Text of the source, a place in it and a wide space are not broken at the end of a line.
 local UNBROKEN = { source = true, place = true, gap = true }
+local MATHEMATICAL = { name = true, loop = true, flag = true, number = true }
+local NO_OPTIONS = {}
+
+---@param text string
+---@param space string?
+---@return string
+local function unbroken(text, space)
+  local has_spaces = space and text:find(" ", 1, true)
+  local is_short = has_spaces and (#text <= SHORT_FORMULA or #text:gsub("\27%[%d+m", "") <= SHORT_FORMULA)
+  return is_short and text:gsub(" ", space) or text
+end
+
+---@param piece scev.render.Piece
+---@param style scev.render.Style
+---@param sigils boolean?
+---@return string
+local function as_mathematics(piece, style, sigils)
+  if piece.e then
+    return formula.write(piece.e, style, setmetatable({ sigils = sigils }, { __index = piece }))
+  elseif piece.formula then
+    -- A formula takes long to write, and its length is often asked for before it is shown.
+    local unquoted = setmetatable({ sigils = false }, { __index = style })
+    piece[style] = piece[style] or require("scev.formula").write(piece.formula, unquoted, piece.part)
+    return piece[style]
+  end
+  local text = piece.text --[[@as string]]
+  return style.mark(piece.role, sigils and text or formula.short_name(text))
+end
 
 ---@param line scev.render.Phrase
 ---@param style scev.render.Style
 ---@param options? scev.render.PhraseOptions
 ---@return string
 function phrase.write(line, style, options)
-  options = options or {}
-  local sigils, texts = style.sigils and not options.bare, {}
-  for index, piece in ipairs(line) do
-    local text = piece.text --[[@as string]]
-    if piece.e then
-      text = formula.write(piece.e, style, setmetatable({ sigils = sigils }, { __index = piece }))
-    elseif piece.formula then
-      local unquoted = setmetatable({ sigils = false }, { __index = style })
-      text = require("scev.formula").write(piece.formula, unquoted, piece.part)
-    elseif UNBROKEN[piece.role] then
-      text = style.mark("prose", text)
-      local is_short = options.space and #piece.text <= SHORT_FORMULA
-      texts[index] = is_short and text:gsub(" ", options.space) or text
-    elseif piece.role == "name" or piece.role == "loop" then
-      text = style.mark(piece.role, sigils and text or formula.short_name(text))
-    elseif piece.role == "flag" or piece.role == "number" then
-      text = style.mark(piece.role, text)
+  options = options or NO_OPTIONS
+  local texts = {}
+  for index = 1, #line do
+    local piece = line[index]
+    local role = piece.role
+    if not role or MATHEMATICAL[role] then
+      local text = as_mathematics(piece, style, style.sigils and not options.bare)
+      texts[index] = style.forms.formula:format(unbroken(text, options.space))
+    elseif UNBROKEN[role] then
+      texts[index] = unbroken(style.mark("prose", piece.text), options.space)
     else
-      texts[index] = style.mark(piece.role, text)
-    end
-    if not texts[index] then
-      local short = options.space and #text:gsub("\27%[%d+m", "") <= SHORT_FORMULA
-      texts[index] = style.forms.formula:format(short and text:gsub(" ", options.space) or text)
+      texts[index] = style.mark(role, piece.text)
     end
   end
-  return table.concat(texts)
+  return #texts == 1 and texts[1] or table.concat(texts)
 end
 
 return phrase

@@ -14,6 +14,9 @@ local styles = {}
 ---@param text string
 ---@return string
 local function visible(text)
+  if text:find "^[ -~]*$" then
+    return text
+  end
   local function escaped(bytes)
     return (bytes:gsub(".", function(byte)
       return ("\\%02X"):format(byte:byte())
