@@ -48,10 +48,7 @@ static int count_as_json(lua_State *lua) {
   return 1;
 }
 
-void bind_open_outline(lua_State *lua);
-
 void bind_open_report(lua_State *lua) {
-  bind_open_outline(lua);
   static const luaL_Reg FUNCTIONS[] = {
       {"report_json", report_as_json}, {"count_json", count_as_json}, {0}};
   luaL_setfuncs(lua, FUNCTIONS, 0);

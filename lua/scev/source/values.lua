@@ -22,6 +22,7 @@ local UNNAMED = terms.atom "..."
 ---@field has_source boolean whether the function has debug information
 ---@field known table<string, scev.source.Term>
 ---@field spilled? table<string, string> where the arguments are stored
+---@field starts? table<scev.debug_info.Variable, table<string, true>> its values on entry to loops
 ---@field depth integer
 local Namer = {}
 Namer.__index = Namer
@@ -49,7 +50,7 @@ function Namer:own_name(name, definition)
   if name:find "^%%%d" then
     text = name
   elseif self.has_source and name:find "^%%[%a_]" then
-    text = text:match "^([%a_][%w_]*)%.[%d.]*$" or text:match "^([%a_][%w_]*)%.a[dt]" or text
+    text = text:match "^([%a_][%w_]*)%.[%d.]*$" or text:match "^([%a_][%w_]*)%.[ac][dto]" or text
   end
   local term = terms.atom(text)
   term.is_made_up = definition and self.has_source and debug_info.bindings(self.f)[1] ~= nil
@@ -115,13 +116,32 @@ function Namer:spilled_argument(name)
   return self.spilled[name] and self:term(self.spilled[name]).object
 end
 
+---Whether a value is what a variable starts a loop with. In `for (i = lo; ...)`, that is not `i`.
+---@param name string
+---@param variable scev.debug_info.Variable
+---@return boolean
+function Namer:only_starts(name, variable)
+  if not self.starts then
+    self.starts = {}
+    for _, binding in ipairs(debug_info.bindings(self.f)) do
+      local phi = binding.kind == "value" and binding.value and core.definition(self.f, binding.value)
+      if phi and phi.start then
+        self.starts[binding.variable] = self.starts[binding.variable] or {}
+        self.starts[binding.variable][phi[phi.start]] = true
+      end
+    end
+  end
+  local definition = (self.starts[variable] or {})[name] and core.definition(self.f, name)
+  return definition and definition.opcode ~= "phi" or false
+end
+
 ---@param name string
 ---@return scev.source.Term? best
 ---@return scev.source.Term? second_best
 function Namer:variable(name)
   local fallback
   for _, binding in ipairs(debug_info.bindings_of(self.f, name)) do
-    if not is_second_best(binding.variable) then
+    if not (is_second_best(binding.variable) or self:only_starts(name, binding.variable)) then
       return bound(binding)
     end
     fallback = fallback or binding
