@@ -12,8 +12,17 @@ local system = require "bench.system"
 ---@field run fun(options: bench.Options) measures, and prints a table
 
 -- Each is a module of bench/sections that returns a `bench.Section`.
-local SECTIONS =
-  { "asking", "analysis", "startup", "building", "contexts", "scale", "gvn", "rewritten" }
+local SECTIONS = {
+  "asking",
+  "analysis",
+  "startup",
+  "building",
+  "contexts",
+  "scale",
+  "commands",
+  "gvn",
+  "rewritten",
+}
 
 local parser = argparse("make bench", "Times scev beside LLVM 22. BENCH_FLAGS= holds the options.")
 parser:argument("inputs", "Files of IR, or folders of them (BENCH_INPUT=)."):args "+"

@@ -1,5 +1,7 @@
 -- Functions that are extreme in one way each. docs/performance.md describes them.
 
+local system = require "bench.system"
+
 ---@class bench.Shape
 ---@field name string
 ---@field size integer the size that is measured
@@ -54,6 +56,48 @@ loop#:
 after#:
 ]]
 
+local EXTENDED_IN_A_ROW = [[
+  br label %loop#
+loop#:
+  %i# = phi i32 [ %x<, %after< ], [ %x#, %loop# ]
+  %x# = add nsw i32 %i#, 1
+  %wide# = sext i32 %x# to i64
+  %more# = icmp slt i64 %wide#, %bound
+  br i1 %more#, label %loop#, label %after#
+after#:
+]]
+
+local LIMIT = [[
+  %limit# = call i32 @limit(i32 #)
+]]
+
+local EXIT = [[
+  %stays# = icmp ult i32 %scaled, %limit#
+  br i1 %stays#, label %passed#, label %end
+passed#:
+]]
+
+local SUM_PHI = [[
+  %v# = phi i32 [ 0, %before ], [ %sum#, %loop ]
+]]
+
+local SUM = [[
+  %sum# = add i32 %v#, %v<
+]]
+
+local TRIANGLE_HEADER = [[
+  br label %header#
+header#:
+  %x# = phi i32 [ 0, %header< ], [ %next#, %latch# ]
+]]
+
+local TRIANGLE_LATCH = [[
+latch#:
+  %next# = add nsw i32 %x#, 1
+  %more# = icmp slt i32 %next#, %x<
+  br i1 %more#, label %header#, label %latch<
+]]
+
 local NEST_HEADER = [[
   br label %header#
 header#:
@@ -96,20 +140,42 @@ local function in_a_loop(template, per_step)
   end
 end
 
----@param count integer
-local function row(count)
-  return define("  br label %after0\nafter0:\n", steps(count, LOOP_IN_A_ROW))
+---@param template string
+---@return fun(count: integer): string
+local function in_a_row(template)
+  return function(count)
+    return define(
+      "  %bound = call i64 @bound()\n  br label %after0\nafter0:\n",
+      steps(count, template)
+    ) .. "declare i64 @bound()\n"
+  end
 end
 
----@param depth integer
-local function nest(depth)
-  local headers = "  br label %header0\nheader0:\n" .. steps(depth, NEST_HEADER)
+---@param header string
+---@param latch string
+---@return fun(depth: integer): string
+local function nested(header, latch)
+  return function(depth)
+    local headers = "  br label %header0\nheader0:\n" .. steps(depth, header)
+    return define(headers, "  br label %latch" .. depth .. "\n", steps(depth, latch), "latch0:\n")
+  end
+end
+
+---@param count integer
+local function exits(count)
   return define(
-    headers,
-    "  br label %latch" .. depth .. "\n",
-    steps(depth, NEST_LATCH),
-    "latch0:\n"
-  )
+    steps(count, LIMIT),
+    "  br label %loop\nloop:\n",
+    ("  %%i = phi i32 [ 0, %%entry ], [ %%next, %%passed%d ]\n"):format(count),
+    "  %scaled = mul i32 %i, %x0\n",
+    steps(count, EXIT),
+    "  %next = add i32 %i, 1\n  br label %loop\nend:\n"
+  ) .. "declare i32 @limit(i32)\n"
+end
+
+---@param count integer
+local function sums(count)
+  return define(counted_loop(steps(count, SUM_PHI) .. steps(count, SUM)))
 end
 
 ---@param count integer
@@ -117,11 +183,23 @@ local function guards(count)
   return define(steps(count, GUARD), counted_loop "")
 end
 
----@type bench.Shape[]
+---@param shape bench.Shape
+---@param size integer
+---@return string path
+local function write(shape, size)
+  return system.write(("%s/%s-%d.ll"):format(system.folder, shape.name, size), shape.make(size))
+end
+
+---@type { [integer]: bench.Shape, write: fun(shape: bench.Shape, size: integer): string }
 return {
+  write = write,
   { name = "chain", size = 100000, make = in_a_loop(CHAIN, 4) },
-  { name = "row", size = 2000, make = row },
-  { name = "nest", size = 200, make = nest },
+  { name = "row", size = 2000, make = in_a_row(LOOP_IN_A_ROW) },
+  { name = "extended", size = 2000, make = in_a_row(EXTENDED_IN_A_ROW) },
+  { name = "nest", size = 200, make = nested(NEST_HEADER, NEST_LATCH) },
+  { name = "triangle", size = 4000, make = nested(TRIANGLE_HEADER, TRIANGLE_LATCH) },
+  { name = "exits", size = 1000, make = exits },
+  { name = "sums", size = 250, make = sums },
   { name = "guards", size = 2000, make = guards },
   { name = "casts", size = 6000, make = in_a_loop(CASTS, 3) },
   { name = "sharing", size = 2000, make = in_a_loop(SHARED, 1) },

@@ -20,13 +20,6 @@ local function growth(small, large, name)
   return small.stopped + large.stopped > 0 and "-" or measure.ratio(large[name], small[name])
 end
 
----@param shape bench.Shape
----@param size integer
----@return string path
-local function write_input(shape, size)
-  return system.write(("%s/%s-%d.ll"):format(system.folder, shape.name, size), shape.make(size))
-end
-
 ---@param options bench.Options
 local function run(options)
   print "Reading, analysing and printing at size n, and each cost's growth from n / 10 to n."
@@ -34,9 +27,9 @@ local function run(options)
     { "", "n", "time", "memory", "libLLVM", "x time", "x text", "x memory" },
   }
   for _, shape in ipairs(shapes) do
-    local path = write_input(shape, shape.size)
+    local path = shapes.write(shape, shape.size)
     local small, large = measure.medians({
-      measure.workload("phases", write_input(shape, shape.size // GROWTH)),
+      measure.workload("phases", shapes.write(shape, shape.size // GROWTH)),
       measure.workload("phases", path),
     }, options.repetitions, OUR_LIMIT)
     -- LLVM recurses as deep as some of these inputs go.

@@ -2,7 +2,8 @@
  * tests that come before its body, the variables that are used after it, and its accesses. */
 #include "bind/call.h"
 
-/* How many instructions are searched for a load that an address comes from, and how many blocks for a value with some expression. */
+/* How many instructions are searched for a load that an address comes from, and how many blocks for
+ * a value with some expression. */
 enum { MOST_SEARCHED = 48 };
 
 static const IrLoop *check_loop(const Call *call) {
@@ -229,12 +230,10 @@ static int model_name(lua_State *lua) {
 }
 
 void bind_open_outline(lua_State *lua) {
-  static const luaL_Reg FUNCTIONS[] = {{"leading_exits", leading_exits},
-                                       {"values_used_later", values_used_later},
-                                       {"own_accesses", own_accesses},
-                                       {"header_phis", header_phis},
-                                       {"terminator", terminator},
-                                       {"model_name", model_name}, {"holder_name", holder_name},
-                                       {0}};
+  static const luaL_Reg FUNCTIONS[] = {
+      {"leading_exits", leading_exits}, {"values_used_later", values_used_later},
+      {"own_accesses", own_accesses},   {"header_phis", header_phis},
+      {"terminator", terminator},       {"model_name", model_name},
+      {"holder_name", holder_name},     {0}};
   luaL_setfuncs(lua, FUNCTIONS, 0);
 }

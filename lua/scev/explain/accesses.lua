@@ -1,6 +1,7 @@
 -- The rows of a summary for what a loop reads and writes, with the stride of each address.
 
 local core = require "scev.core"
+local debug_info = require "scev.debug_info"
 local phrase = require "scev.render.phrase"
 local source = require "scev.source"
 local terms = require "scev.source.terms"
@@ -58,6 +59,14 @@ local function is_compilers(text)
   return (text:find(terms.TEMPORARY, 1, true) or text:find("_vptr$", 1, true)) ~= nil
 end
 
+---@param analysis scev.Analysis
+---@param access scev.core.Access
+---@return boolean
+local function is_inlined_library(analysis, access)
+  local frames = debug_info.frames(analysis.func, access.index)
+  return not frames[1] or frames[1].library and not frames[#frames].library
+end
+
 ---@param verb string
 ---@param line scev.render.Phrase
 ---@param remark scev.render.Phrase?
@@ -72,15 +81,18 @@ local values_of = setmetatable({}, { __mode = "k" })
 ---The accesses whose addresses stay the same come last, in one row for each verb.
 ---@param loop scev.Loop
 ---@param notes scev.render.Note[]
-function accesses.add_notes(loop, notes)
-  local analysis, seen, verbs, unmoved = loop.context, {}, {}, {}
+---@param with_library boolean? whether those to the private members of libraries are listed too
+function accesses.add_notes(loop, notes, with_library)
+  local analysis, seen, verbs, unmoved, internal = loop.context, {}, {}, {}, 0
   ---@cast analysis scev.Analysis
   for _, access in ipairs(core.own_accesses(loop)) do
     local verb, motion, text = access.verb, access.motion, source.access(analysis, access)
     local key = verb .. motion .. text
     if not seen[key] and not is_compilers(text) then
       seen[key] = true
-      if motion == "invariant" then
+      if not with_library and terms.is_internal(text) and is_inlined_library(analysis, access) then
+        internal = internal + 1
+      elseif motion == "invariant" then
         verbs[#verbs + 1], unmoved[verb] = not unmoved[verb] and verb or nil, unmoved[verb] or {}
         table.insert(unmoved[verb], phrase.mark("source", text))
       else
@@ -96,7 +108,14 @@ function accesses.add_notes(loop, notes)
     end
   end
   for _, verb in ipairs(verbs) do
-    notes[#notes + 1] = row(verb, phrase.join(unmoved[verb], ", "), MOTIONS.invariant)
+    local list = unmoved[verb]
+    notes[#notes + 1] = list[2]
+        and row(verb, phrase.of("at the same addresses each time: {1}", phrase.join(list, ", ")))
+      or row(verb, list[1], MOTIONS.invariant)
+  end
+  if internal > 0 then
+    local which = internal == 1 and "1 access is" or internal .. " accesses are"
+    notes[#notes + 1] = row("", phrase.of("{1} inside libraries; --library lists all.", which))
   end
 end
 

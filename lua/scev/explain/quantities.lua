@@ -136,7 +136,15 @@ local function as_variable(e, view, plus)
   local symbol = operands and #operands == 2 and operands[1].value == 0 and operands[2] or e
   local name = symbol.name
   local declared = name and source.signedness(e.context --[[@as scev.Analysis]], name)
-  if name and not symbol:base() and (not declared or declared == (operands and "signed" or "unsigned") or view:prove(symbol:sge(0))) then
+  if
+    name
+    and not symbol:base()
+    and (
+      not declared
+      or declared == (operands and "signed" or "unsigned")
+      or view:prove(symbol:sge(0))
+    )
+  then
     local words = phrase.math(symbol)
     return operands and phrase.of("max(0, {1})", words) or words
   end

@@ -253,10 +253,10 @@ local function shortened(line, count)
   local exits = count.loop.exiting
   local branch = #exits == 1 and core.terminator(analysis, exits[1])
   local test = branch and branch.opcode == "br" and source.term(analysis, branch.operands[1])
-  local words = "has a count that is too long to show here"
+  local words = "has a long count, which --json shows"
   return test
       and test.is_test
-      and phrase.of("{1}, from the test {2}", words, phrase.mark("source", test.text))
+      and phrase.of("{1}; its test is {2}", words, phrase.mark("source", test.text))
     or phrase.of(words)
 end
 

@@ -4,6 +4,8 @@ local core = require "scev.core"
 local names = require "scev.explain.names"
 local phrase = require "scev.render.phrase"
 local source = require "scev.source"
+local styles = require "scev.render.styles"
+local terms = require "scev.source.terms"
 
 local sources = {}
 
@@ -14,7 +16,7 @@ local MAX_SEARCH = 64
 ---@param name string in the IR
 ---@return scev.render.Phrase
 local function function_name(analysis, name)
-  local plain = source.function_name(analysis.func, name)
+  local plain = source.function_name(analysis.func, name):gsub("^llvm%.(mem%a+).*", "%1")
   return (source.is_known(analysis) or "@" .. plain ~= name) and phrase.mark("source", plain)
     or phrase.mark("name", name)
 end
@@ -52,7 +54,11 @@ end
 ---@return scev.render.Phrase?
 local function writer_of(reader, loop)
   local analysis = loop.context --[[@as scev.Analysis]]
-  local writer = analysis:writers(reader, loop)[1]
+  local writers = analysis:writers(reader, loop)
+  local writer = writers[1]
+  for _, other in ipairs(writers) do
+    writer = writer.operands[#writer.operands]:find "^@llvm%.lifetime" and other or writer
+  end
   if not writer then
     return nil
   end
@@ -263,6 +269,19 @@ local function about_computed(value, next_value, loop)
     remedy
 end
 
+---The function of a library that the user called, and in which an instruction lies.
+---@param instruction scev.Instruction
+---@param analysis scev.Analysis
+---@return string?
+local function library_behind(instruction, analysis)
+  local chain = SOURCES[instruction.opcode] and source.chain(instruction, analysis) or {}
+  for index = 2, #chain do
+    if chain[index - 1].library and not chain[index].library then
+      return chain[index - 1].qualified
+    end
+  end
+end
+
 ---The nearest load, call or other instruction with no formula that a value comes from.
 ---@param value scev.Instruction
 ---@param loop scev.Loop
@@ -308,6 +327,12 @@ function sources.explain(step, loop, reason, exit)
   local template = term.is_made_up and not term.is_cursor and "{1} depends on a value that {3}."
     or "{1} depends on {2}, which {3}."
   reason.line = phrase.of(template, subject, name, what)
+  local callee = library_behind(reason.place, analysis)
+  if callee and terms.is_internal(phrase.write(reason.line, styles.plain)) then
+    reason.line =
+      phrase.of("{1} depends on what {2} keeps in memory.", subject, phrase.mark("source", callee))
+    reason.remedy = nil
+  end
 end
 
 return sources

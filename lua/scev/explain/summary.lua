@@ -16,6 +16,8 @@ local MAX_REASONS = 3
 -- More loops than this from one call of a library share a line.
 local MAX_OF_LIBRARY = 2
 
+local SECONDARY = { ["unknown.skipped-exit"] = true, ["unknown.not-a-test"] = true }
+
 ---@param label string
 ---@param line scev.render.Phrase
 ---@return scev.render.Note
@@ -23,19 +25,19 @@ local function note(label, line)
   return { label = phrase.mark("faint", label), line = line }
 end
 
----One row for each of the first few causes. Exits that are not always tested come last, since the
+---One row for each of the first few causes. Calls that may throw, and exits that are not always tested, come last, since the
 ---cause is seldom theirs alone.
 ---@param count scev.Count
 ---@param answer scev.explain.Runs
 ---@param notes scev.render.Note[]
 local function add_reasons(count, answer, notes)
   local culprits, seen, shown = obstacles.culprits(count), {}, 0
-  for _, wants_skipped in ipairs { false, true } do
+  for _, wants_secondary in ipairs { false, true } do
     for _, exit in ipairs(culprits) do
       local obstacle = shown < MAX_REASONS and exit.obstacle
-      local is_skipped = obstacle and obstacle.rule == "unknown.skipped-exit" or false
-      local key = obstacle and obstacle.subject or is_skipped or exit
-      if shown < MAX_REASONS and is_skipped == wants_skipped and not seen[key] then
+      local is_secondary = obstacle and SECONDARY[obstacle.rule] or false
+      local key = obstacle and (is_secondary and obstacle.rule or obstacle.subject) or exit
+      if shown < MAX_REASONS and is_secondary == wants_secondary and not seen[key] then
         seen[key], shown = true, shown + 1
         notes[#notes + 1] = note("why", obstacles.reason(exit, answer.predicated ~= nil).line)
       end
@@ -113,7 +115,7 @@ local function loop_node(loop, shown)
     end
     notes[#notes + 1] = answer.otherwise and note("but", answer.otherwise)
     variables.add_notes(loop, notes)
-    accesses.add_notes(loop, notes)
+    accesses.add_notes(loop, notes, shown.library)
   end
   if chain[1] then
     shown[own or ("%s:%d:%d"):format(chain[1].file, chain[1].line, chain[1].column)] = true

@@ -39,7 +39,7 @@ local function formula_of(variable, loop)
       "number",
       ("{%.17g,+,%.17g}"):format(variable.float.start, variable.float.step)
     )
-  elseif not e then
+  elseif not e or variable.class == "wrap-around" then
     return nil
   end
   local reading = source.signedness(analysis, variable.instruction)
@@ -79,16 +79,15 @@ local function description(variable, loop)
     return phrase.of(is_pointer and "{1}, {2} (in bytes)" or "{1}, {2}", formula, class)
   elseif class == "reduction" then
     return phrase.of("reduction: {1}", REDUCTIONS[variable.operator] or variable.operator)
-  elseif variable.direction then
+  elseif variable.direction and class ~= "wrap-around" then
     return phrase.of("{1}: it {2}", class, TRENDS[variable.direction][variable.strict or false])
-  elseif class == "wrap-around" then
-    return phrase.of "wrap-around: it holds a value of the iteration before"
   end
   local start, next_value = variable.start, variable.next
-  if class ~= "none" and start and next_value and next_value.size <= MAX_SIZE then
+  if class ~= "none" and start and next_value and next_value.size + start.size <= MAX_SIZE then
     return phrase.of("{1}: it starts at {2}, and becomes {3}", class, start, next_value)
   end
-  return class ~= "none" and phrase.of(class) or nil
+  local words = class == "wrap-around" and "wrap-around: it holds a value of the iteration before"
+  return class ~= "none" and phrase.of(words or class) or nil
 end
 
 ---What the code after the loop finds in the variable, if it looks. That is the phi where the loop

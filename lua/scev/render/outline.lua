@@ -27,7 +27,8 @@ local MAX_INDENT = 16
 local MIN_COLUMNS = 36
 local MAX_LABEL, MAX_COLUMN = 16, 36
 local HARD_SPACE = "\0"
-local LABEL, BARE, WITH_SIGILS = { bare = true }, { bare = true, space = HARD_SPACE }, { space = HARD_SPACE }
+local LABEL, BARE, WITH_SIGILS =
+  { bare = true }, { bare = true, space = HARD_SPACE }, { space = HARD_SPACE }
 
 ---@param text string
 ---@return integer

@@ -185,7 +185,8 @@ local NO_OPTIONS = {}
 ---@return string
 local function unbroken(text, space)
   local has_spaces = space and text:find(" ", 1, true)
-  local is_short = has_spaces and (#text <= SHORT_FORMULA or #text:gsub("\27%[%d+m", "") <= SHORT_FORMULA)
+  local is_short = has_spaces
+    and (#text <= SHORT_FORMULA or #text:gsub("\27%[%d+m", "") <= SHORT_FORMULA)
   return is_short and text:gsub(" ", space) or text
 end
 
@@ -199,7 +200,8 @@ local function as_mathematics(piece, style, sigils)
   elseif piece.formula then
     -- A formula takes long to write, and its length is often asked for before it is shown.
     local unquoted = setmetatable({ sigils = false }, { __index = style })
-    piece[style] = piece[style] or require("scev.formula").write(piece.formula, unquoted, piece.part)
+    piece[style] = piece[style]
+      or require("scev.formula").write(piece.formula, unquoted, piece.part)
     return piece[style]
   end
   local text = piece.text --[[@as string]]

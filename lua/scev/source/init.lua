@@ -5,10 +5,11 @@ local core = require "scev.core"
 local debug_info = require "scev.debug_info"
 local functions = require "scev.source.functions"
 local places = require "scev.source.places"
+local terms = require "scev.source.terms"
 local values = require "scev.source.values"
 
 local source = {
-  is_factor = require("scev.source.terms").is_factor,
+  is_factor = terms.is_factor,
   is_named = functions.is_named,
   chain = places.chain,
   place = places.place,
@@ -69,7 +70,15 @@ function source.term(owner, value)
   elseif namer.has_source and (name:find(".at.", 1, true) or name:find(".in.", 1, true)) then
     name = core.model_name(owner.func and owner or owner:analysis(), name) or name
   end
-  return namer.has_source and namer:term(name) or namer:own_name(name)
+  local term = namer.has_source and namer:term(name) or namer:own_name(name)
+  if term.text ~= terms.UNNAMED.text then
+    return term
+  end
+  local place = name:find "^%%"
+    and core.definition(namer.f, name)
+    and debug_info.user_frame(namer.f, name)
+  local text = place and ("(a value from line %d)"):format(place.line) or "(an unnamed value)"
+  return { text = text, level = term.level, is_made_up = true }
 end
 
 ---A value's variable; for a temporary, what it computes, such as `s->len`.

@@ -33,10 +33,11 @@ local LIBRARY_MEMBERS = {
   _M_p = "data()", _M_string_length = "size()", _M_ptr = "data()", _M_extent_value = "size()",
   _M_len = "size()", _M_str = "data()", _M_size = "size()", _M_data = "data()",
   __begin_ = "begin()", __end_ = "end()", __data_ = "data()", __size_ = "size()",
-  data_ptr = "as_ptr()", length = false,
   _M_impl = "", _M_dataplus = "", _M_elems = "", _M_current = "", _M_extent = "", _M_t = "",
   _M_head_impl = "", _M_base = "", _M_i = "", __elems_ = "", __i_ = "",
 }
+local RUST_MEMBERS =
+  { data_ptr = "as_ptr()", ptr = "as_ptr()", length = "len()", len = "len()", cap = "capacity()" }
 local TO_ELEMENTS = { ["begin()"] = true, ["data()"] = true, ["as_ptr()"] = true }
 
 ---@param owner scev.debug_info.Type?
@@ -44,9 +45,9 @@ local TO_ELEMENTS = { ["begin()"] = true, ["data()"] = true, ["as_ptr()"] = true
 ---@return string name empty for a member that is not worth naming
 local function member_name(owner, field)
   local kind = owner and owner.name or ""
-  if kind:find "^[&*]" or kind:find "^Vec<" or kind:find "Box<" then
-    return (field == "length" or field == "len") and "len()" or "as_ptr()"
-  elseif kind:find "^RawVec" or kind:find "^Unique<" or kind:find "^NonNull<" then
+  if kind:find "^[&*]" or kind:find "^Vec<" or kind:find "^RawVec" or kind:find "Box<" then
+    return RUST_MEMBERS[field] or ""
+  elseif kind:find "^Unique<" or kind:find "^NonNull<" or kind:find "NoHighBit" then
     return ""
   end
   return LIBRARY_MEMBERS[field] or field:match "^__(%d+)$" or field
@@ -59,7 +60,8 @@ end
 local function member(object, field, type)
   local name, pointer = member_name(object.type, field), object.pointer
   local result
-  if name == "" then
+  -- The adapters of an iterator each hold the next as `iter`.
+  if name == "" or name == "iter" and object.text:find "%f[%w_]iter$" then
     result = setmetatable({}, { __index = object })
   elseif pointer and pointer.text == "this" and not name:find "%(" then
     result = terms.atom(name)
@@ -212,7 +214,9 @@ function objects.at(address, size)
   local pointer = address.pointer
   local object = pointer.object
   local pointee = object and object.type or pointer.type and pointer.type.pointee
-  if pointee then
+  -- A vector of Rust keeps a pointer to bytes, whatever its elements are.
+  local is_erased = pointer.container and pointee and pointee.size == 1 and (size or 1) > 1
+  if pointee and not is_erased then
     if not object or pointee.kind ~= "array" and not pointee.fields then
       address.is_field = pointee.fields ~= nil
       local subscript = take_subscript(address, pointee.size)

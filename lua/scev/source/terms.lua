@@ -23,10 +23,12 @@ local terms = {}
 ---@field is_made_up? boolean whether it is a variable of the compiler or of a library
 
 local CHOICE, UNARY, POSTFIX = 1, 11, 12
-terms.POSTFIX = POSTFIX
+terms.LOOSEST, terms.UNARY = CHOICE, UNARY
 
 -- What an object is called that the compiler has made, and the source has no name for.
 terms.TEMPORARY = "(a temporary)"
+-- The same for a value.
+terms.UNNAMED = { text = "...", level = POSTFIX, is_made_up = true }
 
 -- stylua: ignore
 local LEVELS = {
@@ -52,6 +54,13 @@ end
 ---@return string
 function terms.within(term, level)
   return term.level < level and "(" .. term.text .. ")" or term.text
+end
+
+---Whether a text shows what a standard library keeps to itself.
+---@param text string
+---@return boolean
+function terms.is_internal(text)
+  return (text:find "%f[%w_]_[_%u]" or text:find "[.>]field%d") ~= nil
 end
 
 ---Whether it can stand in a product without brackets.

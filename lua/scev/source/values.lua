@@ -14,7 +14,6 @@ local MAX_DEPTH, MAX_LENGTH = 24, 72
 local MAX_STEPS = 16
 
 local PROLOGUE = { alloca = true, store = true, zext = true, call = true }
-local UNNAMED = terms.atom "..."
 
 --- Names the values of one function, and remembers them.
 ---@class (private) scev.source.Namer
@@ -43,9 +42,8 @@ end
 
 ---The name that the IR has. Passes add to the source's names, as in `i.0` and `n.addr.lcssa`.
 ---@param name string
----@param definition? scev.core.Definition
 ---@return scev.source.Term
-function Namer:own_name(name, definition)
+function Namer:own_name(name)
   local text = name:find "^@" and functions.name(self.f, name) or functions.unquoted(name)
   if name:find "^%%%d" then
     text = name
@@ -53,16 +51,18 @@ function Namer:own_name(name, definition)
     text = text:match "^([%a_][%w_]*)%.[%d.]*$" or text:match "^([%a_][%w_]*)%.[ac][dto]" or text
   end
   local term = terms.atom(text)
-  term.is_made_up = definition and self.has_source and debug_info.bindings(self.f)[1] ~= nil
-  local place = term.is_made_up and debug_info.user_frame(self.f, name)
-  if place then
-    term.text = ("(a value from line %d)"):format(place.line)
-    return term
+  if text:find "[ &*]" then
+    term.level = text:gsub("%b[]", ""):find " " and terms.LOOSEST or terms.UNARY
   end
-  term.level = text:find "^[&*]" and terms.POSTFIX - 1
-    or text:gsub("%b[]", ""):find " " and 1
-    or term.level
   return term
+end
+
+---An instruction that is no variable, and cannot be written out. Where the debug information lists
+---no variables at all, its own name is the best guess.
+---@param name string
+---@return scev.source.Term
+function Namer:unnamed(name)
+  return debug_info.bindings(self.f)[1] and terms.UNNAMED or self:own_name(name)
 end
 
 ---@param binding scev.debug_info.Binding
@@ -75,7 +75,7 @@ local function bound(binding)
   end
   if binding.kind == "address" then
     return terms.address_of(term)
-  elseif term.type and term.type.reference then
+  elseif term.type and (term.type.reference or term.type.pointee and term.type.name:find "^&") then
     return terms.address_of(terms.atom(term.text, term.type.pointee))
   end
   return term
@@ -124,7 +124,9 @@ function Namer:only_starts(name, variable)
   if not self.starts then
     self.starts = {}
     for _, binding in ipairs(debug_info.bindings(self.f)) do
-      local phi = binding.kind == "value" and binding.value and core.definition(self.f, binding.value)
+      local phi = binding.kind == "value"
+        and binding.value
+        and core.definition(self.f, binding.value)
       if phi and phi.start then
         self.starts[binding.variable] = self.starts[binding.variable] or {}
         self.starts[binding.variable][phi[phi.start]] = true
@@ -361,7 +363,8 @@ function OPERATIONS.phi(namer, definition)
     end
     first = first or term
   end
-  return second and terms.either(first, second) or first or nil
+  local is_short = not second or #first.text + #second.text <= MAX_LENGTH // 3
+  return is_short and (second and terms.either(first, second) or first) or nil
 end
 
 local INTRINSICS = { smax = "max", umax = "max", smin = "min", umin = "min" }
@@ -440,7 +443,11 @@ function Namer:cursor(phi, variable)
   local start = self:term(phi[phi.start])
   self.depth = self.depth - 1
   local type = variable and variable.type or start.type
-  local array = start.array or start.container or start.base or start
+  local array = start.array
+    or start.container
+    or start.base
+    or start.object and not start.object.pointer and start.object
+    or start
   if (type and type.pointee or start.object) and not array.is_made_up and not array.number then
     local term = terms.address_of(terms.postfix(array, "[...]", type and type.pointee))
     term.array, term.is_cursor, term.is_made_up = array, true, true
@@ -452,7 +459,7 @@ end
 ---@return scev.source.Term
 function Namer:term(operand)
   if type(operand) == "table" then
-    return self:computed(operand) or UNNAMED
+    return self:computed(operand) or terms.UNNAMED
   elseif self.known[operand] then
     return self.known[operand]
   elseif not operand:find "^[@%%]" then
@@ -465,7 +472,7 @@ function Namer:term(operand)
     -- A cycle of phis comes back to this.
     local definition = core.definition(self.f, operand)
     local is_phi = definition and definition.opcode == "phi"
-    self.known[operand] = is_phi and (second_best or self:own_name(operand, definition)) or UNNAMED
+    self.known[operand] = is_phi and (second_best or self:unnamed(operand)) or terms.UNNAMED
     if not definition then
       term = self.has_source and self:spilled_argument(operand)
         or second_best
@@ -474,9 +481,7 @@ function Namer:term(operand)
       term = self:cursor(definition, second_best) or self.known[operand]
     else
       local keeps_name = second_best and is_phi and #definition > 1
-      term = not keeps_name and self:computed(definition)
-        or second_best
-        or self:own_name(operand, definition)
+      term = not keeps_name and self:computed(definition) or second_best or self:unnamed(operand)
     end
   end
   self.known[operand] = term
