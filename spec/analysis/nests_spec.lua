@@ -115,6 +115,18 @@ describe("a nest", function()
     assert.equal(20 * 19 * 18 // 6, result(source, { n = 20 }))
   end)
 
+  it("of three rotated loops moves a pointer by the product of their counts", function()
+    local f = code.c [[
+      void f(int c, int h, int w, char *p) {
+        for (int z = 0; z < c; z++) {
+          int y = 0;
+          if (h > 0) do { int x = 0; if (w > 0) do p++; while (++x < w); } while (++y < h);
+        }
+      }]]
+    local step = f:loops()[1]:variables()[1].step
+    assert.same({ 12, 0 }, { step:evaluate { h = 3, w = 4 }, (step:evaluate { h = -3, w = 4 }) })
+  end)
+
   it("adds up loops in a row, and one that a flag switches off", function()
     local source = [[
       int f(int n, int m, int on) {

@@ -265,7 +265,12 @@ static const Expr *any_next(World *world, const Expr *symbol) {
   const Expr *constant = any_constant(world, width);
   const Expr *two = expr_integer(ctx, width, 2);
   const Expr *odd = expr_resize(ctx, expr_resize(ctx, symbol, 1, UNSIGNED), width, UNSIGNED);
-  switch (world_below(world, 19)) {
+  switch (world_below(world, 20)) {
+  case 19: {
+    const Expr *low = expr_resize(ctx, symbol, (width + 1) / 2, UNSIGNED);
+    return expr_add(ctx, expr_resize(ctx, low, width, world_below(world, 2)),
+                    any_moving(world, width), 0);
+  }
   case 17:
     return expr_offset(ctx, expr_mul(ctx, symbol, expr_offset(ctx, two, world_below(world, 2)), 0),
                        1 + world_below(world, 3));

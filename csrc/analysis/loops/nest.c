@@ -15,16 +15,10 @@ static const Rule GUARDED_LOOP = {
     "phi.guarded-loop", "The loop before {place} adds {detail} to {subject}, and that amount is "
                         "zero where the loop is skipped."};
 
-static const IrLoop *child_around(const IrLoop *loop, const IrBlock *block) {
-  const IrLoop *inner = block->loop;
-  while (inner != loop && inner->parent != loop)
-    inner = inner->parent;
-  return inner == loop ? NULL : inner;
-}
-
-/* Lists the children that the phi's next value passes through. Returns false where there is none,
- * or where the value also comes from memory or from a call, so that it has no formula anyway. */
-static bool passes_through_inner_loops(State *state, const IrValue *phi, Map *children) {
+/* Lists the inner loops that the phi's next value passes through. Returns false where there is
+ * none, or where the value also comes from memory or from a call, so that it has no formula anyway.
+ */
+static bool passes_through_inner_loops(State *state, const IrValue *phi, Map *inner) {
   Context *ctx = state->ctx;
   const IrLoop *loop = phi->block->loop;
   VECTOR(const IrValue *) pending = {0};
@@ -33,12 +27,12 @@ static bool passes_through_inner_loops(State *state, const IrValue *phi, Map *ch
   VECTOR_PUSH(&ctx->scratch, &pending, phi);
   while (pending.count) {
     const IrValue *value = pending.items[--pending.count];
-    const IrLoop *child = child_around(loop, value->block);
     if (value->opcode == IR_LOAD || (ir_is_call(value) && !ir_intrinsic(value)))
       return false;
-    if (child && children)
-      map_put(&ctx->scratch, children, child, child);
-    any |= child != NULL;
+    for (const IrLoop *around = value->block->loop; inner && around != loop;
+         around = around->parent)
+      map_put(&ctx->scratch, inner, around, around);
+    any |= value->block->loop != loop;
     for (uint32_t i = 0; i < value->operand_count; i++) {
       const IrValue *operand = value->operands[i];
       if (!ir_loop_defines(loop, operand) || map_get(&seen, operand) ||
@@ -63,11 +57,11 @@ static bool is_too_high(Context *ctx, const IrLoop *loop) {
   return false;
 }
 
-static bool is_nested(State *state, const Variable *variable, Map *children) {
+static bool is_nested(State *state, const Variable *variable, Map *inner) {
   const IrValue *phi = variable->symbol->symbol->origin;
   return !variable->closed_form && phi_input(phi, true) &&
          passes_through_inner_loops(state, phi, NULL) &&
-         (!children || passes_through_inner_loops(state, phi, children));
+         (!inner || passes_through_inner_loops(state, phi, inner));
 }
 
 bool has_nested_variable(State *state, const IrLoop *loop) {
@@ -106,14 +100,14 @@ static bool resolve(State *state, const IrLoop *origin, Variable *variable) {
 bool resolve_nested_variables(State *state, const IrLoop *loop) {
   LoopFacts *facts = &state->loops[loop->index].facts;
   ExplainMark mark = explain_mark(state->ctx);
-  Map children = {0};
+  Map inner = {0};
   bool *nested = ARENA_ARRAY(&state->ctx->scratch, bool, facts->variables.count);
   for (uint32_t i = 0; i < facts->variables.count; i++)
-    nested[i] = is_nested(state, &facts->variables.items[i], &children);
+    nested[i] = is_nested(state, &facts->variables.items[i], &inner);
   state->depth++;
-  for (uint32_t i = 0; i < loop->children.count; i++)
-    if (map_get(&children, loop->children.items[i]))
-      analyse_loop(state, loop->children.items[i]);
+  for (uint32_t i = 1; i < loop->size; i++)
+    if (map_get(&inner, loop->preorder[i]))
+      analyse_loop(state, loop->preorder[i]);
   state->depth--;
   bool any = false;
   for (uint32_t i = 0; i < facts->variables.count; i++)

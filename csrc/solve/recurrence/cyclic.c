@@ -92,6 +92,28 @@ const Expr *formula_of_masked(const Situation *situation) {
   return form;
 }
 
+static Visit find_truncation_of(void *data, const Expr *e) {
+  return e->kind == EXPR_TRUNC && e->operands[0] == data ? VISIT_STOP : VISIT_OPERANDS;
+}
+
+/* The update reads only the variable's low bits, and those are a recurrence. An optimiser leaves
+ * this behind when it widens a counter in an inner loop but not in the outer one. */
+const Expr *formula_of_narrowed(const Situation *situation) {
+  Context *ctx = situation->ctx;
+  const Variable *variable = situation->variable;
+  const Expr *low = variable->extended ? expr_walk(ctx, situation->next, find_truncation_of,
+                                                   (void *)variable->symbol)
+                                       : NULL;
+  if (!low)
+    return NULL;
+  uint32_t width = low->type.width;
+  const Expr *step = expr_sub(ctx, expr_resize(ctx, situation->next, width, UNSIGNED), low, 0);
+  const Expr *rec = expr_accumulated(ctx, expr_resize(ctx, variable->start, width, UNSIGNED), step,
+                                     situation->loop);
+  const Expr *next = rec ? expr_replace(ctx, situation->next, low, rec) : NULL;
+  return next ? start_and_then(situation, next) : NULL;
+}
+
 /* Where the step depends on the low bits alone, what it is for one residue. */
 static const Expr *step_at_residue(const Situation *situation, uint32_t bits, uint64_t residue) {
   Context *ctx = situation->ctx;
@@ -131,7 +153,8 @@ static const Expr *aligning(const Situation *situation) {
 const Expr *formula_of_aligning(const Situation *situation) {
   const Expr *later = aligning(situation);
   situation->variable->next_form = later;
-  Situation aligned = *situation;
-  aligned.next = later;
-  return later ? formula_of_trailer(&aligned) : NULL;
+  const Expr *form = later ? start_and_then(situation, later) : NULL;
+  if (form)
+    recognise(situation, (Recognition){.class = CLASS_WRAP_AROUND});
+  return form;
 }

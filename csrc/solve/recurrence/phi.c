@@ -37,6 +37,9 @@ static const Pattern PATTERNS[] = {
     {formula_of_phases,
      {"variable.phases",
       "{subject} takes one step until a condition changes, and another after that."}},
+    {formula_of_narrowed,
+     {"variable.narrowed",
+      "The update of {subject} reads only its low bits, which are a recurrence."}},
     {formula_of_trailer,
      {"variable.trailing", "After its start, {subject} holds an earlier iteration's value."}},
 };

@@ -40,6 +40,8 @@ const Expr *formula_of_sum(const Situation *situation);
 const Expr *formula_of_fixed_point(const Situation *situation);
 const Expr *formula_of_follower(const Situation *situation);
 const Expr *formula_of_trailer(const Situation *situation);
+/* The variable, if `next`, which is made of recurrences alone, is its next value; or null. */
+const Expr *start_and_then(const Situation *situation, const Expr *next);
 /* The recurrence that the variable follows as long as the condition holds. */
 const Expr *formula_while(const Situation *situation, const Expr *condition);
 
@@ -53,6 +55,7 @@ const Expr *formula_of_linear(const Situation *situation);
 /* cyclic.c */
 const Expr *formula_of_cycle(const Situation *situation);
 const Expr *formula_of_masked(const Situation *situation);
+const Expr *formula_of_narrowed(const Situation *situation);
 const Expr *formula_of_aligning(const Situation *situation);
 
 /* carry.c */

@@ -71,12 +71,17 @@ const Expr *formula_of_follower(const Situation *situation) {
   return earlier && starts_alike(situation, earlier) ? earlier : NULL;
 }
 
-const Expr *formula_of_trailer(const Situation *situation) {
-  const Expr *earlier = one_iteration_earlier(situation, situation->next);
-  if (earlier)
-    recognise(situation, (Recognition){.class = CLASS_WRAP_AROUND});
+const Expr *start_and_then(const Situation *situation, const Expr *next) {
+  const Expr *earlier = one_iteration_earlier(situation, next);
   return !earlier || starts_alike(situation, earlier) ? earlier
                                                       : start_or_later(situation, earlier);
+}
+
+const Expr *formula_of_trailer(const Situation *situation) {
+  const Expr *form = start_and_then(situation, situation->next);
+  if (form)
+    recognise(situation, (Recognition){.class = CLASS_WRAP_AROUND});
+  return form;
 }
 
 static Knowledge *knowing(Context *ctx, const Loop *loop, const Expr *condition) {
