@@ -65,7 +65,10 @@ static Counts ask(const Call *call, const Question *question, const Expr *const 
   Problem problem = problem_of(call, question, stays);
   Counts counts = count_loop(call->ctx, &problem);
   problem.assume = question->assume && !counts.whole.exact;
-  return problem.assume ? count_loop(call->ctx, &problem) : counts;
+  counts = problem.assume ? count_loop(call->ctx, &problem) : counts;
+  return question->loop->origin && !question->stay_count
+             ? analysis_counts_or_disjoint(call->analysis, &problem, counts)
+             : counts;
 }
 
 static int push_answer(const Call *call, const Question *question, const Expr *const *stays,
