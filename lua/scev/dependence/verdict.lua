@@ -45,7 +45,7 @@ local PAIRS_FOR_A_WITNESS = 200
 ---@param a scev.dependence.Reference
 ---@param b scev.dependence.Reference
 ---@return boolean
-local function goes_forwards(model, loop, a, b)
+function verdict.goes_forwards(model, loop, a, b)
   return not loop.children[1]
     and not model.flow.irreducible
     and (a.number < b.number or a == b and a.instruction.opcode == "store")
@@ -78,7 +78,7 @@ function verdict.carried(model, loop, is_whole)
       or (first.subscripts[1] or second.subscripts[1]) ~= nil
     return loop.depth, loop.depth
   end, function(a, b, meeting)
-    local forwards = goes_forwards(model, loop, a, b)
+    local forwards = verdict.goes_forwards(model, loop, a, b)
     local likeness = 1 << (forwards and 4 or 0) + (a.writes and 2 or 0) + (b.writes and 1 or 0)
     if (seen[meeting] or 0) & likeness == 0 then
       seen[meeting] = (seen[meeting] or 0) | likeness
