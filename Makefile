@@ -1,6 +1,6 @@
 # make               build the C modules, core.so and isl.so in build/scev
 # make setup         install the Debian packages that building and testing need
-# make demo          analyse a bundled example
+# make demo          analyse clang's output for a real file, and some loops in C
 # make test          run the specs, or those in SPECS=; BUSTED_FLAGS= goes to busted
 # make sanitize      the same under AddressSanitizer and UBSan, built in build/sanitize
 # make lint, format  check or rewrite all code, or that in FILES=
@@ -11,6 +11,7 @@
 # make bench         time against libLLVM 22; see docs/performance.md
 # make conformance   compare the facts with those of opt-22
 # make instrumented  test every claim in real programs; make sweep and smt-sweep do in random loops
+# make playground    build the browser playground; see docs/playground.md
 # make fuzz          run libFuzzer on the IR reader and what lies behind it
 
 CFLAGS ?= -O2 -g
@@ -90,7 +91,11 @@ $(OBJECTS) $(MODULE_OBJECTS) $(NATIVE_SPECS:=.o) $(NATIVE_SUPPORT): | setup
 endif
 
 demo: all
-	bin/scev examples/sum.ll
+	bin/scev examples/map.ll
+	bin/scev --cc builtin examples/textbook.c
+	bin/scev cost --cc builtin examples/textbook.c
+	bin/scev deps --cc builtin -f prefix_sums examples/textbook.c
+	bin/scev lint --cc builtin examples/textbook.c || [ $$? = 1 ]
 
 native: $(NATIVE_SPECS) $(OBJECTS)
 

@@ -20,7 +20,7 @@ return {
   { name = "delinearize", summary = "Recover array sizes and subscripts from addresses." },
   { name = "gvn", summary = "Remove redundant instructions, or list equal values." },
   { name = "check", summary = "Run each function, and list the claims that a run refutes." },
-  { name = "diff", summary = "List the facts lost and gained between two files, or along a dump." },
+  { name = "diff", summary = "List the facts that changed between files, or along a dump." },
   { name = "smt", summary = "Write claims as SMT-LIB, and prove them with z3." },
   { name = "instrument", summary = "Write a module back with a run-time check of each claim." },
 }
