@@ -172,6 +172,34 @@ int sum(int n, int *a) {
     )
   end)
 
+  it("names the line of C at which a run goes wrong", function()
+    local f = assert(scev.c("int f(int n) {\n  return 10 / n;\n}", "div.c")):func "f"
+    assert.matches("^div%.c:2:13: ", f:run(0).reason)
+  end)
+
+  it("names variables, their signedness and fields as the source does", function()
+    local f = assert(scev.c [[
+      struct row { long pad; short cells[9]; };
+      void f(struct row *r, unsigned char n) {
+        for (int i = 0; i < 3; i++);
+        for (unsigned i = 0; i < n; i++) r->cells[i] = 0;
+      }]]):func "f"
+    local source, analysis = require "scev.source", f:analysis()
+    assert.equal("i", source.name(analysis, "%i.1"))
+    assert.equal("signed", source.signedness(analysis, "%i"))
+    assert.equal("unsigned", source.signedness(analysis, "%i.1"))
+    assert.equal("r->cells[i]", source.access(analysis, f:accesses()[1].instruction))
+  end)
+
+  it("lets a store change a bound only if C's rules on types allow it", function()
+    for items, is_counted in pairs { ["double"] = true, ["unsigned"] = false, ["char"] = false } do
+      local source =
+        "struct v { int n; }; void f(struct v *v, %s *a) { for (int i = 0; i < v->n; i++) a[i] = 0; }"
+      local loop = assert(scev.c(source:format(items))):func("f"):loops()[1]
+      assert.equal(is_counted, loop:count().exact ~= nil, items)
+    end
+  end)
+
   it("passes on restrict", function()
     local ir = ir_of "void f(int *restrict a, int b[restrict], int *restrict *c, int *d) {}"
     contains(ir, "(ptr noundef noalias %a, ptr noundef noalias %b, ptr noundef %c, ptr noundef %d)")
