@@ -193,8 +193,8 @@ int sum(int n, int *a) {
 
   it("lets a store change a bound only if C's rules on types allow it", function()
     for items, is_counted in pairs { ["double"] = true, ["unsigned"] = false, ["char"] = false } do
-      local source =
-        "struct v { int n; }; void f(struct v *v, %s *a) { for (int i = 0; i < v->n; i++) a[i] = 0; }"
+      local source = [[struct v { int n; };
+        void f(struct v *v, %s *a) { for (int i = 0; i < v->n; i++) a[i] = 0; }]]
       local loop = assert(scev.c(source:format(items))):func("f"):loops()[1]
       assert.equal(is_counted, loop:count().exact ~= nil, items)
     end
@@ -249,6 +249,8 @@ int sum(int n, int *a) {
   for source, message in pairs {
     ["@for (;;);"] = "expected a declaration",
     ["void f() { int i @}"] = "expected ';' before '}'",
+    ["void f(int n) {\n  n = @1\n  n++; }"] = "expected ';' after '1'",
+    ["void f() { int x = @{ .a = 1 }; }"] = "expected one value",
     ["void f() {@"] = "expected a statement or '}' at the end",
     ["void f() { 1 + @; }"] = "expected an expression",
     ["void f() { @u8 x; }"] = "'u8' is not a type",

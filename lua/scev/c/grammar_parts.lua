@@ -38,6 +38,11 @@ local function vocabulary(token_at)
     return pattern
       + P(function(_, position)
         local token = token_at[position]
+        local before = token.previous
+        -- A forgotten semicolon is looked for at the end of its own line.
+        if what == "';'" and before and before.line < token.line then
+          refuse(before, "expected ';' after '%s'", before.text)
+        end
         refuse(
           token,
           "expected %s %s",

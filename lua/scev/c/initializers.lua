@@ -158,7 +158,7 @@ function take(cursor, type, earlier)
   local inner = { program = cursor.program, list = node, position = 1, followed = 0 }
   if types.is_aggregate(type) then
     return take_parts(inner, type, {}, true)
-  elseif #node ~= 1 then
+  elseif #node ~= 1 or node[1].kind == "designated" then
     refuse((node[2] or node).at, "expected one value between the braces")
   end
   return take(inner, type)

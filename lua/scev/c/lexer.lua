@@ -14,6 +14,7 @@ local P, R, S, Cc, Cp = lpeg.P, lpeg.R, lpeg.S, lpeg.Cc, lpeg.Cp
 ---@field origin scev.c.Origin? if a macro made it
 ---@field final boolean? a macro's name that is never to be expanded
 ---@field index integer? its position once macros are expanded
+---@field previous scev.c.Token?
 ---@field next scev.c.Token?
 ---@field closing scev.c.Token? the partner of a `(`
 

@@ -43,7 +43,7 @@ end
 local function finish(tokens, ending)
   table.insert(tokens, Macros.placed({ kind = "end", text = "" } --[[@as scev.c.Token]], ending))
   for index, token in ipairs(tokens) do
-    token.index, token.next = index, tokens[index + 1]
+    token.index, token.previous, token.next = index, tokens[index - 1], tokens[index + 1]
   end
   return tokens
 end
