@@ -11,8 +11,9 @@ local quantities = {
   WIDEST = 8192,
 }
 
--- The nodes of an expression that is still worth turning into a formula.
-local MAX_SIZE = 60
+-- The nodes of an expression that is still worth turning into a formula, which takes a millisecond
+-- or so; and the same in a function that has more than so many loops.
+local MAX_SIZE, MAX_SIZE_AMONG_MANY, MANY_LOOPS = 36, 4, 150
 -- A limit from here up is that of a type of 32 bits or more.
 local FAR = 1 << 28
 
@@ -21,6 +22,34 @@ local FAR = 1 << 28
 ---@return scev.formula.Polynomial
 local function variable(name, is_natural)
   return require("scev.formula.polynomial").variable(name, is_natural).polynomial
+end
+
+---@type table<scev.Context, integer>
+local size_limits = setmetatable({}, { __mode = "k" })
+
+---@param e scev.Expr
+---@return boolean
+local function is_worth_a_formula(e)
+  local context = e.context
+  size_limits[context] = size_limits[context]
+    or #context:loops() > MANY_LOOPS and MAX_SIZE_AMONG_MANY
+    or MAX_SIZE
+  return e.size <= size_limits[context]
+end
+
+---Whether an expression has more nodes than this, where a recurrence is one: its variable's name.
+---@param e scev.Expr
+---@param limit integer
+---@return boolean
+function quantities.is_longer(e, limit)
+  local pending, seen = { e.size > limit and e or nil }, 0
+  while pending[1] and seen + #pending <= limit do
+    local part = table.remove(pending)
+    local operands = part.loop and {} or part.operands
+    seen = seen + 1
+    table.move(operands, 1, #operands, #pending + 1, pending)
+  end
+  return pending[1] ~= nil
 end
 
 ---@param part scev.Expr|scev.Loop
@@ -167,7 +196,7 @@ function quantities.whole(e, reading, view, plus)
   end
   local options = { reading = reading, view = view, names = name_of }
   local formula =
-    in_elements(in_counters(e.size <= MAX_SIZE and e:formula(options) or nil, view), e)
+    in_elements(in_counters(is_worth_a_formula(e) and e:formula(options) or nil, view), e)
   if formula then
     return quantities.of_formula(plus > 0 and formula + plus or formula)
   end
@@ -190,7 +219,9 @@ function quantities.last(analysis, value, loop, reading)
   elseif last.kind == "constant" then
     return quantities.whole(last, reading or "signed", analysis, 0)
   end
-  local formula = analysis:exit_formula(value, { reading = reading, names = name_of })
+  local formula = is_worth_a_formula(last)
+      and analysis:exit_formula(value, { reading = reading, names = name_of })
+    or nil
   formula = in_elements(in_counters(formula, loop:on_entry()), last)
   if formula then
     return quantities.of_formula(formula)

@@ -14,8 +14,8 @@ local runs = {}
 
 -- A constant maximum from here up only restates the range of a type, unless a test names it.
 local HUGE = 1 << 27
--- The characters of a count, with its conditions, that is still worth reading.
-local MAX_LENGTH = 100
+-- The characters of a count with its conditions, and the nodes of one, that is still worth reading.
+local MAX_LENGTH, MAX_NODES = 100, 36
 
 local MAX_RANKED_BLOCKS = 8
 local RANKED = { ["unknown.variable"] = true, ["unknown.opaque"] = true }
@@ -35,6 +35,12 @@ end
 local function times(number)
   local digits = #number == 1 and number[1].role == "number" and number[1].text
   return digits == "1" and phrase.of "once" or phrase.of("{1} times", number)
+end
+
+---@param e scev.Expr
+---@return boolean
+function runs.is_long(e)
+  return quantities.is_longer(e, MAX_NODES)
 end
 
 ---Whether the body runs once for each backedge, or at least may do so.
@@ -111,6 +117,7 @@ local function bound(count, view)
   local best, is_leading
   for index, exit in ipairs(count.exits) do
     local limit = exit.exact or exit.symbolic_max
+    limit = limit and not runs.is_long(limit) and limit
     local value = limit and limit.unsigned
     local counts = limit
       and (
@@ -242,22 +249,24 @@ local function counted(count)
 end
 
 ---A formula that fills lines says less than the test that it comes from.
----@param line scev.render.Phrase
----@param count scev.Count
+---@param count scev.Count with an exact one
 ---@return scev.render.Phrase
-local function shortened(line, count)
+local function counted_briefly(count)
   local analysis = count.context --[[@as scev.Analysis]]
-  if not source.is_known(analysis) or #phrase.write(line, styles.plain) <= MAX_LENGTH then
+  local line = not runs.is_long(count.exact) and counted(count)
+  if
+    line and (not source.is_known(analysis) or #phrase.write(line, styles.plain) <= MAX_LENGTH)
+  then
     return line
   end
   local exits = count.loop.exiting
   local branch = #exits == 1 and core.terminator(analysis, exits[1])
   local test = branch and branch.opcode == "br" and source.term(analysis, branch.operands[1])
-  local words = "has a long count, which --json shows"
+  line = phrase.of "has a long count, which --json shows"
   return test
       and test.is_test
-      and phrase.of("{1}; its test is {2}", words, phrase.mark("source", test.text))
-    or phrase.of(words)
+      and phrase.of("{1}; its test is {2}", line, phrase.mark("source", test.text))
+    or line
 end
 
 ---@class (private) scev.explain.Runs
@@ -274,7 +283,7 @@ function runs.of(count, is_thorough)
   if count.until_undefined then
     return { line = obstacles.only_overflow(count), is_known = true }
   elseif count.exact then
-    return { line = shortened(counted(count), count), is_known = true }
+    return { line = counted_briefly(count), is_known = true }
   elseif count.never or #count.loop.exiting == 0 then
     local words = count.loop.exiting[1] and "never ends" or "has no exit"
     return { line = phrase.mark("doubt", words), is_known = true }
@@ -293,7 +302,9 @@ function runs.of(count, is_thorough)
     is_known = false,
     is_bounded = most ~= nil,
     predicated = predicated,
-    otherwise = predicated and runs_if(predicated, predicated.predicate),
+    otherwise = predicated and not runs.is_long(predicated.exact) and not runs.is_long(
+      predicated.predicate
+    ) and runs_if(predicated, predicated.predicate),
   }
 end
 

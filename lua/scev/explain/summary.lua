@@ -101,7 +101,7 @@ local function loop_node(loop, shown)
   local count = loop:count()
   local answer, notes = runs.of(count), {}
   local node = { line = headline(loop, answer), notes = notes, bare = true, about = loop }
-  if count.exact and not source.is_known(loop.context) then
+  if count.exact and not runs.is_long(count.exact) and not source.is_known(loop.context) then
     notes[1] = note("backedges", phrase.unsigned(count.exact))
     notes[1].bare = true
   end
@@ -113,7 +113,7 @@ local function loop_node(loop, shown)
     if not answer.is_known then
       add_reasons(count, answer, notes)
     end
-    notes[#notes + 1] = answer.otherwise and note("but", answer.otherwise)
+    notes[#notes + 1] = answer.otherwise and note("but", answer.otherwise) or nil
     variables.add_notes(loop, notes)
     accesses.add_notes(loop, notes, shown.library)
   end

@@ -50,21 +50,16 @@ local function formula_of(variable, loop)
       values[index] = phrase.math(value, { reading = reading or "signed" })
     end
     return phrase.of("{1}, {2}, ...", phrase.join(values, ", "), values[1])
-  elseif
-    variable.class == "affine"
-    and e.degree == 1
-    and e.start.size > MAX_SIZE // 2
-    and source.is_known(analysis)
-  then
-    return phrase.of(
-      "{1}{2},+,{3}{4}",
-      "{",
-      phrase.value(analysis, variable.instruction),
-      e.step,
-      "}"
-    )
-  elseif e.loop ~= loop and e.size > MAX_SIZE then
+  end
+  local is_source = source.is_known(analysis)
+  if e.loop ~= loop and quantities.is_longer(e, MAX_SIZE) or (e.degree or 0) > MAX_SIZE then
     return nil
+  elseif
+    e.degree == 1 and quantities.is_longer(e.start, is_source and MAX_SIZE // 2 or MAX_SIZE)
+  then
+    -- In the source, the variable's own name stands for what it holds when the loop is entered.
+    local start = is_source and phrase.value(analysis, variable.instruction) or "..."
+    return phrase.of("{1}{2},+,{3}{4}", "{", start, e.step, "}")
   end
   return phrase.math(e, { expand = true, loop = loop, reading = reading })
 end
@@ -77,6 +72,8 @@ local function description(variable, loop)
   if formula then
     local is_pointer = class == "affine" and variable.instruction.type:find "^ptr"
     return phrase.of(is_pointer and "{1}, {2} (in bytes)" or "{1}, {2}", formula, class)
+  elseif variable.degree then
+    return phrase.of("polynomial of degree {1}", variable.degree)
   elseif class == "reduction" then
     return phrase.of("reduction: {1}", REDUCTIONS[variable.operator] or variable.operator)
   elseif variable.direction and class ~= "wrap-around" then
