@@ -4,7 +4,8 @@
 local judges = {}
 
 --- Each of these modules is a function from an analysis to its `scev.check.Claim[]`.
-local JUDGES = { "scev.check.assumptions", "scev.check.variables", "scev.cost.judge" }
+local JUDGES =
+  { "scev.check.assumptions", "scev.check.variables", "scev.cost.judge", "scev.dependence.judge" }
 
 local MOST_RUNS = 128
 local EDGE_RUN_EVERY = 4 -- the other runs have small numbers, so that they end
