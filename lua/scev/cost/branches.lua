@@ -106,25 +106,6 @@ local function append(list, more)
   return table.move(more, 1, #more, #list + 1, list)
 end
 
----Whether the first variable that an operand's value has is read as signed.
----@param model scev.cost.Model
----@param operand scev.code.Operand
----@return boolean?
-local function leans_signed(model, operand)
-  for _ = 1, 8 do
-    local value = math.type(operand) and model.flow:value(operand --[[@as integer]])
-    local opcode = value and value.opcode
-    if not (value and value.expr) or opcode == "getelementptr" or opcode == "zext" then
-      return value and false or nil
-    elseif value.signed or opcode == "sext" or opcode == "sdiv" or opcode == "srem" then
-      return true
-    elseif not opcode or opcode == "phi" or opcode == "load" or opcode == "call" then
-      return model.meanings[values.variable(model, value)].signed
-    end
-    operand = value.operands[opcode == "select" and 2 or math.type(value.operands[1]) and 1 or 2]
-  end
-end
-
 ---What evaluating a comparison shows of its sides, and their difference.
 ---@param model scev.cost.Model
 ---@param operands scev.code.Operand[]
@@ -135,7 +116,7 @@ end
 local function compared(model, operands, signed, home)
   for index = 1, 2 do
     if signed == nil then
-      signed = leans_signed(model, operands[index])
+      signed = values.leans_signed(model, operands[index])
     end
   end
   local facts, sides = { signs = {}, limits = {} }, {}

@@ -4,6 +4,8 @@ local cost = require "scev.cost"
 local outline = require "scev.render.outline"
 local phrase = require "scev.render.phrase"
 local polynomial = require "scev.formula.polynomial"
+local prove = require "scev.formula.prove"
+local ranges_of = require "scev.cost.ranges"
 local source = require "scev.source"
 
 local explain = {}
@@ -112,29 +114,21 @@ end
 ---@param total scev.cost.Total
 ---@param answer scev.cost.Answer
 function Teller:add_sum(node, total, answer)
-  local variables, numbered = {}, {}
-  for index, variable in ipairs(total.variables or {}) do
-    local counted = answer.model.meanings[variable].counts
-    variables[index] = self:math(variable.polynomial, answer)
-    numbered[#numbered + 1] = counted
-      and phrase.of(
-        " {1} numbers the iterations of the loop at {2}, from 0.",
-        variables[index],
-        source.where(counted.public)
-      )
+  local numbered, meanings = {}, answer.model.meanings
+  for _, variable in ipairs(total.variables or {}) do
+    local counted = meanings[variable].counts
+    numbered[#numbered + 1] = counted and phrase.of(" Here {1} numbers the iterations of {2}.", self:math(variable.polynomial, answer), phrase.loop(counted.public))
   end
-  for _, piece in ipairs(variables[1] and total.points or {}) do
-    local region =
-      self.names:formula(polynomial.ZERO, answer.model.meanings, true, piece.conditions)
-    local template = "The sum of {1} over all {2} with {3}.{4}"
-    local line = phrase.of(
-      template,
-      self:math(piece.value, answer),
-      phrase.join(variables, ", "),
-      phrase.formula(region, "condition"),
-      phrase.join(numbered)
-    )
-    node[#node + 1] = region.condition and { line = line, rule = "cost.sum" } or nil
+  for _, piece in ipairs(total.variables and total.variables[1] and total.points or {}) do
+    local _, levels, others = prove.within(self.survey.flow.analysis.limits, ranges_of, piece, total.variables, answer.conditions)
+    local parts = {}
+    for index, level in ipairs(others and levels or {}) do
+      parts[index] = phrase.of("{1} from {2} to {3}", self:math(level.v.polynomial, answer), self:math(level.low, answer), self:math(level.high, answer))
+    end
+    local region = others and others[1] and self.names:formula(polynomial.ZERO, meanings, true, others)
+    local where = region and region.condition and phrase.of(", where {1}", phrase.formula(region, "condition")) or ""
+    local line = phrase.of("The sum of {1} for {2}{3}.{4}", self:math(piece.value, answer), phrase.join(parts, ", "), where, phrase.join(numbered))
+    node[#node + 1] = parts[1] and { line = line, rule = "cost.sum" } or nil
   end
 end
 

@@ -165,7 +165,7 @@ local function guesses(model, loop, phis, transitions)
   end
   for _, transition in ipairs(transitions) do
     for _, test in ipairs(transition.tests) do
-      if estimate.is_kept(test, at_header) and not estimate.is_kept(test, is_fixed) then
+      if not prove.is_curved(test) and estimate.is_kept(test, at_header) and not estimate.is_kept(test, is_fixed) then
         local loss = (test - paths.apply(test, transition.next)):constant()
         guess(test + (loss and loss > 0 and loss or 1), true)
       end
@@ -214,6 +214,7 @@ local function infer(model, loop, transitions)
     local before = always
     always = kept(before, transitions, before)
   until #always == #before
+  always = conditions.strongest(always)
   late = kept(late, transitions, always)
   local list = {}
   for _, transition in ipairs(transitions) do

@@ -54,7 +54,7 @@ end
 function Names:formula(p, meanings, exact, needed)
   local value = self:rename(p, meanings)
   local list = conditions.map(
-    require("scev.formula.idioms").strongest(needed or {}),
+    conditions.strongest(needed or {}),
     function(condition)
       return self:rename(condition, meanings)
     end

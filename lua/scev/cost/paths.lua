@@ -210,6 +210,7 @@ Walk.__index = Walk
 ---@return scev.cost.Path?
 function Walk:extend(path, facts, known)
   known = known or path.values
+  prove.spend(#facts + #facts.limits)
   local mapped = paths.map_facts(facts, function(test)
     local is_followed = estimate.is_kept(test, function(atom)
       return self.followed[atom] or atom.kind == "wrap" or facts.wholly

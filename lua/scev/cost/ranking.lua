@@ -37,6 +37,19 @@ local RATIOS = { 10, 3, 2, rational.divide(3, 2), rational.divide(4, 3) }
 ---@field [integer] scev.cost.Rank
 ---@field bound scev.formula.Polynomial
 
+---@param test scev.formula.Polynomial
+---@return boolean
+local function is_remainder(test)
+  for _, monomial in ipairs(test:monomials()) do
+    for _, atom in ipairs(monomial) do
+      if atom.kind == "floor" and test.terms[(atom.operands[1]:monomials()[1])] then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 ---The linear tests of the paths, as values that are positive there. Their sum comes last.
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
@@ -56,7 +69,7 @@ function ranking.candidates(model, loop, transitions)
         return estimate.is_kept(polynomial.term(monomial, 1), at_header)
       end)
     for _, test in ipairs(conditions.join(tests, implied or {}) or {}) do
-      if not estimate.is_kept(test, is_fixed) then
+      if not estimate.is_kept(test, is_fixed) and not is_remainder(test) then
         list[#list + 1] = not counts[test:key()] and #list < MOST_CANDIDATES and test + 1 or nil
         counts[test:key()] = (counts[test:key()] or 0) + 1
       end

@@ -170,14 +170,14 @@ end
 ---@param range scev.cost.Range
 ---@return scev.formula.Polynomial?
 local function shrinking(above, below, range)
-  local atom, v = below:as_atom(), range.v
+  local atom, v = below:over(below:content()):as_atom(), range.v
   local power = atom and atom.kind == "floor" and not atom.operands[1]:mentions(v) and atom.operands[2]
   local ratio, rest = ratio_of(power and power:monomials()[1] or polynomial.UNIT, v)
   local is_shrinking = power and #power:monomials() == 1 and ratio and ratio > 1 and rest == polynomial.UNIT
   local greatest = is_shrinking and estimate.above(above, range.facts, function(other)
     return other ~= v
   end)
-  return greatest and estimate.natural(greatest, range.facts) * rational.divide(ratio, rational.add(ratio, -1)) or nil
+  return greatest and estimate.natural(greatest:over(below:content()), range.facts) * rational.divide(ratio, rational.add(ratio, -1)) or nil
 end
 
 ---Bounds the sum of a term by taking the rounding off one of its quotients.

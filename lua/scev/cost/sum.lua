@@ -28,7 +28,8 @@ local LARGEST_MODULUS = 12
 ---@field v scev.formula.Atom
 ---@field lower scev.formula.Polynomial[]
 ---@field upper scev.formula.Polynomial[]
----@field others scev.formula.Conditions without the variable
+---@field own scev.formula.Conditions with the variable
+---@field others scev.formula.Conditions without it
 ---@field unsolved boolean whether a condition on it was given up
 ---@field modulus scev.Rational by whose residues it must be split first
 ---@field only? scev.formula.Polynomial its one value, if it has no more
@@ -84,6 +85,7 @@ local function plan_for(piece, v, variables, facts)
     linear[#linear + 1] = slope and not (condition - v.polynomial * slope):mentions(v) and condition
       or nil
   end
+  plan.own = own
   local known = conditions.both(conditions.both(facts, plan.others), linear)
   for _, condition in ipairs(own) do
     local side, bound = solve.bound(condition, v, known)
@@ -137,13 +139,13 @@ end
 ---needs no condition if the range is never shorter.
 ---@param result scev.cost.Sum
 ---@param value scev.formula.Polynomial
----@param v scev.formula.Atom
+---@param plan scev.cost.Plan
 ---@param low scev.formula.Polynomial
 ---@param high scev.formula.Polynomial
 ---@param tests scev.formula.Conditions
 ---@return scev.formula.Piece?
-local function over_range(result, value, v, low, high, tests)
-  local known = conditions.both(result.facts, tests)
+local function over_range(result, value, plan, low, high, tests)
+  local known, v = conditions.both(result.facts, tests), plan.v
   local filled = conditions.join(tests, { high - low })
   if not (filled and prove.possible(filled, result.facts)) then
     return nil
@@ -154,7 +156,7 @@ local function over_range(result, value, v, low, high, tests)
     return { conditions = is_idle and tests or filled, value = sum }
   end
   local bound =
-    series.bound(value, series.range(v, low, high, conditions.both(result.facts, filled)))
+    series.bound(value, series.range(v, low, high, conditions.both(known, conditions.both(filled, plan.unsolved and {} or plan.own))))
   result.exact, result.failed = false, result.failed or not bound
   return bound and { conditions = filled, value = bound }
 end
@@ -197,7 +199,7 @@ local function eliminate(result, piece, plan)
       prove.spend(8)
       local tests = conditions.join(plan.others, leads(plan.lower, first, 1))
       tests = tests and conditions.join(tests, leads(plan.upper, second, -1))
-      list[#list + 1] = tests and over_range(result, value, plan.v, low, high, tests) or nil
+      list[#list + 1] = tests and over_range(result, value, plan, low, high, tests) or nil
     end
   end
   return list

@@ -16,7 +16,7 @@ local of, ZERO = polynomial.of, polynomial.ZERO
 local values = {}
 
 -- A value with a longer formula, or of a higher degree, is opaque.
-local LONGEST_KEY, HIGHEST_DEGREE, WIDEST, MOST_PARTS, MOST_TERMS = 300, 4, 128, 9, 5
+local LONGEST_KEY, HIGHEST_DEGREE, WIDEST, MOST_PARTS, MOST_TERMS = 200, 4, 128, 10, 5
 
 ---Branches and values need each other.
 local function branches()
@@ -88,6 +88,25 @@ values.variable = function(model, value)
   return model:variable("v" .. value.number, meaning, value.natural)
 end
 
+---Whether the first variable that an operand's value has is read as signed.
+---@param model scev.cost.Model
+---@param operand scev.code.Operand
+---@return boolean?
+function values.leans_signed(model, operand)
+  for _ = 1, 8 do
+    local value = math.type(operand) and model.flow:value(operand --[[@as integer]])
+    local opcode = value and value.opcode
+    if not (value and value.expr) or opcode == "getelementptr" or opcode == "zext" then
+      return value and false or nil
+    elseif value.signed or opcode == "sext" or opcode == "sdiv" or opcode == "srem" then
+      return true
+    elseif not opcode or opcode == "phi" or opcode == "load" or opcode == "call" then
+      return model.meanings[values.variable(model, value)].signed
+    end
+    operand = value.operands[opcode == "select" and 2 or math.type(value.operands[1]) and 1 or 2]
+  end
+end
+
 --- One value in one reading, while it is worked out.
 ---@class (private) scev.cost.Reading
 ---@field model scev.cost.Model
@@ -121,7 +140,7 @@ end
 ---@return scev.formula.Polynomial
 function Reading:congruent(index)
   local number = self:constant(index, "value")
-  return number and of(number) or wrapping.congruent(self:operand(index), self.width)
+  return number and of(number) or wrapping.congruent(self:operand(index, values.leans_signed(self.model, self.value.operands[index])), self.width)
 end
 
 ---The value, given a number that is congruent to it.
@@ -252,9 +271,7 @@ function OPCODES.trunc(self)
   if value.signed or value.unsigned then
     return self:from(self:operand(1, value.signed), value.signed)
   end
-  local operand = math.type(value.operands[1])
-    and self.model.flow:value(value.operands[1] --[[@as integer]])
-  return self:wrapped(self:operand(1, operand and operand.signed or self.signed))
+  return self:wrapped(self:congruent(1))
 end
 
 function OPCODES.ptrtoint(self)
@@ -343,10 +360,11 @@ local function is_plain(p, value)
   if #p:key() > LONGEST_KEY or leading and leading.degree > HIGHEST_DEGREE then
     return false
   end
-  for _, atom in ipairs(value.home.loop and {} or p:atoms()) do
-    parts = parts + (atom.kind == "wrap" and MOST_PARTS + 1 or atom.kind == "choice" and 3 or 1)
+  for _, atom in ipairs(p:atoms()) do
+    local wrap = value.home.loop and 2 or MOST_PARTS + 1
+    parts = parts + (atom.kind == "wrap" and wrap or conditions.PIECEWISE[atom.kind] and 3 or 1)
   end
-  return parts <= MOST_PARTS and (value.home.loop ~= nil or #p:monomials() <= MOST_TERMS)
+  return parts <= MOST_PARTS and #p:monomials() <= (value.home.loop and MOST_PARTS or MOST_TERMS)
 end
 
 ---@param signed boolean

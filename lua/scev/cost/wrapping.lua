@@ -131,6 +131,7 @@ end
 function wrapping.is_exact(model, atom, facts_of, may_assume)
   local sides = open_sides(model, atom)
   local facts = sides[1] and facts_of()
+  prove.spend(facts and 8 + #facts.limits or 1)
   local known = facts and wrapping.with_ranges(model, atom.operands[1], facts)
   for _, side in ipairs(sides) do
     if

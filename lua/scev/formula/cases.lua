@@ -314,7 +314,8 @@ end
 ---@return boolean
 local function is_idle(value, condition, facts)
   return value:map(function(atom)
-    local is_zero = atom.kind == "log" and prove.holds(conditions.both(facts, { -1 - condition }), 1 - atom.operands[1])
+    local is_zero = atom.kind == "log"
+      and prove.holds(conditions.both(facts, { -1 - condition }), 1 - atom.operands[1])
     return is_zero and ZERO or nil
   end) == ZERO
 end

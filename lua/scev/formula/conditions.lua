@@ -151,6 +151,20 @@ function conditions.join(known, others)
   return list
 end
 
+---Of conditions that differ in their constants alone, the strongest.
+---@param list scev.formula.Conditions
+---@return scev.formula.Conditions
+function conditions.strongest(list)
+  local kept, places = {}, {}
+  for _, condition in ipairs(list) do
+    local key = (condition - condition:offset()):key()
+    places[key] = places[key] or #kept + 1
+    local known = kept[places[key]]
+    kept[places[key]] = known and known:offset() < condition:offset() and known or condition
+  end
+  return kept
+end
+
 ---Both lists in one, as they are.
 ---@param a scev.formula.Conditions
 ---@param b scev.formula.Conditions

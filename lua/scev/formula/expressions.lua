@@ -1,6 +1,7 @@
 -- The formulas of expressions, counts and exit values, in the names of the source.
 
 local arguments = require "scev.arguments"
+local conditions = require "scev.formula.conditions"
 local convert = require "scev.formula.convert"
 local formula = require "scev.formula"
 local idioms = require "scev.formula.idioms"
@@ -67,7 +68,7 @@ local function publish(parts, view, options, work, exact)
   return value
     and formula.new(idioms.by_cases(value), {
       exact = exact,
-      conditions = idioms.strongest(converter.conditions),
+      conditions = conditions.strongest(converter.conditions),
       domains = domains,
     })
 end

@@ -208,7 +208,10 @@ local function candidate(term, known)
   for _, condition in ipairs(known) do
     local first, second, third = table.unpack((condition - condition:offset()):monomials())
     if second and not third and first.degree == 1 and first[1].name and second[1].name then
-      local signs = { [condition.terms[first] > 0] = first[1].name, [condition.terms[second] > 0] = second[1].name }
+      local signs = {
+        [condition.terms[first] > 0] = first[1].name,
+        [condition.terms[second] > 0] = second[1].name,
+      }
       local small, large = signs[false], signs[true]
       for power = 1, small and large and term[small] and math.floor(term[small].power) or 0 do
         local lowered = order.times(term, order.term(small, { power = 1 }), -power)
@@ -234,7 +237,12 @@ local function needed_terms(candidates)
   for _, own in ipairs(candidates) do
     for _, greater in ipairs(pinned[own] and {} or own.greater) do
       for _, other in ipairs(candidates) do
-        if other ~= own and not dropped[own] and not dropped[other] and order.is_within(greater, other.term) then
+        if
+          other ~= own
+          and not dropped[own]
+          and not dropped[other]
+          and order.is_within(greater, other.term)
+        then
           dropped[own], pinned[other] = true, true
         end
       end

@@ -150,18 +150,4 @@ function idioms.as_limit(condition, ranges)
   return is_limit and low - x.polynomial or condition
 end
 
----Of conditions that differ in their constants alone, the strongest.
----@param list scev.formula.Conditions
----@return scev.formula.Conditions
-function idioms.strongest(list)
-  local kept, places = {}, {}
-  for _, condition in ipairs(list) do
-    local key = (condition - condition:offset()):key()
-    places[key] = places[key] or #kept + 1
-    local known = kept[places[key]]
-    kept[places[key]] = known and known:offset() < condition:offset() and known or condition
-  end
-  return kept
-end
-
 return idioms

@@ -85,7 +85,10 @@ local function row_of(p)
     for index, monomial in ipairs(p:monomials()) do
       if monomial ~= UNIT then
         row[2 * index], row[2 * index + 1] = monomial, given(p.terms[monomial])
-        row.curved = row.curved or monomial.degree > 1 or monomial[1].operands[1] and monomial[1].kind ~= "wrap" or nil
+        row.curved = row.curved
+          or monomial.degree > 1
+          or monomial[1].operands[1] and monomial[1].kind ~= "wrap"
+          or nil
         row.natural = row.natural or monomial[1].natural
       end
     end
@@ -149,7 +152,7 @@ end
 ---@param rows any[][]
 ---@return boolean
 local function satisfiable(rows)
-  prove.spend(1 + #rows // 8)
+  prove.spend(1 + #rows * #rows // 200)
   return isl.satisfiable(rows)
 end
 
@@ -214,7 +217,13 @@ local function add_consequences(rows, facts)
   local divisors = {}
   local function least(atom)
     for _, row in ipairs(lowest[atom] == nil and rows or NONE) do
-      if #row == 3 and row[2] == atom.monomial and row[3] == 1 and math.type(row[1]) and row[1] < 0 then
+      if
+        #row == 3
+        and row[2] == atom.monomial
+        and row[3] == 1
+        and math.type(row[1])
+        and row[1] < 0
+      then
         lowest[atom] = math.max(lowest[atom] or 1, row[1] < -1 and 2 or 1)
       end
     end
@@ -306,7 +315,11 @@ local function rows_of(facts, near)
           rows[#rows + 1] = axiom.row or row_of(axiom)
         end
         seen[atom] = true
-        piecewise = index <= near and conditions.PIECEWISE[atom.kind] and (not piecewise or atom.inside[piecewise]) and atom or piecewise
+        piecewise = index <= near
+            and conditions.PIECEWISE[atom.kind]
+            and (not piecewise or atom.inside[piecewise])
+            and atom
+          or piecewise
       end
       if index <= near and row.curved and prove.is_curved(fact) then
         curved = curved or {}
@@ -330,6 +343,7 @@ local function possible(facts, near, splits)
     return false
   end
   for _, case in ipairs(piecewise and splits > 0 and prove.alternatives(piecewise) or NONE) do
+    prove.spend(#facts)
     local chosen = conditions.map(conditions.both(case.conditions, facts), function(fact)
       return fact:substitute(piecewise --[[@as scev.formula.Atom]], case.value)
     end)
@@ -393,6 +407,7 @@ function prove.holds(facts, goal)
     end
   end
   local list, near = joined_to(facts, -1 - condition)
+  prove.spend(#condition:key() // 64)
   return not possible(list, near, MOST_SPLITS)
 end
 
