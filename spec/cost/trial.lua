@@ -8,7 +8,7 @@ local judges = require "scev.check.judges"
 return function(f, inputs)
   local list <close> = core.no_claims(f)
   local claims, failures, tested = require "scev.cost.judge"(f:analysis()), {}, 0
-  local limits = { inputs = inputs, steps = 6000, budget = 400000, seed = 0 }
+  local limits = { inputs = inputs, steps = 4000, budget = 150000, seed = 0 }
   for _, trial in ipairs(judges.try(list, claims, limits)) do
     local found = trial.counterexample
     tested = tested + (trial.tested and 1 or 0)

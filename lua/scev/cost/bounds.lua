@@ -22,6 +22,8 @@ local bounds = {}
 
 -- The phis that one bound is followed back through, and the most sources of each.
 local MOST_JOINS, MOST_SOURCES = 3, 6
+-- A count of the analysis with more maxima and minima is not summed.
+local MOST_CHOICES = 4
 -- A greater constant maximum says no more than that a counter has a type.
 local LARGEST_CONSTANT = 1 << 24
 
@@ -213,6 +215,7 @@ local function by_analysis(model, loop, stay, e, exact)
   then
     return nil
   end
+  most = most and conditions.choices(most) <= MOST_CHOICES and most
   for _, condition in ipairs(most and converter.conditions or {}) do
     most = most
       and model:ensure(

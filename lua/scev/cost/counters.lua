@@ -83,11 +83,7 @@ local gated = remembered(function(model, x)
     end
     result = result or value
   end
-  local choices = 0
-  for _, atom in ipairs(result:atoms()) do
-    choices = choices + (conditions.PIECEWISE[atom.kind] and 1 or 0)
-  end
-  return choices <= MOST_CHOICES and #result:key() <= LONGEST_KEY and result or nil
+  return conditions.choices(result) <= MOST_CHOICES and #result:key() <= LONGEST_KEY and result or nil
 end)
 
 ---With a choice in place of each phi that joins branches, where there is one.

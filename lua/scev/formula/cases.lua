@@ -368,11 +368,7 @@ end
 ---@param p scev.formula.Polynomial
 ---@return integer
 local function weight(p)
-  local count = 0
-  for _, atom in ipairs(p:atoms()) do
-    count = count + (conditions.PIECEWISE[atom.kind] and 1 or 0)
-  end
-  return 100 * count + #p:key()
+  return 100 * conditions.choices(p) + #p:key()
 end
 
 ---The same value wherever the facts hold, in as few cases as are found.

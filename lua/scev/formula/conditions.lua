@@ -14,8 +14,10 @@ local conditions = {}
 -- The kinds of atoms that are one of their operands, depending on the case.
 conditions.PIECEWISE = { max = true, min = true, choice = true }
 
--- A longer list keeps its minima and maxima whole, since taking them apart may be exponential.
-local MOST_CONJUNCTS = 200
+-- A condition with more minima and maxima keeps them whole: taking them apart is exponential.
+local MOST_CHOICES = 4
+-- A logarithm that is compared with a greater number stays one.
+local LARGEST_EXPONENT = 256
 
 ---@alias (private) scev.formula.Conditions scev.formula.Polynomial[]
 
@@ -35,7 +37,7 @@ local AT_LEAST = {
   end,
   log = function(atom, least)
     local k = least:constant()
-    local below = math.type(k) and rational.power(atom.base, math.max(k - 1, 0))
+    local below = math.type(k) and k <= LARGEST_EXPONENT and rational.power(atom.base, math.max(k - 1, 0))
     return below and (k <= 0 and ZERO or atoms.ceil(atom.operands[1] - below) - 1) or nil
   end,
   root = function(atom, least)
@@ -107,12 +109,23 @@ function conditions.of(p, may_multiply)
   return p.condition
 end
 
+---How many maxima, minima and choices a formula has.
+---@param p scev.formula.Polynomial
+---@return integer
+function conditions.choices(p)
+  local count = 0
+  for _, atom in ipairs(p:atoms()) do
+    count = count + (conditions.PIECEWISE[atom.kind] and 1 or 0)
+  end
+  return count
+end
+
 ---A minimum that is added, or a maximum that is subtracted: the condition is one for each operand.
 ---Of the opposite kind, an operand that cannot satisfy it is left out.
 ---@param p scev.formula.Polynomial
 ---@return scev.formula.Polynomial[]?
 local function conjuncts(p)
-  for _, monomial in ipairs(p:monomials()) do
+  for _, monomial in ipairs(#p:atoms() > 1 and conditions.choices(p) <= MOST_CHOICES and p:monomials() or {}) do
     local atom, coefficient = monomial[1], p.terms[monomial]
     if monomial.degree == 1 and atom.kind == (coefficient > 0 and "min" or "max") then
       local list = {}
@@ -144,7 +157,7 @@ function conditions.join(known, others)
     for index = 1, condition ~= true and #list or 0 do
       condition = condition == true or list[index]:key() == condition:key() or condition
     end
-    local parts = condition ~= true and #list < MOST_CONJUNCTS and conjuncts(condition)
+    local parts = condition ~= true and conjuncts(condition)
     list[#list + 1] = condition ~= true and not parts and condition or nil
     list = not parts and list or conditions.join(list, parts)
   end

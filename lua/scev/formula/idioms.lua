@@ -41,7 +41,8 @@ end
 local function digits(converter, terms)
   local places, x, base = {}, nil, nil
   for index, term in ipairs(terms) do
-    local tested = tested_for_zero(term)
+    local is_bit = term.kind == "udiv" and converter:range(term, "unsigned")[2] <= 1
+    local tested = is_bit and term or tested_for_zero(term)
     local divisor = tested and tested.kind == "udiv" and tested.operands[2].unsigned
     if tested and divisor and (x or tested.operands[1]) == tested.operands[1] then
       x, places[tostring(divisor)] = tested.operands[1], index

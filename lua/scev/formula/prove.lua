@@ -15,6 +15,8 @@ prove.LIMIT = "max_cost_steps"
 
 -- The maxima, minima and choices that one question takes apart.
 local MOST_SPLITS = 4
+-- A fact costs a step for so many bytes of its key.
+local KEY_FOR_STEP = 96
 -- However little of a shared quota is left, a work gets this part of the whole.
 local LEAST_SHARE = 200
 
@@ -309,6 +311,7 @@ local function rows_of(facts, near)
     rows[#rows + 1] = row
     if row.curved or row.natural then
       seen = seen or {}
+      prove.spend(row.curved and #fact:key() // KEY_FOR_STEP or 0)
       for _, atom in ipairs(fact:atoms()) do
         atom.axioms = atom.axioms or axioms_of(atom)
         for _, axiom in ipairs(seen[atom] and NONE or atom.axioms) do
@@ -407,7 +410,6 @@ function prove.holds(facts, goal)
     end
   end
   local list, near = joined_to(facts, -1 - condition)
-  prove.spend(#condition:key() // 64)
   return not possible(list, near, MOST_SPLITS)
 end
 
