@@ -67,6 +67,34 @@ isl_set *sets_without(isl_set *set, const char *name) {
   return position < 0 ? set : isl_set_project_out(set, isl_dim_param, position, 1);
 }
 
+isl_set *sets_between(isl_set *set, const char *name, isl_val *least, isl_val *greatest) {
+  int position = set ? isl_set_find_dim_by_name(set, isl_dim_param, name) : 0;
+  if (position < 0) {
+    position = isl_set_dim(set, isl_dim_param);
+    set = isl_set_set_dim_name(isl_set_add_dims(set, isl_dim_param, 1), isl_dim_param, position,
+                               name);
+  }
+  set = least ? isl_set_lower_bound_val(set, isl_dim_param, position, least) : set;
+  return greatest ? isl_set_upper_bound_val(set, isl_dim_param, position, greatest) : set;
+}
+
+isl_set *sets_nonempty_parts(isl_set *set, int most) {
+  isl_basic_set_list *parts = isl_set_get_basic_set_list(set);
+  isl_set *kept = isl_set_empty(isl_set_get_space(set));
+  isl_set_free(set);
+  for (int index = 0; kept && most > 0 && index < isl_basic_set_list_size(parts); index++) {
+    isl_basic_set *part = isl_basic_set_list_get_at(parts, index);
+    if (isl_basic_set_is_empty(part) == isl_bool_true) {
+      isl_basic_set_free(part);
+    } else {
+      kept = isl_set_union(kept, isl_set_from_basic_set(part));
+      most--;
+    }
+  }
+  isl_basic_set_list_free(parts);
+  return kept;
+}
+
 /* The set of the values of one variable, with the others as its parameters. */
 static isl_set *values_of(isl_set *set, const char *name) {
   int position = set ? isl_set_find_dim_by_name(set, isl_dim_param, name) : -1;

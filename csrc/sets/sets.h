@@ -39,6 +39,13 @@ __isl_give isl_set *sets_hull(__isl_take isl_set *set);
 /* The points for which some value of the variable is in the set. */
 __isl_give isl_set *sets_without(__isl_take isl_set *set, const char *name);
 
+/* The part in which a variable lies between two numbers. A null one is no bound. */
+__isl_give isl_set *sets_between(__isl_take isl_set *set, const char *name,
+                                 __isl_take isl_val *least, __isl_take isl_val *greatest);
+
+/* The first so many of the set's conjunctions that have a point. */
+__isl_give isl_set *sets_nonempty_parts(__isl_take isl_set *set, int most);
+
 /* The least or greatest value of a variable in the set: as a form in the other variables, or as a
  * number, which is infinite where there is no bound and NaN for the empty set. */
 __isl_give isl_pw_aff *sets_extreme_form(__isl_take isl_set *set, const char *name, bool greatest);

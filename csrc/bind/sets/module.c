@@ -135,6 +135,38 @@ static int set_without(lua_State *lua) {
   return 1;
 }
 
+/* Null for nil. It raises no error, since the argument has been checked. */
+static isl_val *bound_at(lua_State *lua, int index, isl_ctx *context) {
+  if (lua_isinteger(lua, index))
+    return sets_integer(context, lua_tointeger(lua, index));
+  return lua_isstring(lua, index) ? isl_val_read_from_str(context, lua_tostring(lua, index)) : NULL;
+}
+
+/* The arguments are names, each followed by two bounds. */
+static int set_between(lua_State *lua) {
+  isl_set *set = bind_check_set(lua, 1);
+  int count = lua_gettop(lua);
+  luaL_argcheck(lua, count % 3 == 1, count, "two bounds expected for each name");
+  for (int index = 2; index <= count; index++)
+    if (index % 3 == 2 || (lua_toboolean(lua, index) && !lua_isinteger(lua, index)))
+      luaL_checktype(lua, index, LUA_TSTRING);
+  Holder *result = bind_sets_push_holder(lua, TYPE_set);
+  isl_ctx *context = bind_sets(lua)->context;
+  set = isl_set_copy(set);
+  for (int index = 2; index <= count; index += 3)
+    set = sets_between(set, lua_tostring(lua, index), bound_at(lua, index + 1, context),
+                       bound_at(lua, index + 2, context));
+  bind_sets_fill(lua, result, set);
+  return 1;
+}
+
+static int set_nonempty_parts(lua_State *lua) {
+  isl_set *set = bind_check_set(lua, 1);
+  int most = (int)luaL_optinteger(lua, 2, INT32_MAX);
+  HOLD(lua, set, sets_nonempty_parts(isl_set_copy(set), most));
+  return 1;
+}
+
 static int push_extreme_form(lua_State *lua, bool greatest) {
   isl_set *set = bind_check_set(lua, 1);
   const char *name = luaL_checkstring(lua, 2);
@@ -228,14 +260,29 @@ static int exchange_quota(lua_State *lua) {
   return 1;
 }
 
-static const luaL_Reg SET_METHODS[] = {
-    {"__band", set_intersect},  {"__bor", set_union},         {"__sub", set_subtract},
-    {"__bnot", set_complement}, {"__tostring", set_text},     {"coalesce", set_coalesce},
-    {"hull", set_hull},         {"gist", set_gist},           {"is_empty", set_is_empty},
-    {"cases", set_cases},       {"is_subset", set_is_subset}, {"select", set_select},
-    {"without", set_without},   {"rename", set_rename},       {"variables", set_variables},
-    {"least", set_least},       {"greatest", set_greatest},   {"range", set_range},
-    {"sample", set_sample},     {"pieces", bind_set_pieces},  {NULL, NULL}};
+static const luaL_Reg SET_METHODS[] = {{"__band", set_intersect},
+                                       {"__bor", set_union},
+                                       {"__sub", set_subtract},
+                                       {"__bnot", set_complement},
+                                       {"__tostring", set_text},
+                                       {"coalesce", set_coalesce},
+                                       {"hull", set_hull},
+                                       {"gist", set_gist},
+                                       {"is_empty", set_is_empty},
+                                       {"cases", set_cases},
+                                       {"is_subset", set_is_subset},
+                                       {"select", set_select},
+                                       {"without", set_without},
+                                       {"rename", set_rename},
+                                       {"variables", set_variables},
+                                       {"least", set_least},
+                                       {"greatest", set_greatest},
+                                       {"range", set_range},
+                                       {"sample", set_sample},
+                                       {"between", set_between},
+                                       {"nonempty_parts", set_nonempty_parts},
+                                       {"pieces", bind_set_pieces},
+                                       {NULL, NULL}};
 
 static const luaL_Reg FORM_METHODS[] = {{"__add", form_add},
                                         {"__sub", form_subtract},

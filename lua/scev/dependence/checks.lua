@@ -29,6 +29,9 @@ local checks = {}
 -- A check is of use only if it lets the loop run for this many iterations, where it otherwise could.
 local ENOUGH_ITERATIONS = 128
 
+-- A conflict with more conjunctions than this would need a check that nobody wants to run.
+local MOST_CASES = 6
+
 ---@param model scev.nest.Model
 ---@param needs scev.nest.Condition[]
 ---@param tests scev.dependence.Test[] to add to
@@ -195,13 +198,13 @@ local function exclusion_of(model, conflict, loop)
       return not predicates.is_available(model.variables, name, loop)
     end)):coalesce()
   end
-  local runs = instances.runs(relation)
-  return {
-    bad = on_entry(instances.meeting(relation, conflict.from, conflict.to)),
-    context = on_entry(runs),
-    runs = runs,
-    needs = needs,
-  }
+  local runs, touching =
+    instances.runs(relation), instances.meeting(relation, conflict.from, conflict.to)
+  local bad = touching:cases() <= MOST_CASES * 2 and on_entry(touching)
+  return bad
+      and bad:cases() <= MOST_CASES
+      and { bad = bad, context = on_entry(runs), runs = runs, needs = needs }
+    or nil
 end
 
 ---Whether inputs outside a set let the loops of a conflict run for a while.
@@ -212,8 +215,8 @@ end
 ---@return boolean
 local function is_of_use(model, relation, runs, bad)
   local function reaching(name, wanted)
-    local _, most = runs:range(name)
-    runs = runs & sets.variable(name):ge(math.type(most) and math.min(most, wanted) or wanted)
+    local far = runs:between(name, wanted, false):nonempty_parts()
+    runs = far:cases() > 0 and far or runs:between(name, select(2, runs:range(name)), false)
   end
   reaching(relation.distances[relation.level].name, ENOUGH_ITERATIONS - 1)
   for depth = relation.level + 1, #relation.first.loops do
@@ -222,7 +225,7 @@ local function is_of_use(model, relation, runs, bad)
   for depth = relation.level + 1, #relation.second.loops do
     reaching(model.variables:copy(model.variables:iteration(relation.second.loops[depth])).name, 1)
   end
-  return not runs:is_subset(bad)
+  return not runs:nonempty_parts(MOST_CASES):is_subset(bad)
 end
 
 ---False where a conflict is only assumed, or is at distances that no input changes.
@@ -260,6 +263,9 @@ local function add_base(model, loop, list, tests)
     end
     bad, context, found[index] =
       (bad | exclusion.bad):coalesce(), (context | exclusion.context):coalesce(), exclusion
+    if bad:cases() > 2 * MOST_CASES then
+      return false
+    end
     add_needs(model, exclusion.needs, tests)
   end
   for index, exclusion in ipairs(#found > 1 and found or {}) do

@@ -6,6 +6,11 @@ local sets = require "scev.sets"
 
 local instances = {}
 
+-- Two domains whose product has more conjunctions are widened to their hulls.
+local MOST_CASES = 36
+
+local GAP = "#gap"
+
 ---A condition that does not vary in its loop may keep two blocks apart in all iterations.
 ---@param variables scev.nest.Variables
 ---@param factor scev.nest.Domain
@@ -79,6 +84,9 @@ local function paired(relation, first, second)
   local model, variables = relation.model, relation.model.variables
   local a, is_a_exact = model.domains:set(first)
   local b, is_b_exact = model.domains:set(second)
+  if a:cases() * b:cases() > MOST_CASES then
+    a, b, is_a_exact = a:hull(), b:hull(), false
+  end
   local set = a & later(relation, b)
   for depth = relation.level, relation.common do
     local number, distance =
@@ -88,7 +96,7 @@ local function paired(relation, first, second)
         :form({ [variables:copy(number).name] = 1, [number.name] = -1, [distance.name] = -1 })
         :eq(0)
   end
-  return { set = model.forms:bounded(set), exact = is_a_exact and is_b_exact }
+  return { set = model.forms:bounded(set):nonempty_parts(), exact = is_a_exact and is_b_exact }
 end
 
 ---The pairs of iterations on which the two accesses run, in the order that the level says.
@@ -136,10 +144,15 @@ function instances.touching(relation, set, a, b)
     end, made))
   local before, after = relation.second.length, relation.first.length
   before, after = before and forms:form(relation:later(before)), after and forms:form(after)
-  local near = gap:lt(after or a.size) & gap:gt(-(before or b.size))
-  near = before and near & before:gt(0) or near
-  near = after and near & after:gt(0) or near
-  return products.constrained(forms, set & forms:bounded(near), made)
+  local near = gap:eq(sets.variable(GAP))
+  near = near:between(GAP, not before and 1 - b.size, not after and a.size - 1)
+  near = before and near & sets.variable(GAP):gt(-before) & before:gt(0) or near
+  near = (after and near & sets.variable(GAP):lt(after) & after:gt(0) or near):without { GAP }
+  return products.constrained(
+    forms,
+    (set & forms:bounded(near):nonempty_parts()):nonempty_parts(),
+    made
+  )
 end
 
 ---The pairs of iterations on which two accesses may touch the same byte.

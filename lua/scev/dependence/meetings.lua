@@ -37,43 +37,44 @@ end
 
 ---@param meeting scev.dependence.Meeting
 ---@param depth integer
----@param least scev.Number? nil where there is no bound
----@param greatest scev.Number?
----@param skips_zero? boolean
-local function set_distances(meeting, depth, least, greatest, skips_zero)
-  local low, high = tonumber(least) or -math.huge, tonumber(greatest) or math.huge
-  local has_zero = low <= 0 and high >= 0 and not skips_zero
-  meeting.direction[depth] = (high > 0 and "<" or "")
-    .. (has_zero and "=" or "")
-    .. (low < 0 and ">" or "")
-  meeting.distance[depth] = least == greatest and least or false
-  if depth == meeting.relation.level then
-    meeting.nearest = math.type(least) and least --[[@as integer]] or math.maxinteger
+---@param has fun(least: integer|false, greatest: integer|false): boolean some distance in a range
+---@param only scev.Number|false the distance, if there is but one
+local function set_distances(meeting, depth, has, only)
+  meeting.distance[depth] = only
+  if depth > meeting.relation.level then
+    meeting.direction[depth] = (has(1, false) and "<" or "")
+      .. (has(0, 0) and "=" or "")
+      .. (has(false, -1) and ">" or "")
   end
 end
 
+---One point of the set answers some questions, and a test for emptiness each of the others.
 ---@param relation scev.dependence.Relation
 ---@param a scev.dependence.Reference
 ---@param b scev.dependence.Reference
 ---@return scev.dependence.Meeting|false
 local function by_isl(relation, a, b)
   local set, meeting = instances.meeting(relation, a, b), anywhere(relation)
-  if set:is_empty() then
-    return false
-  end
-  for depth = relation.level, relation.common do
+  local point = set:sample()
+  for depth = relation.level, point and relation.common or 0 do
     local name = relation.distances[depth].name
-    local least, greatest = set:range(name)
-    local spans_zero = (tonumber(least) or -1) < 0 and (tonumber(greatest) or 1) > 0
-    set_distances(
-      meeting,
-      depth,
-      least,
-      greatest,
-      spans_zero and (set & sets.variable(name):eq(0)):is_empty()
-    )
+    local seen, is_only = point[name], false
+    local function has(least, greatest)
+      local is_in = tonumber(seen) >= (least or -math.huge)
+        and tonumber(seen) <= (greatest or math.huge)
+      return is_in or not is_only and not set:between(name, least, greatest):is_empty()
+    end
+    is_only = math.type(seen)
+      and math.abs(seen) < 1 << 62
+      and not has(seen + 1, false)
+      and not has(false, seen - 1)
+    set_distances(meeting, depth, has, is_only and seen or false)
+    if depth == relation.level and not has(1, 1) then
+      local least = is_only and seen or set:range(name)
+      meeting.nearest = math.type(least) and least --[[@as integer]] or math.maxinteger
+    end
   end
-  return meeting
+  return point ~= nil and meeting
 end
 
 ---What a class's domain confines, and whether it is a box: each loop's own tests bound its
@@ -177,7 +178,10 @@ local function by_division(relation, least, most)
   end
   for depth, distance in pairs(relation.distances) do
     if distance == variable then
-      set_distances(meeting, depth, low, high)
+      set_distances(meeting, depth, function(from, to)
+        return math.max(low, from or low) <= math.min(high, to or high)
+      end, low == high and low)
+      meeting.nearest = depth == relation.level and low or 1
     end
   end
   return low <= high and meeting

@@ -136,9 +136,10 @@ local function space_of(model, loops, values)
     names[index] = variables:iteration(loop).name
     drawn = drawn & sets.variable(names[index]):lt(MOST_ITERATIONS)
     axes[index], positions[index] = axis_of(model, loop, chosen)
-    for name in pairs(variables:leaves(reorder.position(model, loop), seeds)) do
-      drawn = drawn & model.forms:range(name)
-    end
+    drawn = model.forms:bounded(
+      drawn,
+      polynomial.monomials(variables:leaves(reorder.position(model, loop), seeds))
+    )
   end
   local body = model.domains:of(model.flow:shape(loops[2]).latches[1])
   drawn =

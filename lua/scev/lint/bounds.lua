@@ -214,11 +214,7 @@ local function overrun_of(model, reference, span)
     end),
     "tested"
   )
-  for _, p in ipairs { span.start, span.length, span.size } do
-    for name in pairs(variables:leaves(p, {})) do
-      everything = everything & forms:range(name)
-    end
-  end
+  everything = forms:bounded(everything, polynomial.monomials(leaves))
   local function find(set)
     return witness.find(model, forms:bounded(set & everything), function()
       return true

@@ -120,7 +120,7 @@ end
 local function ends(model, loop, exit)
   local name = model.variables:iteration(loop).name
   local _, valid = endings.overflows(model, loop, exit)
-  local failing = model.forms:bounded(model.forms:range(name) & valid - model.forms:set(exit.stay))
+  local failing = model.forms:bounded((valid - model.forms:set(exit.stay)):between(name, 0, false))
   return (
     model.forms.without(failing, function(other)
       return model.variables:varies(other, loop)

@@ -124,37 +124,27 @@ function Forms:fits(fit)
 end
 
 ---@param name string of a leaf or a product
----@return scev.isl.Set
-function Forms:range(name)
-  if not self.known[name] then
-    local variable, form, set = self.variables.named[name], sets.variable(name), sets.all
-    local least, greatest = variable and variable.least, variable and variable.greatest
-    if polynomial.is_product(name) then
-      local low, high = self.variables:monomial_interval(name)
-      least, greatest =
-        low > -math.huge and digits(low) or nil, high < math.huge and digits(high) or nil
-    end
-    set = least and set & form:ge(least) or set
-    self.known[name] = greatest and set & form:le(greatest) or set
+---@return scev.Number|false least
+---@return scev.Number|false greatest
+function Forms:limits(name)
+  local variable = self.variables.named[name]
+  if not polynomial.is_product(name) then
+    return variable and variable.least or false, variable and variable.greatest or false
   end
-  return self.known[name]
+  local low, high = self.variables:monomial_interval(name)
+  return low > -math.huge and digits(low), high < math.huge and digits(high)
 end
 
----The set within the ranges of its variables.
+---The set within the ranges of its variables, or of some names.
 ---@param set scev.isl.Set
+---@param names? string[]
 ---@return scev.isl.Set
-function Forms:bounded(set)
-  local names = set:variables()
-  table.sort(names)
-  local key = "\0" .. table.concat(names, "\0")
-  if not self.known[key] then
-    local bounds = sets.all
-    for _, name in ipairs(names) do
-      bounds = bounds & self:range(name)
-    end
-    self.known[key] = bounds
+function Forms:bounded(set, names)
+  local bounds = {}
+  for index, name in ipairs(names or set:variables()) do
+    bounds[3 * index - 2], bounds[3 * index - 1], bounds[3 * index] = name, self:limits(name)
   end
-  return set & self.known[key]
+  return set:between(table.unpack(bounds))
 end
 
 ---The polynomial without the wraps that cannot happen in a set.

@@ -98,6 +98,9 @@ local function cases_of(forms, product)
       cases[#cases + 1] = rows:ge(2) & size:ge(1) & (z * (x_sign * y_sign)):ge(size * 2 + rows - 2)
     end
   end
+  for index, case in ipairs(cases) do
+    cases[index] = forms:bounded(case)
+  end
   return cases
 end
 
@@ -111,8 +114,7 @@ function products.constrained(forms, set, made)
     local kept, product = sets.none, made[index]
     forms.known[product] = forms.known[product] or cases_of(forms, product)
     for _, case in ipairs(forms.known[product]) do
-      local part = forms:bounded(set & case)
-      kept = part:is_empty() and kept or kept | part
+      kept = kept | (set & case):nonempty_parts()
     end
     set = kept
   end

@@ -13,6 +13,9 @@ local witness = {}
 -- What inputs are tried as, if the least point of a set is none that a run can have.
 local GUESSES = { 2, 3, 8, 1, 64 }
 
+-- The point is the least in a few of the set's conjunctions, and those with modest numbers first.
+local MOST_PARTS, SMALL, MODEST = 3, 2, 300
+
 local RANK = { distance = 1, iteration = 2, value = 1 << 20, product = 1 << 21 }
 
 ---Fixes one variable as near to 0 as the set allows, and rather above it than below.
@@ -21,23 +24,25 @@ local RANK = { distance = 1, iteration = 2, value = 1 << 20, product = 1 << 21 }
 ---@return scev.isl.Set
 ---@return scev.Number
 local function narrowed(set, name)
-  local variable = sets.variable(name)
-  local value = (set & variable:ge(0)):range(name)
+  for value = 0, SMALL do
+    local part = set:between(name, value, value):nonempty_parts(MOST_PARTS)
+    if part:cases() > 0 then
+      return part, value
+    end
+  end
+  local value = set:between(name, 0, false):range(name)
   if not value or tonumber(value) > 1 << 16 then
-    local _, below = (set & variable:lt(0)):range(name)
+    local _, below = set:between(name, false, -1):range(name)
     value = below and (not value or -tonumber(below) < tonumber(value)) and below or value
   end
-  return set & variable:eq(value --[[@as scev.Number]]), value --[[@as scev.Number]]
+  return set:between(name, value, value):nonempty_parts(), value --[[@as scev.Number]]
 end
 
 ---@param variables scev.nest.Variables
 ---@param set scev.isl.Set
 ---@return scev.nest.Point?
 local function least_point(variables, set)
-  if set:is_empty() then
-    return nil
-  end
-  local names, point = set:variables(), {}
+  local names, point, box = set:variables(), {}, {}
   local function rank(name)
     local variable = variables.named[name]
     return variable and RANK[variable.kind] + (variable.loop and variable.loop.depth or 0)
@@ -46,10 +51,15 @@ local function least_point(variables, set)
   table.sort(names, function(a, b)
     return rank(a) < rank(b) or rank(a) == rank(b) and a < b
   end)
-  for _, name in ipairs(names) do
+  for _, name in ipairs(set:cases() > MOST_PARTS and names or {}) do
+    table.move({ name, -MODEST, MODEST }, 1, 3, #box + 1, box)
+  end
+  local modest = set:between(table.unpack(box)):nonempty_parts(MOST_PARTS)
+  set = box[1] and modest:cases() == 0 and set:nonempty_parts(MOST_PARTS) or modest
+  for _, name in ipairs(set:cases() > 0 and names or {}) do
     set, point[name] = narrowed(set, name)
   end
-  return point
+  return set:cases() > 0 and point or nil
 end
 
 ---A polynomial with the values that a point has put in.
@@ -153,7 +163,7 @@ end
 local function completed(model, set, inputs, copied)
   local names = set:variables()
   for _, name in ipairs(polynomial.monomials(inputs)) do
-    set = set & sets.variable(name):eq(inputs[name])
+    set = set:between(name, inputs[name], inputs[name])
   end
   for _, name in ipairs(names) do
     local equal = meaning(model, name, inputs, copied)
@@ -180,12 +190,12 @@ end
 function witness.find(model, set, is_input, copied)
   local names = set:variables()
   local free, is_linear = free_leaves(model.variables, names, copied), true
-  for _, name in ipairs(polynomial.monomials(free)) do
-    if free[name].expr and not is_input(free[name]) then
+  for _, variable in pairs(free) do
+    if variable.expr and not is_input(variable) then
       return nil
     end
-    set = set & model.forms:range(name)
   end
+  set = model.forms:bounded(set, polynomial.monomials(free))
   for _, name in ipairs(names) do
     is_linear = is_linear and free[name] ~= nil
   end
@@ -197,7 +207,7 @@ function witness.find(model, set, is_input, copied)
     local inputs, rest = {}, set
     for _, name in ipairs(polynomial.monomials(free)) do
       local guess = GUESSES[attempt] or least[name]
-      local tried = free[name].expr and guess and rest & sets.variable(name):eq(guess)
+      local tried = free[name].expr and guess and rest:between(name, guess, guess)
       if tried and not tried:is_empty() then
         rest, inputs[name] = tried, guess
       end
