@@ -189,6 +189,15 @@ describe("a bound that a store may hit", function()
     assert.same({ "%n", "%d" }, loads)
   end)
 
+  it("has that count for whoever assumes the predicate, or may", function()
+    local cycle = func(counting(store("i8", 1))):loop "loop"
+    local count, other = cycle:count { assume = true }, cycle.context:parse "offset ne 3"
+    assert.equal(count.exact, cycle:count({ predicates = count.predicates }).exact)
+    assert.is_nil(cycle:count({ predicates = other }).exact)
+    local both = cycle:count { predicates = other, assume = true }
+    assert.same({ count.exact, #count.predicates + 1 }, { both.exact, #both.predicates })
+  end)
+
   it("needs no predicate where the stores move away from it", function()
     local f = loop {
       body = "%b = getelementptr i8, ptr %p, i64 1\n%a = getelementptr i8, ptr %b, i8 %i\n"
