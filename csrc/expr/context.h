@@ -22,6 +22,7 @@
   X(max_value_size, 256, 100000)       /* a value of the IR with a larger tree is opaque */        \
   X(max_cost_steps, 40000, INT32_MAX)  /* the proofs and cases of one total */                     \
   X(max_set_operations, 100000, 10000000) /* of one call of isl */                                 \
+  X(max_access_pairs, 100000, INT32_MAX)  /* that one question about dependences looks at */       \
   X(max_memory_steps, 512, 1000000)       /* writes and merges that one load looks past */         \
   X(max_print_size, 20000, INT32_MAX)     /* a larger tree is abbreviated */
 
