@@ -54,22 +54,29 @@ static bool reads_only_witnesses(Gate *gate, Point *point, const Expr *form, uin
   return true;
 }
 
-static bool has_value_on(Gate *gate, const Expr *form, uint32_t iteration) {
-  Point point = {.ctx = gate->first.ctx};
-  gate_add_phi(&point, gate->situation->loop, gate->situation->variable, iteration);
-  return reads_only_witnesses(gate, &point, form, iteration);
+static bool has_value_on(const Gate *gate, const Expr *form, uint32_t iteration) {
+  Context *ctx = gate->first.ctx;
+  ArenaMark mark = arena_mark(&ctx->scratch);
+  Gate own = {gate->situation, knowledge_new(ctx, gate->entry->guards), {.ctx = ctx}};
+  gate_add_phi(&own.first, gate->situation->loop, gate->situation->variable, iteration);
+  bool has_value = reads_only_witnesses(&own, &own.first, form, iteration);
+  arena_release(&ctx->scratch, mark);
+  return has_value;
 }
 
-/* The first iterations are compared one by one, and the later ones may read nothing new. */
+/* The first iterations are compared one by one, and the later ones may read nothing new. A
+ * recurrence has read all its operands by the iteration of its degree. */
 static bool has_value_always(Gate *gate, const Expr *form) {
   Point all = {.ctx = gate->first.ctx};
   const Situation *situation = gate->situation;
+  if (!point_unmet_operand(&all, form))
+    return true;
   bool plain = kind_is_recurrence(form->kind) && form->loop == situation->loop;
-  for (uint32_t iteration = 0; iteration < (plain ? form->count : ITERATIONS_COMPARED);
-       iteration++) {
-    if (!has_value_on(gate, form, iteration))
+  for (uint32_t i = 0; i < (plain ? form->count : ITERATIONS_COMPARED); i++) {
+    if (AT_SHARE(all.ctx, max_cases, 2, i) || !has_value_on(gate, form, i))
       return false;
-    gate_add_phi(&all, situation->loop, situation->variable, iteration);
+    if (!plain)
+      gate_add_phi(&all, situation->loop, situation->variable, i);
   }
   return plain || reads_only_witnesses(gate, &all, form, SOME_ITERATION);
 }
