@@ -1,6 +1,6 @@
 /* f:report() and its JSON, from an analysis that lasts no longer than the call. */
+#include "report/report.h"
 #include "bind/call.h"
-#include "report/json.h"
 
 #define REPORTER_CLASS "scev.Reporter"
 

@@ -1,4 +1,4 @@
-#include "report/json.h"
+#include "report/report.h"
 
 typedef struct Writer {
   Analysis *analysis;
@@ -114,7 +114,7 @@ static void put_dispositions(const Writer *writer, const Expr *e, const Loop *lo
   Text *text = writer->text;
   put_key(text, "dispositions");
   text_char(text, '[');
-  for (; loop; loop = loop->parent) {
+  for (uint32_t i = 0; loop && i < MOST_DISPOSITIONS; loop = loop->parent, i++) {
     separate(text);
     switch (expr_disposition(writer->ctx, e, loop)) {
     case DISPOSITION_INVARIANT: text_string(text, "{\"disposition\":\"invariant\""); break;

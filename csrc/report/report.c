@@ -1,5 +1,5 @@
 /* The text of opt -passes='print<scalar-evolution>'. */
-#include "analysis/analysis.h"
+#include "report/report.h"
 
 /* A generous guess, so that the text is seldom copied to grow. */
 enum { BYTES_PER_VALUE = 256 };
@@ -64,9 +64,11 @@ static void print_in_loop(const Report *report, const IrValue *value, const Expr
     expr_print(report->ctx, report->text, last);
   else
     text_string(report->text, "<<Unknown>>");
-  for (const Loop *outer = loop; outer; outer = outer->parent)
+  uint32_t listed = 0;
+  for (const Loop *outer = loop; outer && listed < MOST_DISPOSITIONS;
+       outer = outer->parent, listed++)
     print_disposition(report, e, outer, outer == loop);
-  for (uint32_t i = 1; i < origin->size; i++)
+  for (uint32_t i = 1; i < origin->size && listed < MOST_DISPOSITIONS; i++, listed++)
     print_disposition(report, e, analysis_loop(report->analysis, origin->preorder[i]), false);
   text_string(report->text, " }");
 }

@@ -21,6 +21,7 @@ describe("the headline of a loop", function()
     ["for (int *p = a; p != e; p++) *p = 0;"] = "runs (e - a) times, if (e - a) >= 0",
     ["for (int i = 0; a[i]; i++) ;"] = "no count was found",
     ["for (int i = 0; i < *e; i++) a[i] = 0;"] = "the store to a[i] at line 3 may change it.\n but runs max(0, *e) times, if a[i] never overlaps *e",
+    ["int b[8] = {1}; for (int i = 0; b[i]; i++) g();"] = "or else b[i] would be out of bounds",
     ["for (;;) a[0]++;"] = "has no exit",
     ["int x = 1; while (x != 10) x += 2;"] = "can end only by overflow, which is undefined: x steps over 10",
     ["for (unsigned char i = 0; i < n; i++) a[i] = 0;"] = "if n <= 255; otherwise it never ends",

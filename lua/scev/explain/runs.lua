@@ -138,7 +138,14 @@ local function bound(count, view)
     number = number and not condition and phrase.of("min({1}, {2})", number, constant) or constant
     condition = nil
   end
-  return number and phrase.of("at most {1}", quantities.qualified(times(number), condition))
+  local words = number and phrase.of("at most {1}", quantities.qualified(times(number), condition))
+  local access = words and most and is_telling(most) and count.bounding_access
+  if access then
+    local object =
+      phrase.mark("source", source.access(count.context --[[@as scev.Analysis]], access))
+    return phrase.of("{1}, or else {2} would be out of bounds", words, object)
+  end
+  return words
 end
 
 ---A bound by ranking functions, which takes long. It is sought only where the test is of variables
@@ -167,12 +174,16 @@ end
 ---@param count scev.Count
 ---@return scev.render.Phrase?
 local function apart(count)
-  local analysis, parts, seen = count.loop.context, {}, {}
+  local analysis, parts, loads, seen = count.loop.context, {}, {}, {}
   ---@cast analysis scev.Analysis
   for _, pair in ipairs(source.is_known(analysis) and count.disjoint or {}) do
     local store, load = source.access(analysis, pair.store), source.access(analysis, pair.load)
-    local words = ("%s never overlaps %s"):format(store, load)
-    parts[#parts + 1], seen[words] = not seen[words] and words or nil, true
+    parts[#parts + 1], loads[store] = not loads[store] and store or nil, loads[store] or {}
+    loads[store][#loads[store] + 1], seen[store .. load] =
+      not seen[store .. load] and load or nil, true
+  end
+  for index, store in ipairs(parts) do
+    parts[index] = ("%s never overlaps %s"):format(store, table.concat(loads[store], " or "))
   end
   local are_all = parts[1] and #count.predicates <= #count.disjoint
   return parts[1]

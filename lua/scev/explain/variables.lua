@@ -122,9 +122,20 @@ end
 ---@param notes scev.render.Note[]
 function variables.add_notes(loop, notes)
   local analysis = loop.context --[[@as scev.Analysis]]
-  local irregular, seen = {}, {}
-  for _, variable in ipairs(loop:variables()) do
-    local term = source.term(analysis, variable.instruction)
+  local irregular, seen, list, terms = {}, {}, loop:variables(), {}
+  for _, variable in ipairs(list) do
+    terms[variable] = source.term(analysis, variable.instruction)
+  end
+  -- The order of phis is the compiler's whim. Counters come first, and then the order is by name.
+  table.sort(list, function(a, b)
+    if (a.class == "affine") ~= (b.class == "affine") then
+      return a.class == "affine"
+    end
+    local first, second = terms[a].text, terms[b].text
+    return first < second or first == second and a.instruction.index < b.instruction.index
+  end)
+  for _, variable in ipairs(list) do
+    local term = terms[variable]
     -- The reader of source code has no use for a variable that the compiler made up.
     if not (term.is_made_up or term.object) and variable.class ~= "invariant" then
       local name, line = phrase.value(analysis, variable.instruction), description(variable, loop)
@@ -138,15 +149,12 @@ function variables.add_notes(loop, notes)
     end
   end
   if irregular[1] then
-    table.sort(irregular, function(a, b)
-      return a[1].text < b[1].text
-    end)
-    local list = phrase.join(irregular, ", ")
+    local names = phrase.join(irregular, ", ")
     notes[#notes + 1] = {
-      label = irregular[2] and phrase.mark("faint", "others") or list,
+      label = irregular[2] and phrase.mark("faint", "others") or names,
       line = phrase.of(
         irregular[2] and "no formula was found for {1}" or "no formula was found",
-        list
+        names
       ),
       bare = true,
     }

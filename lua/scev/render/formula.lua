@@ -24,6 +24,7 @@ local MAX_NODES = 150
 ---@field verbatim? boolean whether a sum or a product at the root shows its operands as they are
 ---@field source? boolean whether names, casts and comparisons are written as the source has them
 ---@field loop? scev.Loop whose recurrences need not name it
+---@field nodes? integer after which the rest is an ellipsis
 ---@field expand? boolean whether the root is written out, though it has an alias
 
 ---@class (private) scev.render.Writer
@@ -447,7 +448,7 @@ function formula.write(e, style, options)
     stacked = style.stacked,
     options = options,
     root = e,
-    left = MAX_NODES,
+    left = options.nodes or MAX_NODES,
   }, Writer)
   return writer:write(e, CONNECTIVE, options.reading)
 end

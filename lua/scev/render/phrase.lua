@@ -6,6 +6,9 @@ local source = require "scev.source"
 
 local phrase = {}
 
+-- In a sentence, the rest of a larger formula is an ellipsis.
+local MAX_NODES = 48
+
 ---@class (private) scev.render.Piece: scev.render.FormulaOptions
 ---@field role? scev.render.Role
 ---@field text? string
@@ -30,7 +33,8 @@ end
 ---@param options? table those of a formula
 ---@return scev.render.Phrase
 function phrase.math(e, options)
-  local piece = { e = e, alias = names.alias, source = source.is_known(e.context) }
+  local piece =
+    { e = e, nodes = MAX_NODES, alias = names.alias, source = source.is_known(e.context) }
   for key, value in pairs(options or {}) do
     piece[key] = value
   end
