@@ -34,6 +34,7 @@ local MAX_NODES = 150
 ---@field options scev.render.FormulaOptions
 ---@field root scev.Expr
 ---@field left integer nodes
+---@field aliases table<scev.Expr, scev.render.Alias|false>
 ---@field named? table<string, string> the value behind each name of the source so far
 ---@field is_modular? boolean whether a `mod` around this part does the work of its truncations
 local Writer = {}
@@ -94,7 +95,12 @@ end
 ---@return scev.render.Alias?
 function Writer:alias(e)
   local options = self.options
-  return options.alias and not (options.expand and e == self.root) and options.alias(e) or nil
+  local alias = self.aliases[e]
+  if alias == nil then
+    alias = options.alias and not (options.expand and e == self.root) and options.alias(e) or false
+    self.aliases[e] = alias
+  end
+  return alias or nil
 end
 
 ---@param e scev.Expr
@@ -127,6 +133,7 @@ end
 
 ---@type table<string, scev.render.Kind>
 local kinds = {}
+local LEAVES = { constant = true, symbol = true }
 
 ---@param e scev.Expr
 ---@param place integer the loosest form that needs no brackets here
@@ -137,9 +144,11 @@ function Writer:write(e, place, reading)
   if self.left < 0 then
     return self.forms.ellipsis
   end
-  local kind = self:alias(e) and kinds.sum
+  local word = e.kind
+  local kind = LEAVES[word] and kinds[word]
+    or self:alias(e) and kinds.sum
     or e:as_signed_division() and kinds.signed_division
-    or kinds[e.kind]
+    or kinds[word]
     or kinds.call
   local text, level = kind(self, e, reading)
   return level < place and self.forms.group:format(text) or text
@@ -197,6 +206,10 @@ end
 ---@param e scev.Expr
 ---@param terms scev.render.Term[]
 function Writer:collect(e, terms)
+  if LEAVES[e.kind] then
+    terms[#terms + 1] = e.value ~= 0 and self:term { e } or nil
+    return
+  end
   local alias, own =
     self:alias(e), not (self:shows_flags(e) or e:as_remainder() or e:as_signed_division())
   if alias then
@@ -210,7 +223,7 @@ function Writer:collect(e, terms)
         self:collect(operand, terms)
       end
     end
-  elseif e.value ~= 0 then
+  else
     terms[#terms + 1] = self:term(e.kind == "mul" and own and e.operands or { e })
   end
 end
@@ -448,6 +461,7 @@ function formula.write(e, style, options)
     stacked = style.stacked,
     options = options,
     root = e,
+    aliases = {},
     left = options.nodes or MAX_NODES,
   }, Writer)
   return writer:write(e, CONNECTIVE, options.reading)

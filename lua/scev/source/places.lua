@@ -30,10 +30,10 @@ local chains = setmetatable({}, { __mode = "k" })
 function places.chain(thing, owner)
   if core.type(thing) == "scev.Loop" then
     chains[thing] = chains[thing]
-      or thing.header and debug_info.frames(thing.context.func, thing)
+      or thing.source and debug_info.frames(thing.context.func, thing)
       or {}
     return chains[thing]
-  elseif owner and thing.opcode and not thing.added then
+  elseif owner and thing.source and not thing.added then
     return debug_info.frames(function_of(owner), thing)
   end
   return { thing.source }
