@@ -153,6 +153,16 @@ describe("a loop is counted", function()
     )
   end)
 
+  it("up to another exit, where a modulus of zero is not reached before it", function()
+    local f = code.c [[
+      void f(unsigned m) {
+        for (unsigned i = 0, low = 0, middle = 0, high = 0; i < 3 && high < 1; i++)
+          if (++low == 5) { low = 0; middle = (middle + 1) % m; if (middle == 0) high++; }
+      }]]
+    local count = f:loops()[1]:count()
+    assert.equal(3, (count.exact or count.max):evaluate { m = 0 })
+  end)
+
   it("past a bounds check on an index that only falls", function()
     local f = code.c [[
       void f(unsigned start, unsigned char *drop) {

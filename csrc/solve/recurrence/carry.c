@@ -64,9 +64,9 @@ bool match_reset(Context *ctx, const Variable *counter, const Expr *next, Reset 
   reset->period = modulus;
   if (prove(knowledge_new(ctx, loop->facts->on_entry), CMP_ULT, counter->start, modulus))
     return true;
-  /* No update by a remainder has a value where the divisor is zero. */
+  /* Where every update takes a remainder, none has a value if the divisor is zero. */
   if (!test)
-    return counter->extended && expr_is_zero(counter->start);
+    return counter->extended && expr_is_zero(counter->start) && expr_same(next, counter->unfolded);
   /* A counter that is reset when it equals 0 goes round its whole type. */
   uint32_t width = modulus->type.width + 1;
   reset->period =
