@@ -31,9 +31,7 @@ end
 ---@return boolean?
 ---@return scev.Expr? predicate
 function instrument.is_parallel(loop)
-  if loop.parallel then
-    return loop:parallel()
-  end
+  return loop:parallel()
 end
 
 ---A local variable of unoptimised code is a scalar, of which parallel loops say nothing.
