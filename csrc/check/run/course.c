@@ -149,6 +149,7 @@ IrRun course_run(Course *course, const Input *input, uint64_t steps, IrObserver 
                          .invent_calls = true,
                          .invent_pointers = true,
                          .declared = outside_call,
+                         .declared_result = outside_result,
                          .declared_state = &course->outside,
                          .observer = observer};
   restart(course);

@@ -97,3 +97,17 @@ uint64_t outside_call(void *state, const IrValue *call, const IrDatum *arguments
       change_byte(outside, ir_machine_value(outside->machine, outside->globals.items[i]));
   return repeatable ? hash | 1 : 0;
 }
+
+IrDatum outside_result(void *state, const IrValue *call, const IrDatum *arguments) {
+  const Outside *outside = state;
+  const LibraryFunction *library = call->call->callee ? library_function(call->call->callee) : NULL;
+  if (!library || !strchr(library->parameters, 'n'))
+    return (IrDatum){.state = IR_NOT_COMPUTED};
+  uint64_t size = 1;
+  for (uint32_t i = 0; library->parameters[i]; i++)
+    if (library->parameters[i] == 'n' &&
+        (arguments[i].state != IR_DEFINITE ||
+         __builtin_mul_overflow(size, int_clamped(arguments[i].integer, UINT64_MAX), &size)))
+      return (IrDatum){.state = IR_IS_UNKNOWN};
+  return ir_machine_buffer(outside->machine, call->type, size, NULL);
+}

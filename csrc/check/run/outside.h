@@ -18,5 +18,7 @@ IrValues shared_globals(Arena *arena, const IrFunction *function);
 Outside outside_new(Arena *arena, IrMachine *machine, const IrFunction *function);
 /* For `IrSettings.declared`, with an Outside as the state. */
 uint64_t outside_call(void *state, const IrValue *call, const IrDatum *arguments);
+/* For `IrSettings.declared_result`: an allocation has just the size that was asked for. */
+IrDatum outside_result(void *state, const IrValue *call, const IrDatum *arguments);
 
 #endif
