@@ -50,10 +50,21 @@ static const char *verb_of(const Assertion *assertion) {
   }
 }
 
+/* A value that the analysis has added for a cell has the name of a load that reads it. */
+static bool repeats_own_name(const Assertion *assertion) {
+  return assertion->kind == ASSERT_VALUE && assertion->expr->kind == EXPR_SYMBOL &&
+         assertion->expr->symbol->origin != assertion->value &&
+         slice_equal(assertion->expr->symbol->name, assertion->value->name);
+}
+
 void assertion_print(Context *ctx, Text *text, const Assertion *assertion) {
   const Expr *e = assertion->expr;
   bool unsigned_number = assertion->loop || assertion->kind == ASSERT_MULTIPLE;
   print_subject(text, assertion);
+  if (repeats_own_name(assertion)) {
+    text_string(text, " has the value that its memory had earlier");
+    return;
+  }
   text_string(text, verb_of(assertion));
   if (assertion->kind == ASSERT_RANGE)
     range_print(text, assertion->range);
