@@ -44,15 +44,12 @@ local STARTS = { "0", "0", "1", "W", "W + 1", "m" }
 local Writer = {}
 Writer.__index = Writer
 
----A linear congruential generator, so that Lua's own is left alone.
 function Writer:below(count)
-  self.state = self.state * 6364136223846793005 + 1442695040888963407
-  return (self.state >> 33) % count
+  return self.random:below(count)
 end
 
 function Writer:pick(list, first)
-  first = first or 1
-  return list[first + self:below(#list - first + 1)]
+  return self.random:pick(list, first)
 end
 
 function Writer:fill(template, v, w)
@@ -96,8 +93,7 @@ function Writer:loop(depth)
 end
 
 return function(seed)
-  local self = setmetatable({ state = seed * 2654435761 }, Writer)
-  self:below(2)
+  local self = setmetatable({ random = require "spec.cost.random"(seed) }, Writer)
   self.turn, self.deepest = self:below(3), 2 + self:below(4) // 3
   local type, starts = self:pick(TYPES), {}
   for index, name in ipairs(VARIABLES) do

@@ -25,7 +25,16 @@ local function try(f, seed)
   return table.concat(failures, "\n")
 end
 
-for seed = first, first + count - 1 do
+local function report(done)
+  local form = "%d programs, %d loops, %d totals, %d exact; %d claims tested, %d programs failed; "
+    .. "the slowest is seed %d, with %.2f s"
+  local t = tally
+  print(form:format(done, t.loops, t.bounded, t.exact, t.tested, t.failed, t.seed, t.slowest))
+  io.stdout:flush()
+end
+
+for done = 1, count do
+  local seed = first + done - 1
   local text = program(seed)
   local module <close> = assert(scev.c(text))
   local _, failure = xpcall(try, debug.traceback, module:func "f", seed)
@@ -33,9 +42,8 @@ for seed = first, first + count - 1 do
     tally.failed = tally.failed + 1
     print(("seed %d: %s\n%s"):format(seed, failure, text))
   end
+  if done % 100 == 0 or done == count then
+    report(done)
+  end
 end
-
-print(("%d programs, %d loops: %d with a total, %d exact"):format(count, tally.loops, tally.bounded, tally.exact))
-print(("%d claims tested, %d programs failed"):format(tally.tested, tally.failed))
-print(("the slowest is seed %d, with %.2f s"):format(tally.seed, tally.slowest))
 os.exit(tally.failed == 0)

@@ -14,10 +14,13 @@ local paths = require "scev.cost.paths"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
 local ranking = require "scev.cost.ranking"
+local ranks = require "scev.cost.ranks"
 local searched = require("scev.cost.model").searched
 local wrapping = require "scev.cost.wrapping"
 
 local ZERO = polynomial.ZERO
+
+local MOST_POTENTIALS = 3
 
 ---@class (private) scev.cost.Account
 ---@field potential scev.formula.Polynomial at the outer loop's header
@@ -30,13 +33,16 @@ local ZERO = polynomial.ZERO
 ---@return scev.cost.Rank[]
 local function whole_ranks(model, loop)
   local found, transitions = ranking.of(model, loop), (invariants.of(model, loop) or {}).transitions
+  local only = found and #found == 1 and not found.doubled and found[1]
   local list = {
-    found and #found == 1 and found[1].how == "shrinks" and found[1].slack == 0 and found[1] or nil,
+    only
+        and (only.how == "falls" and { rank = only.rank, how = "falls", by = 1 } or only.slack == 0 and only)
+      or nil,
   }
-  for _, rank in ipairs(transitions and ranking.candidates(model, loop, transitions) or {}) do
+  for _, rank in ipairs(transitions and ranks.candidates(model, loop, transitions) or {}) do
     local falls = true
     for _, transition in ipairs(transitions) do
-      falls = falls and ranking.fall(rank, transition) ~= nil
+      falls = falls and ranks.fall(rank, transition) ~= nil
     end
     list[#list + 1] = falls and { rank = rank, how = "falls", by = 1 } or nil
   end
@@ -80,7 +86,9 @@ function Ledger:gain(transition)
       self:most(entry - self.potential, facts, outer),
       paths.apply(self.rank.rank, transition.values)
   end
-  local added = before and (self:most(after - left, facts, outer) or self:most(after, facts, outer))
+  local added = before and self:most(after - left, facts, outer)
+  local reset = before and not (added and added:constant()) and self:most(after, facts, outer)
+  added = reset and (reset:constant() or not added) and reset or added
   return added and before + added
 end
 
@@ -99,7 +107,7 @@ function Ledger:account()
       or self:most(entry - self.potential, facts, outer.parent)
     last = last and own and atoms.max(last, own)
   end
-  local start = ranking.steps(self.rank, invariants.at_start(model, outer, self.potential))
+  local start = ranks.steps(self.rank, invariants.at_start(model, outer, self.potential))
   local first = known
     and gain
     and last
@@ -107,53 +115,48 @@ function Ledger:account()
   return first and { potential = self.potential, first = first + last, gain = gain } or nil
 end
 
----Whether a loop starts from something that the loop around it carries, and that is no counter.
+---What a rank is when its loop is entered, in the phis of the loop around it, on each path there.
 ---@param model scev.cost.Model
 ---@param inner scev.cost.Loop
----@return boolean
-local function inherits(model, inner)
-  for _, x in ipairs(counters.needed(model, inner)) do
-    for _, atom in ipairs(counters.start(model, x):atoms()) do
-      local phi, carrier = model:phi(atom)
-      if
-        phi
-        and not model:fixed_in(inner.parent --[[@as table]])(atom)
-        and not (carrier == inner.parent and counters.of(model, atom))
-      then
-        return true
-      end
+---@param rank scev.formula.Polynomial
+---@param all scev.cost.Paths
+---@return scev.formula.Polynomial[]
+local function potentials(model, inner, rank, all)
+  local outer, list, seen =
+    inner.parent, --[[@as scev.cost.Loop]]
+    {},
+    {}
+  local at_header, start =
+    invariants.at_header(model, outer), invariants.at_start(model, inner, rank)
+  for _, path in ipairs(conditions.both(all, all.exits)) do
+    local potential = path.values[inner]
+      and paths.apply(start, path.values):map(function(atom)
+        return atom.kind == "variable" and not at_header(atom) and ZERO or nil
+      end)
+    if potential and not seen[potential:key()] and #list < MOST_POTENTIALS then
+      seen[potential:key()] = true
+      list[#list + 1] = not estimate.is_kept(potential, model:fixed_in(outer)) and potential or nil
     end
   end
-  return false
+  return list
 end
 
 ---@type fun(model: scev.cost.Model, inner: scev.cost.Loop): scev.cost.Account?
 return searched(function(model, inner)
-  local outer = inner.parent
-  local all = outer and inherits(model, inner) and paths.of(model, outer)
-  if not (outer and all and all.followed[inner]) or all.blurred then
-    return nil
-  end
-  local at_header, best = invariants.at_header(model, outer), nil
-  for _, rank in ipairs(whole_ranks(model, inner)) do
-    local potential
-    for _, path in ipairs(conditions.both(all, all.exits)) do
-      potential = potential
-        or path.values[inner]
-          and paths.apply(invariants.at_start(model, inner, rank.rank), path.values)
+  local all, best =
+    inner.parent and counters.inherits(model, inner) and paths.of(model, inner.parent), nil
+  for _, rank in
+    ipairs(all and all.followed[inner] and not all.blurred and whole_ranks(model, inner) or {})
+  do
+    for _, potential in ipairs(potentials(model, inner, rank.rank, all)) do
+      local ledger =
+        setmetatable({ model = model, inner = inner, rank = rank, potential = potential }, Ledger)
+      local account = ledger:account()
+      if account and account.gain:constant() then
+        return account
+      end
+      best = best or account
     end
-    potential = potential
-      and potential:map(function(atom)
-        return atom.kind == "variable" and not at_header(atom) and ZERO or nil
-      end)
-    local ledger = potential
-      and not estimate.is_kept(potential, model:fixed_in(outer))
-      and setmetatable({ model = model, inner = inner, rank = rank, potential = potential }, Ledger)
-    local account = ledger and ledger:account()
-    best = account
-        and (not best or account.gain:constant() and not best.gain:constant())
-        and account
-      or best
   end
   return best
 end)

@@ -17,7 +17,7 @@ local function total_of(actual)
     total, reason = actual:total()
   end
   return total,
-    total and (formula.content(total).exact and "" or "at most ") .. total:math()
+    total and (formula.content(total).exact and "" or "at most ") .. total:math():text()
       or "unknown: " .. reason
 end
 

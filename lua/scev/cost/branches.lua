@@ -41,6 +41,7 @@ function branches.both(a, b)
   end
   local case = table.move(b, 1, #b, #a + 1, table.move(a, 1, #a, 1, {}))
   case.signs, case.limits = conditions.both(a.signs, b.signs), conditions.both(a.limits, b.limits)
+  case.differs = a.differs
   return case
 end
 
@@ -446,7 +447,11 @@ function branches.after(model, facts, list)
     possible[#possible + 1] = (not known or prove.possible(wrapping.plain(case), known)) and case
       or nil
   end
-  return branches.both(facts, #possible == 1 and possible[1] or branches.shared(possible))
+  local result = branches.both(facts, #possible == 1 and possible[1] or branches.shared(possible))
+  if #possible == 2 and list.differs then
+    result.differs = conditions.both(result.differs or {}, { list.differs })
+  end
+  return result
 end
 
 local guards_of = remembered(function(model, block)
@@ -466,7 +471,8 @@ local guards_of = remembered(function(model, block)
     return { table.unpack(list, math.max(1, #list - MOST_GUARDS + 1)) }
   end
   local kept = nearest(facts)
-  kept.signs, kept.limits = nearest(facts.signs), nearest(facts.limits)
+  kept.signs, kept.limits, kept.differs =
+    nearest(facts.signs), nearest(facts.limits), nearest(facts.differs or {})
   return kept
 end)
 
@@ -487,6 +493,18 @@ function branches.guards(model, block)
       or guards_of(model, chain[index])
   end
   return model.guarded[block] or NOTHING
+end
+
+---The facts, and the sign of each value that a guard showed not to be 0, where they give it.
+---@param facts scev.formula.Conditions
+---@param gaps scev.formula.Polynomial[]
+---@return scev.formula.Conditions
+function branches.sharpened(facts, gaps)
+  for _, gap in ipairs(gaps) do
+    local size = prove.holds(facts, gap) and gap or prove.holds(facts, -gap) and -gap
+    facts = size and conditions.join(facts, { size - 1 }) or facts
+  end
+  return facts
 end
 
 ---What is known whenever a backedge is taken.

@@ -83,7 +83,8 @@ local gated = remembered(function(model, x)
     end
     result = result or value
   end
-  return conditions.choices(result) <= MOST_CHOICES and #result:key() <= LONGEST_KEY and result or nil
+  return conditions.choices(result) <= MOST_CHOICES and #result:key() <= LONGEST_KEY and result
+    or nil
 end)
 
 ---With a choice in place of each phi that joins branches, where there is one.
@@ -297,11 +298,12 @@ end
 ---@param inside scev.cost.Loop?
 ---@return scev.formula.Conditions
 function counters.facts(model, block, inside)
-  local facts = wrapping.plain(branches.guards(model, block))
-  return conditions.both(
-    counters.close_all(model, conditions.both(facts, counters.rooms(model, inside)), inside),
-    model.assumptions
-  )
+  local guards, rooms, gaps = branches.guards(model, block), counters.rooms(model, inside), {}
+  local facts = counters.close_all(model, conditions.both(wrapping.plain(guards), rooms), inside)
+  for index, gap in ipairs(rooms[1] and guards.differs or {}) do
+    gaps[index] = counters.close(model, gap, inside)
+  end
+  return branches.sharpened(conditions.both(facts, model.assumptions), gaps)
 end
 
 ---The variables of the header's phis on which the nest's exits depend.
@@ -330,6 +332,26 @@ function counters.rooms(model, loop)
     loop = loop.parent
   end
   return conditions.join({}, list) or {}
+end
+
+---Whether a loop starts from something that the loop around it carries, and that is no counter.
+---@param model scev.cost.Model
+---@param inner scev.cost.Loop
+---@return boolean
+function counters.inherits(model, inner)
+  for _, x in ipairs(counters.needed(model, inner)) do
+    for _, atom in ipairs(counters.start(model, x):atoms()) do
+      local phi, carrier = model:phi(atom)
+      if
+        phi
+        and not model:fixed_in(inner.parent --[[@as table]])(atom)
+        and not (carrier == inner.parent and counters.of(model, atom))
+      then
+        return true
+      end
+    end
+  end
+  return false
 end
 
 return counters

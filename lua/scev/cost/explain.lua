@@ -74,6 +74,12 @@ function Teller:rank(rank, answer, which)
     bound = self:math(rank.bound, answer),
     limit = rank.limit and self:math(rank.limit, answer),
   }
+  if rank.how == "once" then
+    return phrase.fill(
+      "None of {which} can be taken twice. That allows at most {bound} such iterations.",
+      parts
+    )
+  end
   local how = rank.how == "falls"
       and "The ranking function {rank} is positive on {which}, and falls by at least {by} there."
     or rank.how == "grows" and "On {which}, {rank} is at most {limit}, and at least doubles."
@@ -89,6 +95,8 @@ end
 ---@param answer scev.cost.Answer
 function Teller:add_method(node, bound, answer)
   local ranks = bound.ranking or {}
+  node[#node + 1] = ranks.doubled
+    and { line = phrase.of "Here two iterations at a time count as one." }
   for index, rank in ipairs(ranks) do
     local which = #ranks == 1 and "every path through the loop"
       or index == 1 and "some paths through the loop"
@@ -117,17 +125,44 @@ function Teller:add_sum(node, total, answer)
   local numbered, meanings = {}, answer.model.meanings
   for _, variable in ipairs(total.variables or {}) do
     local counted = meanings[variable].counts
-    numbered[#numbered + 1] = counted and phrase.of(" Here {1} numbers the iterations of {2}.", self:math(variable.polynomial, answer), phrase.loop(counted.public))
+    numbered[#numbered + 1] = counted
+      and phrase.of(
+        " Here {1} numbers the iterations of {2}.",
+        self:math(variable.polynomial, answer),
+        phrase.loop(counted.public)
+      )
   end
   for _, piece in ipairs(total.variables and total.variables[1] and total.points or {}) do
-    local _, levels, others = prove.within(self.survey.flow.analysis.limits, ranges_of, piece, total.variables, answer.conditions)
+    local _, levels, others = prove.within(
+      self.survey.flow.analysis.limits,
+      ranges_of,
+      piece,
+      total.variables,
+      answer.conditions
+    )
     local parts = {}
     for index, level in ipairs(others and levels or {}) do
-      parts[index] = phrase.of("{1} from {2} to {3}", self:math(level.v.polynomial, answer), self:math(level.low, answer), self:math(level.high, answer))
+      parts[index] = phrase.of(
+        "{1} from {2} to {3}",
+        self:math(level.v.polynomial, answer),
+        self:math(level.low, answer),
+        self:math(level.high, answer)
+      )
     end
-    local region = others and others[1] and self.names:formula(polynomial.ZERO, meanings, true, others)
-    local where = region and region.condition and phrase.of(", where {1}", phrase.formula(region, "condition")) or ""
-    local line = phrase.of("The sum of {1} for {2}{3}.{4}", self:math(piece.value, answer), phrase.join(parts, ", "), where, phrase.join(numbered))
+    local region = others
+      and others[1]
+      and self.names:formula(polynomial.ZERO, meanings, true, others)
+    local where = region
+        and region.condition
+        and phrase.of(", where {1}", phrase.formula(region, "condition"))
+      or ""
+    local line = phrase.of(
+      "The sum of {1} for {2}{3}.{4}",
+      self:math(piece.value, answer),
+      phrase.join(parts, ", "),
+      where,
+      phrase.join(numbered)
+    )
     node[#node + 1] = parts[1] and { line = line, rule = "cost.sum" } or nil
   end
 end

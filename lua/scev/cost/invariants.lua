@@ -2,6 +2,7 @@
 -- at its header. Likely ones are guessed, and those that some path does not keep are struck out
 -- until the rest keep each other.
 
+local atoms = require "scev.formula.atoms"
 local branches = require "scev.cost.branches"
 local conditions = require "scev.formula.conditions"
 local counters = require "scev.cost.counters"
@@ -22,6 +23,7 @@ local MOST_PAIRED, MOST_GUESSES = 4, 60
 ---@field tests scev.formula.Conditions the path's own
 ---@field next table<scev.formula.Atom, scev.formula.Polynomial> of the phis and the iteration number
 ---@field values table<scev.formula.Atom, scev.formula.Polynomial>
+---@field reaches? table<scev.cost.Transition, true> the paths that may come after it, where known
 
 ---@class (private) scev.cost.Invariants
 ---@field always scev.formula.Conditions
@@ -57,12 +59,13 @@ end
 ---@param loop scev.cost.Loop
 ---@return scev.formula.Conditions
 function invariants.on_entry(model, loop)
-  local facts = wrapping.plain(branches.guards(model, loop.header))
+  local guards = branches.guards(model, loop.header)
+  local facts, gaps = wrapping.plain(guards), loop.parent and guards.differs or {}
   while loop.parent do
     loop = loop.parent
     facts = conditions.both(facts, (equations(model, counters.needed(model, loop))))
   end
-  return conditions.both(facts, model.assumptions)
+  return branches.sharpened(conditions.both(facts, model.assumptions), gaps)
 end
 
 ---The loop's paths with what is known around it.
@@ -146,6 +149,18 @@ local function guess_of_phi(model, loop, x, transitions, guess)
   end
 end
 
+---@param test scev.formula.Polynomial
+---@param transitions scev.cost.Transition[]
+---@return boolean
+local function is_common(test, transitions)
+  for _, transition in ipairs(transitions) do
+    if not prove.holds(transition.tests, test) then
+      return false
+    end
+  end
+  return true
+end
+
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
 ---@param phis scev.formula.Atom[] those without closed forms
@@ -165,9 +180,24 @@ local function guesses(model, loop, phis, transitions)
   end
   for _, transition in ipairs(transitions) do
     for _, test in ipairs(transition.tests) do
-      if not prove.is_curved(test) and estimate.is_kept(test, at_header) and not estimate.is_kept(test, is_fixed) then
+      if
+        not prove.is_curved(test)
+        and estimate.is_kept(test, at_header)
+        and not estimate.is_kept(test, is_fixed)
+      then
         local loss = (test - paths.apply(test, transition.next)):constant()
         guess(test + (loss and loss > 0 and loss or 1), true)
+        -- The loop around this one may know that it holds on entry.
+        local first = loop.parent
+          and loss == 1
+          and #transitions > 1
+          and invariants.at_start(model, loop, test + 1)
+        local is_open = first
+          and not estimate.is_kept(first, model:fixed_in(loop.parent))
+          and not prove.holds(entry, first)
+        if is_open and not is_common(test, transitions) then
+          guess(test + 1 - atoms.min(0, first))
+        end
       end
     end
   end

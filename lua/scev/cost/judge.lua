@@ -9,9 +9,15 @@ local rational = require("scev.core").rational
 ---@param meaning scev.cost.Meaning
 ---@return string?
 local function as_read(value, meaning)
-  local number = type(value) == "boolean" and (value and -1 or 0) or value and interval.number(value --[[@as scev.Number]])
+  local number = type(value) == "boolean" and (value and -1 or 0)
+    or value and interval.number(value --[[@as scev.Number]])
   local width = (meaning.global or meaning.value.expr).width
-  return number and tostring(number < 0 and not meaning.signed and rational.add(number, rational.power(2, width)) or number) or nil
+  return number
+      and tostring(
+        number < 0 and not meaning.signed and rational.add(number, rational.power(2, width))
+          or number
+      )
+    or nil
 end
 
 ---@param formula scev.Formula
@@ -23,23 +29,28 @@ end
 local function verdict(formula, values, real, exact)
   local digits = cost.value_at(formula, values)
   local said = digits and rational.from_digits(digits)
-  return said and (said == real or not exact and said > real), ("the formula gives %s, and the run has %d"):format(digits, real)
+  return said and (said == real or not exact and said > real),
+    ("the formula gives %s, and the run has %d"):format(digits, real)
 end
 
 ---@param formula scev.Formula
 ---@return string
 local function described(formula)
-  return (formula.exact and "" or "at most ") .. formula .. " times" .. (formula.condition and ", provided that " .. formula.condition or "")
+  local condition = formula.condition and ", provided that " .. formula.condition or ""
+  return ("%s%s times%s"):format(formula.exact and "" or "at most ", formula, condition)
 end
 
 ---@param own scev.LoopCost
 ---@param names scev.cost.Names
 ---@return scev.check.Claim
 local function total_claim(own, names)
-  local total, sources = own.total --[[@as scev.Formula]], {}
+  local total, sources =
+    own.total, --[[@as scev.Formula]]
+    {}
   for _, name in ipairs(total.variables) do
     local meaning = names.meanings[name]
-    sources[name] = meaning.global and meaning.global.name or names.flow:place(meaning.value.number).name
+    sources[name] = meaning.global and meaning.global.name
+      or names.flow:place(meaning.value.number).name
   end
   return {
     claim = ("the body of loop %s runs %s"):format(own.loop.name, described(total)),
@@ -77,7 +88,8 @@ local function bound_claim(loop, entry)
   local function test_visit(run, visit)
     local values = {}
     for name, meaning in pairs(meanings) do
-      values[name] = meaning.counts and iteration_of(visit, meaning.counts.header.name) or meaning.value and as_read(run:evaluate(meaning.value.expr, visit), meaning)
+      values[name] = meaning.counts and iteration_of(visit, meaning.counts.header.name)
+        or meaning.value and as_read(run:evaluate(meaning.value.expr, visit), meaning)
     end
     if entry.most and interval.number(entry.most) < visit.backedges then
       return false, ("its maximum is %s, and the run has %d"):format(entry.most, visit.backedges)

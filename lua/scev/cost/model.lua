@@ -11,6 +11,7 @@
 local conditions = require "scev.formula.conditions"
 local estimate = require "scev.cost.estimate"
 local flow = require "scev.cost.flow"
+local idioms = require "scev.formula.idioms"
 local interval = require "scev.formula.interval"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
@@ -119,6 +120,25 @@ local function add_deciders(pending, block, top)
   end
 end
 
+---Whether a value is made of phis, and of what is fixed before all loops, by a few operations.
+---@param operand scev.code.Operand
+---@param depth integer
+---@return boolean
+function Model:is_computed(operand, depth)
+  local value = math.type(operand) and self.flow:value(operand --[[@as integer]])
+  if not value or not value.home.loop or value.opcode == "phi" then
+    return true
+  elseif value.opcode == "load" or value.opcode == "call" or depth == DEEPEST_READING then
+    return false
+  end
+  for _, inner in ipairs(value.operands) do
+    if not self:is_computed(inner, depth + 1) then
+      return false
+    end
+  end
+  return true
+end
+
 ---Marks the values on which these depend, as far as arithmetic goes, and the exits of each loop
 ---that carries one of them.
 ---@param pending integer[]
@@ -141,8 +161,16 @@ function Model:need(pending)
         add_deciders(pending, block, block.loop.header)
       end
       local is_truth = opcode == "phi" and not loop and value.expr and value.expr.width == 1
-      for _, block in ipairs(is_truth and value.home.predecessors or {}) do
-        add_deciders(pending, block, value.home.dominator)
+      local is_join = opcode == "phi" and value.home.loop and (not loop or loop.latches[2])
+      for _, block in
+        ipairs((is_truth or is_join) and (loop and loop.latches or value.home.predecessors) or {})
+      do
+        local deciders = {}
+        add_deciders(deciders, block, loop and value.home or value.home.dominator)
+        for _, terminator in ipairs(deciders) do
+          pending[#pending + 1] = (is_truth or self:is_computed(terminator, 0)) and terminator
+            or nil
+        end
       end
       loops[loop or loops] = true
     end
@@ -302,6 +330,17 @@ function Model:known_in(loop)
   end
 end
 
+---A condition such as `2^n <= 2147483647` as the limit of its one variable.
+---@param condition scev.formula.Polynomial
+---@return scev.formula.Polynomial
+function Model:as_limit(condition)
+  local first, last = condition:atoms()[1], condition:atoms()[#condition:atoms()]
+  local range = last
+    and (last.base or last.kind == "floor" and not last.operands[1]:is_whole())
+    and self:range(first)
+  return range and idioms.as_limit(condition, { [first] = range }) or condition
+end
+
 ---Whether an assumption leaves room for parameters of some size.
 ---@param assumptions scev.formula.Conditions with it as their last
 ---@return boolean
@@ -335,7 +374,7 @@ function Model:ensure(goal, facts)
   local excess = self.lenient and estimate.above(-goal, facts, self:known_in(nil))
   local least = excess and excess:as_atom()
   excess = least and least.kind == "min" and least.operands[#least.operands] or excess
-  local list = excess and conditions.join(self.assumptions, { -excess })
+  local list = excess and conditions.join(self.assumptions, { self:as_limit(-excess) })
   if list and #list > #self.assumptions then
     list = prove.possible(list, facts) and self:leaves_room(list) and list
   end

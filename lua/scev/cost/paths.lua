@@ -94,7 +94,14 @@ local function slice(model, loop)
     pending[#pending + 1] = x.polynomial
   end
   for _, block in ipairs(loop.blocks) do
-    local _ = block.loop == loop and add_tests(block, model.needed[block.terminator])
+    if block.loop == loop then
+      add_tests(block, model.needed[block.terminator])
+    end
+  end
+  for _, inner in ipairs(loop.children) do
+    for _, x in ipairs(counters.inherits(model, inner) and counters.needed(model, inner) or {}) do
+      pending[#pending + 1] = x.polynomial
+    end
   end
   for _, p in ipairs(pending) do
     for _, atom in ipairs(p:atoms()) do

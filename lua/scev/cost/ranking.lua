@@ -1,10 +1,9 @@
--- Bounds a loop's backedges by ranking functions.
+-- Searches for a lexicographic list of ranking functions that counts every path through a loop.
 --
--- A rank is positive on the paths that it counts, and falls on them. The paths that are not counted
--- yet must not raise it. What the paths of earlier ranks add to it is paid for by their own bound,
--- so a list of ranks is lexicographic.
+-- The cheap attempts come first: the loop's own tests, then with its invariants and sums of tests,
+-- then with the order in which paths can follow each other and in phases, and last two iterations at
+-- a time.
 
-local atoms = require "scev.formula.atoms"
 local branches = require "scev.cost.branches"
 local conditions = require "scev.formula.conditions"
 local counters = require "scev.cost.counters"
@@ -13,258 +12,20 @@ local invariants = require "scev.cost.invariants"
 local paths = require "scev.cost.paths"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
-local rational = require("scev.core").rational
+local ranks = require "scev.cost.ranks"
 local searched = require("scev.cost.model").searched
-
-local ZERO = polynomial.ZERO
+local succession = require "scev.cost.succession"
 
 local ranking = {}
 
-local MOST_CANDIDATES, MOST_PHASES, MOST_TRANSITIONS = 16, 3, 64
-local RATIOS = { 10, 3, 2, rational.divide(3, 2), rational.divide(4, 3) }
-
----@class (private) scev.cost.Rank
----@field rank scev.formula.Polynomial
----@field how "falls"|"shrinks"|"grows"
----@field by scev.Rational the least fall, or the ratio
----@field slack? integer what a shrinking rank may keep beyond its share
----@field limit? scev.formula.Polynomial of one that grows
----@field counted scev.cost.Transition[]
----@field bound scev.formula.Polynomial of those, in what is fixed in the loop
----@field gains? boolean whether the paths of earlier ranks raise it
+local MOST_COMBINATIONS, MOST_PHASES, MOST_TRANSITIONS, MOST_LINKED, MOST_DOUBLED = 24, 3, 64, 10, 3
 
 ---@class (private) scev.cost.Ranking
 ---@field [integer] scev.cost.Rank
 ---@field bound scev.formula.Polynomial
+---@field doubled? boolean whether its paths are pairs of iterations
 
----@param test scev.formula.Polynomial
----@return boolean
-local function is_remainder(test)
-  for _, monomial in ipairs(test:monomials()) do
-    for _, atom in ipairs(monomial) do
-      if atom.kind == "floor" and test.terms[(atom.operands[1]:monomials()[1])] then
-        return true
-      end
-    end
-  end
-  return false
-end
-
----The linear tests of the paths, as values that are positive there. Their sum comes last.
----@param model scev.cost.Model
----@param loop scev.cost.Loop
----@param transitions scev.cost.Transition[]
----@return scev.formula.Polynomial[]
-function ranking.candidates(model, loop, transitions)
-  local list, counts, is_fixed = {}, {}, model:fixed_in(loop)
-  local at_header = invariants.at_header(model, loop)
-  for _, transition in ipairs(transitions) do
-    local tests, has_others = {}, false
-    for _, test in ipairs(transition.tests) do
-      has_others = has_others or not estimate.is_kept(test, at_header)
-      tests[#tests + 1] = estimate.is_kept(test, at_header) and test or nil
-    end
-    local implied = has_others
-      and prove.project(transition.tests, function(monomial)
-        return estimate.is_kept(polynomial.term(monomial, 1), at_header)
-      end)
-    for _, test in ipairs(conditions.join(tests, implied or {}) or {}) do
-      if not estimate.is_kept(test, is_fixed) and not is_remainder(test) then
-        list[#list + 1] = not counts[test:key()] and #list < MOST_CANDIDATES and test + 1 or nil
-        counts[test:key()] = (counts[test:key()] or 0) + 1
-      end
-    end
-  end
-  local sum, parts = polynomial.ONE, 0
-  for _, rank in ipairs(list) do
-    if counts[(rank - 1):key()] == #transitions then
-      sum, parts = sum + rank - 1, parts + 1
-    end
-  end
-  list[#list + 1] = parts > 1 and not estimate.is_kept(sum, is_fixed) and sum or nil
-  return list
-end
-
----By how much a positive rank falls on a path, at least; nil if that is not shown.
----@param rank scev.formula.Polynomial
----@param transition scev.cost.Transition
----@return scev.Rational?
-function ranking.fall(rank, transition)
-  local loss = rank - paths.apply(rank, transition.next)
-  local constant = loss:constant()
-  local falls = constant and constant >= 1
-    or not constant and prove.holds(transition.facts, loss - 1)
-  return falls and prove.holds(transition.facts, rank - 1) and (constant or 1) or nil
-end
-
----Whether a path divides or multiplies what a rank is made of.
----@param rank scev.formula.Polynomial
----@param transition scev.cost.Transition
----@return boolean
-local function is_scaled(rank, transition)
-  local loss = rank - paths.apply(rank, transition.next)
-  for monomial in pairs(loss.terms) do
-    if
-      rank.terms[monomial] and monomial.degree > 0 or monomial[1] and monomial[1].kind == "floor"
-    then
-      return true
-    end
-  end
-  return false
-end
-
----A rank that falls on each of the paths, and keeps at most a share of itself.
----@param rank scev.formula.Polynomial
----@param counted scev.cost.Transition[]
----@return scev.cost.Rank?
-local function shrinking(rank, counted)
-  local function shrinks(ratio, slack)
-    for _, transition in ipairs(counted) do
-      if
-        not prove.holds(
-          transition.facts,
-          rank - (paths.apply(rank, transition.next) - slack) * ratio
-        )
-      then
-        return false
-      end
-    end
-    return true
-  end
-  for _, ratio in ipairs(shrinks(RATIOS[#RATIOS], 1) and RATIOS or {}) do
-    for slack = 0, ratio <= 2 and 1 or 0 do
-      if shrinks(ratio, slack) then
-        return { rank = rank, how = "shrinks", by = ratio, slack = slack }
-      end
-    end
-  end
-end
-
----A rank `limit - x` whose `x` at least doubles on each of the paths, from a positive start.
----@param model scev.cost.Model
----@param loop scev.cost.Loop
----@param rank scev.formula.Polynomial
----@param counted scev.cost.Transition[]
----@param others scev.cost.Transition[]
----@return scev.cost.Rank?
-local function growing(model, loop, rank, counted, others)
-  for _, x in ipairs(paths.of(model, loop).phis) do
-    local slope = rank.terms[x.monomial]
-    local limit = slope and slope < 0 and (rank - 1):over(slope) * -1 + x.polynomial
-    for offset = 1, limit and estimate.is_kept(limit, model:fixed_in(loop)) and 0 or 2, -1 do
-      local size, doubles = x.polynomial + offset, true
-      for _, transition in ipairs(conditions.both(counted, others)) do
-        local factor = transition.is_counted and 2 or 1
-        local facts = conditions.join(transition.facts, { size - 1 }) or transition.facts
-        doubles = doubles and prove.holds(facts, paths.apply(size, transition.next) - size * factor)
-      end
-      if
-        doubles
-        and model:ensure(
-          counters.close(model, invariants.at_start(model, loop, size - 1), loop.parent),
-          counters.facts(model, loop.header, loop.parent)
-        )
-      then
-        return {
-          rank = x.polynomial,
-          how = "grows",
-          by = 2,
-          limit = limit,
-          bound = atoms.log(2, atoms.floor(limit) + offset + 1),
-        }
-      end
-    end
-  end
-end
-
----How often a rank of this size can fall or shrink.
----@param found scev.cost.Rank
----@param size scev.formula.Polynomial
----@return scev.formula.Polynomial
-function ranking.steps(found, size)
-  if found.how == "falls" then
-    return atoms.max(0, atoms.ceil(size, found.by))
-  end
-  -- What exceeds the fixed point of `r/ratio + slack` shrinks. From there it falls by 1 at least.
-  local rest = rational.divide(rational.multiply(found.by, found.slack), rational.add(found.by, -1))
-  return atoms.log(found.by, size + 1) + rational.floor(rest)
-end
-
----How many further steps one path can allow a rank: by what it adds, or by what it resets it to.
----@param found scev.cost.Rank
----@param transition scev.cost.Transition
----@param is_fixed scev.cost.Keeps
----@return scev.formula.Polynomial?
-local function gain_of(found, transition, is_fixed)
-  local after = paths.apply(found.rank, transition.next)
-  if prove.holds(transition.facts, found.rank - after) or prove.holds(transition.facts, -after) then
-    return ZERO
-  end
-  local added = found.how == "falls"
-    and estimate.above(after - found.rank, transition.facts, is_fixed)
-  local size = added or estimate.above(after, transition.facts, is_fixed)
-  return size and ranking.steps(found, size)
-end
-
----Completes a rank with its bound, if the gains of the earlier ones are bounded.
----@param model scev.cost.Model
----@param loop scev.cost.Loop
----@param found scev.cost.Rank
----@param earlier scev.cost.Rank[]
----@return scev.cost.Rank?
-local function with_bound(model, loop, found, earlier)
-  found.bound = ranking.steps(found, invariants.at_start(model, loop, found.rank))
-  for _, other in ipairs(earlier) do
-    local most = ZERO
-    for _, transition in ipairs(other.counted) do
-      local gain = gain_of(found, transition, model:fixed_in(loop))
-      if not gain then
-        return nil
-      end
-      most = atoms.max(most, gain)
-    end
-    found.bound, found.gains = found.bound + other.bound * most, found.gains or most:constant() ~= 0
-  end
-  return found
-end
-
----The rank with the paths on which it falls, if it rises on none of the others.
----@param model scev.cost.Model
----@param loop scev.cost.Loop
----@param rank scev.formula.Polynomial
----@param open scev.cost.Transition[]
----@param earlier scev.cost.Rank[]
----@return scev.cost.Rank?
-local function try_rank(model, loop, rank, open, earlier)
-  local counted, others, least, scaled = {}, {}, nil, true
-  for _, transition in ipairs(open) do
-    local fall, after = ranking.fall(rank, transition), paths.apply(rank, transition.next)
-    if
-      not (
-        fall
-        or prove.holds(transition.facts, rank - after)
-        or prove.holds(transition.facts, -after)
-      )
-    then
-      return nil
-    end
-    table.insert(fall and counted or others, transition)
-    transition.is_counted = fall ~= nil
-    least = fall and (not least or fall < least) and fall or least
-    scaled = scaled and (not fall or is_scaled(rank, transition))
-  end
-  local found = least
-      and scaled
-      and (shrinking(rank, counted) or #earlier == 0 and growing(model, loop, rank, counted, others))
-    or least and { rank = rank, how = "falls", by = least }
-  found = found and (found.bound and found or with_bound(model, loop, found, earlier))
-  if found then
-    found.counted, found.others = counted, others
-  end
-  return found or nil
-end
-
----The lower, the better: a logarithm, then no gains, then more paths.
+---The lower, the better: no gains, then a logarithm, then more paths.
 ---@param found scev.cost.Rank
 ---@return integer
 local function demerit(found)
@@ -280,7 +41,7 @@ local function in_phases(model, loop, open)
   local list, at_header = {}, invariants.at_header(model, loop)
   for _, transition in ipairs(open) do
     local parts = { transition }
-    for _, rank in ipairs(ranking.candidates(model, loop, { transition })) do
+    for _, rank in ipairs(ranks.candidates(model, loop, { transition })) do
       local loss = rank - paths.apply(rank, transition.next)
       if #parts == 1 and not loss:constant() and estimate.is_kept(loss, at_header) then
         local is_fixed, sides = estimate.is_kept(loss, model:fixed_in(loop)), {}
@@ -303,63 +64,122 @@ local function in_phases(model, loop, open)
   return list.changed and #list <= MOST_TRANSITIONS and list or nil
 end
 
----Each candidate plus a phi that is never negative, and plus each other candidate.
+---Each phi that is never negative, and the sums of two out of those and the candidates.
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
 ---@param open scev.cost.Transition[]
 ---@param singles scev.formula.Polynomial[]
 ---@return scev.formula.Polynomial[]
 local function combinations(model, loop, open, singles)
-  local list, addends = {}, {}
+  local list, all = {}, {}
   for _, x in ipairs(paths.of(model, loop).phis) do
-    addends[#addends + 1] = prove.holds(open[1].facts, x.polynomial) and x.polynomial or nil
+    if prove.holds(open[1].facts, x.polynomial) then
+      all[#all + 1] = prove.holds(open[1].facts, x.polynomial - 1) and x.polynomial
+        or x.polynomial + 1
+      list[#list + 1] = all[#all]
+    end
   end
-  for _, rank in ipairs(singles) do
-    for _, addend in ipairs(addends) do
-      local sum = rank + addend
-      list[#list + 1] = #list < 2 * MOST_CANDIDATES
+  all = conditions.both(all, singles)
+  for second = 2, #all do
+    for first = 1, second - 1 do
+      local sum = all[first] + all[second] - 1
+      list[#list + 1] = #list < MOST_COMBINATIONS
           and not estimate.is_kept(sum, model:fixed_in(loop))
           and sum
         or nil
     end
-    addends[#addends + 1] = rank - 1
   end
   return list
 end
 
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
----@param candidates scev.formula.Polynomial[]
 ---@param open scev.cost.Transition[]
 ---@param earlier scev.cost.Rank[]
+---@param thorough boolean
 ---@return scev.cost.Rank?
-local function best_of(model, loop, candidates, open, earlier)
+local function best_rank(model, loop, open, earlier, thorough)
   local best
-  for _, rank in ipairs(candidates) do
-    local found = try_rank(model, loop, rank, open, earlier)
-    best = found and (not best or demerit(found) < demerit(best)) and found or best
+  local function try(candidates)
+    for _, rank in ipairs(candidates) do
+      local is_settled = best
+        and not best.others[1]
+        and not best.gains
+        and not ranks.is_scaled(rank, open[1])
+      local found = not is_settled and ranks.try(model, loop, rank, open, earlier)
+      best = found and (not best or demerit(found) < demerit(best)) and found or best
+    end
+  end
+  local singles = ranks.candidates(model, loop, open)
+  try(singles)
+  if thorough and (not best or best.gains or best.others[1] and best.how == "falls") then
+    try(combinations(model, loop, open, singles))
   end
   return best
+end
+
+---A path that cannot come after itself is taken once at most.
+---@param open scev.cost.Transition[]
+---@return scev.cost.Rank?
+local function single_pass(open)
+  local counted, others = {}, {}
+  for _, transition in ipairs(open) do
+    table.insert(succession.precedes(transition, { transition }) and others or counted, transition)
+  end
+  local bound = polynomial.of(#counted)
+  return counted[1]
+    and { rank = bound, how = "once", by = 1, counted = counted, others = others, bound = bound }
 end
 
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
 ---@param open scev.cost.Transition[]?
----@param phases integer
+---@param thorough boolean
 ---@return scev.cost.Ranking?
-local function search(model, loop, open, phases)
-  local result = { bound = ZERO }
+local function search(model, loop, open, thorough)
+  local result, phases, all = { bound = polynomial.ZERO }, thorough and MOST_PHASES or 0, open or {}
   while open and #open > 0 and #open <= MOST_TRANSITIONS do
-    local singles = ranking.candidates(model, loop, open)
-    local best = best_of(model, loop, singles, open, result)
-      or phases > 0 and best_of(model, loop, combinations(model, loop, open, singles), open, result)
-      or nil
-    result[#result + 1], result.bound = best, result.bound + (best and best.bound or 0)
-    open, phases =
-      best and best.others or phases > 0 and in_phases(model, loop, open) or nil,
-      phases - (best and 0 or 1)
+    local best = best_rank(model, loop, open, result, thorough) or single_pass(open)
+    if best then
+      result[#result + 1], result.bound, open = best, result.bound + best.bound, best.others
+    elseif thorough and #all <= MOST_LINKED and not all[1].reaches and phases == MOST_PHASES then
+      succession.link(all, invariants.at_header(model, loop))
+    else
+      -- A part of a path has no links, and so may come before and after any.
+      for _, transition in ipairs(all) do
+        transition.reaches = nil
+      end
+      open, phases = phases > 0 and in_phases(model, loop, open) or nil, phases - 1
+    end
   end
   return open and #open == 0 and result or nil
+end
+
+---Whether the bound is linear although some path divides what it counts.
+---@param result scev.cost.Ranking
+---@return boolean
+local function may_be_logarithmic(result)
+  for _, transition in ipairs(#result == 1 and result[1].how == "falls" and result[1].counted or {}) do
+    if ranks.is_scaled(result[1].rank, transition) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop
+---@param transitions scev.cost.Transition[]?
+---@return scev.cost.Ranking?
+local function in_pairs(model, loop, transitions)
+  local doubled = transitions
+    and #transitions <= MOST_DOUBLED
+    and succession.doubled(transitions, invariants.at_header(model, loop))
+  local result = doubled and search(model, loop, doubled, false)
+  if result then
+    result.bound, result.doubled = result.bound * 2 + 1, true
+  end
+  return result or nil
 end
 
 ---Where a lenient model may take the signed phis to start from natural numbers, it does.
@@ -392,11 +212,11 @@ local function may_have_rank(model, loop)
     for _, test in ipairs(case) do
       for _, atom in ipairs(test:atoms()) do
         local phi = model:phi(atom)
-        local next = phi
-          and math.type(phi.next)
-          and model.flow:value(phi.next --[[@as integer]]).opcode
-        tests_phi = tests_phi
-          or phi ~= nil and not is_fixed(atom) and next ~= "load" and next ~= "call"
+        local next = phi and math.type(phi.next) and model.flow:value(phi.next --[[@as integer]])
+        local is_read = next
+          and (next.opcode == "load" or next.opcode == "call")
+          and (phi.expr:base() or #test:atoms() == 1)
+        tests_phi = tests_phi or phi ~= nil and not is_fixed(atom) and not is_read
       end
     end
     if not tests_phi then
@@ -409,25 +229,26 @@ end
 ---@type fun(model: scev.cost.Model, loop: scev.cost.Loop): scev.cost.Ranking?
 ranking.of = searched(function(model, loop)
   local transitions = may_have_rank(model, loop) and invariants.transitions(model, loop)
-  if not transitions or transitions[1] and not ranking.candidates(model, loop, transitions)[1] then
+  if not transitions or transitions[1] and not ranks.candidates(model, loop, transitions)[1] then
     return nil
   end
-  local result = search(model, loop, transitions, 0)
-  if
-    result
-    and #result <= 1
-    and not (result[1] and result[1].how == "falls" and is_scaled(result[1].rank, transitions[1]))
-  then
+  local result = search(model, loop, transitions, false)
+  if result and #result <= 1 and not may_be_logarithmic(result) then
     return result
   end
-  result = search(model, loop, (invariants.of(model, loop) or {}).transitions, MOST_PHASES)
+  transitions = (invariants.of(model, loop) or {}).transitions
+  result = search(model, loop, transitions, true) or result
+  local paired = (not result or may_be_logarithmic(result)) and in_pairs(model, loop, transitions)
+  result = paired
+      and (not result or paired[1] and #paired == 1 and paired[1].how ~= "falls")
+      and paired
     or result
   return result
     or assume_natural_starts(model, loop) and search(
       model,
       loop,
       (invariants.anew(model, loop) or {}).transitions,
-      0
+      false
     )
     or nil
 end)

@@ -72,7 +72,8 @@ local function is_signed(model, value)
   elseif used_unsigned ~= nil then
     return not used_unsigned
   end
-  return value.opcode ~= "phi" and source.signedness(of_flow.analysis, place) ~= "unsigned"
+  local reading = source.signedness(of_flow.analysis, place)
+  return reading == "signed" or not reading and value.opcode ~= "phi"
 end
 
 ---The variable that stands for a value.
@@ -140,7 +141,11 @@ end
 ---@return scev.formula.Polynomial
 function Reading:congruent(index)
   local number = self:constant(index, "value")
-  return number and of(number) or wrapping.congruent(self:operand(index, values.leans_signed(self.model, self.value.operands[index])), self.width)
+  return number and of(number)
+    or wrapping.congruent(
+      self:operand(index, values.leans_signed(self.model, self.value.operands[index])),
+      self.width
+    )
 end
 
 ---The value, given a number that is congruent to it.
@@ -205,16 +210,15 @@ for opcode, name in pairs { add = "__add", sub = "__sub", mul = "__mul" } do
   end
 end
 
----2 to the amount of a shift. One of the width or more is poison.
+---2 to the amount of a shift. One that is negative, or the width or more, is poison.
 ---@return scev.formula.Polynomial?
 function Reading:shift()
-  local amount = wrapping.congruent(self:operand(2, false), self.width)
+  local amount = self:operand(2, values.leans_signed(self.model, self.value.operands[2]) == true)
   local number = amount:constant()
   if number then
     return number >= 0 and number < self.width and atoms.power(2, amount) or nil
   end
-  return self:operand(2, false):is_natural() and atoms.power(2, self:operand(2, false))
-    or self.value.opcode == "shl" and atoms.power(2, atoms.max(0, amount))
+  return (amount:is_natural() or self.value.opcode == "shl") and atoms.floor(atoms.power(2, amount))
     or nil
 end
 

@@ -19,6 +19,7 @@ local wrapping = {}
 ---@field [integer] scev.formula.Polynomial the tests that were passed
 ---@field signs scev.formula.Conditions that what they compared as unsigned is not negative
 ---@field limits scev.formula.Conditions that it lies within its type
+---@field differs? scev.formula.Polynomial[] values that are not 0
 
 ---@param exact scev.formula.Polynomial
 ---@param like { width: integer, signed: boolean, number: integer }

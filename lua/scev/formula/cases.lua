@@ -307,6 +307,23 @@ local function without_residues(p)
   return p
 end
 
+---Without the floor of a power whose exponent is not negative.
+---@param p scev.formula.Polynomial
+---@param facts scev.formula.Conditions
+---@return scev.formula.Polynomial
+local function whole_powers(p, facts)
+  return p:map(function(atom)
+    local power = atom.kind == "floor"
+      and atom.operands[2]:constant() == 1
+      and atom.operands[1]:as_atom()
+    local is_whole = power
+      and power.kind == "power"
+      and math.type(power.base)
+      and power.operands[1]:is_whole()
+    return is_whole and prove.holds(facts, power.operands[1]) and power.polynomial or nil
+  end)
+end
+
 ---Whether a logarithm makes the value 0 wherever the condition fails.
 ---@param value scev.formula.Polynomial
 ---@param condition scev.formula.Polynomial
@@ -351,7 +368,10 @@ function cases.join(pieces, facts)
   local cells, kept, total = disjoint(pieces, facts), {}, ZERO
   for _, cell in ipairs(cells or pieces) do
     local tests = #pieces > 1 and prove.essential(cell.conditions, facts) or cell.conditions
-    cell = { conditions = tests, value = without_residues(cell.value) }
+    cell = {
+      conditions = tests,
+      value = whole_powers(without_residues(cell.value), conditions.both(facts, tests)),
+    }
     kept[#kept + 1] = not cases.vanishes(cell, facts) and cell or nil
   end
   kept = cells and merged(kept, facts) or kept

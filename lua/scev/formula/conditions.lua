@@ -33,11 +33,24 @@ end
 local AT_LEAST = {
   floor = function(atom, least, may_multiply)
     local dividend, divisor = atom.operands[1], atom.operands[2]
-    return dividend:is_whole() and may_multiply(divisor, least) and dividend - divisor * least or nil
+    local power, k = divisor:constant() == 1 and dividend:as_atom(), least:constant()
+    if
+      power
+      and k
+      and power.kind == "power"
+      and power.base > 1
+      and power.operands[1]:is_whole()
+    then
+      return k <= 0 and ZERO or power.operands[1] - atoms.log(power.base, least)
+    end
+    return dividend:is_whole() and may_multiply(divisor, least) and dividend - divisor * least
+      or nil
   end,
   log = function(atom, least)
     local k = least:constant()
-    local below = math.type(k) and k <= LARGEST_EXPONENT and rational.power(atom.base, math.max(k - 1, 0))
+    local below = math.type(k)
+      and k <= LARGEST_EXPONENT
+      and rational.power(atom.base, math.max(k - 1, 0))
     return below and (k <= 0 and ZERO or atoms.ceil(atom.operands[1] - below) - 1) or nil
   end,
   root = function(atom, least)
@@ -125,7 +138,9 @@ end
 ---@param p scev.formula.Polynomial
 ---@return scev.formula.Polynomial[]?
 local function conjuncts(p)
-  for _, monomial in ipairs(#p:atoms() > 1 and conditions.choices(p) <= MOST_CHOICES and p:monomials() or {}) do
+  for _, monomial in
+    ipairs(#p:atoms() > 1 and conditions.choices(p) <= MOST_CHOICES and p:monomials() or {})
+  do
     local atom, coefficient = monomial[1], p.terms[monomial]
     if monomial.degree == 1 and atom.kind == (coefficient > 0 and "min" or "max") then
       local list = {}

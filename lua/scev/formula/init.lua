@@ -19,7 +19,6 @@ local formula = {}
 ---@operator sub(scev.FormulaLike): scev.Formula
 ---@operator mul(scev.FormulaLike): scev.Formula
 ---@operator unm: scev.Formula
----@operator concat(any): string
 local Formula = {}
 
 --- A formula, its text, or an integer.
@@ -126,10 +125,6 @@ end
 
 function metatable.__tostring(self)
   return write.polynomial(content(self).value)
-end
-
-function metatable.__concat(left, right)
-  return tostring(left) .. tostring(right)
 end
 
 function metatable.__eq(a, b)

@@ -61,7 +61,8 @@ local function of_operation(atom, ranges)
         end)
       or nil
   elseif kind == "log" or kind == "root" or kind == "power" then
-    local low = atoms[kind](atom.base, polynomial.of(a[1])):constant()
+    local is_tiny = kind == "power" and atom.base > 1 and a[1] < 0
+    local low = is_tiny and 0 or atoms[kind](atom.base, polynomial.of(a[1])):constant()
     local high = atoms[kind](atom.base, polynomial.of(a[2])):constant()
     return low and high and (low <= high and { low, high } or { high, low })
   end

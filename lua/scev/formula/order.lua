@@ -14,7 +14,6 @@ local order = {}
 --- faster, `a < b` that it also grows more slowly, and `a == b` that they grow alike. With `<` and
 --- `<=` either side may be text.
 ---@class scev.Order
----@operator concat(any): string
 local Order = {}
 
 local metatable = { __name = "scev.Order", __index = Order }
@@ -65,8 +64,10 @@ local function is_within(a, b)
       or math.abs(factor.power) > TOLERANCE and factor.power
       or factor.logs
     if lead > 0 then
-      -- A minimum is at most each of its operands.
-      for operand in (name:match "^min%((.*)%)$" or ""):gmatch " ?([^,]+)" do
+      -- A minimum is at most each of its operands, and a difference at most its first.
+      for operand in
+        (name:match "^min%((.*)%)$" or name:match "^%((.*) %- " or ""):gmatch " ?([^,]+)"
+      do
         local replaced = order.times(ratio, { [name] = factor }, -1)
         if is_within(order.times(replaced, { [operand] = factor }, 1), {}) then
           return true
@@ -220,10 +221,6 @@ function metatable.__tostring(self)
   end
   local only = #texts == 1 and texts[1]:match "^%b()$"
   return "O" .. (only or "(" .. table.concat(texts, " + ") .. ")")
-end
-
-function metatable.__concat(left, right)
-  return tostring(left) .. tostring(right)
 end
 
 function metatable.__pairs(self)

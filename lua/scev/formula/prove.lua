@@ -347,9 +347,11 @@ local function possible(facts, near, splits)
   end
   for _, case in ipairs(piecewise and splits > 0 and prove.alternatives(piecewise) or NONE) do
     prove.spend(#facts)
-    local chosen = conditions.map(conditions.both(case.conditions, facts), function(fact)
-      return fact:substitute(piecewise --[[@as scev.formula.Atom]], case.value)
-    end)
+    local tests = conditions.join({}, case.conditions)
+    local chosen = tests
+      and conditions.map(conditions.both(tests, facts), function(fact)
+        return fact:substitute(piecewise --[[@as scev.formula.Atom]], case.value)
+      end)
     if chosen and possible(chosen, near + #case.conditions, splits - 1) then
       return true
     end

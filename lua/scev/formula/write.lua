@@ -107,17 +107,31 @@ function ATOMS.variable(self, atom)
   return self:name(atom.name)
 end
 
-function ATOMS.floor(self, atom)
+---How a floor is written: as a ceiling if it is one of a simpler dividend.
+---@param atom scev.formula.Atom
+---@return "floor"|"ceil"
+---@return scev.formula.Polynomial dividend
+local function rounding_of(atom)
   local dividend, divisor = atom.operands[1], atom.operands[2]
-  if dividend:is_whole() and (dividend:offset() - divisor):constant() == -1 then
-    return self:rounded("ceil", dividend - dividend:offset(), divisor)
-  end
-  return self:rounded("floor", dividend, divisor)
+  local is_ceiling = dividend:is_whole()
+    and (dividend:offset() - divisor):constant() == -1
+    and divisor:constant() ~= 1
+  return is_ceiling and "ceil" or "floor", is_ceiling and dividend - dividend:offset() or dividend
 end
 
-function ATOMS.ceil(self, atom)
-  return self:rounded("ceil", atom.operands[1], atom.operands[2])
+function ATOMS.floor(self, atom)
+  local kind, dividend = rounding_of(atom)
+  return self:rounded(kind, dividend, atom.operands[2])
 end
+
+ATOMS["ceiling of"] = function(self, atom)
+  return self:rounded(
+    atom.kind == "floor of" and "floor" or "ceil",
+    atom.operands[1],
+    atom.operands[2]
+  )
+end
+ATOMS["floor of"] = ATOMS["ceiling of"]
 
 function ATOMS.max(self, atom)
   local texts = {}
@@ -286,18 +300,26 @@ local function factorise(p)
   return polynomial.monomial(powers), factors, p
 end
 
----A floor that is subtracted is written as the ceiling that is added, where that spares a sign.
+---The floor of a negative dividend is written as the ceiling of a positive one, and so is that of a
+---difference, where this spares a sign.
 ---@param p scev.formula.Polynomial
 ---@return scev.formula.Polynomial
-local function with_ceilings(p)
+local function with_signs_turned(p)
   return p:map(function(atom)
-    local dividend, divisor = atom.operands[1], atom.operands[2]
-    if atom.kind ~= "floor" or divisor:constant() or not dividend:is_whole() then
+    if atom.kind ~= "floor" or not atom.operands[1]:is_whole() then
       return atom.polynomial
     end
-    local ceiling = dividend.terms[dividend:monomials()[1]] or 0
-    return ceiling < 0 and -polynomial.atom { kind = "ceil", operands = { -dividend, divisor } }
-      or atom.polynomial
+    local kind, dividend = rounding_of(atom)
+    local has = {}
+    for monomial, coefficient in pairs(dividend.terms) do
+      has[coefficient > 0] = has[coefficient > 0] or monomial ~= UNIT
+    end
+    local is_turned = has[false] and (not has[true] or (p.terms[atom.monomial] or 0) < 0)
+    local draft = {
+      kind = kind == "floor" and "ceiling of" or "floor of",
+      operands = { -dividend, atom.operands[2] },
+    }
+    return is_turned and -polynomial.atom(draft) or atom.polynomial
   end)
 end
 
@@ -310,7 +332,7 @@ function Writer:polynomial(p)
   if atom and atom.kind == "choice" then
     return ATOMS.choice(self, atom), CASES
   end
-  p = with_ceilings(p)
+  p = with_signs_turned(p)
   local text, level = self:sum(p)
   local monomials, content = p:monomials(), p:content()
   if #monomials < 2 or #monomials > MOST_TERMS_TO_FACTOR then
@@ -338,8 +360,12 @@ end
 ---@return string
 function Writer:comparison(condition, relation)
   for _, atom in ipairs(condition:atoms()) do
-    local a, d = atom.operands[1], atom.operands[2]
-    if atom.kind == "floor" and condition == d * atom.polynomial - a then
+    local kind, a, d = nil, nil, atom.operands[2]
+    if atom.kind == "floor" then
+      kind, a = rounding_of(atom)
+    end
+    if a and condition == (d * atom.polynomial - a) * (kind == "floor" and 1 or -1) then
+      a = kind == "ceil" and #a:monomials() > 1 and -a or a
       local remainder =
         self.forms.remainder:format(self:operand(a, PRODUCT), self:operand(d, POWER))
       return ("%s %s %s"):format(remainder, self.forms.eq, self:number(0))
