@@ -17,6 +17,9 @@ void smooth(float *cells, int width) {
 int total(int *a) {
   return std::accumulate(a, a + 8, 0);
 }
+void early(int *a, unsigned char n) {
+  for (int i = 0; i < 300; i++) { if (i == n) break; a[i] = 0; }
+}
 }
 ]],
 }
@@ -145,6 +148,7 @@ describe("a project", function()
       result.stdout
     )
     assert.matches("loop at line 7, in std::accumulate: runs 8 times", result.stdout)
+    assert.matches("loop at line 10: runs n + 1 times", result.stdout, 1, true)
   end)
 
   it("gives the chain of an inlined loop, and reads piped bitcode and mangled names", function()

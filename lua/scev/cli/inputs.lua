@@ -84,7 +84,9 @@ local function load_options(arguments)
       accepted, options = pcall(require("scev.input.options").check, given)
     end
     if not accepted then
-      console.wrong_usage(tostring(options):match "bad argument .*" or error(options, 0))
+      local name, reason = tostring(options):match "bad argument '(%a+)' %((.*)%)$"
+      local option = name == "define" and "-D" or "--" .. (name or error(options, 0))
+      console.wrong_usage(option .. ": " .. reason)
     end
     known_options[arguments] = options
   end

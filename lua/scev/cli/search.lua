@@ -9,6 +9,8 @@ local search = {}
 local MAX_OFFERED = 6
 -- Longer names are compared only by what they contain.
 local MAX_SPELT = 64
+-- The distance of a name that is offered only where none is near.
+local FAR = 1 << 20
 
 ---The fewest insertions, deletions and replacements that turn one text into the other.
 ---@param a string
@@ -70,7 +72,7 @@ function search.new(wanted, files)
   function self.offer(names, always)
     add()
     for _, name in ipairs(names) do
-      local how_far = distance(wanted, name) or always and 2 ^ 20
+      local how_far = distance(wanted, name) or always and FAR
       if how_far then
         add(name, how_far)
       end
@@ -81,7 +83,11 @@ function search.new(wanted, files)
       table.sort(offered, function(a, b)
         return rank[a] < rank[b]
       end)
-      local nearest = table.concat(offered, ", ", 1, math.min(#offered, MAX_OFFERED))
+      local count = math.min(#offered, MAX_OFFERED)
+      while count > 1 and rank[offered[count]] >= FAR and rank[offered[1]] < FAR do
+        count = count - 1
+      end
+      local nearest = table.concat(offered, ", ", 1, count)
       local place = #files == 1 and require("scev.cli.inputs").name(files[1]) or "scev"
       console.complain(
         ("%s: %s%s"):format(place, message, offered[1] and "; try " .. nearest or "")

@@ -5,10 +5,10 @@ local llvm = require "scev.input.llvm"
 local shell = require "scev.shell"
 
 -- These passes put variables into registers and leave the loops alone. C++ needs inlining too, or
--- every iterator would be an opaque call.
+-- every iterator would be an opaque call. simplifycfg would merge a `break` into the loop's test.
 local PASSES = {
   c = "lower-expect,sroa",
-  ["c++"] = "function(lower-expect),cgscc(inline,function(sroa,early-cse,simplifycfg)),"
+  ["c++"] = "function(lower-expect),cgscc(inline,function(sroa,early-cse)),"
     .. "function(loop-mssa(licm))",
 }
 

@@ -91,7 +91,8 @@ local function syntax_error(path, text, problem)
   local what, offset = problem:match "([^:]*) at character (%d+)$"
   local before = text:sub(1, (tonumber(offset) or 1) - 1)
   local line, column = select(2, before:gsub("\n", "")) + 1, #before:match "[^\n]*$" + 1
-  return ("%s:%d:%d: this is not JSON: %s"):format(path, line, column, what or problem)
+  what = (what or problem):gsub(" but found T_[%u_]+", ""):gsub("^%u", string.lower)
+  return ("%s:%d:%d: this is not JSON: %s"):format(path, line, column, what)
 end
 
 ---@param path string of the file, or of its folder
