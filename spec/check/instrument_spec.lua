@@ -98,6 +98,8 @@ done:
       ["mul nuw i8 %n, 3"] = 86,
       ["shl nsw i8 %n, 1"] = 64,
       ["lshr i8 1, %n"] = 8,
+      ["lshr exact i8 -128, %n"] = 9,
+      ["shl nuw i8 1, %n"] = 17,
       ["ashr exact i8 %n, 1"] = 3,
       ["udiv exact i8 %n, 2"] = 3,
       ["or disjoint i8 %n, 1"] = 3,

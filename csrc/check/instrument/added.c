@@ -72,8 +72,11 @@ static void store(Emitter *emitter, Operand operand, const IrValue *value, const
 
 void added_follow(const AddedValues *added, const IrValue *value) {
   Emitter *emitter = added->emitter;
-  if (has_slot(value))
+  if (has_slot(value)) {
     store(emitter, operand_truth(false), value, "filled");
+    store(emitter, (Operand){spell_slice(emitter, value->type->name), "zeroinitializer", 0}, value,
+          "slot");
+  }
   for (const Filling *each = added->fillings[value->index]; each; each = each->next) {
     Operand is_filled = added_is_filled(added, each->value);
     Operand old = added_value(added, each->value);

@@ -94,12 +94,13 @@ static Operand makes_poison(Emitter *emitter, const IrValue *value) {
   if (value->opcode == IR_GETELEMENTPTR)
     return value->flags & IR_POISON_FLAGS ? address_wraps(&parts) : operand_truth(false);
   Operand poison = breaks_other_flag(&parts);
-  if (value->opcode >= IR_SHL && value->opcode <= IR_ASHR)
-    poison = emit_or(emitter, poison, shifts_too_far(&parts));
   for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
     if (value->flags & flag_of(sign))
       poison = emit_or(emitter, poison, overflows(&parts, sign));
-  return poison;
+  if (value->opcode < IR_SHL || value->opcode > IR_ASHR)
+    return poison;
+  /* The tests of its flags shift as well, and so are poison themselves where it shifts too far. */
+  return emit_select(emitter, shifts_too_far(&parts), operand_truth(true), poison);
 }
 
 static Operand breaks_attributes(Shadows *shadows, const IrValue *value) {
