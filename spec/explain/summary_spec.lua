@@ -11,22 +11,33 @@ local function summary(body, before)
 end
 
 describe("the headline of a loop", function()
-  for body, words in pairs {
-    ["for (int i = 1; i < n; i++) ;"] = "runs max(0, n - 1) times",
-    ["int i = 0; do i++; while (i < 37);"] = "runs 37 times",
-    ["for (int i = 0; i < 1; i++) ;"] = "runs once",
-    ["for (int i = 0; i < 9; i++) if (i == 4) break;"] = "runs 5 times",
-    ["for (int i = 0; i < n && a[i]; i++) ;"] = "runs at most max(0, n) times",
-    ["for (int i = 1; i < n; i += 2)\nfor (int j = 0; j < i; j++) ;"] = "line 4: runs i times",
-    ["for (int *p = a; p != e; p++) *p = 0;"] = "runs (e - a) times, if (e - a) >= 0",
-    ["for (int i = 0; a[i]; i++) ;"] = "no count was found",
-    ["for (int i = 0; i < *e; i++) a[i] = 0;"] = "the store to a[i] at line 3 may change it.\n but runs max(0, *e) times, if a[i] never overlaps *e",
-    ["int b[8] = {1}; for (int i = 0; b[i]; i++) g();"] = "or else b[i] would be out of bounds",
-    ["for (;;) a[0]++;"] = "has no exit",
-    ["int x = 1; while (x != 10) x += 2;"] = "can end only by overflow, which is undefined: x steps over 10",
-    ["for (unsigned char i = 0; i < n; i++) a[i] = 0;"] = "if n <= 255; otherwise it never ends",
-    ["for (unsigned i = 0; i <= u; i++) g();"] = "runs u + 1 times, if u != 4294967295; otherwise it never ends",
+  for _, case in ipairs {
+    { "for (int i = 1; i < n; i++) ;", "runs max(0, n - 1) times" },
+    { "int i = 0; do i++; while (i < 37);", "runs 37 times" },
+    { "for (int i = 0; i < 1; i++) ;", "runs once" },
+    { "for (int i = 0; i < 9; i++) if (i == 4) break;", "runs 5 times" },
+    { "for (int i = 0; i < n && a[i]; i++) ;", "runs at most max(0, n) times" },
+    { "for (int i = 1; i < n; i += 2)\nfor (int j = 0; j < i; j++) ;", "line 4: runs i times" },
+    { "for (int *p = a; p != e; p++) *p = 0;", "runs (e - a) times, if (e - a) >= 0" },
+    { "for (int i = 0; a[i]; i++) ;", "no count was found" },
+    {
+      "for (int i = 0; i < *e; i++) a[i] = 0;",
+      "the store to a[i] at line 3 may change it.\n"
+        .. " but runs max(0, *e) times, if a[i] never overlaps *e",
+    },
+    { "int b[8] = {1}; for (int i = 0; b[i]; i++) g();", "or else b[i] would be out of bounds" },
+    { "for (;;) a[0]++;", "has no exit" },
+    {
+      "int x = 1; while (x != 10) x += 2;",
+      "can end only by overflow, which is undefined: x steps over 10",
+    },
+    { "for (unsigned char i = 0; i < n; i++) a[i] = 0;", "if n <= 255; otherwise it never ends" },
+    {
+      "for (unsigned i = 0; i <= u; i++) g();",
+      "runs u + 1 times, if u != 4294967295; otherwise it never ends",
+    },
   } do
+    local body, words = table.unpack(case)
     it("of " .. body, function()
       assert.matches(words, summary(body, "void g(void);"), 1, true)
     end)
@@ -57,20 +68,27 @@ end)
 describe("the rows of a loop", function()
   local TYPES =
     "struct P { int x, y; }; struct S { int len; struct P at[4]; double *d; } s; int t[9][7];"
-  for body, row in pairs {
-    ["for (int i = 1; i < n; i++) a[i] = a[i - 1];"] = "reads a[i - 1] stride 4 bytes",
-    ["for (int i = 0; i < n; i++) a[idx[i]] += 1;"] = "writes a[idx[i]] indirect",
-    ["for (int i = 0; i < 9; i++) t[i][m] = 0;"] = "writes t[i][m] stride 28 bytes",
-    ["for (int i = 0; i < 4; i++) s.at[i].y = 0;"] = "writes s.at[i].y stride 8 bytes",
-    ["struct S *p = (struct S *)a; for (int i = 0; i < n; i++) p->d[2 * i] = 0;"] = "writes p->d[2*i] stride 16 bytes",
-    ["for (int i = 0; i < n; i++) a[i * m] = 0;"] = "writes a[i*m] stride 4*m bytes",
-    ["for (int i = 0; i < n; i++) *a = i;"] = "writes *a same address each time",
-    ["int c = 0; for (int i = 0; i < n; i++) c += a[i]; return c;"] = "c reduction: a sum",
-    ["int c = 0; for (int i = 0; i < 11; i++) c += i; return c;"] = "c {0,+,0,+,1}, polynomial; after the loop: 55",
-    ["int c = 0; do c += 3; while (c < 10); return c;"] = "c {0,+,3}, affine; after the loop: 12",
-    ["int c = 1; for (unsigned i = 0; i < u; i++) c = -c; return c;"] = "after the loop: (-1)^u",
-    ["int c = 0; for (int i = 0; i < n; i++) c ^= 1;"] = "c 0, 1, 0, ..., periodic",
+  for _, case in ipairs {
+    { "for (int i = 1; i < n; i++) a[i] = a[i - 1];", "reads a[i - 1] stride 4 bytes" },
+    { "for (int i = 0; i < n; i++) a[idx[i]] += 1;", "writes a[idx[i]] indirect" },
+    { "for (int i = 0; i < 9; i++) t[i][m] = 0;", "writes t[i][m] stride 28 bytes" },
+    { "for (int i = 0; i < 4; i++) s.at[i].y = 0;", "writes s.at[i].y stride 8 bytes" },
+    {
+      "struct S *p = (struct S *)a; for (int i = 0; i < n; i++) p->d[2 * i] = 0;",
+      "writes p->d[2*i] stride 16 bytes",
+    },
+    { "for (int i = 0; i < n; i++) a[i * m] = 0;", "writes a[i*m] stride 4*m bytes" },
+    { "for (int i = 0; i < n; i++) *a = i;", "writes *a same address each time" },
+    { "int c = 0; for (int i = 0; i < n; i++) c += a[i]; return c;", "c reduction: a sum" },
+    {
+      "int c = 0; for (int i = 0; i < 11; i++) c += i; return c;",
+      "c {0,+,0,+,1}, polynomial; after the loop: 55",
+    },
+    { "int c = 0; do c += 3; while (c < 10); return c;", "c {0,+,3}, affine; after the loop: 12" },
+    { "int c = 1; for (unsigned i = 0; i < u; i++) c = -c; return c;", "after the loop: (-1)^u" },
+    { "int c = 0; for (int i = 0; i < n; i++) c ^= 1;", "c 0, 1, 0, ..., periodic" },
   } do
+    local body, row = table.unpack(case)
     it("of " .. body, function()
       assert.matches(" " .. row .. "\n", summary(body, TYPES) .. "\n", 1, true)
     end)

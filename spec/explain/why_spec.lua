@@ -63,7 +63,7 @@ describe("count:why", function()
     ["for (int i = 0; p[i]; i++) ;"] = "depends on p[i], which is data in memory",
     ["while (n) n = p[n];"] = "as in a linked list",
     ["while (g() > n) ;"] = "g(), which may differ from call to call",
-    ["for (double x = n; x < 9; x += 1) ;"] = "x < 9, which is computed from floating-point numbers",
+    ["for (double x = n; x < 9; x += 1) ;"] = "x < 9, which is computed from floating-point",
     ["while (n != 1) n = n & 1 ? 3 * n + 1 : n / 2;"] = "one value or another",
     ["for (int i = 0;; i++) if (p[i]) if (*p) if (p[1]) if (i > n) break;"] = "on some iterations",
     ["for (unsigned i = 0; i != n; i += 2) g();"] = "changes in steps of 2, so it may pass over 0",

@@ -46,6 +46,7 @@ local CAUSES = {
   ["count.undeclared"] = "undeclared",
   ["unknown.direction"] = "direction",
   ["unknown.inner-loop"] = "inner loop",
+  ["unknown.linear-wraps"] = "wrap",
   ["unknown.may-not-end"] = "may not end",
   ["unknown.may-wrap"] = "wrap",
   ["unknown.narrow-counter"] = "wrap",

@@ -205,6 +205,30 @@ function quantities.whole(e, reading, view, plus)
   return fits and words or phrase.of("({1}) + {2}", words, plus)
 end
 
+---The runs of a loop's body where an exit is taken after this many backedges.
+---@param backedges scev.Expr
+---@param is_leading boolean whether the exit is tested before the body
+---@param view scev.View
+---@return scev.render.Phrase
+---@return scev.explain.Caveat?
+function quantities.runs(backedges, is_leading, view)
+  return quantities.whole(backedges, "unsigned", view, is_leading and 0 or 1)
+end
+
+---@param number scev.render.Phrase
+---@return scev.render.Phrase
+function quantities.times(number)
+  local digits = #number == 1 and number[1].role == "number" and number[1].text
+  return digits == "1" and phrase.of "once" or phrase.of("{1} times", number)
+end
+
+---Whether an expression is too long to be worth reading.
+---@param e scev.Expr
+---@return boolean
+function quantities.is_long(e)
+  return quantities.is_longer(e, MAX_SIZE)
+end
+
 ---A value of a loop on its last iteration.
 ---@param analysis scev.Analysis
 ---@param value scev.Value

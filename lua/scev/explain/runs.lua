@@ -3,6 +3,7 @@
 -- The analysis counts backedges. The body runs as often where the loop is left by a test at its
 -- top, as a `for` or a `while` is, and once more where it is left from the body or at its bottom.
 
+local bounds = require "scev.explain.bounds"
 local core = require "scev.core"
 local obstacles = require "scev.explain.obstacles"
 local phrase = require "scev.render.phrase"
@@ -12,36 +13,8 @@ local styles = require "scev.render.styles"
 
 local runs = {}
 
--- A constant maximum from here up only restates the range of a type, unless a test names it.
-local HUGE = 1 << 27
--- The characters of a count with its conditions, and the nodes of one, that is still worth reading.
-local MAX_LENGTH, MAX_NODES = 100, 36
-
-local MAX_RANKED_BLOCKS = 8
-local RANKED = { ["unknown.variable"] = true, ["unknown.opaque"] = true }
-
----The number of runs where an exit, or the whole loop, takes this many backedges.
----@param backedges scev.Expr
----@param is_leading boolean
----@param view scev.View
----@return scev.render.Phrase
----@return scev.explain.Caveat?
-local function with_last_run(backedges, is_leading, view)
-  return quantities.whole(backedges, "unsigned", view, is_leading and 0 or 1)
-end
-
----@param number scev.render.Phrase
----@return scev.render.Phrase
-local function times(number)
-  local digits = #number == 1 and number[1].role == "number" and number[1].text
-  return digits == "1" and phrase.of "once" or phrase.of("{1} times", number)
-end
-
----@param e scev.Expr
----@return boolean
-function runs.is_long(e)
-  return quantities.is_longer(e, MAX_NODES)
-end
+-- The characters of a count with its conditions that is still worth reading.
+local MAX_LENGTH = 100
 
 ---Whether the body runs once for each backedge, or at least may do so.
 ---@param count scev.Count
@@ -88,86 +61,11 @@ local function exact_runs(count, view)
     seen[is_leading] = seen[is_leading] or not (exits and exits[index].never)
   end
   local mixed = seen[true] and seen[false] and mixed_runs(count, leading)
-  local number, condition = with_last_run(mixed or count.exact, seen[true] or false, view)
+  local number, condition = quantities.runs(mixed or count.exact, seen[true] or false, view)
   if seen[true] and seen[false] and not mixed then
-    return phrase.of("{1}, or once more", times(number)), condition
+    return phrase.of("{1}, or once more", quantities.times(number)), condition
   end
-  return times(number), condition
-end
-
----Whether a constant says more than the width of its type does.
----@param most scev.Expr
----@return boolean
-local function is_telling(most)
-  local value, width = most.unsigned, most.width
-  if math.type(value) ~= "integer" or value >= HUGE then
-    return false
-  end
-  local top = width < 32 and 1 << width or 0
-  return value < 100
-    or not (value < top and value >= top - 3 or value < top // 2 and value >= top // 2 - 3)
-end
-
----What bounds the runs of a loop that has no count.
----@param count scev.Count
----@param view scev.View
----@return scev.render.Phrase?
-local function bound(count, view)
-  local leading, most = core.leading_exits(count.loop), count.max
-  local best, is_leading
-  for index, exit in ipairs(count.exits) do
-    local limit = exit.exact or exit.symbolic_max
-    limit = limit and not runs.is_long(limit) and limit
-    local value = limit and limit.unsigned
-    local counts = limit
-      and (
-        not value
-        or (exit.exact or is_telling(limit)) and limit.unsigned == (most and most.unsigned)
-      )
-    if counts and (not best or value and not best.unsigned) then
-      best, is_leading = limit, leading[index]
-    end
-  end
-  local number, condition
-  if best then
-    number, condition = with_last_run(best, is_leading, view)
-  end
-  if most and is_telling(most) and not (best and best.unsigned) then
-    -- Whichever exit this maximum is that of, the body runs no more often than this.
-    local constant = with_last_run(most, #leading == 1 and leading[1], view)
-    number = number and not condition and phrase.of("min({1}, {2})", number, constant) or constant
-    condition = nil
-  end
-  local words = number and phrase.of("at most {1}", quantities.qualified(times(number), condition))
-  local access = words and most and is_telling(most) and count.bounding_access
-  if access then
-    local object =
-      phrase.mark("source", source.access(count.context --[[@as scev.Analysis]], access))
-    return phrase.of("{1}, or else {2} would be out of bounds", words, object)
-  end
-  return words
-end
-
----A bound by ranking functions, which takes long. It is sought only where the test is of variables
----that change irregularly, and not of data.
----@param count scev.Count
----@param is_thorough boolean? whether it is sought in a large loop too
----@return scev.render.Phrase?
-local function ranking_bound(count, is_thorough)
-  local loop, is_promising = count.loop, false
-  local is_small = #count.exits == 1 and not loop.children[1] and #loop.blocks <= MAX_RANKED_BLOCKS
-  for _, exit in ipairs((is_small or is_thorough) and count.exits or {}) do
-    local obstacle = exit.obstacle
-    local subject = obstacle and RANKED[obstacle.rule] and obstacle.subject
-    is_promising = is_promising or subject and not subject:base() and not obstacles.reads_data(exit)
-  end
-  local formula = is_promising and loop:bound()
-  if formula and #formula.variables > 0 then
-    local leading = core.leading_exits(loop)
-    local number, caveat =
-      quantities.of_formula(#leading == 1 and leading[1] and formula or formula + 1)
-    return phrase.of("at most {1}", quantities.qualified(times(number), caveat))
-  end
+  return quantities.times(number), condition
 end
 
 ---The predicates that keep stores away from a bound compare addresses, which read badly.
@@ -264,7 +162,7 @@ end
 ---@return scev.render.Phrase
 local function counted_briefly(count)
   local analysis = count.context --[[@as scev.Analysis]]
-  local line = not runs.is_long(count.exact) and counted(count)
+  local line = not quantities.is_long(count.exact) and counted(count)
   if
     line and (not source.is_known(analysis) or #phrase.write(line, styles.plain) <= MAX_LENGTH)
   then
@@ -306,14 +204,14 @@ function runs.of(count, is_thorough)
     local line = phrase.of("{1}; otherwise it never ends", runs_if(finite, ends_if))
     return { line = line, is_known = false, is_bounded = true, predicated = predicated }
   end
-  local most = ranking_bound(count, is_thorough) or bound(count, count.loop:on_entry())
+  local most = bounds.of(count, is_thorough)
   most = most and #phrase.write(most, styles.plain) <= MAX_LENGTH and most or nil
   return {
     line = most and phrase.of("runs {1}", most) or phrase.mark("doubt", "no count was found"),
     is_known = false,
     is_bounded = most ~= nil,
     predicated = predicated,
-    otherwise = predicated and not runs.is_long(predicated.exact) and not runs.is_long(
+    otherwise = predicated and not quantities.is_long(predicated.exact) and not quantities.is_long(
       predicated.predicate
     ) and runs_if(predicated, predicated.predicate),
   }

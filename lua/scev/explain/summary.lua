@@ -5,6 +5,7 @@ local arguments = require "scev.arguments"
 local obstacles = require "scev.explain.obstacles"
 local outline = require "scev.render.outline"
 local phrase = require "scev.render.phrase"
+local quantities = require "scev.explain.quantities"
 local runs = require "scev.explain.runs"
 local source = require "scev.source"
 local variables = require "scev.explain.variables"
@@ -25,8 +26,8 @@ local function note(label, line)
   return { label = phrase.mark("faint", label), line = line }
 end
 
----One row for each of the first few causes. Calls that may throw, and exits that are not always tested, come last, since the
----cause is seldom theirs alone.
+---One row for each of the first few causes. Calls that may throw, and exits that are not always
+---tested, come last, since the cause is seldom theirs alone.
 ---@param count scev.Count
 ---@param answer scev.explain.Runs
 ---@param notes scev.render.Note[]
@@ -101,7 +102,7 @@ local function loop_node(loop, shown)
   local count = loop:count()
   local answer, notes = runs.of(count), {}
   local node = { line = headline(loop, answer), notes = notes, bare = true, about = loop }
-  if count.exact and not runs.is_long(count.exact) and not source.is_known(loop.context) then
+  if count.exact and not quantities.is_long(count.exact) and not source.is_known(loop.context) then
     notes[1] = note("backedges", phrase.unsigned(count.exact))
     notes[1].bare = true
   end

@@ -25,6 +25,8 @@ local terms = {}
 local CHOICE, UNARY, POSTFIX = 1, 11, 12
 terms.LOOSEST, terms.UNARY = CHOICE, UNARY
 
+-- The characters of a temporary that is still written out.
+terms.MAX_LENGTH = 72
 -- What an object is called that the compiler has made, and the source has no name for.
 terms.TEMPORARY = "(a temporary)"
 -- The same for a value.

@@ -4,12 +4,13 @@ local core = require "scev.core"
 local debug_info = require "scev.debug_info"
 local functions = require "scev.source.functions"
 local objects = require "scev.source.objects"
+local operations = require "scev.source.operations"
 local terms = require "scev.source.terms"
 
 local values = {}
 
--- How many operations deep a temporary is written out, and how long its text may grow.
-local MAX_DEPTH, MAX_LENGTH = 24, 72
+-- How many operations deep a temporary is written out.
+local MAX_DEPTH = 24
 -- How many getelementptrs make one address.
 local MAX_STEPS = 16
 
@@ -238,195 +239,28 @@ function Namer:object(pointer, size)
   return objects.at(address, size)
 end
 
----@type table<string, fun(namer: scev.source.Namer, of: scev.core.Definition): scev.source.Term?>
-local OPERATIONS = {}
-
--- stylua: ignore
-for opcode, operator in pairs {
-  fadd = "+", fsub = "-", fmul = "*", fdiv = "/", frem = "%", sdiv = "/", udiv = "/", srem = "%",
-  urem = "%", shl = "<<", lshr = ">>", ashr = ">>", ["and"] = "&", ["or"] = "|", xor = "^",
-} do
-  OPERATIONS[opcode] = function(namer, definition)
-    return terms.binary(namer:term(definition[1]), operator, namer:term(definition[2]))
-  end
-end
-
-for opcode in
-  (
-    "sext zext trunc freeze bitcast addrspacecast ptrtoint ptrtoaddr inttoptr "
-    .. "sitofp uitofp fpext fptrunc"
-  ):gmatch "%S+"
-do
-  OPERATIONS[opcode] = function(namer, definition)
-    return namer:term(definition[1])
-  end
-end
-
-function OPERATIONS.fptosi(namer, definition)
-  return terms.unary("(int)", namer:term(definition[1]))
-end
-
-function OPERATIONS.fptoui(namer, definition)
-  return terms.unary("(unsigned)", namer:term(definition[1]))
-end
-
-function OPERATIONS.fneg(namer, definition)
-  return terms.unary("-", namer:term(definition[1]))
-end
-
-function OPERATIONS.add(namer, definition)
-  local left, right = namer:term(definition[1]), namer:term(definition[2])
-  return right.number and terms.plus(left, right.number)
-    or left.number and terms.plus(right, left.number)
-    or terms.binary(left, "+", right)
-end
-
-function OPERATIONS.sub(namer, definition)
-  local left, right = namer:term(definition[1]), namer:term(definition[2])
-  if left.number == 0 then
-    local negative = terms.unary("-", right)
-    negative.negated = right
-    return negative
-  end
-  return right.number and terms.plus(left, -right.number) or terms.binary(left, "-", right)
-end
-
-function OPERATIONS.mul(namer, definition)
-  local left, right = namer:term(definition[1]), namer:term(definition[2])
-  local product = terms.binary(right.number and right or left, "*", right.number and left or right)
-  product.row = left
-  return product
-end
-
-local RELATIONS = { eq = "==", ne = "!=", lt = "<", le = "<=", gt = ">", ge = ">=" }
-
-function OPERATIONS.icmp(namer, definition)
-  local left, right = namer:term(definition[1]), namer:term(definition[2])
-  if left.is_test and right.number == 0 and definition.comparison == "ne" then
-    return left
-  end
-  local test = terms.binary(left, RELATIONS[definition.comparison:sub(-2)], right)
-  test.is_test = true
-  return test
-end
-
-function OPERATIONS.fcmp(namer, definition)
-  local relation = RELATIONS[definition.comparison:sub(-2)]
-  return relation and terms.binary(namer:term(definition[1]), relation, namer:term(definition[2]))
-end
-
-function OPERATIONS.select(namer, definition)
-  return terms.choice(
-    namer:term(definition[1]),
-    namer:term(definition[2]),
-    namer:term(definition[3])
-  )
-end
-
-function OPERATIONS.extractvalue(namer, definition)
-  return namer:term(definition[1])
-end
-
-function OPERATIONS.load(namer, definition)
-  local object = namer:object(definition[1], definition.size)
-  local is_reference = object.type and object.type.reference
-  return is_reference and terms.address_of(terms.atom(object.text, object.type.pointee)) or object
-end
-
-function OPERATIONS.getelementptr(namer, definition)
-  local pointer, index = namer:term(definition[1]), #definition == 2 and namer:term(definition[2])
-  local pointee = pointer.type and pointer.type.pointee
-  if pointer.is_cursor and #definition == 2 then
-    return pointer
-  elseif index and pointee and pointee.size == definition.bytes[2] then
-    local sum = index.number and terms.plus(pointer, index.number)
-      or terms.binary(pointer, "+", index)
-    return setmetatable(
-      { type = pointer.type, array = pointer.array or pointer.container },
-      { __index = sum }
-    )
-  end
-  return terms.address_of(namer:object(definition))
-end
-
-function OPERATIONS.phi(namer, definition)
-  if definition.start or not namer.has_source then
-    return nil
-  end
-  local first, second
-  for _, operand in ipairs(definition) do
-    local term = operand ~= "poison" and operand ~= "undef" and namer:term(operand)
-    if term and first and term.text ~= first.text and second and term.text ~= second.text then
-      return nil
-    elseif term and first and term.text ~= first.text then
-      second = term
-    end
-    first = first or term
-  end
-  local is_short = not second or #first.text + #second.text <= MAX_LENGTH // 3
-  return is_short and (second and terms.either(first, second) or first) or nil
-end
-
-local INTRINSICS = { smax = "max", umax = "max", smin = "min", umin = "min" }
-local OVERFLOWING = { add = OPERATIONS.add, sub = OPERATIONS.sub, mul = OPERATIONS.mul }
-
-function OPERATIONS.call(namer, definition)
-  local callee, texts = definition[#definition], {}
-  local intrinsic = type(callee) == "string" and callee:match "^@llvm%.(%w+)"
-  if intrinsic and callee:find "%.with%.overflow" then
-    return OVERFLOWING[intrinsic:sub(2)](namer, definition)
-  elseif intrinsic == "expect" then
-    return namer:term(definition[1])
-  end
-  for index = 1, #definition - 1 do
-    local is_flag = intrinsic and (definition[index] == "true" or definition[index] == "false")
-    texts[#texts + 1] = not is_flag and namer:term(definition[index]).text or nil
-  end
-  local name = intrinsic and terms.atom(INTRINSICS[intrinsic] or intrinsic) or namer:term(callee)
-  if name.text:find("_vptr$", 1, true) then
-    return terms.atom(
-      ("(a virtual call on %s)"):format(texts[1] == terms.TEMPORARY and texts[2] or texts[1])
-    )
-  elseif name.object and namer.has_source then
-    name = terms.atom(name.object.text:match "::([^:<>]*)$" or name.object.text)
-  end
-  local list = table.concat(texts, ", ")
-  return terms.postfix(
-    name.object or name,
-    "(" .. (#list > MAX_LENGTH // 2 and "..." or list) .. ")"
-  )
-end
-OPERATIONS.invoke = OPERATIONS.call
-
-function OPERATIONS.alloca(namer, definition)
-  if debug_info.bindings(namer.f)[1] then
-    return terms.address_of(terms.atom(terms.TEMPORARY))
-  end
-  local name = namer:own_name(definition.name).text:gsub("%.addr$", ""):gsub("^&", "")
-  return terms.address_of(terms.atom(name))
-end
-
 ---@param definition scev.core.Definition?
 ---@return scev.source.Term?
 function Namer:computed(definition)
-  local operation = definition and self.depth < MAX_DEPTH and OPERATIONS[definition.opcode]
+  local operation = definition and self.depth < MAX_DEPTH and operations[definition.opcode]
   if not operation then
     return nil
   end
   self.depth = self.depth + 1
   local term = operation(self, assert(definition))
   self.depth = self.depth - 1
-  return term and #term.text <= MAX_LENGTH and term or nil
+  return term and #term.text <= terms.MAX_LENGTH and term or nil
 end
 
----@param text string as LLVM prints it, which for some floating-point numbers is the bits of a double
+---LLVM prints some floating-point numbers as the bits of a double.
+---@param text string
 ---@return scev.source.Term
 local function constant(text)
   local number = text:find "^%-?%d+$" and math.tointeger(tonumber(text))
   local float = text:find "^%-?%d+%.%d" and tonumber(text)
     or #text == 18 and text:find "^0x%x+$" and ("<d"):unpack(("<i8"):pack(tonumber(text)))
   return number and terms.number(number)
-    or terms.atom(float and ("%g"):format(float) or #text < MAX_LENGTH and text or "...")
+    or terms.atom(float and ("%g"):format(float) or #text < terms.MAX_LENGTH and text or "...")
 end
 
 ---A pointer that the compiler or a library moves through an array is called after the array:
