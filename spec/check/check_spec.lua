@@ -133,6 +133,18 @@ describe("f:check", function()
       assert.matches("never ends", refutation.reason)
     end)
 
+    it("refutes that it ends", function()
+      for text, is_refuted in pairs { [by_twos] = true, [reports.COUNT_UP] = false } do
+        local list <close> = require("scev.core").no_claims(assert(scev.read(text)):func "f")
+        list:add({ loop = "%loop" }, "ends")
+        local verdict = list:judge(256, 2000, 100000, 0)[1]
+        assert.equal(
+          is_refuted and "the loop never ends" or true,
+          is_refuted and verdict.reason or verdict
+        )
+      end
+    end)
+
     it("refutes nothing if it must make progress", function()
       assert.same({}, check(by_twos:gsub("%) {", ") mustprogress {"), claim).refuted)
     end)

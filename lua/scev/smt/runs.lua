@@ -126,6 +126,10 @@ function Goals:add_count(count)
     local divides = apply("=", apply("bvurem", trips, number(count.multiple, 64)), number(0, 64))
     return is_own and count.multiple ~= 1 and divides or nil
   end)
+  add(("is left only if %s"):format(count.ends_if), function(point, is_own)
+    local condition = is_own and count.ends_if and point:evaluate(count.ends_if)
+    return condition and apply("=>", condition.total, apply("=", condition.term, "#b1")) or nil
+  end)
   add("is never left", function(_, is_own)
     return is_own and (count.never or count.until_undefined) and "false" or nil
   end)
