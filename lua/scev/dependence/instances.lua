@@ -1,6 +1,6 @@
 -- The pairs of iterations on which two accesses run, and those on which they touch the same byte.
 
-local polynomial = require "scev.nest.polynomial"
+local Relation = require "scev.dependence.relation"
 local products = require "scev.nest.products"
 local sets = require "scev.sets"
 
@@ -59,19 +59,40 @@ local function within_arrays(model, class)
   return class.within
 end
 
+---Where an access that walks through an object has not come too far for any object. A loop that
+---is sure to go further is undefined from its start.
+---@param model scev.nest.Model
+---@param class scev.dependence.Class|table
+---@return scev.isl.Set
+local function within_an_object(model, class)
+  local variables, domains, set = model.variables, model.domains, sets.all
+  for depth = class.near and 0 or #class.loops, 1, -1 do
+    local loop = class.loops[depth]
+    local name = variables:iteration(loop).name
+    local step = Relation.walks(model, class, depth) and Relation.modular(variables, class)[name]
+    if step then
+      local last = ((math.maxinteger >> 64 - math.min(class.base.width, 64)) - 1) // math.abs(step)
+      local header = domains:built(domains:of(model.flow:shape(loop).header))
+      set = set:between(name, false, last)
+      if header.exact and last < math.maxinteger - 1 and domains:runs_through(loop) then
+        -- The header may run once more than the access does.
+        local fatal = last + (model.flow:always_runs(class.block, loop, true) and 1 or 2)
+        set = set - header.set:between(name, fatal, false):without { name }
+      end
+    end
+  end
+  class.near = class.near or set
+  return class.near
+end
+
 ---A set as it is at the time of the second access.
 ---@param relation scev.dependence.Relation
 ---@param set scev.isl.Set
 ---@return scev.isl.Set
 local function later(relation, set)
-  local variables, copies = relation.model.variables, {}
+  local copies = {}
   for _, name in ipairs(set:variables()) do
-    local factors = polynomial.factors(name)
-    for index, factor in ipairs(factors) do
-      factors[index] = relation:changes(factor) and variables:copy(variables.named[factor]).name
-        or factor
-    end
-    copies[name] = polynomial.monomial(factors)
+    copies[name] = relation:changes(name) and next(relation:copied { [name] = 1 }) or nil
   end
   return set:rename(copies)
 end
@@ -79,11 +100,12 @@ end
 ---@param relation scev.dependence.Relation
 ---@param first scev.nest.Slice
 ---@param second scev.nest.Slice
+---@param field "rough"?
 ---@return { set: scev.isl.Set, exact: boolean }
-local function paired(relation, first, second)
+local function paired(relation, first, second, field)
   local model, variables = relation.model, relation.model.variables
-  local a, is_a_exact = model.domains:set(first)
-  local b, is_b_exact = model.domains:set(second)
+  local a, is_a_exact = model.domains:set(first, field)
+  local b, is_b_exact = model.domains:set(second, field)
   if a:cases() * b:cases() > MOST_CASES then
     a, b, is_a_exact = a:hull(), b:hull(), false
   end
@@ -111,18 +133,24 @@ function instances.runs(relation, is_whole)
   if not relation.known[own] then
     local depth = is_whole and relation.level or nil
     local a, b = instances.slice(model, first, depth), instances.slice(model, second, depth)
-    local key = ("runs%s/%s/%d/%p/%p"):format(
+    local key = ("%s%s/%s/%d/%p/%p"):format(
+      own,
       a.key,
       b.key,
       relation.level,
       first.loops,
       second.loops
     )
-    known[key] = known[key] or paired(relation, a, b)
+    known[key] = known[key] or paired(relation, a, b, not is_whole and "rough" or nil)
     local set = known[key].set
     if first.subscripts[1] or second.subscripts[1] then
       set = model.forms:bounded(
         set & within_arrays(model, first) & later(relation, within_arrays(model, second))
+      )
+    end
+    if relation.wrapping then
+      set = model.forms:bounded(
+        set & within_an_object(model, first) & later(relation, within_an_object(model, second))
       )
     end
     relation.known[own] = { set = set, exact = known[key].exact }

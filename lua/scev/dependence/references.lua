@@ -171,7 +171,9 @@ local function describe(model, reference, class)
   local pointer, length = pointer_of(model, reference)
   local function simplified(p)
     return model.forms:simplified(p, function()
-      return (model.domains:set((model.domains:slice(class.domain, model.variables:leaves(p, {})))))
+      return (
+        model.domains:set(model.domains:slice(class.domain, model.variables:leaves(p, {})), "rough")
+      )
     end)
   end
   local offset = simplified(pointer.offset)

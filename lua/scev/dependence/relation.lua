@@ -51,13 +51,20 @@ end
 ---A polynomial as it is at the time of the second access.
 ---@param p scev.nest.Polynomial
 ---@return scev.nest.Polynomial
-function Relation:later(p)
+function Relation:copied(p)
   local variables = self.model.variables
-  p = variables:rewrite(p, function(variable, operand)
+  return variables:rewrite(p, function(variable, operand)
     return not operand and self:changes(variable.name) and { [variables:copy(variable).name] = 1 }
       or nil
   end)
-  return polynomial.substitute(p, function(name)
+end
+
+---The same, with each common loop's later iteration as the earlier one plus a distance.
+---@param p scev.nest.Polynomial
+---@return scev.nest.Polynomial
+function Relation:later(p)
+  local variables = self.model.variables
+  return polynomial.substitute(self:copied(p), function(name)
     local original = variables.named[name].original
     local depth = original and original.loop and original.loop.depth
     if depth and depth <= self.common and self.first.loops[depth] == original.loop then
@@ -78,28 +85,30 @@ function Relation.modular(variables, class)
   end)
 end
 
----Whether an access runs on every iteration, with constant steps. It then stays within one object,
----which is smaller than half the address space, so that its steps add up without wrapping.
+---Whether an access runs on every iteration of its loops from a depth on, with constant steps. It
+---then stays within one object, which is smaller than half the address space, so that its steps
+---add up without wrapping.
+---@param model scev.nest.Model
 ---@param class scev.dependence.Class
----@param offset scev.nest.Polynomial
+---@param from integer
 ---@return boolean
-function Relation:walks(class, offset)
-  local model = self.model
-  for depth = self.level, #class.loops do
+function Relation.walks(model, class, from)
+  local variables, outermost = model.variables, class.loops[from]
+  for depth = from, #class.loops do
     if model.flow.irreducible or not model.flow:always_runs(class.block, class.loops[depth]) then
       return false
     end
   end
-  for monomial, coefficient in pairs(offset) do
-    local variable = model.variables.named[monomial]
+  for monomial, coefficient in pairs(outermost and Relation.modular(variables, class) or {}) do
+    local variable = variables.named[monomial]
     local is_step = variable
       and variable.kind == "iteration"
       and math.abs(coefficient) < 2 ^ (class.base.width - 2)
-    if not is_step and self:changes(monomial) then
+    if not is_step and variables:varies(monomial, outermost) then
       return false
     end
   end
-  return true
+  return not outermost or not variables:value(class.base).varying[outermost]
 end
 
 ---@param name string
@@ -113,8 +122,8 @@ function Relation:find_gap()
   local a, b = Relation.modular(variables, first), Relation.modular(variables, second)
   local is_exact = first.exact and second.exact
   local walk = not (is_exact and a == first.offset and b == second.offset)
-    and self:walks(first, a)
-    and self:walks(second, b)
+    and Relation.walks(self.model, first, self.level)
+    and Relation.walks(self.model, second, self.level)
   if is_exact and not walk then
     a, b = first.offset, second.offset
   end

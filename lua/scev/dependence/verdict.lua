@@ -36,7 +36,7 @@ local verdict = {}
 local MOST_WITNESSES = 3
 
 -- Once a loop is lost, so many more pairs are looked at for a dependence to show.
-local PAIRS_FOR_A_WITNESS = 200
+local PAIRS_FOR_A_WITNESS = 100
 
 ---In a vector, each instruction runs for all lanes before the next, and a store writes its lanes in
 ---order. That keeps a dependence that goes forwards in the body of an innermost loop.
@@ -49,6 +49,21 @@ function verdict.goes_forwards(model, loop, a, b)
   return not loop.children[1]
     and not model.flow.irreducible
     and (a.number < b.number or a == b and a.instruction.opcode == "store")
+end
+
+---Whether an access is to memory that was allocated before the loop, but after the other's pointer
+---was computed. That pointer cannot be based on it.
+---@param loop scev.Loop
+---@param access scev.Access
+---@param other scev.Access
+---@return boolean
+local function is_newer(loop, access, other)
+  local object, older = access.object, other.base.definition
+  return object.kind == "allocation"
+    and older ~= nil
+    and object.address:disposition(loop) == "invariant"
+    and older.name ~= object.name
+    and loop.context:dominates(older, object.name)
 end
 
 ---@param model scev.nest.Model
@@ -89,7 +104,11 @@ function verdict.carried(model, loop, is_whole)
     end
   end)
   conflicts.each_overlap(search, carried.is_hopeless and {} or list, function(a, b)
-    table.insert(carried.overlaps, { a, b })
+    if
+      not is_newer(loop, a[1].access, b[1].access) and not is_newer(loop, b[1].access, a[1].access)
+    then
+      table.insert(carried.overlaps, { a, b })
+    end
   end)
   if search.left < 0 and not carried.is_hopeless then
     carried.obstacle = carried.obstacle or { reason = conflicts.LIMIT }

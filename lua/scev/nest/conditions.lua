@@ -1,5 +1,7 @@
 -- Conditions on polynomials, as decision trees.
 
+local polynomial = require "scev.nest.polynomial"
+
 local conditions = {}
 
 --- A truth value, a comparison, or a choice between two conditions. A choice without a test is one
@@ -53,6 +55,22 @@ function conditions.choice(test, yes, no)
   end
   local exact = test ~= nil and yes.exact and no.exact
   return { test = test, yes = yes, no = no, size = size, exact = exact }
+end
+
+---@param condition scev.nest.Condition
+---@return boolean? truth if constants decide it
+function conditions.truth(condition)
+  if condition.test then
+    local truth = conditions.truth(condition.test)
+    return conditions.truth(truth == nil and UNKNOWN or truth and condition.yes or condition.no)
+  end
+  local a = condition.relation and polynomial.value(condition.left)
+  local b = a and polynomial.value(condition.right)
+  if b then
+    return (a < b and "ne lt le" or a > b and "ne gt ge" or "eq le ge"):find(condition.relation)
+      ~= nil
+  end
+  return condition.truth
 end
 
 ---The condition with each of its polynomials replaced; itself if none changes.

@@ -39,6 +39,7 @@ Domains.__index = Domains
 ---@field key string
 ---@field set? [scev.isl.Set, boolean]
 ---@field tested? [scev.isl.Set, boolean]
+---@field rough? [scev.isl.Set, boolean]
 
 local MOST_CASES = 16
 local EARLIER = "#earlier"
@@ -148,7 +149,7 @@ function Domains:iterations_of(factor)
   for _, fit in ipairs(fits) do
     fitting = fitting & self.forms:fits(fit)
   end
-  local context = fits[1] and self:set(self:slice(factor.parent, factor.leaves))
+  local context = fits[1] and self:set(self:slice(factor.parent, factor.leaves), "rough")
   if not context or self.forms:bounded(context & iterations - fitting):is_empty() then
     return iterations, leaving, exact
   end
@@ -213,7 +214,7 @@ end
 function Domains:build_branch(factor)
   local condition = conditions.map(factor.condition, function(p)
     return self.forms:simplified(p, function()
-      return (self:set(self:slice(factor.parent, factor.leaves)))
+      return (self:set(self:slice(factor.parent, factor.leaves), "rough"))
     end)
   end)
   factor.set, factor.exact = self.forms:set(condition), condition.exact
@@ -260,7 +261,6 @@ end
 ---@param seeds table<string, true> names of leaves
 ---@param is_wanted? fun(factor: scev.nest.Domain): any chooses others too
 ---@return scev.nest.Slice
----@return table<string, true> leaves all that it bears on
 function Domains:slice(domain, seeds, is_wanted)
   local chain, chosen, leaves = {}, {}, {}
   while domain and domain.parent and (domain.loop or #chain < self.max_guards) do
@@ -287,11 +287,11 @@ function Domains:slice(domain, seeds, is_wanted)
     end
   end
   self.known[key] = self.known[key] or { factors = factors, key = key }
-  return self.known[key], leaves
+  return self.known[key]
 end
 
 ---@param slice scev.nest.Slice
----@param field? "tested" to use in place of the headers' sets
+---@param field? "tested"|"rough" with the headers' sets of that name, or with few cases of guards
 ---@return scev.isl.Set
 ---@return boolean exact
 function Domains:set(slice, field)
@@ -304,7 +304,8 @@ function Domains:set(slice, field)
         local product = set & part
         return product:cases() > 1 and self.forms:bounded(product):coalesce() or product
       end)
-      both = both and both:cases() <= MOST_CASES and both
+      local is_minor = field == "rough" and not factor.loop and both and both:cases() > set:cases()
+      both = both and both:cases() <= (is_minor and 2 or MOST_CASES) and both
       set, exact = both or set, exact and both and factor.exact
     end
     slice[field] = { set, exact or false }

@@ -68,7 +68,8 @@ end
 ---@return scev.nest.Extent|false
 local function affine_extent(model, p, slice, loop)
   local forms, variables = model.forms, model.variables
-  local graph = forms:bounded(model.domains:set(slice) & forms:form(p):eq(sets.variable(SOUGHT)))
+  local graph =
+    forms:bounded(model.domains:set(slice, "rough") & forms:form(p):eq(sets.variable(SOUGHT)))
   graph = Forms.without(graph, function(name)
     return name ~= SOUGHT and not predicates.is_available(variables, name, loop)
   end):coalesce()

@@ -74,10 +74,16 @@ end
 ---Whether the block runs in each iteration of a loop that is followed by another.
 ---@param block scev.code.Block
 ---@param loop scev.Loop
+---@param also_last? boolean whether it must run in the last iteration too
 ---@return boolean
-function Flow:always_runs(block, loop)
+function Flow:always_runs(block, loop, also_last)
   for _, latch in ipairs(self:shape(loop).latches) do
     if not Flow.dominates(block, latch) then
+      return false
+    end
+  end
+  for _, name in ipairs(also_last and loop.exiting or {}) do
+    if not Flow.dominates(block, self.named[name]) then
       return false
     end
   end

@@ -1,6 +1,7 @@
 -- Polynomials as isl's forms, and conditions as its sets.
 --
--- A leaf is a variable of isl, and so is a product, about which isl then knows only its range.
+-- A leaf is a variable of isl. So are a product and a definition with too many cases, of which isl
+-- then knows only the range.
 
 local polynomial = require "scev.nest.polynomial"
 local sets = require "scev.sets"
@@ -77,7 +78,7 @@ function Forms:form(p)
   local terms, defined = {}, {}
   for _, monomial in ipairs(polynomial.monomials(p)) do
     local variable = self.variables.named[monomial]
-    if variable and variable.parts then
+    if variable and variable.cases then
       defined[#defined + 1] = variable
     else
       terms[#terms + 1] = monomial
@@ -128,7 +129,7 @@ end
 ---@return scev.Number|false greatest
 function Forms:limits(name)
   local variable = self.variables.named[name]
-  if not polynomial.is_product(name) then
+  if not polynomial.is_product(name) and not (variable and variable.parts) then
     return variable and variable.least or false, variable and variable.greatest or false
   end
   local low, high = self.variables:monomial_interval(name)

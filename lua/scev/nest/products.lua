@@ -10,6 +10,8 @@ local sets = require "scev.sets"
 
 local products = {}
 
+local MOST_CASES = 64
+
 ---@param p scev.nest.Polynomial
 ---@return scev.nest.Polynomial
 local function primitive(p)
@@ -116,7 +118,7 @@ function products.constrained(forms, set, made)
     for _, case in ipairs(forms.known[product]) do
       kept = kept | (set & case):nonempty_parts()
     end
-    set = kept
+    set = kept:cases() <= MOST_CASES and kept or error(sets.LIMIT, 0)
   end
   return set
 end

@@ -22,6 +22,7 @@ local sets = require "scev.sets"
 ---@field width? integer of a wrap
 ---@field divisor? integer of a floor
 ---@field parts? scev.nest.Polynomial[] the operands of a defined variable
+---@field cases? integer about how many its form has; nil if isl is to know only its range
 ---@field factors? scev.nest.Polynomial[] of a product
 ---@field test? scev.nest.Condition of a choice
 ---@field least? scev.Number the exact bounds of a leaf
@@ -37,6 +38,7 @@ local Variables = {}
 Variables.__index = Variables
 
 local LONGEST_NAME = 4000
+local MOST_CASES = 4
 local EXACT_FLOATS, MARGIN = 2 ^ 53, 2 ^ -40
 
 local SIGNED_KINDS =
@@ -251,9 +253,14 @@ end
 ---@return scev.nest.Polynomial
 function Variables:define(variable, detail)
   local words, varying, leaves = { variable.kind .. " " .. detail }, {}, {}
+  local cases = variable.kind == "floor" and 1 or 2
   local function add(p)
     words[#words + 1] = polynomial.key(p)
     self:leaves(p, leaves)
+    self:each(p, function(inner)
+      cases = cases * (inner.cases or 1)
+    end)
+    cases = polynomial.is_affine(p) and cases or math.huge
     return p
   end
   for _, part in ipairs(variable.parts) do
@@ -272,6 +279,8 @@ function Variables:define(variable, detail)
       end
     end
     variable.name, variable.leaves, variable.varying = name, leaves, varying
+    cases = cases * (variable.test and variable.test.size or 1)
+    variable.cases = cases <= MOST_CASES and cases or nil
     self.named[name] = variable
   end
   return { [name] = 1 }
@@ -350,6 +359,10 @@ end
 ---@param b scev.nest.Polynomial
 ---@return scev.nest.Polynomial
 function Variables:select(test, a, b)
+  local truth = conditions.truth(test)
+  if truth ~= nil then
+    return truth and a or b
+  end
   local a_low, a_high = self:interval(a)
   local b_low, b_high = self:interval(b)
   local variable = { kind = "select", test = test, parts = { a, b } }

@@ -45,7 +45,9 @@ local function least_point(variables, set)
   local names, point, box = set:variables(), {}, {}
   local function rank(name)
     local variable = variables.named[name]
-    return variable and RANK[variable.kind] + (variable.loop and variable.loop.depth or 0)
+    return variable
+        and RANK[variable.kind]
+        and RANK[variable.kind] + (variable.loop and variable.loop.depth or 0)
       or math.huge
   end
   table.sort(names, function(a, b)
@@ -111,7 +113,10 @@ end
 ---@return scev.nest.Polynomial|false|nil false if that is not known
 local function meaning(model, name, point, copied)
   local variable = model.variables.named[name]
-  if not variable or variable.factors then
+  if variable and variable.parts then
+    local value = polynomial.value(witness.at(model, { [name] = 1 }, point))
+    return value ~= nil and polynomial.constant(value)
+  elseif not variable or variable.factors then
     local a, b = table.unpack(variable and variable.factors or { { [name] = 1 }, { [""] = 1 } })
     local product = polynomial.multiply(witness.at(model, a, point), witness.at(model, b, point))
     return polynomial.is_affine(product) and product
