@@ -3,12 +3,13 @@ local arguments = require "scev.arguments"
 local markup = require("scev.render.styles").markup
 local source = require "scev.source"
 
-local USUAL_SYMBOL, USUAL_ITERATION, TABLE_COLUMNS = 20, 3, 8
+local USUAL_SYMBOL, USUAL_ITERATION = 20, 3
 
 ---@class (private) web.Choice
 ---@field label string
 ---@field e scev.Expr
 ---@field loop scev.Loop
+---@field reading scev.Reading?
 
 ---@param analysis scev.Analysis
 ---@param value scev.Instruction
@@ -25,6 +26,7 @@ local function choice_of(analysis, value)
     label = ("%s (%s)"):format(name, source.where(loop)),
     e = e:base() and e - e:base() or e,
     loop = loop,
+    reading = source.signedness(analysis, value),
   }
 end
 
@@ -87,7 +89,7 @@ end
 local function draw(choice, values, iterations)
   local e, loop = choice.e, choice.loop
   local picture = e:plot(iterations, { loop = loop, values = values })
-  return picture:html() .. e:table(math.min(iterations, TABLE_COLUMNS), { loop = loop }):html()
+  return picture:html() .. e:table(nil, { loop = loop, reading = choice.reading }):html()
 end
 
 ---@param module scev.Module

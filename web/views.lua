@@ -110,13 +110,12 @@ function views.ir(module)
 end
 
 ---The findings, for the editor to underline.
-function views.marks(module)
+function views.marks(module, request)
   local marks = {}
   for _, f in ipairs(module:funcs()) do
     for _, finding in ipairs(f:findings()) do
-      local place = finding.source
-      marks[#marks + 1] = place
-        and { line = place.line, column = place.column, text = finding.text }
+      local place = request.language == "c" and finding.source or finding.instruction
+      table.insert(marks, { line = place.line, text = finding.text })
     end
   end
   return { marks = marks[1] and marks }

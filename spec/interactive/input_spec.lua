@@ -119,6 +119,7 @@ describe("a plot", function()
       assert(scev.c "void f(void) { for (unsigned char c = 200; c < 250; c += 10); }"):func "f"
     local text = f:expr("%c"):plot():text()
     assert.matches("the loop ends at k=5\nunsigned: no wrap in 6 iterations", text)
+    assert.matches(" 5\nvalue", f:expr("%c"):table():text())
   end)
 
   it("says how to fix an outer loop, and then stops at that iteration's count", function()

@@ -4,8 +4,8 @@ struct vector {
   double *items;
 };
 
-// Try int for both doubles: a store may then
-// change the length.
+// Try int for both doubles. A store
+// may then change the length.
 void scale(struct vector *v, double factor) {
   for (int i = 0; i < v->length; i++)
     v->items[i] *= factor;

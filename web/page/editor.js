@@ -77,12 +77,13 @@ export class Editor {
     });
   }
 
-  /** Underlines the word at each mark's line and column, which counts characters from 1. */
+  /** Underlines the word at each mark's column, which counts characters from 1, or else its line. */
   underline(marks, severity) {
     const diagnostics = marks.map(({ line, column, text }) => {
       const { from, text: row } = this.#line(line);
-      const before = [...row].slice(0, Math.max(column - 1, 0)).join("").length;
-      const word = row.slice(before).match(/^(?:[%@]?[\w.]+|.?)/u)[0];
+      const before = (column ? [...row].slice(0, column - 1).join("") : row.match(/^\s*/)[0])
+        .length;
+      const word = row.slice(before).match(column ? /^(?:[%@]?[\w.]+|.?)/u : /.*/)[0];
       return { from: from + before, to: from + before + word.length, severity, message: text };
     });
     this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));

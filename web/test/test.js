@@ -116,7 +116,7 @@ await check(
     assert.ok(await page.locator("#answer .lit").count());
     await page.hover(".cm-line >> nth=3");
     assert.equal(await page.locator("#answer .lit").count(), 0);
-    await page.hover('#answer >> text=line 2');
+    await page.hover("#answer >> text=line 2");
     assert.match(await page.textContent(".cm-line.lit"), /for \(/);
     await page.selectOption("#examples", { label: "LLVM IR" });
     await answered(page);
@@ -188,6 +188,27 @@ await check("carries the input in a link, and runs its Lua only when asked", nul
   await other.context().close();
 });
 
+await check(
+  "stops a long analysis, and answers the next edit",
+  { source: LOOP, view: "deps" },
+  async (page) => {
+    const nest = fs.readFileSync(
+      path.join(import.meta.dirname, "../examples/09-matrices.c"),
+      "utf8",
+    );
+    const copies = Array.from({ length: 200 }, (_, index) => nest.replace("multiply", `f${index}`));
+    await page.evaluate(
+      (source) => (location.hash = new URLSearchParams({ source, view: "deps" })),
+      copies.join(""),
+    );
+    await page.click("#stop");
+    await says(page, "#problem", "stopped");
+    await replace(page, "#editor", LOOP);
+    await answered(page);
+    assert.ok(await page.isHidden("#problem"));
+  },
+);
+
 const HOSTILE = `define void @"<img src=x onerror=alert(1)>"(i8 %"<u>n</u>") {
   br label %"<u>l"
 "<u>l":
@@ -211,7 +232,7 @@ await check(
     await show(page, "lua");
     await run(
       page,
-      "{ mime_bundle = function() return { ['text/html'] = '<b onclick=x()>b</b><meta>' } end }",
+      "{ mime_bundle = function() return { ['text/html'] = '<b>b</b><script>x()</script><meta>' } end }",
     );
     assert.equal(await page.innerHTML(".entry > div"), "<b>b</b>");
   },

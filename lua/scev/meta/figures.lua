@@ -47,13 +47,13 @@ function Expr:math(options) end
 function Expr:why(flag, options) end
 
 --- A table of its values on the first iterations, with their differences.
----@param count? integer of iterations, up to 1000; 8
+---@param count? integer of iterations, up to 1000; 8, or all that the loop has
 ---@param options? scev.TableOptions
 ---@return scev.Figure
 function Expr:table(count, options) end
 
 --- A plot of its values by iteration, unsigned and signed, that shows where they wrap.
----@param count? integer of iterations, up to 1000; 32
+---@param count? integer of iterations, up to 1000; 32. It stops where the loop is known to end.
 ---@param options? scev.PlotOptions
 ---@return scev.Figure
 function Expr:plot(count, options) end

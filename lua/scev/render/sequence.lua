@@ -26,6 +26,22 @@ local function checked(e, count, options)
   return count, loop --[[@as scev.Loop]]
 end
 
+---The loop's last iteration, or else one that it cannot pass.
+---@param loop scev.Loop
+---@param values table
+---@return integer? last
+---@return boolean? is_exact
+local function last_iteration(loop, values)
+  local count = loop:count()
+  for _, field in ipairs { "exact", "symbolic_max", "max" } do
+    local bound = count[field] and count[field]:zext(count[field].width + 1)
+    local last = bound and bound:evaluate(values, { reading = "unsigned" })
+    if math.type(last) == "integer" then
+      return last, field == "exact"
+    end
+  end
+end
+
 ---The values, and under them each order of differences until one is constant; or only the first
 ---differences, if none is.
 ---@param e scev.Expr
@@ -114,7 +130,9 @@ local LATEX_CELLS = { cell = "%s", heading = "%s", between = " & ", row = "%s \\
 function sequence.table(self, count, options)
   options = arguments.options(options, "loop", "reading")
   local reading = arguments.reading(options.reading)
-  local rows = rows_of(self, checked(self, count == nil and 8 or count, options))
+  local columns, loop = checked(self, count == nil and 8 or count, options)
+  local last = count == nil and last_iteration(loop, {})
+  local rows = rows_of(self, last and last < columns and last + 1 or columns, loop)
   return new_figure {
     text = function()
       return aligned(cells_of(rows, styles.plain, reading))
@@ -125,8 +143,8 @@ function sequence.table(self, count, options)
     end,
     latex = function()
       local body = grid(cells_of(rows, styles.latex, reading), LATEX_CELLS)
-      local columns, ruled = ("r"):rep(#rows[1]), body:gsub("\n", " \\hline\n", 1)
-      return ("\\begin{array}{l|%s}\n%s\n\\end{array}"):format(columns, ruled)
+      local alignment, ruled = ("r"):rep(#rows[1]), body:gsub("\n", " \\hline\n", 1)
+      return ("\\begin{array}{l|%s}\n%s\n\\end{array}"):format(alignment, ruled)
     end,
   }
 end
@@ -190,22 +208,6 @@ local function series_of(constants, steps, reading, multiplies)
     end
   end
   return series
-end
-
----The loop's last iteration, or else one that it cannot pass.
----@param loop scev.Loop
----@param values table
----@return integer? last
----@return boolean? is_exact
-local function last_iteration(loop, values)
-  local count = loop:count()
-  for _, field in ipairs { "exact", "symbolic_max", "max" } do
-    local bound = count[field] and count[field]:zext(count[field].width + 1)
-    local last = bound and bound:evaluate(values, { reading = "unsigned" })
-    if math.type(last) == "integer" then
-      return last, field == "exact"
-    end
-  end
 end
 
 ---@param self scev.Expr
