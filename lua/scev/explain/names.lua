@@ -1,6 +1,7 @@
 -- What the program calls things: its values by name, and the variable behind a recurrence.
 
 local core = require "scev.core"
+local debug_info = require "scev.debug_info"
 
 local names = {}
 
@@ -14,6 +15,7 @@ local MAX_COUNTERS = 8
 ---@field phis table<string, { name: string, e: scev.Expr }[]> of each header
 ---@field carried table<string, table<scev.Expr, string>> the same by canonical form
 ---@field counters table<string, { name: string, e: scev.Expr }[]> the affine ones among them
+---@field parts table<scev.Expr, string> the fields of structures that are passed in one integer
 ---@field holders table<scev.Expr, scev.Instruction[]> all values by canonical form, the phis first
 
 ---@param compute fun(key: any): any
@@ -76,6 +78,18 @@ function FIELDS.counters(_, program)
   end)
 end
 
+function FIELDS.parts(analysis)
+  local parts = {}
+  for _, binding in ipairs(debug_info.bindings(analysis.func)) do
+    local name = binding.fragment and binding.variable.argument and binding.value or ""
+    local e = name:find "^%%" and analysis:find(name)
+    if e and e.kind == "trunc" then
+      parts[e:canonical()] = parts[e:canonical()] or name
+    end
+  end
+  return parts
+end
+
 function FIELDS.holders(analysis, program)
   local holders = {}
   for _, value in ipairs(analysis.func:values()) do
@@ -99,8 +113,15 @@ end
 local EMPTY = on_demand(function()
   return {}
 end)
-local NO_PROGRAM =
-  { values = {}, blocks = {}, holders = {}, phis = EMPTY, carried = EMPTY, counters = EMPTY }
+local NO_PROGRAM = {
+  values = {},
+  blocks = {},
+  holders = {},
+  parts = {},
+  phis = EMPTY,
+  carried = EMPTY,
+  counters = EMPTY,
+}
 
 ---@type table<scev.Context, scev.explain.Program>
 local programs = setmetatable({}, { __mode = "k" })
@@ -148,7 +169,10 @@ end
 ---@return scev.render.Alias?
 function names.alias(e)
   local kind = e.kind
-  if kind ~= "rec" and kind ~= "geometric" then
+  if kind == "trunc" then
+    local part = names.program(e.context).parts[e:canonical()]
+    return part and { name = part }
+  elseif kind ~= "rec" and kind ~= "geometric" then
     return nil
   end
   local program, header = names.program(e.context), e.loop.name

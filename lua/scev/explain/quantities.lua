@@ -34,7 +34,16 @@ local function is_worth_a_formula(e)
   size_limits[context] = size_limits[context]
     or #context:loops() > MANY_LOOPS and MAX_SIZE_AMONG_MANY
     or MAX_SIZE
-  return e.size <= size_limits[context]
+  if e.size > size_limits[context] then
+    return false
+  end
+  -- A formula would take apart the integer in which a structure is passed.
+  for part in pairs(names.program(context).parts) do
+    if e:canonical():contains(part) then
+      return false
+    end
+  end
+  return true
 end
 
 ---Whether an expression has more nodes than this, where a recurrence is one: its variable's name.

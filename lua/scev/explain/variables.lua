@@ -57,9 +57,9 @@ local function formula_of(variable, loop)
   elseif
     e.degree == 1 and quantities.is_longer(e.start, is_source and MAX_SIZE // 2 or MAX_SIZE)
   then
-    -- In the source, the variable's own name stands for what it holds when the loop is entered.
-    local start = is_source and phrase.value(analysis, variable.instruction) or "..."
-    return phrase.of("{1}{2},+,{3}{4}", "{", start, e.step, "}")
+    local start = is_source and source.start(analysis, variable.instruction) or ""
+    start = start ~= "" and #start <= MAX_LENGTH // 2 and start or "..."
+    return phrase.of("{1}{2},+,{3}{4}", "{", phrase.mark("source", start), e.step, "}")
   end
   return phrase.math(e, { expand = true, loop = loop, reading = reading })
 end

@@ -89,6 +89,16 @@ function source.name(owner, value)
   return source.term(owner, value).text
 end
 
+---What a variable that a loop carries starts as.
+---@param owner scev.Analysis|scev.Function
+---@param phi scev.Instruction
+---@return string?
+function source.start(owner, phi)
+  local namer = namer_of(owner)
+  local definition = core.definition(namer.f, phi.index)
+  return definition and definition.start and namer:term(definition[definition.start]).text
+end
+
 ---What an instruction reads or writes, such as `a[i - 1]`.
 ---@param owner scev.Analysis|scev.Function
 ---@param instruction scev.Instruction|scev.Access

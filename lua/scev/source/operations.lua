@@ -9,7 +9,7 @@ local operations = {}
 
 -- stylua: ignore
 for opcode, operator in pairs {
-  fadd = "+", fsub = "-", fmul = "*", fdiv = "/", frem = "%", sdiv = "/", udiv = "/", srem = "%",
+  fadd = "+", fsub = "-", fmul = "*", fdiv = "/", frem = "%", udiv = "/", srem = "%",
   urem = "%", shl = "<<", lshr = ">>", ashr = ">>", ["and"] = "&", ["or"] = "|", xor = "^",
 } do
   operations[opcode] = function(namer, definition)
@@ -54,7 +54,23 @@ function operations.sub(namer, definition)
     negative.negated = right
     return negative
   end
-  return right.number and terms.plus(left, -right.number) or terms.binary(left, "-", right)
+  local difference = right.number and terms.plus(left, -right.number)
+    or terms.binary(left, "-", right)
+  local pointee = not right.number and left.type and left.type.pointee
+  if pointee then
+    local owner = left.end_of and right.container and left.text:match "^(.*)end%(%)$"
+    difference.in_elements = owner and terms.atom(owner .. "size()")
+      or terms.binary(left, "-", right)
+    difference.element_size = pointee.size
+  end
+  return difference
+end
+
+-- C gives the distance between two pointers in elements, for which the compiler divides.
+function operations.sdiv(namer, definition)
+  local left, right = namer:term(definition[1]), namer:term(definition[2])
+  return right.number and right.number == left.element_size and left.in_elements
+    or terms.binary(left, "/", right)
 end
 
 function operations.mul(namer, definition)
