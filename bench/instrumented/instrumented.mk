@@ -6,7 +6,11 @@ sprintf = -xc /usr/include/stb/stb_sprintf.h -DSTB_SPRINTF_IMPLEMENTATION
 gun = /usr/share/doc/zlib1g-dev/examples/gun.c
 
 INSTRUMENTED = image image_write truetype dxt sprintf xxhash gun enough
-SHAPES ?= plain O1 O2g
+SHAPES ?= O0 plain O1 O2g
+
+# Every variable is in memory.
+$(BENCH)/input/%.O0.ll: | bench-setup
+	$(EMIT_IR) -O0 -fno-discard-value-names -o $@
 
 .PHONY: instrumented sweep smt-sweep
 
