@@ -47,7 +47,7 @@ function Writer:parameters()
   end
   if self.shape.storage then
     table.insert(texts, self:pointer_parameters())
-  elseif not self.integers and self:chance(15) then
+  elseif not self.integers and self:chance(self.shape.nests and 30 or 15) then
     self.first = { name = "%first", width = POINTER }
     self.last = self:chance(50) and { name = "%last", width = POINTER } or nil
     table.insert(texts, self.last and "ptr %first, ptr %last" or "ptr %first")

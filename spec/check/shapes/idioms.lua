@@ -175,4 +175,6 @@ idioms.UPDATES = {
   "if slt ? 0 add x 1 x",
 }
 
+idioms.POINTER_UPDATES = { "step x 1", "step x 1", "step x c", "step x wide c", "step x k" }
+
 return idioms

@@ -24,6 +24,10 @@ local function write(self, loop, written, names)
   end)
 end
 
+local function is_pointer(variable)
+  return variable.value and variable.value.width == values.POINTER
+end
+
 local function declare(self, loop, text)
   local words, variable = text:gmatch "%S+", self:variable()
   local name, start = words(), terms.read(self, words, loop.flags)
@@ -91,9 +95,14 @@ end
 -- An inner loop may update the variables of the one around it, which then flow through both.
 local function inherit(self, loop, outer)
   loop.names = { a = outer.names.a, b = outer.names.b, c = outer.names.c, o = self:pick(outer.own) }
+  loop.names.o = is_pointer(loop.names.o) and outer.own[1] or loop.names.o
   for index, variable in ipairs(outer.carried) do
     if self:chance(index == 1 and 5 or 60) then
-      local update = term(self, loop, self:pick(idioms.UPDATES))
+      local update = term(
+        self,
+        loop,
+        self:pick(is_pointer(variable) and idioms.POINTER_UPDATES or idioms.UPDATES)
+      )
       loop.updates[#loop.updates + 1] = { variable, update, { x = variable } }
       loop.inherited[#loop.inherited + 1] = variable
     end
@@ -118,6 +127,10 @@ local function open(self, bounds, depth, outer)
   local variables, test = self:pick(list):match "(.*) ; (.*)"
   variables = variables .. (loop.nests and self:pick { "", " , t 0 t", " , t b add t 1" } or "")
   variables = variables .. (self:chance(self.shape.exits or 12) and " , e 0 add e 1" or "")
+  if self.first and self:chance(60) then
+    loop.names.p, variables =
+      { value = self.first }, variables .. self:pick { " , q p q", " , q p step q 1" }
+  end
   for text in variables:gmatch "[^,]+" do
     declare(self, loop, text)
   end
@@ -175,7 +188,7 @@ local function join_exits(self, loop)
   for _, variable in ipairs(loop.registers) do
     variable.value = loop.exits[1][variable]
     if closes then
-      variable.value = { name = "%" .. self:fresh "v", width = self.width }
+      variable.value = { name = "%" .. self:fresh "v", width = variable.value.width }
       table.insert(self.lines, phi_line(variable.value.name, variable, loop.exits))
     end
   end
@@ -193,7 +206,7 @@ function Writer:idiom(bounds, depth, _, outer)
   self:label(loop.header)
   local top = #self.lines
   for index, variable in ipairs(loop.registers) do
-    variable.value = { name = "%" .. self:fresh "i", width = self.width }
+    variable.value = { name = "%" .. self:fresh "i", width = variable.value.width }
     phis[index] = variable.value.name
   end
   if form == "top" then

@@ -58,6 +58,8 @@ local function write_term(self, term, scope)
   elseif word == "narrow" then
     local narrow = self:resize(a, a.width - 1)
     return self:emit(a.width, "%s %s to i%d", term.sign, values.typed(narrow), a.width)
+  elseif word == "step" then
+    return self:advance(a, b)
   elseif word == "if" then
     return self:select(a, b, c)
   elseif COMPARISONS[word] then
