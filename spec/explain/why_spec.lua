@@ -124,7 +124,7 @@ int f(int n, int m) {
     local n, k = ctx:symbol("n", 8), ctx:symbol("k", 8, { min = 1, max = 9 })
     has("the sum of %n (any value) and %k (from 1 to 9)", (n + k):why "nsw")
     assert.same({ "flag.range" }, rules((k + 1):why("nsw"):tree()))
-    has("was promised", ctx:add(n, k, "nsw"):why "nsw")
+    has("was given when it was built", ctx:add(n, k, "nsw"):why "nsw")
     has("Nothing bounds the count", ctx:loop("L"):iteration(8):why "nuw")
     has("cannot have nsw", n:why "nsw")
     assert.error_matches(function()

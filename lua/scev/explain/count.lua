@@ -37,7 +37,7 @@ local function in_source(count)
     local template = count.exact
         and not count.until_undefined
         and not runs.are_backedges(count)
-        and "The loop at {1} {2}. It goes back to its start one time fewer."
+        and "The loop at {1} {2}. It takes one backedge fewer, and the steps count those."
       or answer.is_known and "The loop at {1} {2}."
       or "No count was found for the loop at {1}, but it {2}."
     return phrase.of(template, place, answer.line)

@@ -12,7 +12,7 @@ local explain = {}
 local MEANINGS = {
   nuw = "wrap as an unsigned number",
   nsw = "wrap as a signed number",
-  nw = "come round to its start",
+  nw = "wrap all the way round to its start",
 }
 local READINGS = { nuw = "unsigned", nsw = "signed" }
 -- The rules that give nuw from another flag.
@@ -102,13 +102,13 @@ local function tell_present(e, flag, teller, parent)
       return
     elseif own:has(flag) then
       parent[#parent + 1] =
-        { line = phrase.of "It is kept from the operands by the steps that made it." }
+        { line = phrase.of "Its operands have the flag, and the steps that built it keep that." }
       return values.tell_value(teller, holder, parent[#parent])
     end
   end
   parent[#parent + 1] = {
     line = phrase.of(
-      "{1} was promised where it was built, or kept from operands that have it. "
+      "{1} was given when it was built, or comes from operands that have it. "
         .. "Ranges and counts alone do not prove it.",
       phrase.mark("flag", flag)
     ),
@@ -136,7 +136,7 @@ local function tell_absent_in_loop(e, flag, root)
   local most, steps_of = e.loop:count().max, about_range(e.step, reading)
   if flag == "nuw" and e.context:prove(e.step:slt(0)) then
     root[1] =
-      { line = phrase.of("It falls. As an unsigned addition, each step of {1} wraps.", e.step) }
+      { line = phrase.of("It decreases. As an unsigned addition, each step of {1} wraps.", e.step) }
     return
   elseif most then
     root[1] = {

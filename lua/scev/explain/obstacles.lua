@@ -36,7 +36,7 @@ end
 
 local NOT_TESTS = {
   invoke = { "exception", "may throw an exception, which leaves the loop" },
-  switch = { "switch", "leaves the loop on cases that make no single test" },
+  switch = { "switch", "leaves the loop in several cases, which do not make one condition" },
   indirectbr = { "computed jump", "jumps to an address that is known only when it runs" },
   callbr = { "computed jump", "may jump out of the loop from inline assembly" },
 }
@@ -78,7 +78,7 @@ local function explain_uneven(side, loop, reason)
     if counter and counter.degree and counter.loop == loop then
       reason.cause = "uneven"
       reason.line = phrase.of(
-        "{1} has no fixed step, since {2} goes through {3}.",
+        "No constant step was found for {1}, since {2} goes through {3}.",
         side,
         counter,
         UNEVEN[e.kind]
@@ -101,12 +101,12 @@ local function explain_comparison(test, loop, reason)
   if #moving == 2 then
     reason.cause = "moving bound"
     reason.line = phrase.of(
-      "Both {1} and {2} move, and nothing shows when, or whether, one reaches the other.",
+      "Both {1} and {2} change, and it is not known whether or when they meet.",
       moving[1],
       moving[2]
     )
     reason.remedy =
-      phrase.of "A count needs a bound that stays fixed, or a gap that closes with no wrap."
+      phrase.of "A count needs a loop-invariant bound, or a gap that shrinks and never wraps."
   elseif #moving == 1 and (moving[1].degree or 0) > 1 then
     reason.cause = "polynomial"
     reason.line = phrase.of(
@@ -115,8 +115,7 @@ local function explain_comparison(test, loop, reason)
       moving[1],
       moving[1].degree
     )
-    reason.remedy =
-      phrase.of "A count needs a variable that gains the same amount on every iteration."
+    reason.remedy = phrase.of "A count needs an induction variable with a loop-invariant step."
   elseif #moving == 1 then
     explain_uneven(moving[1], loop, reason)
   end
@@ -192,7 +191,7 @@ function obstacles.reason(exit, brief)
       phrase.of("A count for {1} would give that value.", phrase.loop(step.subject.loop))
   elseif rule == "unknown.skipped-exit" then
     reason.remedy =
-      phrase.of "Some path through the loop goes round its test; make the test on every path."
+      phrase.of "Some path through the loop avoids this test. Make the test on every path."
   elseif rule == "unknown.not-a-test" and place and NOT_TESTS[place.opcode] then
     local cause, what = table.unpack(NOT_TESTS[place.opcode])
     local opcode = place.source and place.opcode == "invoke" and "call" or place.opcode

@@ -144,7 +144,7 @@ local function about_load(load, loop)
       "{1}, so the data in memory decide",
       is_read(load, analysis)
     ),
-    "A count needs a test of a counter against a length."
+    "A count needs a test of an induction variable against a length."
 end
 
 ---@param call scev.Instruction
@@ -230,7 +230,7 @@ end
 ---@return scev.render.Phrase
 ---@return string remedy
 local function about_computed(value, next_value, loop)
-  local regular = "A count needs a variable that gains the same amount on every iteration."
+  local regular = "A count needs an induction variable with a loop-invariant step."
   local choice = next_value and next_value.definition or value
   if value.opcode == "phi" and value.block == value.loop and value.loop ~= loop.name then
     return "inner loop",
@@ -248,10 +248,7 @@ local function about_computed(value, next_value, loop)
       regular
   elseif next_value then
     return "irregular step",
-      phrase.of(
-        "becomes {1} on each iteration: that is no fixed step, nor another known progression",
-        next_value
-      ),
+      phrase.of("becomes {1} on each iteration, and no formula was found for that", next_value),
       regular
   elseif value.opcode == "phi" then
     return "path", phrase.of "gets different next values on the loop's backedges", regular

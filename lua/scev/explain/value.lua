@@ -52,7 +52,7 @@ function explain.node(analysis, value, options)
   elseif e.name == instruction.name then
     root.line = phrase.of(
       instruction.opcode and "No formula was found for {1}."
-        or "{1} is an argument, and stands for itself.",
+        or "{1} is an argument, so it is its own expression.",
       name
     )
   end
@@ -127,7 +127,7 @@ function explain.trace(self, work, options)
   for _, step in ipairs(recorded) do
     teller:tell(step, root, #recorded == 1)
   end
-  root[1] = root[1] or { line = phrase.of "No rule had more to do than arithmetic on constants." }
+  root[1] = root[1] or { line = phrase.of "Only arithmetic on constants was needed." }
   return outline(root)
 end
 
