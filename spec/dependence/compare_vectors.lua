@@ -10,13 +10,14 @@ local shell = require "scev.shell"
 ---@return table<string, {safe: boolean?, checks: integer, assumptions: integer, invariant: boolean?}>
 local function verdicts_of(path)
   local command = shell.command { "opt-22", "-disable-output", "-passes=print<access-info>", path }
-  local loops, name, loop = {}, nil, {}
+  local loops, name, key = {}, nil, ""
   for line in assert(shell.run(command .. " 2>&1")):gmatch "[^\n]+" do
     name = line:match "for function '(.*)':$" or name
     local header = line:match "^  (%S.*):$"
+    key = header and name .. " " .. header or key
+    local loop = loops[key]
     if header then
-      loop = { checks = 0, assumptions = 0 }
-      loops[name .. " " .. header] = loop
+      loops[key] = { checks = 0, assumptions = 0 }
     elseif line:find "Memory dependences are safe" then
       loop.safe = true
     elseif line:find "^ *Check %d+:" then

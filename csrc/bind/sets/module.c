@@ -69,6 +69,7 @@ SHARED(set)
 UNARY(set_complement, set, isl_set_complement, set)
 UNARY(set_coalesce, set, isl_set_coalesce, set)
 UNARY(set_hull, set, sets_hull, set)
+UNARY(set_without_floors, set, isl_set_remove_divs, set)
 BINARY(set_intersect, set, isl_set_intersect, set, set)
 BINARY(set_union, set, isl_set_union, set, set)
 BINARY(set_subtract, set, isl_set_subtract, set, set)
@@ -260,29 +261,19 @@ static int exchange_quota(lua_State *lua) {
   return 1;
 }
 
-static const luaL_Reg SET_METHODS[] = {{"__band", set_intersect},
-                                       {"__bor", set_union},
-                                       {"__sub", set_subtract},
-                                       {"__bnot", set_complement},
-                                       {"__tostring", set_text},
-                                       {"coalesce", set_coalesce},
-                                       {"hull", set_hull},
-                                       {"gist", set_gist},
-                                       {"is_empty", set_is_empty},
-                                       {"cases", set_cases},
-                                       {"is_subset", set_is_subset},
-                                       {"select", set_select},
-                                       {"without", set_without},
-                                       {"rename", set_rename},
-                                       {"variables", set_variables},
-                                       {"least", set_least},
-                                       {"greatest", set_greatest},
-                                       {"range", set_range},
-                                       {"sample", set_sample},
-                                       {"between", set_between},
-                                       {"nonempty_parts", set_nonempty_parts},
-                                       {"pieces", bind_set_pieces},
-                                       {NULL, NULL}};
+static const luaL_Reg SET_METHODS[] = {
+    {"__band", set_intersect},    {"__bor", set_union},
+    {"__sub", set_subtract},      {"__bnot", set_complement},
+    {"__tostring", set_text},     {"coalesce", set_coalesce},
+    {"hull", set_hull},           {"gist", set_gist},
+    {"is_empty", set_is_empty},   {"cases", set_cases},
+    {"is_subset", set_is_subset}, {"select", set_select},
+    {"without", set_without},     {"rename", set_rename},
+    {"variables", set_variables}, {"least", set_least},
+    {"greatest", set_greatest},   {"range", set_range},
+    {"sample", set_sample},       {"without_floors", set_without_floors},
+    {"between", set_between},     {"nonempty_parts", set_nonempty_parts},
+    {"pieces", bind_set_pieces},  {NULL, NULL}};
 
 static const luaL_Reg FORM_METHODS[] = {{"__add", form_add},
                                         {"__sub", form_subtract},

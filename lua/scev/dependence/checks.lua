@@ -29,8 +29,8 @@ local checks = {}
 -- A check is of use only if it lets the loop run for this many iterations, where it otherwise could.
 local ENOUGH_ITERATIONS = 128
 
--- A conflict with more conjunctions than this would need a check that nobody wants to run.
-local MOST_CASES = 6
+-- More conjunctions in a conflict, or conflicts on a base, would need a check that nobody can read.
+local MOST_CASES, MOST_CONFLICTS = 4, 24
 
 ---@param model scev.nest.Model
 ---@param needs scev.nest.Condition[]
@@ -168,6 +168,17 @@ local function unwrapped(model, class)
   return class.unwrapped, class.fits
 end
 
+---What a set says, in linear terms, of the variables that are there when a loop is entered.
+---@param model scev.nest.Model
+---@param set scev.isl.Set
+---@param loop scev.Loop
+---@return scev.isl.Set
+local function on_entry(model, set, loop)
+  return (Forms.without(set, function(name)
+    return not predicates.is_available(model.variables, name, loop)
+  end)):without_floors():coalesce()
+end
+
 ---@param model scev.nest.Model
 ---@param conflict scev.dependence.Conflict
 ---@param loop scev.Loop
@@ -193,17 +204,12 @@ local function exclusion_of(model, conflict, loop)
   elseif meeting.reason then
     return nil
   end
-  local function on_entry(set)
-    return (Forms.without(set, function(name)
-      return not predicates.is_available(model.variables, name, loop)
-    end)):coalesce()
-  end
   local runs, touching =
     instances.runs(relation), instances.meeting(relation, conflict.from, conflict.to)
-  local bad = touching:cases() <= MOST_CASES * 2 and on_entry(touching)
+  local bad = touching:cases() <= MOST_CASES * 2 and on_entry(model, touching, loop)
   return bad
       and bad:cases() <= MOST_CASES
-      and { bad = bad, context = on_entry(runs), runs = runs, needs = needs }
+      and { bad = bad, context = on_entry(model, runs, loop), runs = runs, needs = needs }
     or nil
 end
 
@@ -225,7 +231,7 @@ local function is_of_use(model, relation, runs, bad)
   for depth = relation.level + 1, #relation.second.loops do
     reaching(model.variables:copy(model.variables:iteration(relation.second.loops[depth])).name, 1)
   end
-  return not runs:nonempty_parts(MOST_CASES):is_subset(bad)
+  return not on_entry(model, runs:nonempty_parts(MOST_CASES), relation.changing[1]):is_subset(bad)
 end
 
 ---False where a conflict is only assumed, or is at distances that no input changes.
@@ -253,7 +259,9 @@ end
 local function add_base(model, loop, list, tests)
   local bad, context, found = sets.none, sets.none, {}
   for index, conflict in ipairs(list) do
-    local exclusion = checks.may_help(conflict.meeting) and exclusion_of(model, conflict, loop)
+    local exclusion = #list <= MOST_CONFLICTS
+      and checks.may_help(conflict.meeting)
+      and exclusion_of(model, conflict, loop)
     if
       not exclusion
       or exclusion.runs
@@ -268,12 +276,12 @@ local function add_base(model, loop, list, tests)
     end
     add_needs(model, exclusion.needs, tests)
   end
-  for index, exclusion in ipairs(#found > 1 and found or {}) do
-    if
-      exclusion.runs and not is_of_use(model, list[index].meeting.relation, exclusion.runs, bad)
-    then
-      return false
-    end
+  if
+    found[2]
+    and found[1].runs
+    and not is_of_use(model, list[1].meeting.relation, found[1].runs, bad)
+  then
+    return false
   end
   if bad:is_empty() then
     return true

@@ -33,12 +33,17 @@ function instances.slice(model, class, whole_from)
   local key, variables = "slice" .. (whole_from or ""), model.variables
   if not rawget(class, key) then
     local seeds = variables:leaves(class.offset, variables:leaves(class.length or {}, {}))
-    class[key] = model.domains:slice(class.domain, seeds, function(factor)
-      if whole_from then
-        return factor.loop and factor.loop.depth >= whole_from
+    class[key] = model.domains[whole_from and "slice" or "rough"](
+      model.domains,
+      class.domain,
+      seeds,
+      function(factor)
+        if whole_from then
+          return factor.loop and factor.loop.depth >= whole_from
+        end
+        return is_fixed_or_header(variables, factor)
       end
-      return is_fixed_or_header(variables, factor)
-    end)
+    )
   end
   return class[key]
 end
@@ -100,12 +105,11 @@ end
 ---@param relation scev.dependence.Relation
 ---@param first scev.nest.Slice
 ---@param second scev.nest.Slice
----@param field "rough"?
 ---@return { set: scev.isl.Set, exact: boolean }
-local function paired(relation, first, second, field)
+local function paired(relation, first, second)
   local model, variables = relation.model, relation.model.variables
-  local a, is_a_exact = model.domains:set(first, field)
-  local b, is_b_exact = model.domains:set(second, field)
+  local a, is_a_exact = model.domains:set(first)
+  local b, is_b_exact = model.domains:set(second)
   if a:cases() * b:cases() > MOST_CASES then
     a, b, is_a_exact = a:hull(), b:hull(), false
   end
@@ -133,15 +137,8 @@ function instances.runs(relation, is_whole)
   if not relation.known[own] then
     local depth = is_whole and relation.level or nil
     local a, b = instances.slice(model, first, depth), instances.slice(model, second, depth)
-    local key = ("%s%s/%s/%d/%p/%p"):format(
-      own,
-      a.key,
-      b.key,
-      relation.level,
-      first.loops,
-      second.loops
-    )
-    known[key] = known[key] or paired(relation, a, b, not is_whole and "rough" or nil)
+    local key = ("runs %p %p %d %p %p"):format(a, b, relation.level, first.loops, second.loops)
+    known[key] = known[key] or paired(relation, a, b)
     local set = known[key].set
     if first.subscripts[1] or second.subscripts[1] then
       set = model.forms:bounded(

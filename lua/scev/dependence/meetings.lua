@@ -86,7 +86,10 @@ local function shape_of(model, class)
   local slice = instances.slice(model, class) --[[@as table]]
   if not slice.shape then
     local shape = { is_box = true, confined = {} }
-    for _, factor in ipairs(slice.factors) do
+    local rest = slice
+    while rest.factor do
+      local factor = rest.factor
+      rest = rest.parent
       local is_exit = factor.is_header
         or factor.loop and model.flow:always_runs(factor.block, factor.loop)
       for name in pairs(factor.leaves) do

@@ -171,9 +171,7 @@ local function describe(model, reference, class)
   local pointer, length = pointer_of(model, reference)
   local function simplified(p)
     return model.forms:simplified(p, function()
-      return (
-        model.domains:set(model.domains:slice(class.domain, model.variables:leaves(p, {})), "rough")
-      )
+      return (model.domains:set(model.domains:rough(class.domain, model.variables:leaves(p, {}))))
     end)
   end
   local offset = simplified(pointer.offset)

@@ -47,18 +47,34 @@ local function all_of(model, tests)
   return phrase.join(parts, ", and ")
 end
 
+---The verdict on memory is called parallel only where the scalars and the count allow that too.
 ---@param model scev.nest.Model
+---@param loop scev.Loop
 ---@param result scev.dependence.Verdict
+---@param carried scev.Scalar[]
 ---@return scev.render.Phrase
-local function headline(model, result)
-  if result.parallel then
-    return phrase.of "parallel"
-  elseif result.checks then
-    return phrase.of("parallel if {1}", all_of(model, result.checks))
-  elseif result.parallel == false then
-    return phrase.of "serial"
+local function headline(model, loop, result, carried)
+  if not result.checks then
+    return phrase.of(result.parallel == false and "serial" or "not shown to be parallel")
   end
-  return phrase.of "not shown to be parallel"
+  local names = { induction = {}, reduction = {}, ordered = {} }
+  for _, scalar in ipairs(carried) do
+    table.insert(names[scalar.role], source.name(model.analysis, scalar.variable.instruction))
+  end
+  local condition = result.checks[1] and phrase.of(" if {1}", all_of(model, result.checks)) or ""
+  local ordered = words.listed(names.ordered)
+    .. (names.ordered[2] and " force" or " forces")
+    .. " an order"
+  local obstacle = names.ordered[1] and ordered
+    or not loop:count().exact and "its count is not known when it starts"
+  if obstacle then
+    return phrase.of("no dependence through memory{1}, but {2}", condition, obstacle)
+  end
+  return phrase.of(
+    "parallel{1}{2}",
+    condition,
+    names.reduction[1] and ", with a reduction of " .. words.listed(names.reduction) or ""
+  )
 end
 
 ---@param analysis scev.Analysis
@@ -162,9 +178,6 @@ local function loop_node(model, loop)
   if texts[1] then
     note("scalars", table.concat(texts, "; "))
   end
-  if (result.checks or result.width) and not loop:count().exact then
-    note("count", "the number of iterations is not known when the loop starts")
-  end
   if answer.assumes_subscripts and (result.checks or result.width) then
     note("assumes", "that each subscript stays within its array, as C requires")
   end
@@ -172,7 +185,8 @@ local function loop_node(model, loop)
   note_move(interchange, "interchanged", note, "interchange")
   note_move(fusion, "fused", note, "fusion")
   local node = { notes = notes, bare = true }
-  node.line = phrase.of("loop at {1}: {2}", source.where(loop), headline(model, result))
+  node.line =
+    phrase.of("loop at {1}: {2}", source.where(loop), headline(model, loop, result, answer.scalars))
   for index, child in ipairs(loop.children) do
     node[index] = loop_node(model, child)
   end

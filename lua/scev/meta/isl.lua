@@ -64,6 +64,7 @@ function isl.exchange_quota(quota) end
 ---@field cases fun(self): integer how many conjunctions it has
 ---@field between fun(self, ...: string|integer|false|nil): scev.isl.Set names, each with two bounds
 ---@field nonempty_parts fun(self, most?: integer): scev.isl.Set its first conjunctions with a point
+---@field without_floors fun(self): scev.isl.Set a superset
 ---@field coalesce fun(self): scev.isl.Set
 ---@field hull fun(self): scev.isl.Set one conjunction that holds it
 ---@field gist fun(self, context: scev.isl.Set): scev.isl.Set a simpler one that is equal there

@@ -14,13 +14,14 @@ local sets = require "scev.sets"
 ---@field forms scev.nest.Forms
 ---@field variables scev.nest.Variables
 ---@field known table<any, any>
+---@field root scev.nest.Slice
+---@field rough_root scev.nest.Slice
 ---@field max_guards integer
 local Domains = {}
 Domains.__index = Domains
 
 ---A factor, and with its parents a domain.
 ---@class (private) scev.nest.Domain
----@field id string
 ---@field parent? scev.nest.Domain
 ---@field loop? scev.Loop the innermost one around its blocks
 ---@field is_header? boolean whether it is the factor of that loop's header
@@ -35,20 +36,28 @@ Domains.__index = Domains
 
 ---The factors of a domain that bear on some variables.
 ---@class (private) scev.nest.Slice
----@field factors scev.nest.Domain[] the outermost first
----@field key string
+---@field factor? scev.nest.Domain the innermost; nil if there is none
+---@field parent? scev.nest.Slice the others
+---@field is_rough? boolean
 ---@field set? [scev.isl.Set, boolean]
 ---@field tested? [scev.isl.Set, boolean]
----@field rough? [scev.isl.Set, boolean]
+---@field [scev.nest.Domain] scev.nest.Slice with one more factor
 
-local MOST_CASES = 16
+local MOST_CASES, MOST_COALESCED = 16, 6
 local EARLIER = "#earlier"
 
 ---@param flow scev.nest.Flow
 ---@param forms scev.nest.Forms
 ---@return scev.nest.Domains
 function Domains.new(flow, forms)
-  local self = { flow = flow, forms = forms, variables = forms.variables, known = {} }
+  local self = {
+    flow = flow,
+    forms = forms,
+    variables = forms.variables,
+    known = {},
+    root = {},
+    rough_root = {},
+  }
   self.max_guards = forms.variables.analysis.limits.max_guards
   return setmetatable(self, Domains)
 end
@@ -70,7 +79,7 @@ end
 function Domains:before(block)
   local flow, key = self.flow, -block.order
   if not self.known[key] then
-    local level, domain = block.loop, { id = "", condition = conditions.TRUE, leaves = {} }
+    local level, domain = block.loop, { condition = conditions.TRUE, leaves = {} }
     if level and flow:shape(level).header == block then
       level = level.parent
     end
@@ -80,7 +89,6 @@ function Domains:before(block)
       domain = from.loop == level and self:of(from) or self:before(from)
       if condition ~= conditions.TRUE then
         domain = self:with_leaves {
-          id = tostring(key),
           block = block,
           parent = domain,
           loop = level,
@@ -101,8 +109,7 @@ function Domains:of(block)
     return self:before(block)
   elseif not self.known[loop] then
     local stay = self.flow:reaches(block, block, loop)
-    local factor =
-      { id = tostring(block.order), block = block, parent = self:before(block), loop = loop }
+    local factor = { block = block, parent = self:before(block), loop = loop }
     factor.is_header = true
     factor.condition = conditions.weakened(stay, function(p)
       return not self.variables:depends_on_data(p, loop)
@@ -149,7 +156,7 @@ function Domains:iterations_of(factor)
   for _, fit in ipairs(fits) do
     fitting = fitting & self.forms:fits(fit)
   end
-  local context = fits[1] and self:set(self:slice(factor.parent, factor.leaves), "rough")
+  local context = fits[1] and self:set(self:rough(factor.parent, factor.leaves))
   if not context or self.forms:bounded(context & iterations - fitting):is_empty() then
     return iterations, leaving, exact
   end
@@ -214,7 +221,7 @@ end
 function Domains:build_branch(factor)
   local condition = conditions.map(factor.condition, function(p)
     return self.forms:simplified(p, function()
-      return (self:set(self:slice(factor.parent, factor.leaves), "rough"))
+      return (self:set(self:rough(factor.parent, factor.leaves)))
     end)
   end)
   factor.set, factor.exact = self.forms:set(condition), condition.exact
@@ -245,23 +252,26 @@ function Domains.may_be_exact(domain, depth)
   return true
 end
 
+---Whether a factor reads one of the leaves; with `only`, whether it reads no others.
 ---@param factor scev.nest.Domain
 ---@param leaves table<string, true>
+---@param only boolean?
 ---@return boolean
-local function touches(factor, leaves)
+local function touches(factor, leaves, only)
   for name in pairs(factor.leaves) do
-    if leaves[name] then
-      return true
+    if (leaves[name] == nil) == (only or false) then
+      return not only
     end
   end
-  return false
+  return only and next(factor.leaves) ~= nil or false
 end
 
 ---@param domain scev.nest.Domain?
----@param seeds table<string, true> names of leaves
----@param is_wanted? fun(factor: scev.nest.Domain): any chooses others too
+---@param seeds table<string, true>
+---@param is_wanted? fun(factor: scev.nest.Domain): any
+---@param is_rough? boolean
 ---@return scev.nest.Slice
-function Domains:slice(domain, seeds, is_wanted)
+function Domains:chosen(domain, seeds, is_wanted, is_rough)
   local chain, chosen, leaves = {}, {}, {}
   while domain and domain.parent and (domain.loop or #chain < self.max_guards) do
     chain[#chain + 1], domain = domain, domain.parent
@@ -272,7 +282,12 @@ function Domains:slice(domain, seeds, is_wanted)
   repeat
     local has_grown = false
     for _, factor in ipairs(chain) do
-      if not chosen[factor] and (touches(factor, leaves) or is_wanted and is_wanted(factor)) then
+      if
+        not chosen[factor]
+        and (
+          touches(factor, leaves, is_rough and not factor.loop) or is_wanted and is_wanted(factor)
+        )
+      then
         chosen[factor], has_grown = true, true
         for name in pairs(factor.leaves) do
           leaves[name] = true
@@ -280,37 +295,63 @@ function Domains:slice(domain, seeds, is_wanted)
       end
     end
   until not has_grown
-  local factors, key = {}, ""
+  local slice = is_rough and self.rough_root or self.root
   for index = #chain, 1, -1 do
-    if chosen[chain[index]] then
-      factors[#factors + 1], key = chain[index], key .. " " .. chain[index].id
+    local factor = chain[index]
+    if chosen[factor] then
+      slice[factor] = slice[factor] or { parent = slice, factor = factor, is_rough = is_rough }
+      slice = slice[factor]
     end
   end
-  self.known[key] = self.known[key] or { factors = factors, key = key }
-  return self.known[key]
+  return slice
+end
+
+---The factors of a domain that bear on some leaves, directly or through others.
+---@param domain scev.nest.Domain?
+---@param seeds table<string, true> names of leaves
+---@param is_wanted? fun(factor: scev.nest.Domain): any chooses others too
+---@return scev.nest.Slice
+function Domains:slice(domain, seeds, is_wanted)
+  return self:chosen(domain, seeds, is_wanted)
+end
+
+---The same without those guards before the nest that would bring in more variables or many cases.
+---It is quicker, and serves wherever a superset will do.
+---@param domain scev.nest.Domain?
+---@param seeds table<string, true>
+---@param is_wanted? fun(factor: scev.nest.Domain): any
+---@return scev.nest.Slice
+function Domains:rough(domain, seeds, is_wanted)
+  return self:chosen(domain, seeds, is_wanted, true)
+end
+
+---@param set scev.isl.Set
+---@param part scev.isl.Set
+---@return scev.isl.Set
+function Domains:intersection(set, part)
+  local both = set & part
+  both = both:cases() > 1 and self.forms:bounded(both):nonempty_parts() or both
+  return both:cases() > 1 and both:cases() <= MOST_COALESCED and both:coalesce() or both
 end
 
 ---@param slice scev.nest.Slice
----@param field? "tested"|"rough" with the headers' sets of that name, or with few cases of guards
+---@param field? "tested" to use in place of the headers' sets
 ---@return scev.isl.Set
 ---@return boolean exact
 function Domains:set(slice, field)
-  field = field or "set"
-  if not slice[field] then
-    local set, exact = sets.all, true
-    for _, factor in ipairs(slice.factors) do
-      local part = self:built(factor)[field] or factor.set
-      local both = sets.attempt(function()
-        local product = set & part
-        return product:cases() > 1 and self.forms:bounded(product):coalesce() or product
-      end)
-      local is_minor = field == "rough" and not factor.loop and both and both:cases() > set:cases()
-      both = both and both:cases() <= (is_minor and 2 or MOST_CASES) and both
-      set, exact = both or set, exact and both and factor.exact
-    end
-    slice[field] = { set, exact or false }
+  local factor, key = slice.factor, field or "set"
+  if not factor then
+    return sets.all, true
+  elseif not slice[key] then
+    local set, exact = self:set(slice.parent, field)
+    local part = self:built(factor)[key] or factor.set --[[@as scev.isl.Set]]
+    local most = slice.is_rough and not factor.loop and math.max(set:cases(), 2) or MOST_CASES
+    local both = set:cases() * part:cases() <= 2 * most
+      and sets.attempt(self.intersection, self, set, part)
+    both = both and both:cases() <= most and both
+    slice[key] = { both or set, exact and both and factor.exact or false }
   end
-  return slice[field][1], slice[field][2]
+  return slice[key][1], slice[key][2]
 end
 
 return Domains

@@ -68,8 +68,7 @@ end
 ---@return scev.nest.Extent|false
 local function affine_extent(model, p, slice, loop)
   local forms, variables = model.forms, model.variables
-  local graph =
-    forms:bounded(model.domains:set(slice, "rough") & forms:form(p):eq(sets.variable(SOUGHT)))
+  local graph = forms:bounded(model.domains:set(slice) & forms:form(p):eq(sets.variable(SOUGHT)))
   graph = Forms.without(graph, function(name)
     return name ~= SOUGHT and not predicates.is_available(variables, name, loop)
   end):coalesce()
@@ -103,8 +102,8 @@ end
 ---@return boolean succeeded
 local function add_term(model, extent, weight, varying, domain, loop)
   local variables = model.variables
-  local slice = model.domains:slice(domain, variables:leaves(varying, {}))
-  local key = ("extent%s/%s/%s"):format(slice.key, loop.name, polynomial.key(varying))
+  local slice = model.domains:rough(domain, variables:leaves(varying, {}))
+  local key = ("extent %p %s %s"):format(slice, loop.name, polynomial.key(varying))
   if model.known[key] == nil then
     model.known[key] = affine_extent(model, varying, slice, loop)
   end

@@ -9,6 +9,9 @@ local predicates = {}
 
 local WIDEST = 512
 
+-- An alternative that only larger inputs can satisfy is left out of a condition.
+local LIKELY = 1 << 30
+
 ---The numerator of one of isl's rows. Nil if it depends on the variable `avoided`.
 ---@param variables scev.nest.Variables
 ---@param row scev.isl.Row
@@ -87,14 +90,19 @@ local function widened(forms, piece, bad)
   return all_of(tests)
 end
 
----A short condition that is false in one set, and true in the rest of another.
+---A short condition that is false in one set, and true for the likely inputs in the rest of another.
 ---@param forms scev.nest.Forms
 ---@param bad scev.isl.Set
 ---@param context scev.isl.Set
 ---@return scev.nest.Condition
 function predicates.excluding(forms, bad, context)
-  local result, left = conditions.FALSE, context - bad
-  for _, piece in ipairs((~bad:gist(context)):coalesce():pieces(true)) do
+  local result, left, box = conditions.FALSE, context:hull(), {}
+  for _, name in ipairs(bad:variables()) do
+    table.move({ name, -LIKELY, LIKELY }, 1, 3, #box + 1, box)
+  end
+  local good = (~bad:gist(left)):coalesce()
+  left = left:between(table.unpack(box))
+  for _, piece in ipairs(good:pieces(true)) do
     if not (left & piece.set):is_empty() then
       local test = widened(forms, piece, bad)
       result, left = conditions.choice(result, conditions.TRUE, test), left - forms:set(test)
