@@ -16,7 +16,7 @@ local function counts_of(set)
   local file = assert(io.open(script.path, "w"))
   file:write(("count := card %s;\n"):format(set))
   for _, point in ipairs(POINTS) do
-    file:write(("count([n, m] -> { : n = %d and m = %d });\n"):format(point[1], point[2]))
+    file:write(("count * [n, m] -> { : n = %d and m = %d };\n"):format(point[1], point[2]))
   end
   file:close()
   local counts = {}

@@ -13,7 +13,7 @@ local checks = {}
 ---@return string text
 local function total_of(actual)
   local total, reason = actual, nil
-  if arguments.check("actual", actual, "scev.Loop", "table") == "scev.Loop" then
+  if arguments.check("actual", actual, "scev.Loop", "scev.Formula") == "scev.Loop" then
     total, reason = actual:total()
   end
   return total,
@@ -56,7 +56,7 @@ end
 ---@return string text
 local function order_of(actual)
   local class =
-    arguments.check("actual", actual, "scev.Function", "scev.Analysis", "scev.Loop", "table")
+    arguments.check("actual", actual, "scev.Function", "scev.Analysis", "scev.Loop", "scev.Formula")
   if class == "scev.Function" or class == "scev.Analysis" then
     local cost = actual:cost()
     return cost.order, cost.order and tostring(cost.order) or "unknown: " .. cost.reason

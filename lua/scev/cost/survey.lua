@@ -14,6 +14,12 @@ local survey = {}
 -- A sum of more parts is not brought into cases. One with a longer text is no use to a caller.
 local MOST_PARTS, LONGEST_KEY = 6, 4000
 
+-- Any other function without a body is taken to return, unless `unreachable` follows its call.
+local NEVER_RETURN = {}
+for name in ("abort exit _exit _Exit quick_exit longjmp __assert_fail"):gmatch "%S+" do
+  NEVER_RETURN["@" .. name] = true
+end
+
 ---@class (private) scev.cost.Part: scev.cost.Question
 ---@field loop? scev.cost.Loop whose body it is
 ---@field answer? scev.cost.Answer
@@ -219,7 +225,7 @@ function survey.of(of, by_block, list)
   end
   for _, call in ipairs(list) do
     local callee = call.summary
-    call.value.home.stops = call.value.home.stops or callee and callee.stops
+    call.value.home.stops = call.value.home.stops or callee and callee.stops or NEVER_RETURN[call.name]
     self.obstacle = self.obstacle or callee and not callee.steps and call or nil
     summary.recursive = summary.recursive or callee and callee.recursive
     summary.exact = summary.exact and (not callee or callee.exact and not callee.stops)
