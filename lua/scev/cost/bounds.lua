@@ -47,7 +47,7 @@ local function background(model, p, facts, inside, keeps)
       local meaning = not seen[atom] and not keeps(atom) and model.meanings[atom]
       local _, carrier = model:phi(atom)
       seen[atom] = true
-      if meaning and carrier and not seen[carrier] then
+      if meaning and carrier and not seen[carrier] and model.needed[meaning.value.number] then
         seen[carrier] = true
         add((invariants.of(model, carrier) or {}).always or {})
       elseif meaning and meaning.counts then

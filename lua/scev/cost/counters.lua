@@ -8,6 +8,7 @@ local conditions = require "scev.formula.conditions"
 local estimate = require "scev.cost.estimate"
 local flow = require "scev.cost.flow"
 local polynomial = require "scev.formula.polynomial"
+local prove = require "scev.formula.prove"
 local rational = require("scev.core").rational
 local remembered = require("scev.cost.model").remembered
 local series = require "scev.cost.series"
@@ -219,7 +220,8 @@ end
 ---@type fun(model: scev.cost.Model, x: scev.formula.Atom): scev.cost.Counter?
 counters.of = remembered(function(model, x)
   local _, loop = model:phi(x) ---@cast loop -nil
-  local next = only_value(model, x, loop.latches)
+  local is_near = model.needed[model.meanings[x].value.number] or model.nest and flow.contains(model.nest, loop)
+  local next = is_near and only_value(model, x, loop.latches)
   next = next and counters.gate(model, next)
   if not (next and next:mentions(x)) then
     return nil
@@ -266,6 +268,7 @@ end)
 function counters.close(model, p, inside)
   local known = model.closed[inside or model] or {}
   model.closed[inside or model] = known
+  prove.spend(known[p] and 0 or #p:atoms() // 4)
   known[p] = known[p]
     or p:map(function(atom)
       local phi, carrier = model:phi(atom)

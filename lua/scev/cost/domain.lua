@@ -282,6 +282,8 @@ end
 ---@param outer scev.cost.Loop?
 ---@return scev.cost.Total?
 function domain.sum(model, event, weight, outer)
+  local depth = event.block.loop and event.block.loop.public.depth or 0
+  prove.spend(depth * depth * depth // 4)
   local region, loops = region_of(model, event, outer)
   if not region or weight:constant() == 0 then
     return weight:constant() == 0 and { value = polynomial.ZERO, exact = true } or nil

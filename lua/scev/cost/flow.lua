@@ -21,7 +21,8 @@ local code = core.code
 ---@class (private) scev.cost.Loop
 ---@field public scev.Loop
 ---@field header scev.cost.Block
----@field depth integer
+---@field index integer among the function's loops
+---@field last integer that of the last loop inside it
 ---@field parent? scev.cost.Loop
 ---@field children scev.cost.Loop[]
 ---@field blocks scev.cost.Block[] with those of inner loops, in reverse postorder
@@ -51,10 +52,7 @@ local flow = {}
 ---@param inner scev.cost.Loop?
 ---@return boolean
 function flow.contains(outer, inner)
-  while outer and inner and inner.depth > outer.depth do
-    inner = inner.parent
-  end
-  return outer == nil or outer == inner
+  return outer == nil or inner ~= nil and inner.index >= outer.index and inner.index <= outer.last
 end
 
 ---@param a scev.cost.Block
@@ -124,10 +122,15 @@ function flow.of(analysis)
   local loops, by_public = {}, {}
   for index, public in ipairs(analysis:loops()) do
     local parent = by_public[public.parent]
-    local loop = { public = public, depth = public.depth, parent = parent, children = {} }
+    local loop = { public = public, parent = parent, children = {} }
     loop.blocks, loop.latches, loop.entries, loop.exiting, loop.targets = {}, {}, {}, {}, {}
     loops[index], by_public[public] = loop, loop
+    loop.index, loop.last = index, index
     table.insert(parent and parent.children or {}, loop)
+  end
+  for index = #loops, 1, -1 do
+    local parent = loops[index].parent or loops[index]
+    parent.last = math.max(parent.last, loops[index].last)
   end
   for _, block in ipairs(blocks) do
     block.dominator, block.loop, block.predecessors =

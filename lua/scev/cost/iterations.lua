@@ -15,6 +15,9 @@ local wrapping = require "scev.cost.wrapping"
 
 local iterations = {}
 
+-- A count with more maxima, minima and cases is not put into other formulas.
+local MOST_CHOICES = 3
+
 --- Disjoint conjunctions. Unless they are exact, there is one, which holds more often.
 ---@class (private) scev.cost.Region
 ---@field [integer] scev.formula.Conditions
@@ -242,7 +245,7 @@ iterations.count = remembered(function(model, loop)
   end)
   if stay.exact and stay.bounded then
     local count, exact = iterations.number(model, loop, stay.tests)
-    return exact and count or nil
+    return exact and conditions.choices(count) <= MOST_CHOICES and count or nil
   end
 end)
 

@@ -18,6 +18,8 @@ local prove = require "scev.formula.prove"
 
 -- An assumption must leave room for parameters of this size.
 local ROOM = 16
+-- A nest looks back through so many of the loops before it.
+local MOST_EARLIER = 5
 local MOST_DECIDERS, DEEPEST_READING = 4, 5
 
 --- What a variable of the model stands for. One with none of the first three is unknown.
@@ -31,6 +33,7 @@ local MOST_DECIDERS, DEEPEST_READING = 4, 5
 
 ---@class (private) scev.cost.Model
 ---@field flow scev.cost.Flow
+---@field nest? scev.cost.Loop
 ---@field lenient boolean
 ---@field assumptions scev.formula.Conditions
 ---@field meanings table<scev.formula.Atom, scev.cost.Meaning>
@@ -143,19 +146,22 @@ end
 ---that carries one of them.
 ---@param pending integer[]
 function Model:need(pending)
-  local loops = {}
-  while #pending > 0 do
-    local number = table.remove(pending)
-    if math.type(number) and not self.needed[number] then
+  local loops, earlier = {}, 0
+  for _, number in ipairs(pending) do
+    local value = math.type(number) and not self.needed[number] and self.flow:value(number)
+    local loop, opcode = value and flow.carrier(value), value and value.opcode
+    local is_earlier = loop and not loops[loop] and not (self.nest and flow.contains(self.nest, loop))
+    earlier = earlier + (is_earlier and 1 or 0)
+    if value and not (is_earlier and earlier > MOST_EARLIER) then
       self.needed[number] = true
-      local value = self.flow:value(number)
-      local loop, opcode = flow.carrier(value), value.opcode
       if
         opcode
         and opcode ~= "load"
         and (opcode ~= "call" or not value.direct or #value.operands < 4)
       then
-        table.move(value.operands, 1, #value.operands, #pending + 1, pending)
+        for _, operand in ipairs(value.operands) do
+          pending[#pending + 1] = operand or nil
+        end
       end
       for _, block in ipairs(loop and not loops[loop] and loop.exiting or {}) do
         add_deciders(pending, block, block.loop.header)
@@ -183,7 +189,7 @@ end
 ---@param budget scev.cost.Budget
 ---@return scev.cost.Model
 function model.new(of, nest, lenient, budget)
-  local self = { flow = of, lenient = lenient, assumptions = {}, meanings = {}, needed = {} }
+  local self = { flow = of, nest = nest, lenient = lenient, assumptions = {}, meanings = {}, needed = {} }
   self.accepted, self.memos, self.depth, self.budget, self.cut_short = {}, {}, 0, budget, {}
   self.closed = {}
   setmetatable(self, Model)

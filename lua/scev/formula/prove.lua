@@ -17,7 +17,7 @@ prove.LIMIT = "max_cost_steps"
 local MOST_SPLITS = 4
 -- A fact costs a step for so many bytes of its key.
 local KEY_FOR_STEP = 96
--- However little of a shared quota is left, a work gets this part of the whole.
+-- Until a shared quota is overdrawn by half, a work gets this part of the whole at least.
 local LEAST_SHARE = 200
 
 -- What is left of the quota of the work in hand.
@@ -44,9 +44,9 @@ function prove.within(limits, work, ...)
   local before, left = steps, limits[prove.LIMIT] - (limits.spent or 0)
   local granted = limits.spent and math.max(left * 2 // 3, limits[prove.LIMIT] // LEAST_SHARE)
     or left
-  steps = granted
+  steps = left > -limits[prove.LIMIT] // 2 and granted or 0
   local results = table.pack(pcall(sets.within, { limits = limits }, work, ...))
-  limits.spent, steps = limits.spent and limits.spent + granted - steps, before
+  limits.spent, steps = limits.spent and limits.spent + math.max(granted - steps, 0), before
   if not results[1] and results[2] ~= prove.LIMIT then
     error(results[2], 0)
   end
