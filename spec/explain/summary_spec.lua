@@ -43,6 +43,11 @@ describe("the headline of a loop", function()
     end)
   end
 
+  it("does not pass over a break that has no count of its own", function()
+    local text = summary "for (int i = 0; i < 9; i += 2) if (i == m) break;"
+    assert.not_matches("runs 5 times", text)
+  end)
+
   -- The body counts its own runs, and the function returns them.
   for _, loop in ipairs {
     "for (int i = 2; i < n; i += 3) { c++; }",

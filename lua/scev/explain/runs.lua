@@ -37,10 +37,10 @@ local function mixed_runs(count, leading)
   for index, exit in ipairs(count.exits) do
     if not exit.never then
       local exact = exit.exact and exit.exact.width < quantities.WIDEST and exit.exact
-      each[#each + 1] = exact and (leading[index] and exact or exit:trips())
-      if not each[#each] then
+      if not exact then
         return nil
       end
+      each[#each + 1] = leading[index] and exact or exit:trips()
       width = math.max(width, each[#each].width)
     end
   end
@@ -100,7 +100,8 @@ local function runs_if(count, condition)
   local number, caveat = exact_runs(count, assumed and narrowed or view)
   caveat = caveat or { conditions = {} }
   local words = apart(count) or quantities.condition(condition, count)
-  table.insert(caveat.conditions, 1, words)
+  local needs_brackets = condition.kind:find "^any" and caveat.conditions[1]
+  table.insert(caveat.conditions, 1, needs_brackets and phrase.of("({1})", words) or words)
   return phrase.of("runs {1}", quantities.qualified(number, caveat))
 end
 
@@ -178,6 +179,25 @@ local function counted_briefly(count)
     or line
 end
 
+---@param line scev.render.Phrase?
+---@return scev.render.Phrase?
+local function if_short(line)
+  return line and #phrase.write(line, styles.plain) <= MAX_LENGTH and line or nil
+end
+
+---The count of a loop that lacks one only because it may be endless.
+---@param count scev.Count
+---@return scev.render.Phrase?
+local function unless_endless(count)
+  local ends_if = count.ends_if
+  local obstacle = ends_if and #count.exits == 1 and count.obstacle
+  local exact = obstacle and obstacle.rule == "unknown.may-not-end" and obstacle.result
+  if ends_if and exact and not quantities.is_long(exact) then
+    local finite = { exact = exact, loop = count.loop, exits = count.exits }
+    return phrase.of("{1}; otherwise it never ends", runs_if(finite, ends_if))
+  end
+end
+
 ---@class (private) scev.explain.Runs
 ---@field line scev.render.Phrase such as "runs n times"
 ---@field is_known boolean whether it has an exact count, or is known not to end
@@ -197,15 +217,11 @@ function runs.of(count, is_thorough)
     local words = count.loop.exiting[1] and "never ends" or "has no exit"
     return { line = phrase.mark("doubt", words), is_known = true }
   end
-  local predicated, ends_if = obstacles.predicated(count), count.ends_if
-  local obstacle = ends_if and #count.exits == 1 and count.obstacle
-  if ends_if and obstacle and obstacle.rule == "unknown.may-not-end" and obstacle.result then
-    local finite = { exact = obstacle.result, loop = count.loop, exits = count.exits }
-    local line = phrase.of("{1}; otherwise it never ends", runs_if(finite, ends_if))
+  local predicated, line = obstacles.predicated(count), if_short(unless_endless(count))
+  if line then
     return { line = line, is_known = false, is_bounded = true, predicated = predicated }
   end
-  local most = bounds.of(count, is_thorough)
-  most = most and #phrase.write(most, styles.plain) <= MAX_LENGTH and most or nil
+  local most = if_short(bounds.of(count, is_thorough))
   return {
     line = most and phrase.of("runs {1}", most) or phrase.mark("doubt", "no count was found"),
     is_known = false,
