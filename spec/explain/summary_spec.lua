@@ -45,7 +45,7 @@ describe("the headline of a loop", function()
 
   it("does not pass over a break that has no count of its own", function()
     local text = summary "for (int i = 0; i < 9; i += 2) if (i == m) break;"
-    assert.not_matches("runs 5 times", text)
+    assert.matches("runs at most 5 times", text)
   end)
 
   -- The body counts its own runs, and the function returns them.

@@ -158,6 +158,12 @@ local function counted(count)
   return phrase.of("runs {1}", quantities.qualified(number, caveat))
 end
 
+---@param line scev.render.Phrase?
+---@return scev.render.Phrase?
+local function if_short(line)
+  return line and #phrase.write(line, styles.plain) <= MAX_LENGTH and line or nil
+end
+
 ---A formula that fills lines says less than the test that it comes from.
 ---@param count scev.Count with an exact one
 ---@return scev.render.Phrase
@@ -170,6 +176,10 @@ local function counted_briefly(count)
     return line
   end
   local exits = count.loop.exiting
+  local most = exits[2] and if_short(bounds.of(count))
+  if most then
+    return phrase.of("runs {1}; --json has the exact count, which is long", most)
+  end
   local branch = #exits == 1 and core.terminator(analysis, exits[1])
   local test = branch and branch.opcode == "br" and source.term(analysis, branch.operands[1])
   line = phrase.of "has a long count, which --json shows"
@@ -177,12 +187,6 @@ local function counted_briefly(count)
       and test.is_test
       and phrase.of("{1}; its test is {2}", line, phrase.mark("source", test.text))
     or line
-end
-
----@param line scev.render.Phrase?
----@return scev.render.Phrase?
-local function if_short(line)
-  return line and #phrase.write(line, styles.plain) <= MAX_LENGTH and line or nil
 end
 
 ---The count of a loop that lacks one only because it may be endless.
