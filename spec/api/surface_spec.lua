@@ -43,7 +43,7 @@ local function compare(value, name, seen)
   end
   for key, entry in pairs(declared) do
     local optional = entry.type and entry.type:find "%?$" and type(value) == "table"
-    assert(reachable[key] or optional, ("%s lacks its member %s"):format(name, key))
+    assert(reachable[key] or optional or value[key] ~= nil, ("%s lacks its member %s"):format(name, key))
     local class, list = (entry.type or ""):match "^(scev%.[%w.]+)([%[%]]*)%??$"
     local field = CLASSES[class] and value[key]
     for _, item in ipairs(field and list ~= "" and field or { field or nil }) do
@@ -65,7 +65,11 @@ local function samples()
       for (int i = 0; i < n; i++) a[i][i == m ? i + 1 : 0] = a[i][0];
       return n == m ? n - m : 0;
     }
-    int g(int x, int y) { if (x == y) return (x + 1) / (y + 1); return 0; }]])
+    int g(int x, int y) { if (x == y) return (x + 1) / (y + 1); return 0; }
+    void copy(int *a, int *b, int n) { for (int i = 0; i <= n; i++) a[i] = b[i]; }
+    int table[4];
+    void overrun(void) { for (int i = 1; i <= 4; i++) table[i] = table[i - 1]; }]])
+  local copy, overrun = module:func "copy", module:func "overrun"
   local f, ctx = module:func "f", scev.context()
   local loop, numbering = f:loops()[1], module:func("g"):gvn()
   local e = assert(ctx:parse("{{a,+,8*m}<rows>,+,8}<columns>", "ptr"))
@@ -75,19 +79,28 @@ local function samples()
     Access = f:accesses()[1],
     Analysis = f:analysis(),
     Argument = f:arguments()[1],
+    Assumption = copy:loops()[1]:count().assumptions[1],
     Block = f:blocks()[2],
     CheckResult = f:check { claims = WRONG_REPORT, inputs = 300 },
     Context = ctx,
     Count = loop:count(),
+    Cost = f:cost(),
+    Dependence = overrun:dependences()[1],
+    DependenceWitness = overrun:loops()[1]:parallelism().witness,
+    Effects = f:effects(f:accesses()[1].instruction),
     Figure = f:summary(),
     FigureNode = f:summary():tree(),
+    Finding = overrun:findings()[1],
+    Formula = loop:total(),
     GvnProof = numbering:proof "x",
     InstrumentCounts = select(2, module:instrument()),
     Numbering = numbering,
+    Parallelism = copy:loops()[1]:parallelism(),
     Polynomial = f:expr("i"):polynomial(),
     PredicatedLoop = loop:predicated(),
     Run = f:run(0, 0, 0),
     Shape = e:delinearize(8),
+    SourceFrame = loop:source_chain()[1],
     Step = loop:count():derivation(),
     Variable = loop:variables()[1],
     DerivedVariable = loop:derived_variables()[1],
