@@ -9,11 +9,13 @@ local counters = require "scev.cost.counters"
 local estimate = require "scev.cost.estimate"
 local find_idiom = require "scev.cost.idioms"
 local flow = require "scev.cost.flow"
+local guards = require "scev.cost.guards"
 local interval = require "scev.formula.interval"
 local invariants = require "scev.cost.invariants"
 local iterations = require "scev.cost.iterations"
 local polynomial = require "scev.formula.polynomial"
 local ranking = require "scev.cost.ranking"
+local readings = require "scev.cost.readings"
 local remembered = require("scev.cost.model").remembered
 local values = require "scev.cost.values"
 local wrapping = require "scev.cost.wrapping"
@@ -89,7 +91,7 @@ function bounds.above(model, p, at)
       for index, from in ipairs(phi.home.predecessors) do
         local value = values.flowing(model, atom, flow.incoming(phi, from), from)
         local known =
-          branches.after(model, branches.guards(model, from), branches.edge(model, from, phi.home))
+          guards.after(model, guards.at(model, from), branches.edge(model, from, phi.home))
         local more = conditions.both(at.facts or {}, wrapping.plain(known))
         list[index] = bounds.above(
           model,
@@ -186,7 +188,7 @@ local function by_analysis(model, loop, stay, e, exact)
   local function atom_of(part)
     local definition = not part.depth and part.definition
     local value = definition and model.flow:value(definition.index)
-    return value and value.expr and values.variable(model, value)
+    return value and value.expr and readings.variable(model, value)
   end
   local function variable(part)
     local around = part.depth and loop.parent

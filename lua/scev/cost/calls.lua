@@ -1,11 +1,11 @@
 -- What the calls of a block cost: the steps of a function in the module, or else one step.
 
+local atoms = require "scev.formula.atoms"
 local bounds = require "scev.cost.bounds"
 local counters = require "scev.cost.counters"
 local estimate = require "scev.cost.estimate"
 local polynomial = require "scev.formula.polynomial"
 local values = require "scev.cost.values"
-local atoms = require "scev.formula.atoms"
 
 local calls = {}
 

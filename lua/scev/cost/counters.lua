@@ -7,9 +7,12 @@ local cases = require "scev.formula.cases"
 local conditions = require "scev.formula.conditions"
 local estimate = require "scev.cost.estimate"
 local flow = require "scev.cost.flow"
+local guards = require "scev.cost.guards"
 local polynomial = require "scev.formula.polynomial"
-local prove = require "scev.formula.prove"
+local quota = require "scev.formula.quota"
 local rational = require("scev.core").rational
+local reach = require "scev.cost.reach"
+local readings = require "scev.cost.readings"
 local remembered = require("scev.cost.model").remembered
 local series = require "scev.cost.series"
 local values = require "scev.cost.values"
@@ -74,7 +77,7 @@ local gated = remembered(function(model, x)
       return nil
     end
     local value = counters.gate(model, values.flowing(model, x, flow.incoming(phi, from), from))
-    for _, case in ipairs(result and branches.along(model, from, phi.home) or {}) do
+    for _, case in ipairs(result and reach.along(model, from, phi.home) or {}) do
       for _, test in ipairs(case) do
         if not estimate.is_kept(test, is_steady) then
           return nil
@@ -220,7 +223,8 @@ end
 ---@type fun(model: scev.cost.Model, x: scev.formula.Atom): scev.cost.Counter?
 counters.of = remembered(function(model, x)
   local _, loop = model:phi(x) ---@cast loop -nil
-  local is_near = model.needed[model.meanings[x].value.number] or model.nest and flow.contains(model.nest, loop)
+  local is_near = model.needed[model.meanings[x].value.number]
+    or model.nest and flow.contains(model.nest, loop)
   local next = is_near and only_value(model, x, loop.latches)
   next = next and counters.gate(model, next)
   if not (next and next:mentions(x)) then
@@ -228,12 +232,13 @@ counters.of = remembered(function(model, x)
   end
   local start, k, is_fixed = counters.start(model, x), model:counter(loop), model:fixed_in(loop)
   local wrap = next:as_atom() --[[@as scev.cost.Wrap?]]
-  local step = ((wrap and wrap.kind == "wrap" and wrap.operands[1] or next) - x.polynomial):constant()
+  local exact = wrap and wrap.kind == "wrap" and wrap.operands[1] or next
+  local step = (exact - x.polynomial):constant()
   local room = step and step ~= 0 and approach(model, x, loop, step) or nil
   if step and ((next - x.polynomial):constant() or is_flagged(model.meanings[x], step)) then
     return { form = start + k.polynomial * step, step = step, room = room }
   end
-  local facts = branches.on_backedge(model, loop)
+  local facts = guards.on_backedge(model, loop)
   if room then
     facts = branches.both(
       facts,
@@ -268,7 +273,7 @@ end)
 function counters.close(model, p, inside)
   local known = model.closed[inside or model] or {}
   model.closed[inside or model] = known
-  prove.spend(known[p] and 0 or #p:atoms() // 4)
+  quota.spend(known[p] and 0 or #p:atoms() // 4)
   known[p] = known[p]
     or p:map(function(atom)
       local phi, carrier = model:phi(atom)
@@ -301,12 +306,12 @@ end
 ---@param inside scev.cost.Loop?
 ---@return scev.formula.Conditions
 function counters.facts(model, block, inside)
-  local guards, rooms, gaps = branches.guards(model, block), counters.rooms(model, inside), {}
-  local facts = counters.close_all(model, conditions.both(wrapping.plain(guards), rooms), inside)
-  for index, gap in ipairs(rooms[1] and guards.differs or {}) do
+  local before, rooms, gaps = guards.at(model, block), counters.rooms(model, inside), {}
+  local facts = counters.close_all(model, conditions.both(wrapping.plain(before), rooms), inside)
+  for index, gap in ipairs(rooms[1] and before.differs or {}) do
     gaps[index] = counters.close(model, gap, inside)
   end
-  return branches.sharpened(conditions.both(facts, model.assumptions), gaps)
+  return guards.sharpened(conditions.both(facts, model.assumptions), gaps)
 end
 
 ---The variables of the header's phis on which the nest's exits depend.
@@ -317,7 +322,7 @@ function counters.needed(model, loop)
   local list = {}
   for _, number in ipairs(loop.header.phis) do
     local value = model.needed[number] and model.flow:value(number)
-    list[#list + 1] = value and value.expr and values.variable(model, value) or nil
+    list[#list + 1] = value and value.expr and readings.variable(model, value) or nil
   end
   return list
 end

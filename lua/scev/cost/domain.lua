@@ -1,14 +1,17 @@
 -- The iteration numbers of the loops around a block on which it runs, and sums over them.
 
 local bounds = require "scev.cost.bounds"
-local branches = require "scev.cost.branches"
 local cases = require "scev.formula.cases"
 local conditions = require "scev.formula.conditions"
 local counters = require "scev.cost.counters"
 local estimate = require "scev.cost.estimate"
+local guards = require "scev.cost.guards"
 local iterations = require "scev.cost.iterations"
+local merge = require "scev.formula.merge"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
+local quota = require "scev.formula.quota"
+local reach = require "scev.cost.reach"
 local remembered = require("scev.cost.model").remembered
 local sum = require "scev.cost.sum"
 
@@ -40,7 +43,7 @@ local function product(left, right)
   local region = { exact = left.exact and right.exact }
   for _, a in ipairs(left) do
     for _, b in ipairs(right) do
-      prove.spend(1)
+      quota.spend(1)
       region[#region + 1] = conditions.join(a, b)
     end
   end
@@ -90,7 +93,7 @@ end
 ---@return boolean
 function domain.goes_on(model, block, loop)
   local bound = bounds.of(model, loop)
-  return branches.leads_to(block, loop.header, loop)
+  return reach.leads_to(block, loop.header, loop)
     and (bound and bound.method == "tests" or not may_hang(model, loop))
 end
 
@@ -100,7 +103,7 @@ end
 ---@param loop scev.cost.Loop?
 ---@return scev.cost.Region
 local function reached(model, block, loop)
-  local list = branches.reach(
+  local list = reach.of(
     model,
     block,
     loop and loop.header or model.flow.blocks[1],
@@ -111,12 +114,8 @@ local function reached(model, block, loop)
     end
   )
   -- Behind a branch of which nothing is known, the guards say as much and cost less.
-  local region = iterations.region(
-    model,
-    list or { branches.guards(model, block) },
-    loop,
-    worth_keeping(model, loop)
-  )
+  local region =
+    iterations.region(model, list or { guards.at(model, block) }, loop, worth_keeping(model, loop))
   region.exact = region.exact and list ~= nil
   return region
 end
@@ -136,7 +135,7 @@ local function in_loop(model, block, loop)
     if
       bound.exact
       and not own.exact
-      and branches.reach(model, block, loop.header, loop) == branches.backedge(model, loop)
+      and reach.of(model, block, loop.header, loop) == reach.backedge(model, loop)
     then
       own = { {}, exact = true }
     end
@@ -283,7 +282,7 @@ end
 ---@return scev.cost.Total?
 function domain.sum(model, event, weight, outer)
   local depth = event.block.loop and event.block.loop.public.depth or 0
-  prove.spend(depth * depth * depth // 4)
+  quota.spend(depth * depth * depth // 4)
   local region, loops = region_of(model, event, outer)
   if not region or weight:constant() == 0 then
     return weight:constant() == 0 and { value = polynomial.ZERO, exact = true } or nil
@@ -310,7 +309,7 @@ function domain.sum(model, event, weight, outer)
     if region.exact and not (summed and summed.exact) then
       summed = sum(pieces, variables, model.assumptions, true)
     end
-    local value = summed and cases.join(summed, model.assumptions)
+    local value = summed and merge.join(summed, model.assumptions)
     model.sums[key] = summed
         and { value = value, exact = summed.exact, points = pieces, variables = variables }
       or false

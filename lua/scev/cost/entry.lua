@@ -7,7 +7,7 @@ local interval = require "scev.formula.interval"
 local iterations = require "scev.cost.iterations"
 local models = require "scev.cost.model"
 local new_names = require "scev.cost.names"
-local prove = require "scev.formula.prove"
+local quota = require "scev.formula.quota"
 local ranking = require "scev.cost.ranking"
 local rational = require("scev.core").rational
 
@@ -63,8 +63,8 @@ return function(flow, loop)
     return nil
   end
   local model = models.new(flow, loop, true, models.budget(limits))
-  local share = setmetatable({ [prove.LIMIT] = limits[prove.LIMIT] // SHARE }, { __index = limits })
-  local finished, most = prove.within(share, most_backedges, model, loop)
+  local share = setmetatable({ [quota.LIMIT] = limits[quota.LIMIT] // SHARE }, { __index = limits })
+  local finished, most = quota.within(share, most_backedges, model, loop)
   if not (finished and most) then
     return nil
   end

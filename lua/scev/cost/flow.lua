@@ -87,6 +87,16 @@ function flow.seen_from(block, level)
   return loop ~= level and loop and loop.header or block
 end
 
+---The loop in whose iteration a block is reached. For a header, that is its parent.
+---@param block scev.cost.Block
+---@return scev.cost.Loop?
+function flow.level_of(block)
+  local loop = block.loop
+  return loop and loop.header == block and loop.parent
+    or loop and loop.header ~= block and loop
+    or nil
+end
+
 ---@param list any[]
 ---@param item any
 local function add_once(list, item)

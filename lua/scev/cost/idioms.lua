@@ -4,7 +4,9 @@ local atoms = require "scev.formula.atoms"
 local branches = require "scev.cost.branches"
 local counters = require "scev.cost.counters"
 local estimate = require "scev.cost.estimate"
+local guards = require "scev.cost.guards"
 local prove = require "scev.formula.prove"
+local reach = require "scev.cost.reach"
 local values = require "scev.cost.values"
 local wrapping = require "scev.cost.wrapping"
 
@@ -100,7 +102,7 @@ local function lowest_bit(model, phi, x, loop)
   if not (clears or adds) then
     return nil
   end
-  local start, facts = counters.start(model, x), wrapping.plain(branches.on_backedge(model, loop))
+  local start, facts = counters.start(model, x), wrapping.plain(guards.on_backedge(model, loop))
   local entry = counters.facts(model, loop.header, loop.parent)
   local first = counters.close(model, start, loop.parent)
   if adds then
@@ -111,7 +113,7 @@ local function lowest_bit(model, phi, x, loop)
       or nil
   end
   local is_nonzero = true
-  for _, case in ipairs(branches.backedge(model, loop) or { branches.NOTHING }) do
+  for _, case in ipairs(reach.backedge(model, loop) or { branches.NOTHING }) do
     local known = wrapping.plain(case)
     is_nonzero = is_nonzero
       and (prove.holds(known, x.polynomial - 1) or prove.holds(known, -1 - x.polynomial))

@@ -7,6 +7,7 @@ local branches = require "scev.cost.branches"
 local conditions = require "scev.formula.conditions"
 local counters = require "scev.cost.counters"
 local estimate = require "scev.cost.estimate"
+local guards = require "scev.cost.guards"
 local paths = require "scev.cost.paths"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
@@ -21,7 +22,7 @@ local MOST_PAIRED, MOST_GUESSES = 4, 60
 ---@class (private) scev.cost.Transition
 ---@field facts scev.formula.Conditions
 ---@field tests scev.formula.Conditions the path's own
----@field next table<scev.formula.Atom, scev.formula.Polynomial> of the phis and the iteration number
+---@field next table<scev.formula.Atom, scev.formula.Polynomial> of the phis and the iteration
 ---@field values table<scev.formula.Atom, scev.formula.Polynomial>
 ---@field reaches? table<scev.cost.Transition, true> the paths that may come after it, where known
 
@@ -59,13 +60,13 @@ end
 ---@param loop scev.cost.Loop
 ---@return scev.formula.Conditions
 function invariants.on_entry(model, loop)
-  local guards = branches.guards(model, loop.header)
-  local facts, gaps = wrapping.plain(guards), loop.parent and guards.differs or {}
+  local before = guards.at(model, loop.header)
+  local facts, gaps = wrapping.plain(before), loop.parent and before.differs or {}
   while loop.parent do
     loop = loop.parent
     facts = conditions.both(facts, (equations(model, counters.needed(model, loop))))
   end
-  return branches.sharpened(conditions.both(facts, model.assumptions), gaps)
+  return guards.sharpened(conditions.both(facts, model.assumptions), gaps)
 end
 
 ---The loop's paths with what is known around it.
@@ -294,14 +295,15 @@ local function without_wraps(model, loop)
   end
   local result = wraps[1] and infer(model, loop, invariants.transitions(model, loop, strip) or {})
   for _, wrap in ipairs(wraps) do
-    local guards = paths.map_facts(
-      branches.guards(model, model.flow:value(wrap.atom.number).home),
+    local before = paths.map_facts(
+      guards.at(model, model.flow:value(wrap.atom.number).home),
       function(fact)
         return paths.apply(fact, wrap.path.values)
       end
     )
-    local facts = guards and branches.both(guards, branches.case(result.always) or guards)
-    local atom = wrapping.wrap(strip(wrap.atom.operands[1]), wrap.atom):as_atom() --[[@as scev.cost.Wrap?]]
+    local facts = before and branches.both(before, branches.case(result.always) or before)
+    local exact = strip(wrap.atom.operands[1])
+    local atom = wrapping.wrap(exact, wrap.atom):as_atom() --[[@as scev.cost.Wrap?]]
     local function facts_of()
       return facts
     end

@@ -6,8 +6,11 @@ local cases = require "scev.formula.cases"
 local conditions = require "scev.formula.conditions"
 local counters = require "scev.cost.counters"
 local estimate = require "scev.cost.estimate"
+local guards = require "scev.cost.guards"
+local merge = require "scev.formula.merge"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
+local reach = require "scev.cost.reach"
 local remembered = require("scev.cost.model").remembered
 local solve = require "scev.cost.solve"
 local sum = require "scev.cost.sum"
@@ -22,7 +25,7 @@ local MOST_CHOICES = 3
 ---@class (private) scev.cost.Region
 ---@field [integer] scev.formula.Conditions
 ---@field exact boolean
----@field dropped scev.formula.Polynomial[] tests that always hold, but are not in the kept variables
+---@field dropped scev.formula.Polynomial[] tests that always hold, in other variables
 
 ---One conjunction that holds wherever one of these does.
 ---@param list scev.formula.Conditions[]
@@ -52,7 +55,7 @@ local function closed_tests(model, case, loop)
     if test:key():find("~wrap", 1, true) and loop then
       known = known
         or branches.both(
-          branches.guards(model, loop.header),
+          guards.at(model, loop.header),
           branches.case(counters.rooms(model, loop), case) or case
         )
       test = wrapping.resolve(model, test, known)
@@ -70,7 +73,7 @@ end
 function iterations.region(model, list, loop, keeps)
   local region, dropped, facts = { exact = true }, {}, nil
   for _, case in ipairs(list) do
-    local tests, kept, others = closed_tests(model, case, loop), {}, branches.case {} --[[@as table]]
+    local tests, kept, others = closed_tests(model, case, loop), {}, { signs = {}, limits = {} }
     facts = facts
       or #list > 1 and (loop and counters.facts(model, loop.header, loop) or model.assumptions)
     if
@@ -114,7 +117,9 @@ local function ensure_progress(model, test, k, facts)
       and select(2, test:by_powers(atom)) == 1
     then
       local negative = slope.terms[slope:monomials()[1]] < 0
-      local _ = negative and not prove.holds(facts, slope) and model:ensure(-1 - slope, facts)
+      if negative and not prove.holds(facts, slope) then
+        model:ensure(-1 - slope, facts)
+      end
     end
   end
 end
@@ -131,7 +136,8 @@ function iterations.are_bounded(tests, k, facts)
   end
   for _, test in ipairs(tests) do
     local is_upper = test:mentions(k)
-    for _, piece in ipairs(is_upper and cases.split({ conditions = {}, value = test }, known) or {}) do
+    local pieces = is_upper and cases.split({ conditions = {}, value = test }, known) or {}
+    for _, piece in ipairs(pieces) do
       local plain = conditions.of(piece.value)
       local tested = conditions.both(known, piece.conditions)
       is_upper = is_upper
@@ -155,7 +161,8 @@ function iterations.without_remainders(tests)
       local slope = atom.kind == "floor" and test.terms[atom.monomial]
       local rest = slope and test - atom.polynomial * slope
       local divisor = slope and atom.operands[2]:constant()
-      is_remainder = is_remainder or divisor and (rest + (atom.operands[1] * slope):over(divisor)):constant() ~= nil
+      is_remainder = is_remainder
+        or divisor and (rest + (atom.operands[1] * slope):over(divisor)):constant() ~= nil
     end
     list[#list + 1] = not is_remainder and test or nil
   end
@@ -177,7 +184,7 @@ end
 function iterations.stay(model, loop, keeps)
   local region = iterations.region(
     model,
-    branches.backedge(model, loop) or { branches.case { model:unknown("stays", loop.header) } },
+    reach.backedge(model, loop) or { branches.case { model:unknown("stays", loop.header) } },
     loop,
     keeps
   )
@@ -187,7 +194,7 @@ function iterations.stay(model, loop, keeps)
   end
   local facts = counters.facts(model, loop.header, loop.parent)
   for index = 2, #region do
-    local union = exact and cases.union(own, region[index], facts)
+    local union = exact and merge.union(own, region[index], facts)
     own, exact = union or hull({ own, region[index] }, facts), union ~= nil and exact
   end
   local firsts = {}
@@ -233,7 +240,7 @@ function iterations.number(model, loop, tests)
     { model:counter(loop) },
     facts
   )
-  return pieces and cases.join(pieces, facts), pieces and pieces.exact
+  return pieces and merge.join(pieces, facts), pieces and pieces.exact
 end
 
 ---The exact number of backedges, in what is fixed in the loop.

@@ -15,6 +15,7 @@ local idioms = require "scev.formula.idioms"
 local interval = require "scev.formula.interval"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
+local quota = require "scev.formula.quota"
 
 -- An assumption must leave room for parameters of this size.
 local ROOM = 16
@@ -80,7 +81,7 @@ function model.remembered(work)
     self.memos[work] = memo
     local known = memo[key]
     if known == nil and self.depth < DEEPEST then
-      prove.spend(1)
+      quota.spend(1)
       memo[key], self.depth = PENDING, self.depth + 1
       known = work(self, key) or false
       memo[key], self.depth = known, self.depth - 1
@@ -102,7 +103,7 @@ function model.searched(work)
     local budget, depth = self.budget, self.depth
     local left = budget.max_cost_steps // SEARCH_SHARE - budget.searched
     self.is_searching = true
-    local result, spent, finished = prove.attempt(left * 2 // 3, work, self, key)
+    local result, spent, finished = quota.attempt(left * 2 // 3, work, self, key)
     budget.searched, self.depth, self.is_searching = budget.searched + spent, depth, false
     self.cut_short[key] = not finished or nil
     return result
@@ -150,7 +151,9 @@ function Model:need(pending)
   for _, number in ipairs(pending) do
     local value = math.type(number) and not self.needed[number] and self.flow:value(number)
     local loop, opcode = value and flow.carrier(value), value and value.opcode
-    local is_earlier = loop and not loops[loop] and not (self.nest and flow.contains(self.nest, loop))
+    local is_earlier = loop
+      and not loops[loop]
+      and not (self.nest and flow.contains(self.nest, loop))
     earlier = earlier + (is_earlier and 1 or 0)
     if value and not (is_earlier and earlier > MOST_EARLIER) then
       self.needed[number] = true
@@ -189,7 +192,8 @@ end
 ---@param budget scev.cost.Budget
 ---@return scev.cost.Model
 function model.new(of, nest, lenient, budget)
-  local self = { flow = of, nest = nest, lenient = lenient, assumptions = {}, meanings = {}, needed = {} }
+  local self =
+    { flow = of, nest = nest, lenient = lenient, assumptions = {}, meanings = {}, needed = {} }
   self.accepted, self.memos, self.depth, self.budget, self.cut_short = {}, {}, 0, budget, {}
   self.closed = {}
   setmetatable(self, Model)

@@ -5,7 +5,7 @@ local calls = require "scev.cost.calls"
 local flow = require "scev.cost.flow"
 local models = require "scev.cost.model"
 local polynomial = require "scev.formula.polynomial"
-local prove = require "scev.formula.prove"
+local quota = require "scev.formula.quota"
 local totals = require "scev.cost.totals"
 
 local nests = {}
@@ -73,7 +73,7 @@ local function with_model(of, nest, questions, lenient, budget)
   end
   model:need(roots)
   local is_hopeless = false
-  local finished, limit = prove.within(budget, function()
+  local finished, limit = quota.within(budget, function()
     for index, question in ipairs(questions) do
       local answer, before = answers[index], #model.assumptions
       if not (question.calls and is_hopeless) then
@@ -99,8 +99,8 @@ local function is_as_good(strict, lenient)
   return a ~= nil and (not b or a.exact or not b.exact and a.value == b.value)
 end
 
----The answers of a lenient model. One that only inherits the assumptions of a loop beside its own is
----sought again without any.
+---The answers of a lenient model. One that only inherits the assumptions of a loop beside its own
+---is sought again without any.
 ---@param of scev.cost.Flow
 ---@param nest scev.cost.Loop?
 ---@param questions scev.cost.Question[] those about calls last

@@ -9,8 +9,10 @@ local conditions = require "scev.formula.conditions"
 local counters = require "scev.cost.counters"
 local estimate = require "scev.cost.estimate"
 local flow = require "scev.cost.flow"
+local guards = require "scev.cost.guards"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
+local quota = require "scev.formula.quota"
 local searched = require("scev.cost.model").searched
 local values = require "scev.cost.values"
 local wrapping = require "scev.cost.wrapping"
@@ -24,8 +26,8 @@ local STEPS_FOR_BLOCK = 4
 
 ---@class (private) scev.cost.Path
 ---@field facts scev.cost.Facts
----@field values table<any, scev.formula.Polynomial> of its phis, and 1 for each loop that it repeats
----@field next table<scev.formula.Atom, scev.formula.Polynomial> for the header's phis; none on exits
+---@field values table<any, scev.formula.Polynomial> of its phis; 1 for each loop that it repeats
+---@field next table<scev.formula.Atom, scev.formula.Polynomial> for the header's phis
 
 ---@class (private) scev.cost.Paths
 ---@field [integer] scev.cost.Path those that take a backedge
@@ -187,7 +189,7 @@ local function merged(list, all)
     order[#order + 1], groups[key] = not groups[key] and key or nil, groups[key] or {}
     local group = groups[key]
     for index = #group, 1, -1 do
-      prove.spend(1)
+      quota.spend(1)
       if #list > MOST_PATHS or differ_idly(group[index].facts, path.facts) then
         path = fused { table.remove(group, index), path }
       end
@@ -217,7 +219,7 @@ Walk.__index = Walk
 ---@return scev.cost.Path?
 function Walk:extend(path, facts, known)
   known = known or path.values
-  prove.spend(#facts + #facts.limits)
+  quota.spend(#facts + #facts.limits)
   local mapped = paths.map_facts(facts, function(test)
     local is_followed = estimate.is_kept(test, function(atom)
       return self.followed[atom] or atom.kind == "wrap" or facts.wholly
@@ -282,7 +284,7 @@ end
 ---@param list scev.cost.Path[]
 function Walk:finish(path, list)
   local model, phis, all = self.model, self.phis[self.loop.header] or {}, polynomial.ZERO
-  local known = branches.both(branches.guards(model, self.loop.header), path.facts)
+  local known = branches.both(guards.at(model, self.loop.header), path.facts)
   local function resolved(p)
     return wrapping.resolve(model, p, known)
   end
@@ -311,7 +313,7 @@ end
 
 ---@type fun(model: scev.cost.Model, loop: scev.cost.Loop): scev.cost.Paths?
 paths.of = searched(function(model, loop)
-  prove.spend(#loop.blocks * STEPS_FOR_BLOCK)
+  quota.spend(#loop.blocks * STEPS_FOR_BLOCK)
   local followed, phis = slice(model, loop)
   local around = require("scev.cost.invariants").on_entry(model, loop)
   local walk = setmetatable(
@@ -331,7 +333,7 @@ paths.of = searched(function(model, loop)
       seen[to], arrived[to] = true, arrived[to] or {}
       for _, path in ipairs(ways and here or {}) do
         for _, case in ipairs(is_exit and { branches.NOTHING } or ways or {}) do
-          prove.spend(2)
+          quota.spend(2)
           local longer = walk:extend(path, case)
           if longer and is_forward then
             walk:enter(longer, block, to, arrived[to])

@@ -1,10 +1,9 @@
 -- Searches for a lexicographic list of ranking functions that counts every path through a loop.
 --
 -- The cheap attempts come first: the loop's own tests, then with its invariants and sums of tests,
--- then with the order in which paths can follow each other and in phases, and last two iterations at
--- a time.
+-- then with the order in which paths can follow each other and in phases, and last two iterations
+-- at a time.
 
-local branches = require "scev.cost.branches"
 local conditions = require "scev.formula.conditions"
 local counters = require "scev.cost.counters"
 local estimate = require "scev.cost.estimate"
@@ -13,6 +12,7 @@ local paths = require "scev.cost.paths"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
 local ranks = require "scev.cost.ranks"
+local reach = require "scev.cost.reach"
 local searched = require("scev.cost.model").searched
 local succession = require "scev.cost.succession"
 
@@ -159,7 +159,8 @@ end
 ---@param result scev.cost.Ranking
 ---@return boolean
 local function may_be_logarithmic(result)
-  for _, transition in ipairs(#result == 1 and result[1].how == "falls" and result[1].counted or {}) do
+  local is_linear = #result == 1 and result[1].how == "falls"
+  for _, transition in ipairs(is_linear and result[1].counted or {}) do
     if ranks.is_scaled(result[1].rank, transition) then
       return true
     end
@@ -195,8 +196,9 @@ local function assume_natural_starts(model, loop)
   end
   for _, x in ipairs(divides and model.lenient and all.phis or {}) do
     local start = counters.start(model, x)
-    local _ = estimate.is_kept(start, model:known_in(nil))
-      and model:ensure(start, invariants.on_entry(model, loop))
+    if estimate.is_kept(start, model:known_in(nil)) then
+      model:ensure(start, invariants.on_entry(model, loop))
+    end
   end
   return #model.assumptions > before
 end
@@ -207,7 +209,7 @@ end
 ---@return boolean
 local function may_have_rank(model, loop)
   local is_fixed = model:fixed_in(loop)
-  for _, case in ipairs(branches.backedge(model, loop) or {}) do
+  for _, case in ipairs(reach.backedge(model, loop) or {}) do
     local tests_phi = false
     for _, test in ipairs(case) do
       for _, atom in ipairs(test:atoms()) do

@@ -1,10 +1,12 @@
 -- Why a total or a cost is not known, in a sentence.
 
-local branches = require "scev.cost.branches"
-local prove = require "scev.formula.prove"
+local quota = require "scev.formula.quota"
+local reach = require "scev.cost.reach"
 local source = require "scev.source"
 
 local reasons = {}
+
+local BY_DATA = "when %s ends depends on %s, which may be new on each iteration"
 
 reasons.IRREDUCIBLE = "the function has a cycle with more than one entry"
 
@@ -14,7 +16,7 @@ reasons.IRREDUCIBLE = "the function has a cycle with more than one entry"
 ---@return string?
 local function tested_data(model, loop)
   local is_fixed, pending, seen = model:fixed_in(loop), {}, {}
-  for _, case in ipairs(branches.backedge(model, loop) or {}) do
+  for _, case in ipairs(reach.backedge(model, loop) or {}) do
     table.move(case, 1, #case, #pending + 1, pending)
   end
   for _, test in ipairs(pending) do
@@ -45,7 +47,7 @@ function reasons.of_call(of, call)
   local name = source.function_name(analysis.func, call.name)
   local where = ("the call of %s at %s"):format(
     name,
-    source.where(of:place(call.value.number), analysis)
+    source.line(analysis, of:place(call.value.number))
   )
   return summary.recursive and where .. " leads to recursion"
     or summary.reads and ("the cost of %s depends on %s, which is none of its arguments"):format(
@@ -70,16 +72,13 @@ function reasons.of_answer(of, answer, own)
   end
   if answer.model.cut_short[loop] then
     return ("the search for a ranking function reached its share of the limit %s"):format(
-      prove.LIMIT
+      quota.LIMIT
     )
   end
-  local name = loop == own and "it" or "the loop at " .. source.where(loop.public)
-  local finished, data = prove.within(of.analysis.limits, tested_data, answer.model, loop)
+  local name = loop == own and "it" or "the loop at " .. source.line(of.analysis, loop.public)
+  local finished, data = quota.within(of.analysis.limits, tested_data, answer.model, loop)
   return not loop.targets[1] and name .. " has no exit"
-    or finished and data and ("when %s ends depends on %s, which may be new on each iteration"):format(
-      name,
-      data
-    )
+    or finished and data and BY_DATA:format(name, data)
     or ("no ranking function was found that bounds %s by the function's parameters"):format(name)
 end
 

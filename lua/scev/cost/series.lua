@@ -6,6 +6,7 @@ local conditions = require "scev.formula.conditions"
 local estimate = require "scev.cost.estimate"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
+local quota = require "scev.formula.quota"
 local rational = require("scev.core").rational
 
 local ZERO = polynomial.ZERO
@@ -39,7 +40,7 @@ end
 local function antidifference(p, v, ratio)
   local q = ZERO
   while p:constant() ~= 0 do
-    prove.spend(1 + #p:monomials() // 4)
+    quota.spend(1 + #p:monomials() // 4)
     local coefficients, degree = p:by_powers(v)
     local leading = coefficients[degree]:over(ratio == 1 and degree + 1 or rational.add(ratio, -1))
     degree = ratio == 1 and degree + 1 or degree
@@ -171,13 +172,26 @@ end
 ---@return scev.formula.Polynomial?
 local function shrinking(above, below, range)
   local atom, v = below:over(below:content()):as_atom(), range.v
-  local power = atom and atom.kind == "floor" and not atom.operands[1]:mentions(v) and atom.operands[2]
+  local power = atom
+    and atom.kind == "floor"
+    and not atom.operands[1]:mentions(v)
+    and atom.operands[2]
   local ratio, rest = ratio_of(power and power:monomials()[1] or polynomial.UNIT, v)
-  local is_shrinking = power and #power:monomials() == 1 and ratio and ratio > 1 and rest == polynomial.UNIT
-  local greatest = is_shrinking and estimate.above(above, range.facts, function(other)
-    return other ~= v
-  end)
-  return greatest and estimate.natural(greatest:over(below:content()), range.facts) * rational.divide(ratio, rational.add(ratio, -1)) or nil
+  local is_shrinking = power
+    and #power:monomials() == 1
+    and ratio
+    and ratio > 1
+    and rest == polynomial.UNIT
+  local greatest = is_shrinking
+    and estimate.above(above, range.facts, function(other)
+      return other ~= v
+    end)
+  return greatest
+      and estimate.natural(greatest:over(below:content()), range.facts) * rational.divide(
+        ratio,
+        rational.add(ratio, -1)
+      )
+    or nil
 end
 
 ---Bounds the sum of a term by taking the rounding off one of its quotients.

@@ -9,6 +9,7 @@ local conditions = require "scev.formula.conditions"
 local estimate = require "scev.cost.estimate"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
+local quota = require "scev.formula.quota"
 local rational = require("scev.core").rational
 local series = require "scev.cost.series"
 local solve = require "scev.cost.solve"
@@ -155,14 +156,21 @@ local function over_range(result, value, plan, low, high, tests)
     local is_idle = not prove.is_curved(high - low) and prove.holds(known, high - low + 1)
     return { conditions = is_idle and tests or filled, value = sum }
   end
-  local bound =
-    series.bound(value, series.range(v, low, high, conditions.both(known, conditions.both(filled, plan.unsolved and {} or plan.own))))
+  local bound = series.bound(
+    value,
+    series.range(
+      v,
+      low,
+      high,
+      conditions.both(known, conditions.both(filled, plan.unsolved and {} or plan.own))
+    )
+  )
   result.exact, result.failed = false, result.failed or not bound
   return bound and { conditions = filled, value = bound }
 end
 
----Gives up the upper bounds that are products, if there is another. A short last tile then counts as
----a whole one, which spares a bound many cases.
+---Gives up the upper bounds that are products, if there is another. A short last tile then counts
+---as a whole one, which spares a bound many cases.
 ---@param plan scev.cost.Plan
 ---@return boolean dropped
 local function drop_products(plan)
@@ -196,7 +204,7 @@ local function eliminate(result, piece, plan)
   result.failed = result.failed or #plan.lower == 0 or #plan.upper == 0
   for first, low in ipairs(plan.lower) do
     for second, high in ipairs(plan.upper) do
-      prove.spend(8)
+      quota.spend(8)
       local tests = conditions.join(plan.others, leads(plan.lower, first, 1))
       tests = tests and conditions.join(tests, leads(plan.upper, second, -1))
       list[#list + 1] = tests and over_range(result, value, plan, low, high, tests) or nil

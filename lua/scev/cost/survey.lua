@@ -1,12 +1,12 @@
 -- All the totals of one function, and what its callers need to know of it.
 
-local cases = require "scev.formula.cases"
 local conditions = require "scev.formula.conditions"
 local flow = require "scev.cost.flow"
+local merge = require "scev.formula.merge"
 local models = require "scev.cost.model"
 local nests = require "scev.cost.nests"
 local polynomial = require "scev.formula.polynomial"
-local prove = require "scev.formula.prove"
+local quota = require "scev.formula.quota"
 local source = require "scev.source"
 
 local survey = {}
@@ -164,10 +164,10 @@ local function add_up(self, budget)
   end
   self.obstacle = self.obstacle or self.is_open or nil
   if not self.obstacle and not self.flow.irreducible and summary.conditions then
-    local finished, simple = prove.within(budget, function()
+    local finished, simple = quota.within(budget, function()
       return #self.parts > 1
           and #self.parts <= MOST_PARTS
-          and cases.simplify(steps, summary.conditions)
+          and merge.simplify(steps, summary.conditions)
         or steps
     end)
     self.steps = finished and simple or steps
@@ -225,7 +225,9 @@ function survey.of(of, by_block, list)
   end
   for _, call in ipairs(list) do
     local callee = call.summary
-    call.value.home.stops = call.value.home.stops or callee and callee.stops or NEVER_RETURN[call.name]
+    call.value.home.stops = call.value.home.stops
+      or callee and callee.stops
+      or NEVER_RETURN[call.name]
     self.obstacle = self.obstacle or callee and not callee.steps and call or nil
     summary.recursive = summary.recursive or callee and callee.recursive
     summary.exact = summary.exact and (not callee or callee.exact and not callee.stops)

@@ -4,10 +4,10 @@
 local account_of = require "scev.cost.amortise"
 local atoms = require "scev.formula.atoms"
 local bounds = require "scev.cost.bounds"
-local cases = require "scev.formula.cases"
 local domain = require "scev.cost.domain"
 local flow = require "scev.cost.flow"
 local growth = require "scev.formula.growth"
+local merge = require "scev.formula.merge"
 
 local totals = {}
 
@@ -46,7 +46,7 @@ local function amortised(model, block, weight, spender)
     value = total.value + value
   end
   return {
-    value = cases.simplify(value, model.assumptions),
+    value = merge.simplify(value, model.assumptions),
     exact = false,
     account = account,
     spender = spender,

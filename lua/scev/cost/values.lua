@@ -2,13 +2,12 @@
 
 local atoms = require "scev.formula.atoms"
 local cases = require "scev.formula.cases"
-local code = require("scev.core").code
 local conditions = require "scev.formula.conditions"
 local interval = require "scev.formula.interval"
 local polynomial = require "scev.formula.polynomial"
 local rational = require("scev.core").rational
+local readings = require "scev.cost.readings"
 local remembered = require("scev.cost.model").remembered
-local source = require "scev.source"
 local wrapping = require "scev.cost.wrapping"
 
 local of, ZERO = polynomial.of, polynomial.ZERO
@@ -21,91 +20,6 @@ local LONGEST_KEY, HIGHEST_DEGREE, WIDEST, MOST_PARTS, MOST_TERMS = 200, 4, 128,
 ---Branches and values need each other.
 local function branches()
   return require "scev.cost.branches"
-end
-
----Whether the flags of what flows into a phi say that it is signed; nil if they say nothing.
----@param model scev.cost.Model
----@param phi scev.cost.Value
----@return boolean?
-local function flagged_sign(model, phi)
-  local pending, seen, verdict = { phi }, { [phi] = true }, nil
-  for _, value in ipairs(pending) do
-    local opcode = value.opcode
-    if
-      value.signed and opcode ~= "zext"
-      or opcode == "sdiv"
-      or opcode == "ashr"
-      or opcode == "srem"
-    then
-      return true
-    elseif opcode == "udiv" or opcode == "lshr" or opcode == "urem" then
-      verdict = false
-    end
-    for _, operand in
-      ipairs((opcode == "phi" or opcode == "select") and #pending < 12 and value.operands or {})
-    do
-      local inner = math.type(operand) and model.flow:value(operand --[[@as integer]])
-      pending[#pending + 1], seen[inner or phi] = inner and not seen[inner] and inner or nil, true
-    end
-  end
-  return verdict
-end
-
----How an opaque value is read: by its type in the source, or else by its uses.
----@param model scev.cost.Model
----@param value scev.cost.Value
----@return boolean
-local function is_signed(model, value)
-  local e, of_flow =
-    value.expr, --[[@as scev.Expr]]
-    model.flow
-  if e.width == 1 or e:base() then
-    return false
-  end
-  of_flow.unsigned = of_flow.unsigned or code.unsigned(of_flow.analysis)
-  local place = of_flow:place(value.number)
-  local used_unsigned, declared =
-    of_flow.unsigned[place.name], not value.opcode and source.signedness(of_flow.analysis, place)
-  local flagged = value.opcode == "phi" and flagged_sign(model, value)
-  if declared or flagged then
-    return declared ~= "unsigned"
-  elseif used_unsigned ~= nil then
-    return not used_unsigned
-  end
-  local reading = source.signedness(of_flow.analysis, place)
-  return reading == "signed" or not reading and value.opcode ~= "phi"
-end
-
----The variable that stands for a value.
----@type fun(model: scev.cost.Model, value: scev.cost.Value): scev.formula.Atom
-values.variable = function(model, value)
-  if value.reads_signed == nil then
-    value.reads_signed = is_signed(model, value)
-    local low = value.opcode ~= "phi"
-      and value.expr:range(value.reads_signed and "signed" or "unsigned")
-    value.natural = math.type(low) ~= nil and low >= 0
-  end
-  local meaning = { value = value, home = value.home, signed = value.reads_signed }
-  return model:variable("v" .. value.number, meaning, value.natural)
-end
-
----Whether the first variable that an operand's value has is read as signed.
----@param model scev.cost.Model
----@param operand scev.code.Operand
----@return boolean?
-function values.leans_signed(model, operand)
-  for _ = 1, 8 do
-    local value = math.type(operand) and model.flow:value(operand --[[@as integer]])
-    local opcode = value and value.opcode
-    if not (value and value.expr) or opcode == "getelementptr" or opcode == "zext" then
-      return value and false or nil
-    elseif value.signed or opcode == "sext" or opcode == "sdiv" or opcode == "srem" then
-      return true
-    elseif not opcode or opcode == "phi" or opcode == "load" or opcode == "call" then
-      return model.meanings[values.variable(model, value)].signed
-    end
-    operand = value.operands[opcode == "select" and 2 or math.type(value.operands[1]) and 1 or 2]
-  end
 end
 
 --- One value in one reading, while it is worked out.
@@ -143,7 +57,7 @@ function Reading:congruent(index)
   local number = self:constant(index, "value")
   return number and of(number)
     or wrapping.congruent(
-      self:operand(index, values.leans_signed(self.model, self.value.operands[index])),
+      self:operand(index, readings.leans_signed(self.model, self.value.operands[index])),
       self.width
     )
 end
@@ -158,7 +72,7 @@ function Reading:wrapped(exact)
     wrapping.wrap(exact, { width = self.width, signed = self.signed, number = value.number })
   local atom = wrapped:as_atom() --[[@as scev.cost.Wrap?]]
   local function facts_of()
-    return branches().guards(model, value.home)
+    return require("scev.cost.guards").at(model, value.home)
   end
   return atom
       and #exact:key() <= LONGEST_KEY
@@ -195,7 +109,7 @@ function Reading:truncated(a, b)
   local function by(divisor)
     return conditions.choice({ a }, atoms.floor(a, divisor), -atoms.floor(-a, divisor))
   end
-  local facts = branches().guards(self.model, self.value.home)
+  local facts = require("scev.cost.guards").at(self.model, self.value.home)
   local quotient = self.value.exact and atoms.floor(a, b)
     or conditions.choice({ b }, by(b), -by(-b))
   return cases.decide(quotient, wrapping.with_ranges(self.model, a * 2 + b, facts))
@@ -213,7 +127,7 @@ end
 ---2 to the amount of a shift. One that is negative, or the width or more, is poison.
 ---@return scev.formula.Polynomial?
 function Reading:shift()
-  local amount = self:operand(2, values.leans_signed(self.model, self.value.operands[2]) == true)
+  local amount = self:operand(2, readings.leans_signed(self.model, self.value.operands[2]) == true)
   local number = amount:constant()
   if number then
     return number >= 0 and number < self.width and atoms.power(2, amount) or nil
@@ -347,15 +261,15 @@ end
 ---@param self scev.cost.Reading
 ---@return scev.formula.Polynomial
 local function opaque(self)
-  local atom = values.variable(self.model, self.value)
+  local atom = readings.variable(self.model, self.value)
   if self.width == 1 then
     return self.signed and -atom.polynomial or atom.polynomial
   end
   return self:from(atom.polynomial, self.model.meanings[atom].signed == true)
 end
 
----Whether a formula is worth more than the value's name. Outside all loops that name is a parameter,
----so it is better than a formula that may wrap, or that has many parts.
+---Whether a formula is worth more than the value's name. Outside all loops that name is a
+---parameter, so it is better than a formula that may wrap, or that has many parts.
 ---@param p scev.formula.Polynomial
 ---@param value scev.cost.Value
 ---@return boolean

@@ -5,6 +5,7 @@ local conditions = require "scev.formula.conditions"
 local interval = require "scev.formula.interval"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
+local quota = require "scev.formula.quota"
 local rational = require("scev.core").rational
 
 local wrapping = {}
@@ -132,7 +133,7 @@ end
 function wrapping.is_exact(model, atom, facts_of, may_assume)
   local sides = open_sides(model, atom)
   local facts = sides[1] and facts_of()
-  prove.spend(facts and 8 + #facts.limits or 1)
+  quota.spend(facts and 8 + #facts.limits or 1)
   local known = facts and wrapping.with_ranges(model, atom.operands[1], facts)
   for _, side in ipairs(sides) do
     if

@@ -6,9 +6,11 @@ local cases = require "scev.formula.cases"
 local conditions = require "scev.formula.conditions"
 local core = require "scev.core"
 local formula = require "scev.formula"
+local merge = require "scev.formula.merge"
 local parse = require "scev.formula.parse"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
+local quota = require "scev.formula.quota"
 
 local compare = {}
 
@@ -55,12 +57,12 @@ function compare.simplify(self, assumptions)
       #list == 0 and "they never hold" or "they have an `or` or a `!=`"
     )
   end
-  local finished, result = prove.within(compare.LIMITS, function()
+  local finished, result = quota.within(compare.LIMITS, function()
     local needed = conditions.map(own.conditions, function(condition)
       return cases.decide(formula.by_name(condition), list[1])
     end)
     needed = needed and prove.essential(needed, list[1]) or own.conditions
-    local value = cases.simplify(formula.by_name(own.value), conditions.both(list[1], needed))
+    local value = merge.simplify(formula.by_name(own.value), conditions.both(list[1], needed))
     return formula.new(value, { exact = own.exact, conditions = needed, domains = own.domains })
   end)
   return finished and result or self
@@ -156,7 +158,12 @@ end
 local function relation_of(list)
   local pieces = {}
   for _, piece in ipairs(list) do
-    cases.split({ conditions = piece.conditions, value = with_one_log(piece.value) }, {}, nil, pieces)
+    cases.split(
+      { conditions = piece.conditions, value = with_one_log(piece.value) },
+      {},
+      nil,
+      pieces
+    )
   end
   local function all(sign, strict)
     for _, piece in ipairs(pieces) do
@@ -178,7 +185,7 @@ end
 ---@return string?
 function compare.compare(self, other, assumptions)
   local list = differences(formula.content(self), formula.content(other, "other"), assumptions)
-  local finished, relation = prove.within(compare.LIMITS, relation_of, list)
+  local finished, relation = quota.within(compare.LIMITS, relation_of, list)
   return finished and relation or nil
 end
 

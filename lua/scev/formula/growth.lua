@@ -8,6 +8,7 @@ local formula = require "scev.formula"
 local order = require "scev.formula.order"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
+local quota = require "scev.formula.quota"
 local rational = require("scev.core").rational
 local write = require "scev.formula.write"
 
@@ -294,7 +295,7 @@ function growth.of_formula(self)
   for _, x in ipairs(variables_in(own.value)) do
     signs[#signs + 1] = own.domains[x.name] and own.domains[x.name][1] >= 0 and x.polynomial or nil
   end
-  local finished, terms = prove.within(compare.LIMITS, terms_by_cases, own.value, signs)
+  local finished, terms = quota.within(compare.LIMITS, terms_by_cases, own.value, signs)
   return order.new(finished and terms or terms_of(own.value, true))
 end
 

@@ -1,77 +1,21 @@
 -- What follows from conditions. isl decides the linear part. Each product and each other atom is an
 -- unknown to it, with a few inequalities that its operation implies.
 
+local axioms = require "scev.formula.axioms"
 local conditions = require "scev.formula.conditions"
 local isl = require "scev.isl"
 local polynomial = require "scev.formula.polynomial"
+local quota = require "scev.formula.quota"
 local rational = require("scev.core").rational
-local sets = require "scev.sets"
 
 local UNIT, NONE = polynomial.UNIT, {}
 
 local prove = {}
 
-prove.LIMIT = "max_cost_steps"
-
 -- The maxima, minima and choices that one question takes apart.
 local MOST_SPLITS = 4
 -- A fact costs a step for so many bytes of its key.
 local KEY_FOR_STEP = 96
--- Until a shared quota is overdrawn by half, a work gets this part of the whole at least.
-local LEAST_SHARE = 200
-
--- What is left of the quota of the work in hand.
-local steps = math.maxinteger
-
----Counts work against the quota, and ends it by an error where that is spent.
----@param amount integer
-function prove.spend(amount)
-  steps = steps - amount
-  if steps < 0 then
-    error(prove.LIMIT, 0)
-  end
-end
-
----Calls `work` with a quota. Several works share one if `limits.spent` counts their steps: each may
----take two thirds of what is left, so that the later ones get some too.
----@param limits scev.Limits|{ spent: integer? }
----@param work function
----@param ... any
----@return boolean finished
----@return any result the first, or the name of the limit that was reached
----@return any ...
-function prove.within(limits, work, ...)
-  local before, left = steps, limits[prove.LIMIT] - (limits.spent or 0)
-  local granted = limits.spent and math.max(left * 2 // 3, limits[prove.LIMIT] // LEAST_SHARE)
-    or left
-  steps = left > -limits[prove.LIMIT] // 2 and granted or 0
-  local results = table.pack(pcall(sets.within, { limits = limits }, work, ...))
-  limits.spent, steps = limits.spent and limits.spent + math.max(granted - steps, 0), before
-  if not results[1] and results[2] ~= prove.LIMIT then
-    error(results[2], 0)
-  end
-  return table.unpack(results, results[1] and 2 or 1, results.n)
-end
-
----Calls `work` with a part of the quota in hand.
----@param part integer
----@param work function
----@param ... any
----@return any result nil if that part is not enough
----@return integer spent
----@return boolean finished
-function prove.attempt(part, work, ...)
-  local reserve = math.max(steps - part, 0)
-  steps = steps - reserve
-  local granted = steps
-  local finished, result = pcall(work, ...)
-  local spent = granted - steps
-  steps = steps + reserve
-  if not finished and (result ~= prove.LIMIT or reserve == 0) then
-    error(result, 0)
-  end
-  return finished and result or nil, spent, finished
-end
 
 ---@param number scev.Rational
 ---@return scev.Number
@@ -99,107 +43,11 @@ local function row_of(p)
   return p.row
 end
 
----The cases in which a maximum, a minimum or a choice is one of its operands. They are disjoint.
----@param atom scev.formula.Atom
----@return scev.formula.Piece[]? pieces nil for any other atom
-function prove.alternatives(atom)
-  local list, operands = {}, atom.operands
-  if atom.kind == "choice" then
-    list[1] = { conditions = { table.unpack(operands, 3) }, value = operands[1] }
-    for index = 3, #operands do
-      local tests = { table.unpack(operands, 3, index - 1) }
-      tests[#tests + 1] = -1 - operands[index]
-      list[#list + 1] = { conditions = tests, value = operands[2] }
-    end
-  elseif atom.kind == "max" or atom.kind == "min" then
-    for index, operand in ipairs(operands) do
-      list[index] = { conditions = {}, value = operand }
-      for place, other in ipairs(operands) do
-        local lead = conditions.of(atom.kind == "max" and other - operand or operand - other)
-        local strict = type(lead) == "table" and -1 - lead or polynomial.of(lead and -1 or 0)
-        local weak = atom.kind == "max" and operand - other or other - operand
-        table.insert(list[index].conditions, place < index and strict or weak)
-      end
-    end
-  end
-  return list[1] and list or nil
-end
-
----What is true of an atom whatever else is known.
----@param atom scev.formula.Atom
----@return scev.formula.Polynomial[]
-local function axioms_of(atom)
-  local x, a, b = atom.polynomial, atom.operands[1], atom.operands[2]
-  local list = { atom.natural and x or nil }
-  if atom.kind == "floor" and b:constant() and b:constant() > 0 then
-    list = { a - b * x, b * x + b - 1 - a }
-  elseif atom.kind == "power" then
-    local exponent = a:as_atom()
-    list = { x - 1 - a }
-    if exponent and exponent.kind == "log" and exponent.base == atom.base then
-      list[2] = x - exponent.operands[1]
-    end
-  elseif atom.kind == "max" or atom.kind == "min" then
-    for _, operand in ipairs(atom.operands) do
-      list[#list + 1] = atom.kind == "max" and x - operand or operand - x
-    end
-  end
-  local whole = {}
-  for _, axiom in ipairs(atom.fractional and {} or list) do
-    whole[#whole + 1] = axiom:is_whole() and axiom or nil
-  end
-  return whole
-end
-
 ---@param rows any[][]
 ---@return boolean
 local function satisfiable(rows)
-  prove.spend(1 + #rows * #rows // 200)
+  quota.spend(1 + #rows * #rows // 200)
   return isl.satisfiable(rows)
-end
-
----What is true of an atom where the rows show its operands to be large enough.
----@param atom scev.formula.Atom
----@param shows fun(p: scev.formula.Polynomial): boolean
----@return scev.formula.Polynomial[]
-local function consequences_of(atom, shows)
-  local x, a, b = atom.polynomial, atom.operands[1], atom.operands[2]
-  if atom.kind == "floor" and not b:constant() and a:is_whole() and shows(b - 1) then
-    local is_positive = shows(a - b) or shows(b * x - 1)
-    local least = is_positive and 1 or shows(a) and 0 or shows(a + b) and -1
-    local greatest = least and least >= 0 and a - x or shows(b - 1 - a) and -x or nil
-    return { a - b * x, b * x + b - 1 - a, least and x - least or polynomial.ZERO, greatest }
-  elseif atom.kind == "log" and a:is_whole() and shows(a - 2) then
-    return { x - 1 }
-  elseif atom.kind == "root" and a:is_whole() and shows(a) then
-    local least = shows(a - 1) and x - 1 or nil
-    return { a - x:power(atom.base), (x + 1):power(atom.base) - 1 - a, least }
-  end
-  return {}
-end
-
----From (x - a)(y - b) >= 0, where x >= a and y >= b.
----@param monomial scev.formula.Monomial
----@param least fun(atom: scev.formula.Atom): integer?
----@return scev.formula.Polynomial[]
-local function product_axioms(monomial, least)
-  local list, product, lowest = {}, polynomial.term(monomial, 1), 1
-  if monomial.degree == 2 and #monomial == 1 then
-    list = { product - monomial[1].polynomial, product + monomial[1].polynomial }
-  end
-  for _, atom in ipairs(monomial) do
-    lowest = lowest and least(atom) and math.min(lowest, least(atom))
-  end
-  for _, atom in ipairs(lowest and monomial or {}) do
-    local rest, others =
-      polynomial.combine(monomial, atom.monomial, -1), --[[@as table]]
-      2
-    for _, other in ipairs(rest) do
-      others = math.min(others, least(other))
-    end
-    list[#list + 1] = (atom.polynomial - least(atom)) * (polynomial.term(rest, 1) - others)
-  end
-  return list
 end
 
 ---Adds what holds of quotients, roots and products, given the rows so far.
@@ -245,7 +93,7 @@ local function add_consequences(rows, facts)
       if not seen[atom] and atom.operands[1] then
         seen[atom] = true
         divisors[atom.kind == "floor" and atom.operands[2]:as_atom() or atom] = true
-        add(consequences_of(atom, shows))
+        add(axioms.given(atom, shows))
         table.move(atom.axioms, 1, #atom.axioms, #all + 1, all)
       end
     end
@@ -254,7 +102,7 @@ local function add_consequences(rows, facts)
     for _, monomial in ipairs(fact:monomials()) do
       if monomial.degree > 1 and not seen[monomial] then
         seen[monomial] = true
-        add(product_axioms(monomial, least))
+        add(axioms.of_product(monomial, least))
       end
     end
   end
@@ -311,9 +159,9 @@ local function rows_of(facts, near)
     rows[#rows + 1] = row
     if row.curved or row.natural then
       seen = seen or {}
-      prove.spend(row.curved and #fact:key() // KEY_FOR_STEP or 0)
+      quota.spend(row.curved and #fact:key() // KEY_FOR_STEP or 0)
       for _, atom in ipairs(fact:atoms()) do
-        atom.axioms = atom.axioms or axioms_of(atom)
+        atom.axioms = atom.axioms or axioms.of(atom)
         for _, axiom in ipairs(seen[atom] and NONE or atom.axioms) do
           rows[#rows + 1] = axiom.row or row_of(axiom)
         end
@@ -345,8 +193,8 @@ local function possible(facts, near, splits)
   if not satisfiable(rows) then
     return false
   end
-  for _, case in ipairs(piecewise and splits > 0 and prove.alternatives(piecewise) or NONE) do
-    prove.spend(#facts)
+  for _, case in ipairs(piecewise and splits > 0 and axioms.alternatives(piecewise) or NONE) do
+    quota.spend(#facts)
     local tests = conditions.join({}, case.conditions)
     local chosen = tests
       and conditions.map(conditions.both(tests, facts), function(fact)
@@ -472,7 +320,7 @@ function prove.project(facts, keeps, subject)
   local function number(digits)
     return math.type(digits) and digits or rational.from_digits(digits)
   end
-  prove.spend(4 + #rows)
+  quota.spend(4 + #rows)
   for _, row in ipairs(isl.project(rows, kept)) do
     local p = polynomial.of(number(row[1]))
     for index = 2, #row, 2 do

@@ -1,6 +1,7 @@
 -- Formulas as a textbook writes them: `n*(n - 1)/2 if n >= 1, else 0`. The plain text parses back.
 
 local atoms = require "scev.formula.atoms"
+local factorise = require "scev.formula.factorise"
 local polynomial = require "scev.formula.polynomial"
 local rational = require("scev.core").rational
 local styles = require "scev.render.styles"
@@ -12,12 +13,6 @@ local write = {}
 -- How tightly a text holds together.
 local CASES, SUM, PRODUCT, POWER, TIGHT = 0, 1, 2, 3, 4
 
--- The small roots that are tried to find a polynomial's linear factors, as numerator and divisor.
--- stylua: ignore
-local ROOTS = {
-  { 1, 1 }, { 2, 1 }, { 3, 1 }, { 4, 1 }, { -1, 1 }, { -2, 1 }, { -3, 1 }, { -4, 1 },
-  { 1, 2 }, { -1, 2 }, { 1, 3 }, { -1, 3 },
-}
 local MOST_TERMS_TO_FACTOR = 24
 
 local RESERVED = {}
@@ -255,49 +250,6 @@ function Writer:sum(p)
     texts[index], level = sign .. text, sign == "" and own or SUM
   end
   return #texts > 0 and table.concat(texts) or self:number(0), level
-end
-
----The quotient by `divisor*x - numerator`, if that leaves nothing.
----@param p scev.formula.Polynomial
----@param x scev.formula.Atom
----@param numerator integer
----@param divisor integer
----@return scev.formula.Polynomial?
-local function without_root(p, x, numerator, divisor)
-  local coefficients, degree = p:by_powers(x)
-  local carried, quotient = polynomial.ZERO, polynomial.ZERO
-  for power = degree, 1, -1 do
-    carried = coefficients[power]:plus(carried, numerator):over(divisor)
-    quotient = quotient * x.polynomial + carried
-  end
-  return degree > 0 and coefficients[0]:plus(carried, numerator):constant() == 0 and quotient or nil
-end
-
----@param p scev.formula.Polynomial with whole coefficients that share no factor
----@return scev.formula.Monomial common
----@return { value: scev.formula.Polynomial, power: integer }[] factors
----@return scev.formula.Polynomial rest
-local function factorise(p)
-  local powers, factors = {}, {}
-  for _, x in ipairs(p:atoms()) do
-    local quotient = without_root(p, x, 0, 1)
-    while quotient do
-      p, powers[x] = quotient, (powers[x] or 0) + 1
-      quotient = without_root(p, x, 0, 1)
-    end
-  end
-  for _, x in ipairs(p:atoms()) do
-    for _, root in ipairs(ROOTS) do
-      local factor = { value = x.polynomial * root[2] - root[1], power = 0 }
-      local quotient = without_root(p, x, root[1], root[2])
-      while quotient do
-        p, factor.power = quotient, factor.power + 1
-        quotient = without_root(p, x, root[1], root[2])
-      end
-      factors[#factors + 1] = factor.power > 0 and factor or nil
-    end
-  end
-  return polynomial.monomial(powers), factors, p
 end
 
 ---The floor of a negative dividend is written as the ceiling of a positive one, and so is that of a
