@@ -12,6 +12,7 @@ local formula = {}
 --- logarithms, roots and powers, by cases. It never changes. `+`, `-` and `*` take formulas, texts
 --- and integers, and `==` says whether two are written alike. See [Formulas](formulas.md).
 ---@class scev.Formula
+---@field text string as `tostring` gives it
 ---@field exact boolean false if it is only an upper bound of what it stands for
 ---@field condition? string under which it is true, such as that nothing wraps; nil if it always is
 ---@field variables string[] the names in it and in its condition, sorted
@@ -105,7 +106,9 @@ end
 
 function metatable.__index(self, key)
   local own = content(self)
-  if key == "exact" then
+  if key == "text" then
+    return tostring(self)
+  elseif key == "exact" then
     return own.exact
   elseif key == "condition" then
     return own.conditions[1] and write.conditions(own.conditions)

@@ -14,6 +14,7 @@ local order = {}
 --- faster, `a < b` that it also grows more slowly, and `a == b` that they grow alike. With `<` and
 --- `<=` either side may be text.
 ---@class scev.Order
+---@field text string as `tostring` gives it
 local Order = {}
 
 local metatable = { __name = "scev.Order", __index = Order }
@@ -165,6 +166,7 @@ function order.new(terms)
     list[#list + 1] = next(term) and term or nil
   end
   terms_of[self] = list[1] and list or { {} }
+  self.text = tostring(self)
   return self
 end
 
@@ -221,10 +223,6 @@ function metatable.__tostring(self)
   end
   local only = #texts == 1 and texts[1]:match "^%b()$"
   return "O" .. (only or "(" .. table.concat(texts, " + ") .. ")")
-end
-
-function metatable.__pairs(self)
-  return next, { text = tostring(self) }
 end
 
 --- Its forms by MIME type, for a Jupyter kernel.
