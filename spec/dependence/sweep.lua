@@ -16,6 +16,11 @@ local function doubt_of(f, loop, witness)
   for index, name in ipairs { "%n", "%m", "%k" } do
     arguments[index + 2] = witness.arguments[name] or 2
   end
+  for name in pairs(witness.arguments) do
+    if not name:find "^%%[nmk]$" then
+      return nil
+    end
+  end
   local run, spans = f:run_with({ steps = 20000 }, table.unpack(arguments)), {}
   for index, reference in ipairs { witness.from, witness.to } do
     local access = reference.access

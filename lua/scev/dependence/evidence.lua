@@ -80,7 +80,7 @@ local function find(model, conflict, also)
   local is_intrinsic = not checks.may_help(meeting) or meeting.distance[relation.level]
   local function is_input(variable)
     if relation:changes(variable.name) then
-      return not in_gap[variable.name] and evidence.is_input(model, variable)
+      return evidence.is_input(model, variable)
     end
     return is_intrinsic and not in_gap[variable.name] or evidence.is_input(model, variable)
   end
@@ -101,6 +101,15 @@ local function find(model, conflict, also)
       & (also or sets.all)
       & within_object(model, a, a.class.offset)
       & within_object(model, b, relation:later(b.class.offset))
+  -- Both iterations may load from one place, so they are given the same data.
+  for _, name in ipairs(set and set:variables() or {}) do
+    local original = model.variables.named[name] and model.variables.named[name].original
+    set = original
+        and original.expr
+        and original.expr.name
+        and set & sets.variable(name):eq(sets.variable(original.name))
+      or set
+  end
   return set and witness.find(model, model.forms:bounded(set), is_input, relation.changing[1])
     or nil
 end

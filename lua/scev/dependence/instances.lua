@@ -169,10 +169,13 @@ function instances.touching(relation, set, a, b)
     end, made))
   local before, after = relation.second.length, relation.first.length
   before, after = before and forms:form(relation:later(before)), after and forms:form(after)
+  local function is_length(form)
+    return form:gt(0) & form:le(math.maxinteger >> 64 - math.min(relation.first.base.width, 64))
+  end
   local near = gap:eq(sets.variable(GAP))
   near = near:between(GAP, not before and 1 - b.size, not after and a.size - 1)
-  near = before and near & sets.variable(GAP):gt(-before) & before:gt(0) or near
-  near = (after and near & sets.variable(GAP):lt(after) & after:gt(0) or near):without { GAP }
+  near = before and near & sets.variable(GAP):gt(-before) & is_length(before) or near
+  near = (after and near & sets.variable(GAP):lt(after) & is_length(after) or near):without { GAP }
   return products.constrained(
     forms,
     (set & forms:bounded(near):nonempty_parts()):nonempty_parts(),

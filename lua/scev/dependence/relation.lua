@@ -117,6 +117,17 @@ function Relation:is_moving(name)
   return self:changes(name) or self.model.variables.named[name].kind == "distance"
 end
 
+---Whether the gap has a value that changes and is no iteration number.
+---@return boolean
+function Relation:reads_data()
+  for name in pairs(self.model.variables:leaves(self.gap, {})) do
+    if self.model.variables.named[name].expr and self:changes(name) then
+      return true
+    end
+  end
+  return false
+end
+
 function Relation:find_gap()
   local variables, first, second = self.model.variables, self.first, self.second
   local a, b = Relation.modular(variables, first), Relation.modular(variables, second)

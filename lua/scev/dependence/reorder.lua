@@ -140,12 +140,17 @@ function reorder.interchange(model, outer, inner)
     end
   end
   order[1], order[#order] = inner, outer
-  return outside and unknown("imperfect", outside)
+  local answer = outside and unknown("imperfect", outside)
     or first_reversal(model, list, function(relation)
       return backwards(relation, order)
     end)
     or doubt
     or { allowed = true }
+  local is_checked = answer.obstacle
+    and not outside
+    and #order == 2
+    and verdict.of(model, outer).checks
+  return is_checked and unknown "checked" or answer
 end
 
 ---Whether two loops with one parent are entered together and take the same backedges.

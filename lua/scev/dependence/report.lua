@@ -13,7 +13,7 @@ local words = require "scev.dependence.words"
 local report = {}
 
 -- The text shows so many of the dependences that a loop carries.
-local MOST_SHOWN = 6
+local MOST_SHOWN = 4
 
 ---@class (private) scev.dependence.Move
 ---@field with scev.Loop
@@ -95,49 +95,53 @@ end
 ---@param result scev.dependence.Verdict
 ---@param note fun(label: string, ...: scev.render.Part)
 local function note_carried(model, result, note)
-  local entries, seen, count = {}, {}, 0
+  local entries, texts, kinds = {}, {}, {}
   for _, conflict in ipairs(result.carried.conflicts) do
-    local a, b = conflict.from, conflict.to
-    list.add(entries, a, b, conflict.meeting, a, b)
+    list.add(entries, conflict.from, conflict.to, conflict.meeting, conflict.from, conflict.to)
   end
   for _, entry in ipairs(entries) do
-    local meeting = entry.meeting
-    local is_constant = not words.vector(meeting.distance):find "*"
-    local text = not meeting.reason
-      and count <= MOST_SHOWN
-      and ("from %s to %s, %s"):format(
-        words.placed(model, entry.from),
-        words.placed(model, entry.to),
-        is_constant and "distance " .. words.vector(meeting.distance)
-          or "direction " .. words.vector(meeting.direction)
-      )
-    if text and not seen[entry.kind .. text] then
-      count, seen[entry.kind .. text] = count + 1, true
-      note(
-        count > MOST_SHOWN and "more" or entry.kind,
-        count > MOST_SHOWN and "--json lists every dependence" or text
-      )
+    local meeting, from, to =
+      entry.meeting, words.placed(model, entry.from), words.placed(model, entry.to)
+    local distance = words.vector(meeting.distance)
+    local text = ("from %s to %s, %s"):format(
+      from,
+      to,
+      distance:find "*" and "direction " .. words.vector(meeting.direction)
+        or "distance " .. distance
+    )
+    if not meeting.reason then
+      texts[#texts + 1], kinds[text] = not kinds[text] and text or nil, kinds[text] or {}
+      kinds[text][entry.kind] = true
     end
+  end
+  for index = 1, math.min(#texts, MOST_SHOWN) do
+    local own = {}
+    for _, kind in ipairs { "flow", "anti", "output" } do
+      own[#own + 1] = kinds[texts[index]][kind] and kind or nil
+    end
+    local subject = words.listed(own) .. (own[2] and " dependences " or " dependence ")
+    note(result.parallel == false and "carries" or "may carry", subject, texts[index])
+  end
+  if #texts > MOST_SHOWN or texts[1] and result.carried.is_cut then
+    note("and more", "--json lists every dependence")
   end
 end
 
 ---@param move scev.dependence.Move?
----@param verb string
----@param note fun(label: string, ...: scev.render.Part)
 ---@param label string
-local function note_move(move, verb, note, label)
+---@param note fun(label: string, ...: scev.render.Part)
+local function note_move(move, label, note)
   if move then
-    local modal = move.allowed and "may be"
-      or move.allowed == false and "may not be"
-      or "is not shown to be safely"
+    local answer = move.allowed and "allowed"
+      or move.allowed == false and "not allowed"
+      or "not shown to be safe"
     note(
       label,
-      ("%s %s with the loop at %s%s"):format(
-        modal,
-        verb,
-        source.where(move.with),
-        move.reason and ": " .. move.reason or ""
-      )
+      "with the loop at ",
+      source.where(move.with),
+      " is ",
+      answer,
+      move.reason and ": " .. move.reason or ""
     )
   end
 end
@@ -182,8 +186,8 @@ local function loop_node(model, loop)
     note("assumes", "that each subscript stays within its array, as C requires")
   end
   local interchange, fusion = moves_of(loop)
-  note_move(interchange, "interchanged", note, "interchange")
-  note_move(fusion, "fused", note, "fusion")
+  note_move(interchange, "interchange", note)
+  note_move(fusion, "fusion", note)
   local node = { notes = notes, bare = true }
   node.line =
     phrase.of("loop at {1}: {2}", source.where(loop), headline(model, loop, result, answer.scalars))

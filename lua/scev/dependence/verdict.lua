@@ -20,7 +20,8 @@ local verdict = {}
 ---@field conflicts scev.dependence.Conflict[] with one base; those that are alike only once
 ---@field overlaps scev.dependence.Group[][]
 ---@field obstacle? scev.dependence.Obstacle
----@field is_hopeless? boolean whether the search ended early, since no check could help
+---@field is_hopeless? boolean whether no check can help, so that the search may end early
+---@field is_cut? boolean whether some pairs were not looked at
 ---@field relies_on_c? boolean whether a subscript was taken to stay within its array
 
 ---@class (private) scev.dependence.Verdict
@@ -110,7 +111,8 @@ function verdict.carried(model, loop, is_whole)
       table.insert(carried.overlaps, { a, b })
     end
   end)
-  if search.left < 0 and not carried.is_hopeless then
+  carried.is_cut = search.left < 0
+  if carried.is_cut and not carried.is_hopeless then
     carried.obstacle = carried.obstacle or { reason = conflicts.LIMIT }
   end
   return carried
@@ -222,7 +224,10 @@ local function judge(model, loop)
   elseif not result.checks and not result.obstacle then
     local conflict = worst_of(carried.conflicts)
       or { from = carried.overlaps[1][1][1], to = carried.overlaps[1][2][1] }
-    local reason = not conflict.meeting and "overlap" or conflict.meeting.reason or "unconfirmed"
+    local reason = not conflict.meeting and "overlap"
+      or conflict.meeting.reason
+      or conflict.meeting.relation:reads_data() and "subscript"
+      or "unconfirmed"
     result.obstacle =
       { reason = reason, from = conflict.from, to = conflict.to, meeting = conflict.meeting }
   end

@@ -89,7 +89,7 @@ function words.element(model, reference, pointer, point)
   return ("%s[%d]%s"):format(name, index, text)
 end
 
----The values of a point's symbols that do not vary, by their names in the IR.
+---The values of a point's symbols, by their names in the IR.
 ---@param model scev.nest.Model
 ---@param point scev.nest.Point
 ---@return table<string, scev.Number> values
@@ -98,7 +98,7 @@ function words.inputs(model, point)
   local values, texts = {}, {}
   for _, name in ipairs(polynomial.monomials(point)) do
     local variable = model.variables.named[name]
-    if variable and variable.expr and variable.expr.name and not next(variable.varying) then
+    if variable and variable.expr and variable.expr.name and not variable.original then
       values[variable.expr.name] = point[name]
       local is_pointer = variable.expr.type:find "^ptr"
       texts[#texts + 1] = not is_pointer
@@ -174,11 +174,12 @@ end
 local OBSTACLES = {
   ordered = "{from} is volatile or atomic",
   overlap = "{from} may overlap {to}",
-  pointer = "the pointer in {from} changes, so that it may meet {other}",
-  subscript = "the subscript of {from} is not affine, so that it may meet {other}",
+  pointer = "{from} may meet {other}, since the pointer changes",
+  subscript = "{from} may meet {other}, since a subscript is not affine",
   unconfirmed = "{from} may meet {other}, but no input was found for which it does",
   imperfect = "they are no perfect nest",
   uncounted = "the number of iterations is not known when a loop starts",
+  checked = "that takes the run-time checks of the outer loop",
   apart = "the second does not follow the first",
   unlike = "they are not shown to run the same iterations",
   result = "the second uses a value that the first computes",
@@ -191,7 +192,7 @@ local OBSTACLES = {
 function words.obstacle(model, obstacle)
   local reason, a, b = obstacle.reason, obstacle.from, obstacle.to
   local parts = { from = a and words.placed(model, a), to = b and words.placed(model, b) }
-  parts.other = a == b and "itself in another iteration" or parts.to
+  parts.other = parts.from == parts.to and "itself in another iteration" or parts.to
   if reason == "scalar" then
     return source.name(model.analysis, obstacle.scalar.variable.instruction)
       .. " depends on the order of the iterations"

@@ -220,7 +220,8 @@ local function overrun_of(model, reference, span)
       return true
     end)
   end
-  return not polynomial.value(span.size) and find(outside & number:gt(0)) or find(outside)
+  return not polynomial.value(span.size) and find(outside & forms:form(span.size):gt(0))
+    or find(outside)
 end
 
 ---Whether an access leaves its object or, in C, its array, for all inputs that make it run at all.

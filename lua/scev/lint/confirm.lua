@@ -41,16 +41,35 @@ function confirm.by_running(model, expected, values)
   steps = steps > MOST_STEPS and FEWEST_STEPS or math.max(math.tointeger(steps), FEWEST_STEPS)
   local run = f:run_with({ steps = steps, calls = true }, table.unpack(arguments))
   local reached = longest(run.backedges[expected.loops[#expected.loops].header])
-  if reached < iteration then
-    if reached >= 0 and run.outcome == "exited" then
-      return false
-    end
+  if
+    reached >= 0
+    and run.outcome == "exited"
+    and (reached < iteration or expected.outcome ~= "any")
+  then
+    return false
+  elseif reached < iteration then
     return nil
   elseif expected.outcome == "undefined" then
     local line = (expected.instruction.source or expected.instruction).line
     return run.outcome == "undefined" and run.reason:find(":" .. line .. ":%d+: ") ~= nil or nil
   end
   return expected.outcome == "any" or run.outcome == expected.outcome or nil
+end
+
+---Whether a loop calls a function of the module that may not return. That may be its real test.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@return boolean
+function confirm.is_needed(model, loop)
+  for _, call in ipairs(model.flow:doubtful_calls(loop)) do
+    local callee = call.operands[#call.operands]
+    local body = callee:find "^@" and model.analysis.func.module:func(callee)
+    -- A library's header may show a body, as that of putchar.
+    if body and not body:text():find "^define available_externally" then
+      return true
+    end
+  end
+  return false
 end
 
 return confirm

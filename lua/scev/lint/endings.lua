@@ -157,20 +157,6 @@ local function always()
   return true
 end
 
----@param model scev.nest.Model
----@param loop scev.Loop
----@return boolean
-local function calls_return(model, loop)
-  for order in pairs(model.flow:shape(loop).members) do
-    for _, call in ipairs(model.flow.blocks[order].calls) do
-      if not model.analysis:effects(model.code:instruction(call)).returns then
-        return false
-      end
-    end
-  end
-  return true
-end
-
 ---Whether a test that has let the loop begin can never fail.
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
@@ -181,7 +167,8 @@ local function endless(model, loop, exit, is_only)
   local count = loop:count()
   -- A test of what never changes is a choice between modes if the loop has another way out.
   if
-    not exit.counters[1] and not (is_only and (exit.depends_on_data or calls_return(model, loop)))
+    not exit.counters[1]
+    and not (is_only and (exit.depends_on_data or not model.flow:doubtful_calls(loop)[1]))
   then
     return nil
   end
@@ -290,10 +277,13 @@ function endings.of(model, loop)
   end
   local is_only = #names == 1
   for _, exit in ipairs(exits) do
+    local is_counted = is_only
+      and count.exact
+      and not count.until_undefined
+      and not count.assumptions[1]
     local found = (is_only or exit.is_own)
-      and not (is_only and count.exact and not count.until_undefined and not count.assumptions[1])
       and (
-        sets.attempt(endless, model, loop, exit, is_only)
+        not is_counted and sets.attempt(endless, model, loop, exit, is_only)
         or sets.attempt(narrow, model, loop, exit, exits)
       )
     if found then

@@ -52,7 +52,8 @@ local function finished(model, draft, expected)
     iteration = expected.iteration,
     confirmed = confirmed == true,
   }
-  return confirmed ~= false and setmetatable(finding, FINDING) or nil
+  local is_shown = confirmed or confirmed == nil and not confirm.is_needed(model, finding.loop)
+  return is_shown and setmetatable(finding, FINDING) or nil
 end
 
 ---@param model scev.nest.Model
@@ -158,11 +159,15 @@ local function ending_of(model, loop)
     )
   else
     text = ("the test %s can never end the loop"):format(test)
-    text = ending.is_only and text
-      or text .. (overflows and " before " .. counter .. " overflows" or "")
+    text = overflows and ("%s before %s overflows"):format(text, counter) or text
+    text = (counter or ending.exit.depends_on_data) and text
+      or text .. " once it has begun, since nothing in it changes"
   end
   return finished(model, { rule = ending.rule, text = text, point = ending.point, at = loop }, {
-    outcome = not ending.is_only and "any" or overflows and "undefined" or "out of steps",
+    outcome = not ending.is_only and "any"
+      or overflows and "undefined"
+      or iteration and "any"
+      or "out of steps",
     instruction = branch,
     loops = { loop },
     iteration = iteration and overflows and math.type(iteration) and iteration - 1 or iteration,

@@ -174,19 +174,12 @@ end
 ---@param loop scev.Loop
 ---@return boolean
 function Domains:runs_through(loop)
-  local analysis, flow = self.variables.analysis, self.flow
-  for order in pairs(flow:shape(loop).members) do
-    local block = flow.blocks[order]
-    if block.loop ~= loop and not block.loop:count().symbolic_max or flow.irreducible then
+  for _, inner in ipairs(loop.children) do
+    if not inner:count().symbolic_max or not self:runs_through(inner) then
       return false
     end
-    for _, call in ipairs(block.calls) do
-      if not analysis:effects(flow.code:instruction(call)).returns then
-        return false
-      end
-    end
   end
-  return true
+  return not self.flow.irreducible and not self.flow:doubtful_calls(loop)[1]
 end
 
 ---Where the tests are not affine, the loop's count takes their place.

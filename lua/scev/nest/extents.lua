@@ -122,6 +122,15 @@ local function add_term(model, extent, weight, varying, domain, loop)
   return own ~= false
 end
 
+---@param p scev.nest.Polynomial
+---@param greatest integer
+---@return scev.nest.Condition
+local function at_most(p, greatest)
+  local room = sets.attempt(polynomial.add, polynomial.constant(greatest), p, -1)
+  return room and predicates.balanced(room)
+    or conditions.compare(p, "le", polynomial.constant(greatest))
+end
+
 ---The conditions on entry under which a value fits its type throughout a loop.
 ---@param model scev.nest.Model
 ---@param fit scev.nest.Fit
@@ -140,10 +149,11 @@ function extents.add_fit(model, fit, domain, loop, needs)
   local least = is_signed and -greatest - 1 or 0
   table.move(extent.needs, 1, #extent.needs, #needs + 1, needs)
   if variables:interval(extent.low) < least then
-    needs[#needs + 1] = conditions.compare(extent.low, "ge", polynomial.constant(least))
+    needs[#needs + 1] =
+      at_most(polynomial.scale(extent.low, -1), least < -greatest and greatest or 0)
   end
   if select(2, variables:interval(extent.high)) > greatest then
-    needs[#needs + 1] = conditions.compare(extent.high, "le", polynomial.constant(greatest))
+    needs[#needs + 1] = at_most(extent.high, greatest)
   end
   return true
 end

@@ -21,6 +21,7 @@ Flow.__index = Flow
 ---@field header scev.code.Block
 ---@field members table<integer, true>
 ---@field latches scev.code.Block[]
+---@field calls? scev.Instruction[]
 ---@field targets integer[] the blocks outside to which it may go
 
 local TRUE, FALSE = conditions.TRUE, conditions.FALSE
@@ -40,7 +41,8 @@ function Flow.new(code)
   for _, block in ipairs(blocks) do
     self.named[block.name] = block
   end
-  return setmetatable(self, Flow)
+  code.flow = setmetatable(self, Flow)
+  return self
 end
 
 ---@param a scev.code.Block
@@ -88,6 +90,23 @@ function Flow:always_runs(block, loop, also_last)
     end
   end
   return true
+end
+
+---The calls in a loop that may not return.
+---@param loop scev.Loop
+---@return scev.Instruction[]
+function Flow:doubtful_calls(loop)
+  local shape = self:shape(loop)
+  if not shape.calls then
+    shape.calls = {}
+    for _, name in ipairs(loop.blocks) do
+      for _, number in ipairs(self.named[name].calls) do
+        local call = self.code:instruction(number)
+        shape.calls[#shape.calls + 1] = not self.code.analysis:effects(call).returns and call or nil
+      end
+    end
+  end
+  return shape.calls
 end
 
 ---The node that holds a block, in the graph of a loop around it or of the function.
@@ -191,6 +210,31 @@ function Flow:reaches(from, to, level)
     known[node.order] = self:before(node, level, after)
   end
   return known[from.order] or conditions.UNKNOWN
+end
+
+---What a phi of one bit says, by the branches that lead to it. That is how `a && b` is compiled.
+---@param phi scev.code.Value
+---@return scev.nest.Condition?
+function Flow:merged(phi)
+  local block, level, known, brought = self.blocks[phi.block], phi.loop, {}, {}
+  local from = self.blocks[block.dominator]
+  if self.irreducible or from.loop ~= level or level and self:shape(level).header == block then
+    return nil
+  end
+  for place, order in ipairs(phi.incoming) do
+    brought[order] = phi.operands[place]
+  end
+  for _, node in ipairs(self:between(from, block.predecessors, level)) do
+    if node.loop ~= level then
+      return nil
+    end
+    known[node.order] = self:before(node, level, function(successor)
+      return successor == block.order and self.code:condition(brought[node.order], level)
+        or known[successor]
+        or FALSE
+    end)
+  end
+  return known[from.order].exact and known[from.order] or nil
 end
 
 ---Whether one node may run after another in the same iteration of a loop, or call of the function.

@@ -14,7 +14,9 @@ local sets = require "scev.sets"
 ---@field variables scev.nest.Variables
 ---@field values table<integer, scev.code.Value|table> with what has been read of each
 ---@field scopes table<scev.Loop|false, scev.nest.Scope>
----@field depth integer
+---@field flow scev.nest.Flow
+---@field depth integer of the instructions that are being read
+---@field attempts integer that are under way, each of which takes room on the C stack
 local Instructions = {}
 Instructions.__index = Instructions
 
@@ -30,13 +32,19 @@ Instructions.__index = Instructions
 ---@field subscripts scev.nest.Subscript[] those that lead to the address with no later arithmetic
 ---@field is_last_field? boolean whether an array here may be longer than its type says
 
-local LONGEST_CHAIN = 2000
+local LONGEST_CHAIN, MOST_ATTEMPTS = 2000, 20
 
 ---@param variables scev.nest.Variables
 ---@return scev.nest.Instructions
 function Instructions.new(variables)
-  local self =
-    { analysis = variables.analysis, variables = variables, values = {}, scopes = {}, depth = 0 }
+  local self = {
+    analysis = variables.analysis,
+    variables = variables,
+    values = {},
+    scopes = {},
+    depth = 0,
+    attempts = 0,
+  }
   return setmetatable(self, Instructions)
 end
 
@@ -99,6 +107,25 @@ function Instructions:travelled(loop, step)
   return polynomial.multiply(step, { [self.variables:iteration(loop).name] = 1 })
 end
 
+---A signed quotient or remainder by a positive constant. The quotient is rounded towards 0.
+---@param value scev.code.Value
+---@return scev.nest.Polynomial?
+function Instructions:divided(value)
+  local variables, divisor =
+    self.variables, not math.type(value.operands[2]) and value.operands[2].value
+  if not math.type(divisor) or divisor <= 0 then
+    return nil
+  end
+  local dividend = self:integer(value.operands[1], "signed", value.loop)
+  local quotient = variables:floor(dividend, divisor)
+  if variables:interval(dividend) < 0 then
+    local rounded_up = variables:floor(polynomial.shift(dividend, divisor - 1), divisor)
+    quotient =
+      variables:select(conditions.compare(dividend, "lt", polynomial.ZERO), rounded_up, quotient)
+  end
+  return value.opcode == "sdiv" and quotient or polynomial.add(dividend, quotient, -divisor)
+end
+
 ---@param value scev.code.Value
 ---@param reading scev.Reading
 ---@return scev.nest.Polynomial?
@@ -120,6 +147,8 @@ function Instructions:by_flags(value, reading)
       self:integer(value.start, reading, loop.parent),
       self:travelled(loop, step)
     )
+  elseif (opcode == "sdiv" or opcode == "srem") and reading == "signed" then
+    return self:divided(value)
   elseif not value[reading] then
     return nil
   elseif opcode == "trunc" then
@@ -156,8 +185,11 @@ end
 ---@param method function
 ---@return any
 function Instructions:attempt(method, ...)
-  self.depth = 0
-  return sets.attempt(method, self, ...)
+  local depth, attempts = self.depth, self.attempts
+  self.attempts = attempts + 1
+  local result = attempts < MOST_ATTEMPTS and sets.attempt(method, self, ...) or nil
+  self.depth, self.attempts = depth, attempts
+  return result
 end
 
 ---@param operand scev.code.Operand
@@ -277,6 +309,8 @@ function Instructions:by_logic(value)
       and expressions.comparison(self.variables, value.comparison, function(side, reading)
         return self:integer(operands[side], reading, loop)
       end)
+  elseif opcode == "phi" then
+    return self.flow:merged(value)
   elseif opcode == "select" then
     return conditions.choice(part(1), part(2), part(3))
   elseif opcode == "and" then

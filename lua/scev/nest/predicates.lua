@@ -41,14 +41,17 @@ end
 ---@param equality boolean?
 ---@return scev.nest.Condition
 function predicates.balanced(p, equality)
+  p = not equality and polynomial.content(p) > 1 and polynomial.reduce(p, polynomial.content(p))
+    or p
   local left, right, constant = {}, {}, p[""] or 0
   for _, monomial in ipairs(polynomial.monomials(p)) do
     (p[monomial] > 0 and left or right)[monomial] = math.abs(p[monomial])
   end
-  if not next(left) then
+  if constant == -1 and not equality then
+    return next(left) and conditions.compare(left, "gt", right)
+      or conditions.compare(right, "lt", left)
+  elseif not next(left) then
     return conditions.compare(right, equality and "eq" or "le", polynomial.constant(constant))
-  elseif constant == -1 and not equality then
-    return conditions.compare(left, "gt", right)
   end
   return conditions.compare(
     left,
@@ -100,7 +103,14 @@ function predicates.excluding(forms, bad, context)
   for _, name in ipairs(bad:variables()) do
     table.move({ name, -LIKELY, LIKELY }, 1, 3, #box + 1, box)
   end
-  local good = (~bad:gist(left)):coalesce()
+  local relevant = bad:gist(left)
+  local only = relevant:cases() == 1 and relevant:pieces(true)[1]
+  local row = only and not only.constraints[2] and only.constraints[1]
+  local p = row and row.equality and predicates.of_row(forms.variables, row, only.floors)
+  if p then
+    return conditions.choice(predicates.balanced(p, true), conditions.FALSE, conditions.TRUE)
+  end
+  local good = (~relevant):coalesce()
   left = left:between(table.unpack(box))
   for _, piece in ipairs(good:pieces(true)) do
     if not (left & piece.set):is_empty() then
