@@ -37,7 +37,7 @@ function Claims:judge(inputs, steps, budget, seed) end
 ---@param accesses integer[] their places in the function's values
 function Claims:add_parallel(header, predicate, accesses) end
 
----@class (private) scev.TraceRequest
+---@class (private) scev.check.TraceRequest
 ---@field seed integer which chooses the input
 ---@field steps integer
 ---@field modest boolean whether most numbers are to be small
@@ -47,7 +47,7 @@ function Claims:add_parallel(header, predicate, accesses) end
 ---@field wrapping? integer[] the instructions that lose their flags; any loop may then be endless
 
 --- Runs the function on one sample input. Nil unless it returns without undefined behaviour.
----@param request scev.TraceRequest
+---@param request scev.check.TraceRequest
 ---@return scev.check.Run? run
 ---@return integer steps that it took, with those of setting it up
 function Claims:trace(request) end
@@ -69,7 +69,7 @@ function Claims:node(draft, kind) end
 ---@return integer? index nil unless it fits the function
 function Claims:add(claim, kind) end
 
----@class (private) scev.Operand
+---@class (private) scev.check.Operand
 ---@field name string
 ---@field width? integer of an integer
 ---@field constant? scev.Number unsigned
@@ -78,7 +78,7 @@ function Claims:add(claim, kind) end
 ---@field from? string the block that a phi takes it from
 
 --- An instruction with its operands, or an argument.
----@class (private) scev.Operation: { [integer]: scev.Operand }
+---@class (private) scev.check.Operation: { [integer]: scev.check.Operand }
 ---@field width? integer of an integer
 ---@field flags table<string, true>
 ---@field comparison? string
@@ -92,7 +92,7 @@ local core = {}
 
 ---@param f scev.Function
 ---@param index integer a place in its values
----@return scev.Operation
+---@return scev.check.Operation
 function core.operation(f, index) end
 
 --- All that an analysis says.

@@ -49,7 +49,7 @@ local function may_divide(opcode, terms, width)
 end
 
 ---@param opcode string
----@param operation scev.Operation
+---@param operation scev.check.Operation
 ---@param terms string[]
 ---@return scev.smt.Result
 local function binary(opcode, operation, terms)
@@ -70,7 +70,7 @@ local function binary(opcode, operation, terms)
 end
 
 ---@param opcode string
----@param operation scev.Operation
+---@param operation scev.check.Operation
 ---@param terms string[]
 ---@return scev.smt.Result
 local function cast(opcode, operation, terms)
@@ -84,7 +84,7 @@ local function cast(opcode, operation, terms)
   return { term = term, sound = sound }
 end
 
----@type table<string, fun(opcode: string, op: scev.Operation, terms: string[]): scev.smt.Result?>
+---@type table<string, fun(_: string, _: scev.check.Operation, _: string[]): scev.smt.Result?>
 local RULES = { trunc = cast, zext = cast, sext = cast }
 for opcode in pairs(BINARY) do
   RULES[opcode] = binary
@@ -154,7 +154,7 @@ function RULES.call(_, operation, terms)
 end
 
 ---@param opcode string
----@param operation scev.Operation
+---@param operation scev.check.Operation
 ---@param terms string[] for its operands
 ---@return scev.smt.Result? result nil unless it is arithmetic on integers
 function operations.result(opcode, operation, terms)

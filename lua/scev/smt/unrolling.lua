@@ -72,7 +72,7 @@ function Unrolling:datum(term, poison, width)
 end
 
 ---@param state scev.smt.State
----@param operand scev.Operand
+---@param operand scev.check.Operand
 ---@return scev.smt.Datum
 local function read(state, operand)
   local width = operand.width
@@ -131,7 +131,7 @@ end
 
 ---Applies what attributes promise of a result or an argument.
 ---@param state scev.smt.State
----@param operation scev.Operation
+---@param operation scev.check.Operation
 ---@param datum scev.smt.Datum
 ---@return scev.smt.Datum
 function Unrolling:promised(state, operation, datum)
@@ -146,7 +146,7 @@ function Unrolling:promised(state, operation, datum)
 end
 
 ---@param state scev.smt.State
----@param operation scev.Operation
+---@param operation scev.check.Operation
 ---@return scev.smt.Datum[] data
 ---@return string[] terms
 ---@return string[] causes why the result is poison
