@@ -157,6 +157,7 @@ clean:
 include csrc/sets/sets.mk
 include bench/bench.mk
 include bench/instrumented/instrumented.mk
+include spec/cost/cost.mk
 include spec/fuzz/fuzz.mk
 include web/web.mk
 
