@@ -116,6 +116,9 @@ describe("the check of all short runs", function()
   it("says why it leaves a function out", function()
     local with_call = TWO_EXITS:gsub("ret void", "call void @f(i32 0, i32 0)\n  ret void")
     assert.same({ nil, "line 13 calls a function" }, { smt.runs(read(with_call), 2) })
+    local tangled = "define void @f(i1 %c) {\nbr i1 %c, label %a, label %b\n"
+      .. "a:\nbr label %b\nb:\nbr label %a\n}"
+    assert.matches("several entries", select(2, smt.runs(read(tangled), 2)))
   end)
 end)
 

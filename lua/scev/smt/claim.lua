@@ -19,10 +19,16 @@ local unknowns_of = setmetatable({}, { __mode = "k" })
 ---@param script scev.smt.Script
 ---@param sentence string
 ---@param goal string
+---@param is_shared? boolean whether many claims have this script, so that it is written on demand
 ---@return scev.smt.Claim
-function Claim.new(script, sentence, goal)
-  local text = script:text(sentence, goal)
-  local claim = setmetatable({ sentence = sentence, script = text }, METATABLE)
+function Claim.new(script, sentence, goal, is_shared)
+  local function member(_, key)
+    return key == "script" and script:text(sentence, goal) or methods[key]
+  end
+  local claim = setmetatable(
+    { sentence = sentence, script = not is_shared and script:text(sentence, goal) or nil },
+    is_shared and { __name = METATABLE.__name, __index = member } or METATABLE
+  )
   unknowns_of[claim] = script.unknowns
   return claim
 end

@@ -176,7 +176,7 @@ end
 ---@param goal scev.smt.Goal
 ---@return scev.smt.Claim
 function Goals:claim(goal)
-  local claim = Claim.new(self.unrolling.script, goal.sentence, goal.formula)
+  local claim = Claim.new(self.unrolling.script, goal.sentence, goal.formula, true)
   claim.line = goal.line
   return claim
 end

@@ -4,6 +4,7 @@
 local bits = require "scev.smt.bits"
 local core = require "scev.core"
 local operations = require "scev.smt.operations"
+local reverse_postorder = require "scev.smt.order"
 
 local apply, number = bits.apply, bits.number
 
@@ -31,35 +32,18 @@ local ITERATION_WIDTH = 8
 ---@field after table<string, scev.smt.State[]> each copy of each block, at its end
 ---@field exits table<scev.Loop, scev.smt.State[]> each edge that leaves each loop
 ---@field size integer the instructions so far
-local Unrolling =
-  { ITERATION_WIDTH = ITERATION_WIDTH, MOST_BACKEDGES = 64, MOST_INSTRUCTIONS = 20000 }
+local Unrolling = {
+  ITERATION_WIDTH = ITERATION_WIDTH,
+  MOST_BACKEDGES = 64,
+  MOST_VALUES = 500, -- of the function; each copy of a block has a term for each of them
+  MOST_INSTRUCTIONS = 20000, -- once it is unrolled
+}
 Unrolling.__index = Unrolling
 
 ---@param message string
 ---@param ... any
 local function refuse(message, ...)
   error({ refusal = message:format(...) }, 0)
-end
-
----@param f scev.Function
----@return scev.Block[]
-local function reverse_postorder(f)
-  local by_name, order, blocks = {}, {}, f:blocks()
-  for _, block in ipairs(blocks) do
-    by_name[block.name] = block
-  end
-  local function visit(name)
-    local block = by_name[name]
-    by_name[name] = nil
-    for _, successor in ipairs(block and block.successors or {}) do
-      visit(successor)
-    end
-    if block then
-      table.insert(order, 1, block)
-    end
-  end
-  visit(blocks[1].name)
-  return order
 end
 
 ---@param term string
@@ -335,7 +319,11 @@ end
 function Unrolling.new(script, analysis, iterations)
   local self = { script = script, analysis = analysis, f = analysis.func, iterations = iterations }
   self.pending, self.after, self.exits, self.returns, self.size = {}, {}, {}, {}, 0
-  self.blocks = reverse_postorder(self.f)
+  if #self.f:values() > Unrolling.MOST_VALUES then
+    refuse("it has over %d instructions", Unrolling.MOST_VALUES)
+  end
+  local blocks, entry = reverse_postorder(self.f)
+  self.blocks = blocks or refuse("a cycle through %s has several entries", entry)
   for _, block in ipairs(self.blocks) do
     self.blocks[block.name], self.pending[block.name], self.after[block.name] = block, {}, {}
   end
