@@ -123,3 +123,58 @@ describe("a tiled nest", function()
     assert.equal(14, code.value(count, { n = 30, tile = 8, outer = 2 }))
   end)
 end)
+
+describe("a fact that rests on a value's not being poison", function()
+  it("puts no flag on a wide difference whose operands were taken apart", function()
+    local f = code.read [[
+      define void @f(i4 noundef %a, i4 noundef %b, i4 noundef %d) {
+      entry:
+        br label %loop
+      loop:
+        %i = phi i4 [0, %entry], [%i1, %loop]
+        %m = mul nsw i4 %i, %i
+        %m1 = xor i4 %i, %b
+        %m2 = mul nsw i4 %m1, %a
+        %s = sub nsw i4 %m2, %d
+        %w = sext i4 %s to i6
+        %i1 = add i4 %i, 1
+        %c = icmp ne i4 %i, 3
+        br i1 %c, label %loop, label %done
+      done:
+        ret void
+      }]]
+    assert.is_nil(f:expr("w").flags.nsw or nil)
+  end)
+
+  it("bounds no formula that a twin without the flag shares", function()
+    local f = code.read [[
+      define void @f(i8 noundef %n) {
+      entry:
+        %g = icmp ugt i8 %n, 1
+        br i1 %g, label %loop, label %join
+      loop:
+        %i = phi i8 [0, %entry], [%i1, %loop]
+        %x = phi i8 [0, %entry], [%x1, %loop]
+        %y = phi i8 [0, %entry], [%y1, %loop]
+        %lt = icmp ult i8 %i, 2
+        %s = select i1 %lt, i8 1, i8 50
+        %x1 = add nsw i8 %x, %s
+        %y1 = add i8 %y, %s
+        %i1 = add nuw i8 %i, 1
+        %c = icmp ult i8 %i1, %n
+        br i1 %c, label %loop, label %join
+      join:
+        %px = phi i8 [0, %entry], [%x, %loop]
+        %py = phi i8 [0, %entry], [%y, %loop]
+        br label %l2
+      l2:
+        %k = phi i8 [0, %join], [%k1, %l2]
+        %k1 = add i8 %k, 1
+        %d = icmp slt i8 %k, %py
+        br i1 %d, label %l2, label %done
+      done:
+        ret void
+      }]]
+    assert.equal(0, code.value(f:loop("l2"):count().exact, { n = 253 }))
+  end)
+end)

@@ -30,12 +30,17 @@ static Range tested_range(State *state, const IrValue *phi, uint32_t index, Sign
   return range;
 }
 
-/* An expression may have twins, of which an input's own flags say nothing. */
+/* A guard on a formula speaks of its twins too, and so must hold where the phi is poison. An
+ * input's range does that if it rests on no conditional flag, and on no symbol that the formula
+ * lacks. */
 static bool may_bound_expr(State *state, const IrValue *phi) {
-  value_expr(state, phi);
-  for (uint32_t i = 0; i < phi->operand_count && !stays_opaque(state, phi); i++)
-    if (expr_has_conditional_flag(state->ctx, value_expr(state, phi->operands[i])))
+  const Expr *formula = value_expr(state, phi);
+  for (uint32_t i = 0; i < phi->operand_count && !stays_opaque(state, phi); i++) {
+    const Expr *input = value_expr(state, phi->operands[i]);
+    if (expr_has_conditional_flag(state->ctx, input) ||
+        !expr_has_value_after(state->ctx, input, formula))
       return false;
+  }
   return true;
 }
 

@@ -43,7 +43,7 @@ static const Expr *extended_arithmetic(Extension *extension, const IrValue *valu
   const Expr *left = extended(extension, arithmetic.left, sign);
   const Expr *right = extended(extension, arithmetic.right, sign);
   if (arithmetic.opcode == IR_SUB)
-    return expr_sub(ctx, left, right, sign == SIGNED ? FLAG_NSW : 0);
+    return expr_sub(ctx, left, right, 0);
   return (arithmetic.opcode == IR_ADD ? expr_add : expr_mul)(ctx, left, right, 0);
 }
 
@@ -99,8 +99,17 @@ static const Expr *extended_difference(State *state, const IrValue *cast) {
       inner.opcode != IR_SUB || !(inner.flags & FLAG_NSW))
     return NULL;
   uint32_t width = cast->type->width;
-  const Expr *left = resized_operand(state, inner.left, width, SIGNED);
-  return expr_sub(state->ctx, left, resized_operand(state, inner.right, width, SIGNED), FLAG_NSW);
+  const IrValue *operands[] = {inner.left, inner.right};
+  const Expr *wide[2];
+  /* The difference of two extensions always fits. An operand that was taken apart equals its
+   * extension only where this value is not poison, and a node's flag must hold everywhere. */
+  Flags flags = FLAG_NSW;
+  for (int i = 0; i < 2; i++) {
+    wide[i] = resized_operand(state, operands[i], width, SIGNED);
+    if (wide[i] != expr_resize(state->ctx, value_expr(state, operands[i]), width, SIGNED))
+      flags = 0;
+  }
+  return expr_sub(state->ctx, wide[0], wide[1], flags);
 }
 
 const Expr *extension_expr(State *state, const IrValue *cast) {
