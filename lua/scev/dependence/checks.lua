@@ -8,6 +8,7 @@ local polynomial = require "scev.nest.polynomial"
 local predicates = require "scev.nest.predicates"
 local instances = require "scev.dependence.instances"
 local meetings = require "scev.dependence.meetings"
+local products = require "scev.nest.products"
 local references = require "scev.dependence.references"
 local sets = require "scev.sets"
 
@@ -29,7 +30,7 @@ local checks = {}
 -- A check is of use only if it lets the loop run for this many iterations, where it otherwise could.
 local ENOUGH_ITERATIONS = 128
 
--- More conjunctions in a conflict, or conflicts on a base, would need a check that nobody can read.
+-- With more conjunctions in a conflict, or more conflicts on a base, nobody could read the check.
 local MOST_CASES, MOST_CONFLICTS = 4, 24
 
 ---@param model scev.nest.Model
@@ -108,20 +109,25 @@ end
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
 ---@param overlaps scev.dependence.Group[][] pairs of groups
+---@param by_group? boolean whether each group has a range of its own, and not each base
 ---@return scev.dependence.Test[]? tests
 ---@return scev.dependence.Group[]? pair for which there is none
-function checks.of_overlaps(model, loop, overlaps)
+function checks.of_overlaps(model, loop, overlaps, by_group)
   local ranges, seen, tests = {}, {}, {}
+  local function range_of(group)
+    local base = group[1].access.base
+    local key = by_group and group or base
+    ranges[key] = ranges[key] or { base = base, apart = {} }
+    return ranges[key]
+  end
   for _, pair in ipairs(overlaps) do
     for _, group in ipairs(pair) do
-      local base = group[1].access.base
-      ranges[base] = ranges[base] or { base = base, apart = {} }
-      table.move(group, 1, seen[group] and 0 or #group, #ranges[base] + 1, ranges[base])
+      table.move(group, 1, seen[group] and 0 or #group, #range_of(group) + 1, range_of(group))
       seen[group] = true
     end
   end
   for _, pair in ipairs(overlaps) do
-    local a, b = ranges[pair[1][1].access.base], ranges[pair[2][1].access.base]
+    local a, b = range_of(pair[1]), range_of(pair[2])
     for _, range in ipairs { a, b } do
       if not range.bytes then
         range.bytes = a.base.type == b.base.type and sets.attempt(bytes_of, model, range, loop)
@@ -296,6 +302,51 @@ local function add_base(model, loop, list, tests)
   return good.exact and good ~= conditions.FALSE
 end
 
+---Whether two accesses move in step, at a fixed gap that may be wide.
+---@param relation scev.dependence.Relation
+---@return boolean
+local function may_be_far_apart(relation)
+  local variables, distance = relation.model.variables, relation.distances[relation.level]
+  local weights = relation.gap
+      and products.weights(relation.gap, function(name)
+        return relation:is_moving(name)
+      end)
+    or {}
+  for monomial in pairs(weights) do
+    if monomial ~= "" and variables.named[monomial] ~= distance then
+      return false
+    end
+  end
+  local low, high = variables:interval(weights[""] or {})
+  local step = weights[distance.name] and polynomial.value(weights[distance.name]) or 1
+  return math.max(-low, high) >= ENOUGH_ITERATIONS * math.abs(step)
+end
+
+---Where the inputs that are ruled out are too many to spell, the classes' ranges may be apart.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param list scev.dependence.Conflict[] of one base
+---@return scev.dependence.Test[]?
+local function by_ranges(model, loop, list)
+  local members, class_pairs = {}, {}
+  for _, group in
+    ipairs(references.grouped(references.of(model, loop), function(reference)
+      return reference.access
+        and reference.access.base == list[1].from.access.base
+        and references.locate(model, reference)
+    end))
+  do
+    members[group.key] = group
+  end
+  for index, conflict in ipairs(list) do
+    if conflict.meeting.reason or not may_be_far_apart(conflict.meeting.relation) then
+      return nil
+    end
+    class_pairs[index] = { members[conflict.from.class], members[conflict.to.class] }
+  end
+  return (checks.of_overlaps(model, loop, class_pairs, true))
+end
+
 ---One check for each base, which rules out all its conflicts.
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
@@ -307,9 +358,13 @@ function checks.of_conflicts(model, loop, list)
     return conflict.from.access.base
   end)
   for _, conflicts in ipairs(bases) do
-    if not sets.attempt(add_base, model, loop, conflicts, tests) then
+    local own = {}
+    own = sets.attempt(add_base, model, loop, conflicts, own) and own
+      or sets.attempt(by_ranges, model, loop, conflicts)
+    if not own then
       return nil
     end
+    table.move(own, 1, #own, #tests + 1, tests)
   end
   return tests
 end

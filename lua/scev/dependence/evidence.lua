@@ -15,42 +15,53 @@ local evidence = {}
 ---@field meeting scev.dependence.Meeting
 ---@field point? scev.nest.Point that shows it
 
----The access that loads a symbol, if the caller chooses what it loads.
+---The reference that loads a symbol from the caller's memory, and those that may write its object.
 ---@param model scev.nest.Model
 ---@param definition scev.Instruction
----@return scev.Access?
-local function free_load(model, definition)
-  if not model.known.free_loads then
-    local loads, written = {}, {}
-    for _, reference in ipairs(references.of(model)) do
-      written[reference.writes and reference.access and reference.access.object.name or ""] = true
+---@return scev.dependence.Reference?
+---@return scev.dependence.Reference[] writers
+local function load_of(model, definition)
+  local load = references.of_instruction(model, definition.model or definition)[1]
+  local object = load and load.instruction.opcode == "load" and load.access.object
+  if
+    not object
+    or object.constant
+    or object.kind ~= "argument" and not (object.kind == "global" and object.escapes)
+  then
+    return nil, {}
+  elseif not model.known.writers then
+    model.known.writers = {}
+    for _, group in
+      ipairs(references.grouped(references.of(model), function(reference)
+        return reference.writes and reference.access and reference.access.object.name
+      end))
+    do
+      model.known.writers[group.key] = group
     end
-    for _, reference in ipairs(references.of(model)) do
-      local object = reference.access and reference.access.object
-      local is_outside = object
-        and (object.kind == "argument" or object.kind == "global" and object.escapes)
-      if is_outside and not object.constant and not written[object.name] then
-        loads[reference.instruction.index] = reference.access
-      end
-    end
-    model.known.free_loads = loads
   end
-  return model.known.free_loads[(definition.model or definition).index]
+  return load, model.known.writers[object.name] or {}
 end
 
 ---Whether the caller can give a symbol any value in its range: it is an argument, or is loaded from
----the caller's memory, and from a new place on each iteration.
+---memory that the function does not write, and from a new place on each iteration.
 ---@param model scev.nest.Model
 ---@param variable scev.nest.Variable
+---@param is_first? boolean whether only its first value matters, so that later writes do not
 ---@return boolean
-function evidence.is_input(model, variable)
+function evidence.is_input(model, variable, is_first)
   local definition = variable.expr.definition
   if not definition or not definition.opcode then
     return definition ~= nil
   end
-  local access = free_load(model, definition)
-  local stride = access and access.stride and access.stride.value
-  return access ~= nil and (not next(variable.varying) or stride ~= nil and stride ~= 0)
+  local load, writers = load_of(model, definition)
+  for _, writer in ipairs(writers) do
+    local is_later = load.number < writer.number and model.flow.dominates(load.block, writer.block)
+    if not is_later or not is_first and next(variable.varying) then
+      return false
+    end
+  end
+  local stride = load and load.access.stride and load.access.stride.value
+  return load ~= nil and (is_first or not next(variable.varying) or stride ~= nil and stride ~= 0)
 end
 
 ---Where an access lies within its object, if the size of that is a constant.
@@ -71,8 +82,9 @@ end
 ---@param model scev.nest.Model
 ---@param conflict scev.dependence.Conflict
 ---@param also? scev.isl.Set that the point must be in
+---@param at_start? boolean whether the first access is to be on the first iteration of its loops
 ---@return scev.nest.Point?
-local function find(model, conflict, also)
+local function find(model, conflict, also, at_start)
   local meeting, a, b = conflict.meeting, conflict.from, conflict.to
   local relation, domains = meeting.relation, model.domains
   local in_gap = model.variables:leaves(relation:gap_between(a, b), {})
@@ -80,7 +92,7 @@ local function find(model, conflict, also)
   local is_intrinsic = not checks.may_help(meeting) or meeting.distance[relation.level]
   local function is_input(variable)
     if relation:changes(variable.name) then
-      return evidence.is_input(model, variable)
+      return evidence.is_input(model, variable, at_start and not variable.original)
     end
     return is_intrinsic and not in_gap[variable.name] or evidence.is_input(model, variable)
   end
@@ -101,6 +113,9 @@ local function find(model, conflict, also)
       & (also or sets.all)
       & within_object(model, a, a.class.offset)
       & within_object(model, b, relation:later(b.class.offset))
+  for _, loop in ipairs(set and at_start and a.loops or {}) do
+    set = set:between(model.variables:iteration(loop).name, 0, 0)
+  end
   -- Both iterations may load from one place, so they are given the same data.
   for _, name in ipairs(set and set:variables() or {}) do
     local original = model.variables.named[name] and model.variables.named[name].original
@@ -121,6 +136,13 @@ end
 ---@return scev.dependence.Conflict?
 function evidence.shown(model, conflict, also)
   local point = not conflict.meeting.reason and sets.attempt(find, model, conflict, also)
+  if
+    not point
+    and not conflict.meeting.reason
+    and model.domains:reads_data(conflict.from.class.domain)
+  then
+    point = sets.attempt(find, model, conflict, also, true)
+  end
   return point
       and { from = conflict.from, to = conflict.to, meeting = conflict.meeting, point = point }
     or nil

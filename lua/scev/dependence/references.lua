@@ -59,6 +59,28 @@ function references.loops_around(model, loop)
   return known.chains[loop or false]
 end
 
+-- These intrinsics are declared to touch memory only so that no pass moves or drops them.
+local HINTS = {
+  "assume",
+  "experimental.noalias.scope.decl",
+  "lifetime",
+  "prefetch",
+  "pseudoprobe",
+  "sideeffect",
+}
+
+---@param call scev.Instruction
+---@return boolean
+local function is_hint(call)
+  local callee = call.opcode == "call" and call.operands[#call.operands] .. "." or ""
+  for _, hint in ipairs(callee:find "^@llvm%." and HINTS or {}) do
+    if callee:sub(#"@llvm." + 1, #"@llvm." + #hint + 1) == hint .. "." then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param model scev.nest.Model
 ---@return scev.dependence.Reference[]
 local function collect(model)
@@ -86,7 +108,7 @@ local function collect(model)
     end
   end
   for _, call in ipairs(core.code.calls(analysis)) do
-    if not is_access[call.index] then
+    if not is_access[call.index] and not is_hint(call) then
       add(call, analysis:effects(call))
     end
   end

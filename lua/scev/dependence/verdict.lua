@@ -227,6 +227,9 @@ local function judge(model, loop)
     local reason = not conflict.meeting and "overlap"
       or conflict.meeting.reason
       or conflict.meeting.relation:reads_data() and "subscript"
+      or (model.domains:reads_data(conflict.from.class.domain) or model.domains:reads_data(
+        conflict.to.class.domain
+      )) and "data"
       or "unconfirmed"
     result.obstacle =
       { reason = reason, from = conflict.from, to = conflict.to, meeting = conflict.meeting }

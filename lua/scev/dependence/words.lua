@@ -167,7 +167,14 @@ function words.test(model, test)
   if test.tree then
     return (spelling.condition(model.variables, test.tree))
   end
-  local a, b = test.accesses[1].access.base, test.accesses[2].access.base
+  local first, second = table.unpack(test.accesses)
+  local a, b = first.access.base, second.access.base
+  if a == b then
+    return ("the ranges of %s and %s do not overlap"):format(
+      words.reference(model, first),
+      words.reference(model, second)
+    )
+  end
   return ("%s and %s do not overlap"):format(words.base(model, a), words.base(model, b))
 end
 
@@ -180,6 +187,7 @@ local OBSTACLES = {
   imperfect = "they are no perfect nest",
   uncounted = "the number of iterations is not known when a loop starts",
   checked = "that takes the run-time checks of the outer loop",
+  data = "{from} may meet {other}, whenever the tests on data let both run",
   apart = "the second does not follow the first",
   unlike = "they are not shown to run the same iterations",
   result = "the second uses a value that the first computes",

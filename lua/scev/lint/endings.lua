@@ -39,7 +39,7 @@ local function add_reads(model, loop, exit, operand)
     local value = math.type(number) and not exit.reads[number] and model.code:value(number)
     if value and value.loop == loop then
       exit.reads[number] = true
-      if value.opcode == "phi" and value.block == header.order then
+      if value.opcode == "phi" and value.block == header.order and value.expr then
         table.insert(exit.counters, number)
       elseif value.opcode ~= "load" and value.opcode ~= "call" then
         table.move(value.operands, 1, #value.operands, #pending + 1, pending)
@@ -171,6 +171,12 @@ local function endless(model, loop, exit, is_only)
     and not (is_only and (exit.depends_on_data or not model.flow:doubtful_calls(loop)[1]))
   then
     return nil
+  end
+  -- Another exit that bounds the loop may come before this test fails.
+  for _, other in ipairs(is_only and {} or count.exits) do
+    if other.max and other.block ~= exit.block.name then
+      return nil
+    end
   end
   local is_known = is_only and (count.never or count.until_undefined)
   if not is_known then

@@ -153,6 +153,9 @@ function delinearize.delinearize(self, element_size, options)
   arguments.check("self", self, "scev.Expr")
   arguments.integer("element_size", element_size, 1)
   local constant_sizes = arguments.options(options, "constant_sizes: boolean").constant_sizes
+  if element_size >> math.min(self.width - 1, 63) > 0 then
+    return nil
+  end
   local base = self:base()
   local index, misalignment = (base and self - base or self):divide(element_size)
   local weights = weights_in(index, is_recurrence)

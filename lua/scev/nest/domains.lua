@@ -230,6 +230,24 @@ function Domains:built(factor)
   return factor
 end
 
+---Whether a test inside a nest, on the way to a block, reads a value that changes there.
+---@param domain scev.nest.Domain
+---@return boolean
+function Domains:reads_data(domain)
+  while domain.loop do
+    for name in pairs(domain.leaves) do
+      if self.variables.named[name].expr and next(self.variables.named[name].varying) then
+        return true
+      end
+    end
+    if domain.is_wider or not domain.condition.exact then
+      return true
+    end
+    domain = domain.parent
+  end
+  return false
+end
+
 ---False if the part of a domain inside the loop at a depth is sure to be inexact. It asks no isl.
 ---@param domain scev.nest.Domain
 ---@param depth integer

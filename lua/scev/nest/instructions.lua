@@ -75,7 +75,8 @@ end
 ---@return scev.Expr
 function Instructions:expr(operand, loop)
   local e = math.type(operand) and self:value(operand --[[@as integer]]).expr or operand
-  return e:at_scope(loop)
+  -- An integer may be too wide to have an expression.
+  return type(e) == "userdata" and e:at_scope(loop) or error(sets.LIMIT, 0)
 end
 
 ---The instruction that computes an operand, unless that is in a loop that has ended.
@@ -87,6 +88,7 @@ function Instructions:definition(operand, loop)
   local home = value and value.loop
   return value
       and value.opcode
+      and value.expr
       and (not home or home == loop or loop and home:contains(loop))
       and value
     or nil
@@ -112,7 +114,7 @@ end
 ---@return scev.nest.Polynomial?
 function Instructions:divided(value)
   local variables, divisor =
-    self.variables, not math.type(value.operands[2]) and value.operands[2].value
+    self.variables, type(value.operands[2]) == "userdata" and value.operands[2].value
   if not math.type(divisor) or divisor <= 0 then
     return nil
   end
@@ -154,7 +156,7 @@ function Instructions:by_flags(value, reading)
   elseif opcode == "trunc" then
     return self:integer(operands[1], reading, loop)
   elseif opcode == "shl" then
-    local amount = not math.type(operands[2]) and operands[2].unsigned
+    local amount = type(operands[2]) == "userdata" and operands[2].unsigned
     return math.type(amount)
         and amount < 62
         and polynomial.scale(self:integer(operands[1], reading, loop), 1 << amount)
@@ -301,14 +303,9 @@ function Instructions:by_logic(value)
     return self:condition(operands[place], loop)
   end
   if opcode == "icmp" then
-    local first = operands[1]
-    return (
-      math.type(first) and self:value(first --[[@as integer]]).expr
-      or not math.type(first) and first
-    )
-      and expressions.comparison(self.variables, value.comparison, function(side, reading)
-        return self:integer(operands[side], reading, loop)
-      end)
+    return expressions.comparison(self.variables, value.comparison, function(side, reading)
+      return self:integer(operands[side], reading, loop)
+    end)
   elseif opcode == "phi" then
     return self.flow:merged(value)
   elseif opcode == "select" then
