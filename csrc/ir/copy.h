@@ -18,13 +18,13 @@ typedef struct IrCopiedValue {
 
 /* All of it lives in the arena, the indices that are built on request too. */
 IrFunction *ir_copy_function(Arena *arena, const IrFunction *source);
-/* A new instruction like the model, which belongs to the copy. It has no name yet, and room for
+/* A new instruction in a copy, like one of its own. It has no name yet, and room for
  * that many operands. */
-IrValue *ir_add_value(IrFunction *copy, const IrValue *model, const IrBlock *block,
+IrValue *ir_add_value(IrFunction *function, const IrValue *model, const IrBlock *block,
                       uint32_t operand_count);
 /* Lists the values that were added in their blocks: phis after the phis, and others before the
  * terminator. Then it replaces the uses of each value that has an equal. */
-void ir_apply_changes(IrFunction *copy);
+void ir_apply_changes(IrFunction *function);
 
 /* A place for what the maker of a copy has found of one of its loops. It holds null at first. */
 const void **ir_loop_note(const IrLoop *loop);
