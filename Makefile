@@ -158,6 +158,7 @@ include csrc/sets/sets.mk
 include bench/bench.mk
 include bench/instrumented/instrumented.mk
 include spec/cost/cost.mk
+include spec/dependence/dependence.mk
 include spec/fuzz/fuzz.mk
 include web/web.mk
 
