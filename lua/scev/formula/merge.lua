@@ -14,6 +14,8 @@ local merge = {}
 local MOST_CELLS = 24
 -- The floors by a divisor up to this are tried for a sum over all its residues.
 local SMALL_DIVISOR = 3
+-- A case that begins later stays as it is.
+local MOST_WIDENED = 16
 
 ---Disjoint conjunctions for what holds of the first list and not of all the second.
 ---@param list scev.formula.Conditions
@@ -238,7 +240,7 @@ local function widened(cell, facts)
       x
       and x.name
       and math.type(least)
-      and least > 1
+      and least > 1 and least <= MOST_WIDENED
       and cell.value:substitute(x, least - 1) == ZERO
     do
       least, condition = least - 1, condition + 1
