@@ -67,12 +67,12 @@ static int wait_for_process(lua_State *lua) {
 }
 
 static int first_readable(lua_State *lua) {
-  int milliseconds = (int)luaL_checkinteger(lua, 1), count = lua_gettop(lua) - 1;
-  luaL_argcheck(lua, count > 0, 2, "a file expected");
-  struct pollfd *files = lua_newuserdatauv(lua, (size_t)count * sizeof *files, 0);
+  int milliseconds = (int)luaL_checkinteger(lua, 1);
+  uint16_t count = (uint16_t)(lua_gettop(lua) - 1);
+  struct pollfd *files = lua_newuserdatauv(lua, count * sizeof *files, 0);
   for (int i = 0; i < count; i++)
     files[i] = (struct pollfd){.fd = fileno(check_file(lua, i + 2)), .events = POLLIN};
-  if (poll(files, (nfds_t)count, milliseconds) > 0)
+  if (poll(files, count, milliseconds) > 0)
     for (int i = 0; i < count; i++)
       if (files[i].revents) {
         lua_pushinteger(lua, i + 1);

@@ -81,7 +81,8 @@ local function ranking_bound(count, is_thorough)
     local subject = obstacle and RANKED[obstacle.rule] and obstacle.subject
     is_promising = is_promising or subject and not subject:base() and not obstacles.reads_data(exit)
   end
-  local formula = is_promising and loop:bound()
+  local formula = (is_promising or is_small and count.exact) and loop:bound()
+  formula = formula and quantities.without_iterations(formula, loop)
   if formula and #formula.variables > 0 then
     local leading = core.leading_exits(loop)
     local number, caveat =

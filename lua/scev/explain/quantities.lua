@@ -5,6 +5,7 @@ local names = require "scev.explain.names"
 local phrase = require "scev.render.phrase"
 local source = require "scev.source"
 local steps = require "scev.explain.steps"
+local styles = require "scev.render.styles"
 
 local quantities = {
   -- No type is wider, so a count of this width cannot be extended.
@@ -107,6 +108,24 @@ local function in_counters(formula, view)
     end
   until not replaced
   return formula
+end
+
+---A bound of `loop:bound()` calls the iteration numbers of the loops around it `k`, `k_2` and so
+---on.
+---@param formula scev.Formula
+---@param loop scev.Loop
+---@return scev.Formula? nil unless it can do without them
+function quantities.without_iterations(formula, loop)
+  local numbers, analysis = 0, loop.context --[[@as scev.Analysis]]
+  for _, name in ipairs(loop.parent and formula.variables or {}) do
+    numbers = numbers + ((name == "k" or name:find "^k_%d+$") and 1 or 0)
+  end
+  if numbers == 0 then
+    return formula
+  elseif loop.depth == 2 and not source.values_named(analysis, "k")[1] then
+    local number = iteration_by_counter(assert(loop.parent), loop:on_entry())
+    return number and formula:substitute { k = number }
+  end
 end
 
 ---C measures the distance between two pointers in elements, and that between the ends of a vector
@@ -228,7 +247,10 @@ end
 ---@return scev.render.Phrase
 function quantities.times(number)
   local digits = #number == 1 and number[1].role == "number" and number[1].text
-  return digits == "1" and phrase.of "once" or phrase.of("{1} times", number)
+  local has_cases = not digits
+    and phrase.write(number, styles.plain):gsub("%b()", ""):find(", else ", 1, true)
+  return digits == "1" and phrase.of "once"
+    or phrase.of(has_cases and "({1}) times" or "{1} times", number)
 end
 
 ---Whether an expression is too long to be worth reading.

@@ -176,7 +176,7 @@ local function counted_briefly(count)
     return line
   end
   local exits = count.loop.exiting
-  local most = exits[2] and if_short(bounds.of(count))
+  local most = (exits[2] or source.is_known(analysis)) and if_short(bounds.of(count))
   if most then
     return phrase.of("runs {1}; --json has the exact count, which is long", most)
   end

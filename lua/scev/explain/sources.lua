@@ -247,8 +247,13 @@ local function about_computed(value, next_value, loop)
       phrase.of("{1} one value or another, by the path taken through the loop", how),
       regular
   elseif next_value then
+    local text = next_value.name
+      and source.computation(loop.context --[[@as scev.Analysis]], next_value.name)
     return "irregular step",
-      phrase.of("becomes {1} on each iteration, and no formula was found for that", next_value),
+      phrase.of(
+        "becomes {1} on each iteration, and no formula was found for that",
+        text and phrase.mark("source", text) or next_value
+      ),
       regular
   elseif value.opcode == "phi" then
     return "path", phrase.of "gets different next values on the loop's backedges", regular

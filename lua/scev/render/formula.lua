@@ -2,6 +2,7 @@
 
 local operators = require "scev.render.operators"
 local source = require "scev.source"
+local tightness = require("scev.source.terms").tightness
 
 local formula = {}
 
@@ -68,7 +69,7 @@ function Writer:name(name, role)
     text = text .. "'"
   end
   self.named[text] = name
-  return self.mark("name", text), source.is_factor(term) and ATOM or CONNECTIVE
+  return self.mark("name", text), levels[tightness(term)]
 end
 
 ---Whether the source's types read an expression in this way, so that no letter need say so.

@@ -9,7 +9,6 @@ local terms = require "scev.source.terms"
 local values = require "scev.source.values"
 
 local source = {
-  is_factor = terms.is_factor,
   is_named = functions.is_named,
   chain = places.chain,
   place = places.place,
@@ -87,6 +86,16 @@ end
 ---@return string
 function source.name(owner, value)
   return source.term(owner, value).text
+end
+
+---What an instruction computes, even if it is a variable: `a % b`.
+---@param owner scev.Analysis|scev.Function
+---@param name string
+---@return string?
+function source.computation(owner, name)
+  local namer = namer_of(owner)
+  local term = namer.has_source and namer:computed(core.definition(namer.f, name))
+  return term and term.text or nil
 end
 
 ---What a variable that a loop carries starts as.

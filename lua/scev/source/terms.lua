@@ -67,11 +67,14 @@ function terms.is_internal(text)
   return (text:find "%f[%w_]_[_%u]" or text:find "[.>]field%d") ~= nil
 end
 
----Whether it can stand in a product without brackets.
+---The loosest of the places in a formula where it needs no brackets.
 ---@param term scev.source.Term
----@return boolean
-function terms.is_factor(term)
-  return term.level >= UNARY
+---@return "ATOM"|"QUOTIENT"|"SUM"|"CONNECTIVE"
+function terms.tightness(term)
+  return term.level >= UNARY and "ATOM"
+    or term.level == LEVELS["*"] and "QUOTIENT"
+    or term.level == LEVELS["+"] and "SUM"
+    or "CONNECTIVE"
 end
 
 ---@param left scev.source.Term
