@@ -180,7 +180,9 @@ const Expr *join_after_guarded_loop(State *state, const IrValue *phi) {
   if (after == sides[runs_if] || !is_available_at(state, sides[!runs_if], phi->block) ||
       !is_available_at(state, after, phi->block) || AT_SHARE(ctx, max_value_size, 4, after->size))
     return NULL;
-  const Expr *before = expr_at_scope_defined(ctx, sides[!runs_if], scope);
+  /* Neither side's conditional flags have a witness where the other side is taken. */
+  const Expr *before = expr_unconditional(ctx, expr_at_scope_defined(ctx, sides[!runs_if], scope));
+  after = expr_unconditional(ctx, after);
   if (phi->type->kind == IR_TYPE_POINTER && expr_pointer_base(after) != expr_pointer_base(before))
     return NULL;
   const Expr *test = expr_unconditional(ctx, value_condition(state, selection.condition, NULL));

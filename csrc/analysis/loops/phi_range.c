@@ -122,8 +122,16 @@ static const Guard *behind_counter(State *state, const Loop *loop, const Variabl
   Int most = range_max(&ctx->scratch, gain, SIGNED);
   if (int_is_negative(range_min(&ctx->scratch, gain, SIGNED)) || int_is_zero(most))
     return guards;
-  /* A guard speaks of the start's twins too, which do not have its own flags. */
-  const Expr *start = expr_unconditional(ctx, variable->start);
+  /* No test shows the variable not to be poison. The guard then says nothing false of others as
+   * long as the variable could be its start, whatever flags that start has broken. */
+  const Expr *start = variable->start;
+  if (expr_has_conditional_flag(ctx, start))
+    return guards;
+  Knowledge *entry = knowledge_new(ctx, loop->facts->on_entry);
+  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
+    if (!range_includes(expr_range(ctx, variable->symbol, sign), expr_range(ctx, start, sign)) &&
+        !range_includes(expr_range(ctx, variable->symbol, sign), known_range(entry, start, sign)))
+      return guards;
   const Expr *counter = expr_affine(ctx, start, expr_constant(ctx, most), loop, 0);
   for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
     if (!ctx->facts->stays_in_range(ctx, counter, sign, false))

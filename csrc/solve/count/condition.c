@@ -272,6 +272,9 @@ static ExitLimit limit_of_any(const Solver *solver, const Expr *stay) {
   const Expr *parts[] = {stay->operands[0],
                          condition_join(ctx, stay->kind, stay->operands + 1, stay->count - 1)};
   ExitLimit limits[] = {limit_of_condition(&part, parts[0]), limit_of_condition(&part, parts[1])};
+  /* A later part may be skipped on the iterations that would have shown it to be undefined. */
+  if (stay->kind == EXPR_ANY_SEQ && limits[1].finite && limits[1].ends_if)
+    limits[1] = limit_blocked(solver, &NOT_LASTING, stay, parts[1]);
   for (int i = 0; i < 2; i++)
     if (limit_is_never(&limits[i]))
       return limit_never(solver);

@@ -28,7 +28,12 @@ ExitLimit count_outrun(const Solver *solver, const Test *test) {
     return (ExitLimit){0};
   const Variable *current = variable_at(solver, test->left);
   const Variable *variable = current ? current : variable_before(solver, test->left);
-  const Bounds *gain = variable ? variable_gain(ctx, solver->loop, variable) : NULL;
+  if (!variable)
+    return (ExitLimit){0};
+  /* Of a next value and its twins, only the one that is tested is a witness of its flags. */
+  Variable tested = *variable;
+  tested.next = current ? variable->next : test->left;
+  const Bounds *gain = variable_gain(ctx, solver->loop, &tested);
   if (!gain)
     return (ExitLimit){0};
   Sign sign = comparison_sign(test->comparison);
@@ -128,15 +133,20 @@ static const Expr *next_of_side(const Solver *solver, const Expr *side) {
                   : expr_stepped(solver->ctx, side, solver->loop);
 }
 
-/* A width that falls by one at least bounds the count; one that is halved, by its bit length. */
+/* A width that falls by one at least bounds the count; one that is halved, by its bit length.
+ * `ahead` is null, or the test that is made of the next values, whose flags it vouches for. */
 static ExitLimit limit_of_gap(const Solver *solver, Comparison comparison, const Expr *left,
-                              const Expr *right) {
+                              const Expr *right, const Test *ahead) {
   Context *ctx = solver->ctx;
   Arena *arena = &ctx->scratch;
   bool less = comparison_is_less(comparison);
   Gap gap = {less ? left : right, less ? right : left, comparison_sign(comparison),
              !comparison_is_strict(comparison)};
-  Gap next = {next_of_side(solver, gap.low), next_of_side(solver, gap.high), gap.sign, gap.slack};
+  const Expr *next_left =
+      ahead ? expr_unfold(ctx, ahead->left, solver->loop) : next_of_side(solver, left);
+  const Expr *next_right =
+      ahead ? expr_unfold(ctx, ahead->right, solver->loop) : next_of_side(solver, right);
+  Gap next = {less ? next_left : next_right, less ? next_right : next_left, gap.sign, gap.slack};
   const Expr *low = expr_initial(ctx, gap.low, solver->loop);
   const Expr *high = expr_initial(ctx, gap.high, solver->loop);
   if (!next.low || !next.high || !low || !high ||
@@ -185,12 +195,12 @@ ExitLimit count_shrinking(const Solver *solver, const Test *test) {
   const Expr *first_left = right ? expr_initial(ctx, left, solver->loop) : NULL;
   const Expr *first_right = first_left ? expr_initial(ctx, right, solver->loop) : NULL;
   if (first_right && prove(solver->entry, comparison, first_left, first_right)) {
-    ExitLimit limit = limit_of_gap(solver, comparison, left, right);
+    ExitLimit limit = limit_of_gap(solver, comparison, left, right, test);
     if (limit.most && !expr_is_zero(limit.most))
       return (ExitLimit){.most = expr_offset(ctx, limit.most, -1), .bound = limit.bound};
   }
   if (!has_only_known_values(ctx, test->left, solver->loop, true) ||
       !has_only_known_values(ctx, test->right, solver->loop, true))
     return (ExitLimit){0};
-  return limit_of_gap(solver, comparison, test->left, test->right);
+  return limit_of_gap(solver, comparison, test->left, test->right, NULL);
 }
