@@ -15,7 +15,7 @@ local terms = {}
 ---@field end_of? scev.source.Term the vector just past whose elements it points
 ---@field array? scev.source.Term into which it points
 ---@field element_of? scev.source.Term the array of which it is an element
----@field in_elements? scev.source.Term of a distance between pointers in bytes: that over `element_size`
+---@field in_elements? scev.source.Term of a distance in bytes: that over `element_size`
 ---@field element_size? integer
 ---@field is_test? boolean whether it is a comparison
 ---@field is_cursor? boolean whether it moves through its array, and has no name of its own
