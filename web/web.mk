@@ -23,7 +23,7 @@ playground: $(PLAYGROUND)/index.html
 
 playground-test playground-bench: $(PLAYGROUND)/index.html all
 	@.ci/packages chromium fonts-dejavu-core
-	@cd web && npx --no prettier --log-level warn --check page test bundle.js
+	@cd web && node_modules/.bin/prettier --log-level warn --check page test bundle.js
 	@SCEV_BUILD="$(BUILD)" node web/test/$(@:playground-%=%).js $(PLAYGROUND)
 
 $(WEB_BUILD)/tools: web/toolchain

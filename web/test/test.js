@@ -238,6 +238,21 @@ await check(
   },
 );
 
+await check("recognises pasted IR, and goes back to it from an example", null, async (page) => {
+  await page.click("#editor .cm-content");
+  await page.keyboard.press("Control+a");
+  await page.locator("#editor .cm-content").evaluate((editor, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  }, HOSTILE);
+  await says(page, "#answer", "<img src=x");
+  await page.selectOption("#examples", "1");
+  await says(page, "#answer", "squares");
+  await page.goBack();
+  await says(page, "#answer", "<img src=x");
+});
+
 await check("can be used by keyboard", { source: LOOP }, async (page) => {
   await page.focus("#editor .cm-content");
   for (const key of ["Escape", "Tab", "ArrowRight"]) await page.keyboard.press(key);
