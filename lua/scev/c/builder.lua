@@ -26,6 +26,7 @@
 ---@field type scev.c.Type
 ---@field value scev.c.Value
 ---@field number number? of an arithmetic constant
+---@field array scev.c.Type? of constant length, from which a pointer has just decayed
 
 ---@class scev.c.Edge
 ---@field from scev.c.Block

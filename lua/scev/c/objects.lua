@@ -48,6 +48,7 @@ function objects.read(builder, object)
     return {
       type = types.pointer(type.kind == "array" and type.target or type),
       value = object.address,
+      array = type.kind == "array" and type.stored and type or nil,
     }
   elseif not type.size then
     refuse(builder.place, "'%s' has no value: its type is '%s'", object.name, type.name)

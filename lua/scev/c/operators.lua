@@ -156,6 +156,10 @@ function operators.offset(builder, pointer, index, backwards)
   local format = ("getelementptr inbounds %s, ptr $1, i64 $2"):format(
     (element.unit or element).stored
   )
+  -- The array's own type tells the analysis of dependences how far a subscript may go.
+  if pointer.array and pointer.array.target == element and not element.units then
+    format = ("getelementptr inbounds %s, ptr $1, i64 0, i64 $2"):format(pointer.array.stored)
+  end
   local value = builder:emit("address", format, pointer.value, index.value)
   value.in_union = pointer.value.in_union
   return { type = pointer.type, value = value }
