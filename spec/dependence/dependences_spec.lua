@@ -1,3 +1,4 @@
+local decode = require("cjson").decode
 local scev = require "scev"
 local shell = require "spec.support.shell"
 
@@ -39,7 +40,8 @@ describe("dependences", function()
       compiled [[void f(int n, int *a) { for (int i = 0; i < n; i++) a[i + 3] = a[i] + a[i + 5]; }]]
     assert.same({ "anti (<) (2)", "flow (<) (3)" }, listed(f))
     f = compiled [[int A[50][50];
-      void f(int n) { for (int i = 1; i < n; i++) for (int j = 0; j < n; j++) A[i][j] = A[i - 1][0]; }]]
+      void f(int n) { for (int i = 1; i < n; i++)
+        for (int j = 0; j < n; j++) A[i][j] = A[i - 1][0]; }]]
     assert.same({ "flow (<, <=) (1, *)" }, listed(f))
   end)
 
@@ -52,8 +54,8 @@ describe("dependences", function()
   end)
 
   it("say why they are assumed", function()
-    local f =
-      compiled [=[void f(int n, int *a, int *b) { for (int i = 0; i < n; i++) a[b[i]] = 0; }]=]
+    local f = compiled [=[void f(int n, int *a, int *b) {
+      for (int i = 0; i < n; i++) a[b[i]] = 0; }]=]
     assert.same(
       { "anti (<=) (*) overlap", "flow (<) (*) overlap", "output (<) (*) subscript" },
       listed(f)
@@ -131,7 +133,8 @@ describe("the verdict", function()
     { "for (int j = 0; j < m - 2; j++) a[i * (m - 2) + j] = 0;", "parallel, parallel" },
     { "for (int j = 0; j < m; j++) a[i * k + j] = 0;", "if k + m <= 0 or k >= m, parallel" },
     {
-      "for (int j = 0; j < m; j++) for (int l = 1; l < k; l++) a[(i * m + j) * k + l] = a[(i * m + j) * k];",
+      "for (int j = 0; j < m; j++) for (int l = 1; l < k; l++) "
+        .. "a[(i * m + j) * k + l] = a[(i * m + j) * k];",
       "parallel, parallel, parallel",
     },
     { "for (int j = 4 * i; j < 4 * i + 4 && j < m; j++) a[j]++;", "parallel, parallel" },
@@ -229,7 +232,8 @@ end)
 describe("the iteration space", function()
   it("has a point for each iteration and an arrow for each nearest dependence", function()
     local f = compiled [[int A[9][9];
-      void f(int n) { for (int i = 1; i < n; i++) for (int j = 0; j <= i; j++) A[i][j] = A[i - 1][j]; }]]
+      void f(int n) { for (int i = 1; i < n; i++)
+        for (int j = 0; j <= i; j++) A[i][j] = A[i - 1][j]; }]]
     local svg = f:loops()[1]:iteration_space({ n = 4 }):svg()
     assert.equal(2 + 3 + 4, select(2, svg:gsub("<circle", "")))
     assert.equal(2 + 3, select(2, svg:gsub(" Q ", "")))
@@ -243,8 +247,7 @@ describe("scev deps", function()
       folder.path .. "/a.c",
       "void f(int n, int *a) {\n for (int i = 1; i < n; i++)\n a[i] = a[i - 1];\n}\n"
     )
-    local f =
-      require("cjson").decode(shell.run("scev deps --json --cc builtin " .. path).stdout).functions[1]
+    local f = decode(shell.run("scev deps --json --cc builtin " .. path).stdout).functions[1]
     local d = f.dependences[1]
     assert.same({ false, 2 }, { f.loops[1].parallel, f.loops[1].source.line })
     assert.same(

@@ -67,7 +67,7 @@ return {
         for index, loop in ipairs(frame.loops(analysis, outer)) do
           loops[index] = report.loop_data(loop)
         end
-        local entries, limit = dependence.with_model(analysis, list.of, outer, arguments.all)
+        local entries, limit = nest.with(analysis, list.of, outer, arguments.all)
         return {
           name = analysis.func.name,
           loops = loops,

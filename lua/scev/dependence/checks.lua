@@ -27,10 +27,10 @@ local checks = {}
 ---@field runs scev.isl.Set the iterations on which they do
 ---@field needs scev.nest.Condition[]
 
--- A check is of use only if it lets the loop run for this many iterations, where it otherwise could.
+-- A check is of use only if it lets the loop run for this many iterations, or as many as it can.
 local ENOUGH_ITERATIONS = 128
 
--- With more conjunctions in a conflict, or more conflicts on a base, nobody could read the check.
+-- With more conjunctions in a conflict, or more conflicts on a base, a check would be unreadable.
 local MOST_CASES, MOST_CONFLICTS = 4, 24
 
 ---@param model scev.nest.Model

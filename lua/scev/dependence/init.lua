@@ -5,25 +5,11 @@ local list = require "scev.dependence.list"
 local nest = require "scev.nest"
 local reorder = require "scev.dependence.reorder"
 local scalars = require "scev.dependence.scalars"
-local sets = require "scev.sets"
 local source = require "scev.source"
 local verdict = require "scev.dependence.verdict"
 local words = require "scev.dependence.words"
 
 local dependence = {}
-
----Calls `work(model, ...)` under the analysis's quota.
----@param analysis scev.Analysis
----@param work fun(model: scev.nest.Model, ...): any, any
----@return any
----@return any
-function dependence.with_model(analysis, work, ...)
-  local finished, first, second = sets.within(analysis, work, nest.of(analysis), ...)
-  if not finished then
-    return nil, first
-  end
-  return first, second
-end
 
 ---@param self any
 ---@return scev.Analysis
@@ -84,7 +70,7 @@ function dependence.dependences(self, loop, options)
   local analysis = arguments.analysis(self)
   loop = loop ~= nil and arguments.loop(analysis, "loop", loop) or nil
   local everywhere = arguments.options(options, "all: boolean").all
-  local entries, limit = dependence.with_model(analysis, list.of, loop, everywhere)
+  local entries, limit = nest.with(analysis, list.of, loop, everywhere)
   local model, ends, result = nest.of(analysis), {}, {}
   for index, entry in ipairs(entries or {}) do
     ends[entry.from] = ends[entry.from] or dependence.reference(model, entry.from)
@@ -118,7 +104,7 @@ end
 ---@return boolean?
 ---@return scev.Expr?
 function dependence.parallel(self)
-  local result = dependence.with_model(analysis_of_loop(self), verdict.of, self)
+  local result = nest.with(analysis_of_loop(self), verdict.of, self)
   return result.parallel, dependence.predicate(self, result.checks)
 end
 
@@ -177,7 +163,7 @@ end
 ---@param self scev.Loop
 ---@return scev.Parallelism
 function dependence.parallelism(self)
-  local result, limit = dependence.with_model(analysis_of_loop(self), parallelism_of, self)
+  local result, limit = nest.with(analysis_of_loop(self), parallelism_of, self)
   return result
     or {
       checks = {},
@@ -193,7 +179,7 @@ end
 ---@return boolean?
 ---@return string? why
 local function legality(question, a, b)
-  local answer, limit = dependence.with_model(a.context --[[@as scev.Analysis]], function(model)
+  local answer, limit = nest.with(a.context --[[@as scev.Analysis]], function(model)
     local result = question(model, a, b)
     local why = result.witness and words.witness(model, result.witness, b.depth)
     return { result.allowed, why or result.obstacle and words.obstacle(model, result.obstacle) }

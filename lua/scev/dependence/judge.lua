@@ -3,6 +3,7 @@
 local Relation = require "scev.dependence.relation"
 local dependence = require "scev.dependence"
 local list = require "scev.dependence.list"
+local nest = require "scev.nest"
 local predicates = require "scev.nest.predicates"
 local references = require "scev.dependence.references"
 local reorder = require "scev.dependence.reorder"
@@ -284,5 +285,5 @@ end
 ---@param analysis scev.Analysis
 ---@return scev.check.Claim[]
 return function(analysis)
-  return dependence.with_model(analysis, claims_of) or {}
+  return nest.with(analysis, claims_of) or {}
 end

@@ -2,9 +2,9 @@
 
 local Forms = require "scev.nest.forms"
 local arguments = require "scev.arguments"
-local dependence = require "scev.dependence"
 local instances = require "scev.dependence.instances"
 local list = require "scev.dependence.list"
+local nest = require "scev.nest"
 local polynomial = require "scev.nest.polynomial"
 local reorder = require "scev.dependence.reorder"
 local sets = require "scev.sets"
@@ -195,7 +195,7 @@ function picture.iteration_space(self, values)
   if not self.header or #self.children ~= 1 then
     arguments.wrong("self", "a function's loop with one loop inside it expected")
   end
-  local result, limit = dependence.with_model(
+  local result, limit = nest.with(
     self.context --[[@as scev.Analysis]],
     space_of,
     { self, self.children[1] },

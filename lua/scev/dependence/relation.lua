@@ -186,7 +186,7 @@ function Relation.of(model, first, second, level)
   local self = { model = model, first = first, second = second, level = level, common = common }
   self.changing, self.distances, self.known = { first.loops[level] or second.loops[level] }, {}, {}
   self.changing[2] = level > common and first.loops[level] and second.loops[level] or nil
-  known.relations[key] = setmetatable(self, Relation)
+  setmetatable(self, Relation)
   for depth = level, common do
     self.distances[depth] = distance_in(model, first.loops[depth], depth == level)
   end
@@ -200,6 +200,7 @@ function Relation.of(model, first, second, level)
   elseif select("#", sets.attempt(self.find_gap, self)) > 0 then
     self.reason = sets.LIMIT
   end
+  known.relations[key] = self
   return self
 end
 

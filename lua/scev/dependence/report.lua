@@ -5,6 +5,7 @@ local list = require "scev.dependence.list"
 local nest = require "scev.nest"
 local outline = require "scev.render.outline"
 local phrase = require "scev.render.phrase"
+local references = require "scev.dependence.references"
 local reorder = require "scev.dependence.reorder"
 local source = require "scev.source"
 local verdict = require "scev.dependence.verdict"
@@ -20,7 +21,8 @@ local MOST_SHOWN = 4
 ---@field allowed? boolean
 ---@field reason? string
 
----Whether a loop may be interchanged with its only inner one, and fused with the next.
+---Whether a loop that touches memory may be interchanged with its only inner one, and fused with
+---the next.
 ---@param loop scev.Loop
 ---@return scev.dependence.Move? interchange
 ---@return scev.dependence.Move? fusion
@@ -29,8 +31,11 @@ local function moves_of(loop)
     local allowed, reason = question(loop, other)
     return { with = other, allowed = allowed, reason = reason }
   end
-  local children, next =
-    loop.children, reorder.next_loop(nest.of(loop.context --[[@as scev.Analysis]]), loop)
+  local model = nest.of(loop.context --[[@as scev.Analysis]])
+  if not references.of(model, loop)[1] then
+    return nil, nil
+  end
+  local children, next = loop.children, reorder.next_loop(model, loop)
   return #children == 1 and move(children[1], dependence.may_interchange) or nil,
     next and move(next, dependence.may_fuse)
 end
@@ -204,7 +209,7 @@ function report.figure(analysis, outer)
   local root = { line = phrase.of("{1}", source.function_name(analysis.func)) }
   for _, loop in ipairs(analysis:loops()) do
     if loop == outer or not outer and not loop.parent then
-      root[#root + 1] = dependence.with_model(analysis, loop_node, loop)
+      root[#root + 1] = nest.with(analysis, loop_node, loop)
     end
   end
   return outline(root)

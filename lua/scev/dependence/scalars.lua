@@ -59,8 +59,8 @@ end
 function scalars.is_read_by(model, first, second)
   local flow, pending, seen = model.flow, {}, {}
   local shape = flow:shape(first)
-  for order in pairs(flow:shape(second).members) do
-    local block = flow.blocks[order]
+  for _, name in ipairs(second.blocks) do
+    local block = flow.named[name]
     table.move(block.phis, 1, #block.phis, #pending + 1, pending)
     for number = block.first, block.terminator do
       pending[#pending + 1] = number
@@ -68,7 +68,7 @@ function scalars.is_read_by(model, first, second)
   end
   while pending[1] do
     local value = model.code:value(table.remove(pending))
-    if value.block and shape.members[value.block] then
+    if value.block and flow:is_in(value.block, first) then
       return true
     elseif value.block and value.block > shape.header.order and not seen[value] then
       seen[value] = true

@@ -73,7 +73,8 @@ end
 ---@return scev.dependence.Carried
 function verdict.carried(model, loop, is_whole)
   local search, carried, seen = conflicts.search(model), { conflicts = {}, overlaps = {} }, {}
-  local list = model.variables:iteration(loop).greatest ~= 0 and references.of(model, loop) or {}
+  local list = references.of(model, loop)
+  list = list[1] and model.variables:iteration(loop).greatest ~= 0 and list or {}
   local function give_up()
     carried.is_hopeless = not is_whole
     search.left = is_whole and search.left or math.min(search.left, PAIRS_FOR_A_WITNESS)

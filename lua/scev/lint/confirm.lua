@@ -32,13 +32,15 @@ end
 ---@return boolean?
 function confirm.by_running(model, expected, values)
   local f, arguments, iteration = model.analysis.func, {}, tonumber(expected.iteration) or 0
+  if iteration * 1.0 * STEPS_PER_ITERATION > MOST_STEPS then
+    return nil
+  end
   for index, argument in ipairs(f:arguments()) do
     arguments[index] = argument.type:find "^ptr" and ("\1"):rep(BUFFER_BYTES)
       or values[argument.name]
       or 0
   end
-  local steps = iteration * 1.0 * STEPS_PER_ITERATION
-  steps = steps > MOST_STEPS and FEWEST_STEPS or math.max(math.tointeger(steps), FEWEST_STEPS)
+  local steps = math.max(iteration * STEPS_PER_ITERATION, FEWEST_STEPS)
   local run = f:run_with({ steps = steps, calls = true }, table.unpack(arguments))
   local reached = longest(run.backedges[expected.loops[#expected.loops].header])
   if

@@ -63,7 +63,7 @@ local function exit_at(model, loop, block)
   if not holds or not holds.exact then
     return nil
   end
-  local stays_if_true = shape.members[block.successors[1]]
+  local stays_if_true = model.flow:is_in(block.successors[1], loop)
   local exit = {
     block = block,
     test = code:value(operand --[[@as integer]]),

@@ -4,8 +4,8 @@
 local arguments = require "scev.arguments"
 local bounds = require "scev.lint.bounds"
 local confirm = require "scev.lint.confirm"
-local dependence = require "scev.dependence"
 local endings = require "scev.lint.endings"
+local nest = require "scev.nest"
 local polynomial = require "scev.nest.polynomial"
 local references = require "scev.dependence.references"
 local rules = require "scev.lint.rules"
@@ -223,7 +223,7 @@ function lint.findings(self, loop, options)
     )] =
       true
   end
-  return analysis:loops()[1] and dependence.with_model(analysis, findings_of, loop, off) or {}
+  return analysis:loops()[1] and nest.with(analysis, findings_of, loop, off) or {}
 end
 
 ---@param self scev.Analysis|scev.Function
@@ -233,7 +233,7 @@ function lint.in_bounds(self, access)
   local analysis = arguments.analysis(self)
   local is_access = type(access) == "table" and access.instruction
   local instruction = analysis:value(is_access or access)
-  return dependence.with_model(analysis, function(model)
+  return nest.with(analysis, function(model)
     local found = false
     for _, reference in ipairs(references.of_instruction(model, instruction)) do
       if not is_access or reference.access.operand == access.operand then

@@ -19,7 +19,6 @@ Flow.__index = Flow
 
 ---@class (private) scev.nest.Shape
 ---@field header scev.code.Block
----@field members table<integer, true>
 ---@field latches scev.code.Block[]
 ---@field calls? scev.Instruction[]
 ---@field targets integer[] the blocks outside to which it may go
@@ -56,21 +55,26 @@ end
 ---@return scev.nest.Shape
 function Flow:shape(loop)
   if not self.shapes[loop] then
-    local shape, names =
-      { header = self.named[loop.header], members = {}, latches = {}, targets = {} }, loop.blocks
-    for _, name in ipairs(names) do
-      shape.members[self.named[name].order] = true
+    local shape = { header = self.named[loop.header], latches = {}, targets = {} }
+    for index, name in ipairs(loop.latches) do
+      shape.latches[index] = self.named[name]
     end
-    for _, name in ipairs(names) do
+    for _, name in ipairs(loop.exiting) do
       for _, successor in ipairs(self.named[name].successors) do
-        shape.targets[#shape.targets + 1] = not shape.members[successor] and successor or nil
-        shape.latches[#shape.latches + 1] = successor == shape.header.order and self.named[name]
-          or nil
+        shape.targets[#shape.targets + 1] = not self:is_in(successor, loop) and successor or nil
       end
     end
     self.shapes[loop] = shape
   end
   return self.shapes[loop]
+end
+
+---@param order integer of a block
+---@param loop scev.Loop
+---@return boolean
+function Flow:is_in(order, loop)
+  local own = self.blocks[order].loop
+  return own ~= nil and loop:contains(own)
 end
 
 ---Whether the block runs in each iteration of a loop that is followed by another.

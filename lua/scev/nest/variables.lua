@@ -39,6 +39,7 @@ Variables.__index = Variables
 
 local LONGEST_NAME = 4000
 local MOST_CASES = 4
+local DEEPEST_LOOP = 24
 local EXACT_FLOATS, MARGIN = 2 ^ 53, 2 ^ -40
 
 local SIGNED_KINDS =
@@ -182,7 +183,9 @@ end
 ---@param loop scev.Loop
 ---@return scev.nest.Variable
 function Variables:iteration(loop)
-  if not self.of[loop] then
+  if loop.depth > DEEPEST_LOOP then
+    error(sets.LIMIT, 0)
+  elseif not self.of[loop] then
     local count = loop:count()
     local max = count.max
     if count.bounding_access then
@@ -372,7 +375,7 @@ end
 
 ---Rewrites from the leaves up. `replace` gets each leaf, and each wrap with its new operand.
 ---@param p scev.nest.Polynomial
----@param replace fun(variable: scev.nest.Variable, operand: scev.nest.Polynomial?): scev.nest.Polynomial?
+---@param replace fun(variable: scev.nest.Variable, operand: scev.nest.Polynomial?): table?
 ---@return scev.nest.Polynomial p itself if nothing changes
 function Variables:rewrite(p, replace)
   local function inside(part)
