@@ -222,6 +222,9 @@ static const Expr *varied(World *world, const Expr *e) {
     return e->kind == EXPR_REC ? e : expr_with_use_flags(ctx, e, any_flags(world));
   case 7: return world->facts.variables.count ? expr_resize(ctx, e, 1, UNSIGNED) : e;
   case 8: return expr_select(ctx, any_compare(world), e, other);
+  case 9:
+    return (world_one_in(world, 2) ? expr_ashr : expr_sdiv)(
+        ctx, e, expr_like(ctx, e, 1 + world_below(world, 3)));
   default: return e;
   }
 }
@@ -313,7 +316,7 @@ static void let_grow(World *world, Variable *x) {
   x->growth[sign] = (LeastGrowth){3, 0};
 }
 
-/* Two updates that hang together: a carry, or two phases. */
+/* Two updates that hang together: a first step of another length, a carry, or two phases. */
 static void relate_variables(World *world, Variable *x, Variable *y) {
   Context *ctx = &world->ctx;
   const Expr *zero = expr_like(ctx, x->symbol, 0);
@@ -326,6 +329,11 @@ static void relate_variables(World *world, Variable *x, Variable *y) {
   const Expr *test =
       shape ? condition_compare(ctx, any_comparison(world), shape == 1 ? up : x->symbol, bound)
             : condition_compare(ctx, CMP_EQ, up, bound);
+  if (world_one_in(world, 5)) {
+    x->next = expr_add(ctx, x->symbol, y->symbol, 0);
+    y->next = bound;
+    return;
+  }
   x->start = world_one_in(world, 3) ? x->start : zero;
   x->next = shape < 2 ? expr_select(ctx, test, zero, up) : expr_select(ctx, test, up, x->symbol);
   y->next = shape < 2 ? expr_select(ctx, test, moved, y->symbol)

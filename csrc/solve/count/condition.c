@@ -1,4 +1,5 @@
 /* Takes an exit's condition apart, and tries the methods on each comparison. */
+#include "solve/count/quotient.h"
 #include "solve/count/variables.h"
 
 static const Rule INVARIANT = {
@@ -71,6 +72,8 @@ static const Method METHODS[] = {
      {"count.bit-scan", "{subject} looks at one bit after another, and fails after {result}."}},
     {count_preimage,
      {"count.preimage", "{subject} holds just where an operand lies in one interval."}},
+    {count_by_dividend,
+     {"count.dividend", "{subject} is a test of the dividend against a multiple of the bound."}},
     {count_by_cases, {"count.cases", "{subject} is split by which operand is chosen."}},
     {count_to_varying_bound,
      {"count.varying-bound", "The counter in {subject} passes all that its bound can be."}},

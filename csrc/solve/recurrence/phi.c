@@ -27,6 +27,8 @@ static const Pattern PATTERNS[] = {
      {"variable.resetting", "{subject} counts up to a bound and starts again."}},
     {formula_of_aligning,
      {"variable.aligning", "After one step the low bits of {subject} no longer change."}},
+    {formula_of_odd_first_step,
+     {"variable.first-step", "After its first step, {subject} gains the same amount each time."}},
     {formula_of_cycle,
      {"variable.periodic", "{subject} is back at its start after a few iterations."}},
     {formula_of_linear,

@@ -39,6 +39,7 @@ const Expr *one_iteration_earlier(const Situation *situation, const Expr *next);
 const Expr *formula_of_sum(const Situation *situation);
 const Expr *formula_of_fixed_point(const Situation *situation);
 const Expr *formula_of_follower(const Situation *situation);
+const Expr *formula_of_odd_first_step(const Situation *situation);
 const Expr *formula_of_trailer(const Situation *situation);
 /* The variable, if `next`, which is made of recurrences alone, is its next value; or null. */
 const Expr *start_and_then(const Situation *situation, const Expr *next);

@@ -78,10 +78,28 @@ const Expr *start_and_then(const Situation *situation, const Expr *next) {
 }
 
 const Expr *formula_of_trailer(const Situation *situation) {
+  const Variable *variable = situation->variable;
   const Expr *form = start_and_then(situation, situation->next);
-  if (form)
+  /* A variable whose last step is cut short gets its formula here too. */
+  if (form && !expr_contains(situation->ctx, variable->unfolded, variable->symbol))
     recognise(situation, (Recognition){.class = CLASS_WRAP_AROUND});
   return form;
+}
+
+/* A first block of another length: `j += length; length = 4096`. */
+const Expr *formula_of_odd_first_step(const Situation *situation) {
+  Context *ctx = situation->ctx;
+  Variable *variable = situation->variable;
+  const Expr *gain = variable->extended ? gain_of(ctx, variable, variable->unfolded) : NULL;
+  const Expr *later = gain ? expr_stepped(ctx, gain, situation->loop) : NULL;
+  const Expr *second = later && expr_precedes(later, situation->loop)
+                           ? expr_initial(ctx, variable->unfolded, situation->loop)
+                           : NULL;
+  if (!second)
+    return NULL;
+  variable->next_form = expr_affine(ctx, second, later, situation->loop, 0);
+  recognise(situation, (Recognition){.class = CLASS_WRAP_AROUND});
+  return start_and_then(situation, variable->next_form);
 }
 
 static Knowledge *knowing(Context *ctx, const Loop *loop, const Expr *condition) {
