@@ -126,7 +126,7 @@ static Visit find_unavailable(void *data, const Expr *e) {
   const IrBlock *home = NULL;
   if (e->kind == EXPR_SYMBOL && e->position)
     home = ((const IrValue *)e->symbol->origin)->block;
-  if (e->kind == EXPR_REC)
+  if (kind_is_recurrence(e->kind))
     home = ((const IrLoop *)e->loop->origin)->header;
   if (home && (home == block || !ir_dominates(home, block)))
     return VISIT_STOP;
