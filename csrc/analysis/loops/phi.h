@@ -32,6 +32,8 @@ bool narrow_by_sources(State *state, const IrValue *phi);
 
 /* Before the count is known: bounds the monotonic variables that `stay` tests by their starts. */
 bool narrow_tested_variables(State *state, const IrLoop *origin, const Expr *stay);
+/* Adds what the starts of tested phis show of the values that they are computed from. */
+const Guard *with_tested_starts(State *state, const IrLoop *loop, const Guard *guards);
 const Guard *narrow_variables(State *state, const IrLoop *origin, const Guard *guards);
 
 /* simulate.c */

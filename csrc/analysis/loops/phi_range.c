@@ -1,4 +1,5 @@
-/* The ranges of phis that stay opaque. */
+/* The ranges of phis that stay opaque, and the guards that phis give. */
+#include "analysis/flags/flags.h"
 #include "analysis/loops/phi.h"
 #include "analysis/loops/update.h"
 #include "analysis/values/bits.h"
@@ -201,5 +202,28 @@ const Guard *narrow_variables(State *state, const IrLoop *origin, const Guard *g
   }
   for (uint32_t i = 0; i < origin->header->phi_count; i++)
     narrow_phi(state, origin->header->instructions.items[i]);
+  return guards;
+}
+
+/* A phi that the first iteration is sure to test vouches for its start. So where that is
+ * `n - 1` with a flag, it lies below `n`. */
+const Guard *with_tested_starts(State *state, const IrLoop *loop, const Guard *guards) {
+  Context *ctx = state->ctx;
+  for (uint32_t i = 0; state->extended && i < loop->header->phi_count; i++) {
+    const IrValue *phi = loop->header->instructions.items[i];
+    const IrValue *input =
+        slot_of(state, phi)->fatal & FATAL_IN_ITERATION ? phi_input(phi, false) : NULL;
+    const Expr *start = input && ir_is_held_integer(phi->type) ? value_use(state, input) : NULL;
+    if (!start || !expr_is_offset(start) || !(start->use_flags & ~start->flags & FLAG_NSW))
+      continue;
+    Int offset = start->operands[0]->value;
+    Arena *arena = &ctx->scratch;
+    bool falls = int_is_negative(offset);
+    Int end =
+        int_sub(arena, (falls ? int_lowest : int_highest)(arena, offset.width, SIGNED), offset);
+    const Expr *fits = condition_compare(ctx, falls ? CMP_SGE : CMP_SLE, start->operands[1],
+                                         expr_constant(ctx, end));
+    guards = guards_with(ctx, &state->arena, guards, fits, input);
+  }
   return guards;
 }
