@@ -185,6 +185,10 @@ local function by_analysis(model, loop, stay, e, exact)
   then
     return nil
   end
+  -- Such a count is that of the iterations before the overflow.
+  if loop.public:count().until_undefined then
+    return nil
+  end
   local function atom_of(part)
     local definition = not part.depth and part.definition
     local value = definition and model.flow:value(definition.index)

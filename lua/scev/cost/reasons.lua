@@ -78,6 +78,7 @@ function reasons.of_answer(of, answer, own)
   local name = loop == own and "it" or "the loop at " .. source.line(of.analysis, loop.public)
   local finished, data = quota.within(of.analysis.limits, tested_data, answer.model, loop)
   return not loop.targets[1] and name .. " has no exit"
+    or loop.public:count().until_undefined and name .. " can end only by undefined behaviour"
     or finished and data and BY_DATA:format(name, data)
     or ("no ranking function was found that bounds %s by the function's parameters"):format(name)
 end
