@@ -2,7 +2,7 @@
 --
 -- The inner loop's rank, as it is at the outer header, is a potential. Each inner backedge takes 1
 -- from it, and each outer iteration adds at most some gain. So the inner backedges are at most the
--- first potential and all the gains. These are the difference constraints of Sinn, Zuleger and Veith.
+-- first potential and all the gains, as with the difference constraints of Sinn, Zuleger and Veith.
 
 local atoms = require "scev.formula.atoms"
 local bounds = require "scev.cost.bounds"
@@ -34,11 +34,10 @@ local MOST_POTENTIALS = 3
 local function whole_ranks(model, loop)
   local found, transitions = ranking.of(model, loop), (invariants.of(model, loop) or {}).transitions
   local only = found and #found == 1 and not found.doubled and found[1]
-  local list = {
-    only
-        and (only.how == "falls" and { rank = only.rank, how = "falls", by = 1 } or only.slack == 0 and only)
-      or nil,
-  }
+  local list = { only and only.slack == 0 and only or nil }
+  if only and only.how == "falls" then
+    list[1] = { rank = only.rank, how = "falls", by = 1 }
+  end
   for _, rank in ipairs(transitions and ranks.candidates(model, loop, transitions) or {}) do
     local falls = true
     for _, transition in ipairs(transitions) do
@@ -78,6 +77,7 @@ end
 function Ledger:gain(transition)
   local outer, facts = self.inner.parent, transition.facts
   local after, left = paths.apply(self.potential, transition.next), self.potential
+  ---@type scev.formula.Polynomial?
   local before = ZERO
   if transition.values[self.inner] then
     local entry =
@@ -95,12 +95,17 @@ end
 ---@return scev.cost.Account?
 function Ledger:account()
   local model, outer = self.model, self.inner.parent --[[@as scev.cost.Loop]]
-  local known, gain, last = invariants.of(model, outer), ZERO, ZERO
-  for _, transition in ipairs(known and known.transitions or {}) do
+  local known = invariants.of(model, outer)
+  if not known then
+    return nil
+  end
+  ---@type scev.formula.Polynomial?, scev.formula.Polynomial?
+  local gain, last = ZERO, ZERO
+  for _, transition in ipairs(known.transitions) do
     local own = self:gain(transition)
     gain = gain and own and atoms.max(gain, own)
   end
-  for _, path in ipairs(known and gain and paths.of(model, outer).exits or {}) do
+  for _, path in ipairs(gain and paths.of(model, outer).exits or {}) do
     local entry = paths.apply(invariants.at_start(model, self.inner, self.rank.rank), path.values)
     local facts = conditions.both(known.always, wrapping.plain(path.facts))
     local own = not path.values[self.inner] and ZERO
@@ -108,8 +113,7 @@ function Ledger:account()
     last = last and own and atoms.max(last, own)
   end
   local start = ranks.steps(self.rank, invariants.at_start(model, outer, self.potential))
-  local first = known
-    and gain
+  local first = gain
     and last
     and bounds.above(model, start, { block = outer.header, outer = outer.parent })
   return first and { potential = self.potential, first = first + last, gain = gain } or nil
@@ -122,10 +126,8 @@ end
 ---@param all scev.cost.Paths
 ---@return scev.formula.Polynomial[]
 local function potentials(model, inner, rank, all)
-  local outer, list, seen =
-    inner.parent, --[[@as scev.cost.Loop]]
-    {},
-    {}
+  local outer = inner.parent --[[@as scev.cost.Loop]]
+  local list, seen = {}, {}
   local at_header, start =
     invariants.at_header(model, outer), invariants.at_start(model, inner, rank)
   for _, path in ipairs(conditions.both(all, all.exits)) do
@@ -148,7 +150,9 @@ return searched(function(model, inner)
   for _, rank in
     ipairs(all and all.followed[inner] and not all.blurred and whole_ranks(model, inner) or {})
   do
-    for _, potential in ipairs(potentials(model, inner, rank.rank, all)) do
+    for _, potential in
+      ipairs(potentials(model, inner, rank.rank, all --[[@as table]]))
+    do
       local ledger =
         setmetatable({ model = model, inner = inner, rank = rank, potential = potential }, Ledger)
       local account = ledger:account()

@@ -221,14 +221,15 @@ local function by_analysis(model, loop, stay, e, exact)
   then
     return nil
   end
-  most = most and conditions.choices(most) <= MOST_CHOICES and most
+  most = most and conditions.choices(most) <= MOST_CHOICES and most or nil
   for _, condition in ipairs(most and converter.conditions or {}) do
     most = most
-      and model:ensure(
-        counters.close(model, condition, loop.parent),
-        counters.facts(model, loop.header, loop.parent)
-      )
-      and most
+        and model:ensure(
+          counters.close(model, condition, loop.parent),
+          counters.facts(model, loop.header, loop.parent)
+        )
+        and most
+      or nil
   end
   return at_most(
     model,
@@ -275,7 +276,13 @@ local function by_any_method(model, loop)
     return { method = "tests", tests = stay.tests, exact = stay.exact }, {}
   end
   local count = loop.public:count().exact
-  local counted = by_analysis(model, loop, { tests = stay.tests, bounded = true }, count, true)
+  local counted = by_analysis(
+    model,
+    loop,
+    { tests = stay.tests, bounded = true, exact = false, dropped = {} },
+    count,
+    true
+  )
   if counted and counted.exact or stay.bounded then
     return counted and counted.exact and counted or {
       method = "tests",
@@ -289,10 +296,11 @@ local function by_any_method(model, loop)
       and at_most(model, loop, stay, idiom.bound, { method = "idiom", idiom = idiom })
     or by_invariants(model, loop, stay)
   local own = not found and iterations.count(model, loop)
-  found = found or own and at_most(model, loop, stay, own, { method = "maximum" })
+  found = found or own and at_most(model, loop, stay, own, { method = "maximum" }) or nil
   local ranks = not (found or own) and ranking.of(model, loop)
   found = found
     or ranks and at_most(model, loop, stay, ranks.bound, { method = "ranks", ranking = ranks })
+    or nil
   return found or counted,
     {
       ranks and counters.close(model, ranks.bound, loop) or polynomial.ZERO,
@@ -303,7 +311,7 @@ end
 ---@type fun(model: scev.cost.Model, loop: scev.cost.Loop): scev.cost.Bound?
 bounds.of = remembered(function(model, loop)
   local found, obstacles = by_any_method(model, loop)
-  found = found or bounds.accept(model, loop, obstacles) and by_any_method(model, loop)
+  found = found or bounds.accept(model, loop, obstacles) and by_any_method(model, loop) or nil
   local count, stay = loop.public:count(), { tests = {} }
   return found
     or by_analysis(model, loop, stay, count.symbolic_max, false)

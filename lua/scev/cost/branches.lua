@@ -13,7 +13,9 @@ local branches = {}
 local MOST_CASES = 12
 
 --- Disjoint cases, one of which holds.
----@alias (private) scev.cost.Cases scev.cost.Facts[]
+---@class (private) scev.cost.Cases
+---@field [integer] scev.cost.Facts
+---@field differs? scev.formula.Polynomial if they say just that this is not 0
 
 ---@type scev.cost.Facts
 local NOTHING = { signs = {}, limits = {} }

@@ -35,9 +35,8 @@ function calls.list(flow)
   for _, block in ipairs(flow.blocks) do
     for index, number in ipairs(block.calls) do
       local value = flow:value(number)
-      local target = value.operands[#value.operands]
-      local name = type(target) == "userdata" and target.name or ""
-      name = name:find "^@" and name or nil
+      local target = value.operands[#value.operands] --[[@as any]]
+      local name = (type(target) == "userdata" and target.name or ""):match "^@.*"
       all[#all + 1] =
         { value = value, name = name, callee = name and value.direct and module:func(name) }
       by_block[block] = by_block[block] or {}
@@ -67,9 +66,8 @@ end
 ---@return scev.formula.Polynomial? steps
 ---@return boolean? exact
 local function steps_of(model, call)
-  local summary, block =
-    call.summary, --[[@as scev.cost.Summary]]
-    call.value.home
+  local summary = call.summary --[[@as scev.cost.Summary]]
+  local block = call.value.home
   local function passed(p)
     return p:map(function(atom)
       local argument = summary.arguments[atom]
@@ -106,6 +104,7 @@ end
 function calls.weight(model, list)
   local weight, exact = polynomial.ZERO, true
   for _, call in ipairs(list) do
+    ---@type scev.formula.Polynomial?, boolean?
     local steps, is_exact = polynomial.ONE, true
     if call.summary then
       steps, is_exact = steps_of(model, call)

@@ -31,9 +31,8 @@ local LONGEST_KEY, MOST_SOURCES, MOST_CHOICES = 600, 4, 2
 ---@param sources scev.cost.Block[]
 ---@return scev.formula.Polynomial?
 local function only_value(model, x, sources)
-  local phi, only =
-    model:phi(x), --[[@as scev.cost.Value]]
-    nil
+  local phi = model:phi(x) --[[@as scev.cost.Value]]
+  local only = nil
   for _, from in ipairs(sources) do
     local value = values.flowing(model, x, flow.incoming(phi, from), from)
     value = #sources > 1 and counters.gate(model, value) or value
@@ -56,6 +55,7 @@ end)
 ---@return scev.formula.Polynomial
 function counters.start(model, x)
   local _, loop = model:phi(x)
+  ---@cast loop -nil
   return first_value(model, x) or model:unknown("start" .. x.name, loop.header.dominator)
 end
 
@@ -174,7 +174,10 @@ local function geometric(x, start, next, k, is_fixed)
     local centre = (next - x.polynomial * ratio):over(rational.add(ratio, -1))
     return (start + centre) * atoms.power(ratio, k) - centre
   end
-  local divisor = quotient and quotient.kind == "floor" and quotient.operands[2]:constant()
+  if not (quotient and quotient.kind == "floor") then
+    return nil
+  end
+  local divisor = quotient.operands[2]:constant()
   local added = divisor and (quotient.operands[1] - x.polynomial):constant()
   local shift = added
     and (quotient.operands[2] * next:offset() + added):over(rational.add(divisor, -1))

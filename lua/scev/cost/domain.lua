@@ -170,6 +170,7 @@ end
 ---@return scev.cost.Region? region nil if one of them has no bound
 ---@return scev.cost.Loop[] loops
 local function region_of(model, event, outer)
+  ---@type scev.cost.Loop?, scev.cost.Loop[], scev.cost.Region?
   local loop, loops, region = event.block.loop, {}, { {}, exact = true }
   local around = event.kind == "enters" and loop and loop.parent or event.kind ~= "enters" and loop
   if around and not are_bounded(model, around, outer) then
@@ -230,12 +231,11 @@ local function by_index(model, pieces, loop)
       local piece = cases.substitute(pieces[index], k, count)
       local tests = piece
         and conditions.join(conditions.join({}, { count }) or {}, piece.conditions)
-      table.remove(pieces, index)
-      table.insert(
-        tests and pieces or {},
-        tests and index or 1,
-        tests and { conditions = tests, value = piece.value }
-      )
+      if piece and tests then
+        pieces[index] = { conditions = tests, value = piece.value }
+      else
+        table.remove(pieces, index)
+      end
     end
   end
   return x or k

@@ -14,7 +14,7 @@ local DEEPEST, MOST_OPERANDS = 4, 2
 local BOUNDED = polynomial.variable "the bounded value"
 
 --- Whether a variable, or an atom of a kind that formulas do not have, may stand in a result.
----@alias (private) scev.cost.Keeps fun(atom: scev.formula.Atom): boolean?
+---@alias (private) scev.cost.Keeps fun(atom: scev.formula.Atom): any
 
 ---@param p scev.formula.Polynomial
 ---@param keeps scev.cost.Keeps

@@ -17,6 +17,7 @@ local code = core.code
 ---@field terminator integer
 ---@field phis integer[]
 ---@field calls integer[]
+---@field stops? boolean whether one of its calls may not return
 
 ---@class (private) scev.cost.Loop
 ---@field public scev.Loop
@@ -34,6 +35,8 @@ local code = core.code
 ---@class (private) scev.cost.Value: scev.code.Value
 ---@field number integer
 ---@field home scev.cost.Block the entry for an argument
+---@field reads_signed? boolean where it is a variable
+---@field natural? boolean whether it is never negative then
 
 ---@class (private) scev.cost.Flow
 ---@field analysis scev.Analysis

@@ -29,7 +29,7 @@ local function operands_of(model, operand, opcodes)
     or {}
 end
 
----@param operand scev.code.Operand?
+---@param operand any
 ---@param number integer
 ---@return boolean
 local function is_constant(operand, number)

@@ -62,9 +62,10 @@ end
 function invariants.on_entry(model, loop)
   local before = guards.at(model, loop.header)
   local facts, gaps = wrapping.plain(before), loop.parent and before.differs or {}
-  while loop.parent do
-    loop = loop.parent
-    facts = conditions.both(facts, (equations(model, counters.needed(model, loop))))
+  local around = loop.parent
+  while around do
+    facts = conditions.both(facts, (equations(model, counters.needed(model, around))))
+    around = around.parent
   end
   return guards.sharpened(conditions.both(facts, model.assumptions), gaps)
 end
@@ -87,7 +88,7 @@ function invariants.transitions(model, loop, change)
     end
     list[#list + 1] = facts
         and {
-          facts = conditions.both(known, wrapping.plain(facts)),
+          facts = conditions.both(known or {}, wrapping.plain(facts)),
           tests = facts,
           next = next,
           values = path.values,

@@ -25,7 +25,7 @@ local MOST_CHOICES = 3
 ---@class (private) scev.cost.Region
 ---@field [integer] scev.formula.Conditions
 ---@field exact boolean
----@field dropped scev.formula.Polynomial[] tests that always hold, in other variables
+---@field dropped? scev.formula.Polynomial[] tests that always hold, in other variables
 
 ---One conjunction that holds wherever one of these does.
 ---@param list scev.formula.Conditions[]
@@ -163,6 +163,7 @@ function iterations.without_remainders(tests)
       local divisor = slope and atom.operands[2]:constant()
       is_remainder = is_remainder
         or divisor and (rest + (atom.operands[1] * slope):over(divisor)):constant() ~= nil
+        or false
     end
     list[#list + 1] = not is_remainder and test or nil
   end
@@ -252,7 +253,7 @@ iterations.count = remembered(function(model, loop)
   end)
   if stay.exact and stay.bounded then
     local count, exact = iterations.number(model, loop, stay.tests)
-    return exact and conditions.choices(count) <= MOST_CHOICES and count or nil
+    return count and exact and conditions.choices(count) <= MOST_CHOICES and count or nil
   end
 end)
 

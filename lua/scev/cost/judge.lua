@@ -44,9 +44,8 @@ end
 ---@param names scev.cost.Names
 ---@return scev.check.Claim
 local function total_claim(own, names)
-  local total, sources =
-    own.total, --[[@as scev.Formula]]
-    {}
+  local total = own.total --[[@as scev.Formula]]
+  local sources = {}
   for _, name in ipairs(total.variables) do
     local meaning = names.meanings[name]
     sources[name] = meaning.global and meaning.global.name

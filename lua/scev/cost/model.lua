@@ -48,7 +48,7 @@ local MOST_DECIDERS, DEEPEST_READING = 4, 5
 ---@field unknowns? integer how many have been made
 ---@field guarded? table<scev.cost.Block, scev.cost.Facts>
 ---@field sums? table<string, scev.cost.Total|false>
----@field private memos table<function, table>
+---@field package memos table<function, table>
 local Model = {}
 Model.__index = Model
 
@@ -62,7 +62,7 @@ local model = {}
 ---@param limits scev.Limits
 ---@return scev.cost.Budget
 function model.budget(limits)
-  return setmetatable({ spent = 0, searched = 0 }, { __index = limits })
+  return setmetatable({ spent = 0, searched = 0 }, { __index = limits }) --[[@as any]]
 end
 
 local DEEPEST = 60

@@ -38,10 +38,11 @@ local function solve(model, question, answer)
     answer.bounds[around] = not answer.unbounded and bounds.of(model, around) or nil
     answer.unbounded = answer.unbounded or not answer.bounds[around] and around or nil
   end
+  ---@type scev.formula.Polynomial?, any
   local weight, exact = polynomial.ONE, true
   if question.calls then
     weight, exact = calls.weight(model, question.calls)
-    answer.call = not weight and exact or nil
+    answer.call = type(exact) == "table" and exact or nil
   end
   -- An inner loop may have a total although the one around it has none.
   if weight and (not answer.unbounded or answer.unbounded.parent or #chain == 2) then

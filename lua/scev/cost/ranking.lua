@@ -215,7 +215,8 @@ local function may_have_rank(model, loop)
       for _, atom in ipairs(test:atoms()) do
         local phi = model:phi(atom)
         local next = phi and math.type(phi.next) and model.flow:value(phi.next --[[@as integer]])
-        local is_read = next
+        local is_read = phi
+          and next
           and (next.opcode == "load" or next.opcode == "call")
           and (phi.expr:base() or #test:atoms() == 1)
         tests_phi = tests_phi or phi ~= nil and not is_fixed(atom) and not is_read

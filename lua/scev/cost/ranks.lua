@@ -161,6 +161,7 @@ local function growing(model, loop, rank, counted, others)
           counters.facts(model, loop.header, loop.parent)
         )
       then
+        ---@cast limit -false
         return {
           rank = x.polynomial,
           how = "grows",
@@ -202,8 +203,8 @@ local function gain_of(found, transition, facts, is_fixed)
   return size and ranks.steps(found, size)
 end
 
----Upper bounds of the phis that only the paths of earlier ranks raise: the start, and all that those
----can add.
+---Upper bounds of the phis that only the paths of earlier ranks raise: the start, and all that
+---those can add.
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
 ---@param open scev.cost.Transition[]
@@ -261,7 +262,7 @@ local function with_bound(model, loop, found, earlier)
   return found
 end
 
----The rank with the paths on which it falls, if it rises on none of the others that may precede those.
+---The rank with the paths on which it falls, if it rises on no other that may precede those.
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
 ---@param rank scev.formula.Polynomial

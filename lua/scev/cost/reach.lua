@@ -58,7 +58,7 @@ local function leaving(model, node, to, top, level)
   local way = node.loop ~= level
       and branches.unknown_way(model, "exit", node, node.loop.targets, to)
     or branches.edge(model, node, to)
-  return branches.product(model, reach.of(model, node, top, level), way, node)
+  return branches.product(model, reach.of(model, node, top, level) or NEVER, way, node)
 end
 
 ---The cases in which one of the blocks goes to the target, given that their dominator runs.
@@ -132,7 +132,7 @@ reach.backedge = remembered(function(model, loop)
   local last = arrival(model, loop.latches, loop.header, loop)
   return branches.product(
     model,
-    reach.of(model, last.top, loop.header, loop),
+    reach.of(model, last.top, loop.header, loop) or NEVER,
     last.cases,
     loop.header
   )

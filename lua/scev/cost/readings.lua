@@ -38,9 +38,8 @@ end
 ---@param value scev.cost.Value
 ---@return boolean
 local function is_signed(model, value)
-  local e, of_flow =
-    value.expr, --[[@as scev.Expr]]
-    model.flow
+  local e = value.expr --[[@as scev.Expr]]
+  local of_flow = model.flow
   if e.width == 1 or e:base() then
     return false
   end

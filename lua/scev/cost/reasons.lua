@@ -41,9 +41,8 @@ end
 ---@param call scev.cost.Call
 ---@return string
 function reasons.of_call(of, call)
-  local summary, analysis =
-    call.summary, --[[@as scev.cost.Summary]]
-    of.analysis
+  local summary = call.summary --[[@as scev.cost.Summary]]
+  local analysis = of.analysis
   local name = source.function_name(analysis.func, call.name)
   local where = ("the call of %s at %s"):format(
     name,

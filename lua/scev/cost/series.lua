@@ -223,6 +223,7 @@ local function by_quotient(monomial, coefficient, range)
         return sum or by_greatest(term, range)
       end
       for _, method in ipairs(above and { steady, geometric, harmonic, shrinking } or {}) do
+        ---@cast above -false
         local sum = method(above, d, range)
         if sum then
           return sum

@@ -23,6 +23,7 @@ end
 ---@class (private) scev.cost.Part: scev.cost.Question
 ---@field loop? scev.cost.Loop whose body it is
 ---@field answer? scev.cost.Answer
+---@field formula? scev.Formula
 
 ---@class (private) scev.cost.Survey
 ---@field flow scev.cost.Flow
@@ -34,6 +35,7 @@ end
 ---@field steps? scev.formula.Polynomial
 ---@field summary scev.cost.Summary
 ---@field meanings table<scev.formula.Atom, scev.cost.Meaning>
+---@field names? scev.cost.Names
 
 ---Marks the blocks that may run after one that may not go on.
 ---@param doubtful table<scev.cost.Block, scev.cost.Block>
@@ -72,6 +74,7 @@ end
 ---@param list scev.cost.Call[]
 ---@return integer? steps nil unless they are a constant
 local function constant_steps(list)
+  ---@type integer?
   local sum = 0
   for _, call in ipairs(list) do
     local steps = not call.summary and 1
@@ -121,25 +124,19 @@ local function answer_parts(self, budget)
     order[#order + 1], groups[key] = not groups[key] and key or nil, groups[key] or {}
     table.insert(groups[key], part)
   end
-  local is_hopeless = false
+  local is_hopeless, noted = false, {}
   for _, key in ipairs(order) do
     local group = {}
     for _, part in ipairs(groups[key]) do
       group[#group + 1] = not (part.calls and is_hopeless) and part or nil
     end
-    for index, answer in
-      ipairs(group[1] and nests.answer(self.flow, key ~= self and key or nil, group, budget) or {})
-    do
+    local nest = key ~= self and key or nil
+    for index, answer in ipairs(group[1] and nests.answer(self.flow, nest, group, budget) or {}) do
       group[index].answer, is_hopeless = answer, is_hopeless or not answer.total
-      for atom, meaning in
-        pairs(
-          answer.model ~= (group[index - 1] or group[1]).answer.model and answer.model.meanings
-            or index == 1 and answer.model.meanings
-            or {}
-        )
-      do
+      for atom, meaning in pairs(noted[answer.model] and {} or answer.model.meanings) do
         self.meanings[atom] = meaning
       end
+      noted[answer.model] = true
     end
   end
 end
@@ -148,7 +145,8 @@ end
 ---@param self scev.cost.Survey
 ---@param budget scev.cost.Budget
 local function add_up(self, budget)
-  local summary, steps = self.summary, polynomial.of(self.plain)
+  local summary, steps, open = self.summary, polynomial.of(self.plain), nil
+  local needed = {} ---@type scev.formula.Conditions?
   for _, part in ipairs(self.parts) do
     local total = part.answer and part.answer.total
     self.obstacle = self.obstacle
@@ -157,13 +155,12 @@ local function add_up(self, budget)
     if total then
       total.exact = total.exact and (not self.doubtful[part.block] or total.value:constant() == 0)
       steps, summary.exact = steps + total.value, summary.exact and total.exact
-      summary.conditions = summary.conditions
-        and conditions.join(summary.conditions, part.answer.conditions)
+      needed = needed and conditions.join(needed, part.answer.conditions)
     end
-    self.is_open = self.is_open or not total and part
+    open = open or not total and part or nil
   end
-  self.obstacle = self.obstacle or self.is_open or nil
-  if not self.obstacle and not self.flow.irreducible and summary.conditions then
+  self.obstacle, summary.conditions = self.obstacle or open, needed or {}
+  if not self.obstacle and not self.flow.irreducible and needed then
     local finished, simple = quota.within(budget, function()
       return #self.parts > 1
           and #self.parts <= MOST_PARTS
@@ -172,7 +169,6 @@ local function add_up(self, budget)
     end)
     self.steps = finished and simple or steps
   end
-  summary.conditions = summary.conditions or {}
 end
 
 ---@param self scev.cost.Survey

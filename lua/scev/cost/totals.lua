@@ -37,6 +37,7 @@ local function amortised(model, block, weight, spender)
         and { { block = spender.header, kind = "enters" }, most }
       or nil,
   }
+  ---@type any
   local value = 0
   for _, part in ipairs(parts) do
     local total = totals.of(model, part[1], part[2])

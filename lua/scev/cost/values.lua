@@ -115,12 +115,12 @@ function Reading:truncated(a, b)
   return cases.decide(quotient, wrapping.with_ranges(self.model, a * 2 + b, facts))
 end
 
----@type table<string, fun(self: scev.cost.Reading): scev.formula.Polynomial?>
+---@type table<string, fun(reading: scev.cost.Reading): scev.formula.Polynomial?>
 local OPCODES = {}
 
 for opcode, name in pairs { add = "__add", sub = "__sub", mul = "__mul" } do
-  OPCODES[opcode] = function(self)
-    return self:modular(getmetatable(ZERO)[name])
+  OPCODES[opcode] = function(reading)
+    return reading:modular(getmetatable(ZERO)[name])
   end
 end
 
@@ -136,82 +136,88 @@ function Reading:shift()
     or nil
 end
 
-function OPCODES.shl(self)
-  local factor = self:shift()
-  return factor and self:modular(function(a)
+function OPCODES.shl(reading)
+  local factor = reading:shift()
+  return factor and reading:modular(function(a)
     return a * factor
   end)
 end
 
-function OPCODES.lshr(self)
-  local divisor, signed = self:shift(), self.value.opcode == "ashr"
-  return divisor and self:from(atoms.floor(self:operand(1, signed), divisor), signed)
+function OPCODES.lshr(reading)
+  local divisor, signed = reading:shift(), reading.value.opcode == "ashr"
+  return divisor and reading:from(atoms.floor(reading:operand(1, signed), divisor), signed)
 end
 OPCODES.ashr = OPCODES.lshr
 
-function OPCODES.udiv(self)
-  local opcode = self.value.opcode --[[@as string]]
+function OPCODES.udiv(reading)
+  local opcode = reading.value.opcode --[[@as string]]
   local signed = opcode:find "^s" ~= nil
-  local a, b = self:operand(1, signed), self:operand(2, signed)
-  local quotient = b:constant() ~= 0 and (signed and self:truncated(a, b) or atoms.floor(a, b))
-  return quotient and self:from(opcode:find "div" and quotient or a - b * quotient, signed) or nil
+  local a, b = reading:operand(1, signed), reading:operand(2, signed)
+  local quotient = b:constant() ~= 0 and (signed and reading:truncated(a, b) or atoms.floor(a, b))
+  return quotient and reading:from(opcode:find "div" and quotient or a - b * quotient, signed)
+    or nil
 end
 OPCODES.urem, OPCODES.sdiv, OPCODES.srem = OPCODES.udiv, OPCODES.udiv, OPCODES.udiv
 
 ---A mask of the low bits is a remainder, and one of the high bits rounds down.
-OPCODES["and"] = function(self)
-  local mask = self:constant(2, "value")
+OPCODES["and"] = function(reading)
+  local mask = reading:constant(2, "value")
   local size = mask and (mask < 0 and rational.multiply(mask, -1) or rational.add(mask, 1))
   if not (math.type(size) and size & size - 1 == 0) then
     return nil
   end
-  local a = mask < 0 and self:operand(1) or self:congruent(1)
+  local a = mask < 0 and reading:operand(1) or reading:congruent(1)
   return mask < 0 and atoms.floor(a, size) * size or a - atoms.floor(a, size) * size
 end
 
-OPCODES["or"] = function(self)
-  return self.value.signed and OPCODES.add(self) or nil
+OPCODES["or"] = function(reading)
+  return reading.value.signed and OPCODES.add(reading) or nil
 end
 
-function OPCODES.xor(self)
-  return self:constant(2, "value") == -1 and self:wrapped(-1 - self:congruent(1)) or nil
+function OPCODES.xor(reading)
+  return reading:constant(2, "value") == -1 and reading:wrapped(-1 - reading:congruent(1)) or nil
 end
 
-function OPCODES.zext(self)
-  local signed = self.value.opcode == "sext" or self.value.signed
-  local p = self:operand(1, signed)
-  return self.value.opcode == "sext" and self:from(p, true) or p
+function OPCODES.zext(reading)
+  local signed = reading.value.opcode == "sext" or reading.value.signed
+  local p = reading:operand(1, signed)
+  return reading.value.opcode == "sext" and reading:from(p, true) or p
 end
 OPCODES.sext = OPCODES.zext
 
-function OPCODES.trunc(self)
-  local value = self.value
+function OPCODES.trunc(reading)
+  local value = reading.value
   if value.signed or value.unsigned then
-    return self:from(self:operand(1, value.signed), value.signed)
+    return reading:from(reading:operand(1, value.signed), value.signed)
   end
-  return self:wrapped(self:congruent(1))
+  return reading:wrapped(reading:congruent(1))
 end
 
-function OPCODES.ptrtoint(self)
-  local operand = self.value.operands[1]
-  local e = math.type(operand) and self.model.flow:value(operand --[[@as integer]]).expr or operand
-  return e and e.width == 64 and self.width == 64 and self:from(self:operand(1, false), false)
+function OPCODES.ptrtoint(reading)
+  local operand = reading.value.operands[1]
+  local e = math.type(operand) and reading.model.flow:value(operand --[[@as integer]]).expr
+    or operand
+  return e
+      and e.width == 64
+      and reading.width == 64
+      and reading:from(reading:operand(1, false), false)
     or nil
 end
 OPCODES.ptrtoaddr = OPCODES.ptrtoint
 
-function OPCODES.getelementptr(self)
-  local value, address = self.value, self:operand(1, false)
+function OPCODES.getelementptr(reading)
+  local value, address = reading.value, reading:operand(1, false)
   for index, step in ipairs(value.steps or {}) do
     address = address
-      + (step.scaled and self:operand(index + 1, true) or polynomial.ONE) * step.bytes
+      + (step.scaled and reading:operand(index + 1, true) or polynomial.ONE) * step.bytes
   end
-  return value.steps and value.signed and self.width == 64 and self:from(address, false) or nil
+  return value.steps and value.signed and reading.width == 64 and reading:from(address, false)
+    or nil
 end
 
-function OPCODES.select(self)
-  local list = branches().cases(self.model, self.value.operands[1], true, self.value.home)
-  local yes, result = self:operand(2), self:operand(3)
+function OPCODES.select(reading)
+  local list = branches().cases(reading.model, reading.value.operands[1], true, reading.value.home)
+  local yes, result = reading:operand(2), reading:operand(3)
   for _, case in ipairs(list) do
     result = conditions.choice(case, yes, result)
   end
@@ -219,25 +225,25 @@ function OPCODES.select(self)
 end
 
 ---A phi with one source, as at a loop's exit, is that source.
-function OPCODES.phi(self)
-  return #self.value.operands == 1 and self:operand(1) or nil
+function OPCODES.phi(reading)
+  return #reading.value.operands == 1 and reading:operand(1) or nil
 end
 
-function OPCODES.call(self)
-  local operands = self.value.operands
+function OPCODES.call(reading)
+  local operands = reading.value.operands
   local name = type(operands[#operands]) == "userdata" and operands[#operands].name or ""
   local sign, kind = name:match "^@llvm%.([su])(m[ai][xn])%.i"
   if kind then
-    return self:from(
-      atoms[kind](self:operand(1, sign == "s"), self:operand(2, sign == "s")),
+    return reading:from(
+      atoms[kind](reading:operand(1, sign == "s"), reading:operand(2, sign == "s")),
       sign == "s"
     )
   elseif name:find "^@llvm%.usub%.sat%.i" then
-    return self:from(atoms.max(0, self:operand(1, false) - self:operand(2, false)), false)
+    return reading:from(atoms.max(0, reading:operand(1, false) - reading:operand(2, false)), false)
   elseif name:find "^@llvm%.abs%.i" then
-    return self:from(atoms.max(self:operand(1, true), -self:operand(1, true)), false)
+    return reading:from(atoms.max(reading:operand(1, true), -reading:operand(1, true)), false)
   end
-  return name:find "^@llvm%.expect%.i" and self:operand(1) or nil
+  return name:find "^@llvm%.expect%.i" and reading:operand(1) or nil
 end
 
 ---A truth value as 0 or 1.

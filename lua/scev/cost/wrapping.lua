@@ -21,6 +21,7 @@ local wrapping = {}
 ---@field signs scev.formula.Conditions that what they compared as unsigned is not negative
 ---@field limits scev.formula.Conditions that it lies within its type
 ---@field differs? scev.formula.Polynomial[] values that are not 0
+---@field wholly? boolean whether a path keeps them all, and not only those of its variables
 
 ---@param exact scev.formula.Polynomial
 ---@param like { width: integer, signed: boolean, number: integer }

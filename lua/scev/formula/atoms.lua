@@ -238,7 +238,13 @@ function atoms.floored_log(atom)
   local operand = atom.kind == "log" and atom.operands[1]
   local quotient = operand and (operand - operand:offset()):as_atom()
   local divisor = quotient and quotient.kind == "floor" and quotient.operands[2]
-  if quotient and divisor and divisor:constant() == atom.base and operand:is_whole() then
+  if
+    operand
+    and quotient
+    and divisor
+    and divisor:constant() == atom.base
+    and operand:is_whole()
+  then
     return quotient.operands[1] + divisor * operand:offset() - divisor
   end
 end

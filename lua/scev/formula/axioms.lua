@@ -82,7 +82,8 @@ end
 ---@param least fun(atom: scev.formula.Atom): integer?
 ---@return scev.formula.Polynomial[]
 function axioms.of_product(monomial, least)
-  local list, product, lowest = {}, polynomial.term(monomial, 1), 1
+  local list, product = {}, polynomial.term(monomial, 1)
+  local lowest = 1 ---@type integer?
   if monomial.degree == 2 and #monomial == 1 then
     list = { product - monomial[1].polynomial, product + monomial[1].polynomial }
   end
@@ -90,9 +91,8 @@ function axioms.of_product(monomial, least)
     lowest = lowest and least(atom) and math.min(lowest, least(atom))
   end
   for _, atom in ipairs(lowest and monomial or {}) do
-    local rest, others =
-      polynomial.combine(monomial, atom.monomial, -1), --[[@as table]]
-      2
+    local rest = polynomial.combine(monomial, atom.monomial, -1) --[[@as table]]
+    local others = 2
     for _, other in ipairs(rest) do
       others = math.min(others, least(other))
     end

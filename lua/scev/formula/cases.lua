@@ -115,7 +115,8 @@ function cases.vanishes(piece, facts)
     if solved(condition, 0) and prove.holds(known, THIN - 1 - condition) then
       for value = 0, THIN - 1 do
         local slice = { conditions = known, value = piece.value }
-        if not cases.vanishes(cases.substitute(slice, solved(condition, value)), {}) then
+        local x, solution = solved(condition, value)
+        if not (x and solution and cases.vanishes(cases.substitute(slice, x, solution), {})) then
           return false
         end
       end

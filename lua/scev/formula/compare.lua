@@ -27,6 +27,7 @@ local LOWER_BOUNDS, LARGEST_MODULUS = { 8, 4, 3, 2, 1, 0 }, 12
 ---@param ... scev.formula.Content
 ---@return scev.formula.Conditions[]
 local function alternatives_of(text, ...)
+  ---@type any, any
   local list, message = { {} }, nil
   if arguments.check("assumptions", text, "string", "nil") == "string" then
     list, message = parse.condition(text)
@@ -116,7 +117,10 @@ local function is_positive(piece, strict)
     return true
   end
   local variable, modulus = periodic_variable(p)
-  for residue = 0, variable and modulus - 1 or -1 do
+  if not variable then
+    return false
+  end
+  for residue = 0, modulus - 1 do
     if
       not is_positive(
         cases.substitute(piece, variable, variable.polynomial * modulus + residue),
@@ -126,7 +130,7 @@ local function is_positive(piece, strict)
       return false
     end
   end
-  return variable ~= nil
+  return true
 end
 
 ---@param left scev.formula.Content

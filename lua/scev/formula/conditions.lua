@@ -21,7 +21,7 @@ local LARGEST_EXPONENT = 256
 
 ---@alias (private) scev.formula.Conditions scev.formula.Polynomial[]
 
---- Whether `floor(a/divisor) >= least` may become `a >= divisor*least`. The divisor must be positive.
+--- Whether `floor(a/divisor) >= least` may become `a >= divisor*least`, for a positive divisor.
 ---@alias (private) scev.formula.MayMultiply fun(divisor: any, least: any): boolean
 
 ---@type scev.formula.MayMultiply
@@ -174,7 +174,9 @@ function conditions.join(known, others)
     end
     local parts = condition ~= true and conjuncts(condition)
     list[#list + 1] = condition ~= true and not parts and condition or nil
-    list = not parts and list or conditions.join(list, parts)
+    if parts then
+      list = conditions.join(list, parts)
+    end
   end
   return list
 end
@@ -194,9 +196,9 @@ function conditions.strongest(list)
 end
 
 ---Both lists in one, as they are.
----@param a scev.formula.Conditions
----@param b scev.formula.Conditions
----@return scev.formula.Conditions
+---@param a any[]
+---@param b any[]
+---@return any[]
 function conditions.both(a, b)
   return #b == 0 and a or table.move(b, 1, #b, #a + 1, table.move(a, 1, #a, 1, {}))
 end

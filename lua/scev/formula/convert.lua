@@ -151,57 +151,60 @@ function Converter:value(e, reading)
   return p
 end
 
----@type table<string, fun(self: scev.formula.Converter, e: scev.Expr): scev.formula.Polynomial?>
+---@type table<string, fun(converter: scev.formula.Converter, e: scev.Expr): table?>
 local KINDS = {}
 
 function KINDS.constant(_, e)
   return of(interval.number(e.value))
 end
 
-function KINDS.symbol(self, e)
-  local p = self.variable(e, self)
-  local atom, reading = p:as_atom(), self.readings[e]
+function KINDS.symbol(converter, e)
+  local p = converter.variable(e, converter)
+  local atom, reading = p:as_atom(), converter.readings[e]
   if atom then
-    self.ranges[atom] = self:range(e, reading)
-    self.origins[atom] = { e = e:base() and e:ptrtoaddr() or e, reading = reading }
+    converter.ranges[atom] = converter:range(e, reading)
+    converter.origins[atom] = { e = e:base() and e:ptrtoaddr() or e, reading = reading }
   end
   return p
 end
 KINDS.vscale = KINDS.symbol
 
-function KINDS.trunc(self, e)
-  return self:congruent(e.operands[1])
+function KINDS.trunc(converter, e)
+  return converter:congruent(e.operands[1])
 end
 
-function KINDS.zext(self, e)
-  return self:value(e.operands[1], e.kind == "sext" and "signed" or "unsigned")
+function KINDS.zext(converter, e)
+  return converter:value(e.operands[1], e.kind == "sext" and "signed" or "unsigned")
 end
 KINDS.sext, KINDS.ptrtoint, KINDS.ptrtoaddr = KINDS.zext, KINDS.zext, KINDS.zext
 
-function KINDS.add(self, e)
-  local sum, rest = idioms.in_sum(self, e.operands)
+function KINDS.add(converter, e)
+  local sum, rest = idioms.in_sum(converter, e.operands)
   for _, operand in ipairs(rest) do
-    sum = sum + self:congruent(operand)
+    sum = sum + converter:congruent(operand)
   end
   return idioms.tidy(sum)
 end
 
-function KINDS.mul(self, e)
+function KINDS.mul(converter, e)
   local product = polynomial.ONE
   for _, operand in ipairs(e.operands) do
-    product = #product:key() < LONGEST_KEY and product * self:congruent(operand) or error(NONE)
+    product = #product:key() < LONGEST_KEY and product * converter:congruent(operand) or error(NONE)
   end
   return product
 end
 
-function KINDS.udiv(self, e)
-  return atoms.floor(self:value(e.operands[1], "unsigned"), self:value(e.operands[2], "unsigned"))
+function KINDS.udiv(converter, e)
+  return atoms.floor(
+    converter:value(e.operands[1], "unsigned"),
+    converter:value(e.operands[2], "unsigned")
+  )
 end
 
-function KINDS.smax(self, e)
+function KINDS.smax(converter, e)
   local values = {}
   for index, operand in ipairs(e.operands) do
-    values[index] = self:value(operand, e.kind:find "^s" and "signed" or "unsigned")
+    values[index] = converter:value(operand, e.kind:find "^s" and "signed" or "unsigned")
   end
   return atoms.extremum(e.kind:sub(2, 4), values)
 end
@@ -218,34 +221,34 @@ function Converter:iteration(loop)
   return k
 end
 
-function KINDS.rec(self, e)
-  local k, sum, binomial = self:iteration(e.loop), polynomial.ZERO, polynomial.ONE
+function KINDS.rec(converter, e)
+  local k, sum, binomial = converter:iteration(e.loop), polynomial.ZERO, polynomial.ONE
   for index, operand in ipairs(e.degree <= HIGHEST_DEGREE and e.operands or error(NONE)) do
-    sum = sum + self:congruent(operand) * binomial
+    sum = sum + converter:congruent(operand) * binomial
     binomial = (binomial * (k - index + 1)):over(index)
   end
   return sum
 end
 
-function KINDS.geometric(self, e)
+function KINDS.geometric(converter, e)
   local ratio = e.ratio.kind == "constant" and interval.number(e.ratio.value)
   return ratio
       and ratio > 0
-      and self:congruent(e.start) * atoms.power(ratio, self:iteration(e.loop))
+      and converter:congruent(e.start) * atoms.power(ratio, converter:iteration(e.loop))
     or nil
 end
 
-function KINDS.pow(self, e)
+function KINDS.pow(converter, e)
   local base = e.operands[1].kind == "constant" and interval.number(e.operands[1].value)
-  return base and base > 0 and atoms.power(base, self:value(e.operands[2], "unsigned")) or nil
+  return base and base > 0 and atoms.power(base, converter:value(e.operands[2], "unsigned")) or nil
 end
 
-function KINDS.isqrt(self, e)
-  return atoms.root(2, self:value(e.operands[1], "unsigned"))
+function KINDS.isqrt(converter, e)
+  return atoms.root(2, converter:value(e.operands[1], "unsigned"))
 end
 
-function KINDS.ctlz(self, e)
-  return e.width - atoms.log(2, self:value(e.operands[1], "unsigned") + 1)
+function KINDS.ctlz(converter, e)
+  return e.width - atoms.log(2, converter:value(e.operands[1], "unsigned") + 1)
 end
 
 ---One of two values, by a condition of the expressions' kind.
@@ -294,32 +297,32 @@ local function signed_division(self, e, is_remainder, a, b)
   return is_remainder and dividend - divisor * quotient or quotient
 end
 
-function KINDS.select(self, e)
+function KINDS.select(converter, e)
   local operation, a, b = e:as_signed_division()
-  if operation == "sdiv" or operation == "srem" then
-    return signed_division(self, e, operation == "srem", a, b)
+  if a and b and operation ~= "ashr" then
+    return signed_division(converter, e, operation == "srem", a, b)
   end
   local test, arms, fits = e.operands[1], {}, { signed = true, unsigned = true }
   for index, condition in ipairs { test, ~test } do
     local arm = e.operands[index + 1]
-    local inner = new_converter(self.view:assume(condition), self.variable)
-    inner.readings, inner.conditions = self.readings, self.conditions
-    arms[index], self.conditions = inner:congruent(arm), inner.conditions
+    local inner = new_converter(converter.view:assume(condition), converter.variable)
+    inner.readings, inner.conditions = converter.readings, converter.conditions
+    arms[index], converter.conditions = inner:congruent(arm), inner.conditions
     for reading in pairs(fits) do
       fits[reading] = #inner:needs(arm, reading) == 0 or nil
     end
   end
   for reading in pairs(fits) do
-    self.verdicts[reading][e] = {}
+    converter.verdicts[reading][e] = {}
   end
   for part in e:walk() do
     if part.kind == "symbol" then
-      self:congruent(part)
+      converter:congruent(part)
     elseif part.loop then
-      self:iteration(part.loop)
+      converter:iteration(part.loop)
     end
   end
-  return self:choose(test, arms[1], arms[2])
+  return converter:choose(test, arms[1], arms[2])
 end
 
 ---A polynomial that equals the expression modulo 2^w.
@@ -339,7 +342,7 @@ end
 function Converter:choose_readings(e, reading)
   local kind = e.comparison or e.kind
   local operation, dividend, divisor = e:as_signed_division()
-  if operation == "sdiv" or operation == "srem" then
+  if dividend and divisor and operation ~= "ashr" then
     self:choose_readings(divisor, "signed")
     return self:choose_readings(dividend, "signed")
   end

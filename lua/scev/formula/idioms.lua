@@ -24,7 +24,7 @@ local function rounded_up(converter, terms)
   for first, term in ipairs(terms) do
     local x = tested_for_zero(term)
     for second, other in ipairs(x and terms or {}) do
-      if other.kind == "udiv" and (other.operands[1] + term):difference(x) == 0 then
+      if x and other.kind == "udiv" and (other.operands[1] + term):difference(x) == 0 then
         table.remove(terms, math.max(first, second))
         table.remove(terms, math.min(first, second))
         local divisor = converter:value(other.operands[2], "unsigned")
@@ -128,6 +128,7 @@ end
 ---@return scev.formula.Polynomial
 function idioms.as_limit(condition, ranges)
   local list = condition:atoms()
+  ---@type scev.formula.Atom?, boolean
   local x, is_linear = list[1], #list == 1 and condition:monomials()[1].degree == 1
   for index = 2, #list do
     x = not list[index].name and x or nil

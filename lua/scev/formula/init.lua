@@ -34,6 +34,7 @@ local Formula = {}
 ---@type table<scev.Formula, scev.formula.Content>
 local contents = setmetatable({}, { __mode = "k" })
 
+---@type table<string, any>
 local metatable = { __name = "scev.Formula" }
 
 ---@param value scev.formula.Polynomial
@@ -89,7 +90,7 @@ function formula.fresh_name(name, taken)
   return result
 end
 
----@param own scev.formula.Content
+---@param own { value: scev.formula.Polynomial, conditions: scev.formula.Conditions }
 ---@return string[]
 local function variables_of(own)
   local names, seen = {}, {}
@@ -207,7 +208,7 @@ function Formula:evaluate(values)
   local number = value:constant()
   local missing = variables_of { value = value, conditions = list or {} }
   if message or not list then
-    return nil, message or "it holds only if " .. self.condition
+    return nil, message or ("it holds only if %s"):format(self.condition)
   elseif missing[1] then
     return nil, ("there is no value for %s"):format(table.concat(missing, ", "))
   elseif not number or list[1] then
@@ -224,7 +225,7 @@ function Formula:substitute(values)
   local own, domains = content(self), {}
   local value, list, message = substituted(own, values)
   if message or not list then
-    return nil, message or "it holds only if " .. self.condition
+    return nil, message or ("it holds only if %s"):format(self.condition)
   end
   for name, range in pairs(own.domains) do
     domains[name] = not values[name] and range or nil

@@ -21,7 +21,7 @@ function interval.of_type(width, signed)
 end
 
 ---A `scev.Number` as a rational.
----@param number scev.Number
+---@param number scev.Number?
 ---@return scev.Rational?
 function interval.number(number)
   return math.type(number) and number or rational.from_digits(number --[[@as string]])

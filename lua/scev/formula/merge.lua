@@ -211,7 +211,7 @@ local function whole_powers(p, facts)
       and power.kind == "power"
       and math.type(power.base)
       and power.operands[1]:is_whole()
-    return is_whole and prove.holds(facts, power.operands[1]) and power.polynomial or nil
+    return power and is_whole and prove.holds(facts, power.operands[1]) and power.polynomial or nil
   end)
 end
 
@@ -240,7 +240,8 @@ local function widened(cell, facts)
       x
       and x.name
       and math.type(least)
-      and least > 1 and least <= MOST_WIDENED
+      and least > 1
+      and least <= MOST_WIDENED
       and cell.value:substitute(x, least - 1) == ZERO
     do
       least, condition = least - 1, condition + 1

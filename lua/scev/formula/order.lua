@@ -222,7 +222,7 @@ function metatable.__tostring(self)
     texts[index] = term_text(term)
   end
   local only = #texts == 1 and texts[1]:match "^%b()$"
-  return "O" .. (only or "(" .. table.concat(texts, " + ") .. ")")
+  return "O" .. (only or ("(%s)"):format(table.concat(texts, " + ")))
 end
 
 --- Its forms by MIME type, for a Jupyter kernel.

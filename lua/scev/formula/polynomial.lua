@@ -30,11 +30,11 @@ local add, multiply = rational.add, rational.multiply
 
 ---@class (private) scev.formula.Polynomial
 ---@field terms table<scev.formula.Monomial, scev.Rational> none of which is 0
----@field row? any[] as isl is given it
+---@field row? table as isl is given it
 ---@field condition? scev.formula.Polynomial|boolean that it is not negative
----@field private sorted? scev.formula.Monomial[]
----@field private text? string
----@field private parts? scev.formula.Atom[]
+---@field package sorted? scev.formula.Monomial[]
+---@field package text? string
+---@field parts? scev.formula.Atom[]
 ---@operator add(any): scev.formula.Polynomial
 ---@operator sub(any): scev.formula.Polynomial
 ---@operator mul(any): scev.formula.Polynomial
@@ -79,12 +79,14 @@ end
 ---@param powers table<scev.formula.Atom, integer>
 ---@return scev.formula.Monomial
 function polynomial.monomial(powers)
+  ---@type any, string[]
   local monomial, keys = { powers = powers, degree = 0 }, {}
   for atom, power in pairs(powers) do
     monomial[#monomial + 1], monomial.degree = atom, monomial.degree + power
   end
   table.sort(monomial, by_key)
-  for index, atom in ipairs(monomial) do
+  for index = 1, #monomial do
+    local atom = monomial[index] ---@type scev.formula.Atom
     keys[index] = powers[atom] == 1 and atom.key or atom.key .. "^" .. powers[atom]
   end
   monomial.key = table.concat(keys, "*")
@@ -413,7 +415,10 @@ function Polynomial:map(replace, done)
   local changed = false
   for _, monomial in ipairs(self:monomials()) do
     for _, atom in ipairs(monomial) do
-      done[atom] = done[atom] or replace(atom) or atom.name and atom.polynomial or polynomial.map_operands(atom, replace, done)
+      done[atom] = done[atom]
+        or replace(atom)
+        or atom.name and atom.polynomial
+        or polynomial.map_operands(atom, replace, done)
       changed = changed or not rawequal(done[atom], atom.polynomial)
     end
   end

@@ -24,10 +24,11 @@ local function given(number)
 end
 
 ---@param p scev.formula.Polynomial with whole coefficients
----@return any[]
+---@return table
 local function row_of(p)
   if not p.row then
-    local row = { given(p:offset()) }
+    local row = {} ---@type table<any, any>
+    row[1] = given(p:offset())
     for index, monomial in ipairs(p:monomials()) do
       if monomial ~= UNIT then
         row[2 * index], row[2 * index + 1] = monomial, given(p.terms[monomial])
@@ -43,7 +44,7 @@ local function row_of(p)
   return p.row
 end
 
----@param rows any[][]
+---@param rows table[]
 ---@return boolean
 local function satisfiable(rows)
   quota.spend(1 + #rows * #rows // 200)
@@ -51,7 +52,7 @@ local function satisfiable(rows)
 end
 
 ---Adds what holds of quotients, roots and products, given the rows so far.
----@param rows any[][]
+---@param rows table[]
 ---@param facts scev.formula.Polynomial[]
 local function add_consequences(rows, facts)
   local function shows(p)
@@ -149,7 +150,7 @@ end
 
 ---@param facts scev.formula.Polynomial[] with whole coefficients
 ---@param near integer how many of the first are worth more than their linear part
----@return any[][] rows
+---@return table[] rows
 ---@return scev.formula.Atom? piecewise an outermost atom of those that has alternatives
 local function rows_of(facts, near)
   local rows, seen, curved, piecewise = {}, nil, nil, nil
@@ -321,7 +322,9 @@ function prove.project(facts, keeps, subject)
     return math.type(digits) and digits or rational.from_digits(digits)
   end
   quota.spend(4 + #rows)
-  for _, row in ipairs(isl.project(rows, kept)) do
+  for _, row in
+    ipairs(isl.project(rows, kept) --[[@as table[] ]])
+  do
     local p = polynomial.of(number(row[1]))
     for index = 2, #row, 2 do
       p = p + polynomial.term(row[index], number(row[index + 1]))

@@ -34,7 +34,8 @@ function quota.within(limits, work, ...)
   local granted = limits.spent and math.max(left * 2 // 3, limits[quota.LIMIT] // LEAST_SHARE)
     or left
   steps = left > -limits[quota.LIMIT] // 2 and granted or 0
-  local results = table.pack(pcall(sets.within, { limits = limits }, work, ...))
+  local context = { limits = limits } --[[@as any]]
+  local results = table.pack(pcall(sets.within, context, work, ...))
   limits.spent, steps = limits.spent and limits.spent + math.max(granted - steps, 0), before
   if not results[1] and results[2] ~= quota.LIMIT then
     error(results[2], 0)

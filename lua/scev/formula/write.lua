@@ -95,11 +95,11 @@ function Writer:name(name)
   return self.style.mark("name", quoted or name)
 end
 
----@type table<string, fun(self: scev.formula.Writer, atom: scev.formula.Atom): string, integer?>
+---@type table<string, fun(writer: scev.formula.Writer, atom: scev.formula.Atom): string, integer?>
 local ATOMS = {}
 
-function ATOMS.variable(self, atom)
-  return self:name(atom.name)
+function ATOMS.variable(writer, atom)
+  return writer:name(atom.name)
 end
 
 ---How a floor is written: as a ceiling if it is one of a simpler dividend.
@@ -114,13 +114,13 @@ local function rounding_of(atom)
   return is_ceiling and "ceil" or "floor", is_ceiling and dividend - dividend:offset() or dividend
 end
 
-function ATOMS.floor(self, atom)
+function ATOMS.floor(writer, atom)
   local kind, dividend = rounding_of(atom)
-  return self:rounded(kind, dividend, atom.operands[2])
+  return writer:rounded(kind, dividend, atom.operands[2])
 end
 
-ATOMS["ceiling of"] = function(self, atom)
-  return self:rounded(
+ATOMS["ceiling of"] = function(writer, atom)
+  return writer:rounded(
     atom.kind == "floor of" and "floor" or "ceil",
     atom.operands[1],
     atom.operands[2]
@@ -128,55 +128,59 @@ ATOMS["ceiling of"] = function(self, atom)
 end
 ATOMS["floor of"] = ATOMS["ceiling of"]
 
-function ATOMS.max(self, atom)
+function ATOMS.max(writer, atom)
   local texts = {}
   for index, operand in ipairs(atom.operands) do
-    texts[index] = self:operand(operand, SUM)
+    texts[index] = writer:operand(operand, SUM)
   end
-  return self:call(atom.kind, table.concat(texts, self.forms.comma))
+  return writer:call(atom.kind, table.concat(texts, writer.forms.comma))
 end
 ATOMS.min = ATOMS.max
 
-function ATOMS.log(self, atom)
+function ATOMS.log(writer, atom)
   local whole = atoms.floored_log(atom)
-  local word, text = self.style.mark("word", "log"), self:operand(whole or atom.operands[1], SUM)
-  if rational.denominator(atom.base) ~= 1 and not self.style.stacked then
-    return self:call("ceil", self:call("log", text .. self.forms.comma .. self:number(atom.base)))
+  local word, text =
+    writer.style.mark("word", "log"), writer:operand(whole or atom.operands[1], SUM)
+  if rational.denominator(atom.base) ~= 1 and not writer.style.stacked then
+    return writer:call(
+      "ceil",
+      writer:call("log", text .. writer.forms.comma .. writer:number(atom.base))
+    )
   end
-  word = self.forms.sized:format(word, self:number(atom.base))
-  return self:call(whole and "floor" or "ceil", self.forms.call:format(word, text))
+  word = writer.forms.sized:format(word, writer:number(atom.base))
+  return writer:call(whole and "floor" or "ceil", writer.forms.call:format(word, text))
 end
 
-function ATOMS.root(self, atom)
-  local text = self:operand(atom.operands[1], SUM)
-  return self:call(
+function ATOMS.root(writer, atom)
+  local text = writer:operand(atom.operands[1], SUM)
+  return writer:call(
     "floor",
-    atom.base == 2 and self:call("sqrt", text)
-      or self.style.stacked and ("\\sqrt[%d]{%s}"):format(atom.base, text)
-      or self:call("root", text .. self.forms.comma .. self:number(atom.base))
+    atom.base == 2 and writer:call("sqrt", text)
+      or writer.style.stacked and ("\\sqrt[%d]{%s}"):format(atom.base, text)
+      or writer:call("root", text .. writer.forms.comma .. writer:number(atom.base))
   )
 end
 
-function ATOMS.power(self, atom)
-  local exponent = self:operand(atom.operands[1], self.style.stacked and SUM or TIGHT)
-  return self.forms.power:format(self:operand(polynomial.of(atom.base), TIGHT), exponent), POWER
+function ATOMS.power(writer, atom)
+  local exponent = writer:operand(atom.operands[1], writer.style.stacked and SUM or TIGHT)
+  return writer.forms.power:format(writer:operand(polynomial.of(atom.base), TIGHT), exponent), POWER
 end
 
-function ATOMS.choice(self, atom)
+function ATOMS.choice(writer, atom)
   local rows = {}
   local rest
-  local stacked = self.style.stacked
+  local stacked = writer.style.stacked
   repeat
     local value, conditions =
-      self:operand(atom.operands[1], SUM), { table.unpack(atom.operands, 3) }
+      writer:operand(atom.operands[1], SUM), { table.unpack(atom.operands, 3) }
     rows[#rows + 1] = (stacked and "%s & \\text{if } %s \\\\ " or "%s if %s, else "):format(
       value,
-      self:conditions(conditions)
+      writer:conditions(conditions)
     )
     rest = atom.operands[2]
     atom = rest:as_atom() --[[@as scev.formula.Atom]]
   until not (atom and atom.kind == "choice")
-  local text = table.concat(rows) .. self:operand(rest, SUM)
+  local text = table.concat(rows) .. writer:operand(rest, SUM)
   return stacked and "\\begin{cases}" .. text .. " & \\text{otherwise}\\end{cases}" or text, CASES
 end
 
@@ -358,7 +362,7 @@ end
 
 ---@param style? scev.render.Style
 ---@return scev.formula.Writer
-local function writer(style)
+local function new_writer(style)
   style = style or styles.plain
   return setmetatable({ style = style, forms = style.forms }, Writer)
 end
@@ -367,14 +371,14 @@ end
 ---@param style? scev.render.Style
 ---@return string
 function write.polynomial(p, style)
-  return (writer(style):polynomial(p))
+  return (new_writer(style):polynomial(p))
 end
 
 ---@param conditions scev.formula.Conditions
 ---@param style? scev.render.Style
 ---@return string
 function write.conditions(conditions, style)
-  return writer(style):conditions(conditions)
+  return new_writer(style):conditions(conditions)
 end
 
 return write
