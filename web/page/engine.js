@@ -3,7 +3,7 @@ export class Engine {
   #worker = null;
   #waiting = [];
 
-  /** Whether it has answered since it started, and so has finished loading. */
+  /** Whether it has finished loading. */
   isReady = false;
 
   get isBusy() {
@@ -30,8 +30,8 @@ export class Engine {
     worker.onmessage = ({ data }) => {
       if (worker !== this.#worker) return;
       if (data.ended) return this.stop(data.ended);
-      this.isReady = true;
-      this.#waiting.shift()(data);
+      if (data.isReady) this.isReady = true;
+      else this.#waiting.shift()(data);
     };
     return worker;
   }

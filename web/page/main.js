@@ -79,6 +79,8 @@ async function refresh() {
   clearTimeout(pauseTimer);
   if (isAsking) return;
   isAsking = true;
+  // One action may make several changes.
+  await Promise.resolve();
   let answer = null;
   while (!answer && view !== "lua") answer = await ask(view);
   isAsking = false;

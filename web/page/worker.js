@@ -11,10 +11,11 @@ function put(byte) {
   if (printed.length < MAX_PRINTED) printed.push(byte);
 }
 
-const started = load({ stdin: () => null, stdout: put, stderr: put }).then((wasm) => ({
-  wasm,
-  lua: wasm._playground_start(),
-}));
+const started = load({ stdin: () => null, stdout: put, stderr: put }).then((wasm) => {
+  const lua = wasm._playground_start();
+  postMessage({ isReady: true });
+  return { wasm, lua };
+});
 
 async function answer(request) {
   const { wasm, lua } = await started;

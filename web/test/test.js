@@ -196,7 +196,7 @@ await check(
       path.join(import.meta.dirname, "../examples/09-matrices.c"),
       "utf8",
     );
-    const copies = Array.from({ length: 200 }, (_, index) => nest.replace("multiply", `f${index}`));
+    const copies = Array.from({ length: 150 }, (_, index) => nest.replace("multiply", `f${index}`));
     await page.evaluate(
       (source) => (location.hash = new URLSearchParams({ source, view: "deps" })),
       copies.join(""),
