@@ -86,7 +86,8 @@ local function clashes_of(model, run)
     local clashes, by_byte = {}, {}
     for _, access in ipairs(run.accesses) do
       local event, seen = event_of(model, run, access), {}
-      for byte = access.address, event and access.address + math.min(access.size, MOST_BYTES) - 1 or access.address - 1 do
+      local size = event and math.min(access.size, MOST_BYTES) or 0
+      for byte = access.address, access.address + size - 1 do
         local earlier = by_byte[byte] or {}
         for _, other in ipairs(earlier) do
           if not seen[other] and (access.writes or other.reference.writes) then

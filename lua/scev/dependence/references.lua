@@ -41,8 +41,11 @@ local LARGEST_CONSTANT = 1 << 56
 ---@param model scev.nest.Model
 ---@return boolean
 function references.is_from_c(model)
-  local name = model.analysis.func.module.name
-  return name == "<c>" or require("scev.input").language(name) == "c"
+  if model.known.is_from_c == nil then
+    local name = model.analysis.func.module.name
+    model.known.is_from_c = name == "<c>" or require("scev.input").language(name) == "c"
+  end
+  return model.known.is_from_c
 end
 
 ---@param model scev.nest.Model
@@ -202,7 +205,7 @@ local function describe(model, reference, class)
     return "unknown"
   end
   local words = { tostring(pointer.exact) }
-  if model.known.is_from_c and reference.instruction.opcode ~= "call" then
+  if references.is_from_c(model) and reference.instruction.opcode ~= "call" then
     for _, subscript in ipairs(pointer.subscripts) do
       local low, high = model.variables:interval(subscript.index)
       if low < 0 or high >= subscript.length then
@@ -229,7 +232,7 @@ function references.locate(model, reference)
   if not reference.class then
     local known, block, base = model.known, reference.block, reference.access.base
     if not known.classes then
-      known.classes, known.class_count, known.is_from_c = {}, 0, references.is_from_c(model)
+      known.classes, known.class_count = {}, 0
     end
     local class = { base = base, block = block, loops = reference.loops, subscripts = {} }
     class.domain, reference.constant, reference.size = model.domains:of(block), 0, 0

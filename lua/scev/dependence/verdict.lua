@@ -53,7 +53,8 @@ function verdict.goes_forwards(model, loop, a, b)
 end
 
 ---Whether an access is to memory that was allocated before the loop, but after the other's pointer
----was computed. That pointer cannot be based on it.
+---was computed. That pointer cannot be based on it. The access must go through the allocation's own
+---result, since a phi may hold one that is older still.
 ---@param loop scev.Loop
 ---@param access scev.Access
 ---@param other scev.Access
@@ -61,6 +62,7 @@ end
 local function is_newer(loop, access, other)
   local object, older = access.object, other.base.definition
   return object.kind == "allocation"
+    and access.base == object.address
     and older ~= nil
     and object.address:disposition(loop) == "invariant"
     and older.name ~= object.name

@@ -89,6 +89,14 @@ function words.element(model, reference, pointer, point)
   return ("%s[%d]%s"):format(name, index, text)
 end
 
+---Whether a symbol comes from outside, and is not computed from others.
+---@param symbol scev.Expr
+---@return boolean
+local function is_given(symbol)
+  local opcode = symbol.definition and symbol.definition.opcode
+  return not opcode or opcode == "load" or opcode == "call"
+end
+
 ---The values of a point's symbols, by their names in the IR.
 ---@param model scev.nest.Model
 ---@param point scev.nest.Point
@@ -98,7 +106,13 @@ function words.inputs(model, point)
   local values, texts = {}, {}
   for _, name in ipairs(polynomial.monomials(point)) do
     local variable = model.variables.named[name]
-    if variable and variable.expr and variable.expr.name and not variable.original then
+    if
+      variable
+      and variable.expr
+      and variable.expr.name
+      and not variable.original
+      and is_given(variable.expr)
+    then
       values[variable.expr.name] = point[name]
       local is_pointer = variable.expr.type:find "^ptr"
       texts[#texts + 1] = not is_pointer

@@ -229,6 +229,20 @@ end
 ---@param reference scev.dependence.Reference
 ---@return scev.lint.Overrun?
 function bounds.overrun(model, reference)
+  local loop, object =
+    reference.block.loop, --[[@as scev.Loop]]
+    reference.access.object
+  if not object.size and not references.is_from_c(model) then
+    return nil
+  end
+  for _, symbol in ipairs(reference.access.stride and {} or reference.access.offset:symbols()) do
+    if symbol.loop and loop:contains(symbol.loop) then
+      return nil
+    end
+  end
+  if not model.domains.may_be_exact(model.domains:of(reference.block), loop.depth) then
+    return nil
+  end
   local spans = { span_in_object(model, reference, "modular") }
   if spans[1] then
     local class = reference.class --[[@as scev.dependence.Class]]

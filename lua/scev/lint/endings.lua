@@ -2,6 +2,7 @@
 
 local conditions = require "scev.nest.conditions"
 local evidence = require "scev.dependence.evidence"
+local polynomial = require "scev.nest.polynomial"
 local sets = require "scev.sets"
 local witness = require "scev.nest.witness"
 
@@ -13,6 +14,7 @@ local endings = {}
 ---@field test scev.code.Value
 ---@field stay scev.nest.Condition
 ---@field is_own boolean whether it is the test of the header or of a latch, and leads to live code
+---@field is_first boolean whether it comes before the body
 ---@field counters integer[] the header's phis that the test reads
 ---@field reads table<integer, true> the values of the loop that it reads
 ---@field depends_on_data boolean
@@ -79,6 +81,7 @@ local function exit_at(model, loop, block)
     block.successors[stays_if_true and 1 or 2], block.successors[stays_if_true and 2 or 1]
   exit.is_own = (block == shape.header or inside == shape.header.order)
     and model.flow.blocks[outside].opcode ~= "unreachable"
+  exit.is_first = block == shape.header and inside ~= block.order
   add_reads(model, loop, exit, operand)
   return exit
 end
@@ -128,7 +131,7 @@ local function ends(model, loop, exit)
   )
 end
 
----The inputs for which the loop is entered, and an exit's test lets it begin.
+---The inputs for which the loop is entered, and a test at its top lets it begin.
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
 ---@param exit scev.lint.Exit
@@ -145,7 +148,10 @@ local function begins(model, loop, exit, everything)
     return everything
   end)
   local entered, exact = domains:set(slice, "tested")
-  local first = model.forms:set(exit.stay) & sets.variable(variables:iteration(loop).name):eq(0)
+  -- A test at the bottom comes after an iteration, which may be all that the loop is meant to run.
+  local first = exit.is_first
+      and model.forms:set(exit.stay):between(variables:iteration(loop).name, 0, 0)
+    or sets.all
   return (model.forms.without(model.forms:bounded(entered & first), function(name)
     return variables:varies(name, loop)
   end)),
@@ -155,6 +161,27 @@ end
 ---@return boolean
 local function always()
   return true
+end
+
+---Whether a test compares a counter with a symbol that it moves towards. That is the usual loop,
+---which ends for some value of the symbol.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param stay scev.nest.Condition
+---@return boolean
+local function approaches_a_bound(model, loop, stay)
+  local name, variables = model.variables:iteration(loop).name, model.variables
+  local gap = stay.relation and polynomial.add(stay.left, stay.right, -1) or {}
+  local step = gap[name] or 0
+  if step == 0 or not stay.relation:find(step > 0 and "^[ln]" or "^[gn]") then
+    return false
+  end
+  for monomial in pairs(gap) do
+    if variables.named[monomial] and variables.named[monomial].expr then
+      return true
+    end
+  end
+  return false
 end
 
 ---Whether a test that has let the loop begin can never fail.
@@ -179,7 +206,9 @@ local function endless(model, loop, exit, is_only)
     end
   end
   local is_known = is_only and (count.never or count.until_undefined)
-  if not is_known then
+  if not is_known and approaches_a_bound(model, loop, exit.stay) then
+    return nil
+  elseif not is_known then
     local ending = ends(model, loop, exit)
     if not (exit.depends_on_data and ending or ending & begins(model, loop, exit)):is_empty() then
       return nil

@@ -31,7 +31,7 @@ local FINDING = {
 }
 
 ---@param model scev.nest.Model
----@param draft { rule: string, text: string, point: scev.nest.Point, at: scev.Loop|scev.Instruction }
+---@param draft { rule: string, text: string, point: scev.nest.Point, at: scev.source.Thing }
 ---@param expected scev.lint.Expectation
 ---@return scev.Finding? nil if a run refutes it
 local function finished(model, draft, expected)
