@@ -27,7 +27,7 @@ local MOST_JOINS, MOST_SOURCES = 3, 6
 -- A count of the analysis with more maxima and minima is not summed.
 local MOST_CHOICES = 4
 -- A greater constant maximum says no more than that a counter has a type.
-local LARGEST_CONSTANT = 1 << 24
+local LARGEST_CONSTANT, WIDEST = 1 << 24, 129
 
 ---The invariants of the loops that carry the variables of `p`, and the bounds of their iteration
 ---numbers; then the same for the variables of those.
@@ -171,6 +171,30 @@ local function by_invariants(model, loop, stay)
     or nil
 end
 
+---Whether a maximum says no more than that a counter has a type: it is near a type's size, or small
+---while a counter is multiplied or divided. As a total, it would make the order O(1).
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop
+---@param e scev.Expr
+---@return boolean
+local function is_of_width(model, loop, e)
+  local most = e.kind == "constant" and interval.number(e.unsigned)
+  if not most or most >= LARGEST_CONSTANT then
+    return most ~= false
+  end
+  for _, size in ipairs { 1 << 7, 1 << 8, 1 << 15, 1 << 16 } do
+    if most <= size and most > size - 4 and not loop.public:count().bounding_access then
+      return true
+    end
+  end
+  for _, x in ipairs(most <= WIDEST and counters.needed(model, loop) or {}) do
+    if not (counters.of(model, x) or {}).step then
+      return true
+    end
+  end
+  return false
+end
+
 ---The count or the maximum that the analysis has.
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
@@ -179,10 +203,7 @@ end
 ---@param exact boolean
 ---@return scev.cost.Bound?
 local function by_analysis(model, loop, stay, e, exact)
-  if
-    not e
-    or e.kind == "constant" and not exact and interval.number(e.unsigned) >= LARGEST_CONSTANT
-  then
+  if not e or not exact and is_of_width(model, loop, e) then
     return nil
   end
   -- Such a count is that of the iterations before the overflow.
@@ -301,6 +322,7 @@ local function by_any_method(model, loop)
   found = found
     or ranks and at_most(model, loop, stay, ranks.bound, { method = "ranks", ranking = ranks })
     or nil
+  model.ranked[loop] = (ranks or own or idiom) and true or nil
   return found or counted,
     {
       ranks and counters.close(model, ranks.bound, loop) or polynomial.ZERO,

@@ -213,7 +213,8 @@ local function multiplied(model, x, next, facts)
     return next
   end
   local start = counters.close(model, counters.start(model, x), loop.parent)
-  local natural = branches.both(facts, branches.case { x.polynomial } or facts)
+  local least = (start - 1):is_natural() and 1 or 0
+  local natural = branches.both(facts, branches.case { x.polynomial - least } or facts)
   local is_natural = model:ensure(start, counters.facts(model, loop.header, loop.parent))
   return is_natural and wrapping.resolve(model, next, natural, true) == exact and exact or next
 end

@@ -66,6 +66,24 @@ local function projected(p, facts, keeps)
     and atoms.extremum("min", { table.unpack(bounds, 1, math.min(#bounds, MOST_OPERANDS)) })
 end
 
+---Whether all that must go is variables, floors and powers, and there is a power. A fact such as
+---`2^k < n` then says more than a bound of the exponent does.
+---@param p scev.formula.Polynomial
+---@param keeps scev.cost.Keeps
+---@return boolean
+local function has_free_power(p, keeps)
+  local found = false
+  for _, atom in ipairs(p:atoms()) do
+    if atom.base and not is_kept(atom.polynomial, keeps) then
+      if atom.kind ~= "power" then
+        return false
+      end
+      found = true
+    end
+  end
+  return found
+end
+
 local above
 
 ---An upper bound of an atom's magnitude, and whether the atom is never negative.
@@ -139,6 +157,8 @@ function above(p, facts, keeps, depth)
   local bounds = {}
   for index, piece in ipairs(pieces) do
     local known = conditions.both(facts, piece.conditions)
+    bounds[index] = has_free_power(piece.value, keeps) and projected(piece.value, known, keeps)
+      or nil
     for _, products in ipairs { false, true } do
       local linear = not bounds[index] and linearised(piece.value, known, keeps, depth, products)
       if linear and (not products or linear ~= piece.value) then

@@ -141,7 +141,11 @@ function iterations.are_bounded(tests, k, facts)
       local plain = conditions.of(piece.value)
       local tested = conditions.both(known, piece.conditions)
       is_upper = is_upper
-        and (plain == false or plain ~= true and solve.bound(plain, k, tested) == "upper")
+        and (
+          plain == false
+          or plain ~= true
+            and (solve.bound(plain, k, tested) == "upper" or not prove.possible({ plain }, tested))
+        )
     end
     if is_upper then
       return true

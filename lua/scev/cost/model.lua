@@ -44,6 +44,7 @@ local MOST_DECIDERS, DEEPEST_READING = 4, 5
 ---@field budget scev.cost.Budget
 ---@field cut_short table<scev.cost.Loop, true> those whose search reached its quota
 ---@field closed table<table, table> formulas in closed form, as seen from each loop
+---@field ranked table<scev.cost.Loop, true> those with a bound in the values that they start from
 ---@field is_searching? boolean
 ---@field unknowns? integer how many have been made
 ---@field guarded? table<scev.cost.Block, scev.cost.Facts>
@@ -195,7 +196,7 @@ function model.new(of, nest, lenient, budget)
   local self =
     { flow = of, nest = nest, lenient = lenient, assumptions = {}, meanings = {}, needed = {} }
   self.accepted, self.memos, self.depth, self.budget, self.cut_short = {}, {}, 0, budget, {}
-  self.closed = {}
+  self.closed, self.ranked = {}, {}
   setmetatable(self, Model)
   local roots = {}
   for _, block in ipairs(nest and nest.blocks or {}) do

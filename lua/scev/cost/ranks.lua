@@ -286,9 +286,9 @@ function ranks.try(model, loop, rank, open, earlier)
       return nil
     end
   end
-  local found = least
-      and scaled
-      and (shrinking(rank, counted) or #earlier == 0 and growing(model, loop, rank, counted, others))
+  scaled = scaled and least ~= nil
+  local found = scaled and shrinking(rank, counted)
+    or scaled and #earlier == 0 and growing(model, loop, rank, counted, others)
     or least and { rank = rank, how = "falls", by = least }
   if found then
     found.counted, found.others = counted, others

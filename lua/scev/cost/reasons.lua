@@ -74,10 +74,12 @@ function reasons.of_answer(of, answer, own)
       quota.LIMIT
     )
   end
+  local has_rank = answer.model.ranked[loop]
   local name = loop == own and "it" or "the loop at " .. source.line(of.analysis, loop.public)
   local finished, data = quota.within(of.analysis.limits, tested_data, answer.model, loop)
   return not loop.targets[1] and name .. " has no exit"
     or loop.public:count().until_undefined and name .. " can end only by undefined behaviour"
+    or has_rank and ("%s starts from values that the parameters do not bound"):format(name)
     or finished and data and BY_DATA:format(name, data)
     or ("no ranking function was found that bounds %s by the function's parameters"):format(name)
 end

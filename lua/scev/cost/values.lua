@@ -281,6 +281,10 @@ end
 ---@return boolean
 local function is_plain(p, value)
   local leading, parts = p:monomials()[1], 0
+  -- A signed quotient has a case for each pair of signs, of which closed forms mostly leave one.
+  if value.opcode == "sdiv" and value.home.loop and #p:atoms() <= MOST_PARTS then
+    return true
+  end
   if #p:key() > LONGEST_KEY or leading and leading.degree > HIGHEST_DEGREE then
     return false
   end

@@ -198,11 +198,23 @@ local function without_residues(p)
   return p
 end
 
----Without the floor of a power whose exponent is not negative.
+---Without the floor of a power whose exponent is not negative, and with ceil(a/d) - 1 in place of
+---floor((a - 1)/d) for a positive d, where the 1 then cancels.
 ---@param p scev.formula.Polynomial
 ---@param facts scev.formula.Conditions
 ---@return scev.formula.Polynomial
-local function whole_powers(p, facts)
+local function with_plain_floors(p, facts)
+  for _, atom in ipairs(p:atoms()) do
+    local a, d = atom.operands[1], atom.operands[2]
+    local is_ceiling = atom.kind == "floor"
+      and not d:constant()
+      and a:offset() == -1
+      and a:is_whole()
+    local other = is_ceiling
+      and prove.holds(facts, d - 1)
+      and p:substitute(atom, atoms.ceil(a + 1, d) - 1)
+    p = other and #other:monomials() < #p:monomials() and other or p
+  end
   return p:map(function(atom)
     local power = atom.kind == "floor"
       and atom.operands[2]:constant() == 1
@@ -262,7 +274,7 @@ function merge.join(pieces, facts)
     local tests = #pieces > 1 and prove.essential(cell.conditions, facts) or cell.conditions
     cell = {
       conditions = tests,
-      value = whole_powers(without_residues(cell.value), conditions.both(facts, tests)),
+      value = with_plain_floors(without_residues(cell.value), conditions.both(facts, tests)),
     }
     kept[#kept + 1] = not cases.vanishes(cell, facts) and cell or nil
   end
