@@ -1,5 +1,7 @@
 #include "ir/copy.h"
 
+#include <stdlib.h>
+
 #include "ir/internal.h"
 
 typedef struct Copy {
@@ -38,6 +40,13 @@ static void adopt_blocks(const Copy *copy, IrBlocks *list) {
   *list = own_blocks(copy, list->items, list->count);
 }
 
+/* There is room on both sides of each instruction, and before the terminators. */
+enum { RANK_AT_END = UINT32_MAX - 1, RANKS_APART = 3 };
+
+static uint32_t rank_of(const IrValue *value) {
+  return ir_is_terminator(value) ? UINT32_MAX : RANKS_APART * (value->index + 1);
+}
+
 static void copy_values(Copy *copy, IrValues values) {
   Arena *arena = copy->cache.arena;
   IrCopiedValue *own = arena_allocate(arena, values.count * sizeof(IrCopiedValue));
@@ -45,7 +54,7 @@ static void copy_values(Copy *copy, IrValues values) {
   for (uint32_t i = 0; i < values.count; i++) {
     const IrValue *source = values.items[i];
     IrValue *value = &own[i].value;
-    own[i] = (IrCopiedValue){.value = *source, .source = source};
+    own[i] = (IrCopiedValue){.value = *source, .source = source, .rank = rank_of(source)};
     copy->function.values.items[i] = value;
     value->block = own_block(copy, source->block);
     value->operands = arena_allocate(arena, source->operand_count * sizeof(IrValue *));
@@ -131,9 +140,9 @@ IrValue *ir_add_value(IrFunction *function, const IrValue *model, const IrBlock 
   IrValues *values = &function->values;
   if (values->count == copy->capacity)
     values->items = vector_grow(arena, values->items, &copy->capacity, sizeof(IrValue *));
-  IrValue *value = arena_copy(arena, ir_copied(model), sizeof(IrCopiedValue));
-  ir_copied(value)->equal = NULL;
-  ir_copied(value)->is_limited = false;
+  IrCopiedValue added = {.value = *model, .source = ir_source_value(model), .rank = RANK_AT_END};
+  added.through = ir_copied(model) ? ir_copied(model)->through : NULL;
+  IrValue *value = arena_copy(arena, &added, sizeof added);
   value->name = (Slice){0};
   value->flags |= IR_ADDED;
   value->index = values->count;
@@ -141,6 +150,15 @@ IrValue *ir_add_value(IrFunction *function, const IrValue *model, const IrBlock 
   value->operand_count = operand_count;
   value->operands = ARENA_ARRAY(arena, const IrValue *, operand_count);
   values->items[values->count++] = value;
+  return value;
+}
+
+IrValue *ir_add_beside(IrFunction *function, const IrValue *model, const IrValue *call,
+                       bool follows) {
+  IrValue *value = ir_add_value(function, model, call->block, model->operand_count);
+  ir_copied(value)->rank = follows ? rank_of(call) + 1 : rank_of(call) - 1;
+  ir_copied(value)->source = ir_source_value(call);
+  ir_copied(value)->through = call;
   return value;
 }
 
@@ -159,6 +177,7 @@ const IrValue *ir_replacement(const IrValue *value) {
 /* The two places in a block's new list at which added values go. */
 typedef struct Gaps {
   uint32_t phis, others;
+  bool is_out_of_order;
   const IrValue **next_phi, **next_other;
 } Gaps;
 
@@ -176,6 +195,12 @@ static void open_gaps(Arena *arena, IrBlock *block, Gaps *gaps) {
   block->phi_count += gaps->phis;
 }
 
+static int by_place(const void *a, const void *b) {
+  uint64_t first = ir_place_in_block(*(const IrValue *const *)a);
+  uint64_t second = ir_place_in_block(*(const IrValue *const *)b);
+  return (first > second) - (first < second);
+}
+
 static void place_added_values(Copy *copy) {
   IrValues values = copy->function.values;
   Arena *scratch = &copy->function.module->scratch;
@@ -191,6 +216,12 @@ static void place_added_values(Copy *copy) {
     if (!gaps->next_phi)
       open_gaps(copy->cache.arena, &copy->blocks[value->block->index], gaps);
     *(value->opcode == IR_PHI ? gaps->next_phi++ : gaps->next_other++) = value;
+    gaps->is_out_of_order |= ir_copied(value)->rank != RANK_AT_END;
+  }
+  for (uint32_t i = 0; i < copy->function.blocks.count; i++) {
+    IrValues list = copy->blocks[i].instructions;
+    if (all[i].is_out_of_order)
+      qsort((void *)list.items, list.count, sizeof(IrValue *), by_place);
   }
   arena_release(scratch, mark);
 }

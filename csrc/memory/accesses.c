@@ -1,4 +1,5 @@
 /* From an instruction to the list of what it may touch. */
+#include "ir/copy.h"
 #include "memory/effects.h"
 
 typedef struct Lister {
@@ -91,6 +92,17 @@ static void add_by_library(const Lister *lister, const LibraryFunction *library)
                                            : 0));
 }
 
+/* A pointer that the summary has lost track of may still be one of the arguments. If the call
+ * promises not to keep that argument, its object may be one that no other pointer leads to. */
+static void add_lost_arguments(const Lister *lister, const CallSummary *summary,
+                               MemoryAccess access) {
+  const IrValue *call = lister->instruction;
+  access.reach = REACH_OBJECT;
+  for (uint32_t i = 0; i < call->call->argument_count; i++)
+    if (summary->captures[i] && !call_captures(lister->objects->effects, call, i))
+      add_argument(lister, i, access);
+}
+
 static void add_by_summary(const Lister *lister, const CallSummary *summary) {
   for (uint32_t i = 0; i < summary->accesses.count; i++) {
     MemoryAccess access = summary->accesses.items[i];
@@ -98,7 +110,8 @@ static void add_by_summary(const Lister *lister, const CallSummary *summary) {
       add_argument(lister, access.pointer->index, access);
       continue;
     }
-    /* A pointer that the summary has lost track of may still be one of the arguments. */
+    if (access.reach == REACH_ESCAPED || access.reach == REACH_ANYWHERE)
+      add_lost_arguments(lister, summary, access);
     access.mode &= allowed(lister->instruction, access.pointer ? IR_ON_OTHER : IR_ANY_EFFECT);
     add(lister, access);
   }
@@ -118,7 +131,7 @@ static void add_call(const Lister *lister) {
   const LibraryFunction *library = call_library(lister->objects->effects, call);
   const CallSummary *summary = call_summary(lister->objects->effects, call);
   IrIntrinsic intrinsic = ir_intrinsic(call);
-  if (intrinsic == IR_ASSUME || intrinsic == IR_DBG)
+  if (intrinsic == IR_ASSUME || intrinsic == IR_DBG || ir_is_inlined(call))
     return;
   for (uint32_t i = 0; i < call->call->argument_count; i++)
     if (ir_argument_attributes(call, i).flags & IR_BYVAL)

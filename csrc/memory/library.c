@@ -90,8 +90,24 @@ static bool has_signature(const LibraryFunction *entry, const IrType *signature)
   return true;
 }
 
+static Slice name_of(const IrFunction *function) {
+  return (Slice){function->value->name.bytes + 1, function->value->name.length - 1};
+}
+
+bool library_ends_program(const IrFunction *function) {
+  return !function->blocks.count &&
+         is_listed("abort exit _exit _Exit __assert_fail __assert_rtn __stack_chk_fail llvm.trap "
+                   "llvm.ubsantrap _ZSt9terminatev _ZSt21__glibcxx_assert_failPKciS0_S0_ ",
+                   name_of(function));
+}
+
+bool library_opens_own_stream(const IrFunction *function) {
+  return is_listed("open_memstream open_wmemstream fmemopen fopencookie funopen ",
+                   name_of(function));
+}
+
 const LibraryFunction *library_function(const IrFunction *function) {
-  Slice name = {function->value->name.bytes + 1, function->value->name.length - 1};
+  Slice name = name_of(function);
   if (function->blocks.count || function->intrinsic)
     return NULL;
   for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++)

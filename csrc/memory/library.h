@@ -28,6 +28,9 @@ typedef struct LibraryFunction {
 
 /* Null unless the function has no body, and has the name and the parameters of one of them. */
 const LibraryFunction *library_function(const IrFunction *function);
+bool library_ends_program(const IrFunction *function);
+/* Whether it makes a stream that reads or writes the program's memory, or calls its functions. */
+bool library_opens_own_stream(const IrFunction *function);
 /* Whether a call with LIBRARY_PRINTS may have that conversion in its format, such as 'n'. */
 bool library_may_convert(const IrValue *call, char conversion);
 /* Whether a type's name may be that of the library's FILE. */

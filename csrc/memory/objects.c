@@ -3,6 +3,7 @@
  * of its contents. An object that is lost in such a join counts as escaped. */
 #include "memory/objects.h"
 
+#include "ir/copy.h"
 #include "memory/effects.h"
 
 /* Each pass carries a source round one more backedge. After these, all joins are given up. */
@@ -123,6 +124,8 @@ static bool pass(Objects *objects, bool gives_up) {
 }
 
 static unsigned use_by_call(const Objects *objects, const IrValue *call, uint32_t place) {
+  if (ir_is_inlined(call))
+    return 0;
   if (place >= call->call->argument_count)
     return ir_intrinsic(call) == IR_ASSUME ? 0 : ADDRESS_ESCAPES;
   return (call_captures(objects->effects, call, place) ? ADDRESS_ESCAPES : 0) |

@@ -5,7 +5,7 @@ enum { WIDEST_ERRNO = 4 };
 Memory *memory_new(Arena *arena, const IrFunction *function, const ModuleEffects *effects) {
   Memory *memory = ARENA_NEW(arena, Memory);
   *memory = (Memory){.arena = arena,
-                     .objects = {function, effects},
+                     .objects = {.function = function, .effects = effects},
                      .accesses = ARENA_ARRAY(arena, MemoryAccesses, function->values.count),
                      .is_listed = ARENA_ARRAY(arena, bool, function->values.count)};
   objects_find(arena, &memory->objects);

@@ -52,9 +52,10 @@ static void add_to_summary(Arena *scratch, MemoryAccesses *list, MemoryAccess ac
     VECTOR_PUSH(scratch, list, access);
 }
 
-/* Assembly may reach the arguments without naming them. */
-static bool is_assembly(const IrValue *value) {
-  return ir_is_call(value) && ir_called_operand(value)->kind == IR_OPAQUE_CONSTANT;
+/* Assembly may reach the arguments without naming them, and `setjmp` hides paths. */
+static bool defies_summary(const IrValue *value) {
+  return ir_is_call(value) && (ir_called_operand(value)->kind == IR_OPAQUE_CONSTANT ||
+                               value->call->behaviour.flags & IR_RETURNS_TWICE);
 }
 
 static bool is_repeatable(const Objects *objects, const IrValue *value) {
@@ -81,13 +82,17 @@ static bool loops_end(const IrFunction *function, MemoryAccesses accesses) {
   return !function->irreducible;
 }
 
-/* Whether the program stops in the block, as after a failed assertion. No caller sees its work. */
+/* Whether the program stops in the block, as after a failed assertion. No caller sees its work.
+ * Another call that does not return may throw or jump to where the program goes on. */
 static bool is_dead_end(const Objects *objects, const IrBlock *block) {
   for (uint32_t i = 0; i < block->instructions.count; i++) {
     const IrValue *value = block->instructions.items[i];
-    const LibraryFunction *library =
-        ir_is_call(value) ? call_library(objects->effects, value) : NULL;
-    if (ir_may_throw(value) && !(library && library->traits & LIBRARY_STREAMS))
+    if (!ir_is_call(value))
+      continue;
+    if (value->call->callee && library_ends_program(value->call->callee))
+      return true;
+    const LibraryFunction *library = call_library(objects->effects, value);
+    if (!call_returns(objects->effects, value) && !(library && library->traits & LIBRARY_STREAMS))
       return false;
   }
   return ir_terminator(block)->opcode == IR_UNREACHABLE;
@@ -101,7 +106,7 @@ static void read_block(Arena *scratch, const Objects *objects, const IrBlock *bl
   for (uint32_t i = block->phi_count; i < block->instructions.count; i++) {
     const IrValue *value = block->instructions.items[i];
     host_poll(scratch->host);
-    summary->is_known &= !is_assembly(value);
+    summary->is_known &= !defies_summary(value);
     summary->returns &= goes_on(objects, value);
     if (!is_seen)
       continue;
@@ -176,6 +181,14 @@ static void summarise_all(const Summariser *summariser) {
   }
 }
 
+/* A stream over the program's own memory or callbacks makes every call on a stream an unknown one.
+ */
+static void forget_streams(ModuleEffects *effects, IrValues globals) {
+  for (uint32_t i = 0; i < globals.count; i++)
+    if (effects->library[i] && effects->library[i]->traits & LIBRARY_STREAMS)
+      effects->library[i] = NULL;
+}
+
 ModuleEffects *module_effects(Arena *scratch, IrModule *module) {
   if (module->effects)
     return module->effects;
@@ -186,14 +199,19 @@ ModuleEffects *module_effects(Arena *scratch, IrModule *module) {
   effects->summaries = ARENA_ARRAY(&module->arena, CallSummary, module->functions.count);
   effects->library = ARENA_ARRAY(&module->arena, const LibraryFunction *, globals.count);
   Map seen = {0};
+  bool has_own_streams = false;
   for (uint32_t i = 0; i < globals.count; i++) {
     const IrGlobal *global = globals.items[i]->global;
     host_poll(scratch->host);
-    if (global->function)
+    if (global->function) {
       effects->library[i] = library_function(global->function);
+      has_own_streams |= library_opens_own_stream(global->function);
+    }
     if (global->initializer)
       objects_escape_in_constant(global_uses, scratch, &seen, global->initializer);
   }
+  if (has_own_streams)
+    forget_streams(effects, globals);
   summarise_all(&(Summariser){scratch, module, effects, global_uses});
   arena_release(scratch, mark);
   /* The reader does not look into a signed pointer, which may hide the address of any global. */

@@ -147,6 +147,39 @@ describe("a bound that a store may hit", function()
     assert.same({ 90, 93 }, { held, missed })
   end)
 
+  it("keeps the conditions of two stores that cover the same bytes", function()
+    local count = func([[
+    define void @f(ptr %p, ptr %q) {
+    entry:
+      br label %loop
+    loop:
+      %i = phi i64 [ 0, %entry ], [ %next, %body ]
+      %k = phi i8 [ 0, %entry ], [ %k.next, %body ]
+      %n = load i64, ptr %p
+      %more = icmp slt i64 %i, %n
+      br i1 %more, label %body, label %exit
+    body:
+      %a = getelementptr i8, ptr %q, i8 %k
+      store i8 0, ptr %a
+      %b = getelementptr i8, ptr %q, i64 %i
+      store i8 0, ptr %b
+      %data = call i1 @coin()
+      %k.more = add i8 %k, 1
+      %k.next = select i1 %data, i8 %k.more, i8 %k
+      %next = add nsw i64 %i, 1
+      br label %loop
+    exit:
+      ret void
+    }
+    declare i1 @coin() memory(inaccessiblemem: readwrite)]])
+      :loop("loop")
+      :count { assume = true }
+    local function holds(n)
+      return count.predicate:evaluate { ["p.at.entry"] = n, p = 1000, q = 1128 }
+    end
+    assert.same({ true, false }, { holds(100), holds(200) })
+  end)
+
   it("has a count where it is the counter itself", function()
     local f = func(FRAME:format [[
       %n = load i8, ptr %p

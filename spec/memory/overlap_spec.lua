@@ -228,6 +228,10 @@ describe("f:effects", function()
   local THROUGH_VARIABLE =
     "%v = alloca ptr\nstore ptr %a, ptr %v\n%b = load ptr, ptr %v\nstore i8 0, ptr %b"
 
+  local LOSES_TRACK = "%b = select i1 true, ptr %a, ptr @other\nstore i8 0, ptr %b"
+  local STOPS = "br i1 true, label %%l, label %%e\nl:\nstore i8 0, ptr %%a\n"
+    .. "call void @%s()\nunreachable\ne:"
+
   for callee, expected in pairs {
     ["declare i32 @g(ptr)"] = "may stay, global, argument",
     ["declare i32 @g(ptr) memory(argmem: write) willreturn nounwind"] = "returns, argument",
@@ -241,11 +245,25 @@ describe("f:effects", function()
     [body "br label %l\nl:\nbr i1 true, label %l, label %e\ne:"] = "may stay",
     [body "br i1 true, label %l, label %e\nl:\ncall void @abort()\nunreachable\ne:"] = "may stay",
     [body "fence seq_cst"] = "returns, global",
+    [body(LOSES_TRACK):gsub("ptr %%a%)", "ptr captures(none) %%a)")] = "returns, global, argument",
+    [body(STOPS:format "abort")] = "may stay",
+    [body(STOPS:format "jump") .. "\ndeclare void @jump() nounwind memory(none)"] = "may stay, argument",
   } do
     it("of " .. callee:gsub("\n", "; "), function()
       assert.equal(expected, effects(callee))
     end)
   end
+
+  it("lets a stream write the program's memory, where the module can open such a one", function()
+    local function writes(module)
+      return straight(
+        "ptr %stream",
+        "%r = call i32 @fflush(ptr %stream)\n%x = load i64, ptr @size",
+        "@size = global i64 0\ndeclare i32 @fflush(ptr)\n" .. module
+      ):effects("r", "x").writes
+    end
+    assert.same({ false, true }, { writes "", writes "declare ptr @open_memstream(ptr, ptr)" })
+  end)
 
   it("lets printf write an argument only for %n", function()
     local function writes(format)

@@ -28,6 +28,7 @@ typedef struct Attempt {
   Map inner_counts;
   const IrBlock *block; /* of the store that is being measured */
   VECTOR(Check) checks;
+  ExprList conditions; /* of all the footprints */
   VECTOR(Disjoint) disjoint;
 } Attempt;
 
@@ -135,6 +136,8 @@ static bool absorb(Context *ctx, Check *check, const Check *other) {
 
 static void add_check(Attempt *attempt, Check check) {
   Context *ctx = attempt->state->ctx;
+  const ExprList *conditions = &check.footprint.conditions;
+  list_append(ctx, &attempt->conditions, conditions->items, conditions->count);
   for (uint32_t i = 0; i < attempt->checks.count; i++)
     if (absorb(ctx, &attempt->checks.items[i], &check))
       return;
@@ -168,10 +171,9 @@ static const Expr *with_checks(Attempt *attempt, const Expr *own) {
   ExprList parts = {0};
   ExprList all = {0};
   condition_parts(ctx, own, &parts);
+  list_append(ctx, &parts, attempt->conditions.items, attempt->conditions.count);
   for (uint32_t i = 0; i < attempt->checks.count; i++) {
     const Check *check = &attempt->checks.items[i];
-    const ExprList *conditions = &check->footprint.conditions;
-    list_append(ctx, &parts, conditions->items, conditions->count);
     list_push(ctx, &parts, footprint_misses(ctx, &check->footprint, check->address, check->size));
   }
   for (int wraps = false; wraps <= true; wraps++)

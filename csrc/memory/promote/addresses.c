@@ -1,5 +1,6 @@
-/* Which addresses are the same, and where they can first be computed. Flags play no part: an
- * address that they make poison is not accessed. */
+/* Which addresses are the same, and where they can first be computed. Flags play no part in
+ * that, so a value that they may make poison never stands for an equal one. */
+#include "ir/poison.h"
 #include "memory/promote/round.h"
 
 /* A deeper or larger computation counts as a value of its own. */
@@ -37,6 +38,7 @@ static const void *with_operand(Round *round, const void *list, Address operand,
   if (operand.ready && (!whole->ready || operand.ready->order > whole->ready->order))
     whole->ready = operand.ready;
   whole->depth = operand.depth + 1 > whole->depth ? operand.depth + 1 : whole->depth;
+  whole->is_flagged |= operand.is_flagged;
   list = followed_by(round, list, (uintptr_t)operand.base);
   return followed_by(round, list, operand.offset);
 }
@@ -49,7 +51,7 @@ bool is_address_arithmetic(const IrValue *value) {
          (ir_is_integer_binary(value) && !ir_is_division(value));
 }
 
-static bool constant_offset(const IrValue *address, uint64_t *offset) {
+bool add_constant_offset(const IrValue *address, uint64_t *offset) {
   const IrType *type = NULL;
   if (address->opcode != IR_GETELEMENTPTR || address->type->index_width > INT_WORD_BITS)
     return false;
@@ -64,14 +66,14 @@ static bool constant_offset(const IrValue *address, uint64_t *offset) {
 }
 
 static Address as_leaf(const IrValue *value) {
-  return (Address){value, 0, value->kind == IR_INSTRUCTION ? value->block : NULL, 0};
+  return (Address){.base = value, .ready = value->kind == IR_INSTRUCTION ? value->block : NULL};
 }
 
 static Address find_address(Round *round, const IrValue *value, uint32_t *fuel);
 
 static Address from_operands(Round *round, const IrValue *value, uint32_t *fuel) {
   uint64_t offset = 0;
-  if (constant_offset(value, &offset)) {
+  if (add_constant_offset(value, &offset)) {
     Address address = find_address(round, value->operands[0], fuel);
     address.offset = (address.offset + offset) & offset_mask(value->type);
     address.depth++;
@@ -103,6 +105,7 @@ static Address find_address(Round *round, const IrValue *value, uint32_t *fuel) 
     return known ? *known : as_leaf(value);
   --*fuel;
   Address address = from_operands(round, value, fuel);
+  address.is_flagged |= ir_is_local(value) && value->flags & IR_POISON_FLAGS;
   address = address.depth > DEEPEST_ADDRESS ? as_leaf(value) : address;
   if (is_passed(round, value))
     map_put(round->arena, &round->addresses, value,
@@ -154,7 +157,7 @@ IrValue *add_copy(Round *round, const IrValue *model, const IrBlock *block) {
 
 const IrValue *value_in_block(Round *round, const IrValue *value, const IrBlock *block) {
   value = ir_replacement(value);
-  if (ir_value_dominates(value, ir_terminator(block)))
+  if (ir_value_dominates(value, ir_terminator(block)) && !address_of(round, value).is_flagged)
     return value;
   host_require(round->arena->host, is_address_arithmetic(value), "an address is ready");
   const void **known = round_entry(round, TOPIC_COPY, value, block);

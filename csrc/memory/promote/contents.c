@@ -1,4 +1,5 @@
 /* What a cell holds at a point: a stored value, a phi, or the result of an earlier read. */
+#include "ir/poison.h"
 #include "memory/promote/round.h"
 
 /* Of the reads of one cell in one state, so many of the latest are tried as the earlier read. */
@@ -181,6 +182,16 @@ static const IrValue *constant_contents(const Round *round, const Cell *cell) {
   return ir_constant_load(round->function->module, object, cell->address.offset, cell->model->type);
 }
 
+/* A call may be given poison without undefined behaviour, and pass it on. */
+static bool may_stand_for_others(Round *round, const IrValue *reader) {
+  for (uint32_t i = 0; i < reader->operand_count; i++)
+    if (ir_poison_effect(reader, i) != IR_POISON_UNDEFINED &&
+        (ir_is_call(reader) || !ir_copied(reader)->through) &&
+        address_of(round, reader->operands[i]).is_flagged)
+      return false;
+  return true;
+}
+
 static const IrValue *value_read_by(Round *round, const IrValue *reader) {
   const Cell *cell = cell_of(round, reader, reader->operands);
   MemoryState *state = round->ssa.seen[reader->index];
@@ -191,7 +202,7 @@ static const IrValue *value_read_by(Round *round, const IrValue *reader) {
     return value;
   state = last_change(round, cell, state);
   value = contents(round, cell, state, reader);
-  if (!value)
+  if (!value && may_stand_for_others(round, reader))
     add_reader(round, cell, state, reader);
   return value;
 }

@@ -35,9 +35,10 @@ static void note_reader(const Claimants *claimants, const IrValue *instruction) 
 
 static void note_other_uses(const Claimants *claimants, const IrFunction *function) {
   for (uint32_t i = claimants->first_added; i < function->values.count; i++) {
-    const IrValue *phi = function->values.items[i];
-    for (uint32_t k = 0; phi->opcode == IR_PHI && k < phi->operand_count; k++)
-      note_use(claimants, phi->operands[k], ir_terminator(phi->incoming[k]));
+    const IrValue *user = function->values.items[i];
+    bool is_phi = user->opcode == IR_PHI;
+    for (uint32_t k = 0; (is_phi || ir_copied(user)->through) && k < user->operand_count; k++)
+      note_use(claimants, user->operands[k], is_phi ? ir_terminator(user->incoming[k]) : user);
   }
   for (uint32_t i = 0; i < function->loops.count; i++) {
     const IrLoop *loop = function->loops.items[i];
@@ -61,6 +62,7 @@ static void take_names_of_readers(Arena *scratch, const IrFunction *function) {
     if (reader && reader != &NOBODY) {
       added->value.name = reader->name;
       added->source = ir_source_value(reader);
+      added->through = NULL;
     }
   }
 }
@@ -69,6 +71,9 @@ static void take_names_of_readers(Arena *scratch, const IrFunction *function) {
  */
 static Slice stem_of(Arena *scratch, const IrValue *value) {
   const IrValue *source = ir_source_value(value);
+  const IrValue *through = ir_copied(value)->through;
+  if (through)
+    return through->name.length ? ir_plain_name(scratch, through->name) : slice_of("call");
   const IrValue *address = source->opcode == IR_LOAD ? source->operands[0] : source;
   bool is_named = ir_is_local(address) || address->kind == IR_GLOBAL;
   return ir_plain_name(scratch, (is_named ? address : source)->name);

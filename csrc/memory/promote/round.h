@@ -12,6 +12,7 @@ typedef struct Address {
   uint64_t offset;
   const IrBlock *ready; /* the last block that defines one of those values; null for none */
   uint32_t depth;
+  bool is_flagged; /* a flag on the way may make it poison, where an equal one is not */
 } Address;
 
 /* What a load or a call reads. Those with one cell are equal if no write comes between. */
@@ -63,9 +64,12 @@ Address address_of(Round *round, const IrValue *value);
 const Cell *cell_of(Round *round, const IrValue *model, const IrValue *const *operands);
 /* Whether it computes an address or an integer from its operands alone, and cannot fail. */
 bool is_address_arithmetic(const IrValue *value);
+/* Whether it is a getelementptr of constants, whose offset is then added. */
+bool add_constant_offset(const IrValue *address, uint64_t *offset);
 /* A speculative copy at the end of the block, without the flags that make poison. */
 IrValue *add_copy(Round *round, const IrValue *model, const IrBlock *block);
-/* The value at the end of a block that its address's `ready` dominates, copied if need be. */
+/* The value at the end of a block that its address's `ready` dominates, copied if need be.
+ * No flag makes it poison. */
 const IrValue *value_in_block(Round *round, const IrValue *value, const IrBlock *block);
 
 /* walks.c */
@@ -100,6 +104,13 @@ const IrValue *contents_at_end(Round *round, const Cell *cell, MemoryState *stat
                                const IrBlock *block);
 /* Gives the phis that were added their operands. */
 void close_phis(Round *round);
+
+/* inline.c */
+
+/* Whether a loop has a call that writes memory, and could be spelled out. */
+bool has_stepping_call(Arena *scratch, const ModuleEffects *effects, const IrFunction *function);
+/* Spells out the calls that write, and those in loops that have not been replaced. */
+void inline_calls(Arena *scratch, const ModuleEffects *effects, IrFunction *function);
 
 /* presumptions.c */
 const Presumption *presume_in_loop(Round *round, const IrLoop *loop);
