@@ -206,6 +206,8 @@ local function guesses(model, loop, phis, transitions)
   for first, x in ipairs(phis) do
     guess_of_phi(model, loop, x, transitions, guess)
     for second = 1, #phis <= MOST_PAIRED and first - 1 or 0 do
+      guess(x.polynomial - phis[second].polynomial - 1)
+      guess(phis[second].polynomial - x.polynomial - 1)
       for _, both in ipairs {
         x.polynomial - phis[second].polynomial,
         x.polynomial + phis[second].polynomial,

@@ -95,7 +95,10 @@ end
 function Reading:modular(operation)
   local value, signed = self.value, self.signed
   if value.signed or value.unsigned then
-    signed = value.signed and (signed or not value.unsigned)
+    local leaning = value.signed
+      and value.unsigned
+      and readings.leans_signed(self.model, value.operands[1])
+    signed = value.signed and (signed or leaning or not value.unsigned)
     return self:from(operation(self:operand(1, signed), self:operand(2, signed)), signed)
   end
   return self:wrapped(operation(self:congruent(1), self:congruent(2)))
@@ -282,7 +285,9 @@ end
 local function is_plain(p, value)
   local leading, parts = p:monomials()[1], 0
   -- A signed quotient has a case for each pair of signs, of which closed forms mostly leave one.
-  if value.opcode == "sdiv" and value.home.loop and #p:atoms() <= MOST_PARTS then
+  -- A select is one branch, which a path takes apart.
+  local is_case = value.opcode == "sdiv" or value.opcode == "select" and conditions.choices(p) == 1
+  if is_case and value.home.loop and #p:atoms() <= MOST_PARTS then
     return true
   end
   if #p:key() > LONGEST_KEY or leading and leading.degree > HIGHEST_DEGREE then

@@ -89,7 +89,7 @@ local function simplest(p, may_multiply)
   local value = p:constant()
   if value then
     return value >= 0
-  elseif p:is_natural() or (-1 - p):is_natural() then
+  elseif p:is_natural() or p:offset() <= -1 and p:is_natural(-1) then
     return p:is_natural()
   elseif not p:all_atoms("fractional", false) then
     return atoms.floor(p)
@@ -138,9 +138,8 @@ end
 ---@param p scev.formula.Polynomial
 ---@return scev.formula.Polynomial[]?
 local function conjuncts(p)
-  for _, monomial in
-    ipairs(#p:atoms() > 1 and conditions.choices(p) <= MOST_CHOICES and p:monomials() or {})
-  do
+  local choices = conditions.choices(p)
+  for _, monomial in ipairs(choices > 0 and choices <= MOST_CHOICES and p:monomials() or {}) do
     local atom, coefficient = monomial[1], p.terms[monomial]
     if monomial.degree == 1 and atom.kind == (coefficient > 0 and "min" or "max") then
       local list = {}

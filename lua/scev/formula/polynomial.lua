@@ -375,11 +375,12 @@ function Polynomial:is_whole()
   return self:all_atoms("fractional", false) and rational.denominator(self:content()) == 1
 end
 
----Whether its form shows that it is not negative.
+---Whether its form shows that it is not negative, or with `sign` -1 that it is not positive.
+---@param sign? -1
 ---@return boolean
-function Polynomial:is_natural()
+function Polynomial:is_natural(sign)
   for _, coefficient in pairs(self.terms) do
-    if coefficient < 0 then
+    if (coefficient < 0) == not sign then
       return false
     end
   end
