@@ -118,10 +118,13 @@ static void print_added_values(const Report *report) {
     const Expr *e = analysis_expr(analysis, value);
     if (e->kind != EXPR_SYMBOL || e->symbol->origin != value)
       continue;
-    const char *const words[] = {"Added value ", ": what ",
-                                 value->opcode == IR_PHI ? " would give at the start of "
-                                                         : " would give at the end of "};
-    const Slice names[] = {value->name, model->name, value->block->name};
+    bool in_callee = ir_copied(value)->through != NULL;
+    const char *const words[] = {"Added value ", in_callee ? ": a value within " : ": what ",
+                                 in_callee                 ? ", as in "
+                                 : value->opcode == IR_PHI ? " would give at the start of "
+                                                           : " would give at the end of "};
+    const Slice names[] = {value->name, (in_callee ? ir_called_operand(model) : model)->name,
+                           value->block->name};
     for (size_t k = 0; k < COUNT_OF(words); k++) {
       text_string(report->text, words[k]);
       text_slice(report->text, names[k]);
