@@ -190,9 +190,8 @@ local function write(shape, size)
   return system.write(("%s/%s-%d.ll"):format(system.folder, shape.name, size), shape.make(size))
 end
 
----@type { [integer]: bench.Shape, write: fun(shape: bench.Shape, size: integer): string }
-return {
-  write = write,
+---@type bench.Shape[]
+local all = {
   { name = "chain", size = 100000, make = in_a_loop(CHAIN, 4) },
   { name = "row", size = 2000, make = in_a_row(LOOP_IN_A_ROW) },
   { name = "extended", size = 2000, make = in_a_row(EXTENDED_IN_A_ROW) },
@@ -204,3 +203,5 @@ return {
   { name = "casts", size = 6000, make = in_a_loop(CASTS, 3) },
   { name = "sharing", size = 2000, make = in_a_loop(SHARED, 1) },
 }
+
+return { all = all, write = write }

@@ -17,7 +17,7 @@ local LIMIT = 10
 
 ---@param command string[]
 ---@param shape bench.Shape
----@return string seconds, megabytes, and the growth of the time from a tenth of the size
+---@return string
 local function cell(command, shape)
   local small =
     measure.once({ "bin/scev", command, shapes.write(shape, shape.size // GROWTH) }, LIMIT)
@@ -31,12 +31,12 @@ end
 local function run()
   print "One run each: seconds / MB / the growth of the time from n / 10 to n."
   local rows = { { "" } }
-  for _, shape in ipairs(shapes) do
+  for _, shape in ipairs(shapes.all) do
     table.insert(rows[1], shape.name)
   end
   for _, command in ipairs(COMMANDS) do
     local row = { table.concat(command, " ") }
-    for _, shape in ipairs(shapes) do
+    for _, shape in ipairs(shapes.all) do
       row[#row + 1] = cell(command, shape)
     end
     rows[#rows + 1] = row

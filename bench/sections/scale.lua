@@ -26,7 +26,7 @@ local function run(options)
   local rows = {
     { "", "n", "time", "memory", "libLLVM", "x time", "x text", "x memory" },
   }
-  for _, shape in ipairs(shapes) do
+  for _, shape in ipairs(shapes.all) do
     local path = shapes.write(shape, shape.size)
     local small, large = measure.medians({
       measure.workload("phases", shapes.write(shape, shape.size // GROWTH)),

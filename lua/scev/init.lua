@@ -34,10 +34,8 @@ scev.read = core.read
 ---@return string? message why not, as "file:line:column: message" if the text is at fault
 function scev.load(path, options)
   check_text("path", path)
-  if options ~= nil then
-    options = require("scev.input.options").check(options)
-  end
-  return require("scev.input").load(path, options or {})
+  local checked = options ~= nil and require("scev.input.options").check(options) or {}
+  return require("scev.input").load(path, checked)
 end
 
 --- Compiles the C that loops are taught in, without clang.

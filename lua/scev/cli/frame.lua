@@ -59,7 +59,11 @@ local function named_loops(analysis, wanted, search)
   local file, line = wanted:match "^(.*):(%d+)$"
   for _, loop in ipairs(loops[1] and {} or analysis:loops()) do
     local is_inside = loops[1] and loops[#loops]:contains(loop)
-    if line and not is_inside and source.is_at(loop, file, tonumber(line)) then
+    if
+      line
+      and not is_inside
+      and source.is_at(loop, file, tonumber(line) --[[@as integer]])
+    then
       loops[#loops + 1] = loop
     end
     others[#others + 1] = (line or loop.source) and source.where(loop) or loop.name

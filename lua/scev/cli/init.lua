@@ -86,8 +86,10 @@ local function dispatch(words)
     refuse_stray_command(path, false)
   end
   if arguments.lacks_files then
-    arguments.files = require("scev.cli.inputs").implied_files(arguments)
-      or console.wrong_usage((named and "a file" or "a file or a command") .. " is needed" .. HINT)
+    arguments.files = require("scev.cli.inputs").implied_files(arguments) or {}
+    if not (arguments.files[1] or arguments.database) then
+      console.wrong_usage((named and "a file" or "a file or a command") .. " is needed" .. HINT)
+    end
   end
   return command.run(arguments)
 end

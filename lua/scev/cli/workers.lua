@@ -121,8 +121,8 @@ end
 local function deliver(reply, name)
   local calls, position = reply.calls, 1
   while position <= #calls do
-    local strings, channel, count = {}, nil, nil
-    channel, count, position = CALL:unpack(calls, position)
+    local strings, channel, count = {}, CALL:unpack(calls, position)
+    position = position + CALL:packsize()
     for index = 1, count do
       strings[index], position = STRING:unpack(calls, position)
     end

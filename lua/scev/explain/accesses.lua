@@ -36,7 +36,8 @@ end
 local function from_reloaded_base(access, loop)
   local base = access.address:base()
   local name = base and base ~= access.address and base.loop == loop and base.name
-  local definition = name and core.definition(loop.context.func, name)
+  local analysis = loop.context --[[@as scev.Analysis]]
+  local definition = name and core.definition(analysis.func, name)
   local stride = definition and definition.opcode == "load" and (access.address - base):stride(loop)
   return stride
       and stride.value ~= 0

@@ -36,7 +36,7 @@ local function bound(count, view)
   local best, is_leading
   for index, exit in ipairs(count.exits) do
     local limit = exit.exact or exit.symbolic_max
-    limit = limit and not quantities.is_long(limit) and limit
+    limit = limit and not quantities.is_long(limit) and limit or nil
     local value = limit and limit.unsigned
     local counts = limit
       and (
@@ -74,7 +74,7 @@ end
 ---@param is_thorough boolean? whether it is sought in a large loop too
 ---@return scev.render.Phrase?
 local function ranking_bound(count, is_thorough)
-  local loop, is_promising = count.loop, false
+  local loop, is_promising = count.loop, nil
   local is_small = #count.exits == 1 and not loop.children[1] and #loop.blocks <= MAX_RANKED_BLOCKS
   for _, exit in ipairs((is_small or is_thorough) and count.exits or {}) do
     local obstacle = exit.obstacle

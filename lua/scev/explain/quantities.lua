@@ -140,14 +140,14 @@ local function in_elements(formula, e)
       and source.term(e.context --[[@as scev.Analysis]], symbol.name)
   end
   local pointee = #pointers == 2 and pointers[1].type and pointers[1].type.pointee
-  local best = formula
-  for index, past in ipairs(pointee and (pointee.size or 0) > 0 and pointers or {}) do
+  local best, bytes = formula, pointee and pointee.size or 0
+  for index, past in ipairs(bytes > 0 and pointers or {}) do
     local first, owner = pointers[3 - index].text, past.text:match "^(.*)end%(%)$"
     local is_size = owner and first == owner .. "begin()"
     local distance = is_size and owner .. "size()" or ("(%s - %s)"):format(past.text, first)
-    local address = variable(first) + variable(distance, is_size) * pointee.size
+    local address = variable(first) + variable(distance, is_size) * bytes
     local result = assert(formula):substitute { [past.text] = require("scev.formula").new(address) }
-    local is_better = (is_size or pointee.size > 1)
+    local is_better = (is_size or bytes > 1)
       and not tostring(result):find("-`" .. distance, 1, true)
     best = is_better and (best == formula or is_size) and result or best
   end

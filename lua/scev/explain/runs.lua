@@ -61,7 +61,7 @@ local function exact_runs(count, view)
     seen[is_leading] = seen[is_leading] or not (exits and exits[index].never)
   end
   local mixed = seen[true] and seen[false] and mixed_runs(count, leading)
-  local number, condition = quantities.runs(mixed or count.exact, seen[true] or false, view)
+  local number, condition = quantities.runs(mixed or assert(count.exact), seen[true] or false, view)
   if seen[true] and seen[false] and not mixed then
     return phrase.of("{1}, or once more", quantities.times(number)), condition
   end
@@ -110,13 +110,14 @@ end
 ---@param count scev.Count
 ---@return boolean
 local function is_sure_to_end(count)
-  local exits = count.exits
+  local exits = assert(count.exits)
   local stay = #exits == 1 and exits[1].stay
   local sides = stay
-    and (stay.comparison or ""):find "[tn]e?$"
-    and not stay.comparison:find "[lg]e"
-    and stay.operands
-  for index, side in ipairs(sides or {}) do
+      and (stay.comparison or ""):find "[tn]e?$"
+      and not stay.comparison:find "[lg]e"
+      and stay.operands
+    or {}
+  for index, side in ipairs(sides) do
     local step = side.degree == 1 and side.loop == count.loop and side.step.value
     if (step == 1 or step == -1) and sides[3 - index]:disposition(count.loop) == "invariant" then
       return true
@@ -175,7 +176,7 @@ local function counted_briefly(count)
   then
     return line
   end
-  local exits = count.loop.exiting
+  local exits = assert(count.loop.exiting)
   local most = (exits[2] or source.is_known(analysis)) and if_short(bounds.of(count))
   if most then
     return phrase.of("runs {1}; --json has the exact count, which is long", most)

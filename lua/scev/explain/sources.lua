@@ -273,7 +273,7 @@ end
 
 ---The function of a library that the user called, and in which an instruction lies.
 ---@param instruction scev.Instruction
----@param analysis scev.Analysis
+---@param analysis scev.Context
 ---@return string?
 local function library_behind(instruction, analysis)
   local chain = SOURCES[instruction.opcode] and source.chain(instruction, analysis) or {}
@@ -319,7 +319,9 @@ function sources.explain(step, loop, reason, exit)
   else
     cause, what, remedy = about_computed(value, step.detail, loop)
   end
-  local test = exit and source.is_known(analysis) and core.terminator(analysis, exit)
+  local test = exit
+    and source.is_known(analysis)
+    and core.terminator(analysis --[[@as scev.Analysis]], exit)
   local subject = test
       and test.source
       and phrase.of("The test at {1}", phrase.block(analysis, test))

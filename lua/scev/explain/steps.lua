@@ -106,6 +106,7 @@ function steps.sentence(step, manner)
   local context, place = manner.context, step.place
   local template = source.was_given(context) and wording[step.rule] or step.sentence
   local is_pointer = place and place.type:find "^ptr" or step.subject and step.subject:base()
+  ---@type table<string, scev.render.Part>
   local parts = { overflow = is_pointer and "Overflow of a pointer" or "Signed overflow" }
   for _, key in ipairs { "subject", "result", "detail" } do
     parts[key] = part(step, key, manner)

@@ -180,7 +180,7 @@ function add_loops(node, loops, shown)
     if call then
       number, counted = library_nest(loop, call)
     end
-    if number then
+    if call and number then
       groups[call] = groups[call] or { first = loop, loops = 0, counted = 0 }
       local group = groups[call]
       group.loops, group.counted, group_of[loop] =

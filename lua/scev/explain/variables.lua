@@ -43,7 +43,7 @@ local function formula_of(variable, loop)
     return nil
   end
   local reading = source.signedness(analysis, variable.instruction)
-  local period = variable.period and variable.period.value
+  local period = variable.period and math.tointeger(variable.period.value)
   local values = period and period > 1 and period <= MAX_PERIOD and e:values(period, loop)
   if values and #e:symbols() == 0 then
     for index, value in ipairs(values) do

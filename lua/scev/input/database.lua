@@ -75,7 +75,7 @@ function Database:add(entry)
     return language
   end
   local path = paths.shortest(paths.within(folder, entry.file))
-  language = language or input.language(path) and (is_cpp_driver(words) and "c++")
+  language = language or input.language(path) and is_cpp_driver(words) and "c++" or nil
   language = language or input.language(path)
   if (language == "c" or language == "c++") and not self:find(path) then
     self.files[#self.files + 1] = path

@@ -71,6 +71,7 @@ end
 local function unwrapped(words, folder)
   local result = {}
   for _, word in ipairs(words) do
+    ---@type string[]?
     local inner = { word ~= "-Xclang" and word ~= "-Xpreprocessor" and word or nil }
     if word:find "^@" then
       local file <close>, message = io.open(paths.within(folder, word:sub(2)), "rb")
@@ -81,6 +82,7 @@ local function unwrapped(words, folder)
     elseif word:find "^%-Wp," then
       inner = words_of((word:sub(#"-Wp," + 1):gsub(",", " ")))
     end
+    ---@cast inner string[]
     table.move(inner, 1, #inner, #result + 1, result)
   end
   return result

@@ -320,7 +320,7 @@ function kinds.rec(writer, e, reading)
   local chain = writer.forms.chain:format(
     start .. link .. writer:list(operands, link, SUM, e.width == 1 and "unsigned" or "signed")
   )
-  local loop, text = e.loop, writer:flagged(e, chain)
+  local loop, text = assert(e.loop), writer:flagged(e, chain)
   if loop == writer.options.loop then
     return text, ATOM
   end

@@ -56,11 +56,11 @@ function phrase.value(context, value)
   if source.is_known(context) then
     return phrase.mark("source", source.name(context --[[@as scev.Analysis]], value))
   end
-  return phrase.mark("name", value.name or value)
+  return phrase.mark("name", value.name or value --[[@as string]])
 end
 
 ---"line 7", with the name of the file where that is not the function's.
----@param analysis scev.Analysis
+---@param analysis scev.Context
 ---@param thing scev.Loop|scev.Instruction
 ---@return scev.render.Phrase
 function phrase.line(analysis, thing)
@@ -188,7 +188,8 @@ local NO_OPTIONS = {}
 ---@param space string?
 ---@return string
 local function unbroken(text, space)
-  local has_spaces = space and text:find(" ", 1, true)
+  space = space or " "
+  local has_spaces = space ~= " " and text:find(" ", 1, true)
   local is_short = has_spaces
     and (#text <= SHORT_FORMULA or #text:gsub("\27%[%d+m", "") <= SHORT_FORMULA)
   return is_short and text:gsub(" ", space) or text

@@ -19,7 +19,7 @@ local source = {
   quote = places.quote,
 }
 
----@param owner scev.Analysis|scev.Function
+---@param owner scev.source.Owner
 ---@return scev.source.Namer
 local function namer_of(owner)
   return values.namer(owner.func or owner --[[@as scev.Function]])
@@ -41,7 +41,7 @@ function source.is_library(f)
 end
 
 ---Whether a function has debug information, so that its reader thinks of source code and not of IR.
----@param owner scev.Context|scev.Analysis|scev.Function
+---@param owner scev.Context|scev.source.Owner
 ---@return boolean
 function source.is_known(owner)
   local f = owner.func or owner.module and owner
@@ -55,7 +55,7 @@ function source.was_given(context)
   return context.func ~= nil and require("scev.source.compiled")[context.func.module] ~= nil
 end
 
----@param owner scev.Analysis|scev.Function
+---@param owner scev.source.Owner
 ---@param value scev.Value
 ---@return scev.source.Term
 function source.term(owner, value)
@@ -67,7 +67,7 @@ function source.term(owner, value)
   if not name:find "^[%%@]" and core.definition(namer.f, name) then
     name = "%" .. name
   elseif namer.has_source and (name:find(".at.", 1, true) or name:find(".in.", 1, true)) then
-    name = core.model_name(owner.func and owner or owner:analysis(), name) or name
+    name = core.model_name(require("scev.arguments").analysis(owner), name) or name
   end
   local term = namer.has_source and namer:term(name) or namer:own_name(name)
   if term.text ~= terms.UNNAMED.text then
@@ -81,7 +81,7 @@ function source.term(owner, value)
 end
 
 ---A value's variable; for a temporary, what it computes, such as `s->len`.
----@param owner scev.Analysis|scev.Function
+---@param owner scev.source.Owner
 ---@param value scev.Value
 ---@return string
 function source.name(owner, value)
@@ -89,7 +89,7 @@ function source.name(owner, value)
 end
 
 ---What an instruction computes, even if it is a variable: `a % b`.
----@param owner scev.Analysis|scev.Function
+---@param owner scev.source.Owner
 ---@param name string
 ---@return string?
 function source.computation(owner, name)
@@ -99,7 +99,7 @@ function source.computation(owner, name)
 end
 
 ---What a variable that a loop carries starts as.
----@param owner scev.Analysis|scev.Function
+---@param owner scev.source.Owner
 ---@param phi scev.Instruction
 ---@return string?
 function source.start(owner, phi)
@@ -109,8 +109,8 @@ function source.start(owner, phi)
 end
 
 ---What an instruction reads or writes, such as `a[i - 1]`.
----@param owner scev.Analysis|scev.Function
----@param instruction scev.Instruction|scev.Access
+---@param owner scev.source.Owner
+---@param instruction scev.Instruction|scev.Access|scev.core.Access
 ---@param operand? integer the number of its address; by default that of a load or a store
 ---@return string
 function source.access(owner, instruction, operand)
@@ -121,7 +121,7 @@ function source.access(owner, instruction, operand)
   return namer:object(definition[operand], definition.size).text
 end
 
----@param owner scev.Analysis|scev.Function
+---@param owner scev.source.Owner
 ---@param value scev.Value
 ---@return scev.Reading?
 function source.signedness(owner, value)

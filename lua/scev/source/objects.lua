@@ -10,6 +10,7 @@ local objects = {}
 ---@class (private) scev.source.Index
 ---@field term scev.source.Term
 ---@field scale integer in bytes
+---@field negated? scev.source.Term of which it is the negative
 ---@field row? scev.source.Term the first factor of a product, which may select a row
 
 ---@class (private) scev.source.Step
@@ -19,7 +20,7 @@ local objects = {}
 ---@field is_inner boolean whether it goes into an aggregate, and not past whole ones
 
 ---@class (private) scev.source.Address
----@field pointer scev.source.Term
+---@field pointer? scev.source.Term
 ---@field indices scev.source.Index[] from the pointer outwards
 ---@field offset integer in bytes
 ---@field is_field? boolean whether the constant may be that of a field, and so rounds down
@@ -78,7 +79,8 @@ end
 ---@param size integer?
 ---@return scev.source.Term? subscript
 local function take_subscript(address, size)
-  local indices, sum = address.indices, nil
+  local indices = address.indices
+  local sum ---@type scev.source.Term
   if not size or size <= 0 then
     return indices[1] and indices[1].row and table.remove(indices, 1).row
   end
@@ -174,7 +176,8 @@ end
 ---@param size integer?
 ---@return scev.source.Term
 local function guess(address, size)
-  local pointer, object = address.pointer, address.pointer.object
+  local pointer = assert(address.pointer)
+  local object = pointer.object
   local row, subscript, scale ---@type scev.source.Term?, scev.source.Term?, integer?
   for _, step in ipairs(address.guesses) do
     local index, bytes = step.index, step.bytes
@@ -211,7 +214,7 @@ end
 ---@param size integer? of the access; without it, the outermost object at the address is meant
 ---@return scev.source.Term
 function objects.at(address, size)
-  local pointer = address.pointer
+  local pointer = assert(address.pointer)
   local object = pointer.object
   local pointee = object and object.type or pointer.type and pointer.type.pointee
   -- A vector of Rust keeps a pointer to bytes, whatever its elements are.

@@ -155,7 +155,7 @@ local OVERFLOWING = { add = operations.add, sub = operations.sub, mul = operatio
 function operations.call(namer, definition)
   local callee, texts = definition[#definition], {}
   local intrinsic = type(callee) == "string" and callee:match "^@llvm%.(%w+)"
-  if intrinsic and callee:find "%.with%.overflow" then
+  if intrinsic and tostring(callee):find "%.with%.overflow" then
     return OVERFLOWING[intrinsic:sub(2)](namer, definition)
   elseif intrinsic == "expect" then
     return namer:term(definition[1])

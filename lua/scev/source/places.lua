@@ -7,6 +7,8 @@ local paths = require "scev.input.paths"
 
 local places = {}
 
+--- A function, or an analysis of it, which may be known only as the context of an expression.
+---@alias (private) scev.source.Owner scev.Context|scev.Analysis|scev.Function
 ---@alias (private) scev.source.Thing scev.Loop|scev.Function|scev.Instruction
 
 -- A longer line is not worth quoting whole.
@@ -14,7 +16,7 @@ local MAX_QUOTED = 100
 -- Debug information may name any file, so no more than this is read of one.
 local MAX_SOURCE_BYTES = 16 * 1024 * 1024
 
----@param owner scev.Analysis|scev.Function
+---@param owner scev.source.Owner
 ---@return scev.Function
 local function function_of(owner)
   return owner.func or owner --[[@as scev.Function]]
@@ -25,12 +27,12 @@ local chains = setmetatable({}, { __mode = "k" })
 
 ---The place of a loop or an instruction, and then that of each call through which it was inlined.
 ---@param thing scev.Loop|scev.Instruction
----@param owner? scev.Analysis|scev.Function of an instruction
+---@param owner? scev.source.Owner of an instruction
 ---@return scev.debug_info.Frame[]
 function places.chain(thing, owner)
   if core.type(thing) == "scev.Loop" then
     chains[thing] = chains[thing]
-      or thing.source and debug_info.frames(thing.context.func, thing)
+      or thing.source and debug_info.frames(function_of(thing.context), thing)
       or {}
     return chains[thing]
   elseif owner and thing.source and not thing.added then
@@ -59,8 +61,8 @@ end
 
 ---The user's line: the innermost one outside the system's headers and Rust's libraries.
 ---@param thing scev.source.Thing
----@param owner? scev.Analysis|scev.Function of an instruction; without it, its innermost line
----@return scev.debug_info.Place?
+---@param owner? scev.source.Owner of an instruction; without it, its innermost line
+---@return scev.debug_info.Place|scev.debug_info.Frame|nil
 function places.place(thing, owner)
   if core.type(thing) == "scev.Function" then
     local origin = debug_info.origin(thing --[[@as scev.Function]])
@@ -90,7 +92,7 @@ function places.path(place)
 end
 
 ---@param thing scev.source.Thing
----@param owner? scev.Analysis|scev.Function
+---@param owner? scev.source.Owner
 ---@return string file
 ---@return integer line
 local function in_ir(thing, owner)
@@ -103,7 +105,7 @@ end
 
 ---"smooth.cpp:4". Without debug information, it is the line of the IR.
 ---@param thing scev.source.Thing
----@param owner? scev.Analysis|scev.Function of an instruction
+---@param owner? scev.source.Owner of an instruction
 ---@param whole? boolean whether the file has its path, as editors want it
 ---@return string
 function places.where(thing, owner, whole)
@@ -119,7 +121,7 @@ function places.where(thing, owner, whole)
 end
 
 ---"line 7", or "line 7 of grid.h" where that is not the file of the function.
----@param owner scev.Analysis|scev.Function
+---@param owner scev.source.Owner
 ---@param thing scev.Loop|scev.Instruction
 ---@return string
 function places.line(owner, thing)
@@ -180,8 +182,9 @@ local function lines_of(place, module)
   local key = type(text) == "string" and module or places.path(place)
   local lines = known_lines[key]
   if not lines then
-    lines, text = {}, type(text) == "string" and text or contents(key --[[@as string]])
-    for line in text:gsub("^\u{FEFF}", ""):gmatch "([^\n]*)\n?" do
+    local bytes = type(text) == "string" and text or contents(key --[[@as string]])
+    lines = {}
+    for line in bytes:gsub("^\u{FEFF}", ""):gmatch "([^\n]*)\n?" do
       lines[#lines + 1] = line
     end
     known_lines[key] = lines

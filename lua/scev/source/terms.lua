@@ -97,16 +97,16 @@ end
 function terms.plus(term, offset)
   if not term or term.number then
     return terms.number((term and term.number or 0) + offset)
-  elseif term.base then
-    term, offset = term.base, offset + term.offset
   end
+  local base = term.base or term
+  offset = offset + (term.offset or 0)
   if offset == 0 then
-    return term
+    return base
   end
   local is_less = offset < 0 and offset ~= math.mininteger
   local sum =
-    terms.binary(term, is_less and "-" or "+", terms.number(is_less and -offset or offset))
-  sum.base, sum.offset = term, offset
+    terms.binary(base, is_less and "-" or "+", terms.number(is_less and -offset or offset))
+  sum.base, sum.offset = base, offset
   return sum
 end
 

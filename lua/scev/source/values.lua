@@ -163,6 +163,7 @@ function Namer:temporary(operand)
   if type(operand) == "table" then
     return operand
   end
+  ---@cast operand string
   return operand:find "^%%" and not self:variable(operand) and core.definition(self.f, operand)
     or nil
 end
@@ -176,7 +177,7 @@ function Namer:add_steps(gep, address)
     -- Clang names the address of a field after it, and LLVM adds a number where a name is taken.
     local field = number == #gep and (gep.name or ""):match "^%%([%a_][%w_]-)%d*$"
     if gep.fields[number] then
-      step.field, address.offset = field or "field" .. index.text, address.offset + bytes
+      step.field, address.offset = field or ("field" .. index.text), address.offset + bytes
     elseif index.number then
       step.index, address.offset = index, address.offset + bytes * index.number
     elseif bytes > 0 then
@@ -201,7 +202,9 @@ function Namer:pointer(operand, size)
   if type(operand) == "table" or term.object or pointee and pointee.size == size then
     return term
   end
-  for _, binding in ipairs(debug_info.bindings_of(self.f, operand)) do
+  for _, binding in
+    ipairs(debug_info.bindings_of(self.f, operand --[[@as string]]))
+  do
     local other = binding.kind == "value"
       and binding.variable.type
       and binding.variable.type.pointee
@@ -258,7 +261,7 @@ end
 local function constant(text)
   local number = text:find "^%-?%d+$" and math.tointeger(tonumber(text))
   local float = text:find "^%-?%d+%.%d" and tonumber(text)
-    or #text == 18 and text:find "^0x%x+$" and ("<d"):unpack(("<i8"):pack(tonumber(text)))
+    or #text == 18 and text:find "^0x%x+$" and ("<d"):unpack(("<i8"):pack(tonumber(text) or 0))
   return number and terms.number(number)
     or terms.atom(float and ("%g"):format(float) or #text < terms.MAX_LENGTH and text or "...")
 end
@@ -294,7 +297,9 @@ end
 function Namer:term(operand)
   if type(operand) == "table" then
     return self:computed(operand) or terms.UNNAMED
-  elseif self.known[operand] then
+  end
+  ---@cast operand string
+  if self.known[operand] then
     return self.known[operand]
   elseif not operand:find "^[@%%]" then
     return constant(operand)
