@@ -47,7 +47,7 @@ AddedValues added_open(Emitter *emitter, const IrFunction *function) {
   for (uint32_t i = 0; i < function->loops.count; i++)
     for (const Presumption *each = presumptions_of(function->loops.items[i]); each;
          each = each->next)
-      if (!each->follows_store)
+      if (!each->follows_store && !(each->load->flags & IR_ADDED))
         add_filling(&added, each->load, ir_replacement(each->entry));
   return added;
 }
