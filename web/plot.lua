@@ -72,7 +72,8 @@ local function inputs_for(choice, typed)
       local key = e.kind == "symbol" and e or e.start and e.loop ~= choice.loop and e.loop
       if key and not values[key] then
         local label = e.start and "iteration of " .. source.where(e.loop)
-          or e.definition and source.name(e.context, e.definition)
+          or e.definition
+            and source.name(e.context --[[@as scev.Analysis]], e.definition)
           or e.name
         values[key] = typed[label] or tostring(e.start and USUAL_ITERATION or USUAL_SYMBOL)
         table.insert(inputs, { label = label, value = values[key] })

@@ -64,7 +64,7 @@ for _, name in ipairs { "summary", "why", "cost", "deps", "lint" } do
       if type(figure) == "table" then
         table.insert(texts, figure:text())
         table.insert(pieces, figure:html())
-      elseif figure and figure ~= "" then
+      elseif type(figure) == "string" and figure ~= "" then
         table.insert(texts, (figure:gsub("\n$", "")))
         for row in figure:gmatch "[^\n]+" do
           table.insert(pieces, ('<div class="row">%s</div>'):format(markup(row)))

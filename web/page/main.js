@@ -124,7 +124,8 @@ function select(name) {
   refresh();
 }
 
-function link(extra = {}) {
+function link() {
+  const extra = view === "lua" && lua.shared ? { lua: lua.shared } : {};
   return `#${new URLSearchParams({ view, ...input(), ...extra })}`;
 }
 
@@ -189,7 +190,7 @@ byId("language").onchange = ({ target }) => {
 byId("as-text").onchange = refresh;
 byId("stop").onclick = () => (lua.engine.isBusy ? lua.engine : engine).stop();
 byId("share").onclick = async ({ target }) => {
-  history.replaceState(null, "", link(view === "lua" && lua.shared ? { lua: lua.shared } : {}));
+  history.replaceState(null, "", link());
   const copied = await navigator.clipboard?.writeText(location.href).then(
     () => true,
     () => false,

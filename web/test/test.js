@@ -177,6 +177,8 @@ await check("carries the input in a link, and runs its Lua only when asked", nul
   await show(page, "lua");
   await replace(page, "#lua", "6 * 7");
   await page.click("#share");
+  // The page rewrites its address after a pause, and must keep the code in it.
+  await page.waitForTimeout(600);
   const other = await visit(
     Object.fromEntries(new URLSearchParams(new URL(page.url()).hash.slice(1))),
   );

@@ -72,6 +72,7 @@ end
 
 ---`T * x;` declares x only if T is a type, so the grammar has to follow the names in each scope.
 local function add_names(rules, parts)
+  ---@type table<string, any>
   local is_type = setmetatable({}, { __index = library.typedefs })
 
   local function name_where(test)

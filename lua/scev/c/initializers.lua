@@ -10,8 +10,8 @@ local initializers = {}
 -- The IR spells out every element of a row that is not all zeros.
 local MAX_SPELLED_ELEMENTS = 1 << 20
 
----An expression, or else the shapes of an aggregate's parts by position. A missing part is zero.
----@alias scev.c.Shape scev.c.Node|table<integer, scev.c.Shape>
+---An expression's node, or else the shapes of an aggregate's parts by position. A missing part is zero.
+---@alias scev.c.Shape table
 
 ---The next item of a list in braces.
 ---@class scev.c.Cursor
@@ -194,7 +194,7 @@ local function store(program, object, shape)
     return objects.write(program, object, operand)
   end
   for _, index in ipairs(positions_in(shape)) do
-    local field = object.type.fields and object.type.fields[index]
+    local field = object.type.fields and object.type.fields[index] --[[@as table]]
     local suffix = not field and ("[%d]"):format(index - 1)
       or field.name and "." .. field.name
       or ""

@@ -110,7 +110,7 @@ local function read_arguments(stack, parameters, use)
   return arguments, token
 end
 
----@param token scev.c.Token
+---@param token { kind: string, text: string, spaced: boolean?, final: boolean? }
 ---@param place scev.c.Place
 ---@return scev.c.Token
 function Macros.placed(token, place)

@@ -72,7 +72,7 @@ function Metadata:location(place, scope)
   return self:node("!DILocation(line: %d, column: %d, scope: %s)", place.line, column, scope)
 end
 
----@type table<string, fun(self: scev.c.Metadata, type: scev.c.Type): string>
+---@type table<string, fun(metadata: scev.c.Metadata, type: scev.c.Type): string>
 local describe = {}
 
 ---@param type scev.c.Type
@@ -86,62 +86,62 @@ function describe.void()
   return "null"
 end
 
-function describe.integer(self, type)
+function describe.integer(metadata, type)
   local encoding = type.kind == "float" and "float"
     or type.bits == 1 and "boolean"
     or (type.signed and "signed" or "unsigned") .. (type.bits == 8 and "_char" or "")
   local format = "!DIBasicType(name: %s, size: %d, encoding: DW_ATE_%s)"
-  return self:node(format, quote(type.name), 8 * type.size, encoding)
+  return metadata:node(format, quote(type.name), 8 * type.size, encoding)
 end
 describe.float = describe.integer
 
-function describe.pointer(self, type)
+function describe.pointer(metadata, type)
   local format = "!DIDerivedType(tag: DW_TAG_pointer_type, baseType: %s, size: 64)"
-  return self:node(format, self:type(type.target))
+  return metadata:node(format, metadata:type(type.target))
 end
 
-function describe.array(self, type)
+function describe.array(metadata, type)
   local ranges, element = {}, type
   while element.kind == "array" do
-    table.insert(ranges, self:node("!DISubrange(count: %d)", element.length or -1))
+    table.insert(ranges, metadata:node("!DISubrange(count: %d)", element.length or -1))
     element = element.target --[[@as scev.c.Type]]
   end
-  return self:node(
+  return metadata:node(
     "!DICompositeType(tag: DW_TAG_array_type, baseType: %s, size: %d, elements: %s)",
-    self:type(element),
+    metadata:type(element),
     8 * (type.size or 0),
-    self:list(ranges)
+    metadata:list(ranges)
   )
 end
 
-describe["function"] = function(self, type)
-  local list = { self:type(type.target) }
+describe["function"] = function(metadata, type)
+  local list = { metadata:type(type.target) }
   for _, parameter in ipairs(type.parameters) do
-    table.insert(list, self:type(parameter))
+    table.insert(list, metadata:type(parameter))
   end
-  return self:node("!DISubroutineType(types: %s)", self:list(list))
+  return metadata:node("!DISubroutineType(types: %s)", metadata:list(list))
 end
 
-function describe.record(self, type)
+function describe.record(metadata, type)
   -- A member may point back to the record.
-  local reference, members = self:reserve(), {}
-  self.known[type] = reference
+  local reference, members = metadata:reserve(), {}
+  metadata.known[type] = reference
   for index, field in ipairs(type.fields or {}) do
-    members[index] = self:node(
+    members[index] = metadata:node(
       "!DIDerivedType(tag: DW_TAG_member, %sscope: %s, baseType: %s, size: %d, offset: %d)",
       field.name and "name: " .. quote(field.name) .. ", " or "",
       reference,
-      self:type(field.type),
+      metadata:type(field.type),
       8 * (field.type.size or 0),
       8 * field.offset
     )
   end
-  return self:define(
+  return metadata:define(
     reference,
     "distinct !DICompositeType(tag: DW_TAG_%s_type, name: %s, %s)",
     type.keyword == "union" and "union" or "structure",
     quote(type.tag or type.name),
-    type.fields and ("size: %d, elements: %s"):format(8 * type.size, self:list(members))
+    type.fields and ("size: %d, elements: %s"):format(8 * type.size, metadata:list(members))
       or "flags: DIFlagFwdDecl"
   )
 end

@@ -41,7 +41,7 @@ end
 ---@param ending scev.c.Place
 ---@return scev.c.Token[]
 local function finish(tokens, ending)
-  table.insert(tokens, Macros.placed({ kind = "end", text = "" } --[[@as scev.c.Token]], ending))
+  table.insert(tokens, Macros.placed({ kind = "end", text = "" }, ending))
   for index, token in ipairs(tokens) do
     token.index, token.previous, token.next = index, tokens[index - 1], tokens[index + 1]
   end
@@ -61,7 +61,7 @@ end
 ---@param place scev.c.Place
 ---@return scev.c.Token
 local function number_at(text, place)
-  return Macros.placed({ kind = "number", text = text } --[[@as scev.c.Token]], place)
+  return Macros.placed({ kind = "number", text = text }, place)
 end
 
 ---The condition of an `#if`. Its numbers have 64 bits, and a name that is no macro is 0.
@@ -94,15 +94,15 @@ function Preprocessor:test(directive, line)
   return self.holds(finish(tokens, line[#line] or directive))
 end
 
----@type table<string, fun(self: scev.c.Preprocessor, at: scev.c.Token, line: scev.c.Token[]): any>
+---@type table<string, fun(reader: scev.c.Preprocessor, at: scev.c.Token, line: scev.c.Token[]): any>
 local tests = { ["if"] = Preprocessor.test }
 
-function tests.ifdef(self, directive, line)
-  return self:is_defined(macro_name(directive, line[1]))
+function tests.ifdef(reader, directive, line)
+  return reader:is_defined(macro_name(directive, line[1]))
 end
 
-function tests.ifndef(self, directive, line)
-  return not tests.ifdef(self, directive, line)
+function tests.ifndef(reader, directive, line)
+  return not tests.ifdef(reader, directive, line)
 end
 
 ---Obeys a directive if it is one of those that choose what is compiled.
@@ -131,16 +131,16 @@ function Preprocessor:choose(open, directive, line)
   return true
 end
 
----@type table<string, fun(self: scev.c.Preprocessor, at: scev.c.Token, line: scev.c.Token[])>
+---@type table<string, fun(reader: scev.c.Preprocessor, at: scev.c.Token, line: scev.c.Token[])>
 local directives = { warning = function() end }
 
-function directives.define(self, directive, line)
+function directives.define(reader, directive, line)
   macro_name(directive, line[1])
-  self.macros:define(line)
+  reader.macros:define(line)
 end
 
-function directives.undef(self, directive, line)
-  self.macros.defined[macro_name(directive, line[1]).text] = nil
+function directives.undef(reader, directive, line)
+  reader.macros.defined[macro_name(directive, line[1]).text] = nil
 end
 
 function directives.error(_, directive, line)
@@ -150,10 +150,10 @@ end
 -- Other pragmas, such as OpenMP's, leave the meaning of a correct program as it is.
 local PRAGMAS_WITH_EFFECT = { pack = true, push_macro = true, pop_macro = true, weak = true }
 
-function directives.pragma(self, directive, line)
+function directives.pragma(reader, directive, line)
   local word = line[1] and line[1].text
   if word == "once" then
-    self.included[directive.file.name] = true
+    reader.included[directive.file.name] = true
   elseif PRAGMAS_WITH_EFFECT[word] then
     refuse(line[1], "#pragma %s is not supported", word)
   end
@@ -198,26 +198,26 @@ function Preprocessor:find_header(name, includer)
   end
 end
 
-function directives.include(self, directive, line)
+function directives.include(reader, directive, line)
   local is_computed = line[1] and line[1].kind == "name"
-  local written = Macros.spelling(is_computed and self.macros:expand(line, {}, 0) or line)
+  local written = Macros.spelling(is_computed and reader.macros:expand(line, {}, 0) or line)
   local quoted = written:match '^"([^"]+)"'
   local name = quoted
     or written:match "^<([^>]+)>"
     or refuse(line[1] or directive, 'expected <header> or "header"')
-  local path, contents = self:find_header(name, quoted and directive.file.name)
+  local path, contents = reader:find_header(name, quoted and directive.file.name)
   if not (path and contents) then
     if library.headers[name] then
-      self:include_standard(name)
+      reader:include_standard(name)
     else
-      self.unread = self.unread or written
+      reader.unread = reader.unread or written
     end
-  elseif self.depth == MAX_INCLUDE_DEPTH then
+  elseif reader.depth == MAX_INCLUDE_DEPTH then
     refuse(directive, "headers are nested deeper than the limit of %d", MAX_INCLUDE_DEPTH)
-  elseif not self.included[path] then
-    self.depth = self.depth + 1
-    self:read(lexer.file(path, contents))
-    self.depth = self.depth - 1
+  elseif not reader.included[path] then
+    reader.depth = reader.depth + 1
+    reader:read(lexer.file(path, contents))
+    reader.depth = reader.depth - 1
   end
 end
 

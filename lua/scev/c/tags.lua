@@ -97,9 +97,9 @@ end
 local function find(program, node)
   -- A definition, or `struct s;` alone, hides the tags of outer scopes.
   local is_local = node.members or node.stop.text == ";"
-  local scope = node.tag and program.scope
+  local scope = node.tag and program.scope ---@type scev.c.Scope?
   while scope and not scope.tags[node.tag.text] do
-    scope = not is_local and scope.outer
+    scope = not is_local and scope.outer or nil
   end
   local found = scope and scope.tags[node.tag.text] or not is_local and library.tags[node.tag.text]
   if found and found.keyword ~= node.keyword.text then
@@ -118,7 +118,7 @@ function tags.resolve(program, node, declarators)
     return node.resolved
   end
   local keyword, name, found = node.keyword.text, node.tag and node.tag.text, find(program, node)
-  local type = found and found.type
+  local type = found and found.type --[[@as scev.c.Type]]
   if keyword ~= "enum" then
     type = type or types.record(keyword, name)
   elseif (found ~= nil) == (node.members ~= nil) then

@@ -21,7 +21,7 @@ local IS_SYMMETRIC = { smax = true, smin = true, umax = true, umin = true }
 ---@param e scev.Expr
 ---@return integer? # the exponent, if it is a small constant power
 local function exponent_of(e)
-  local exponent = e.kind == "pow" and e.operands[2].unsigned
+  local exponent = e.kind == "pow" and e.operands[2].unsigned --[[@as integer]]
   return math.type(exponent) == "integer" and exponent <= MAX_DEGREE and exponent or nil
 end
 

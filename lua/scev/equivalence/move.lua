@@ -1,6 +1,6 @@
 -- Builds an expression again in another context, such as that of a student's function.
 
----@param context scev.Context
+---@param context scev.Context|scev.Analysis
 ---@return scev.Argument[] # none unless it is an analysis
 local function arguments_of(context)
   return require("scev.core").type(context) == "scev.Analysis" and context.func:arguments() or {}

@@ -40,12 +40,13 @@ end
 ---@return scev.equivalence.Variable
 function Trials:variable_for(symbol)
   local definition, view = symbol.definition, self.view
-  local is_unsigned = definition and source.signedness(symbol.context, definition) == "unsigned"
+  local analysis = symbol.context --[[@as scev.Analysis]]
+  local is_unsigned = definition and source.signedness(analysis, definition) == "unsigned"
     or span(view:range(symbol, "unsigned")) < span(view:range(symbol))
   local low, high = view:range(symbol, is_unsigned and "unsigned" or "signed")
   return {
     key = symbol,
-    name = definition and source.name(symbol.context, definition) or symbol.name:gsub("^%%", ""),
+    name = definition and source.name(analysis, definition) or symbol.name:gsub("^%%", ""),
     low = math.type(low) and low or is_unsigned and 0 or math.mininteger,
     high = math.type(high) and high or math.maxinteger,
     is_clipped = not (math.type(low) and math.type(high)),

@@ -19,7 +19,7 @@ local function judge(answer, truth, given)
   elseif type(truth) == "table" and not getmetatable(truth) then
     local same = type(answer) == "table" and #answer == #truth
     for index = 1, same and #truth or 0 do
-      same = same and judge(answer[index], truth[index], given)
+      same = same and judge(answer[index], truth[index], given) == true
     end
     return same
   elseif type(truth) == "table" and getmetatable(truth).__name == "scev.Order" then
