@@ -1,4 +1,5 @@
 /* Predecessors, the reverse postorder, and dominators by the method of Lengauer and Tarjan. */
+#include "ir/copy.h"
 #include "ir/internal.h"
 
 /* A reachable block. Vertices are known by their number in the search's preorder, from 1. */
@@ -158,15 +159,6 @@ bool ir_edge_dominates(const IrBlock *from, const IrBlock *to, const IrBlock *bl
   return entries == 1;
 }
 
-/* In a copy, added phis follow the phis, and other added values precede the terminator. */
-static uint64_t place_in_block(const IrValue *value) {
-  uint64_t group = value->opcode == IR_PHI   ? 0
-                   : ir_is_terminator(value) ? 3
-                   : value->flags & IR_ADDED ? 2
-                                             : 1;
-  return group << 32 | value->index;
-}
-
 bool ir_value_dominates(const IrValue *value, const IrValue *instruction) {
   if (value->kind != IR_INSTRUCTION)
     return true;
@@ -174,7 +166,7 @@ bool ir_value_dominates(const IrValue *value, const IrValue *instruction) {
   if (value->opcode == IR_INVOKE)
     return ir_edge_dominates(block, block->successors.items[0], instruction->block);
   if (block == instruction->block)
-    return place_in_block(value) < place_in_block(instruction);
+    return ir_place_in_block(value) < ir_place_in_block(instruction);
   return ir_dominates(block, instruction->block);
 }
 
