@@ -46,6 +46,24 @@ static const IrBlock *fork_before(Context *ctx, const IrLoop *loop, const IrBloc
   return block;
 }
 
+/* A run without undefined behaviour takes neither the default of a switch that lists all values,
+ * nor the unwind edge of a call that cannot throw. */
+static bool is_dead_edge(const IrValue *branch, uint32_t edge) {
+  const IrBlock *to = branch->block->successors.items[edge];
+  if (branch->opcode == IR_INVOKE)
+    return edge == 1 && branch->call->behaviour.flags & IR_NOUNWIND;
+  return branch->opcode == IR_SWITCH && edge == 0 &&
+         to->instructions.items[to->phi_count]->opcode == IR_UNREACHABLE;
+}
+
+static bool is_dead_exit(const IrLoop *loop, const IrBlock *block) {
+  for (uint32_t i = 0; i < block->successors.count; i++)
+    if (!ir_loop_contains_block(loop, block->successors.items[i]) &&
+        !is_dead_edge(ir_terminator(block), i))
+      return false;
+  return true;
+}
+
 const Expr *read_exits(State *state, const IrLoop *origin) {
   Context *ctx = state->ctx;
   const IrBlocks *exiting = &origin->exiting;
@@ -64,6 +82,8 @@ const Expr *read_exits(State *state, const IrLoop *origin) {
         regular || fixed ? exit_condition(state, origin, block, fork ? fork : block) : NULL;
     if (stay && !regular && !expr_is_one(stay))
       stay = NULL;
+    if (state->extended && is_dead_exit(origin, block))
+      stay = condition_constant(ctx, true);
     exits[i] = (Exit){
         .stay = stay, .obstacle = regular ? &NOT_A_TEST : &NOT_EVERY_ITERATION, .place = branch};
     if (stay && !AT_LIMIT(ctx, max_guards, tests.count))
