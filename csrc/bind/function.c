@@ -114,8 +114,10 @@ void bind_push_value(lua_State *lua, Text *text, const IrValue *value) {
   if (!is_added)
     return;
   bind_set_boolean(lua, "added", true);
-  if (ir_copied(value)->through)
+  if (ir_copied(value)->through) {
+    bind_set_slice(lua, "through", ir_copied(value)->through->name);
     return;
+  }
   if (source->opcode == IR_LOAD)
     bind_set_slice(lua, "cell", source->operands[0]->name);
   push_described(lua, text, source);

@@ -40,6 +40,20 @@ static inline bool budget_spend(Budget *budget, uint64_t steps) {
   return enough;
 }
 
+/* A share of a walk's steps, for a smaller search. Some of those recurse, so it has a ceiling. */
+static inline uint32_t budget_share(const Budget *budget, uint32_t parts) {
+  enum { LARGEST_SHARE = 1024 };
+  uint32_t share = (budget->for_one_walk - 1) / parts + 1;
+  return share < LARGEST_SHARE ? share : LARGEST_SHARE;
+}
+
+/* Whether a search that has got so far must stop, which is then noted. */
+static inline bool budget_at_share(Budget *budget, uint32_t parts, uint32_t count) {
+  bool stops = count >= budget_share(budget, parts);
+  budget->ran_out |= stops;
+  return stops;
+}
+
 /* By the index of each instruction that writes nothing and reads within one chain. */
 typedef struct MemorySsa {
   MemoryState **seen; /* null for any other instruction */

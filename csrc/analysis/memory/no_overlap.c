@@ -4,6 +4,7 @@
  * the stores, and the predicate says that those miss the loads. It is sound by induction: up to the
  * first hit the loads are as supposed, so the loop keeps within that count, and so there is no hit.
  * A hit is one more way to leave the counted loop, which therefore may not be assumed to end. */
+#include "analysis/loops/avoided.h"
 #include "analysis/loops/loops.h"
 #include "analysis/memory/memory.h"
 #include "analysis/values/values.h"
@@ -26,9 +27,10 @@ typedef struct Attempt {
   const IrLoop *origin;
   Counts counts;
   Map inner_counts;
+  bool avoids_exits;
   const IrBlock *block; /* of the store that is being measured */
   VECTOR(Check) checks;
-  ExprList conditions; /* of all the footprints */
+  ExprList conditions; /* of the avoided exits and of all the footprints */
   VECTOR(Disjoint) disjoint;
 } Attempt;
 
@@ -38,11 +40,13 @@ static Counts supposed_counts(Attempt *attempt, const IrLoop *loop, bool assume)
   Exit *exits = arena_copy(&ctx->scratch, problem.exits, problem.exit_count * sizeof(Exit));
   for (uint32_t i = 0; i < problem.exit_count; i++)
     exits[i].stay = exits[i].stay ? supposed(&attempt->supposition, exits[i].stay) : NULL;
+  bool avoids = loop == attempt->origin && attempt->avoids_exits &&
+                avoid_exits(attempt->state, loop, exits, &attempt->conditions);
   problem.exits = exits;
   problem.closed = problem.finite = false;
   ExplainMark mark = explain_mark(ctx);
   Counts counts = {0};
-  if (attempt->supposition.used.count)
+  if (attempt->supposition.used.count || avoids)
     counts = count_loop(ctx, &problem);
   problem.assume = assume && !counts.whole.exact && counts.wants_predicates;
   counts = problem.assume ? count_loop(ctx, &problem) : counts;
@@ -218,21 +222,32 @@ static void publish(Attempt *attempt) {
     state->loops[attempt->origin->index].counts[false] = counts;
 }
 
-void count_without_overlap(State *state, const IrLoop *loop) {
+static void try_count(State *state, const IrLoop *loop, bool avoids_exits) {
   const Count *known = &state->loops[loop->index].counts[true].whole;
-  if (!presumptions_of(loop) || known->exact || known->never)
+  if (known->exact || known->never)
     return;
-  Attempt attempt = {{most_runs}, .state = state, .origin = loop};
-  suppose_no_overlap(&attempt.supposition, state, loop);
+  Attempt attempt = {{most_runs}, .state = state, .origin = loop, .avoids_exits = avoids_exits};
+  attempt.supposition.state = state;
+  if (presumptions_of(loop))
+    suppose_no_overlap(&attempt.supposition, state, loop);
   attempt.counts = supposed_counts(&attempt, loop, true);
   const Count *found = &attempt.counts.whole;
-  if (!found->exact && (!found->symbolic_max || expr_is_constant(found->symbolic_max) ||
-                        (known->symbolic_max && !expr_is_constant(known->symbolic_max))))
+  bool is_first_bound = !avoids_exits && found->symbolic_max &&
+                        !expr_is_constant(found->symbolic_max) &&
+                        (!known->symbolic_max || expr_is_constant(known->symbolic_max));
+  if (!found->exact && !is_first_bound)
     return;
   for (uint32_t i = 0; i < attempt.supposition.used.count; i++)
     if (!protect(&attempt, attempt.supposition.used.items[i]))
       return;
   publish(&attempt);
+}
+
+void count_without_overlap(State *state, const IrLoop *loop) {
+  if (presumptions_of(loop))
+    try_count(state, loop, false);
+  if (loop->exiting.count > 1)
+    try_count(state, loop, true);
 }
 
 Counts analysis_counts_or_disjoint(Analysis *analysis, const Problem *problem, Counts counts) {

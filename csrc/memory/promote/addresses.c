@@ -3,8 +3,8 @@
 #include "ir/poison.h"
 #include "memory/promote/round.h"
 
-/* A deeper or larger computation counts as a value of its own. */
-enum { DEEPEST_ADDRESS = 16, LARGEST_ADDRESS = 64 };
+/* Shares of the budget. A deeper or larger computation counts as a value of its own. */
+enum { DEPTH_SHARE = 32, SIZE_SHARE = 8 };
 
 typedef struct Entry Entry;
 struct Entry {
@@ -69,12 +69,12 @@ static Address as_leaf(const IrValue *value) {
   return (Address){.base = value, .ready = value->kind == IR_INSTRUCTION ? value->block : NULL};
 }
 
-static Address find_address(Round *round, const IrValue *value, uint32_t *fuel);
+static Address find_address(Round *round, const IrValue *value, uint32_t *size);
 
-static Address from_operands(Round *round, const IrValue *value, uint32_t *fuel) {
+static Address from_operands(Round *round, const IrValue *value, uint32_t *size) {
   uint64_t offset = 0;
   if (add_constant_offset(value, &offset)) {
-    Address address = find_address(round, value->operands[0], fuel);
+    Address address = find_address(round, value->operands[0], size);
     address.offset = (address.offset + offset) & offset_mask(value->type);
     address.depth++;
     return address;
@@ -84,7 +84,7 @@ static Address from_operands(Round *round, const IrValue *value, uint32_t *fuel)
   if (value->opcode == IR_GETELEMENTPTR)
     list = followed_by(round, list, (uintptr_t)value->element_type);
   for (uint32_t i = 0; i < value->operand_count; i++)
-    list = with_operand(round, list, find_address(round, value->operands[i], fuel), &address);
+    list = with_operand(round, list, find_address(round, value->operands[i], size), &address);
   address.base = list;
   return address;
 }
@@ -96,17 +96,18 @@ static bool is_passed(const Round *round, const IrValue *value) {
          ir_value_dominates(value, round->present);
 }
 
-static Address find_address(Round *round, const IrValue *value, uint32_t *fuel) {
+static Address find_address(Round *round, const IrValue *value, uint32_t *size) {
   value = ir_replacement(value);
   if (!is_address_arithmetic(value))
     return as_leaf(value);
   const Address *known = map_get(&round->addresses, value);
-  if (known || !*fuel)
+  if (known || budget_at_share(round->budget, SIZE_SHARE, *size))
     return known ? *known : as_leaf(value);
-  --*fuel;
-  Address address = from_operands(round, value, fuel);
+  ++*size;
+  Address address = from_operands(round, value, size);
   address.is_flagged |= ir_is_local(value) && value->flags & IR_POISON_FLAGS;
-  address = address.depth > DEEPEST_ADDRESS ? as_leaf(value) : address;
+  if (budget_at_share(round->budget, DEPTH_SHARE, address.depth - 1))
+    address = as_leaf(value);
   if (is_passed(round, value))
     map_put(round->arena, &round->addresses, value,
             arena_copy(round->arena, &address, sizeof address));
@@ -114,8 +115,8 @@ static Address find_address(Round *round, const IrValue *value, uint32_t *fuel) 
 }
 
 Address address_of(Round *round, const IrValue *value) {
-  uint32_t fuel = LARGEST_ADDRESS;
-  return find_address(round, value, &fuel);
+  uint32_t size = 0;
+  return find_address(round, value, &size);
 }
 
 /* What makes a result poison belongs to the cell, so no reader inherits another's. */

@@ -2,8 +2,9 @@
 #include "ir/poison.h"
 #include "memory/promote/round.h"
 
-/* Of the reads of one cell in one state, so many of the latest are tried as the earlier read. */
-enum { MOST_READERS_TRIED = 8 };
+/* Of the reads of one cell in one state, the latest are tried as the earlier read, up to this share
+ * of the budget. */
+enum { READERS_SHARE = 64 };
 
 typedef struct Reader Reader;
 struct Reader {
@@ -20,7 +21,8 @@ static void add_reader(Round *round, const Cell *cell, const MemoryState *state,
 static const IrValue *earlier_reader(Round *round, const Cell *cell, const MemoryState *state,
                                      const IrValue *place) {
   const Reader *reader = *round_entry(round, TOPIC_READERS, cell, state);
-  for (uint32_t i = 0; reader && i < MOST_READERS_TRIED; i++, reader = reader->earlier)
+  for (uint32_t i = 0; reader && !budget_at_share(round->budget, READERS_SHARE, i);
+       i++, reader = reader->earlier)
     if (ir_value_dominates(reader->value, place))
       return reader->value;
   return NULL;

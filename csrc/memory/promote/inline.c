@@ -6,8 +6,8 @@
  * store. The callee's own allocas are followed here, and never reach the copy. */
 #include "memory/promote/round.h"
 
-/* The instructions of a call, with those of the calls within it. */
-enum { MOST_INLINED = 128, DEEPEST_INLINED = 6 };
+/* The share of the budget for the instructions of a call, with those of the calls within it. */
+enum { SIZE_SHARE = 2 };
 
 /* A value of the caller, or an offset in an alloca of a callee. */
 typedef struct Operand {
@@ -16,14 +16,17 @@ typedef struct Operand {
   uint64_t offset;
 } Operand;
 
+/* A write of such an alloca. One without a type is a copy, and `contents` is its source. */
 typedef struct Slot {
   Operand address, contents;
   const IrType *type;
+  uint64_t size;
 } Slot;
 
 typedef struct Inliner {
   Arena *arena;
   const ModuleEffects *effects;
+  Budget budget;
   const IrValue *call;
   IrFunction *function; /* null in a trial, which adds nothing */
   VECTOR(Slot) slots;
@@ -65,25 +68,51 @@ static bool add_instruction(Inliner *inliner, Operand *frame, const IrValue *mod
     copy->flags |= IR_SPECULATIVE;
     for (uint32_t i = 0; i < model->operand_count; i++)
       copy->operands[i] = operand_of(frame, model->operands[i]).value;
-    if (model->opcode == IR_LOAD)
-      ir_copied(copy)->through = root_of(copy->operands[0], inliner->call);
+    if (is_plain_access(model))
+      ir_copied(copy)->through = root_of(copy->operands[is_store], inliner->call);
     frame[model->index].value = copy;
   }
   return is_store || is_scalar(model->type);
 }
 
-/* The last store that touches those bytes of an alloca must have written just them. */
-static Operand slot_contents(const Inliner *inliner, Operand address, const IrValue *load) {
-  for (uint32_t i = inliner->slots.count; i--;) {
+/* Reads the caller's memory in place of a copy of it, which knew no type and no alignment. */
+static bool load_original(Inliner *inliner, Operand *frame, const IrValue *load, Operand original) {
+  Operand *address = &frame[load->operands[0]->index];
+  Operand copy = *address;
+  if (!original.value || original.offset || inliner->writes ||
+      original.value->type != load->operands[0]->type)
+    return false;
+  *address = original;
+  bool is_added = add_instruction(inliner, frame, load);
+  *address = copy;
+  if (inliner->function) {
+    IrValue *added = (IrValue *)frame[load->index].value;
+    added->attachments = added->end;
+    added->alignment_log = 0;
+  }
+  return is_added;
+}
+
+/* The last write that touches those bytes of an alloca must have stored just them, or copied them.
+ */
+static bool load_slot(Inliner *inliner, Operand *frame, const IrValue *load) {
+  Operand address = operand_of(frame, load->operands[0]);
+  uint64_t size = type_size(load->type);
+  for (uint32_t i = inliner->slots.count; i-- && address.frame_object;) {
     const Slot *slot = &inliner->slots.items[i];
     if (slot->address.frame_object != address.frame_object ||
-        offsets_are_apart(load->operands[0]->type, slot->address.offset, type_size(slot->type),
-                          address.offset, type_size(load->type)))
+        offsets_are_apart(load->operands[0]->type, slot->address.offset, slot->size, address.offset,
+                          size))
       continue;
-    return slot->address.offset == address.offset && slot->type == load->type ? slot->contents
-                                                                              : (Operand){0};
+    uint64_t inside = address.offset - slot->address.offset;
+    if (slot->type)
+      return !inside && slot->type == load->type && is_known(frame[load->index] = slot->contents);
+    if (size > slot->size || inside > slot->size - size)
+      return false;
+    address = slot->contents;
+    address.offset += inside;
   }
-  return (Operand){0};
+  return load_original(inliner, frame, load, address);
 }
 
 static bool follow_access(Inliner *inliner, Operand *frame, const IrValue *access) {
@@ -92,19 +121,28 @@ static bool follow_access(Inliner *inliner, Operand *frame, const IrValue *acces
   if (!address.frame_object)
     return (is_store || !inliner->writes) && add_instruction(inliner, frame, access);
   if (!is_store)
-    return is_known(frame[access->index] = slot_contents(inliner, address, access));
+    return load_slot(inliner, frame, access);
   const IrValue *stored = access->operands[0];
   VECTOR_PUSH(inliner->arena, &inliner->slots,
-              (Slot){address, operand_of(frame, stored), stored->type});
+              (Slot){address, operand_of(frame, stored), stored->type, type_size(stored->type)});
   return true;
 }
 
-static const IrFunction *straight_callee(const Inliner *inliner, const IrValue *call) {
+/* C++ passes and returns a small class by copying it into an alloca. */
+static bool follow_copy(Inliner *inliner, const Operand *frame, const IrValue *call) {
+  Slot slot = {.address = operand_of(frame, call->operands[0]),
+               .contents = operand_of(frame, call->operands[1]),
+               .size = access_size(&(MemoryAccess){.length = call->operands[2]})};
+  VECTOR_PUSH(inliner->arena, &inliner->slots, slot);
+  return slot.address.frame_object && slot.size && !is_volatile_access(call);
+}
+
+static const IrFunction *straight_callee(Inliner *inliner, const IrValue *call) {
   const IrFunction *callee = call->call->callee;
   if (call->opcode != IR_CALL || !call_summary(inliner->effects, call) ||
       callee->blocks.count != 1 || call->call->signature->variadic ||
       callee->behaviour.flags & IR_NULL_POINTER_IS_VALID ||
-      callee->values.count > MOST_INLINED - inliner->size)
+      budget_at_share(&inliner->budget, SIZE_SHARE, inliner->size + callee->values.count))
     return NULL;
   for (uint32_t i = 0; i < call->call->argument_count; i++)
     if (ir_argument_attributes(call, i).flags & IR_BYVAL)
@@ -112,10 +150,10 @@ static const IrFunction *straight_callee(const Inliner *inliner, const IrValue *
   return ir_terminator(callee->blocks.items[0])->opcode == IR_RET ? callee : NULL;
 }
 
-static bool follow_call(Inliner *inliner, const Operand *outer, const IrValue *call, uint32_t depth,
+static bool follow_call(Inliner *inliner, const Operand *outer, const IrValue *call,
                         Operand *result);
 
-static bool follow(Inliner *inliner, Operand *frame, const IrValue *value, uint32_t depth) {
+static bool follow(Inliner *inliner, Operand *frame, const IrValue *value) {
   Operand *result = &frame[value->index];
   if (value->opcode == IR_ALLOCA) {
     result->frame_object = ++inliner->size;
@@ -123,8 +161,10 @@ static bool follow(Inliner *inliner, Operand *frame, const IrValue *value, uint3
   }
   if (is_lifetime_marker(value))
     return operand_of(frame, value->operands[value->call->argument_count - 1]).frame_object;
+  if (ir_intrinsic(value) == IR_MEMCPY)
+    return follow_copy(inliner, frame, value);
   if (ir_is_call(value))
-    return ir_intrinsic(value) == IR_DBG || follow_call(inliner, frame, value, depth + 1, result);
+    return ir_intrinsic(value) == IR_DBG || follow_call(inliner, frame, value, result);
   if (is_plain_access(value))
     return follow_access(inliner, frame, value);
   if (value->opcode == IR_GETELEMENTPTR && operand_of(frame, value->operands[0]).frame_object) {
@@ -137,10 +177,9 @@ static bool follow(Inliner *inliner, Operand *frame, const IrValue *value, uint3
 }
 
 /* The outermost call has no `outer` frame. */
-static bool follow_call(Inliner *inliner, const Operand *outer, const IrValue *call, uint32_t depth,
+static bool follow_call(Inliner *inliner, const Operand *outer, const IrValue *call,
                         Operand *result) {
-  bool has_room = depth < DEEPEST_INLINED && inliner->size < MOST_INLINED;
-  const IrFunction *callee = has_room ? straight_callee(inliner, call) : NULL;
+  const IrFunction *callee = straight_callee(inliner, call);
   if (!callee)
     return false;
   IrValues values = callee->values;
@@ -152,7 +191,7 @@ static bool follow_call(Inliner *inliner, const Operand *outer, const IrValue *c
                                                  : (Operand){.value = argument};
   }
   for (uint32_t i = callee->argument_count; i + 1 < values.count; i++)
-    if (!follow(inliner, frame, values.items[i], depth))
+    if (!follow(inliner, frame, values.items[i]))
       return false;
   const IrValue *leave = values.items[values.count - 1];
   return !leave->operand_count || is_known(*result = operand_of(frame, leave->operands[0]));
@@ -164,38 +203,45 @@ static Outcome inline_call(Inliner inliner) {
   const IrValue *call = inliner.call;
   if (call->opcode != IR_CALL || !call->block->reachable || ir_copied(call)->equal)
     return REFUSED;
+  host_poll(inliner.arena->host);
   ArenaMark mark = arena_mark(inliner.arena);
   Operand result = {0};
-  bool is_followed = follow_call(&inliner, NULL, call, 0, &result) && !result.frame_object;
+  uint32_t first_added = call->block->function->values.count;
+  bool is_followed = follow_call(&inliner, NULL, call, &result) && !result.frame_object;
   arena_release(inliner.arena, mark);
+  ir_copied(call)->is_limited |= inliner.budget.ran_out;
   if (inliner.function) {
     ir_copied(call)->equal = result.value;
     ir_copied(call)->is_inlined = true;
+    /* What an accessor loads and returns is best known as the result of that call. */
+    const IrValue *value = result.value;
+    if (!inliner.writes && value && value->opcode == IR_LOAD && value->index >= first_added)
+      ir_copied(value)->through = NULL;
   }
   return !is_followed ? REFUSED : inliner.writes ? WRITES : ONLY_READS;
 }
 
-static Outcome try_call(Arena *scratch, const ModuleEffects *effects, const IrValue *call) {
-  host_poll(scratch->host);
-  return inline_call((Inliner){.arena = scratch, .effects = effects, .call = call});
-}
-
-bool has_stepping_call(Arena *scratch, const ModuleEffects *effects, const IrFunction *function) {
+bool has_stepping_call(Arena *scratch, const ModuleEffects *effects, const IrFunction *function,
+                       uint32_t steps) {
+  Inliner trial = {.arena = scratch, .effects = effects, .budget = {.for_one_walk = steps}};
   for (uint32_t i = function->argument_count; i < function->source->values.count; i++) {
-    const IrValue *value = function->values.items[i];
-    if (value->block->loop && try_call(scratch, effects, value) == WRITES)
+    trial.call = function->values.items[i];
+    if (trial.call->block->loop && inline_call(trial) == WRITES)
       return true;
   }
   return false;
 }
 
-void inline_calls(Arena *scratch, const ModuleEffects *effects, IrFunction *function) {
+void inline_calls(Arena *scratch, const ModuleEffects *effects, IrFunction *function,
+                  uint32_t steps) {
+  Inliner inliner = {.arena = scratch, .effects = effects, .budget = {.for_one_walk = steps}};
   for (uint32_t i = function->argument_count; i < function->source->values.count; i++) {
-    const IrValue *call = function->values.items[i];
-    Outcome outcome = try_call(scratch, effects, call);
-    if (outcome == WRITES || (outcome == ONLY_READS && call->block->loop))
-      inline_call(
-          (Inliner){.arena = scratch, .effects = effects, .call = call, .function = function});
+    inliner.call = function->values.items[i];
+    inliner.function = NULL;
+    Outcome outcome = inline_call(inliner);
+    inliner.function = function;
+    if (outcome == WRITES || (outcome == ONLY_READS && inliner.call->block->loop))
+      inline_call(inliner);
   }
   ir_apply_changes(function);
 }

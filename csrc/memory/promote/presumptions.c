@@ -3,7 +3,9 @@
  * depend on, since a run-time check has to know where the stores go. */
 #include "memory/promote/round.h"
 
-enum { MOST_HAZARDS = 8, MOST_VALUES_SEARCHED = 256, DEEPEST_PRESUMPTION = 16 };
+/* Shares of the budget: the stores for one load, the values searched, and the size of an address.
+ */
+enum { HAZARDS_SHARE = 64, SEARCH_SHARE = 2, ADDRESS_SHARE = 32 };
 
 typedef struct Presumer {
   Round *round;
@@ -13,17 +15,21 @@ typedef struct Presumer {
   Map is_wanted;
 } Presumer;
 
+static bool at_share(const Presumer *presumer, uint32_t parts, uint32_t count) {
+  return budget_at_share(presumer->round->budget, parts, count);
+}
+
 static void want(Presumer *presumer, const IrValue *value) {
   value = ir_replacement(value);
   if (!ir_loop_defines(presumer->loop, value) || map_get(&presumer->is_wanted, value) ||
-      presumer->wanted.count == MOST_VALUES_SEARCHED)
+      at_share(presumer, SEARCH_SHARE, presumer->wanted.count))
     return;
   map_put(presumer->round->arena, &presumer->is_wanted, value, value);
   VECTOR_PUSH(presumer->round->arena, &presumer->wanted, value);
 }
 
 static void want_exit_tests(Presumer *presumer, const IrLoop *loop) {
-  for (uint32_t i = 0; i < loop->exiting.count && i < MOST_VALUES_SEARCHED; i++) {
+  for (uint32_t i = 0; i < loop->exiting.count && !at_share(presumer, SEARCH_SHARE, i); i++) {
     const IrValue *branch = ir_terminator(loop->exiting.items[i]);
     if (branch->operand_count && (branch->opcode == IR_BR || branch->opcode == IR_SWITCH))
       want(presumer, branch->operands[0]);
@@ -56,8 +62,7 @@ static bool note_own_store(Presumer *presumer, const IrValue *store, Presumption
 static bool list_hazards(Presumer *presumer, const Cell *cell, ValueList changes,
                          Presumption *result) {
   Round *round = presumer->round;
-  Hazard hazards[MOST_HAZARDS];
-  uint32_t count = 0;
+  VECTOR(Hazard) hazards = {0};
   for (uint32_t i = 0; i < changes.count; i++) {
     if (change_by(round, changes.items[i], cell) == CHANGE_STORES_CELL) {
       if (!note_own_store(presumer, changes.items[i], result))
@@ -69,29 +74,30 @@ static bool list_hazards(Presumer *presumer, const Cell *cell, ValueList changes
       const MemoryAccess *access = &accesses.items[j];
       if (!(access->mode & ACCESS_WRITES) || !access_may_hit(round, access, cell))
         continue;
-      if (count == MOST_HAZARDS || !(access_size(access) || access->length) ||
-          address_of(round, access->pointer).base == cell->address.base)
+      if (!(access_size(access) || access->length) ||
+          address_of(round, access->pointer).base == cell->address.base ||
+          at_share(presumer, HAZARDS_SHARE, hazards.count))
         return false;
-      hazards[count++] = (Hazard){changes.items[i], *access};
+      VECTOR_PUSH(round->arena, &hazards, (Hazard){changes.items[i], *access});
     }
   }
-  result->hazards = arena_copy(round->lasting, hazards, count * sizeof(Hazard));
-  result->hazard_count = count;
+  result->hazards = arena_copy(round->lasting, hazards.items, hazards.count * sizeof(Hazard));
+  result->hazard_count = hazards.count;
   return true;
 }
 
 static const IrValue *entry_value(Presumer *presumer, const IrValue *value, uint32_t depth);
 
 /* Whether the value could have an entry value, as far as its form shows. */
-static bool has_invariant_form(const Presumer *presumer, const IrValue *value, uint32_t *fuel) {
+static bool has_invariant_form(const Presumer *presumer, const IrValue *value, uint32_t *size) {
   value = ir_replacement(value);
   if (!ir_loop_defines(presumer->loop, value))
     return true;
-  if (!*fuel || (value->opcode != IR_LOAD && !is_address_arithmetic(value)))
+  if ((value->opcode != IR_LOAD && !is_address_arithmetic(value)) ||
+      at_share(presumer, ADDRESS_SHARE, (*size)++))
     return false;
-  --*fuel;
   for (uint32_t i = 0; i < value->operand_count; i++)
-    if (!has_invariant_form(presumer, value->operands[i], fuel))
+    if (!has_invariant_form(presumer, value->operands[i], size))
       return false;
   return true;
 }
@@ -140,7 +146,7 @@ static const IrValue *entry_value(Presumer *presumer, const IrValue *value, uint
   if (!ir_loop_defines(loop, value))
     return ir_value_dominates(value, ir_terminator(loop->predecessor)) ? value : NULL;
   const void **known = round_entry(presumer->round, TOPIC_PRESUMPTION, value, loop);
-  if (!*known && depth < DEEPEST_PRESUMPTION) {
+  if (!*known && !at_share(presumer, ADDRESS_SHARE, depth)) {
     const IrValue *entry = value->opcode == IR_LOAD ? presumed_load(presumer, value, depth)
                                                     : presumed_arithmetic(presumer, value, depth);
     *known = entry ? entry : value;
@@ -150,19 +156,22 @@ static const IrValue *entry_value(Presumer *presumer, const IrValue *value, uint
 
 const Presumption *presume_in_loop(Round *round, const IrLoop *loop) {
   Presumer presumer = {round, loop, .list = NULL};
+  round->budget->ran_out = false;
   if (loop->predecessor)
     want_exit_tests(&presumer, loop);
   for (uint32_t i = 0; i < presumer.wanted.count && budget_spend(round->budget, 1); i++) {
     const IrValue *value = presumer.wanted.items[i];
-    uint32_t fuel = DEEPEST_PRESUMPTION;
+    uint32_t size = 0;
     if (value->opcode == IR_LOAD) {
-      if (has_invariant_form(&presumer, value, &fuel))
+      if (has_invariant_form(&presumer, value, &size))
         entry_value(&presumer, value, 0);
     } else {
-      for (uint32_t k = 0; k < value->operand_count && k < MOST_VALUES_SEARCHED; k++)
+      for (uint32_t k = 0; k < value->operand_count && !at_share(&presumer, SEARCH_SHARE, k); k++)
         want(&presumer, value->operands[k]);
     }
   }
+  for (uint32_t i = 0; round->budget->ran_out && i < presumer.wanted.count; i++)
+    ir_copied(presumer.wanted.items[i])->is_limited |= presumer.wanted.items[i]->opcode == IR_LOAD;
   close_phis(round);
   return presumer.list;
 }

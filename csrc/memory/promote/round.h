@@ -108,9 +108,11 @@ void close_phis(Round *round);
 /* inline.c */
 
 /* Whether a loop has a call that writes memory, and could be spelled out. */
-bool has_stepping_call(Arena *scratch, const ModuleEffects *effects, const IrFunction *function);
+bool has_stepping_call(Arena *scratch, const ModuleEffects *effects, const IrFunction *function,
+                       uint32_t steps);
 /* Spells out the calls that write, and those in loops that have not been replaced. */
-void inline_calls(Arena *scratch, const ModuleEffects *effects, IrFunction *function);
+void inline_calls(Arena *scratch, const ModuleEffects *effects, IrFunction *function,
+                  uint32_t steps);
 
 /* presumptions.c */
 const Presumption *presume_in_loop(Round *round, const IrLoop *loop);

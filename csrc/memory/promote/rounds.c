@@ -10,11 +10,11 @@ typedef struct Promoter {
   IrFunction *function;
   const ModuleEffects *effects;
   uint32_t steps;
-  bool changed;
+  bool changed, will_inline;
 } Promoter;
 
 static bool is_worth_reading(const Round *round, const IrValue *value) {
-  if (!round->ssa.seen[value->index] || ir_copied(value)->equal)
+  if (!round->ssa.seen[value->index] || ir_copied(value)->equal || ir_is_inlined(value))
     return false;
   if (!round->of_variables && !ir_is_pointer(value->type) && !ir_is_held_integer(value->type))
     return false;
@@ -61,7 +61,7 @@ static void presume(Promoter *promoter, Round *round) {
   IrLoops loops = promoter->function->loops;
   for (uint32_t i = 0; i < loops.count; i++) {
     *ir_loop_note(loops.items[i]) = presume_in_loop(round, loops.items[i]);
-    promoter->changed |= presumptions_of(loops.items[i]) != NULL;
+    promoter->changed |= presumptions_of(loops.items[i]) || round->budget->ran_out;
   }
 }
 
@@ -78,7 +78,7 @@ static bool run_round(Promoter *promoter, bool of_variables, bool is_last) {
   bool changed = forward_all(promoter, &round);
   if (of_variables)
     mark_promoted(&round);
-  else if ((is_last || !changed))
+  else if ((is_last || !changed) && !promoter->will_inline)
     presume(promoter, &round);
   ir_apply_changes(function);
   arena_release(promoter->scratch, mark);
@@ -119,6 +119,28 @@ static void sharpen_calls(Promoter *promoter) {
   arena_release(promoter->scratch, mark);
 }
 
+/* A first round finds the calls that are invariant, since those read better as they are. */
+static void inline_steps(Promoter *promoter) {
+  promoter->will_inline =
+      has_stepping_call(promoter->scratch, promoter->effects, promoter->function, promoter->steps);
+  if (!promoter->will_inline)
+    return;
+  run_round(promoter, false, false);
+  inline_calls(promoter->scratch, promoter->effects, promoter->function, promoter->steps);
+  promoter->will_inline = false;
+  promoter->changed = true;
+}
+
+static void find_cells(Promoter *promoter) {
+  sharpen_calls(promoter);
+  inline_steps(promoter);
+  for (uint32_t i = 1; run_round(promoter, false, i == MOST_ROUNDS) && i < MOST_ROUNDS;)
+    i++;
+  /* Those who ask what a call does are told of the call itself. */
+  for (uint32_t i = 0; i < promoter->function->values.count; i++)
+    ir_copied(promoter->function->values.items[i])->is_inlined = false;
+}
+
 typedef struct Contents {
   bool reads, has_variables, has_hidden_edges;
 } Contents;
@@ -151,9 +173,7 @@ const IrFunction *promote_memory(Arena *arena, Arena *scratch, const IrFunction 
   if (contents.has_variables)
     run_round(&promoter, true, false);
   if (has_cells)
-    sharpen_calls(&promoter);
-  for (uint32_t i = 1; has_cells && i <= MOST_ROUNDS; i++)
-    has_cells = run_round(&promoter, false, i == MOST_ROUNDS);
+    find_cells(&promoter);
   if (!promoter.changed) {
     arena_release(arena, mark);
     return function;

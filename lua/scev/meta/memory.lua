@@ -40,6 +40,8 @@
 ---@class scev.Instruction
 ---@field added? boolean it is a phi or a read that the analysis has added, and is not in the IR
 ---@field model? scev.Instruction of an added one: the instruction whose text and place it has
+---@field through? string of an added one that comes from a small callee, and has no model: the
+---pointer that it is read or written through, or else the call
 ---@field cell? string of an added one: the address in memory whose contents it is
 
 ---@class scev.Count

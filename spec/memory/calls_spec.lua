@@ -1,0 +1,101 @@
+-- Counters that small functions step and test.
+
+local support = require "spec.memory.support"
+
+local confirm = support.confirm
+
+local STEP = "%old = load i8, ptr %a\n%new = add i8 %old, 1\nstore i8 %new, ptr %a\n"
+
+-- `for (it = 0; below(&it, limit); step(&it)) body`, with the given body of `step`.
+local function stepped(step, body, linkage)
+  return support.func(([[
+declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+define ptr @base(ptr %%a) {
+  %%a.addr = alloca ptr
+  store ptr %%a, ptr %%a.addr
+  %%b = load ptr, ptr %%a.addr
+  ret ptr %%b
+}
+define i1 @below(ptr %%a, i8 %%limit) {
+  %%b = call ptr @base(ptr %%a)
+  %%x = load i8, ptr %%b
+  %%is = icmp ult i8 %%x, %%limit
+  ret i1 %%is
+}
+define %s ptr @step(ptr %%a) {
+  %s
+  ret ptr %%a
+}
+define i8 @f(i8 noundef %%limit, ptr %%q) {
+entry:
+  %%it = alloca i8
+  store i8 0, ptr %%it
+  br label %%loop
+loop:
+  %%more = call i1 @below(ptr %%it, i8 %%limit)
+  br i1 %%more, label %%body, label %%exit
+body:
+  %s
+  %%same = call ptr @step(ptr %%it)
+  %%seen = load i8, ptr %%it
+  br label %%loop
+exit:
+  %%last = load i8, ptr %%it
+  ret i8 %%last
+}]]):format(linkage or "", step, body or ""))
+end
+
+describe("a counter that a small function steps", function()
+  it("has a recurrence and gives a count, though the callee returns its address", function()
+    local f = confirm(stepped(STEP, "store i8 9, ptr %q"))
+    assert.equal("%limit", tostring(f:loop("loop"):count().exact))
+    assert.matches("^{1,%+,1}", tostring(f:expr "seen"))
+    assert.equal(7, f:run(7, "x").result)
+  end)
+
+  it("is followed through the callee's own variables", function()
+    local f = stepped [[
+      %pair = alloca [2 x i8]
+      %second = getelementptr i8, ptr %pair, i64 1
+      %old = load i8, ptr %a
+      store i8 %old, ptr %second
+      store i8 1, ptr %pair
+      %x = load i8, ptr %second
+      %y = load i8, ptr %pair
+      %new = add i8 %x, %y
+      store i8 %new, ptr %a]]
+    assert.equal("%limit", tostring(confirm(f):loop("loop"):count().exact))
+  end)
+
+  it("is followed through a copy", function()
+    local f = stepped [[
+      %copy = alloca i8
+      call void @llvm.memcpy.p0.p0.i64(ptr %copy, ptr %a, i64 1, i1 false)
+      %old = load i8, ptr %copy
+      %new = add i8 %old, 1
+      store i8 %new, ptr %a]]
+    assert.equal("%limit", tostring(confirm(f):loop("loop"):count().exact))
+  end)
+
+  it("leaves the call's effects and the function's accesses as they are", function()
+    local f = stepped(STEP)
+    assert.is_true(f:effects("same", "seen").writes)
+    assert.equal(1, #f:accesses(f:loop "loop", { all = true }))
+  end)
+
+  for name, case in pairs {
+    ["reads what it has written"] = { STEP .. STEP:gsub("old", "again"):gsub("new", "newer") },
+    ["may be replaced by the linker"] = { STEP, "weak" },
+    ["has a volatile access"] = { (STEP:gsub("load", "load volatile")) },
+    ["overwrites part of its variable"] = {
+      "%v = alloca i16\nstore i16 1, ptr %v\nstore i8 2, ptr %v\n%w = load i16, ptr %v\n"
+        .. "%by = trunc i16 %w to i8\n"
+        .. STEP:gsub("old, 1", "old, %%by"),
+    },
+  } do
+    it("gives no count if that function " .. name, function()
+      local f = stepped(case[1], "", case[2])
+      assert.is_nil(f:loop("loop"):count({ assume = true }).exact)
+    end)
+  end
+end)
