@@ -11,8 +11,8 @@ local source = require "scev.source"
 
 local survey = {}
 
--- A sum of more parts is not brought into cases. One with a longer text is no use to a caller.
-local MOST_PARTS, LONGEST_KEY = 6, 4000
+-- Only a short sum with few choices is brought into cases. A very long one is no use to a caller.
+local MOST_CHOICES, SHORT_KEY, LONGEST_KEY = 4, 400, 4000
 
 -- Any other function without a body is taken to return, unless `unreachable` follows its call.
 local NEVER_RETURN = {}
@@ -162,10 +162,8 @@ local function add_up(self, budget)
   self.obstacle, summary.conditions = self.obstacle or open, needed or {}
   if not self.obstacle and not self.flow.irreducible and needed then
     local finished, simple = quota.within(budget, function()
-      return #self.parts > 1
-          and #self.parts <= MOST_PARTS
-          and merge.simplify(steps, summary.conditions)
-        or steps
+      local is_short = conditions.choices(steps) <= MOST_CHOICES and #steps:key() <= SHORT_KEY
+      return #self.parts > 1 and is_short and merge.simplify(steps, summary.conditions) or steps
     end)
     self.steps = finished and simple or steps
   end
