@@ -178,3 +178,28 @@ describe("a fact that rests on a value's not being poison", function()
     assert.equal(0, code.value(f:loop("l2"):count().exact, { n = 253 }))
   end)
 end)
+
+describe("an exit that is never taken under a predicate", function()
+  it("keeps that predicate in the count of the loop", function()
+    local f = code.read [[
+      define void @f(i8 noundef %n, i8 noundef %m) {
+      entry:
+        br label %loop
+      loop:
+        %i = phi i8 [ 0, %entry ], [ %i1, %latch ]
+        %j = phi i8 [ 2, %entry ], [ %j1, %latch ]
+        %q = sdiv i8 %j, 4
+        %w = icmp slt i8 %q, %n
+        br i1 %w, label %latch, label %done
+      latch:
+        %i1 = add i8 %i, 1
+        %j1 = add nsw i8 %j, -1
+        %c = icmp ne i8 %i, %m
+        br i1 %c, label %loop, label %done
+      done:
+        ret void
+      }]]
+    local count = f:loop("loop"):count { assume = true }
+    assert.is_true(not count.exact or not code.value(count.predicate, { n = 0, m = 1 }))
+  end)
+end)

@@ -44,7 +44,7 @@ static ExitLimit knowing_that_it_ends(const Solver *solver, ExitLimit limit) {
   if (limit_is_never(&limit) && problem->closed && !problem->ignores_flags &&
       !limit.predicates.count)
     return until_undefined(solver, limit);
-  if (!limit.count || !limit.ends_if || limit_is_never(&limit) || !problem->closed ||
+  if (!limit.count || !limit.ends_if || limit_cannot_end(&limit) || !problem->closed ||
       !(problem->finite || limit.finite))
     return limit;
   explain_fact(solver->ctx, (Claim){.rule = &MUST_END, .subject = limit.ends_if});

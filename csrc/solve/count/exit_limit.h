@@ -66,8 +66,13 @@ ExitLimit limit_never(const Solver *solver);
 ExitLimit limit_blocked(const Solver *solver, const Rule *rule, const Expr *subject,
                         const Expr *detail);
 
-static inline bool limit_is_never(const ExitLimit *limit) {
+/* Whether the condition never fails where the limit's predicates hold. */
+static inline bool limit_cannot_end(const ExitLimit *limit) {
   return limit->count && limit->ends_if && expr_is_zero(limit->ends_if);
+}
+
+static inline bool limit_is_never(const ExitLimit *limit) {
+  return limit_cannot_end(limit) && !limit->predicates.count;
 }
 
 /* Whether no method could do better. */

@@ -32,7 +32,7 @@ static ExitLimit unconditional(const Solver *solver, ExitLimit limit) {
     return limit;
   Claim obstacle = limit.obstacle;
   if (limit.count && limit.ends_if)
-    obstacle = (Claim){.rule = limit_is_never(&limit) ? &NEVER : &MAY_NOT_END,
+    obstacle = (Claim){.rule = limit_cannot_end(&limit) ? &NEVER : &MAY_NOT_END,
                        .subject = limit.ends_if,
                        .place = solver->place};
   const Expr *needed = predicates_union(ctx, &limit.predicates);
@@ -97,7 +97,7 @@ static const Expr *safe_union(const Solver *solver, const ExprList *predicates) 
 
 Count published(const Solver *solver, ExitLimit limit, uint64_t multiple) {
   Context *ctx = solver->ctx;
-  bool never = limit_is_never(&limit) && !limit.predicates.count;
+  bool never = limit_is_never(&limit);
   const Expr *ends_if = limit.count && !limit.predicates.count && !never ? limit.ends_if : NULL;
   limit = unconditional(solver, limit);
   limit.count = limit.count ? expr_without_use_flags(ctx, limit.count) : NULL;

@@ -23,7 +23,7 @@ ExitLimit count_widened(const Solver *solver, const Test *test) {
   Solver supposing = *solver;
   supposing.controls_only_exit = false;
   ExitLimit limit = limit_of_test(&supposing, test->comparison, sides[0], sides[1]);
-  if (!limit.most || limit_is_never(&limit))
+  if (!limit.most || limit_cannot_end(&limit))
     return (ExitLimit){0};
   /* That the wide test never fails does not mean that the narrow one never does. */
   if (limit.ends_if)
