@@ -1,6 +1,7 @@
 #include "check/run/course.h"
 
 #include "check/limits.h"
+#include "ir/copy.h"
 #include "memory/library.h"
 
 enum { CHANGES_MEMORY = 1, WAY_OUT = 2 };
@@ -52,7 +53,7 @@ static void restart(Course *course) {
   course->ways_out = 0;
   course->block = NULL;
   course->circling = NULL;
-  course->trespass = NULL;
+  course->trespass = course->divergence = NULL;
   course->aliasing.words = (Map){0};
 }
 
@@ -115,11 +116,24 @@ bool course_take_edge(Course *course, const IrBlock *from, const IrBlock *to) {
   return true;
 }
 
+bool course_diverges_at(const Course *course, const IrValue *instruction) {
+  const IrValue *replacement = course->function->source ? ir_replacement(instruction) : instruction;
+  if (replacement == instruction || !is_scalar(instruction) || instruction->flags & IR_ADDED)
+    return false;
+  IrDatum own = ir_machine_value(course->machine, instruction);
+  IrDatum other = ir_machine_value(course->machine, replacement);
+  return own.state == IR_DEFINITE &&
+         (other.state == IR_IS_POISON ||
+          (other.state == IR_DEFINITE && !int_equal(own.integer, other.integer)));
+}
+
 bool course_pass(Course *course, const IrValue *instruction) {
   uint8_t role = course->roles[instruction->index];
   course->writes += (role == CHANGES_MEMORY) + course->outside.written;
   course->outside.written = 0;
   course->ways_out += role == WAY_OUT;
+  if (!course->divergence && course_diverges_at(course, instruction))
+    course->divergence = instruction;
   if (course->aliasing.rivals[instruction->index] &&
       !aliasing_allows(&course->aliasing, course->arena, course->machine, instruction))
     course->trespass = instruction;

@@ -32,6 +32,9 @@ typedef struct Course {
   const IrBlock *block;    /* the present one */
   const IrLoop *circling;  /* the loop that was found to repeat a state */
   const IrValue *trespass; /* the access that has broken the type-based tags */
+  /* In a function with added values: the first load or call that differed from what has replaced
+   * it. From there on, the run is none of the user's function. */
+  const IrValue *divergence;
   Aliasing aliasing;
   Outside outside;
 } Course;
@@ -45,5 +48,8 @@ IrRun course_run(Course *course, const Input *input, uint64_t steps, IrObserver 
 /* These are false where the run is to stop: a loop is circling, or a tag is broken. */
 bool course_take_edge(Course *course, const IrBlock *from, const IrBlock *to);
 bool course_pass(Course *course, const IrValue *instruction);
+
+/* Whether the instruction has a value, and what has replaced it has another or is poison. */
+bool course_diverges_at(const Course *course, const IrValue *instruction);
 
 #endif

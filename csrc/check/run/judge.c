@@ -2,6 +2,7 @@
 
 #include "check/limits.h"
 #include "check/stand_in.h"
+#include "ir/copy.h"
 
 static const uint64_t ENDLESS = UINT64_MAX;
 
@@ -112,6 +113,12 @@ static Finding test_value(Judge *judge, const Assertion *assertion) {
   if (assertion->kind == ASSERT_GUARD)
     return test_guard(judge, assertion);
   IrDatum actual = ir_machine_value(judge->course->machine, assertion->value);
+  if (assertion->kind == ASSERT_VALUE && judge->course->divergence == assertion->value &&
+      course_diverges_at(judge->course, assertion->value) &&
+      ir_machine_value(judge->course->machine, ir_replacement(assertion->value)).state ==
+          IR_IS_POISON)
+    return (Finding){
+        REFUTED, {.outcome = OUTCOME_POISON, .culprit = assertion->expr}, actual.integer};
   if (assertion->kind == ASSERT_VALUE || assertion->kind == ASSERT_EXIT_VALUE)
     return test_equal(judge, assertion->expr, actual, AS_STAND_IN);
   if (actual.state != IR_DEFINITE)

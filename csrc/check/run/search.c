@@ -11,6 +11,8 @@ typedef struct Search {
   const SearchLimits *limits;
   Arena *arena;
   Course course;
+  Course source; /* of the user's function, where the claims are about a copy */
+  bool stops_at_divergence;
   Judge judge;
   Verdict verdict;
   uint64_t last_call; /* the way out at which this run stops, or 0 */
@@ -32,11 +34,11 @@ void laboratory_close(Laboratory *laboratory) {
 }
 
 static bool scout_edge(void *state, const IrBlock *from, const IrBlock *to) {
-  return course_take_edge(&((Search *)state)->course, from, to);
+  return course_take_edge(state, from, to);
 }
 
 static bool scout_value(void *state, const IrValue *instruction) {
-  return course_pass(&((Search *)state)->course, instruction);
+  return course_pass(state, instruction);
 }
 
 static bool try_edge(void *state, const IrBlock *from, const IrBlock *to) {
@@ -50,12 +52,16 @@ static bool try_value(void *state, const IrValue *instruction) {
   if (!course_pass(&search->course, instruction) ||
       (search->last_call && search->course.ways_out == search->last_call))
     return false;
+  bool is_last = search->stops_at_divergence && search->course.divergence;
+  if (is_last)
+    judge_retract(&search->judge);
   judge_instruction(&search->judge, instruction);
-  return true;
+  return !is_last;
 }
 
 static IrRun run(Search *search, const Input *input, bool judged) {
-  IrObserver observer = {search, judged ? try_edge : scout_edge, judged ? try_value : scout_value};
+  IrObserver observer = judged ? (IrObserver){search, try_edge, try_value}
+                               : (IrObserver){&search->course, scout_edge, scout_value};
   judge_restart(&search->judge);
   return course_run(&search->course, input, search->limits->steps, observer);
 }
@@ -91,13 +97,34 @@ static uint64_t cost_of(const Search *search, IrRun run, bool judged) {
                 : run.steps / CHECK_UNJUDGED_DISCOUNT;
 }
 
+static bool is_whole(IrRun run) {
+  return run.outcome == IR_RUN_RETURNED || run.outcome == IR_RUN_EXITED ||
+         run.outcome == IR_RUN_STOPPED;
+}
+
+/* A wrong replacement may itself be why the copy's run is undefined or endless. So the user's
+ * function decides whether the input counts, and then only that replacement is on trial. */
+static void try_divergence(Search *search, const Input *input) {
+  IrObserver observer = {&search->source, scout_edge, scout_value};
+  IrRun source = course_run(&search->source, input, search->limits->steps, observer);
+  search->spent += cost_of(search, source, false);
+  if (!is_whole(source))
+    return;
+  search->last_call = 0;
+  search->stops_at_divergence = true;
+  search->spent += cost_of(search, run(search, input, true), true);
+  search->stops_at_divergence = false;
+  if (search->course.divergence)
+    keep_breaches(search, input);
+}
+
 static void try_input(Search *search, const Input *input) {
   bool hopeful = search->whole_in_a_row >= CHECK_RUNS_BEFORE_HOPE;
   search->last_call = 0;
   IrRun first = run(search, input, hopeful);
-  bool whole = first.outcome == IR_RUN_RETURNED || first.outcome == IR_RUN_EXITED ||
-               first.outcome == IR_RUN_STOPPED;
+  bool whole = is_whole(first);
   uint64_t cost = CHECK_STEPS_TO_START + cost_of(search, first, hopeful);
+  bool has_diverged = search->course.divergence;
   search->verdict.runs++;
   search->whole_in_a_row = whole ? search->whole_in_a_row + 1 : 0;
   if (!whole) {
@@ -114,6 +141,8 @@ static void try_input(Search *search, const Input *input) {
   } else {
     count_loss(search, first);
   }
+  if (!whole && has_diverged)
+    try_divergence(search, input);
   search->spent += cost;
   search->wasted += first.outcome == IR_RUN_OUT_OF_STEPS ? cost : 0;
   arena_release(&search->laboratory->input, (ArenaMark){0});
@@ -197,6 +226,8 @@ Verdict search_counterexamples(Laboratory *laboratory, const Assertions *asserti
                    .arena = arena};
   laboratory_open(laboratory, arena->host, function->module);
   course_open(&search.course, arena, &laboratory->run, &laboratory->machine, function);
+  if (function->source)
+    course_open(&search.source, arena, &laboratory->run, &laboratory->machine, function->source);
   judge_open(&search.judge, assertions, &search.course, &laboratory->test);
   search.verdict.tested = search.judge.tested;
   search.verdict.counterexamples = ARENA_ARRAY(arena, Counterexample *, assertions->list.count);
