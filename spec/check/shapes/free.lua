@@ -75,7 +75,15 @@ function Writer:access(pool)
 end
 
 function Writer:call(pool)
-  local choice = self.draw(4)
+  local choice = self.draw(6)
+  if choice > 4 then
+    self.declarations["define i8 @low(i8 %x) {\n  %bits = and i8 %x, 7\n  ret i8 %bits\n}"] = true
+    return self:emit(
+      8,
+      "call i8 @low(%s)",
+      typed(self:resize(self:derive(self:integer(pool), pool), 8))
+    )
+  end
   local declaration = ({
     "declare void @may_stop()",
     "declare void @returns() willreturn nounwind",

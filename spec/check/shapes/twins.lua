@@ -20,6 +20,8 @@ local FLAGS = {
   getelementptr = { "", "inbounds ", "nuw ", "nusw " },
   phi = { "" },
   select = { "" },
+  call = { "" },
+  load = { "" },
 }
 
 local IS_FLAG = {}
