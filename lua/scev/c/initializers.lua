@@ -10,7 +10,7 @@ local initializers = {}
 -- The IR spells out every element of a row that is not all zeros.
 local MAX_SPELLED_ELEMENTS = 1 << 20
 
----An expression's node, or else the shapes of an aggregate's parts by position. A missing part is zero.
+---An expression's node, or the shapes of an aggregate's parts by position. A missing part is zero.
 ---@alias scev.c.Shape table
 
 ---The next item of a list in braces.

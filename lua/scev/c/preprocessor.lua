@@ -94,7 +94,9 @@ function Preprocessor:test(directive, line)
   return self.holds(finish(tokens, line[#line] or directive))
 end
 
----@type table<string, fun(reader: scev.c.Preprocessor, at: scev.c.Token, line: scev.c.Token[]): any>
+---@alias scev.c.Test fun(reader: scev.c.Preprocessor, at: scev.c.Token, line: scev.c.Token[]): any
+
+---@type table<string, scev.c.Test>
 local tests = { ["if"] = Preprocessor.test }
 
 function tests.ifdef(reader, directive, line)
