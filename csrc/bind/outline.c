@@ -224,8 +224,10 @@ static int holder_name(lua_State *lua) {
 static int model_name(lua_State *lua) {
   Call call = bind_enter(lua, 1, ANALYSIS_CLASS);
   const IrValue *value = ir_find_value(call.analysis->function, bind_check_slice(lua, 2));
-  if (value)
-    bind_push_slice(lua, ir_source_value(value)->name);
+  if (value) /* what a callee computes has no name but its own */
+    bind_push_slice(
+        lua,
+        (ir_copied(value) && ir_copied(value)->through ? value : ir_source_value(value))->name);
   return value != NULL;
 }
 

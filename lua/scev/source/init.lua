@@ -116,6 +116,9 @@ end
 function source.access(owner, instruction, operand)
   operand, instruction = operand or instruction.operand, instruction.instruction or instruction
   local namer = namer_of(owner)
+  if instruction.through then
+    return instruction.through == "" and "memory" or namer:object(instruction.through).text
+  end
   local definition = assert(core.definition(namer.f, (instruction.model or instruction).index))
   operand = operand or definition.opcode == "store" and 2 or 1
   return namer:object(definition[operand], definition.size).text
