@@ -1,5 +1,8 @@
 /* Memory in SSA form: each write makes a new state, and states merge at the start of a block. A
- * load is numbered by the last state in which its bytes may have changed. */
+ * load is numbered by the last state in which its bytes may have changed.
+ *
+ * The states are terms, so they change with what the iteration assumes about edges and stored
+ * values. Those of memory/ssa.h are fixed, and cannot serve here. Overlap is decided there. */
 #include "gvn/evaluate.h"
 
 typedef struct Walk {

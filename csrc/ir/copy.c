@@ -41,7 +41,7 @@ static void adopt_blocks(const Copy *copy, IrBlocks *list) {
 }
 
 /* There is room on both sides of each instruction, and before the terminators. */
-enum { RANK_AT_END = UINT32_MAX - 1, RANKS_APART = 3 };
+enum { RANK_AT_START = 1, RANK_AT_END = UINT32_MAX - 1, RANKS_APART = 3 };
 
 static uint32_t rank_of(const IrValue *value) {
   return ir_is_terminator(value) ? UINT32_MAX : RANKS_APART * (value->index + 1);
@@ -155,8 +155,12 @@ IrValue *ir_add_value(IrFunction *function, const IrValue *model, const IrBlock 
 
 IrValue *ir_add_beside(IrFunction *function, const IrValue *model, const IrValue *call,
                        bool follows) {
-  IrValue *value = ir_add_value(function, model, call->block, model->operand_count);
-  ir_copied(value)->rank = follows ? rank_of(call) + 1 : rank_of(call) - 1;
+  bool is_in_next = follows && ir_is_terminator(call);
+  const IrBlock *block = is_in_next ? call->block->successors.items[0] : call->block;
+  IrValue *value = ir_add_value(function, model, block, model->operand_count);
+  ir_copied(value)->rank = is_in_next ? RANK_AT_START
+                           : follows  ? rank_of(call) + 1
+                                      : rank_of(call) - 1;
   ir_copied(value)->source = ir_source_value(call);
   ir_copied(value)->through = call;
   return value;

@@ -95,6 +95,9 @@ static Slice name_of(const IrFunction *function) {
 }
 
 bool library_ends_program(const IrFunction *function) {
+  /* Clang defines this one, for an exception that leaves a noexcept function. */
+  if (is_listed("__clang_call_terminate ", name_of(function)))
+    return true;
   return !function->blocks.count &&
          is_listed("abort exit _exit _Exit __assert_fail __assert_rtn __stack_chk_fail llvm.trap "
                    "llvm.ubsantrap _ZSt9terminatev _ZSt21__glibcxx_assert_failPKciS0_S0_ ",

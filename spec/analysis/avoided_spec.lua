@@ -25,7 +25,7 @@ latch:
 exit:
   ret void
 }]]):format(module or "", body))):func "f"
-  assert.same({}, f:check({ budget = 20000 }).refuted)
+  assert.same({}, f:check({ budget = 8000 }).refuted)
   return f, f:loop "loop"
 end
 

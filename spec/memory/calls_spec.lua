@@ -77,6 +77,22 @@ describe("a counter that a small function steps", function()
     assert.equal("%limit", tostring(confirm(f):loop("loop"):count().exact))
   end)
 
+  it("is followed through invokes", function()
+    local text = stepped(STEP).module:text()
+    text = text:gsub("(ptr %%q%)) {", "%1 personality ptr null {")
+    for _, name in ipairs { "more", "same" } do
+      local invoke = ("%%1invoke%%2 to label %%%%%s.done unwind label %%%%pad\n%s.done:"):format(
+        name,
+        name
+      )
+      text = text:gsub("(%%" .. name .. " = )call([^\n]*)", invoke)
+    end
+    text = text:gsub("\nexit:", "\npad:\n%%e = landingpad i8 cleanup\nret i8 0%0")
+    local f = confirm(support.func(text))
+    assert.matches("%%same = invoke", f:text())
+    assert.equal("%limit", tostring(f:loop("loop"):count().exact))
+  end)
+
   it("leaves the call's effects and the function's accesses as they are", function()
     local f = stepped(STEP)
     assert.is_true(f:effects("same", "seen").writes)

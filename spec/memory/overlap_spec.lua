@@ -229,6 +229,7 @@ describe("f:effects", function()
     "%v = alloca ptr\nstore ptr %a, ptr %v\n%b = load ptr, ptr %v\nstore i8 0, ptr %b"
 
   local LOSES_TRACK = "%b = select i1 true, ptr %a, ptr @other\nstore i8 0, ptr %b"
+  local TERMINATE = "\ndefine void @__clang_call_terminate() {\ncall void @abort()\nunreachable\n}"
   local JUMP = "\ndeclare void @jump() nounwind memory(none)"
   local STOPS = "br i1 true, label %%l, label %%e\nl:\nstore i8 0, ptr %%a\n"
     .. "call void @%s()\nunreachable\ne:"
@@ -248,6 +249,7 @@ describe("f:effects", function()
     [body "fence seq_cst"] = "returns, global",
     [body(LOSES_TRACK):gsub("ptr %%a%)", "ptr captures(none) %%a)")] = "returns, global, argument",
     [body(STOPS:format "abort")] = "may stay",
+    [body(STOPS:format "__clang_call_terminate") .. TERMINATE] = "may stay",
     [body(STOPS:format "jump") .. JUMP] = "may stay, argument",
   } do
     it("of " .. callee:gsub("\n", "; "), function()

@@ -3,7 +3,9 @@
  * The loop is counted as if no such store hit. That count bounds the addresses of
  * the stores, and the predicate says that those miss the loads. It is sound by induction: up to the
  * first hit the loads are as supposed, so the loop keeps within that count, and so there is no hit.
- * A hit is one more way to leave the counted loop, which therefore may not be assumed to end. */
+ * A hit is one more way to leave the counted loop, which therefore may not be assumed to end.
+ *
+ * If that gives no count, the exits that an invariant condition rules out are left out too. */
 #include "analysis/loops/avoided.h"
 #include "analysis/loops/loops.h"
 #include "analysis/memory/memory.h"

@@ -139,9 +139,8 @@ static bool follow_copy(Inliner *inliner, const Operand *frame, const IrValue *c
 
 static const IrFunction *straight_callee(Inliner *inliner, const IrValue *call) {
   const IrFunction *callee = call->call->callee;
-  if (call->opcode != IR_CALL || !call_summary(inliner->effects, call) ||
-      callee->blocks.count != 1 || call->call->signature->variadic ||
-      callee->behaviour.flags & IR_NULL_POINTER_IS_VALID ||
+  if (!call_summary(inliner->effects, call) || callee->blocks.count != 1 ||
+      call->call->signature->variadic || callee->behaviour.flags & IR_NULL_POINTER_IS_VALID ||
       budget_at_share(&inliner->budget, SIZE_SHARE, inliner->size + callee->values.count))
     return NULL;
   for (uint32_t i = 0; i < call->call->argument_count; i++)
@@ -199,9 +198,15 @@ static bool follow_call(Inliner *inliner, const Operand *outer, const IrValue *c
 
 typedef enum Outcome { REFUSED, ONLY_READS, WRITES } Outcome;
 
+/* The stores of an invoke go to its normal successor, so that must be reached from nowhere else. */
+static bool has_room_after(const IrValue *call) {
+  return call->opcode == IR_CALL ||
+         (call->opcode == IR_INVOKE && call->block->successors.items[0]->predecessors.count == 1);
+}
+
 static Outcome inline_call(Inliner inliner) {
   const IrValue *call = inliner.call;
-  if (call->opcode != IR_CALL || !call->block->reachable || ir_copied(call)->equal)
+  if (!has_room_after(call) || !call->block->reachable || ir_copied(call)->equal)
     return REFUSED;
   host_poll(inliner.arena->host);
   ArenaMark mark = arena_mark(inliner.arena);
