@@ -8,7 +8,7 @@
 
 /* The loops for which one value's dispositions are listed, in the text too. Without a limit, the
  * report of a nest would grow with the square of its depth. */
-enum { MOST_DISPOSITIONS = 256 };
+enum { MOST_DISPOSITIONS = 200 };
 
 /* The object of the function, with its values and its loops. */
 void report_json(Analysis *analysis, Text *text, ReportOptions options);

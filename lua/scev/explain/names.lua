@@ -7,6 +7,7 @@ local names = {}
 
 -- Of one loop, the counters in terms of which another recurrence may be written.
 local MAX_COUNTERS = 8
+local MANY_LOOPS = 150
 
 --- Each field is worked out when it is first read, since a summary needs few of them.
 ---@class (private) scev.explain.Program
@@ -137,6 +138,19 @@ function names.program(context)
       end)
   end
   return programs[context]
+end
+
+---@type table<scev.Context, boolean>
+local crowded = setmetatable({}, { __mode = "k" })
+
+---Whether a function has so many loops that only short formulas are worth their time.
+---@param context scev.Context
+---@return boolean
+function names.has_many_loops(context)
+  if crowded[context] == nil then
+    crowded[context] = names.program(context) ~= NO_PROGRAM and #context:loops() > MANY_LOOPS
+  end
+  return crowded[context]
 end
 
 ---`e` as a multiple of a counter, and the rest. A narrower counter serves if it counts the

@@ -13,8 +13,8 @@ local quantities = {
 }
 
 -- The nodes of an expression that is still worth turning into a formula, which takes a millisecond
--- or so; and the same in a function that has more than so many loops.
-local MAX_SIZE, MAX_SIZE_AMONG_MANY, MANY_LOOPS = 36, 4, 150
+-- or so; and the same in a function that has very many loops.
+local MAX_SIZE, MAX_SIZE_AMONG_MANY = 36, 4
 -- A limit from here up is that of a type of 32 bits or more.
 local FAR = 1 << 28
 
@@ -25,17 +25,11 @@ local function variable(name, is_natural)
   return require("scev.formula.polynomial").variable(name, is_natural).polynomial
 end
 
----@type table<scev.Context, integer>
-local size_limits = setmetatable({}, { __mode = "k" })
-
 ---@param e scev.Expr
 ---@return boolean
 local function is_worth_a_formula(e)
   local context = e.context
-  size_limits[context] = size_limits[context]
-    or #context:loops() > MANY_LOOPS and MAX_SIZE_AMONG_MANY
-    or MAX_SIZE
-  if e.size > size_limits[context] then
+  if e.size > (names.has_many_loops(context) and MAX_SIZE_AMONG_MANY or MAX_SIZE) then
     return false
   end
   -- A formula would take apart the integer in which a structure is passed.

@@ -6,8 +6,9 @@ local source = require "scev.source"
 
 local phrase = {}
 
--- In a sentence, the rest of a larger formula is an ellipsis.
-local MAX_NODES = 48
+-- In a sentence, the rest of a larger formula is an ellipsis; sooner in a function with very many
+-- loops.
+local MAX_NODES, MAX_NODES_AMONG_MANY = 48, 12
 
 ---@class (private) scev.render.Piece: scev.render.FormulaOptions
 ---@field role? scev.render.Role
@@ -33,8 +34,8 @@ end
 ---@param options? table those of a formula
 ---@return scev.render.Phrase
 function phrase.math(e, options)
-  local piece =
-    { e = e, nodes = MAX_NODES, alias = names.alias, source = source.is_known(e.context) }
+  local nodes = names.has_many_loops(e.context) and MAX_NODES_AMONG_MANY or MAX_NODES
+  local piece = { e = e, nodes = nodes, alias = names.alias, source = source.is_known(e.context) }
   for key, value in pairs(options or {}) do
     piece[key] = value
   end
