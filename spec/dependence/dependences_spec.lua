@@ -146,6 +146,12 @@ describe("the verdict", function()
     end)
   end
 
+  it("may check pointers and bounds that the loop loads", function()
+    local f = compiled [[struct V { int len; float *d; };
+      void f(struct V *a, struct V *b) { for (int i = 0; i < a->len; i++) a->d[i] = b->d[i]; }]]
+    assert.matches("^if .*do not overlap", verdicts(f))
+  end)
+
   it("has a witness", function()
     local answer = compiled(loop "a[i + 4] = a[i];"):loops()[1]:parallelism()
     assert.equal(

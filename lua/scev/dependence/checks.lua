@@ -15,7 +15,7 @@ local sets = require "scev.sets"
 local checks = {}
 
 ---@class (private) scev.dependence.Test
----@field kind "overlap"|"subscript"|"wrap"
+---@field kind "overlap"|"subscript"|"wrap"|"count"
 ---@field condition scev.Expr
 ---@field tree? scev.nest.Condition the same over the integers
 ---@field accesses scev.dependence.Reference[] one for each base that it is about
@@ -38,8 +38,14 @@ local MOST_CASES, MOST_CONFLICTS = 4, 24
 ---@param tests scev.dependence.Test[] to add to
 local function add_needs(model, needs, tests)
   for _, need in ipairs(needs) do
-    local condition = predicates.test(model.variables, need)
-    tests[#tests + 1] = { kind = "wrap", tree = need, condition = condition, accesses = {} }
+    tests[#tests + 1] = need.predicate
+        and { kind = "count", condition = need.predicate, accesses = {} }
+      or {
+        kind = "wrap",
+        tree = need,
+        condition = predicates.test(model.variables, need),
+        accesses = {},
+      }
   end
 end
 

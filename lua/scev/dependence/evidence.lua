@@ -139,7 +139,7 @@ function evidence.shown(model, conflict, also)
   if
     not point
     and not conflict.meeting.reason
-    and model.domains:reads_data(conflict.from.class.domain)
+    and model.domains:reads_data(conflict.from.class.domain, conflict.meeting.relation.changing[1])
   then
     point = sets.attempt(find, model, conflict, also, true)
   end

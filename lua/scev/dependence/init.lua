@@ -97,7 +97,7 @@ function dependence.predicate(loop, tests)
   for index, test in ipairs(tests or {}) do
     parts[index] = test.condition
   end
-  return parts[1] and loop.context:all(parts)
+  return parts[1] and loop.context:all_seq(parts)
 end
 
 ---@param self scev.Loop

@@ -67,11 +67,15 @@ local function headline(model, loop, result, carried)
     table.insert(names[scalar.role], source.name(model.analysis, scalar.variable.instruction))
   end
   local condition = result.checks[1] and phrase.of(" if {1}", all_of(model, result.checks)) or ""
+  local is_counted = loop:count().exact
+  for _, test in ipairs(result.checks) do
+    is_counted = is_counted or test.kind == "count" and loop:count({ assume = true }).exact
+  end
   local ordered = words.listed(names.ordered)
     .. (names.ordered[2] and " force" or " forces")
     .. " an order"
   local obstacle = names.ordered[1] and ordered
-    or not loop:count().exact and "its count is not known when it starts"
+    or not is_counted and "its count is not known when it starts"
   if obstacle then
     return phrase.of("no dependence through memory{1}, but {2}", condition, obstacle)
   end

@@ -230,8 +230,9 @@ local function judge(model, loop)
     local reason = not conflict.meeting and "overlap"
       or conflict.meeting.reason
       or conflict.meeting.relation:reads_data() and "subscript"
-      or (model.domains:reads_data(conflict.from.class.domain) or model.domains:reads_data(
-        conflict.to.class.domain
+      or (model.domains:reads_data(conflict.from.class.domain, loop) or model.domains:reads_data(
+        conflict.to.class.domain,
+        loop
       )) and "data"
       or "unconfirmed"
     result.obstacle =

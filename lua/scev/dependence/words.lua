@@ -182,6 +182,9 @@ function words.test(model, test)
     return (spelling.condition(model.variables, test.tree))
   end
   local first, second = table.unpack(test.accesses)
+  if not first then
+    return "the predicates of its count hold"
+  end
   local a, b = first.access.base, second.access.base
   if a == b then
     return ("the ranges of %s and %s do not overlap"):format(

@@ -76,7 +76,7 @@ function Loop:iteration_space(values) end
 ---@field scalars scev.Scalar[]
 
 ---@class scev.RunTimeCheck
----@field kind "overlap"|"subscript"|"wrap"
+---@field kind "overlap"|"subscript"|"wrap"|"count"
 ---@field condition scev.Expr which `expand` can emit before the loop
 ---@field text string
 

@@ -230,13 +230,14 @@ function Domains:built(factor)
   return factor
 end
 
----Whether a test inside a nest, on the way to a block, reads a value that changes there.
+---Whether a test inside a loop, on the way to a block, reads a value that changes there.
 ---@param domain scev.nest.Domain
+---@param loop scev.Loop
 ---@return boolean
-function Domains:reads_data(domain)
-  while domain.loop do
+function Domains:reads_data(domain, loop)
+  while domain.loop and domain.loop.depth >= loop.depth do
     for name in pairs(domain.leaves) do
-      if self.variables.named[name].expr and next(self.variables.named[name].varying) then
+      if self.variables.named[name].expr and self.variables:varies(name, loop) then
         return true
       end
     end

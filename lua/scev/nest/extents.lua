@@ -13,7 +13,9 @@ local extents = {}
 ---@class (private) scev.nest.Extent
 ---@field low scev.nest.Polynomial
 ---@field high scev.nest.Polynomial
----@field needs scev.nest.Condition[] what must hold on entry for the bounds to be true
+---@field needs scev.nest.Need[] what must hold on entry for the bounds to be true
+
+---@alias (private) scev.nest.Need scev.nest.Condition|{ predicate: scev.Expr }
 
 local SOUGHT = "#sought"
 
@@ -92,6 +94,35 @@ local function affine_extent(model, p, slice, loop)
   return need.exact and { low = low, high = high, needs = { need } }
 end
 
+---Where the domain gives no bound for the loop's own iteration number, its count may, under the
+---predicates that it needs. The count is taken as a whole.
+---@param model scev.nest.Model
+---@param p scev.nest.Polynomial
+---@param loop scev.Loop
+---@return scev.nest.Extent|false
+local function by_count(model, p, loop)
+  local variables = model.variables
+  local name, sign = next(p)
+  local count = name == variables:iteration(loop).name
+    and not next(p, name)
+    and loop:count { assume = true }
+  local bound = count and (count.exact or count.symbolic_max)
+  local variable = bound and bound.kind ~= "constant" and variables:value(bound)
+  if not count or not variable then
+    return false
+  end
+  local last = { [variable.name] = 1 }
+  last = polynomial.scale(
+    variable.reading == "signed" and variables:wrap(last, variable.expr.width, "unsigned") or last,
+    sign
+  )
+  return {
+    low = sign < 0 and last or {},
+    high = sign > 0 and last or {},
+    needs = { count.predicates[1] and { predicate = count.predicate } },
+  }
+end
+
 ---Adds the bounds of `weight * varying` to an extent.
 ---@param model scev.nest.Model
 ---@param extent scev.nest.Extent
@@ -105,7 +136,8 @@ local function add_term(model, extent, weight, varying, domain, loop)
   local slice = model.domains:rough(domain, variables:leaves(varying, {}))
   local key = ("extent %p %s %s"):format(slice, loop.name, polynomial.key(varying))
   if model.known[key] == nil then
-    model.known[key] = affine_extent(model, varying, slice, loop)
+    model.known[key] = sets.attempt(affine_extent, model, varying, slice, loop)
+      or by_count(model, varying, loop)
   end
   local own = model.known[key]
   if own then

@@ -121,6 +121,18 @@ function predicates.excluding(forms, bad, context)
   return result
 end
 
+---Whether a symbol that is fixed in a loop can be had on entry. One that the loop itself loads,
+---from memory that it does not change, can be loaded there too.
+---@param symbol scev.Expr
+---@param loop scev.Loop
+---@return boolean
+local function is_there(symbol, loop)
+  local definition = symbol.definition
+  local home = definition and (definition.model or definition).loop
+  return symbol:block_disposition(loop.header) == "properly dominates"
+    or home ~= nil and loop:contains(home)
+end
+
 ---Whether a variable or a product has its value whenever a loop is entered.
 ---@param variables scev.nest.Variables
 ---@param monomial string
@@ -138,12 +150,10 @@ function predicates.is_available(variables, monomial, loop)
       return false
     elseif leaf.expr then
       for part in leaf.expr:walk() do
-        if part.start and not part.loop:contains(loop) then
+        local has_ended = part.start and not part.loop:contains(loop)
+        if has_ended or part.name and not is_there(part, loop) then
           return false
         end
-      end
-      if leaf.expr:block_disposition(loop.header) ~= "properly dominates" then
-        return false
       end
     end
   end
