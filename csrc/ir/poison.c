@@ -63,11 +63,21 @@ IrPoisonEffect ir_poison_effect(const IrValue *user, uint32_t index) {
   return index == 0 ? row->first : index == 1 ? row->second : row->later;
 }
 
+/* The search goes through one phi only, so it needs no limit and meets no cycle. */
+static bool joins_defined_values(const IrValue *phi) {
+  for (uint32_t i = 0; i < phi->operand_count; i++)
+    if (phi->operands[i]->opcode == IR_PHI || !ir_is_never_poison(phi->operands[i]))
+      return false;
+  return !(phi->flags & IR_FAST_MATH);
+}
+
 bool ir_is_never_poison(const IrValue *value) {
   if (ir_is_constant(value))
     return value->kind == IR_GLOBAL || value->kind == IR_NULL || value->kind == IR_INTEGER;
   if (value->flags & IR_SPECULATIVE)
     return false;
+  if (value->opcode == IR_PHI)
+    return joins_defined_values(value);
   if (value->opcode == IR_FREEZE || value->opcode == IR_ALLOCA)
     return true;
   return (value->attributes || ir_is_call(value)) && promises_defined(ir_value_attributes(value));

@@ -338,21 +338,21 @@ ExitLimit count_to_bound(const Solver *solver, const Test *test) {
 }
 
 /* While the counter is short of a rival that does not run away, it has the rival's start as a
- * bound. */
-static bool is_held_by_rival(const Solver *solver, Comparison comparison, const Expr *rec,
-                             const Expr *rival) {
+ * bound. Returns a condition under which it then does not wrap, or null. */
+static const Expr *held_by_rival(const Solver *solver, Comparison comparison, const Expr *rec,
+                                 const Expr *rival) {
   Context *ctx = solver->ctx;
   Test test = {comparison, rec, rival->operands[0]};
   Walk walk = walk_of(solver, &test);
   bool falls = int_is_negative(walk.step->value);
   if (stays_in_type(&walk, rec, falls))
-    return true;
+    return condition_constant(ctx, true);
   if (falls == walk.upwards || int_is_negative(rival->operands[1]->value) == falls)
-    return false;
+    return NULL;
   const Expr *slack =
       expr_constant(ctx, int_offset(&ctx->scratch, int_abs(&ctx->scratch, walk.step->value), -1));
-  return prove_condition(solver->entry,
-                         fails_at(&walk, moved(&walk, type_end_ahead(&walk, true), slack, false)));
+  const Expr *held = fails_at(&walk, moved(&walk, type_end_ahead(&walk, true), slack, false));
+  return prove_condition(solver->entry, held) ? condition_constant(ctx, true) : held;
 }
 
 ExitLimit count_approach(const Solver *solver, const Test *test) {
@@ -361,20 +361,27 @@ ExitLimit count_approach(const Solver *solver, const Test *test) {
   const Expr *right = test->right;
   if (comparison_is_equality(test->comparison) || !is_counter(solver, left) ||
       !is_counter(solver, right) || !expr_is_constant(left->operands[1]) ||
-      !expr_is_constant(right->operands[1]) ||
-      !is_held_by_rival(solver, test->comparison, left, right) ||
-      !is_held_by_rival(solver, comparison_swap(test->comparison), right, left))
+      !expr_is_constant(right->operands[1]))
+    return (ExitLimit){0};
+  const Expr *left_held = held_by_rival(solver, test->comparison, left, right);
+  const Expr *right_held = held_by_rival(solver, comparison_swap(test->comparison), right, left);
+  const Expr *held = left_held && right_held ? condition_and(ctx, left_held, right_held) : NULL;
+  if (!held || (solver->problem->classic && !expr_is_one(held)))
     return (ExitLimit){0};
   Test first = {test->comparison, left, right->operands[0]};
   Walk walk = walk_of(solver, &first);
   walk.has_rival = true;
   Int ahead = (walk.upwards ? left : right)->operands[1]->value;
   Int behind = (walk.upwards ? right : left)->operands[1]->value;
-  if (int_less(behind, ahead, SIGNED))
-    return strides_past_bound(&walk, expr_constant(ctx, int_sub(&ctx->scratch, ahead, behind)),
-                              false, false);
   ExitLimit limit = {.count = expr_integer(ctx, walk.width, 0)};
-  limit_require(solver, &limit, fails_at(&walk, walk.start));
+  if (int_less(behind, ahead, SIGNED))
+    limit = strides_past_bound(&walk, expr_constant(ctx, int_sub(&ctx->scratch, ahead, behind)),
+                               false, false);
+  else
+    limit_require(solver, &limit, fails_at(&walk, walk.start));
+  const Expr *unsure = expr_is_one(left_held) ? right : left;
+  limit_suppose(solver, &limit, held,
+                (Claim){.rule = &MAY_JUMP, .subject = unsure, .detail = held});
   return limit;
 }
 
