@@ -111,6 +111,16 @@ static int record(lua_State *lua) {
   return lua_gettop(lua) - first + 1;
 }
 
+/* Any other call would first run the analysis without recording, and so make two runs of it. */
+static int record_from_start(lua_State *lua) {
+  Owner *owner = luaL_checkudata(lua, 1, ANALYSIS_CLASS);
+  bind_host(lua);
+  if (!owner->closed && owner->module->tables && !bind_is_finalising(lua))
+    analysis_enter_explained(&owner->analysis);
+  return 0;
+}
+
 void bind_open_derivation(lua_State *lua) {
+  luaL_setfuncs(lua, (const luaL_Reg[]){{"record_from_start", record_from_start}, {0}}, 0);
   bind_add_context_methods(lua, (const luaL_Reg[]){{"record", record}, {0}});
 }

@@ -25,6 +25,7 @@ function command.run(arguments)
   end
   local options = { all = arguments.all }
   local function figure(analysis, outer)
+    require("scev.core").record_from_start(analysis)
     local root = { line = require("scev.explain.summary").title(analysis.func) }
     if arguments.value then
       local values = require("scev.source").values_named(analysis, arguments.value)

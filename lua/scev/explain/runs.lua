@@ -81,7 +81,9 @@ local function apart(count)
       not seen[store .. load] and load or nil, true
   end
   for index, store in ipairs(parts) do
-    parts[index] = ("%s never overlaps %s"):format(store, table.concat(loads[store], " or "))
+    local last = table.remove(loads[store])
+    local list = loads[store][1] and table.concat(loads[store], ", ") .. " or " .. last or last
+    parts[index] = ("%s never overlaps %s"):format(store, list)
   end
   local are_all = parts[1] and #count.predicates <= #count.disjoint
   return parts[1]

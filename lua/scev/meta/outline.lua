@@ -48,3 +48,7 @@ function core.holder_name(e) end
 ---@param name string
 ---@return string?
 function core.model_name(analysis, name) end
+
+--- Runs an analysis with its derivations recorded. Before any question, this spares a second run.
+---@param analysis scev.Analysis
+function core.record_from_start(analysis) end
