@@ -161,6 +161,26 @@ describe("a loop is counted", function()
     )
   end)
 
+  it("and a wide digit is right where a narrow one carries into it", function()
+    local f = code.loop {
+      arguments = "",
+      body = [[
+        %i = phi i4 [ 0, %entry ], [ %i.next, %loop ]
+        %low = phi i4 [ 0, %entry ], [ %low.next, %loop ]
+        %high = phi i8 [ 250, %entry ], [ %high.next, %loop ]
+        %low.up = add i4 %low, 1
+        %carries = icmp eq i4 %low.up, 2
+        %low.next = select i1 %carries, i4 0, i4 %low.up
+        %high.up = add i8 %high, 1
+        %full = icmp eq i8 %high.up, 251
+        %moved = select i1 %full, i8 0, i8 %high.up
+        %high.next = select i1 %carries, i8 %moved, i8 %high
+        %i.next = add i4 %i, 1
+        %stay = icmp ult i4 %i, 14]],
+    }
+    assert.equal(6, f:exit_value("high").value)
+  end)
+
   it("up to another exit, where a modulus of zero is not reached before it", function()
     local f = code.c [[
       void f(unsigned m) {

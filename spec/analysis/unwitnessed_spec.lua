@@ -54,6 +54,37 @@ describe("a flag that has no witness", function()
     assert.is_true(f:loop("loop"):count().max.unsigned >= 3)
   end)
 
+  it("does not show that a digit starts below its modulus", function()
+    local f = code.body(
+      "",
+      [[
+      br label %outer
+    outer:
+      %p = phi i8 [ 125, %entry ], [ %p.next, %latch ]
+      %round = phi i8 [ 0, %entry ], [ %round.next, %latch ]
+      br label %inner
+    inner:
+      %i = phi i8 [ 0, %outer ], [ %i.next, %inner ]
+      %digit = phi i8 [ %p, %outer ], [ %digit.next, %inner ]
+      %x = phi i8 [ 0, %outer ], [ %x.next, %inner ]
+      %up = add i8 %digit, 1
+      %carries = icmp eq i8 %up, 129
+      %digit.next = select i1 %carries, i8 0, i8 %up
+      %carry = zext i1 %carries to i8
+      %x.next = add i8 %x, %carry
+      %i.next = add i8 %i, 1
+      %again = icmp ult i8 %i, 2
+      br i1 %again, label %inner, label %latch
+    latch:
+      %p.next = add nsw i8 %p, 1
+      %round.next = add i8 %round, 1
+      %more = icmp ult i8 %round, 9
+      br i1 %more, label %outer, label %done
+    done:]]
+    )
+    assert.equal("symbol", f:expr("x").kind)
+  end)
+
   it("does not simplify the join after a guarded loop", function()
     local f = code.body(
       "i3 noundef %n, i3 noundef %s, i3 noundef %low, i3 noundef %m",

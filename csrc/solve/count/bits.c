@@ -220,12 +220,8 @@ ExitLimit count_bit_scan(const Solver *solver, const Test *test) {
   if (left->kind == EXPR_TRUNC && left->type.width == 1) {
     const Expr *word = left->operands[0];
     bool while_set = expr_is_one(test_with(solver, test, condition_constant(ctx, true)));
-    if (!sequence_of(solver, word, &sequence) || !doubles_or_halves(&sequence, UPDATE_DIVIDE)) {
-      ExitLimit limit =
-          word->kind == EXPR_UDIV ? scan_by_position(solver, word, while_set) : (ExitLimit){0};
-      limit.finite = limit.count != NULL;
-      return limit;
-    }
+    if (!sequence_of(solver, word, &sequence) || !doubles_or_halves(&sequence, UPDATE_DIVIDE))
+      return word->kind == EXPR_UDIV ? scan_by_position(solver, word, while_set) : (ExitLimit){0};
     return while_set ? limit_exact(expr_bit_function(ctx, EXPR_CTTZ, expr_not(ctx, sequence.first)))
                      : zeros_before_a_one(solver, EXPR_CTTZ, sequence.first);
   }

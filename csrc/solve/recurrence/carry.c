@@ -62,7 +62,11 @@ bool match_reset(Context *ctx, const Variable *counter, const Expr *next, Reset 
                  : expr_is_zero(next->operands[1]) ? test
                                                    : condition_not(ctx, test);
   reset->period = modulus;
-  if (prove(knowledge_new(ctx, loop->facts->on_entry), CMP_ULT, counter->start, modulus))
+  /* What the counter carries into has not read its start on the first iteration. */
+  const Expr *start = expr_unconditional(ctx, counter->start);
+  if (start->traits & HAS_UNDEFINED)
+    return false;
+  if (prove(knowledge_new(ctx, loop->facts->on_entry), CMP_ULT, start, modulus))
     return true;
   /* Where every update takes a remainder, none has a value if the divisor is zero. */
   if (!test)
@@ -78,7 +82,9 @@ bool match_reset(Context *ctx, const Variable *counter, const Expr *next, Reset 
 /* The counter after so many updates. */
 static const Expr *counter_after(Context *ctx, const Variable *counter, const Reset *reset,
                                  const Expr *updates) {
-  uint32_t width = updates->type.width + !expr_is_zero(counter->start);
+  uint32_t own = counter->start->type.width;
+  uint32_t width =
+      (updates->type.width > own ? updates->type.width : own) + !expr_is_zero(counter->start);
   width = reset->period->type.width > width ? reset->period->type.width : width;
   const Expr *start = expr_resize(ctx, counter->start, width, UNSIGNED);
   const Expr *total = expr_add(ctx, start, expr_resize(ctx, updates, width, UNSIGNED), 0);
@@ -135,7 +141,8 @@ bool match_pace(Context *ctx, const Variable *variable, Pace *pace) {
     const Expr *offset =
         expr_is_zero(digit->start)
             ? pace->offset
-            : whole_sum(ctx, pace->offset, whole_product(ctx, pace->period, digit->start));
+            : whole_sum(ctx, pace->offset,
+                        whole_product(ctx, pace->period, expr_unconditional(ctx, digit->start)));
     *pace = (Pace){whole_product(ctx, pace->period, reset.period), offset, next};
     if (!pace->period || !pace->offset)
       return false;

@@ -105,7 +105,7 @@ static Visit note_variable(void *data, const Expr *e) {
 
 static const Expr *start_of(const Search *search, const Variable *variable) {
   if (!search->phases.count)
-    return variable->start;
+    return expr_unconditional(search->ctx, variable->start);
   const Phase *last = &search->phases.items[search->phases.count - 1];
   return expr_at(search->ctx, map_get(&last->values, variable->symbol), search->loop, last->length);
 }
