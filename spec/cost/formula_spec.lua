@@ -140,6 +140,7 @@ describe("an order", function()
       assert.is_false(scev.order(chain[index]) <= chain[index - 1])
     end
     assert.is_true(scev.order "O(n m)" < "O(n^2 + m^2)")
+    assert.equal(scev.order "O(n^2 + m log m)", scev.order "O(n² + mlogm)")
     assert.is_false(scev.order "O(n)" <= "O(m)")
     assert.matches("order:1:", select(2, scev.order "O(n +"))
   end)

@@ -1,4 +1,4 @@
--- Random affine nests of depth up to 4: as C, and as the set of the innermost body's points in isl's
+-- Random affine nests of depth up to 4: as C, and as the set of the innermost points in isl's
 -- notation. Expressions are written so that both read them alike.
 
 local INDICES = { "i", "j", "k", "l" }

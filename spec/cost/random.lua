@@ -1,4 +1,4 @@
--- A linear congruential generator, so that a seed always means the same and Lua's own is left alone.
+-- A linear congruential generator, so that a seed keeps its meaning and Lua's own is left alone.
 
 local Random = {}
 Random.__index = Random

@@ -1,3 +1,6 @@
+-- The tables of loops read best with one loop to a line.
+-- luacheck: no max line length
+
 local assert = require "scev.busted"
 local scev = require "scev"
 local shell = require "spec.support.shell"
@@ -52,6 +55,7 @@ describe("an exact total", function()
   it("is there for any block, and at any size", function()
     local f = compiled("int n", "for (int i = 0; i < n; i++) if (i % 3 == 1) next();")
     assert.totals_to("floor((n + 1)/3)", f:total "if.then")
+    assert.matches("for i from 0 to n - 1", tostring(f:loops()[1]:total():why()), 1, true)
     assert.totals_to("n + 1", f:total(f:loops()[1].header))
     assert.error_matches(function()
       f:total "nowhere"
@@ -123,7 +127,7 @@ describe("a bound", function()
     for body, reason in pairs {
       ["unsigned char i = 0; while (i < 255) i += next() ? 1 : 2;"] = "no ranking function",
       ["while (n > 0) n += next() ? 1 : -1;"] = "no ranking function",
-      ["while (next());"] = "depends on next()",
+      ["while (next());"] = "tests next()",
       ["for (;;);"] = "has no exit",
     } do
       assert.matches(reason, select(2, innermost(compiled("int n", body)):total()), 1, true)
@@ -154,6 +158,23 @@ describe("a function's cost", function()
     assert.matches("The sum of 2%*i for i from 0 to n %- 1", tostring(cost:why()))
   end)
 
+  it("is not exceeded by the loops of a random function that a loop calls", function()
+    local tested = 0
+    for seed = 1, 10 do
+      local callee = require "spec.cost.programs"(seed):gsub("%) {\n    ", ") { steps++;\n    ")
+      local caller = "int g(int a) { for (int i = 0; i < a; i++) f(a - i, i + 1); return steps; }"
+      local g = assert(scev.c("int steps;\n" .. callee .. caller)):func "g"
+      local total = g:cost().total
+      for a = 0, total and 6 or -1 do
+        local run = g:run_with({ calls = true, seed = a, steps = 20000, trace = false }, a)
+        local most = run.result and require("scev.cost").value_at(total, { a = a })
+        assert.is_true(not most or run.result <= tonumber(most), callee)
+        tested = tested + (most and 1 or 0)
+      end
+    end
+    assert.is_true(tested > 10)
+  end)
+
   it("is unknown with recursion, whichever function is asked first", function()
     local source = "void b(int); void a(int n) { if (n) b(n - 1); } void b(int n) { a(n); }"
     local first, second = assert(scev.c(source)), assert(scev.c(source))
@@ -165,7 +186,10 @@ describe("a function's cost", function()
   it("follows a long chain of calls", function()
     local lines = { "declare void @g0()" }
     for index = 1, 400 do
-      lines[index + 1] = ("define void @g%d() {\ncall void @g%d()\nret void\n}"):format(index, index - 1)
+      lines[index + 1] = ("define void @g%d() {\ncall void @g%d()\nret void\n}"):format(
+        index,
+        index - 1
+      )
     end
     assert.equal(1, scev.read(table.concat(lines, "\n")):func("g400"):cost().total:evaluate())
   end)
@@ -187,11 +211,18 @@ describe("a function's cost", function()
 end)
 
 describe("scev cost", function()
+  it("gives one row for each function with --brief", function()
+    assert.matches("^[^\n]*sum: O%(n%)\n?$", shell.output "bin/scev cost --brief examples/sum.ll")
+  end)
+
   it("writes JSON with values, and refuses a bad --at", function()
     local text = shell.output "bin/scev cost --json --at n=10,other=1 examples/sum.ll"
     local f = require("dkjson").decode(text).functions[1]
     local loop = f.loops[1]
-    assert.same({ "O(n)", "max(0, n)", true, "10" }, { f.order, loop.total, loop.exact, loop.value })
+    assert.same(
+      { "O(n)", "max(0, n)", true, "10" },
+      { f.order, loop.total, loop.exact, loop.value }
+    )
     assert.matches("NAME=NUMBER", shell.output "bin/scev cost --at n examples/sum.ll 2>&1 || true")
   end)
 end)

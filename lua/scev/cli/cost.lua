@@ -12,6 +12,7 @@ function command.configure(parser)
     :option("--at", "Give the totals' values where a parameter is this number.")
     :argname("NAME=NUMBER")
     :count "*"
+  parser:flag("--brief", "One line for each function, the fastest growing first.")
   parser:flag("--why", "Show each sum, and each ranking function.")
 end
 
@@ -52,12 +53,50 @@ local function is_notable(result)
   return result.loops[1] ~= nil or not result.total or result.total.variables[1] ~= nil
 end
 
+---The rows of all files are sorted together. Those without an order come last.
+---@param arguments table
+---@return integer status
+local function run_briefly(arguments)
+  local rows = {}
+  local add = console.channel(function(weight, text)
+    rows[#rows + 1] = { weight = tonumber(weight), text = text, place = #rows }
+  end)
+  local function describe(analysis)
+    local result, f = analysis:cost(), analysis.func
+    if arguments["function"][1] or is_notable(result) then
+      local order, source = require "scev.formula.order", require "scev.source"
+      local weight = result.order and order.weight(order.terms(result.order, "order")[1]) or -1
+      local headline = require("scev.cost.explain").headline(result, f)
+      local row = ("%s: %s: %s"):format(
+        source.where(f, analysis, true),
+        source.function_name(f),
+        headline
+      )
+      add(tostring(weight), require("scev.render.styles").plain.mark("prose", row))
+    end
+  end
+  local status = frame.run(
+    arguments,
+    { name = "cost", all_functions = true, rows = true, text = describe, data = describe }
+  )
+  table.sort(rows, function(a, b)
+    return a.weight > b.weight or a.weight == b.weight and a.place < b.place
+  end)
+  for _, row in ipairs(rows) do
+    console.write(row.text, "\n")
+  end
+  return status
+end
+
 ---@param arguments table
 ---@return integer status
 function command.run(arguments)
   local values = read_values(arguments.at)
   -- Sums and proofs make many small tables that die young.
   collectgarbage "generational"
+  if arguments.brief and not arguments.json then
+    return run_briefly(arguments)
+  end
   local function figure(result, loop)
     return require("scev.cost.explain").figure(
       result,

@@ -36,7 +36,7 @@ local function whole_ranks(model, loop)
   local only = found and #found == 1 and not found.doubled and found[1]
   local list = { only and only.slack == 0 and only or nil }
   if only and only.how == "falls" then
-    list[1] = { rank = only.rank, how = "falls", by = 1 }
+    list[1] = setmetatable({ by = 1 }, { __index = only }) --[[@as any]]
   end
   for _, rank in ipairs(transitions and ranks.candidates(model, loop, transitions) or {}) do
     local falls = true

@@ -63,6 +63,9 @@ end
 ---depend on what is read in a loop.
 local gated = remembered(function(model, x)
   local phi = model:phi(x) --[[@as scev.cost.Value]]
+  if model:is_parameter(x) then
+    return nil
+  end
   local sources, result = phi.home.predecessors, nil
   local only = #sources <= 4 * MOST_SOURCES and only_value(model, x, sources)
   if only or #sources > MOST_SOURCES then

@@ -9,6 +9,8 @@ local summary = require "scev.explain.summary"
 
 local explain = {}
 
+local MOST_NAMED = 6
+
 ---@class (private) scev.cost.ExplainOptions
 ---@field why? boolean
 ---@field at? table<string, string> values of the parameters
@@ -38,22 +40,32 @@ local function notes_of(total, label, at)
   return notes
 end
 
+---The order, and the functions whose own work it leaves out.
+---@param result scev.Cost
+---@param f scev.Function
+---@return string
+function explain.headline(result, f)
+  local callees = {}
+  for index, name in ipairs(result.order and result.calls or {}) do
+    local text = name == "*" and "calls by pointer" or source.function_name(f, name)
+    callees[math.min(index, MOST_NAMED + 1)] = index <= MOST_NAMED and text
+      or ("and %d more"):format(index - MOST_NAMED)
+  end
+  local rest = callees[1] and ", without the cost of " .. table.concat(callees, ", ") or ""
+  return tostring(result.order or "order unknown") .. rest
+end
+
 ---@param result scev.Cost
 ---@param f scev.Function
 ---@param at? table<string, string>
 ---@return scev.render.Node
 local function function_node(result, f, at)
-  local order = result.order and tostring(result.order) or phrase.mark("doubt", "order unknown")
-  local node = { line = phrase.of("{1}: {2}", summary.title(f), order) }
-  node.notes = result.total and notes_of(result.total, "steps", at)
-    or { note("because", "{1}", result.reason) }
-  local callees = {}
-  for index, name in ipairs(result.total and result.calls or {}) do
-    callees[index] = name == "*" and "calls by pointer" or source.function_name(f, name)
-  end
-  node.notes[#node.notes + 1] = callees[1]
-    and note("one step each", "{1}", table.concat(callees, ", "))
-  return node
+  local headline = phrase.mark(result.order and "prose" or "doubt", explain.headline(result, f))
+  return {
+    line = phrase.of("{1}: {2}", summary.title(f), headline),
+    notes = result.total and notes_of(result.total, "steps", at)
+      or { note("because", "{1}", result.reason) },
+  }
 end
 
 ---The heading of a block's calls, if the cost of one of them is no constant.

@@ -2,6 +2,7 @@
 
 local arguments = require "scev.arguments"
 local flow = require "scev.cost.flow"
+local formula = require "scev.formula"
 local new_names = require "scev.cost.names"
 local rational = require("scev.core").rational
 local reasons = require "scev.cost.reasons"
@@ -131,10 +132,17 @@ end
 local function surveyed(analysis)
   local survey = survey_of(analysis)
   if not survey.names then
-    survey.names = new_names(survey.flow)
-    for _, part in ipairs(survey.parts) do
-      part.formula = formula_of(survey.names, part.answer)
+    local names = new_names(survey.flow)
+    for index, part in ipairs(survey.parts) do
+      part.formula = formula_of(names, part.answer)
+      if part.formula and part.loop then
+        formula.content(part.formula).explain = function()
+          local options = { why = true, loop = analysis:loops()[index] }
+          return require("scev.cost.explain").figure(cost.cost(analysis), options)
+        end
+      end
     end
+    survey.names = names
   end
   return survey, survey.names
 end
@@ -210,7 +218,7 @@ local function block_total(analysis, wanted)
   end
   for _, block in ipairs(analysis.func:blocks()) do
     if block.name == name or block.name == "%" .. tostring(name) then
-      return require("scev.formula").parse "0"
+      return formula.parse "0"
     end
   end
   return arguments.wrong(

@@ -317,15 +317,34 @@ function Model:fixed_in(loop)
   end
 end
 
+---Whether a value comes from a load or a call, by at most a few casts and phis. What is chosen from
+---such values, as in `n = argc > 1 ? atoi(argv[1]) : 8`, is best known by its own name.
+---@param value scev.cost.Value
+---@param depth integer
+---@return boolean
+function Model:is_read(value, depth)
+  local is_passed = value.opcode == "phi" and not flow.carrier(value)
+    or value.opcode and #value.operands == 1
+  for _, operand in ipairs(is_passed and depth < 3 and value.operands or {}) do
+    if
+      math.type(operand) and self:is_read(self.flow:value(operand --[[@as integer]]), depth + 1)
+    then
+      return true
+    end
+  end
+  return value.opcode == "load" or value.opcode == "call"
+end
+
 ---An argument, or a value that is read or made once in a call, outside all loops.
 ---@param atom scev.formula.Atom
 ---@return boolean
 function Model:is_parameter(atom)
   local meaning = self.meanings[atom]
-  return self.accepted[atom]
-    or meaning ~= nil
-      and not meaning.home.loop
-      and (meaning.global ~= nil or meaning.value ~= nil and meaning.value.opcode ~= "phi")
+  if self.accepted[atom] or not meaning or meaning.home.loop then
+    return self.accepted[atom] == true
+  end
+  local value = meaning.value
+  return meaning.global ~= nil or value ~= nil and (value.opcode ~= "phi" or self:is_read(value, 0))
 end
 
 ---The parameters, and the iteration numbers of a loop and of those around it.

@@ -53,12 +53,9 @@ end
 ---@return scev.Formula
 function Names:formula(p, meanings, exact, needed)
   local value = self:rename(p, meanings)
-  local list = conditions.map(
-    conditions.strongest(needed or {}),
-    function(condition)
-      return self:rename(condition, meanings)
-    end
-  )
+  local list = conditions.map(conditions.strongest(needed or {}), function(condition)
+    return self:rename(condition, meanings)
+  end)
   return formula.new(value, { exact = exact, conditions = list, domains = self.domains })
 end
 

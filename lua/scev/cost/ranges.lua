@@ -20,7 +20,9 @@ local solve = require "scev.cost.solve"
 ---@param facts scev.formula.Conditions
 ---@return scev.cost.Level?
 local function take_level(list, v, drop, facts)
-  local sides, known = { lower = { v.natural and { bound = polynomial.ZERO } or nil }, upper = {} }, conditions.both(facts, list)
+  local sides, known =
+    { lower = { v.natural and { bound = polynomial.ZERO } or nil }, upper = {} },
+    conditions.both(facts, list)
   for index = #list, 1, -1 do
     local side, bound = nil, nil
     if list[index]:mentions(v) then
@@ -34,10 +36,18 @@ local function take_level(list, v, drop, facts)
   for _, name in ipairs { "lower", "upper" } do
     for index, own in ipairs(sides[name]) do
       local is_last = index == #sides[name] and not bounds[name][1]
-      bounds[name][#bounds[name] + 1] = (is_last or not own.condition or not drop(own.condition)) and own.bound or nil
+      bounds[name][#bounds[name] + 1] = (is_last or not own.condition or not drop(own.condition))
+          and own.bound
+        or nil
     end
   end
-  return bounds.lower[1] and bounds.upper[1] and { v = v, low = atoms.extremum("max", bounds.lower), high = atoms.extremum("min", bounds.upper) }
+  return bounds.lower[1]
+    and bounds.upper[1]
+    and {
+      v = v,
+      low = atoms.extremum("max", bounds.lower),
+      high = atoms.extremum("min", bounds.upper),
+    }
 end
 
 ---@param piece scev.formula.Piece

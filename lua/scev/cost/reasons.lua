@@ -6,7 +6,7 @@ local source = require "scev.source"
 
 local reasons = {}
 
-local BY_DATA = "when %s ends depends on %s, which may be new on each iteration"
+local BY_DATA = "%s tests %s, which may change on each iteration"
 
 reasons.IRREDUCIBLE = "the function has a cycle with more than one entry"
 
@@ -78,10 +78,11 @@ function reasons.of_answer(of, answer, own)
   local name = loop == own and "it" or "the loop at " .. source.line(of.analysis, loop.public)
   local finished, data = quota.within(of.analysis.limits, tested_data, answer.model, loop)
   return not loop.targets[1] and name .. " has no exit"
+    or loop.public:count().never and name .. " never ends"
     or loop.public:count().until_undefined and name .. " can end only by undefined behaviour"
     or has_rank and ("%s starts from values that the parameters do not bound"):format(name)
     or finished and data and BY_DATA:format(name, data)
-    or ("no ranking function was found that bounds %s by the function's parameters"):format(name)
+    or ("no ranking function was found for %s"):format(name)
 end
 
 return reasons

@@ -27,8 +27,9 @@ local METHODS = {
   tests = "It may also leave by a test that has no formula.",
 }
 
-local ACCOUNT = "Each iteration of {1} spends from the potential {2}. That pays for {3} at the "
-  .. "start, and an iteration of the loop around it adds at most {4}."
+local ACCOUNT = "Each iteration of {1} needs the potential {2} to be positive, and lowers it. "
+  .. "That allows {3} iterations at first, and each iteration of the loop around it allows at most "
+  .. "{4} more."
 
 ---@class (private) scev.cost.Teller
 ---@field node scev.render.Node

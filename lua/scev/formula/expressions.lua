@@ -137,6 +137,7 @@ end
 function expressions.exit_formula(self, value, options)
   local analysis = arguments.analysis(self)
   options = checked(analysis, options)
+  value = type(value) == "string" and source.values_named(analysis, value)[1] or value
   local header, e = analysis:value(value).loop, analysis:expr(value)
   local loop = header and e and analysis:find_loop(header)
   if not (loop and e) then

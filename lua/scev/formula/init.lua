@@ -29,6 +29,7 @@ local Formula = {}
 ---@field value scev.formula.Polynomial
 ---@field exact boolean
 ---@field conditions scev.formula.Conditions
+---@field explain? fun(): scev.Figure
 ---@field domains table<string, scev.formula.Interval> the values that each variable can have
 
 ---@type table<scev.Formula, scev.formula.Content>
@@ -264,6 +265,13 @@ end
 ---@return scev.Order
 function Formula:order()
   return require("scev.formula.growth").of_formula(self)
+end
+
+--- How a loop's total was found; nil for any other formula.
+---@return scev.Figure?
+function Formula:why()
+  local explain = content(self).explain
+  return explain and explain()
 end
 
 --- A plot against one variable, from `from` to `to`. `values` gives the others.

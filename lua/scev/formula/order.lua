@@ -128,6 +128,17 @@ local function term_text(term)
   return text == "" and "1" or text
 end
 
+---A number by which terms can be sorted, as if all their sizes were alike.
+---@param term scev.formula.Term
+---@return number
+function order.weight(term)
+  local weight = 0
+  for _, factor in pairs(term) do
+    weight = weight + math.floor(1e6 * (factor.base - 1) + 1e4 * factor.power + 100 * factor.logs)
+  end
+  return weight
+end
+
 ---The terms that no other one covers, the greatest first.
 ---@param terms scev.formula.Term[]
 ---@return scev.formula.Term[]
@@ -144,11 +155,7 @@ function order.leading(terms)
     kept[#kept + 1] = not covered and term or nil
   end
   for _, term in ipairs(kept) do
-    local weight = 0
-    for _, factor in pairs(term) do
-      weight = weight + math.floor(1e6 * (factor.base - 1) + 1e4 * factor.power + 100 * factor.logs)
-    end
-    weights[term], texts[term] = weight, term_text(term)
+    weights[term], texts[term] = order.weight(term), term_text(term)
   end
   table.sort(kept, function(a, b)
     return weights[a] > weights[b] or weights[a] == weights[b] and texts[a] < texts[b]

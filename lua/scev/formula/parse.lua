@@ -81,11 +81,11 @@ end
 local function rounded(reading, up)
   local value, divisor = reading.value, reading.divisor
   if reading.log or reading.root then
-    value = (divisor or not value:is_whole()) and (up and atoms.ceil or atoms.floor)(value, divisor)
-      or value
+    value = (up and atoms.ceil or atoms.floor)(value, divisor)
   end
   if reading.log then
-    return up and atoms.log(reading.log, value) or atoms.log(reading.log, atoms.floor(value, reading.log) + 1)
+    return up and atoms.log(reading.log, value)
+      or atoms.log(reading.log, atoms.floor(value, reading.log) + 1)
   elseif reading.root and up then
     return conditions.choice(
       { value - 1 },

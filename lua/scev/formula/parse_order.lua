@@ -102,6 +102,9 @@ return function(text)
   if #text > LONGEST_TEXT then
     return nil, ("order:1:1: it has more than %d characters"):format(LONGEST_TEXT)
   end
+  text = text:gsub("²", "^2"):gsub("³", "^3"):gsub("·", "*"):gsub("√", "sqrt ")
+  text =
+    text:gsub("%f[%w_](%a?)log(%a)%f[^%w_]", "%1 log %2"):gsub("%f[%w_](%a)log%f[^%a_]", "%1 log")
   local ok, terms, place = pcall(grammar.match, grammar, text)
   if ok and place and place > #text then
     return terms
