@@ -166,6 +166,17 @@ IrValue *ir_add_beside(IrFunction *function, const IrValue *model, const IrValue
   return value;
 }
 
+const IrValue *ir_next_in_source(const IrValue *added) {
+  const IrFunction *source = added->block->function->source;
+  const IrBlock *block = source->blocks.items[added->block->index];
+  uint32_t rank = ir_copied(added)->rank;
+  if (added->opcode == IR_PHI)
+    return block->instructions.items[0];
+  if (rank == RANK_AT_START || rank == RANK_AT_END)
+    return rank == RANK_AT_END ? ir_terminator(block) : block->instructions.items[block->phi_count];
+  return source->values.items[(rank - 1) / RANKS_APART];
+}
+
 const IrValue *ir_replacement(const IrValue *value) {
   const IrValue *last = value;
   while (ir_copied(last) && ir_copied(last)->equal)

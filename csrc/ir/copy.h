@@ -56,6 +56,9 @@ static inline const IrValue *ir_source_value(const IrValue *value) {
   return ir_copied(value) ? ir_copied(value)->source : value;
 }
 
+/* The instruction of the module before which an added value stands. */
+const IrValue *ir_next_in_source(const IrValue *added);
+
 /* The value that stands for this one, which is itself as a rule. */
 const IrValue *ir_replacement(const IrValue *value);
 
