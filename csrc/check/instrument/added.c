@@ -87,9 +87,6 @@ void added_follow(const AddedValues *added, const IrValue *value) {
 }
 
 const IrValue *added_text_place(const IrValue *instruction) {
-  if (!(instruction->flags & IR_ADDED))
-    return ir_source_value(instruction);
-  const IrBlock *block =
-      instruction->block->function->source->blocks.items[instruction->block->index];
-  return instruction->opcode == IR_PHI ? block->instructions.items[0] : ir_terminator(block);
+  return instruction->flags & IR_ADDED ? ir_next_in_source(instruction)
+                                       : ir_source_value(instruction);
 }
