@@ -136,7 +136,7 @@ static void summarise(const Summariser *summariser, const IrFunction *function) 
   Objects objects = {function, summariser->effects, .global_uses = summariser->global_uses};
   objects_find(summariser->scratch, &objects);
   if (!function->value->global->interposable &&
-      !(function->behaviour.flags & IR_PRESPLIT_COROUTINE)) {
+      !(function->behaviour.flags & (IR_PRESPLIT_COROUTINE | IR_HIDDEN_BODY))) {
     CallSummary summary = read_body(summariser->scratch, &objects);
     summary.accesses.items =
         arena_copy(arena, summary.accesses.items, summary.accesses.count * sizeof(MemoryAccess));

@@ -207,6 +207,19 @@ describe("f:accesses with `all`", function()
   end)
 end)
 
+describe("the text of an access", function()
+  it("is the source's, and is made only on request", function()
+    local c = "void f(int *a, int n) { for (int i = 0; i < n; i++) a[2 * i] = 0; }"
+    local f = assert(require("scev").c(c)):func "f"
+    local texts = {}
+    for _, access in ipairs(f:accesses()) do
+      assert.is_nil(rawget(access, "text"))
+      texts[#texts + 1] = not access.promoted and access.text or nil
+    end
+    assert.same({ "a[2*i]" }, texts)
+  end)
+end)
+
 describe("f:effects", function()
   local function effects(callee)
     local f = straight(
@@ -239,6 +252,7 @@ describe("f:effects", function()
     ["declare i32 @g(ptr) memory(argmem: write) willreturn nounwind"] = "returns, argument",
     [body ""] = "returns",
     [body("", "weak")] = "may stay, global, argument",
+    [body(""):gsub(" {", " naked {")] = "may stay, global, argument",
     [body "store i8 0, ptr %a"] = "returns, argument",
     [body "store i8 0, ptr @other"] = "returns",
     [body "store i8 0, ptr @global"] = "returns, global",

@@ -34,6 +34,20 @@ local function locate(analysis, access)
   access.stride = loop and accesses.stride(address, loop)
 end
 
+---A metatable that writes an access's `text` when it is first read.
+---@param analysis scev.Analysis
+---@return metatable
+local function with_text(analysis)
+  return {
+    __index = function(access, key)
+      if key == "text" then
+        access.text = require("scev.source").access(analysis, access)
+        return access.text
+      end
+    end,
+  }
+end
+
 ---@param self scev.Analysis|scev.Function
 ---@param loop? scev.Loop
 ---@param options? { all: boolean? }
@@ -44,8 +58,9 @@ function accesses.accesses(self, loop, options)
     loop = arguments.loop(analysis, "loop", loop)
   end
   local list = core.direct_accesses(analysis, loop, arguments.options(options, "all").all)
+  local lazy = with_text(analysis)
   for _, access in ipairs(list) do
-    locate(analysis, access)
+    locate(analysis, setmetatable(access, lazy))
   end
   return list
 end

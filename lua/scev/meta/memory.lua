@@ -3,6 +3,7 @@
 --- The bytes that one instruction reads or writes through one pointer.
 ---@class scev.Access
 ---@field instruction scev.Instruction
+---@field text string as the source would write it, such as `a[i * n + k]`; made on first use
 ---@field operand integer which of its operands is the address, from 1
 ---@field loop? scev.Loop the innermost one around it
 ---@field address scev.Expr
