@@ -41,8 +41,7 @@ static ExitLimit until_undefined(const Solver *solver, ExitLimit never) {
 /* Where nothing else can end a loop that has to end, what its end rests on is true. */
 static ExitLimit knowing_that_it_ends(const Solver *solver, ExitLimit limit) {
   const Problem *problem = solver->problem;
-  if (limit_is_never(&limit) && problem->closed && !problem->ignores_flags &&
-      !limit.predicates.count)
+  if (limit_is_never(&limit) && problem->closed && !problem->ignores_flags)
     return until_undefined(solver, limit);
   if (!limit.count || !limit.ends_if || limit_cannot_end(&limit) || !problem->closed ||
       !(problem->finite || limit.finite))
@@ -85,7 +84,7 @@ static bool controls_only_exit(const Problem *problem, uint32_t index) {
   return problem->closed;
 }
 
-static uint64_t common_multiple(Context *ctx, uint64_t a, uint64_t b) {
+static uint64_t common_divisor(Context *ctx, uint64_t a, uint64_t b) {
   Arena *arena = &ctx->scratch;
   return int_gcd(arena, int_from(arena, INT_WORD_BITS, a), int_from(arena, INT_WORD_BITS, b)).word;
 }
@@ -120,7 +119,7 @@ Counts count_loop(Context *ctx, const Problem *problem) {
     if (limit.implied_no_wrap && limit.count && !limit.ends_if && !limit.predicates.count)
       list_push(ctx, &counts.implied_no_wrap, limit.implied_no_wrap);
     uint64_t own = trip_multiple(&solver, &limit);
-    multiple = limit_is_never(&limit) ? multiple : common_multiple(ctx, multiple, own);
+    multiple = limit_is_never(&limit) ? multiple : common_divisor(ctx, multiple, own);
     counts.exits[i] = published(&solver, limit, own);
     counts.exits[i].limits = ctx->reached;
     counts.exits[i].derivation = explain(
