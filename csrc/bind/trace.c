@@ -165,7 +165,7 @@ static int trace_claims(lua_State *lua) {
   } else {
     lua_pushnil(lua);
   }
-  lua_pushinteger(lua, (lua_Integer)(trace.run.steps + function->values.count));
+  lua_pushinteger(lua, (lua_Integer)trace.run.steps + function->values.count);
   return 2;
 }
 

@@ -128,7 +128,8 @@ function sweep.main(arguments)
   local total = sweep.run(options, function(seed, kind, small)
     shown[kind] = (shown[kind] or 0) + 1
     if shown[kind] <= options.show then
-      io.write("; seed ", seed, "\n", small(), "\n"):flush()
+      io.write("; seed ", seed, "\n"):flush()
+      io.write(small(), "\n"):flush()
     end
   end)
   local summary = "; $failed failed; $tested of $claims claims tested, in $runs runs of "

@@ -12,7 +12,7 @@ local check = {}
 ---@field steps? integer the instructions after which a run is given up; 20,000
 ---@field budget? integer the instructions for all runs together; 3,000,000
 ---@field seed? integer of the random inputs; 0
----@field derived? boolean whether to test what is derived from the analysis too, such as totals; true
+---@field derived? boolean whether to test derived claims too, such as totals; true
 
 ---@class scev.Refutation
 ---@field claim string as a sentence

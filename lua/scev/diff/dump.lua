@@ -105,17 +105,14 @@ function Follower:see(part, name, f)
   end
   local view = f and side.of_function(f, self.options) or NO_LOOPS
   local open = self:advance(name, view, function(history, event, loop, findings)
-    table.insert(
-      history.events,
-      {
-        event = event,
-        passes = passes,
-        when = part.when,
-        line = part.line,
-        loop = loop,
-        findings = findings or {},
-      }
-    )
+    table.insert(history.events, {
+      event = event,
+      passes = passes,
+      when = part.when,
+      line = part.line,
+      loop = loop,
+      findings = findings or {},
+    })
   end)
   self.latest[name] =
     { text = text, view = { facts = view.facts, sketch = view.sketch }, open = open }
