@@ -15,7 +15,7 @@ local invariants = require "scev.cost.invariants"
 local iterations = require "scev.cost.iterations"
 local polynomial = require "scev.formula.polynomial"
 local ranking = require "scev.cost.ranking"
-local readings = require "scev.cost.readings"
+local signedness = require "scev.cost.signedness"
 local remembered = require("scev.cost.model").remembered
 local values = require "scev.cost.values"
 local wrapping = require "scev.cost.wrapping"
@@ -213,7 +213,7 @@ local function by_analysis(model, loop, stay, e, exact)
   local function atom_of(part)
     local definition = not part.depth and part.definition
     local value = definition and model.flow:value(definition.index)
-    return value and value.expr and readings.variable(model, value)
+    return value and value.expr and signedness.variable(model, value)
   end
   local function variable(part)
     local around = part.depth and loop.parent

@@ -4,7 +4,7 @@ local conditions = require "scev.formula.conditions"
 local flow = require "scev.cost.flow"
 local interval = require "scev.formula.interval"
 local quota = require "scev.formula.quota"
-local readings = require "scev.cost.readings"
+local signedness = require "scev.cost.signedness"
 local remembered = require("scev.cost.model").remembered
 local values = require "scev.cost.values"
 
@@ -118,7 +118,7 @@ end
 local function compared(model, operands, signed, home)
   for index = 1, 2 do
     if signed == nil then
-      signed = readings.leans_signed(model, operands[index])
+      signed = signedness.leans_signed(model, operands[index])
     end
   end
   local facts, sides = { signs = {}, limits = {} }, {}

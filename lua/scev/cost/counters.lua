@@ -12,7 +12,7 @@ local polynomial = require "scev.formula.polynomial"
 local quota = require "scev.formula.quota"
 local rational = require("scev.core").rational
 local reach = require "scev.cost.reach"
-local readings = require "scev.cost.readings"
+local signedness = require "scev.cost.signedness"
 local remembered = require("scev.cost.model").remembered
 local series = require "scev.cost.series"
 local values = require "scev.cost.values"
@@ -329,7 +329,7 @@ function counters.needed(model, loop)
   local list = {}
   for _, number in ipairs(loop.header.phis) do
     local value = model.needed[number] and model.flow:value(number)
-    list[#list + 1] = value and value.expr and readings.variable(model, value) or nil
+    list[#list + 1] = value and value.expr and signedness.variable(model, value) or nil
   end
   return list
 end

@@ -46,6 +46,30 @@ local function is_remainder(test)
   return false
 end
 
+---The sum of ranks, if there are several. Those that differ only in their limits count as one, with
+---the least limit.
+---@param list scev.formula.Polynomial[]
+---@param is_fixed scev.cost.Keeps
+---@return scev.formula.Polynomial?
+local function sum_of(list, is_fixed)
+  local parts, limits = {}, {}
+  for _, rank in ipairs(list) do
+    local moving = ZERO
+    for monomial, coefficient in pairs(rank.terms) do
+      local term = polynomial.term(monomial, coefficient)
+      moving = estimate.is_kept(term, is_fixed) and moving or moving + term
+    end
+    local known = limits[moving:key()]
+    parts[#parts + 1] = not known and moving or nil
+    limits[moving:key()] = known and atoms.min(known, rank - moving) or rank - moving
+  end
+  local sum = polynomial.ONE
+  for _, moving in ipairs(parts) do
+    sum = sum + moving + limits[moving:key()] - 1
+  end
+  return parts[2] and not estimate.is_kept(sum, is_fixed) and sum or nil
+end
+
 ---The linear tests of the paths, as values that are positive there. Their sum comes last.
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
@@ -71,13 +95,11 @@ function ranks.candidates(model, loop, transitions)
       end
     end
   end
-  local sum, parts = polynomial.ONE, 0
+  local common = {}
   for _, rank in ipairs(list) do
-    if counts[(rank - 1):key()] == #transitions then
-      sum, parts = sum + rank - 1, parts + 1
-    end
+    common[#common + 1] = counts[(rank - 1):key()] == #transitions and rank or nil
   end
-  list[#list + 1] = parts > 1 and not estimate.is_kept(sum, is_fixed) and sum or nil
+  list[#list + 1] = sum_of(common, is_fixed)
   return list
 end
 

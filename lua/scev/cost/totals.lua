@@ -54,12 +54,33 @@ local function amortised(model, block, weight, spender)
   }
 end
 
+---Where the whole sum has no bound: the most that one entry of the innermost loop adds, whatever
+---the iteration of the loop around it, for each entry.
+---@param model scev.cost.Model
+---@param event scev.cost.Event
+---@param weight scev.formula.Polynomial
+---@return scev.cost.Total?
+local function by_greatest_entry(model, event, weight)
+  local loop = event.kind == "runs" and event.block.loop
+  local parent = loop and loop.parent
+  if not (loop and parent and bounds.of(model, parent)) then
+    return nil
+  end
+  local each = domain.sum(model, event, weight, parent)
+  local most = each
+    and bounds.above(model, each.value, { block = loop.header, outer = parent.parent })
+  local entries = { block = loop.header, kind = "enters" }
+  local total = most and domain.sum(model, entries, atoms.max(0, most), nil)
+  return total
+    and { value = total.value, exact = false, points = total.points, variables = total.variables }
+end
+
 ---@param model scev.cost.Model
 ---@param event scev.cost.Event
 ---@param weight scev.formula.Polynomial in the parameters and the iteration numbers; not negative
 ---@return scev.cost.Total?
 function totals.of(model, event, weight)
-  local best = domain.sum(model, event, weight, nil)
+  local best = domain.sum(model, event, weight, nil) or by_greatest_entry(model, event, weight)
   local spender = event.kind == "runs" and event.block.loop
   while spender and spender.parent and not (best and best.exact) do
     local other = amortised(model, event.block, weight, spender)

@@ -1,4 +1,5 @@
--- The ideal value of an operand, as a formula in phis, loads, calls and arguments.
+-- The ideal value of an operand, which `model.lua` defines, as a formula in phis, loads, calls and
+-- arguments.
 
 local atoms = require "scev.formula.atoms"
 local cases = require "scev.formula.cases"
@@ -6,7 +7,7 @@ local conditions = require "scev.formula.conditions"
 local interval = require "scev.formula.interval"
 local polynomial = require "scev.formula.polynomial"
 local rational = require("scev.core").rational
-local readings = require "scev.cost.readings"
+local signedness = require "scev.cost.signedness"
 local remembered = require("scev.cost.model").remembered
 local wrapping = require "scev.cost.wrapping"
 
@@ -57,7 +58,7 @@ function Reading:congruent(index)
   local number = self:constant(index, "value")
   return number and of(number)
     or wrapping.congruent(
-      self:operand(index, readings.leans_signed(self.model, self.value.operands[index])),
+      self:operand(index, signedness.leans_signed(self.model, self.value.operands[index])),
       self.width
     )
 end
@@ -97,7 +98,7 @@ function Reading:modular(operation)
   if value.signed or value.unsigned then
     local leaning = value.signed
       and value.unsigned
-      and readings.leans_signed(self.model, value.operands[1])
+      and signedness.leans_signed(self.model, value.operands[1])
     signed = value.signed and (signed or leaning or not value.unsigned)
     return self:from(operation(self:operand(1, signed), self:operand(2, signed)), signed)
   end
@@ -130,7 +131,8 @@ end
 ---2 to the amount of a shift. One that is negative, or the width or more, is poison.
 ---@return scev.formula.Polynomial?
 function Reading:shift()
-  local amount = self:operand(2, readings.leans_signed(self.model, self.value.operands[2]) == true)
+  local amount =
+    self:operand(2, signedness.leans_signed(self.model, self.value.operands[2]) == true)
   local number = amount:constant()
   if number then
     return number >= 0 and number < self.width and atoms.power(2, amount) or nil
@@ -270,7 +272,7 @@ end
 ---@param self scev.cost.Reading
 ---@return scev.formula.Polynomial
 local function opaque(self)
-  local atom = readings.variable(self.model, self.value)
+  local atom = signedness.variable(self.model, self.value)
   if self.width == 1 then
     return self.signed and -atom.polynomial or atom.polynomial
   end

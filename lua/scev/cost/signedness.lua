@@ -3,7 +3,7 @@
 local code = require("scev.core").code
 local source = require "scev.source"
 
-local readings = {}
+local signedness = {}
 
 ---Whether the flags of what flows into a phi say that it is signed; nil if they say nothing.
 ---@param model scev.cost.Model
@@ -59,7 +59,7 @@ end
 
 ---The variable that stands for a value.
 ---@type fun(model: scev.cost.Model, value: scev.cost.Value): scev.formula.Atom
-readings.variable = function(model, value)
+signedness.variable = function(model, value)
   if value.reads_signed == nil then
     value.reads_signed = is_signed(model, value)
     local low = value.opcode ~= "phi"
@@ -74,7 +74,7 @@ end
 ---@param model scev.cost.Model
 ---@param operand scev.code.Operand
 ---@return boolean?
-function readings.leans_signed(model, operand)
+function signedness.leans_signed(model, operand)
   for _ = 1, 8 do
     local value = math.type(operand) and model.flow:value(operand --[[@as integer]])
     local opcode = value and value.opcode
@@ -83,10 +83,10 @@ function readings.leans_signed(model, operand)
     elseif value.signed or opcode == "sext" or opcode == "sdiv" or opcode == "srem" then
       return true
     elseif not opcode or opcode == "phi" or opcode == "load" or opcode == "call" then
-      return model.meanings[readings.variable(model, value)].signed
+      return model.meanings[signedness.variable(model, value)].signed
     end
     operand = value.operands[opcode == "select" and 2 or math.type(value.operands[1]) and 1 or 2]
   end
 end
 
-return readings
+return signedness
