@@ -7,7 +7,7 @@ local type_of = require("scev.core").type
 
 local equivalence = {}
 
----@alias scev.Answer scev.Expr|scev.Count|scev.Loop|scev.Formula|string|integer
+---@alias scev.Answer scev.Expr|scev.Count|scev.Loop|scev.Formula|scev.Order|string|integer
 
 ---@class scev.EquivalenceOptions
 ---@field given? string|scev.Condition|scev.View what may be assumed; for a formula, only text
@@ -17,20 +17,28 @@ local UNDECIDED =
   "undecided: they are not proved equal, and no values were found at which they differ"
 
 ---@param value any
+---@param class string
+---@return boolean
+local function is_a(value, class)
+  return type(value) == "table" and (getmetatable(value) or {}).__name == class
+end
+
+---@param value any
 ---@return boolean
 local function is_formula(value)
-  return type(value) == "table" and (getmetatable(value) or {}).__name == "scev.Formula"
+  return is_a(value, "scev.Formula")
 end
+
+local CLASSES = { "scev.Expr", "scev.Count", "scev.Loop", "scev.Formula", "scev.Order" }
 
 ---@param name string of the argument
 ---@param answer any
 ---@return any # a loop's count, or else the answer itself
 local function checked(name, answer)
-  if is_formula(answer) then
+  if is_formula(answer) or is_a(answer, "scev.Order") then
     return answer
   end
-  local class =
-    arguments.check(name, answer, "scev.Expr", "scev.Count", "scev.Loop", "string", "number")
+  local class = arguments.check(name, answer, "string", "number", table.unpack(CLASSES))
   return class == "scev.Loop" and answer:count() or answer
 end
 
@@ -72,7 +80,14 @@ local function of_formulas(expected, actual, given)
   end
   local verdict, values = got:equals(wanted, given)
   if values then
-    return false, difference(values, got:evaluate(values), (wanted:evaluate(values))), values
+    local reason = difference(values, got:evaluate(values), (wanted:evaluate(values)))
+    local known = " " .. table.concat(wanted.variables, " ") .. " "
+    for _, name in ipairs(got.variables) do
+      if not known:find(" " .. name .. " ", 1, true) then
+        reason = ("%s; the expected answer has no %s"):format(reason, name)
+      end
+    end
+    return false, reason, values
   end
   return verdict, verdict and "proved" or UNDECIDED
 end
@@ -169,6 +184,32 @@ local function of_expressions(expected, actual, given)
   return decide(assuming(view, given, home), wanted, got, count and "unsigned" or "signed")
 end
 
+---@param expected any
+---@param actual any
+---@return boolean verdict, string reason
+local function of_orders(expected, actual)
+  local function as_order(name, answer)
+    local order, message = require("scev.formula.order").parse(tostring(answer))
+    return order or arguments.wrong(name, message --[[@as string]])
+  end
+  local same = as_order("expected", expected) == as_order("actual", actual)
+  return same, same and "proved" or ("it is %s, not %s"):format(actual, expected)
+end
+
+---Whether text beside an expression or a count is a formula, such as `ceil(n/3)`, and not notation.
+---@param other any
+---@param text any
+---@param given any
+---@return boolean
+local function reads_as_formula(other, text, given)
+  if type(text) ~= "string" or not type_of(other) then
+    return false
+  end
+  local trial = require("scev").context()
+  local is_notation = trial:parse(text) and (type(given) ~= "string" or trial:parse(given))
+  return not is_notation and require("scev.formula").parse(text) ~= nil
+end
+
 ---@param expected scev.Answer
 ---@param actual scev.Answer
 ---@param options? scev.EquivalenceOptions
@@ -176,7 +217,15 @@ end
 function equivalence.compare(expected, actual, options)
   local given = arguments.options(options, "given").given
   expected, actual = checked("expected", expected), checked("actual", actual)
-  if is_formula(expected) or is_formula(actual) or not (type_of(expected) or type_of(actual)) then
+  if is_a(expected, "scev.Order") or is_a(actual, "scev.Order") then
+    return of_orders(expected, actual)
+  elseif
+    is_formula(expected)
+    or is_formula(actual)
+    or not (type_of(expected) or type_of(actual))
+    or reads_as_formula(expected, actual, given)
+    or reads_as_formula(actual, expected, given)
+  then
     return of_formulas(expected, actual, given)
   end
   return of_expressions(expected, actual, given)
