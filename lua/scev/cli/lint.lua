@@ -49,6 +49,7 @@ local function run_sarif(arguments)
     return true
   end)
   local status = frame.run(arguments, {
+    data = collect,
     name = "lint",
     rows = true,
     text = function(analysis, loop)

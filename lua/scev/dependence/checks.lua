@@ -34,7 +34,7 @@ local ENOUGH_ITERATIONS = 128
 local MOST_CASES, MOST_CONFLICTS = 4, 24
 
 ---@param model scev.nest.Model
----@param needs scev.nest.Condition[]
+---@param needs scev.nest.Need[]
 ---@param tests scev.dependence.Test[] to add to
 local function add_needs(model, needs, tests)
   for _, need in ipairs(needs) do
@@ -186,9 +186,10 @@ end
 ---@param loop scev.Loop
 ---@return scev.isl.Set
 local function on_entry(model, set, loop)
-  return (Forms.without(set, function(name)
+  set = Forms.without(set, function(name)
     return not predicates.is_available(model.variables, name, loop)
-  end)):without_floors():coalesce()
+  end)
+  return set:without_floors():coalesce()
 end
 
 ---@param model scev.nest.Model
@@ -361,7 +362,7 @@ end
 function checks.of_conflicts(model, loop, list)
   local tests = {}
   local bases = references.grouped(list --[[@as table]], function(conflict)
-    return conflict.from.access.base
+    return (conflict --[[@as table]]).from.access.base
   end)
   for _, conflicts in ipairs(bases) do
     local own = {}

@@ -107,7 +107,8 @@ local function candidates(relation, a, group)
   return found
 end
 
----@alias (private) scev.dependence.Visit fun(a: scev.dependence.Reference, b: scev.dependence.Reference, meeting: scev.dependence.Meeting)
+---@alias (private) scev.dependence.Visit
+---| fun(a: scev.dependence.Reference, b: scev.dependence.Reference, meeting: table)
 
 ---@param search scev.dependence.Search
 ---@param relation scev.dependence.Relation
@@ -155,7 +156,7 @@ end
 ---Visits each pair of accesses with one base that may meet, at each level that is asked for.
 ---@param search scev.dependence.Search
 ---@param list scev.dependence.Reference[]
----@param levels fun(common: integer, first: scev.dependence.Class, second: scev.dependence.Class): integer, integer
+---@param levels fun(common: integer, first: table, second: table): integer, integer of two classes
 ---@param visit scev.dependence.Visit
 function conflicts.each_meeting(search, list, levels, visit)
   local model = search.model
@@ -234,7 +235,7 @@ end
 ---with. The visitor gets what the call does to that memory, and may return true to stop.
 ---@param search scev.dependence.Search
 ---@param list scev.dependence.Reference[]
----@param visit fun(call: scev.dependence.Reference, effects: { reads: boolean, writes: boolean }, group: scev.dependence.Group): boolean?
+---@param visit fun(call: scev.dependence.Reference, effects: table, group: table): boolean?
 function conflicts.each_call(search, list, visit)
   local calls, groups = {}, nil
   for _, reference in ipairs(list) do

@@ -13,6 +13,7 @@ local evidence = {}
 ---@field from scev.dependence.Reference
 ---@field to scev.dependence.Reference
 ---@field meeting scev.dependence.Meeting
+---@field forwards? boolean whether vectors keep it
 ---@field point? scev.nest.Point that shows it
 
 ---The reference that loads a symbol from the caller's memory, and those that may write its object.
@@ -55,6 +56,7 @@ function evidence.is_input(model, variable, is_first)
   end
   local load, writers = load_of(model, definition)
   for _, writer in ipairs(writers) do
+    ---@cast load -?
     local is_later = load.number < writer.number and model.flow.dominates(load.block, writer.block)
     if not is_later or not is_first and next(variable.varying) then
       return false
@@ -114,6 +116,7 @@ local function find(model, conflict, also, at_start)
       & within_object(model, a, a.class.offset)
       & within_object(model, b, relation:later(b.class.offset))
   for _, loop in ipairs(set and at_start and a.loops or {}) do
+    ---@cast set -?
     set = set:between(model.variables:iteration(loop).name, 0, 0)
   end
   -- Both iterations may load from one place, so they are given the same data.

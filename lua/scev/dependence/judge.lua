@@ -58,6 +58,7 @@ local function event_of(model, run, access)
     { reference = reference, visits = {}, iterations = {} }, access.visit, access.iteration
   for depth = reference and #reference.loops or 0, 1, -1 do
     event.visits[depth], event.iterations[depth] = visit, iteration
+    ---@cast visit -?
     visit, iteration = visit.parent, visit.iteration
   end
   return visit ~= access.visit and obeys_c(model, run, event) and event or nil

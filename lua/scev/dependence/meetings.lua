@@ -58,6 +58,7 @@ local function by_isl(relation, a, b)
   local point = set:sample()
   for depth = relation.level, point and relation.common or 0 do
     local name = relation.distances[depth].name
+    ---@cast point -?
     local seen, is_only = point[name], false
     local function has(least, greatest)
       local is_in = tonumber(seen) >= (least or -math.huge)
@@ -65,7 +66,7 @@ local function by_isl(relation, a, b)
       return is_in or not is_only and not set:between(name, least, greatest):is_empty()
     end
     is_only = math.type(seen)
-      and math.abs(seen) < 1 << 62
+      and math.abs(seen --[[@as integer]]) < 1 << 62
       and not has(seen + 1, false)
       and not has(false, seen - 1)
     set_distances(meeting, depth, has, is_only and seen or false)
@@ -111,7 +112,8 @@ local function free_term(relation)
   local first, second = shape_of(model, relation.first), shape_of(model, relation.second)
   for name, coefficient in pairs(relation.gap) do
     local variable = variables.named[name]
-    for leaf in pairs(variable and variable.high - variable.low >= WIDE and variable.leaves or {}) do
+    local is_wide = variable and variable.high - variable.low >= WIDE
+    for leaf in pairs(is_wide and variable.leaves or {}) do
       local original = variables.named[leaf].original or variables.named[leaf]
       if
         original.expr
@@ -158,7 +160,7 @@ local function method_of(relation)
   return not next(relation.gap, name)
       and variable
       and variable.kind == "distance"
-      and math.abs(step) < 1 << 56
+      and math.abs(step --[[@as integer]]) < 1 << 56
       and "uniform"
     or "isl"
 end
@@ -169,7 +171,8 @@ end
 ---@param most integer
 ---@return scev.dependence.Meeting|false|nil
 local function by_division(relation, least, most)
-  local name, step = next(relation.gap) --[[@as string, integer]]
+  local name = next(relation.gap)
+  local step = relation.gap[name]
   local variable, meeting = relation.model.variables.named[name], anywhere(relation)
   if step < 0 then
     step, least, most = -step, -most, -least

@@ -57,6 +57,7 @@ function references.loops_around(model, loop)
   if not known.chains[loop or false] then
     local chain = { table.unpack(references.loops_around(model, loop and loop.parent)) }
     chain[#chain + 1] = loop
+    ---@cast loop -?
     known.chains[loop] = chain
   end
   return known.chains[loop or false]
@@ -176,6 +177,7 @@ local function pointer_of(model, reference)
     reference.access, --[[@as scev.Access]]
     reference.block.loop
   local operands = code:value(reference.instruction.index).operands
+  ---@cast access -?
   local pointer = code:attempt(code.pointer, operands[access.operand], loop)
   if not pointer or pointer.base ~= access.base then
     local offset = expressions.read(code:scope(loop), access.offset, "modular")

@@ -67,6 +67,7 @@ function Relation:later(p)
   return polynomial.substitute(self:copied(p), function(name)
     local original = variables.named[name].original
     local depth = original and original.loop and original.loop.depth
+    ---@cast original -?
     if depth and depth <= self.common and self.first.loops[depth] == original.loop then
       return { [original.name] = 1, [self.distances[depth].name] = 1 }
     end
@@ -136,7 +137,7 @@ function Relation:find_gap()
     and Relation.walks(self.model, first, self.level)
     and Relation.walks(self.model, second, self.level)
   if is_exact and not walk then
-    a, b = first.offset, second.offset
+    a, b = assert(first.offset), assert(second.offset)
   end
   self.gap = polynomial.add(self:later(b), a, -1)
   local wrapping = not is_exact and self.gap or nil

@@ -49,7 +49,7 @@ local function first_reversal(model, list, reversed)
   return doubt
 end
 
----What orders a loop's iterations once it has moved: its counter, which may start from an outer one.
+---What orders a loop's iterations once it moves: its counter, which may start from an outer one.
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
 ---@return scev.nest.Polynomial position
@@ -128,7 +128,7 @@ function reorder.interchange(model, outer, inner)
       or pair and unknown("overlap", pair[1][1], pair[2][1])
     table.move(carried.conflicts, 1, #carried.conflicts, #list + 1, list)
   end
-  local outside = false
+  local outside = false ---@type scev.dependence.Reference|false
   for _, reference in ipairs(references.of(model, outer)) do
     for _, other in
       ipairs(reference.loops[inner.depth] ~= inner and references.of(model, inner) or {})
@@ -194,7 +194,8 @@ function reorder.next_loop(model, loop)
     for _, block in ipairs(flow.blocks) do
       if block.loop and flow:shape(block.loop).header == block then
         local key = block.loop.parent or false
-        successors[last[key] or false], last[key] = block.loop, block.loop
+        local previous = last[key] or false ---@type any
+        successors[previous], last[key] = block.loop, block.loop
       end
     end
     model.known.successors = successors

@@ -69,7 +69,7 @@ local function headline(model, loop, result, carried)
   local condition = result.checks[1] and phrase.of(" if {1}", all_of(model, result.checks)) or ""
   local is_counted = loop:count().exact
   for _, test in ipairs(result.checks) do
-    is_counted = is_counted or test.kind == "count" and loop:count({ assume = true }).exact
+    is_counted = is_counted or test.kind == "count" and loop:count({ assume = true }).exact or nil
   end
   local ordered = words.listed(names.ordered)
     .. (names.ordered[2] and " force" or " forces")

@@ -66,7 +66,7 @@ local function is_newer(loop, access, other)
     and older ~= nil
     and object.address:disposition(loop) == "invariant"
     and older.name ~= object.name
-    and loop.context:dominates(older, object.name)
+    and (loop.context --[[@as scev.Analysis]]):dominates(older, object.name)
 end
 
 ---@param model scev.nest.Model

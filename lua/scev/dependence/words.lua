@@ -156,6 +156,7 @@ function words.witness(model, conflict, depth)
   end
   local pointer =
     { offset = polynomial.shift(a.class.offset, a.constant), subscripts = a.subscripts }
+  ---@cast point -?
   local element = not a.class.length and words.element(model, a, pointer, point)
   local line, other_line = words.line(model, a.instruction), words.line(model, b.instruction)
   local _, inputs = words.inputs(model, point)
@@ -222,6 +223,7 @@ function words.obstacle(model, obstacle)
     return source.name(model.analysis, obstacle.scalar.variable.instruction)
       .. " depends on the order of the iterations"
   elseif reason == "call" then
+    ---@cast a -?
     local errno = model.analysis:effects(a.instruction).errno
     return ("%s may %s"):format(
       parts.from,
@@ -230,7 +232,7 @@ function words.obstacle(model, obstacle)
   elseif reason == "imperfect" and a then
     return parts.from .. " is outside the inner loop"
   end
-  return ((OBSTACLES[reason] or "the limit " .. reason .. " was reached"):gsub("{(%a+)}", parts))
+  return ((OBSTACLES[reason] or ("the limit %s was reached"):format(reason)):gsub("{(%a+)}", parts))
 end
 
 ---@param items (string|integer|false)[]

@@ -236,10 +236,12 @@ function bounds.overrun(model, reference)
     return nil
   end
   for _, symbol in ipairs(reference.access.stride and {} or reference.access.offset:symbols()) do
+    ---@cast loop -?
     if symbol.loop and loop:contains(symbol.loop) then
       return nil
     end
   end
+  ---@cast loop -?
   if not model.domains.may_be_exact(model.domains:of(reference.block), loop.depth) then
     return nil
   end

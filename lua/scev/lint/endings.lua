@@ -108,8 +108,11 @@ function endings.overflows(model, loop, exit)
       and code:attempt(code.integer, exit.reads[phi.next] and phi.next or number, reading, loop)
     if value then
       found, valid =
-        found or number,
-        valid & model.forms:fits { value = value, width = phi.expr.width, reading = reading }
+        found or number, valid & model.forms:fits {
+          value = value,
+          width = phi.expr.width,
+          reading = reading --[[@as any]],
+        }
     end
   end
   return found, valid
@@ -200,7 +203,7 @@ local function endless(model, loop, exit, is_only)
     return nil
   end
   -- Another exit that bounds the loop may come before this test fails.
-  for _, other in ipairs(is_only and {} or count.exits) do
+  for _, other in ipairs(not is_only and count.exits or {}) do
     if other.max and other.block ~= exit.block.name then
       return nil
     end
@@ -307,7 +310,7 @@ end
 ---@return scev.lint.Ending?
 function endings.of(model, loop)
   local names, exits, count = loop.exiting, {}, loop:count()
-  for _, name in ipairs(names) do
+  for _, name in ipairs(names or {}) do
     exits[#exits + 1] = exit_at(model, loop, model.flow.named[name])
   end
   local is_only = #names == 1

@@ -232,7 +232,7 @@ end
 function lint.in_bounds(self, access)
   local analysis = arguments.analysis(self)
   local is_access = type(access) == "table" and access.instruction
-  local instruction = analysis:value(is_access or access)
+  local instruction = analysis:value(is_access or access --[[@as scev.Value]])
   return nest.with(analysis, function(model)
     local found = false
     for _, reference in ipairs(references.of_instruction(model, instruction)) do

@@ -5,7 +5,7 @@ return {
   "overflow",
   "never-ends",
   "narrow-counter",
-  ["out-of-bounds"] = "An access leaves its array whenever the loop's own tests let it get that far.",
+  ["out-of-bounds"] = "An access leaves its array whenever the loop's tests let it get that far.",
   ["overflow"] = "A loop can end only through the undefined overflow of a counter.",
   ["never-ends"] = "An exit test of a loop can never fail.",
   ["narrow-counter"] = "A counter cannot reach some values of its wider bound.",

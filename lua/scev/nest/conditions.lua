@@ -62,7 +62,7 @@ end
 function conditions.truth(condition)
   if condition.test then
     local truth = conditions.truth(condition.test)
-    return conditions.truth(truth == nil and UNKNOWN or truth and condition.yes or condition.no)
+    return conditions.truth(truth and condition.yes or truth == false and condition.no or UNKNOWN)
   end
   local a = condition.relation and polynomial.value(condition.left)
   local b = a and polynomial.value(condition.right)
@@ -95,7 +95,7 @@ end
 ---@param condition scev.nest.Condition
 ---@param is_known fun(p: scev.nest.Polynomial): boolean
 ---@param truth? boolean true by default
----@return scev.nest.Condition itself, if it is to be true and all of it is known
+---@return scev.nest.Condition # itself if it is to be true and all of it is known
 function conditions.weakened(condition, is_known, truth)
   if not condition.yes then
     local known = not condition.relation or is_known(condition.left) and is_known(condition.right)

@@ -22,7 +22,7 @@ Domains.__index = Domains
 
 ---A factor, and with its parents a domain.
 ---@class (private) scev.nest.Domain
----@field parent? scev.nest.Domain
+---@field parent scev.nest.Domain nil only for that of the function's entry, which is in no loop
 ---@field loop? scev.Loop the innermost one around its blocks
 ---@field is_header? boolean whether it is the factor of that loop's header
 ---@field condition scev.nest.Condition of a header: that of taking a backedge
@@ -185,7 +185,7 @@ end
 ---Where the tests are not affine, the loop's count takes their place.
 ---@param factor scev.nest.Domain
 function Domains:build_header(factor)
-  local loop, variables = factor.loop, self.variables
+  local loop, variables = assert(factor.loop), self.variables
   local count, name = loop:count(), variables:iteration(loop).name
   local set, leaving, exact = sets.attempt(self.iterations_of, self, factor)
   set = set and set:cases() <= MOST_CASES and set or nil

@@ -15,7 +15,7 @@ local expressions = {}
 ---@field loop? scev.Loop
 ---@field known table<string, table<scev.Expr, scev.nest.Polynomial>> by reading
 
----@type fun(scope: scev.nest.Scope, e: scev.Expr, reading: scev.Reading|"modular"): scev.nest.Polynomial
+---@type fun(scope: scev.nest.Scope, e: scev.Expr, reading: string): scev.nest.Polynomial
 local read
 
 local FLAG = { signed = "nsw", unsigned = "nuw" }
@@ -30,7 +30,8 @@ READING.umin_seq, READING.sext, READING.smin, READING.smax =
 ---@param loop scev.Loop?
 ---@return scev.nest.Scope
 function expressions.scope(variables, loop)
-  return { variables = variables, loop = loop, known = { signed = {}, unsigned = {}, modular = {} } }
+  local known = { signed = {}, unsigned = {}, modular = {} }
+  return { variables = variables, loop = loop, known = known }
 end
 
 ---A sum, a product or an affine recurrence of operands in one reading.
@@ -63,6 +64,7 @@ local function in_own_reading(scope, e)
   local result = read(scope, operands[1], READING[kind])
   if kind == "udiv" then
     local divisor = operands[2].unsigned
+    ---@cast divisor integer
     return math.type(divisor) and divisor > 0 and scope.variables:floor(result, divisor) or nil
   end
   for index = 2, #operands do
@@ -137,13 +139,14 @@ end
 local function opaque(scope, e, reading)
   local variable = scope.variables:value(e)
   local p = { [variable.name] = 1 }
+  ---@cast reading any
   return reading == OTHER[variable.reading] and scope.variables:wrap(p, e.width, reading) or p
 end
 
 function read(scope, e, reading)
   local known = scope.known[reading]
   known[e] = known[e]
-    or (reading == "modular" and modular or exact)(scope, e, reading)
+    or (reading == "modular" and modular or exact)(scope, e, reading --[[@as any]])
     or opaque(scope, e, reading)
   return known[e]
 end

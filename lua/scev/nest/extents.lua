@@ -50,7 +50,7 @@ end
 local function bounds_in(variables, piece)
   local lows, highs = {}, {}
   for _, row in ipairs(piece.constraints) do
-    local factor = row.terms[SOUGHT]
+    local factor = row.terms[SOUGHT] --[[@as integer]]
     row.terms[SOUGHT] = nil
     local rest = math.type(factor) and predicates.of_row(variables, row, piece.floors, SOUGHT)
     if rest and math.abs((rest[""] or 0) / factor) < TYPE_END then
@@ -102,7 +102,8 @@ end
 ---@return scev.nest.Extent|false
 local function by_count(model, p, loop)
   local variables = model.variables
-  local name, sign = next(p)
+  local name = next(p)
+  local sign = p[name]
   local count = name == variables:iteration(loop).name
     and not next(p, name)
     and loop:count { assume = true }

@@ -110,6 +110,8 @@ function Forms:set(condition)
     set = self:set(condition.yes) | self:set(condition.no)
   else
     local test, yes, no = self:set(condition.test), condition.yes, condition.no
+    ---@cast yes -?
+    ---@cast no -?
     set = yes.truth and test | self:set(no) or test & self:set(yes) | self:set(no) - test
   end
   self.known[condition] = set:cases() > 1 and set:coalesce() or set

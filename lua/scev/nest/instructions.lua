@@ -65,6 +65,7 @@ end
 ---@return scev.nest.Scope
 function Instructions:scope(loop)
   local key = loop or false
+  ---@cast key any
   self.scopes[key] = self.scopes[key] or expressions.scope(self.variables, loop)
   return self.scopes[key]
 end
@@ -76,7 +77,10 @@ end
 function Instructions:expr(operand, loop)
   local e = math.type(operand) and self:value(operand --[[@as integer]]).expr or operand
   -- An integer may be too wide to have an expression.
-  return type(e) == "userdata" and e:at_scope(loop) or error(sets.LIMIT, 0)
+  if type(e) ~= "userdata" then
+    error(sets.LIMIT, 0)
+  end
+  return (e --[[@as scev.Expr]]):at_scope(loop)
 end
 
 ---The instruction that computes an operand, unless that is in a loop that has ended.
@@ -119,6 +123,7 @@ function Instructions:divided(value)
     return nil
   end
   local dividend = self:integer(value.operands[1], "signed", value.loop)
+  ---@cast divisor integer
   local quotient = variables:floor(dividend, divisor)
   if variables:interval(dividend) < 0 then
     local rounded_up = variables:floor(polynomial.shift(dividend, divisor - 1), divisor)
@@ -144,6 +149,7 @@ function Instructions:by_flags(value, reading)
     if not rec or not rec:has(reading == "signed" and "nsw" or "nuw") then
       return nil
     end
+    ---@cast loop -?
     local step = expressions.read(self:scope(loop), rec.step, reading)
     return polynomial.add(
       self:integer(value.start, reading, loop.parent),
@@ -250,6 +256,7 @@ function Instructions:pointer_step(phi)
     if not value or not value.steps then
       break
     end
+    ---@cast value -?
     step, value = self:advance(value, step), self:definition(value.operands[1], phi.loop)
   end
   for monomial in pairs(step.offset) do

@@ -83,7 +83,7 @@ function polynomial.key(p)
   for index, monomial in ipairs(terms) do
     terms[index] = p[monomial] .. "*" .. monomial:gsub(TIMES, "*")
   end
-  terms[#terms + 1] = p[""]
+  terms[#terms + 1] = p[""] and tostring(p[""])
   return table.concat(terms, "+")
 end
 

@@ -19,9 +19,10 @@ local LIKELY = 1 << 30
 ---@param avoided? string
 ---@return scev.nest.Polynomial? also nil if a number in it is too large
 function predicates.of_row(variables, row, floors, avoided)
+  ---@type any
   local sum = math.type(row.constant) and polynomial.constant(row.constant --[[@as integer]]) or nil
   for key, coefficient in pairs(row.terms) do
-    local term, floor = { [key] = 1 }, floors[key]
+    local term, floor = { [key] = 1 }, floors[key] ---@type any, scev.isl.Row?
     if floor then
       term = math.type(floor.denominator) and predicates.of_row(variables, floor, floors, avoided)
       term = term and variables:floor(term, floor.denominator --[[@as integer]])
@@ -30,7 +31,7 @@ function predicates.of_row(variables, row, floors, avoided)
         and term
         and key ~= avoided
         and math.type(coefficient)
-        and polynomial.add(sum, term, coefficient)
+        and polynomial.add(sum, term, coefficient --[[@as integer]])
       or nil
   end
   return sum
@@ -93,7 +94,7 @@ local function widened(forms, piece, bad)
   return all_of(tests)
 end
 
----A short condition that is false in one set, and true for the likely inputs in the rest of another.
+---A short condition that is false in one set, and true for likely inputs in the rest of another.
 ---@param forms scev.nest.Forms
 ---@param bad scev.isl.Set
 ---@param context scev.isl.Set
@@ -106,6 +107,7 @@ function predicates.excluding(forms, bad, context)
   local relevant = bad:gist(left)
   local only = relevant:cases() == 1 and relevant:pieces(true)[1]
   local row = only and not only.constraints[2] and only.constraints[1]
+  ---@cast only any
   local p = row and row.equality and predicates.of_row(forms.variables, row, only.floors)
   if p then
     return conditions.choice(predicates.balanced(p, true), conditions.FALSE, conditions.TRUE)
@@ -202,7 +204,7 @@ end
 ---@param width integer
 ---@return scev.Expr
 local function of_variable(variables, variable, width)
-  local kind, parts, e = variable.kind, variable.parts, variable.expr
+  local kind, parts, e = variable.kind, variable.parts or {}, variable.expr
   if kind == "iteration" then
     return variable.loop:iteration(math.min(width, 64)):resize(width, "unsigned")
   elseif e then

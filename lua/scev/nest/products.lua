@@ -118,7 +118,10 @@ function products.constrained(forms, set, made)
     for _, case in ipairs(forms.known[product]) do
       kept = kept | (set & case):nonempty_parts()
     end
-    set = kept:cases() <= MOST_CASES and kept or error(sets.LIMIT, 0)
+    if kept:cases() > MOST_CASES then
+      error(sets.LIMIT, 0)
+    end
+    set = kept
   end
   return set
 end

@@ -22,6 +22,8 @@ local function iteration_text(variables, loop)
     local step = variable.step and variable.step.value
     if math.type(step) and variable.start then
       local name, start = source.name(variables.analysis, variable.instruction), variable.start
+      ---@cast start -?
+      ---@cast step integer
       local from = start.value == 0 and "0" or grouped(source.expression(start))
       local text = step < 0 and from .. " - " .. name
         or from == "0" and name
@@ -96,7 +98,7 @@ end
 ---@return string? connective at its top
 function spelling.condition(variables, condition)
   if condition.relation then
-    local left, right = condition.left, condition.right
+    local left, right = assert(condition.left), assert(condition.right)
     return ("%s %s %s"):format(
       spelling.polynomial(variables, left),
       SIGNS[condition.relation],

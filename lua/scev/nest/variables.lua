@@ -395,8 +395,8 @@ function Variables:rewrite(p, replace)
     end
     return kind == "wrap" and self:wrap(a, variable.width, variable.reading)
       or kind == "floor" and self:floor(a, variable.divisor)
-      or kind == "select" and self:select(test, a, b)
-      or self:extremum(kind, a, b)
+      or kind == "select" and self:select(test --[[@as table]], a, b)
+      or self:extremum(kind --[[@as any]], a, b)
   end)
 end
 

@@ -176,11 +176,9 @@ local function completed(model, set, inputs, copied)
   end
   local point = least_point(model.variables, model.forms:bounded(set))
   for _, name in ipairs(point and names or {}) do
-    local equal = meaning(model, name, point --[[@as table]], copied)
-    if
-      equal == false
-      or equal and witness.value(model, equal, point --[[@as table]]) ~= point[name]
-    then
+    ---@cast point -?
+    local equal = meaning(model, name, point, copied)
+    if equal == false or equal and witness.value(model, equal, point) ~= point[name] then
       return nil
     end
   end

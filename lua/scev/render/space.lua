@@ -1,4 +1,4 @@
--- A grid of iterations with arrows between them. The outer loop runs down, and the inner one across.
+-- A grid of iterations with arrows between them. The outer loop runs down, the inner one across.
 
 local new_figure = require "scev.render.figure"
 local svg = require "scev.render.svg"
