@@ -62,7 +62,7 @@ describe("an access is in bounds", function()
       for _, bound in ipairs { 4, 5, 10, 11, 21 } do
         local f = compiled(("for (int i = 0; i < %d; i++) g[%s] = 0;"):format(bound, subscript))
         local outcome = f:run(0, 0, 0, 0).outcome
-        local proved = f:in_bounds(f:accesses()[1])
+        local proved = f:in_bounds(f:accesses()[1]) == true
         assert(proved == (outcome == "returned"), subscript .. " " .. bound)
       end
     end
@@ -74,7 +74,7 @@ describe("an access is in bounds", function()
     for index, access in ipairs(f:accesses()) do
       proved[index] = f:in_bounds(access)
     end
-    assert.same({ false, true, false, false }, proved)
+    assert.same({ [2] = true }, proved)
   end)
 end)
 

@@ -50,10 +50,22 @@ local function encoded(analysis, entries)
   return json.raw("[" .. table.concat(items, ",") .. "]")
 end
 
+---@param analysis scev.Analysis
+---@param outer scev.Loop?
+---@return string
+local function rows(analysis, outer)
+  local lines = {}
+  for _, loop in ipairs(frame.loops(analysis, outer)) do
+    lines[#lines + 1] = nest.with(analysis, report.row, loop)
+  end
+  return table.concat(lines, "\n")
+end
+
 ---@type scev.cli.Command
 return {
   configure = function(parser)
     frame.declare(parser)
+    parser:flag("--brief", "Give only the verdict, in one line for each loop.")
     parser:flag("--all", "In JSON, also list dependences between accesses that share no loop.")
   end,
   defaults = frame.DEFAULTS,
@@ -61,7 +73,8 @@ return {
     return frame.run(arguments, {
       name = "deps",
       all_functions = arguments.all and arguments.json,
-      text = report.figure,
+      rows = arguments.brief,
+      text = arguments.brief and rows or report.figure,
       data = function(analysis, outer)
         local loops = {}
         for index, loop in ipairs(frame.loops(analysis, outer)) do

@@ -7,7 +7,9 @@ local outline = require "scev.render.outline"
 local phrase = require "scev.render.phrase"
 local references = require "scev.dependence.references"
 local reorder = require "scev.dependence.reorder"
+local scalars = require "scev.dependence.scalars"
 local source = require "scev.source"
+local styles = require "scev.render.styles"
 local verdict = require "scev.dependence.verdict"
 local words = require "scev.dependence.words"
 
@@ -140,15 +142,11 @@ end
 ---@param label string
 ---@param note fun(label: string, ...: scev.render.Part)
 local function note_move(move, label, note)
-  if move then
-    local answer = move.allowed and "allowed"
-      or move.allowed == false and "not allowed"
-      or "not shown to be safe"
+  if move and move.allowed ~= nil then
+    local answer = move.allowed and "allowed" or "not allowed"
     note(
       label,
-      "with the loop at ",
-      source.where(move.with),
-      " is ",
+      label == "fusion" and "with the next loop is " or "with the inner loop is ",
       answer,
       move.reason and ": " .. move.reason or ""
     )
@@ -217,6 +215,15 @@ function report.figure(analysis, outer)
     end
   end
   return outline(root)
+end
+
+---The verdict alone, after the loop's place.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@return string
+function report.row(model, loop)
+  local line = headline(model, loop, verdict.of(model, loop), scalars.of(loop))
+  return phrase.write(phrase.of("{1}: {2}", source.where(loop, nil, true), line), styles.plain)
 end
 
 ---@param loop scev.Loop

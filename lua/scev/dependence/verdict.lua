@@ -13,7 +13,7 @@ local verdict = {}
 ---@field reason string
 ---@field from? scev.dependence.Reference
 ---@field to? scev.dependence.Reference
----@field meeting? scev.dependence.Meeting
+---@field loop? scev.Loop
 
 ---All that a loop may carry.
 ---@class (private) scev.dependence.Carried
@@ -235,8 +235,7 @@ local function judge(model, loop)
         loop
       )) and "data"
       or "unconfirmed"
-    result.obstacle =
-      { reason = reason, from = conflict.from, to = conflict.to, meeting = conflict.meeting }
+    result.obstacle = { reason = reason, from = conflict.from, to = conflict.to, loop = loop }
   end
   return result
 end

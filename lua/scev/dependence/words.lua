@@ -212,6 +212,19 @@ local OBSTACLES = {
   between = "{from} lies between them",
 }
 
+---Whether an access's pointer is loaded from one place on each iteration.
+---@param model scev.nest.Model
+---@param reference scev.dependence.Reference
+---@param loop scev.Loop
+---@return boolean
+local function is_reloaded(model, reference, loop)
+  local load = reference.access.base.definition
+  return load ~= nil
+    and load.opcode == "load"
+    and not load.added
+    and model.analysis:operand(load, 1):disposition(loop) == "invariant"
+end
+
 ---@param model scev.nest.Model
 ---@param obstacle scev.dependence.Obstacle|{ scalar: scev.Scalar? }
 ---@return string
@@ -228,6 +241,11 @@ function words.obstacle(model, obstacle)
     return ("%s may %s"):format(
       parts.from,
       errno and "set errno" or a.writes and "write memory" or "read what " .. parts.to .. " writes"
+    )
+  elseif reason == "pointer" and obstacle.loop and a and is_reloaded(model, a, obstacle.loop) then
+    local pointer = words.base(model, a.access.base)
+    return ("%s may itself be overwritten in the loop; copy it into a local variable"):format(
+      pointer
     )
   elseif reason == "imperfect" and a then
     return parts.from .. " is outside the inner loop"

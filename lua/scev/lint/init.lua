@@ -4,7 +4,7 @@
 local arguments = require "scev.arguments"
 local bounds = require "scev.lint.bounds"
 local confirm = require "scev.lint.confirm"
-local endings = require "scev.lint.endings"
+local termination = require "scev.lint.termination"
 local nest = require "scev.nest"
 local polynomial = require "scev.nest.polynomial"
 local references = require "scev.dependence.references"
@@ -113,15 +113,15 @@ end
 ---The first iteration on which a counter has left its type.
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
----@param ending scev.lint.Ending
+---@param fault scev.lint.Nontermination
 ---@return scev.Number?
-local function first_beyond(model, loop, ending)
+local function first_beyond(model, loop, fault)
   local code, name = model.code, model.variables:iteration(loop).name
-  local phi = code:value(ending.counter)
+  local phi = code:value(fault.counter)
   local step = math.type(phi.next) and code:value(phi.next --[[@as integer]])
-  local reading = (ending.is_signed or step and step.signed) and "signed" or "unsigned"
-  local value = phi.expr and code:attempt(code.integer, ending.counter, reading, loop)
-  value = value and witness.at(model, model.variables:unwrapped(value, {}), ending.point)
+  local reading = (fault.is_signed or step and step.signed) and "signed" or "unsigned"
+  local value = phi.expr and code:attempt(code.integer, fault.counter, reading, loop)
+  value = value and witness.at(model, model.variables:unwrapped(value, {}), fault.point)
   if
     value
     and value[name]
@@ -135,23 +135,23 @@ end
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
 ---@return scev.Finding?
-local function ending_of(model, loop)
-  local ending, code, analysis = endings.of(model, loop), model.code, model.analysis
-  if not ending then
+local function nontermination_of(model, loop)
+  local fault, code, analysis = termination.of(model, loop), model.code, model.analysis
+  if not fault then
     return nil
   end
-  local branch = code:instruction(ending.exit.block.terminator)
-  local counter = ending.counter and source.name(analysis, code:instruction(ending.counter))
-  local iteration = ending.counter and first_beyond(model, loop, ending)
+  local branch = code:instruction(fault.exit.block.terminator)
+  local counter = fault.counter and source.name(analysis, code:instruction(fault.counter))
+  local iteration = fault.counter and first_beyond(model, loop, fault)
   local text
-  local overflows = ending.counter and endings.overflows(model, loop, ending.exit)
+  local overflows = fault.counter and termination.overflows(model, loop, fault.exit)
   local test = source.name(analysis, branch.operands[1])
-  if ending.rule == "overflow" then
+  if fault.rule == "overflow" then
     text = ("the loop can end only through an overflow of %s, which is undefined"):format(counter)
     text = iteration and ("%s and comes on iteration %s"):format(text, iteration) or text
-  elseif ending.rule == "narrow-counter" then
+  elseif fault.rule == "narrow-counter" then
     local width, bound =
-      code:value(ending.counter).expr.width, code:instruction(ending.bound --[[@as integer]])
+      code:value(fault.counter).expr.width, code:instruction(fault.bound --[[@as integer]])
     text = ("%s has %d bits, and cannot reach every value of %s"):format(
       counter,
       width,
@@ -160,11 +160,11 @@ local function ending_of(model, loop)
   else
     text = ("the test %s can never end the loop"):format(test)
     text = overflows and ("%s before %s overflows"):format(text, counter) or text
-    text = (counter or ending.exit.depends_on_data) and text
+    text = (counter or fault.exit.depends_on_data) and text
       or text .. " once it has begun, since nothing in it changes"
   end
-  return finished(model, { rule = ending.rule, text = text, point = ending.point, at = loop }, {
-    outcome = not ending.is_only and "any"
+  return finished(model, { rule = fault.rule, text = text, point = fault.point, at = loop }, {
+    outcome = not fault.is_only and "any"
       or overflows and "undefined"
       or iteration and "any"
       or "out of steps",
@@ -194,7 +194,7 @@ local function findings_of(model, outer, off)
     end
   end
   for _, loop in ipairs(model.analysis:loops()) do
-    add((not outer or outer:contains(loop)) and sets.attempt(ending_of, model, loop))
+    add((not outer or outer:contains(loop)) and sets.attempt(nontermination_of, model, loop))
   end
   for _, reference in ipairs(off["out-of-bounds"] and {} or references.of(model, outer)) do
     add(sets.attempt(out_of_bounds, model, reference))
@@ -228,7 +228,7 @@ end
 
 ---@param self scev.Analysis|scev.Function
 ---@param access scev.Access|scev.Value
----@return boolean
+---@return true?
 function lint.in_bounds(self, access)
   local analysis = arguments.analysis(self)
   local is_access = type(access) == "table" and access.instruction
@@ -244,7 +244,7 @@ function lint.in_bounds(self, access)
       end
     end
     return found
-  end) or false
+  end) or nil
 end
 
 return lint

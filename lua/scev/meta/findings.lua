@@ -9,10 +9,10 @@ local Queries = {}
 ---@return scev.Finding[]
 function Queries:findings(loop, options) end
 
---- Whether an access is proved to lie within its object whenever it runs. That takes an object of
---- known size: see `f:object`.
+--- True if an access is proved to lie within its object whenever it runs, and otherwise nil. That
+--- takes an object of known size: see `f:object`. It says nothing of the arrays inside an object.
 ---@param access scev.Access|scev.Value
----@return boolean
+---@return true?
 function Queries:in_bounds(access) end
 
 --- A fault of a loop, with a witness. It prints as a compiler's warning.

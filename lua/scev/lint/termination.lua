@@ -6,7 +6,7 @@ local polynomial = require "scev.nest.polynomial"
 local sets = require "scev.sets"
 local witness = require "scev.nest.witness"
 
-local endings = {}
+local termination = {}
 
 ---One of a loop's conditional exits.
 ---@class (private) scev.lint.Exit
@@ -19,7 +19,7 @@ local endings = {}
 ---@field reads table<integer, true> the values of the loop that it reads
 ---@field depends_on_data boolean
 
----@class (private) scev.lint.Ending
+---@class (private) scev.lint.Nontermination
 ---@field rule string
 ---@field exit scev.lint.Exit
 ---@field point scev.nest.Point
@@ -92,7 +92,7 @@ end
 ---@param exit scev.lint.Exit
 ---@return integer? counter
 ---@return scev.isl.Set valid
-function endings.overflows(model, loop, exit)
+function termination.overflows(model, loop, exit)
   local code, found, valid = model.code, nil, sets.all
   for _, number in ipairs(exit.counters) do
     local phi = code:value(number)
@@ -125,7 +125,7 @@ end
 ---@return scev.isl.Set
 local function ends(model, loop, exit)
   local name = model.variables:iteration(loop).name
-  local _, valid = endings.overflows(model, loop, exit)
+  local _, valid = termination.overflows(model, loop, exit)
   local failing = model.forms:bounded((valid - model.forms:set(exit.stay)):between(name, 0, false))
   return (
     model.forms.without(failing, function(other)
@@ -192,7 +192,7 @@ end
 ---@param loop scev.Loop
 ---@param exit scev.lint.Exit
 ---@param is_only boolean
----@return scev.lint.Ending?
+---@return scev.lint.Nontermination?
 local function endless(model, loop, exit, is_only)
   local count = loop:count()
   -- A test of what never changes is a choice between modes if the loop has another way out.
@@ -212,14 +212,14 @@ local function endless(model, loop, exit, is_only)
   if not is_known and approaches_a_bound(model, loop, exit.stay) then
     return nil
   elseif not is_known then
-    local ending = ends(model, loop, exit)
-    if not (exit.depends_on_data and ending or ending & begins(model, loop, exit)):is_empty() then
+    local failing = ends(model, loop, exit)
+    if not (exit.depends_on_data and failing or failing & begins(model, loop, exit)):is_empty() then
       return nil
     end
   end
   local point = witness.find(model, (begins(model, loop, exit, true)), always)
   local counter = is_only
-      and (endings.overflows(model, loop, exit) or count.until_undefined and exit.counters[1])
+      and (termination.overflows(model, loop, exit) or count.until_undefined and exit.counters[1])
     or nil
   return point
     and {
@@ -263,7 +263,7 @@ end
 ---@param loop scev.Loop
 ---@param exit scev.lint.Exit
 ---@param exits scev.lint.Exit[]
----@return scev.lint.Ending?
+---@return scev.lint.Nontermination?
 local function narrow(model, loop, exit, exits)
   local code, bound, highest, is_signed = model.code, wider_bound(model, loop, exit)
   if not bound or not highest or exit.depends_on_data then
@@ -307,8 +307,8 @@ end
 
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
----@return scev.lint.Ending?
-function endings.of(model, loop)
+---@return scev.lint.Nontermination?
+function termination.of(model, loop)
   local names, exits, count = loop.exiting, {}, loop:count()
   for _, name in ipairs(names or {}) do
     exits[#exits + 1] = exit_at(model, loop, model.flow.named[name])
@@ -331,4 +331,4 @@ function endings.of(model, loop)
   end
 end
 
-return endings
+return termination
