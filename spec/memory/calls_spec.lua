@@ -93,6 +93,12 @@ describe("a counter that a small function steps", function()
     assert.equal("%limit", tostring(f:loop("loop"):count().exact))
   end)
 
+  it("can be instrumented, though a header starts with what a callee loads", function()
+    local text = stepped(STEP).module:instrument()
+    assert.matches("\nloop:[^\n]*\n%s*%%scev%.loop0 = phi", text)
+    assert.equal(1, #support.func(text):loops())
+  end)
+
   it("leaves the call's effects and the function's accesses as they are", function()
     local f = stepped(STEP)
     assert.is_true(f:effects("same", "seen").writes)
