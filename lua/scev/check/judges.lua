@@ -64,7 +64,8 @@ function Run:evaluate(e, visit)
   local iteration = visit and visit.backedges
   while visit do
     values[e.context:find_loop(visit.loop)] = iteration
-    visit, iteration = visit.parent, visit.iteration
+    iteration = visit.iteration
+    visit = visit.parent
   end
   return (e:evaluate(values, { wrap = true }))
 end

@@ -103,7 +103,10 @@ local function side_of(path, arguments, options)
   else
     module, message = inputs.module(path, arguments)
   end
-  return side.of_module(module or fail(message), options)
+  if not module then
+    fail(message)
+  end
+  return side.of_module(assert(module), options)
 end
 
 ---@param arguments table
@@ -158,8 +161,11 @@ local function follow_dump(arguments, options)
   for _, problem in ipairs(problems) do
     console.complain(problem)
   end
+  if not histories then
+    console.stop(console.FAILED)
+  end
   local listed, differs = {}, false
-  for _, history in ipairs(histories or console.stop(console.FAILED)) do
+  for _, history in ipairs(assert(histories)) do
     local changes = choose_events(history, arguments)
     differs, listed[#listed + 1] =
       differs or changes, (changes or not arguments.only[1]) and history or nil

@@ -124,7 +124,7 @@ function Follower:see_all(part, module)
   local present = {}
   for _, f in ipairs(module:funcs()) do
     present[f.name] = true
-    if self.options.wants(f.name) then
+    if not self.options.wants or self.options.wants(f.name) then
       self:see(part, f.name, f)
     end
   end

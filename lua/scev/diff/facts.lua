@@ -18,11 +18,11 @@ local OF_VALUES = { value = "expression", ["exit value"] = "exit-value", line = 
 ---@param list scev.diff.Facts
 ---@param statement scev.check.Statement
 local function about_value(list, statement)
-  local kind, subject, text = statement.kind, statement.value, statement.text
+  local kind, subject, text = statement.kind, assert(statement.value), assert(statement.text)
   local question = statement.question or ""
   list[#list + 1] =
     { kind = OF_VALUES[kind] or kind, subject = subject, question = question, text = text }
-  if kind == "value" and assert(text):find "[)}]<n" then
+  if kind == "value" and text:find "[)}]<n" then
     list[#list + 1] = { kind = "flags", subject = subject, question = "", text = text }
   end
 end

@@ -34,10 +34,11 @@ local function proves(context, view, texts, type)
   local a, b = context:parse(texts[1], type), context:parse(texts[2], type)
   if not a or not b then
     return false
-  elseif a.width ~= b.width then
-    a, b = a.width < b.width and a:zext(b.width) or a, b.width < a.width and b:zext(a.width) or b
   end
-  return a == b or view:prove(a:eq(b)) == true
+  local width = math.max(a.width, b.width)
+  local first, second =
+    a.width < width and a:zext(width) or a, b.width < width and b:zext(width) or b
+  return first == second or view:prove(first:eq(second)) == true
 end
 
 ---@param first string

@@ -7,7 +7,7 @@ local report = require "scev.check.report"
 local side = {}
 
 ---@class (private) scev.diff.Options
----@field wants fun(name: string): boolean whether a function is compared
+---@field wants? fun(name: string): boolean whether a function is compared; by default, each is
 ---@field extended? boolean
 ---@field counts_only? boolean
 

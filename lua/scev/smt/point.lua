@@ -32,13 +32,12 @@ end
 ---@param e scev.Expr
 ---@return scev.smt.Evaluation?
 function Point:leaf(e)
-  local datum = e.kind == "symbol" and self.state.data[e.name]
   if e.kind == "constant" then
-    datum = {
-      term = bits.number(e.unsigned --[[@as scev.Number]], e.width),
-      poison = "false",
-    }
-  elseif not datum then
+    local term = bits.number(e.unsigned --[[@as scev.Number]], e.width)
+    return { term = term, total = "true", strict = "true", computable = "true" }
+  end
+  local datum = self.state.data[e.name]
+  if not datum then
     return nil
   end
   local term = datum.term

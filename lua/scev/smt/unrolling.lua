@@ -169,8 +169,9 @@ function Unrolling:compute(state, instruction)
     return self:datum(term, data[1].poison, assert(operation.width))
   end
   local result = operations.result(opcode, operation, terms)
-    or refuse("line %d is no arithmetic on integers", instruction.line)
-  if opcode == "select" then
+  if not result then
+    return refuse("line %d is no arithmetic on integers", instruction.line)
+  elseif opcode == "select" then
     causes[2] = bits.choice(apply("=", terms[1], "#b1"), data[2].poison, data[3].poison)
   elseif opcode == "sdiv" or opcode == "srem" then -- poison may be the one dividend that overflows
     local by_minus_one = apply("=", apply("bvnot", terms[2]), number(0, data[2].width))
