@@ -107,6 +107,12 @@ describe("a loop is counted", function()
     end
   end)
 
+  it("until the later of two halved values is small", function()
+    local f = code.c "void f(int w, int h) { while (w > 1 || h > 1) w /= 2, h /= 2; }"
+    local count = f:loops()[1]:count().exact
+    assert.same({ 6, 3 }, { count:evaluate { w = 5, h = 100 }, (count:evaluate { w = 8, h = -9 }) })
+  end)
+
   it("through two ranges in a chain", function()
     counting.verify {
       arguments = "iN noundef %a, iN noundef %b",

@@ -283,10 +283,12 @@ static ExitLimit limit_of_any(const Solver *solver, const Expr *stay) {
   part.restated = true;
   const Expr *parts[] = {stay->operands[0],
                          condition_join(ctx, stay->kind, stay->operands + 1, stay->count - 1)};
-  /* A later part is skipped on some iterations, so a run need not show where it is undefined. */
-  if (stay->kind == EXPR_ANY_SEQ && expr_walk(ctx, parts[1], find_irregular, (void *)solver->loop))
-    return limit_blocked(solver, &NOT_LASTING, stay, parts[1]);
   ExitLimit limits[] = {limit_of_condition(&part, parts[0]), limit_of_condition(&part, parts[1])};
+  /* A later part is skipped on some iterations, so a run need not show where it is undefined. Only
+   * the test that ends the loop is sure to be made. */
+  if (stay->kind == EXPR_ANY_SEQ && limits[1].ends_if &&
+      expr_walk(ctx, parts[1], find_irregular, (void *)solver->loop))
+    return limit_blocked(solver, &NOT_LASTING, stay, parts[1]);
   for (int i = 0; i < 2; i++)
     if (limit_is_never(&limits[i]))
       return limit_never(solver);

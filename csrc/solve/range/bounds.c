@@ -33,7 +33,7 @@ static Int product_multiple(const Node *node) {
   return fits ? exact : power_part(arena, exact, width);
 }
 
-static Int common_multiple(const Node *node, uint32_t first) {
+static Int common_divisor(const Node *node, uint32_t first) {
   const Expr *e = node->e;
   Int common = node->operands[first]->multiple;
   for (uint32_t i = first + 1; i < e->count && !int_is_one(common); i++)
@@ -64,14 +64,14 @@ static Int node_multiple(const Node *node) {
   case EXPR_UDIV: return quotient_multiple(node);
   case EXPR_ADD:
   case EXPR_REC: {
-    Int common = common_multiple(node, 0);
+    Int common = common_divisor(node, 0);
     /* A step that is a recurrence itself may wrap. */
     bool exact = expr_has_flag(e, UNSIGNED) && (e->kind == EXPR_ADD || expr_is_affine(e));
     return exact ? common : power_part(arena, common, width);
   }
-  case EXPR_SELECT: return common_multiple(node, 1);
+  case EXPR_SELECT: return common_divisor(node, 1);
   default:
-    return e->kind >= EXPR_UMAX && e->kind <= EXPR_PTRTOINT ? common_multiple(node, 0)
+    return e->kind >= EXPR_UMAX && e->kind <= EXPR_PTRTOINT ? common_divisor(node, 0)
                                                             : int_from(arena, width, 1);
   }
 }

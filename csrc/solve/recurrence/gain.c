@@ -1,4 +1,4 @@
-/* Bounds on what a variable without a formula gains on one iteration. */
+/* Bounds on the step of a variable without a formula. */
 #include "solve/recurrence/rules.h"
 
 static Bounds gain_in_cases(Context *ctx, const Loop *loop, const Expr *symbol, const Expr *next,

@@ -28,12 +28,12 @@ static const Pattern PATTERNS[] = {
     {formula_of_aligning,
      {"variable.aligning", "After one step the low bits of {subject} no longer change."}},
     {formula_of_odd_first_step,
-     {"variable.first-step", "After its first step, {subject} gains the same amount each time."}},
+     {"variable.first-step", "After its first step, {subject} has the same step each time."}},
     {formula_of_cycle,
      {"variable.periodic", "{subject} is back at its start after a few iterations."}},
     {formula_of_linear,
-     {"variable.linear", "{subject} is multiplied by a constant and gains a known amount, so it "
-                         "is a geometric term plus one particular solution."}},
+     {"variable.linear", "{subject} is multiplied by a constant and a known amount is added, "
+                         "so it is a geometric term plus one particular solution."}},
     {formula_of_carry,
      {"variable.carry", "{subject} takes a step each time that another counter starts again."}},
     {formula_of_phases,

@@ -73,7 +73,7 @@ void variables_solve(Context *ctx, const Loop *loop, LoopFacts *facts, const Exp
 /* `next` less the variable, where that is a term of it or of each side of a choice; or null. */
 const Expr *gain_of(Context *ctx, const Variable *variable, const Expr *next);
 
-/* What the variable gains on one iteration, as far as ranges can say; null if nothing is known. */
+/* Bounds on the step of the variable, as far as ranges can say; null if nothing is known. */
 const Bounds *variable_gain(Context *ctx, const Loop *loop, const Variable *variable);
 
 /* With their definitions in place of the symbols that are computed in the loop; of all symbols,

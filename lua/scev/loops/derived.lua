@@ -57,10 +57,8 @@ end
 ---@return scev.DerivedVariable[]
 function derived.derived_variables(self)
   arguments.check("self", self, "scev.Loop")
-  local analysis, list =
-    self.context, --[[@as scev.Analysis]]
-    {}
-  local basics, sources = {}, {}
+  local analysis = self.context --[[@as scev.Analysis]]
+  local list, basics, sources = {}, {}, {}
   for _, variable in ipairs(self:variables()) do
     if is_affine(variable.expression, self) then
       basics[#basics + 1], sources[variable.name] = variable, variable
