@@ -116,8 +116,7 @@ local function find(model, conflict, also, at_start)
       & within_object(model, a, a.class.offset)
       & within_object(model, b, relation:later(b.class.offset))
   for _, loop in ipairs(set and at_start and a.loops or {}) do
-    ---@cast set -?
-    set = set:between(model.variables:iteration(loop).name, 0, 0)
+    set = assert(set):between(model.variables:iteration(loop).name, 0, 0)
   end
   -- Both iterations may load from one place, so they are given the same data.
   for _, name in ipairs(set and set:variables() or {}) do

@@ -52,14 +52,14 @@ end
 ---@param access scev.check.Access
 ---@return scev.dependence.Event?
 local function event_of(model, run, access)
-  local own = references.of_instruction(model, { index = access.instruction } --[[@as table]])
-  local reference = own[2] and own[access.writes and 2 or 1] or own[1]
+  local both = references.of_instruction(model, { index = access.instruction } --[[@as table]])
+  local reference = both[2] and both[access.writes and 2 or 1] or both[1]
   local event, visit, iteration =
     { reference = reference, visits = {}, iterations = {} }, access.visit, access.iteration
   for depth = reference and #reference.loops or 0, 1, -1 do
     event.visits[depth], event.iterations[depth] = visit, iteration
-    ---@cast visit -?
-    visit, iteration = visit.parent, visit.iteration
+    local own = assert(visit)
+    visit, iteration = own.parent, own.iteration
   end
   return visit ~= access.visit and obeys_c(model, run, event) and event or nil
 end

@@ -193,7 +193,7 @@ function reorder.next_loop(model, loop)
     local last, successors = {}, {}
     for _, block in ipairs(flow.blocks) do
       if block.loop and flow:shape(block.loop).header == block then
-        local key = block.loop.parent or false
+        local key = block.loop.parent or "outermost"
         local previous = last[key] or false ---@type any
         successors[previous], last[key] = block.loop, block.loop
       end

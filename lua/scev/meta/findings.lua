@@ -19,7 +19,7 @@ function Queries:in_bounds(access) end
 ---@class scev.Finding
 ---@field rule "out-of-bounds"|"overflow"|"never-ends"|"narrow-counter"
 ---@field text string
----@field source {file: string, line: integer, column: integer?} in the IR, without debug information
+---@field source {file: string, line: integer, column: integer?} of the IR, without debug info
 ---@field instruction scev.Instruction the access, or the branch of the exit test
 ---@field loop scev.Loop
 ---@field arguments table<string, scev.Number> values that show it, by their names in the source

@@ -256,8 +256,9 @@ function Instructions:pointer_step(phi)
     if not value or not value.steps then
       break
     end
-    ---@cast value -?
-    step, value = self:advance(value, step), self:definition(value.operands[1], phi.loop)
+    local link = value --[[@as scev.code.Value]]
+    step = self:advance(link, step)
+    value = self:definition(link.operands[1], phi.loop)
   end
   for monomial in pairs(step.offset) do
     if self.variables:varies(monomial, phi.loop) then
