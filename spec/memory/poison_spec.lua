@@ -49,3 +49,44 @@ describe("a value that a flag may make poison", function()
     assert.same({}, f:check({ budget = 5000 }).refuted)
   end)
 end)
+
+describe("a counter in memory", function()
+  it("does not take the range of one of its loads for all of them", function()
+    local module = assert(require("scev").read [[
+      define void @f(ptr %c, ptr %o, i8 noundef %n) {
+      e: br label %l
+      l: %b = load i8, ptr %c
+        %m = icmp ne i8 %b, 10
+        br i1 %m, label %t, label %x
+      t: store i8 7, ptr %o
+        %a = load i8, ptr %c, !range !0
+        %v1 = add i8 %a, 1
+        store i8 %v1, ptr %c
+        %k = icmp ne i8 %a, %n
+        br i1 %k, label %l, label %x
+      x: ret void
+      }
+      define void @h(ptr %c, ptr %o, i8 noundef %n) {
+      e: br label %l
+      l: %b = load i8, ptr %c
+        %m = icmp ne i8 %b, 16
+        br i1 %m, label %t, label %x
+      t: store i8 7, ptr %o
+        %a = load i8, ptr %c
+        %ok = icmp ult i8 %a, 16
+        call void @llvm.assume(i1 %ok)
+        %v1 = add i8 %a, 1
+        store i8 %v1, ptr %c
+        %k = icmp ne i8 %a, %n
+        br i1 %k, label %l, label %x
+      x: ret void
+      }
+      declare void @llvm.assume(i1)
+      !0 = !{i8 0, i8 10}]])
+    for _, name in ipairs { "f", "h" } do
+      local result = module:func(name):check()
+      assert.same({}, result.refuted)
+      assert.is_true(result.tested > 0)
+    end
+  end)
+end)

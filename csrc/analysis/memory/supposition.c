@@ -70,7 +70,14 @@ static const Expr *stored_by(State *state, const Presumption *presumption) {
   return value_use(state, presumption->store->operands[0]);
 }
 
-/* Of the loads that precede a counter's store, the first that is met stands for the counter. */
+/* What metadata or an assumption says of one load does not hold of another load of that cell. */
+static bool may_stand_for_others(Context *ctx, const Expr *e) {
+  const Bounds *bounds = expr_bounds(ctx, e);
+  return range_is_full(bounds->range[UNSIGNED]) && range_is_full(bounds->range[SIGNED]) &&
+         int_is_one(bounds->multiple);
+}
+
+/* Of the loads that precede a counter's store, the first that may do so stands for the counter. */
 static void note_load(System *system, Map *counters, const Presumption *presumption) {
   Supposition *supposition = system->supposition;
   State *state = supposition->state;
@@ -84,14 +91,16 @@ static void note_load(System *system, Map *counters, const Presumption *presumpt
     map_put(scratch, &supposition->updates, symbol, stored_by(state, presumption));
   if (presumption->follows_store)
     return;
-  if (presumption->store && !map_get(counters, presumption->store)) {
-    map_put(scratch, counters, presumption->store, symbol);
+  const Expr *counter = presumption->store ? map_get(counters, presumption->store) : NULL;
+  if (presumption->store && !counter) {
+    counter = symbol;
+    if (may_stand_for_others(state->ctx, symbol) && may_stand_for_others(state->ctx, contents))
+      map_put(scratch, counters, presumption->store, symbol);
     VECTOR_PUSH(
         scratch, &system->equations.variables,
         (Variable){.symbol = symbol, .start = contents, .next = stored_by(state, presumption)});
   }
-  map_put(scratch, &supposition->contents, symbol,
-          presumption->store ? map_get(counters, presumption->store) : contents);
+  map_put(scratch, &supposition->contents, symbol, counter ? counter : contents);
 }
 
 static void note_phis(System *system) {
