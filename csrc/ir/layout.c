@@ -244,15 +244,6 @@ void ir_lay_out(IrModule *module, IrType *type) {
     type->store_size = IR_UNKNOWN_SIZE;
 }
 
-bool ir_has_exact_definition(const IrGlobal *global) {
-  const IrFunction *function = global->function;
-  bool is_defined = function
-                        ? function->blocks.count && !(function->behaviour.flags & IR_HIDDEN_BODY)
-                        : global->initializer && !global->externally_initialized;
-  return is_defined && global->kind != IR_IFUNC && global->linkage <= IR_INTERNAL &&
-         !global->interposable;
-}
-
 uint64_t ir_global_alignment(const IrValue *value) {
   const IrGlobal *global = value->global;
   if (global->kind == IR_FUNCTION) {

@@ -102,10 +102,6 @@ const IrBlock *ir_find_block(const IrFunction *function, Slice name);
  * text, once for each use. The first call for a function builds its lists. */
 IrValues ir_users(const IrValue *value);
 
-/* Whether the body or the initialiser here is the very one that the program will have. An ODR copy
- * computes the same, but may have been optimised otherwise, and so may have more effects. */
-bool ir_has_exact_definition(const IrGlobal *global);
-
 /* The greatest power of two that is known to divide a global's address. */
 uint64_t ir_global_alignment(const IrValue *value);
 

@@ -63,7 +63,7 @@ static bool is_worth_proving(Context *ctx, const Expr *rec, Sign sign, bool fall
   if (loop->constant_max || !loop->facts)
     return loop->constant_max;
   uint64_t own = rec->leaves & ~rec->operands[0]->leaves;
-  /* Those of a loop that is settled early may end in an older copy of its guards on entry. */
+  /* Those of a loop that is analysed early may end in an older copy of its guards on entry. */
   for (const Guard *guard = loop->facts->on_backedge; guard && guard != loop->facts->on_entry;
        guard = guard->next)
     if ((guard->condition->leaves & own) || !own)

@@ -35,7 +35,8 @@ bool runs_after(const State *state, Position from, const IrValue *instruction) {
 static bool is_undefined_if_poison(const State *state, const IrValue *user, uint32_t index) {
   IrPoisonEffect effect = ir_poison_effect(user, index);
   return effect == IR_POISON_UNDEFINED ||
-         (effect == IR_POISON_PROPAGATES && (slot_of(state, user)->fatal & FATAL_AT_ONCE));
+         (effect == IR_POISON_PROPAGATES &&
+          (slot_of(state, user)->undefined_if_poison & UNDEFINED_AT_ONCE));
 }
 
 static void number_positions(State *state) {
@@ -81,12 +82,12 @@ void trace_execution(State *state) {
       for (uint32_t k = 0; k < user->operand_count; k++) {
         const IrValue *operand = user->operands[k];
         if (operand->kind != IR_INSTRUCTION || operand->opcode == IR_LOAD ||
-            slot_of(state, operand)->fatal)
+            slot_of(state, operand)->undefined_if_poison)
           continue;
         if (is_undefined_if_poison(state, user, k) &&
             reaches(state, slot_of(state, operand)->position, user,
                     state->ctx->limits.max_search_depth / 4 + 1))
-          slot_of(state, operand)->fatal = FATAL_AT_ONCE;
+          slot_of(state, operand)->undefined_if_poison = UNDEFINED_AT_ONCE;
       }
     }
   }
@@ -108,16 +109,16 @@ static void mark_operands(State *state, const IrLoop *loop, const IrValue *user,
     if (operand->kind != IR_INSTRUCTION || operand->block->loop != loop)
       continue;
     IrPoisonEffect effect = ir_poison_effect(user, i);
-    unsigned fatal = effect == IR_POISON_UNDEFINED ? reached : 0;
+    unsigned undefined = effect == IR_POISON_UNDEFINED ? reached : 0;
     if (user->block->loop == loop && effect == IR_POISON_PROPAGATES)
-      fatal |= slot_of(state, user)->fatal & ~FATAL_AT_ONCE;
-    slot_of(state, operand)->fatal |= (uint8_t)fatal;
+      undefined |= slot_of(state, user)->undefined_if_poison & ~UNDEFINED_AT_ONCE;
+    slot_of(state, operand)->undefined_if_poison |= (uint8_t)undefined;
   }
 }
 
 /* Blocks that dominate the latches run before each backedge. Those that dominate the exits too run
  * on every iteration, if nothing on the way can stop it. */
-void mark_fatal_in_loop(State *state, const IrLoop *loop, bool closed) {
+void mark_undefined_if_poison(State *state, const IrLoop *loop, bool closed) {
   const IrBlock *before_backedge = last_before_backedge(loop);
   const IrBlock *before_leaving = dominator_of_all(before_backedge, &loop->exiting);
   Position start = first_position(state, loop->header);
@@ -127,7 +128,7 @@ void mark_fatal_in_loop(State *state, const IrLoop *loop, bool closed) {
     for (uint32_t i = block->instructions.count; i-- > block->phi_count;) {
       bool early = block == loop->header && state->next_barrier[start] >= start + i;
       mark_operands(state, loop, block->instructions.items[i],
-                    FATAL_BY_BACKEDGE | (always || early ? FATAL_IN_ITERATION : 0));
+                    UNDEFINED_BY_BACKEDGE | (always || early ? UNDEFINED_IN_ITERATION : 0));
     }
   }
 }

@@ -7,9 +7,9 @@
 
 /* Where a value's poison is sure to become undefined behaviour. */
 enum {
-  FATAL_AT_ONCE = 1,     /* on the straight line that follows it */
-  FATAL_BY_BACKEDGE = 2, /* before its loop goes round again */
-  FATAL_IN_ITERATION = 4 /* on every iteration of its loop that starts */
+  UNDEFINED_AT_ONCE = 1,     /* on the straight line that follows it */
+  UNDEFINED_BY_BACKEDGE = 2, /* before its loop goes round again */
+  UNDEFINED_IN_ITERATION = 4 /* on every iteration of its loop that starts */
 };
 
 /* execution.c */
@@ -18,10 +18,9 @@ void trace_execution(State *state);
 bool runs_after(const State *state, Position from, const IrValue *instruction);
 /* The nearest block that dominates all latches. */
 const IrBlock *last_before_backedge(const IrLoop *loop);
-void mark_fatal_in_loop(State *state, const IrLoop *loop, bool closed);
+void mark_undefined_if_poison(State *state, const IrLoop *loop, bool closed);
 /* How many bytes at a header's pointer phi are read or written on every iteration that starts. */
 uint64_t bytes_always_accessed(const State *state, const IrValue *phi);
-#define is_never_poison ir_is_never_poison
 
 /* phi.c */
 const Expr *with_phi_flags(State *state, const IrValue *phi, const Expr *rec);

@@ -74,7 +74,7 @@ static void note_defined_step(State *state, const IrValue *phi, const Expr *rec)
   ExprList *steps = &state->loops[phi->block->loop->index].facts.steps;
   if (increment && !expr_is_constant(rec->operands[1]) &&
       ir_loop_defines(phi->block->loop, increment) && increment->block->loop == phi->block->loop &&
-      (slot_of(state, increment)->fatal & FATAL_IN_ITERATION) &&
+      (slot_of(state, increment)->undefined_if_poison & UNDEFINED_IN_ITERATION) &&
       !AT_SHARE(state->ctx, max_cases, 8, steps->count))
     VECTOR_PUSH(&state->arena, steps, rec->operands[1]);
 }
@@ -97,10 +97,11 @@ static void note_countdown(State *state, const IrValue *phi, const IrValue *incr
   if (!forbids || increment->operands[0] != phi || increment->block->loop != loop ||
       !expr_is_negative(state->ctx, rec->operands[1]))
     return;
-  unsigned fatal = slot_of(state, increment)->fatal;
-  if (fatal & FATAL_IN_ITERATION)
+  unsigned undefined = slot_of(state, increment)->undefined_if_poison;
+  if (undefined & UNDEFINED_IN_ITERATION)
     add_countdown(state, loop, rec_next(state->ctx, rec));
-  if ((fatal & FATAL_BY_BACKEDGE) || (slot_of(state, phi)->fatal & FATAL_IN_ITERATION))
+  if ((undefined & UNDEFINED_BY_BACKEDGE) ||
+      (slot_of(state, phi)->undefined_if_poison & UNDEFINED_IN_ITERATION))
     add_countdown(state, loop, rec);
 }
 
@@ -124,11 +125,13 @@ const Expr *with_phi_flags(State *state, const IrValue *phi, const Expr *rec) {
   explain_flags(ctx, (Claim){.rule = &INCREMENT_FLAGS, .subject = rec, .place = increment}, flags);
   explain_flags(ctx, (Claim){.rule = &CHECKED_FLAGS, .subject = rec, .place = increment}, checked);
   note_countdown(state, phi, increment, rec);
-  unsigned fatal = increment->block->loop == loop ? slot_of(state, increment)->fatal : 0;
-  if ((fatal & FATAL_IN_ITERATION) ||
+  unsigned undefined =
+      increment->block->loop == loop ? slot_of(state, increment)->undefined_if_poison : 0;
+  if ((undefined & UNDEFINED_IN_ITERATION) ||
       (flags == FLAG_NUW && steps_within_object(state, phi, rec->operands[1])))
     add_counter(state, loop, expr_with_flags(ctx, rec_next(ctx, rec), flags), flags);
-  if (checked || (fatal & FATAL_BY_BACKEDGE) || (slot_of(state, phi)->fatal & FATAL_IN_ITERATION))
+  if (checked || (undefined & UNDEFINED_BY_BACKEDGE) ||
+      (slot_of(state, phi)->undefined_if_poison & UNDEFINED_IN_ITERATION))
     rec = add_counter(state, loop, rec, checked ? checked : rec->flags);
   return rec;
 }

@@ -300,7 +300,7 @@ static Round open_round(State *state, const IrLoop *origin) {
                 .guards = on_entry,
                 .finite = must_end(state, origin),
                 .closed = data->always_continues && inner_loops_end(state, origin, false)};
-  mark_fatal_in_loop(state, origin, data->problem.closed);
+  mark_undefined_if_poison(state, origin, data->problem.closed);
   data->facts.on_entry = data->facts.on_backedge = data->problem.guards =
       with_tested_starts(state, origin, on_entry);
   return (Round){state, origin, loop, data, .work = transaction_begin(state, origin)};

@@ -211,8 +211,9 @@ const Guard *with_tested_starts(State *state, const IrLoop *loop, const Guard *g
   Context *ctx = state->ctx;
   for (uint32_t i = 0; state->extended && i < loop->header->phi_count; i++) {
     const IrValue *phi = loop->header->instructions.items[i];
-    const IrValue *input =
-        slot_of(state, phi)->fatal & FATAL_IN_ITERATION ? phi_input(phi, false) : NULL;
+    const IrValue *input = slot_of(state, phi)->undefined_if_poison & UNDEFINED_IN_ITERATION
+                               ? phi_input(phi, false)
+                               : NULL;
     const Expr *start = input && ir_is_held_integer(phi->type) ? value_use(state, input) : NULL;
     if (!start || !expr_is_offset(start) || !(start->use_flags & ~start->flags & FLAG_NSW))
       continue;

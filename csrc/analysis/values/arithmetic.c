@@ -3,7 +3,7 @@
 #include "analysis/loops/phi.h"
 #include "analysis/values/signed.h"
 
-static const Rule FATAL_POISON = {
+static const Rule POISON_IS_UNDEFINED = {
     "flag.undefined",
     "If {place} wrapped it would be poison, which is undefined behaviour on every "
     "path from its operands' definitions; so {subject} has its flags."};
@@ -34,7 +34,8 @@ bool match_arithmetic(const IrValue *value, Arithmetic *arithmetic) {
 
 Flags node_flags(const State *state, const IrValue *value, Flags flags, Position scope) {
   bool holds = flags && value->kind == IR_INSTRUCTION &&
-               (slot_of(state, value)->fatal & FATAL_AT_ONCE) && runs_after(state, scope, value);
+               (slot_of(state, value)->undefined_if_poison & UNDEFINED_AT_ONCE) &&
+               runs_after(state, scope, value);
   return holds ? flags : 0;
 }
 
@@ -54,7 +55,8 @@ const Expr *flagged_operation(State *state, const IrValue *value, Kind kind, con
     slot_of(state, value)->use_flags = (uint8_t)flags;
   if (!held || !e->flags || e->position != scope)
     return e;
-  explain_flags(ctx, (Claim){.rule = &FATAL_POISON, .subject = e, .place = value}, held & e->flags);
+  explain_flags(ctx, (Claim){.rule = &POISON_IS_UNDEFINED, .subject = e, .place = value},
+                held & e->flags);
   return expr_establish(ctx, e, e->flags);
 }
 

@@ -11,7 +11,7 @@ struct Slot {
   const struct BitFacts *bit_facts;
   Position position;
   bool evaluated, visiting, described;
-  uint8_t use_flags, fatal, bit_depth;
+  uint8_t use_flags, undefined_if_poison, bit_depth;
 };
 
 static inline Slot *slot_of(const State *state, const IrValue *value) {

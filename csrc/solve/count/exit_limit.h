@@ -55,6 +55,11 @@ typedef struct Method {
 ExitLimit limit_of_exit(const Solver *solver, const Expr *stay);
 ExitLimit limit_of_condition(const Solver *solver, const Expr *stay);
 ExitLimit limit_of_test(const Solver *solver, Comparison comparison, const Expr *a, const Expr *b);
+ExitLimit limit_of_connective(const Solver *solver, const Expr *stay);
+/* With the bounds that follow from its count. */
+ExitLimit limit_completed(const Solver *solver, ExitLimit limit);
+/* Through the gate, unless the condition is a method's own. */
+ExitLimit limit_gated(const Solver *solver, const Expr *stay, ExitLimit limit);
 /* The earlier of two. With `sequential`, the second is evaluated only where the first is not 0. */
 ExitLimit limit_earlier(const Solver *solver, ExitLimit a, ExitLimit b, bool sequential);
 

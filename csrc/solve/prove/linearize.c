@@ -94,8 +94,8 @@ typedef struct Candidates {
 } Candidates;
 
 /* Whether the congruent form is the value, perhaps after one whole turn. */
-static bool settle(Knowledge *knowledge, Form *form, uint32_t width, Sign sign,
-                   Candidates *candidates) {
+static bool is_exact(Knowledge *knowledge, Form *form, uint32_t width, Sign sign,
+                     Candidates *candidates) {
   Exact low = type_end(width, sign, false);
   Exact high = type_end(width, sign, true);
   bool above_low = linear_at_least(&knowledge->system, form, low);
@@ -131,7 +131,7 @@ static bool read_by_neighbour(Knowledge *knowledge, const Expr *e, Sign sign, Fo
         continue;
       *form = *(const Form *)map_get(&knowledge->atoms, reading_key(other->canonical, theirs));
       form->constant += offset;
-      if (settle(knowledge, form, e->type.width, sign, candidates))
+      if (is_exact(knowledge, form, e->type.width, sign, candidates))
         return true;
     }
   }
@@ -153,7 +153,7 @@ static bool read_by_other_sign(Knowledge *knowledge, const Expr *e, Sign sign, F
     *form = knowledge_read(knowledge, e, other);
   else
     return false;
-  return settle(knowledge, form, e->type.width, sign, candidates);
+  return is_exact(knowledge, form, e->type.width, sign, candidates);
 }
 
 /* An extremum is the operand that is known to win. */
@@ -197,9 +197,9 @@ static bool read_exactly(Knowledge *knowledge, const Expr *e, Sign sign, Form *f
   if (read_by_flag(knowledge, e, sign, form) || read_winner(knowledge, e, sign, form))
     return true;
   if (read_congruent(knowledge, e, sign, 0, form) &&
-      (settle(knowledge, form, e->type.width, sign, candidates) ||
+      (is_exact(knowledge, form, e->type.width, sign, candidates) ||
        (read_congruent(knowledge, e, sign_other(sign), 0, form) &&
-        settle(knowledge, form, e->type.width, sign, candidates))))
+        is_exact(knowledge, form, e->type.width, sign, candidates))))
     return true;
   return read_by_neighbour(knowledge, e, sign, form, candidates) ||
          read_by_other_sign(knowledge, e, sign, form, candidates);
