@@ -16,21 +16,28 @@ local MAY_INCLUDE = {
   bind = "base num expr solve ir memory analysis gvn expand report check sets bind",
 }
 
--- Headers from outside that belong to one layer alone.
-local OWNER =
-  { ["lua.h"] = "bind", ["lauxlib.h"] = "bind", ["lualib.h"] = "bind", ["gmp.h"] = "num" }
+-- The layers that may include a header from outside. The binding hands GMP's rationals to Lua.
+local OWNERS =
+  { ["lua.h"] = "bind", ["lauxlib.h"] = "bind", ["lualib.h"] = "bind", ["gmp.h"] = "num bind" }
+
+---@param list string
+---@param word string
+---@return boolean
+local function has_word(list, word)
+  return list:find("%f[%a]" .. word .. "%f[%A]") ~= nil
+end
 
 ---@param layer string
 ---@param header string
 ---@return boolean
 local function may_include(layer, header)
-  local folder = OWNER[header:match "[^/]*$"] or header:match "^([^/]+)/"
-  if not MAY_INCLUDE[folder] then
-    return not header:find("..", 1, true)
-  elseif OWNER[header:match "[^/]*$"] then
-    return folder == layer
+  local owners, folder = OWNERS[header:match "[^/]*$"], header:match "^([^/]+)/"
+  if owners then
+    return has_word(owners, layer)
+  elseif MAY_INCLUDE[folder] then
+    return has_word(MAY_INCLUDE[layer], folder)
   end
-  return MAY_INCLUDE[layer]:find("%f[%a]" .. folder .. "%f[%A]") ~= nil
+  return not header:find("..", 1, true)
 end
 
 local clean = true

@@ -30,9 +30,11 @@ $(WEB_BUILD)/tools: web/toolchain
 	@web/toolchain "$(WEB_TOOLS)"
 	@mkdir -p $(@D) && touch $@
 
+$(WEB_BUILD)/web/host.o: WEB_WARNINGS = -Wall -Wextra -Werror
+
 $(WEB_BUILD)/%.o: %.c | $(WEB_BUILD)/tools
 	@mkdir -p $(@D)
-	$(call brief,compile)"$(WEB_TOOLS)/cc" -std=gnu11 -O2 -MMD -MP -Icsrc -c -o $@ $<
+	$(call brief,compile)"$(WEB_TOOLS)/cc" -std=gnu11 -O2 $(WEB_WARNINGS) -MMD -MP -Icsrc -c -o $@ $<
 
 # The files that Lua sees.
 $(WEB_BUILD)/scev.js: $(WEB_OBJECTS) $(WEB_LUA)

@@ -101,7 +101,9 @@ describe("a loop is counted", function()
 
   it("by blocks of which the first is short", function()
     local f = code.c [[
-      void f(unsigned short n) { for (int j = 0, length = n % 10; j < n; length = 10) j += length; }]]
+      void f(unsigned short n) {
+        for (int j = 0, length = n % 10; j < n; length = 10) j += length;
+      }]]
     for n, trips in pairs { [0] = 0, [3] = 1, [10] = 2, [47] = 5 } do
       assert.equal(trips, f:loops()[1]:count().exact:evaluate { n = n })
     end

@@ -43,7 +43,10 @@ local function compare(value, name, seen)
   end
   for key, entry in pairs(declared) do
     local optional = entry.type and entry.type:find "%?$" and type(value) == "table"
-    assert(reachable[key] or optional or value[key] ~= nil, ("%s lacks its member %s"):format(name, key))
+    assert(
+      reachable[key] or optional or value[key] ~= nil,
+      ("%s lacks its member %s"):format(name, key)
+    )
     local class, list = (entry.type or ""):match "^(scev%.[%w.]+)([%[%]]*)%??$"
     local field = CLASSES[class] and value[key]
     for _, item in ipairs(field and list ~= "" and field or { field or nil }) do

@@ -37,15 +37,13 @@ local function check(text, options)
   end
   local finished, result = pcall(function()
     local subject, report = SOURCES[options.claims or "analysis"](module:func "f")
-    return assert(
-      subject:check {
-        claims = report,
-        budget = options.budget,
-        steps = 4000,
-        inputs = 1024,
-        derived = options.derived == true,
-      }
-    )
+    return assert(subject:check {
+      claims = report,
+      budget = options.budget,
+      steps = 4000,
+      inputs = 1024,
+      derived = options.derived == true,
+    })
   end)
   if not finished and result:find "interrupted" then
     error(result, 0)

@@ -121,6 +121,7 @@ for _, path in ipairs(arg) do
     end)
   end
 end
-for _, outcome in ipairs { "kept", "lost", "refuted", "added", "dependent for both", "not compared" } do
+local OUTCOMES = { "kept", "lost", "refuted", "added", "dependent for both", "not compared" }
+for _, outcome in ipairs(OUTCOMES) do
   print(("%-20s%6d"):format(outcome, tally[outcome] or 0))
 end

@@ -6,8 +6,7 @@ local scev = require "scev"
 local shell = require "scev.shell"
 
 ---By function and header: whether opt calls the loop safe, its checks and its other assumptions.
----@param path string of IR in which every block has a name
----@return table<string, {safe: boolean?, checks: integer, assumptions: integer, invariant: boolean?}>
+---Every block of the file must have a name.
 local function verdicts_of(path)
   local command = shell.command { "opt-22", "-disable-output", "-passes=print<access-info>", path }
   local loops, name, key = {}, nil, ""

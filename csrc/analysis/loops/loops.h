@@ -23,7 +23,7 @@ void analyse_loop_early(State *state, const IrLoop *inner);
 
 /* exits.c */
 /* Fills in the exits of the loop's problem, and returns all that is tested before the backedge. */
-const Expr *read_exits(State *state, const IrLoop *loop);
+const Expr *read_exits(State *state, const IrLoop *origin);
 bool dominates_latches(const IrLoop *loop, const IrBlock *block);
 
 #endif

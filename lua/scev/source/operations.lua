@@ -145,8 +145,10 @@ function operations.phi(namer, definition)
     end
     first = first or term
   end
-  local is_short = not second or #first.text + #second.text <= terms.MAX_LENGTH // 3
-  return is_short and (second and terms.either(first, second) or first) or nil
+  if not (first and second) then
+    return first or nil
+  end
+  return #first.text + #second.text <= terms.MAX_LENGTH // 3 and terms.either(first, second) or nil
 end
 
 local INTRINSICS = { smax = "max", umax = "max", smin = "min", umin = "min" }
