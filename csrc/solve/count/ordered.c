@@ -80,12 +80,13 @@ static bool rounds_plainly(const Walk *walk, const Expr *from, const Expr *to, c
   return fits;
 }
 
-/* Whether the counter's flag holds on every iteration that starts, whatever ends the loop. */
+/* Whether the counter's flag holds on every iteration that starts, whatever ends the loop. That
+ * bounds the loop's iterations, and the test's first failure may lie beyond them. */
 static bool never_wraps(const Walk *walk, const Expr *rec) {
   const LoopFacts *facts = walk->solver->loop->facts;
   uint32_t index = facts ? list_find(facts->counters.items, facts->counters.count, rec) : 0;
-  return facts && !walk->solver->problem->ignores_flags && index < facts->counters.count &&
-         (walk->upwards || walk->sign == SIGNED) &&
+  return facts && !walk->solver->problem->ignores_flags && !walk->solver->runs_ahead &&
+         index < facts->counters.count && (walk->upwards || walk->sign == SIGNED) &&
          expr_has_flag(facts->counters.items[index], walk->sign) && expr_is_constant(walk->step);
 }
 
