@@ -27,3 +27,36 @@ describe("the maximum of a variable that outruns a counter", function()
     assert.equal("127", tostring(f:loop("loop"):count().max))
   end)
 end)
+
+describe("a test of a counter whose direction is unknown", function()
+  it("may hold again after it has failed, even if the counter does not wrap", function()
+    local f = code.body(
+      "i8 noundef range(i8 -4, 5) %step, i8 noundef %n",
+      [[
+      %moves = icmp ne i8 %step, 0
+      br i1 %moves, label %divide, label %exit
+    divide:
+      %distance = sub i8 %n, 10
+      %rest = urem i8 %distance, %step
+      %lands = icmp eq i8 %rest, 0
+      br i1 %lands, label %loop, label %exit
+    loop:
+      %x = phi i8 [ 10, %divide ], [ %x.next, %latch ]
+      %i = phi i8 [ 0, %divide ], [ %i.next, %latch ]
+      %stop = icmp eq i8 %i, 20
+      br i1 %stop, label %exit, label %latch
+    latch:
+      %x.next = add i8 %x, %step
+      %i.next = add i8 %i, 1
+      %below = icmp slt i8 %x, %n
+      %early = icmp ult i8 %i, 3
+      %stay = or i1 %below, %early
+      br i1 %stay, label %loop, label %exit
+    exit:]]
+    )
+    local count = f:loop("loop"):count()
+    assert.equal(20, f:run(-2, 8).backedges["%loop"])
+    assert.is_nil(count.exact)
+    assert.equal("20", tostring(count.max))
+  end)
+end)

@@ -333,8 +333,12 @@ ExitLimit count_to_bound(const Solver *solver, const Test *test) {
   if (!(tested_flags(solver, test->left) & flag_of(walk.sign)) &&
       prove_with_constant(solver->entry, CMP_NE, stride, 0) &&
       ((walk.sign == UNSIGNED && is_power_of_two_or_zero(solver, stride)) ||
-       prove_condition(solver->entry, leaves_room(&walk, stride)) || lands_on_bound(&walk, stride)))
-    return towards_bound(&walk, stride);
+       prove_condition(solver->entry, leaves_room(&walk, stride)) ||
+       lands_on_bound(&walk, stride))) {
+    ExitLimit limit = towards_bound(&walk, stride);
+    limit.lasting = false; /* a very long stride is a short one back, to where the test holds */
+    return limit;
+  }
   return in_unknown_direction(&walk, stride, walk.upwards ? rises : falls);
 }
 
