@@ -60,3 +60,46 @@ describe("a test of a counter whose direction is unknown", function()
     assert.equal("20", tostring(count.max))
   end)
 end)
+
+describe("a count's predicates", function()
+  local function by_twos()
+    return code.loop {
+      arguments = "i8 noundef %a, i8 noundef %n",
+      body = [[
+        %i = phi i8 [ %a, %entry ], [ %next, %loop ]
+        %next = add i8 %i, 2
+        %stay = icmp ne i8 %i, %n]],
+    }
+  end
+
+  it("include those under which the loop never ends", function()
+    local f = by_twos()
+    local count = f:loop("loop"):count { predicates = { f:parse "a eq 0", f:parse "n eq 1" } }
+    assert.is_true(count.never)
+    assert.is_true(code.value(count.predicate, { a = 0, n = 1 }))
+    assert.is_false(code.value(count.predicate, { a = 0, n = 2 }))
+  end)
+
+  it("include those that the condition for its end rests on", function()
+    local f = by_twos()
+    local count = f:loop("loop"):count { predicates = { f:parse "a eq 0" } }
+    assert.is_false(code.value(count.ends_if, { n = 1 }))
+    assert.equal("%a eq 0", tostring(count.predicate))
+  end)
+
+  it("leave no multiple behind where they cannot hold", function()
+    local f = code.loop {
+      arguments = "i8 noundef %a",
+      before = [[
+        %end = sub i8 %a, 31
+        %enter = icmp ugt i8 %a, 15]],
+      body = [[
+        %x = phi i8 [ %a, %entry ], [ %next, %loop ]
+        %low = and i8 %x, 15
+        %next = add i8 %low, -1
+        %stay = icmp ne i8 %x, %end]],
+    }
+    assert.equal(15, f:run(40).backedges["%loop"])
+    assert.equal(1, f:loop("loop"):count({ assume = true }).multiple)
+  end)
+end)

@@ -106,15 +106,17 @@ Count published(const Solver *solver, ExitLimit limit, uint64_t multiple) {
   if (limit.count && limit.most->type.width != limit.count->type.width &&
       int_needed_bits(limit.most->value, UNSIGNED) <= limit.count->type.width)
     limit.most = expr_resize(ctx, limit.most, limit.count->type.width, UNSIGNED);
-  if (limit.most && expr_is_zero(limit.most)) {
+  if (limit.most && expr_is_zero(limit.most))
     limit.count = limit.most;
+  /* The multiple rests on the count's predicates, which are dropped with it. */
+  if (!limit.count || expr_is_zero(limit.count))
     multiple = 1;
-  }
   if (limit.count && (expr_is_constant(limit.count) || !limit.bound))
     limit.bound = limit.count;
   if (limit.bound && limit.bound != limit.count) /* it may speak of an exit that is never reached */
     limit.bound = point_drop_needs(&(Point){.ctx = ctx}, limit.bound);
-  ExprList predicates = limit.most ? solver->problem->assumed : (ExprList){0};
+  bool claims_anything = limit.most || never || ends_if;
+  ExprList predicates = claims_anything ? solver->problem->assumed : (ExprList){0};
   predicates_add(ctx, &predicates, predicates_union(ctx, &limit.predicates));
   return (Count){.exact = limit.count,
                  .constant_max = limit.most,
