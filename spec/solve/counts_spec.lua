@@ -103,3 +103,25 @@ describe("a count's predicates", function()
     assert.equal(1, f:loop("loop"):count({ assume = true }).multiple)
   end)
 end)
+
+describe("a count under a given wrap predicate", function()
+  it("does not take the overflow of the wide counter for undefined behaviour", function()
+    local f = code.loop {
+      arguments = "i16 noundef %n",
+      body = [[
+        %narrow = phi i8 [ 0, %entry ], [ %narrow.next, %loop ]
+        %wide = phi i16 [ 0, %entry ], [ %wide.next, %loop ]
+        %narrow.next = add i8 %narrow, 3
+        %wide.next = add nsw i16 %wide, 3
+        %quotient = udiv i16 1, %wide.next
+        %extended = sext i8 %narrow to i16
+        %stay = icmp ne i16 %extended, %n]],
+    }
+    local _, loop = f:loop("loop"):predicated():as_recurrence(f:expr "extended")
+    local count = loop:count()
+    assert.equal(204, f:run(100).backedges["%loop"])
+    assert.equal(33, code.value(count.exact, { n = 99 }))
+    -- The narrow counter wraps after 42 steps, so the predicate fails on the way to this count.
+    assert.equal(43724, code.value(count.exact, { n = 100 }))
+  end)
+end)

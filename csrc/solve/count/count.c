@@ -84,6 +84,23 @@ static bool controls_only_exit(const Problem *problem, uint32_t index) {
   return problem->closed;
 }
 
+/* Whether a wrap predicate may have put a wide counter into a test. That is the real one only up to
+ * the count, as far as the predicate is checked, so nothing after that is undefined. */
+static bool tests_supposed_counter(Context *ctx, const Problem *problem) {
+  ExprList assumed = problem->assumed;
+  if (!assumed.count || assumed.items[assumed.count - 1]->kind != EXPR_NO_WRAP)
+    return false;
+  ExplainMark mark = explain_mark(ctx);
+  bool found = false;
+  for (uint32_t i = 0; i < problem->exit_count && !found; i++) {
+    const Expr *stay = problem->exits[i].stay;
+    found =
+        stay && !expr_same(stay, expr_under_predicates(ctx, stay, problem->loop, &assumed, false));
+  }
+  explain_abandon(ctx, mark);
+  return found;
+}
+
 static uint64_t common_divisor(Context *ctx, uint64_t a, uint64_t b) {
   Arena *arena = &ctx->scratch;
   return int_gcd(arena, int_from(arena, INT_WORD_BITS, a), int_from(arena, INT_WORD_BITS, b)).word;
@@ -95,6 +112,7 @@ Counts count_loop(Context *ctx, const Problem *problem) {
   uint32_t steps = 0;
   Counts counts = {.exits = ARENA_ARRAY(&ctx->scratch, Count, problem->exit_count)};
   Problem rest = *problem; /* as the exits that are still to come see it */
+  rest.closed = rest.closed && !tests_supposed_counter(ctx, problem);
   Solver solver = {ctx,
                    &rest,
                    problem->loop,
@@ -113,7 +131,7 @@ Counts count_loop(Context *ctx, const Problem *problem) {
     rest.assume = rest.assume && !AT_LIMIT(ctx, max_cases, whole.predicates.count);
     solver.place = exit->place;
     solver.controls_only_exit =
-        !AT_LIMIT(ctx, max_guards, problem->exit_count - 1) && controls_only_exit(problem, i);
+        !AT_LIMIT(ctx, max_guards, problem->exit_count - 1) && controls_only_exit(&rest, i);
     ExitLimit limit = solve_exit(&solver, exit);
     limit = solver.controls_only_exit ? knowing_that_it_ends(&solver, limit) : limit;
     if (limit.implied_no_wrap && limit.count && !limit.ends_if && !limit.predicates.count)
