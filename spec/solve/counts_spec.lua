@@ -125,3 +125,33 @@ describe("a count under a given wrap predicate", function()
     assert.equal(43724, code.value(count.exact, { n = 100 }))
   end)
 end)
+
+describe("a test of a variable's next value", function()
+  it("does not read a formula that holds only where the backedge is taken", function()
+    local f = code.body(
+      "i4 noundef %n",
+      [[
+      br label %loop
+    loop:
+      %extra = phi i4 [ 0, %entry ], [ %extra.next, %latch ]
+      %x = phi i4 [ 1, %entry ], [ %x.next, %latch ]
+      %i = phi i4 [ 0, %entry ], [ %i.next, %latch ]
+      %odd = and i4 %x, 1
+      %aligned = add i4 %x, %odd
+      %stepped = add i4 %aligned, 2
+      %x.next = add i4 %stepped, %extra
+      %stop = icmp uge i4 %x.next, 14
+      br i1 %stop, label %exit, label %latch
+    latch:
+      %last = icmp eq i4 %i, %n
+      %extra.next = select i1 %last, i4 6, i4 %extra
+      %i.next = add i4 %i, 1
+      %stay = icmp ult i4 %extra, 3
+      br i1 %stay, label %loop, label %exit
+    exit:]]
+    )
+    local count = f:loop("loop"):count().exits[1].exact
+    assert.equal(2, f:run(1).backedges["%loop"])
+    assert.is_true(not count or code.value(count, { n = 1 }) == 2)
+  end)
+end)

@@ -152,7 +152,7 @@ static const Expr *aligning(const Situation *situation) {
 
 const Expr *formula_of_aligning(const Situation *situation) {
   const Expr *later = aligning(situation);
-  situation->variable->next_form = later;
+  situation->variable->next_form = next_holds_always(situation) ? later : NULL;
   const Expr *form = later ? start_and_then(situation, later) : NULL;
   if (form)
     recognise(situation, (Recognition){.class = CLASS_WRAP_AROUND});

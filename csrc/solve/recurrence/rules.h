@@ -20,6 +20,13 @@ static inline void recognise(const Situation *situation, Recognition recognition
   situation->variable->recognised = recognition;
 }
 
+/* `next` may rest on early forms, and is then right only where the backedge is taken. That serves
+ * the variable's own formula, but not a test of its next value. */
+static inline bool next_holds_always(const Situation *situation) {
+  return situation->next ==
+         expr_with_closed_forms(situation->ctx, situation->variable->unfolded, situation->loop);
+}
+
 /* formula_gate.c */
 /* The next value without the flags that hold only where it is computed. */
 const Expr *update_gate(Context *ctx, const Expr *next);
