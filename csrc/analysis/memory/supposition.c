@@ -77,7 +77,24 @@ static bool may_stand_for_others(Context *ctx, const Expr *e) {
          int_is_one(bounds->multiple);
 }
 
-/* Of the loads that precede a counter's store, the first that may do so stands for the counter. */
+/* A load's entry value rests on its own tag and promises. So loads that precede one store share a
+ * counter only if they have the same entry value. */
+static const Expr *counter_for(System *system, Map *counters, const Presumption *presumption) {
+  State *state = system->supposition->state;
+  Arena *scratch = &state->ctx->scratch;
+  const IrValue *entry = ir_replacement(presumption->entry);
+  const Presumption *first = map_get(counters, presumption->store);
+  if (first && ir_replacement(first->entry) == entry)
+    return value_expr(state, first->load);
+  const Expr *symbol = value_expr(state, presumption->load);
+  const Expr *start = value_expr(state, entry);
+  if (!first && may_stand_for_others(state->ctx, symbol) && may_stand_for_others(state->ctx, start))
+    map_put(scratch, counters, presumption->store, presumption);
+  VECTOR_PUSH(scratch, &system->equations.variables,
+              (Variable){.symbol = symbol, .start = start, .next = stored_by(state, presumption)});
+  return symbol;
+}
+
 static void note_load(System *system, Map *counters, const Presumption *presumption) {
   Supposition *supposition = system->supposition;
   State *state = supposition->state;
@@ -91,16 +108,8 @@ static void note_load(System *system, Map *counters, const Presumption *presumpt
     map_put(scratch, &supposition->updates, symbol, stored_by(state, presumption));
   if (presumption->follows_store)
     return;
-  const Expr *counter = presumption->store ? map_get(counters, presumption->store) : NULL;
-  if (presumption->store && !counter) {
-    counter = symbol;
-    if (may_stand_for_others(state->ctx, symbol) && may_stand_for_others(state->ctx, contents))
-      map_put(scratch, counters, presumption->store, symbol);
-    VECTOR_PUSH(
-        scratch, &system->equations.variables,
-        (Variable){.symbol = symbol, .start = contents, .next = stored_by(state, presumption)});
-  }
-  map_put(scratch, &supposition->contents, symbol, counter ? counter : contents);
+  map_put(scratch, &supposition->contents, symbol,
+          presumption->store ? counter_for(system, counters, presumption) : contents);
 }
 
 static void note_phis(System *system) {
