@@ -141,7 +141,7 @@ uint64_t bytes_always_accessed(const State *state, const IrValue *phi) {
     const IrValue *value = phi->block->instructions.items[i];
     bool stores = value->opcode == IR_STORE;
     if ((!stores && value->opcode != IR_LOAD) || value->operands[stores] != phi ||
-        (value->flags & IR_VOLATILE))
+        (value->flags & (IR_VOLATILE | IR_SPECULATIVE)))
       continue;
     const IrType *type = stores ? value->operands[0]->type : value->type;
     most = type->sized && type->store_size > most ? type->store_size : most;
