@@ -122,3 +122,22 @@ describe("the flags of a recurrence", function()
     assert.equal(16, code.value(f:loop("loop"):count().exact, { n = -120 }))
   end)
 end)
+
+describe("the extension of a difference", function()
+  it("has no flag where a counter in it may be poison", function()
+    local f = code.loop {
+      arguments = "i8 noundef %n",
+      body = [[
+        %i = phi i8 [ 120, %entry ], [ %next, %loop ]
+        %k = phi i8 [ 0, %entry ], [ %k.next, %loop ]
+        %opaque = xor i8 %k, 1
+        %difference = sub nsw i8 %i, %opaque
+        %wide = sext i8 %difference to i9
+        %next = add nsw i8 %i, 1
+        %k.next = add i8 %k, 1
+        %stay = icmp ne i8 %k, %n]],
+    }
+    assert.is_nil(tostring(f:expr "wide"):find "%)<nsw>$")
+    assert.same({}, f:check().refuted)
+  end)
+end)

@@ -101,12 +101,15 @@ static const Expr *extended_difference(State *state, const IrValue *cast) {
   uint32_t width = cast->type->width;
   const IrValue *operands[] = {inner.left, inner.right};
   const Expr *wide[2];
-  /* The difference of two extensions always fits. An operand that was taken apart equals its
-   * extension only where this value is not poison, and a node's flag must hold everywhere. */
+  /* The difference of two extensions always fits. An operand that was taken apart, or folded by a
+   * conditional flag, equals its extension only where this value is not poison, and a node's flag
+   * must hold everywhere. */
   Flags flags = FLAG_NSW;
   for (int i = 0; i < 2; i++) {
+    const Expr *narrow = value_expr(state, operands[i]);
     wide[i] = resized_operand(state, operands[i], width, SIGNED);
-    if (wide[i] != expr_resize(state->ctx, value_expr(state, operands[i]), width, SIGNED))
+    if (wide[i] != expr_resize(state->ctx, narrow, width, SIGNED) ||
+        expr_has_conditional_flag(state->ctx, narrow))
       flags = 0;
   }
   return expr_sub(state->ctx, wide[0], wide[1], flags);
