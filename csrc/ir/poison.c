@@ -1,5 +1,6 @@
 #include "ir/poison.h"
 
+#include "ir/copy.h"
 #include "ir/ir.h"
 
 /* The effect of poison in the first operand, in the second, and in any later one. */
@@ -63,10 +64,18 @@ IrPoisonEffect ir_poison_effect(const IrValue *user, uint32_t index) {
   return index == 0 ? row->first : index == 1 ? row->second : row->later;
 }
 
-/* The search goes through one phi only, so it needs no limit and meets no cycle. */
+/* In a copy, a defined value may have replaced a load or a call that a broken promise makes poison.
+ * So it is the operand in the text that counts. The search goes from no phi to another, so it needs
+ * no limit and meets no cycle. */
+bool ir_operand_is_never_poison(const IrValue *user, uint32_t index) {
+  const IrValue *written = user->flags & IR_ADDED ? user : ir_source_value(user);
+  const IrValue *operand = written->operands[index];
+  return (user->opcode != IR_PHI || operand->opcode != IR_PHI) && ir_is_never_poison(operand);
+}
+
 static bool joins_defined_values(const IrValue *phi) {
   for (uint32_t i = 0; i < phi->operand_count; i++)
-    if (phi->operands[i]->opcode == IR_PHI || !ir_is_never_poison(phi->operands[i]))
+    if (!ir_operand_is_never_poison(phi, i))
       return false;
   return !(phi->flags & IR_FAST_MATH);
 }

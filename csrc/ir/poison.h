@@ -25,5 +25,7 @@ IrPoisonEffect ir_poison_effect(const IrValue *user, uint32_t index);
 
 /* Whether the value is neither poison nor undef in any run without undefined behaviour. */
 bool ir_is_never_poison(const IrValue *value);
+/* The same of an operand. In a copy, this knows what the operand has replaced. */
+bool ir_operand_is_never_poison(const IrValue *user, uint32_t index);
 
 #endif

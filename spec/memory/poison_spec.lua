@@ -90,3 +90,38 @@ describe("a counter in memory", function()
     end
   end)
 end)
+
+describe("a load that breaks its range, and is replaced by what was stored", function()
+  local f = support.func [[
+    define i8 @f(ptr %cell, i1 noundef %c, i8 noundef %n) {
+    entry:
+      store i8 7, ptr %cell
+      %poison = load i8, ptr %cell, !range !{i8 0, i8 5}
+      %frozen = freeze i8 %poison
+      br i1 %c, label %side, label %join
+    side:
+      br label %join
+    join:
+      %bound = phi i8 [ %poison, %side ], [ 3, %entry ]
+      br label %loop
+    loop:
+      %i = phi i8 [ 0, %join ], [ %next, %latch ]
+      %more = icmp ne i8 %i, %n
+      br i1 %more, label %latch, label %exit
+    latch:
+      %next = add i8 %i, 1
+      %again = icmp ne i8 %i, %bound
+      br i1 %again, label %loop, label %exit
+    exit:
+      ret i8 %frozen
+    }]]
+
+  it("may freeze to any value", function()
+    local low, high = f:expr("frozen"):range "unsigned"
+    assert.equal("0 255", ("%s %s"):format(low, high))
+  end)
+
+  it("is read by a count only where the loop tests it", function()
+    assert.equal("(%n umin_seq %bound)", tostring(f:loop("loop"):count().exact))
+  end)
+end)

@@ -288,8 +288,8 @@ static BitFacts of_operation(State *state, const IrValue *value, uint32_t depth,
   case IR_CALL: return of_intrinsic(state, value, depth, &facts) ? facts : unknown;
   case IR_ADDRSPACECAST: return unknown;
   case IR_FREEZE:
-    return ir_is_never_poison(value->operands[0]) ? facts_of(state, value->operands[0], depth)
-                                                  : unknown;
+    return ir_operand_is_never_poison(value, 0) ? facts_of(state, value->operands[0], depth)
+                                                : unknown;
   default: break;
   }
   const IrType *source = ir_is_cast(value) ? value->operands[0]->type : NULL;
