@@ -1,9 +1,15 @@
 #include "analysis/assumptions.h"
 
+#include "analysis/loops/loops.h"
+#include "analysis/loops/phi.h"
+#include "analysis/memory/memory.h"
+#include "analysis/values/values.h"
+
 typedef struct Inquiry {
   Context *ctx;
   const Problem *problem;
   int exit;
+  Supposition *supposition; /* null, or under which the tests were read */
 } Inquiry;
 
 static Count count_of(const Inquiry *inquiry, const Problem *problem) {
@@ -56,24 +62,74 @@ static bool has_no_wrap_flag(const IrValue *value) {
   return value->opcode != IR_TRUNC && (value->flags & (IR_NUW | IR_NSW | IR_NUSW));
 }
 
-/* The first flagged instruction of the loop among those that the branch's test is computed from. */
-static const IrValue *flagged_source(Context *ctx, const IrLoop *loop, const IrValue *branch) {
-  VECTOR(const IrValue *) found = {0};
-  Map seen = {0};
-  VECTOR_PUSH(&ctx->scratch, &found, branch);
-  for (uint32_t i = 0; i < found.count && !AT_LIMIT(ctx, max_value_size, i); i++) {
-    const IrValue *value = found.items[i];
-    if (has_no_wrap_flag(value))
-      return value;
-    for (uint32_t j = 0; j < value->operand_count && value->opcode != IR_LOAD; j++) {
-      const IrValue *operand = value->operands[j];
-      if (!ir_loop_defines(loop, operand) || map_get(&seen, operand))
-        continue;
-      map_put(&ctx->scratch, &seen, operand, operand);
-      VECTOR_PUSH(&ctx->scratch, &found, operand);
-    }
+typedef struct Sources {
+  VECTOR(const IrValue *) found;
+  Map seen;
+} Sources;
+
+static void add_source(Context *ctx, Sources *sources, const IrLoop *loop, const IrValue *value) {
+  if (!ir_loop_defines(loop, value) || map_get(&sources->seen, value) ||
+      AT_LIMIT(ctx, max_value_size, sources->found.count))
+    return;
+  map_put(&ctx->scratch, &sources->seen, value, value);
+  VECTOR_PUSH(&ctx->scratch, &sources->found, value);
+}
+
+/* Whether the branch before it is a part of what it says: it joins paths, or may be skipped. */
+static bool depends_on_branch(const IrLoop *loop, const IrValue *value) {
+  return value->opcode == IR_PHI
+             ? !is_header_phi(value)
+             : ir_is_terminator(value) && !dominates_latches(loop, value->block);
+}
+
+static void add_inputs(Context *ctx, Sources *sources, const IrLoop *loop, const IrValue *value) {
+  for (uint32_t i = 0; i < value->operand_count && value->opcode != IR_LOAD; i++)
+    add_source(ctx, sources, loop, value->operands[i]);
+  if (depends_on_branch(loop, value))
+    add_source(ctx, sources, loop, ir_terminator(value->block->dominator));
+  for (const Presumption *each = value->opcode == IR_LOAD ? presumptions_of(loop) : NULL; each;
+       each = each->next)
+    if (each->load == value && each->store)
+      add_source(ctx, sources, loop, each->store->operands[0]);
+}
+
+/* Adds the loop's instructions that they are computed from, nearest first. */
+static void close_sources(Context *ctx, Sources *sources, const IrLoop *loop) {
+  for (uint32_t i = 0; i < sources->found.count; i++)
+    add_inputs(ctx, sources, loop, sources->found.items[i]);
+}
+
+/* The first flagged instruction of the loop among those that the value is computed from. */
+static const IrValue *flagged_source(Context *ctx, const IrLoop *loop, const IrValue *value) {
+  Sources sources = {0};
+  add_source(ctx, &sources, loop, value);
+  close_sources(ctx, &sources, loop);
+  for (uint32_t i = 0; i < sources.found.count; i++)
+    if (has_no_wrap_flag(sources.found.items[i]))
+      return sources.found.items[i];
+  return NULL;
+}
+
+static bool is_part_of(Context *ctx, const Expr *stay, const IrValue *value) {
+  return analysis_models(value->type) &&
+         expr_contains(ctx, stay, expr_address(ctx, value_expr((State *)ctx->program, value)));
+}
+
+/* The flagged step of a counter whose twin is tested. */
+static const IrValue *flagged_twin(Context *ctx, const IrLoop *loop, const Expr *stay) {
+  for (uint32_t i = 0; i < loop->header->phi_count; i++) {
+    const IrValue *phi = loop->header->instructions.items[i];
+    const IrValue *next = phi_input(phi, true);
+    if (next && has_no_wrap_flag(next) &&
+        (is_part_of(ctx, stay, phi) || is_part_of(ctx, stay, next)))
+      return next;
   }
   return NULL;
+}
+
+static const IrValue *flagged_instruction(Context *ctx, const IrLoop *loop, const Exit *exit) {
+  const IrValue *source = flagged_source(ctx, loop, exit->place);
+  return source ? source : flagged_twin(ctx, loop, exit->stay);
 }
 
 static Visit find_flagged_side(void *data, const Expr *e) {
@@ -82,22 +138,30 @@ static Visit find_flagged_side(void *data, const Expr *e) {
   return !kind_is_condition(e->kind) && (e->flags | e->use_flags) ? VISIT_STOP : VISIT_OPERANDS;
 }
 
-/* Adds the overflow of each exit whose own count rests on one. */
+static bool is_asked_about(const Inquiry *inquiry, uint32_t exit) {
+  return inquiry->problem->exits[exit].stay &&
+         (inquiry->exit == WHOLE_LOOP || inquiry->exit == (int)exit);
+}
+
+/* Adds the overflow of each exit whose own count rests on one. Past the limit, any exit may. */
 static void add_overflows(const Inquiry *inquiry, Assumptions *list, bool must_end) {
   Context *ctx = inquiry->ctx;
   const Problem *problem = inquiry->problem;
-  for (uint32_t i = 0; i < problem->exit_count && !AT_SHARE(ctx, max_cases, 8, i); i++) {
+  for (uint32_t i = 0, tried = 0; i < problem->exit_count; i++) {
     const Exit *exit = &problem->exits[i];
-    if (!exit->stay || (inquiry->exit != WHOLE_LOOP && inquiry->exit != (int)i))
+    if (!is_asked_about(inquiry, i))
       continue;
+    if (AT_SHARE(ctx, max_cases, 8, tried++)) {
+      VECTOR_PUSH(&ctx->scratch, list, (Assumption){.kind = ASSUMES_NO_OVERFLOW});
+      return;
+    }
     Assumption assumption = {
         .kind = ASSUMES_NO_OVERFLOW,
         .subject = expr_walk(ctx, exit->stay, find_flagged_side, (void *)problem->loop),
-        .instruction =
-            exit->place ? flagged_source(ctx, problem->loop->origin, exit->place) : NULL};
+        .instruction = exit->place ? flagged_instruction(ctx, problem->loop->origin, exit) : NULL};
     if (exit->place ? !assumption.instruction : !assumption.subject)
       continue;
-    Inquiry own = {ctx, problem, (int)i};
+    Inquiry own = {ctx, problem, (int)i, inquiry->supposition};
     Count count = count_of(&own, problem);
     if (problem->exit_count > 1 &&
         (!count.constant_max || is_found_with(&own, &count, must_end, false)))
@@ -107,20 +171,145 @@ static void add_overflows(const Inquiry *inquiry, Assumptions *list, bool must_e
   }
 }
 
-Assumptions count_assumptions(Context *ctx, const Problem *problem, int exit) {
-  Inquiry inquiry = {ctx, problem, exit};
-  Assumptions list = {0};
-  Count count = count_of(&inquiry, problem);
-  if (!count.constant_max || is_found_with(&inquiry, &count, false, false))
-    return list;
+/* Those that show when the tests are counted again, as they were read. */
+static void add_by_counting(const Inquiry *inquiry, const Count *count, Assumptions *list) {
+  bool finite = inquiry->problem->finite;
+  if (is_found_with(inquiry, count, false, false))
+    return;
   /* Where either would do, the overflow says more. */
-  if (!problem->finite || is_found_with(&inquiry, &count, false, true))
-    add_overflows(&inquiry, &list, false);
-  if (list.count || !problem->finite)
+  if (!finite || is_found_with(inquiry, count, false, true))
+    add_overflows(inquiry, list, false);
+  if (list->count || !finite)
+    return;
+  VECTOR_PUSH(&inquiry->ctx->scratch, list,
+              (Assumption){.kind = ASSUMES_END, .condition = needless_if(inquiry, count)});
+  if (!is_found_with(inquiry, count, true, false))
+    add_overflows(inquiry, list, true);
+}
+
+/* A narrow operand that an instruction extends. */
+typedef struct Extended {
+  const IrValue *operand;
+  uint32_t width;
+  Sign sign;
+} Extended;
+
+/* That the wide counter stays within the narrow type up to that iteration; or null. */
+static const Expr *stays_narrow(Context *ctx, Extended extended, const Expr *wide,
+                                const Expr *last) {
+  if (!last || !expr_is_affine(wide) || !expr_is_nonzero_constant(wide->operands[1]))
+    return NULL;
+  const Expr *start = wide->operands[0];
+  const Expr *step = wide->operands[1];
+  bool falls = expr_is_negative(ctx, step);
+  Int limit = (falls ? int_lowest : int_highest)(&ctx->scratch, extended.operand->type->width,
+                                                 extended.sign);
+  const Expr *end = expr_resize(ctx, expr_constant(ctx, limit), extended.width, extended.sign);
+  const Expr *room = falls ? expr_sub(ctx, start, end, 0) : expr_sub(ctx, end, start, 0);
+  const Expr *steps = expr_udiv(ctx, room, falls ? expr_negate(ctx, step) : step);
+  uint32_t width = last->type.width > extended.width ? last->type.width : extended.width;
+  return condition_and(ctx, condition_compare(ctx, falls ? CMP_SGE : CMP_SLE, start, end),
+                       condition_compare(ctx, CMP_ULE, expr_resize(ctx, last, width, UNSIGNED),
+                                         expr_resize(ctx, steps, width, UNSIGNED)));
+}
+
+/* An instruction is listed once, with all that it has to meet. */
+static void add_overflow(Context *ctx, Assumptions *list, Assumption assumption) {
+  for (uint32_t i = 0; i < list->count; i++) {
+    Assumption *old = &list->items[i];
+    if (old->instruction != assumption.instruction)
+      continue;
+    old->condition = old->condition && assumption.condition
+                         ? condition_and(ctx, assumption.condition, old->condition)
+                         : NULL;
+    return;
+  }
+  VECTOR_PUSH(&ctx->scratch, list, assumption);
+}
+
+static void add_extended(const Inquiry *inquiry, const Count *count, Extended extended,
+                         Assumptions *list) {
+  Context *ctx = inquiry->ctx;
+  State *state = (State *)ctx->program;
+  const Loop *loop = inquiry->problem->loop;
+  if (!ir_loop_defines(loop->origin, extended.operand) ||
+      !analysis_models(extended.operand->type) || extended.operand->type->width >= extended.width)
+    return;
+  const Expr *wide = resized_operand(state, extended.operand, extended.width, extended.sign);
+  wide = inquiry->supposition ? supposed(inquiry->supposition, wide) : wide;
+  if (wide->kind != EXPR_REC || wide->loop != loop)
+    return;
+  const IrValue *source = flagged_source(ctx, loop->origin, extended.operand);
+  if (!source || source->type != extended.operand->type)
+    return;
+  Knowledge *entry = knowledge_with(knowledge_new(ctx, inquiry->problem->guards), count->predicate);
+  const Expr *fits = stays_narrow(ctx, extended, wide, count->symbolic_max);
+  if (fits && prove_condition(entry, fits))
+    return;
+  add_overflow(ctx, list,
+               (Assumption){ASSUMES_NO_OVERFLOW,
+                            fits && count->exact ? simplify(entry, fits) : NULL,
+                            value_expr(state, extended.operand), source});
+}
+
+static void add_extensions_by(const Inquiry *inquiry, const Count *count, const IrValue *value,
+                              Assumptions *list) {
+  if (!analysis_models(value->type))
+    return;
+  bool is_address = value->opcode == IR_GETELEMENTPTR;
+  if (!is_address && value->opcode != IR_SEXT && value->opcode != IR_ZEXT)
+    return;
+  Sign sign = value->opcode == IR_ZEXT ? UNSIGNED : SIGNED;
+  for (uint32_t i = is_address; i < value->operand_count; i++)
+    add_extended(inquiry, count,
+                 (Extended){value->operands[i], analysis_type(value->type).width, sign}, list);
+}
+
+/* A flag that has moved an extension into a counter leaves no trace in the test, so counting again
+ * cannot show it. It is assumed unless the count keeps the counter within its narrow type. */
+static void add_hidden_overflows(const Inquiry *inquiry, const Count *count, const Count *own,
+                                 Assumptions *list) {
+  Context *ctx = inquiry->ctx;
+  const Problem *problem = inquiry->problem;
+  Sources sources = {0};
+  for (uint32_t i = 0; i < problem->exit_count; i++)
+    if (is_asked_about(inquiry, i) && problem->exits[i].place && own[i].constant_max)
+      add_source(ctx, &sources, problem->loop->origin, problem->exits[i].place);
+  close_sources(ctx, &sources, problem->loop->origin);
+  for (uint32_t i = 0; i < sources.found.count; i++)
+    add_extensions_by(inquiry, count, sources.found.items[i], list);
+}
+
+/* A count that supposes no overlap, or avoids exits, comes from other tests than the loop's own. */
+static Problem as_counted(const Inquiry *inquiry) {
+  Problem problem = *inquiry->problem;
+  const IrLoop *origin = problem.loop->origin;
+  const LoopState *data = origin ? &((State *)inquiry->ctx->program)->loops[origin->index] : NULL;
+  if (!data || !data->supposed || problem.exits != data->problem.exits ||
+      !(problem.assume || expr_is_one(data->counts[true].whole.predicate)) ||
+      count_of(inquiry, &problem).exact)
+    return problem;
+  Problem supposed = *data->supposed;
+  supposed.guards = problem.guards;
+  supposed.assumed = problem.assumed;
+  return supposed;
+}
+
+Assumptions count_assumptions(Context *ctx, const Problem *problem, int exit) {
+  Problem counted = as_counted(&(Inquiry){ctx, problem, exit, NULL});
+  Inquiry inquiry = {ctx, &counted, exit, NULL};
+  Supposition supposition;
+  if (counted.exits != problem->exits) {
+    suppose_no_overlap(&supposition, (State *)ctx->program, problem->loop->origin);
+    inquiry.supposition = &supposition;
+  }
+  Assumptions list = {0};
+  Counts counts = count_loop(ctx, &counted);
+  const Count *count = exit == WHOLE_LOOP ? &counts.whole : &counts.exits[exit];
+  if (!count->constant_max)
     return list;
-  VECTOR_PUSH(&ctx->scratch, &list,
-              (Assumption){.kind = ASSUMES_END, .condition = needless_if(&inquiry, &count)});
-  if (!is_found_with(&inquiry, &count, true, false))
-    add_overflows(&inquiry, &list, true);
+  add_by_counting(&inquiry, count, &list);
+  if (counted.loop->origin)
+    add_hidden_overflows(&inquiry, count, counts.exits, &list);
   return list;
 }

@@ -113,3 +113,84 @@ describe("a count that a limit has cut short", function()
     code.assert_rule("limit.max_search_depth", count:derivation())
   end)
 end)
+
+describe("an overflow that the exit's test does not show", function()
+  local function assumptions_of(loop)
+    local source = "void f(int n, int m, long wide, char *out, int *cell) { %s *out = 0; }"
+    return code.c(source:format(loop)):loops()[1]:count({ assume = true }).assumptions
+  end
+
+  for loop, condition in pairs {
+    ["for (int i = 0; i < wide; i++)"] = "(0 smax %wide) ule 2147483647",
+    ["for (int i = 0; i != wide; i++)"] = "%wide ule 2147483647",
+  } do
+    it("is listed for a counter that is extended: " .. loop, function()
+      local assumptions = assumptions_of(loop)
+      assert.equal(1, #assumptions)
+      assert.equal("add", assumptions[1].instruction.opcode)
+      assert.equal(condition, tostring(assumptions[1].condition))
+    end)
+  end
+
+  it("is not listed where the count keeps that counter in its type", function()
+    assert.same({}, assumptions_of "for (int i = m; i < (long)n; i++)")
+    assert.same({}, assumptions_of "for (int i = m; i > (long)n; i--)")
+    assert.same({}, assumptions_of "for (int i = 0; i < wide && i < m; i++)")
+  end)
+
+  it("is listed for a counter in memory", function()
+    assert.equal("no_overflow", assumptions_of("for (; *cell <= n; ++*cell)")[1].kind)
+    assert.equal("no_overflow", assumptions_of("for (; *cell < wide; ++*cell)")[1].kind)
+  end)
+
+  it("has a condition that covers the narrow type and the wide one", function()
+    local f = code.loop {
+      arguments = "i16 noundef %n",
+      body = [[
+        %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+        %wide = sext i8 %i to i16
+        %next = add nsw i8 %i, 1
+        %stay = icmp sle i16 %wide, %n]],
+    }
+    local condition = f:loop("loop"):count().assumptions[1].condition
+    assert.is_true(code.value(condition, { n = 126 }))
+    assert.is_false(code.value(condition, { n = 127 }))
+    assert.is_false(code.value(condition, { n = 32767 }))
+  end)
+
+  it("is listed for a twin of the counter", function()
+    local f = code.loop {
+      arguments = "i8 noundef %n",
+      body = [[
+        %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+        %twin = phi i8 [ 0, %entry ], [ %twin.next, %loop ]
+        %next = add i8 %i, 1
+        %twin.next = add nsw i8 %twin, 1
+        %nonzero = or i8 %twin, 1
+        %quotient = udiv i8 1, %nonzero
+        %stay = icmp sle i8 %i, %n]],
+    }
+    assert.equal("%twin.next", f:loop("loop"):count().assumptions[1].instruction.name)
+  end)
+
+  it("is listed where an earlier branch makes the test", function()
+    local f = assert(require("scev").read [[
+      define void @f(i8 noundef %n) {
+      entry:
+        br label %loop
+      loop:
+        %i = phi i8 [ 0, %entry ], [ %next, %latch ]
+        %within = icmp sle i8 %i, %n
+        br i1 %within, label %side, label %latch
+      side:
+        br label %latch
+      latch:
+        %stay = phi i1 [ true, %side ], [ false, %loop ]
+        %next = add nsw i8 %i, 1
+        br i1 %stay, label %loop, label %exit
+      exit:
+        ret void
+      }]]):func "f"
+    assert.equal("%n ne 127", tostring(f:loop("loop"):count().assumptions[1].condition))
+  end)
+end)

@@ -7,7 +7,8 @@
 struct LoopState {
   LoopFacts facts;
   Problem problem;
-  Counts counts[2]; /* without and with predicates */
+  const Problem *supposed; /* null, or the one that gave the count with predicates in its place */
+  Counts counts[2];        /* without and with predicates */
   bool analysed;
   Map last_values; /* closed form at the loop's end -> the same under its guards */
   bool always_continues, has_side_effects; /* of its instructions, inner loops' too */

@@ -27,6 +27,7 @@ typedef struct Attempt {
   Supposition supposition;
   State *state;
   const IrLoop *origin;
+  Problem problem; /* that gave the counts */
   Counts counts;
   Map inner_counts;
   bool avoids_exits;
@@ -53,6 +54,8 @@ static Counts supposed_counts(Attempt *attempt, const IrLoop *loop, bool assume)
   problem.assume = assume && !counts.whole.exact && counts.wants_predicates;
   counts = problem.assume ? count_loop(ctx, &problem) : counts;
   explain_abandon(ctx, mark);
+  if (loop == attempt->origin)
+    attempt->problem = problem;
   return counts;
 }
 
@@ -190,6 +193,11 @@ static const Expr *with_checks(Attempt *attempt, const Expr *own) {
   return predicates_union(ctx, &all);
 }
 
+static const Problem *kept_problem(State *state, Problem problem) {
+  problem.exits = arena_copy(&state->arena, problem.exits, problem.exit_count * sizeof(Exit));
+  return arena_copy(&state->arena, &problem, sizeof problem);
+}
+
 static void publish(Attempt *attempt) {
   State *state = attempt->state;
   Context *ctx = state->ctx;
@@ -219,6 +227,7 @@ static void publish(Attempt *attempt) {
         ctx, &counts.whole,
         (Claim){.rule = &NO_OVERLAP, .subject = value_expr(state, pair.load), .place = pair.store});
   }
+  state->loops[attempt->origin->index].supposed = kept_problem(state, attempt->problem);
   state->loops[attempt->origin->index].counts[true] = counts;
   if (expr_is_one(predicate))
     state->loops[attempt->origin->index].counts[false] = counts;
