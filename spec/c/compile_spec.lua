@@ -309,7 +309,7 @@ int sum(int n, int *a) {
     ["void f() { @f(1); }"] = "takes 0 argument",
     ["int f() { @return; }"] = "returns 'int'",
   } do
-    it("refuses " .. source, function()
+    it("refuses " .. source:gsub("\n", " "), function()
       local before = source:match "^[^@]*"
       local place = ("t.c:%d:%d: "):format(count(before, "\n") + 1, #before:match "[^\n]*$" + 1)
       local ir, refusal = compile(source:gsub("@", ""), "t.c")

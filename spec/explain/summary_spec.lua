@@ -26,6 +26,7 @@ describe("the headline of a loop", function()
         .. " but runs max(0, *e) times, if a[i] never overlaps *e",
     },
     { "int b[8] = {1}; for (int i = 0; b[i]; i++) g();", "or else b[i] would be out of bounds" },
+    { "long k = (long)n * m; for (int i = 0; i < k; i++) ;", "times, barring overflow" },
     { "for (;;) a[0]++;", "has no exit" },
     {
       "int x = 1; while (x != 10) x += 2;",
@@ -38,7 +39,7 @@ describe("the headline of a loop", function()
     },
   } do
     local body, words = table.unpack(case)
-    it("of " .. body, function()
+    it("of " .. body:gsub("\n", " "), function()
       assert.matches(words, summary(body, "void g(void);"), 1, true)
     end)
   end
@@ -94,7 +95,7 @@ describe("the rows of a loop", function()
     { "int c = 0; for (int i = 0; i < n; i++) c ^= 1;", "c 0, 1, 0, ..., periodic" },
   } do
     local body, row = table.unpack(case)
-    it("of " .. body, function()
+    it("of " .. body:gsub("\n", " "), function()
       assert.matches(" " .. row .. "\n", summary(body, TYPES) .. "\n", 1, true)
     end)
   end

@@ -169,7 +169,7 @@ describe("scev smt", function()
   end)
 
   it("tells bad text from wrong usage", function()
-    local result = shell.run "scev smt --holds '%a ult'"
+    local result = shell.run "scev smt --export --holds '%a ult'"
     assert.same({ 1, "--holds:1:" }, { result.status, result.stderr:match "^[^:]*:1:" })
     for words in ("|--holds %a|--flag nw %a+1|--seconds 0 x|x --holds true"):gmatch "[^|]*" do
       assert.equal(2, shell.run("scev smt " .. words).status, words)

@@ -107,27 +107,6 @@ local function runs_if(count, condition)
   return phrase.of("runs {1}", quantities.qualified(number, caveat))
 end
 
----A counter with a step of 1 that is compared with its bound by `<` or `!=` cannot miss it. This
----spares the second count that the assumptions take.
----@param count scev.Count
----@return boolean
-local function is_sure_to_end(count)
-  local exits = assert(count.exits)
-  local stay = #exits == 1 and exits[1].stay
-  local sides = stay
-      and (stay.comparison or ""):find "[tn]e?$"
-      and not stay.comparison:find "[lg]e"
-      and stay.operands
-    or {}
-  for index, side in ipairs(sides) do
-    local step = side.degree == 1 and side.loop == count.loop and side.step.value
-    if (step == 1 or step == -1) and sides[3 - index]:disposition(count.loop) == "invariant" then
-      return true
-    end
-  end
-  return count.exact.kind == "constant"
-end
-
 local OTHERWISE = {
   must_end = "may never end",
   no_overflow = "may overflow",
@@ -138,7 +117,7 @@ local OTHERWISE = {
 ---@return scev.render.Phrase
 local function counted(count)
   local condition, kind, must_end, overflows
-  for _, assumption in ipairs(is_sure_to_end(count) and {} or count.assumptions) do
+  for _, assumption in ipairs(count.assumptions) do
     local needed = assumption.condition
     if needed and assumption.kind == "no_overflow" and quantities.is_far_fetched(needed) then
       overflows = overflows or not needed:symbols()[1] or not needed:symbols()[1]:base()
