@@ -121,3 +121,30 @@ describe("a counter that a small function steps", function()
     end)
   end
 end)
+
+describe("a call that promises to read nothing", function()
+  it("says nothing of what another call of that function reads", function()
+    local f = support.func [[
+      @g = global i8 0
+      declare i8 @get(i1) nounwind willreturn memory(read)
+      define void @f(i1 noundef %reads) {
+      entry:
+        br i1 %reads, label %join, label %blind
+      blind:
+        %constant = call i8 @get(i1 %reads) memory(none)
+        br label %join
+      join:
+        br label %loop
+      loop:
+        %i = phi i8 [ 0, %join ], [ %next, %loop ]
+        store i8 %i, ptr @g
+        %n = call i8 @get(i1 %reads)
+        %next = add i8 %i, 1
+        %more = icmp ult i8 %i, %n
+        br i1 %more, label %loop, label %exit
+      exit:
+        ret void
+      }]]
+    assert.is_nil(f:loop("loop"):count().exact)
+  end)
+end)

@@ -128,6 +128,11 @@ static const void *with_promises(Round *round, const void *list, const IrAttribu
   return followed_by(round, list, attributes->alignment << 1 | !(attributes->flags & IR_NONNULL));
 }
 
+/* A call's own attributes may rule out a read only because of where that call stands. */
+static const void *with_behaviour(Round *round, const void *list, IrBehaviour behaviour) {
+  return followed_by(round, followed_by(round, list, behaviour.effects), behaviour.flags);
+}
+
 const Cell *cell_of(Round *round, const IrValue *model, const IrValue *const *operands) {
   Cell cell = {model, operands, .reads = memory_accesses(round->memory, model)};
   const void *list = followed_by(round, model->type, model->opcode);
@@ -139,6 +144,8 @@ const Cell *cell_of(Round *round, const IrValue *model, const IrValue *const *op
     if (ir_is_call(model) && i < model->call->argument_count)
       list = followed_by(round, list, (uintptr_t)model->call->arguments[i]);
   }
+  if (ir_is_call(model))
+    list = with_behaviour(round, list, model->call->behaviour);
   if (!round->of_variables)
     list = with_promises(round, list, model->attributes);
   const void *kind = ir_is_call(model)     ? (const void *)model->call->result
