@@ -182,3 +182,19 @@ describe("a loop that is settled early", function()
     assert.equal("{%a,+,-1}<%outer>", tostring(f:expr("i"):canonical()))
   end)
 end)
+
+describe("a variable whose flagged step is frozen", function()
+  it("does not fall strictly, since poison may freeze to its old value", function()
+    local f = code.loop {
+      arguments = "i8 noundef %x, i1 noundef %again",
+      body = [[
+        %i = phi i8 [ %x, %entry ], [ %frozen, %loop ]
+        %less = sub nuw i8 %i, 1
+        %frozen = freeze i8 %less
+        %is.zero = icmp eq i8 %frozen, 0
+        %stay = and i1 %is.zero, %again]],
+    }
+    local variable = f:loop("loop"):variables()[1]
+    assert.same({ "decreasing", false }, { variable.direction, variable.strict })
+  end)
+end)

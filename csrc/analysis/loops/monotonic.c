@@ -3,6 +3,7 @@
 #include "analysis/guards/guards.h"
 #include "analysis/loops/update.h"
 #include "analysis/values/values.h"
+#include "ir/poison.h"
 
 /* How a value stands to the phi, in the direction that is being tried. */
 typedef enum Lead { LEAD_UNKNOWN, LEAD_WEAK, LEAD_STRICT } Lead;
@@ -83,10 +84,13 @@ static Lead lead_over_operand(const Trial *trial, const IrValue *value, const Ir
               : proved_lead(trial, knowledge, value_expr(state, value), value_expr(state, moved));
 }
 
+/* An operand leads only where it is not poison, so the result has to vouch for it. */
 static Lead lead_of_operation(Trial *trial, const IrValue *value, Knowledge *knowledge) {
   for (uint32_t i = 0; i < value->operand_count && i < 2; i++) {
     const IrValue *moved = value->operands[i];
-    if (moved->type != value->type || !chain_holds(trial->chain, moved))
+    IrPoisonEffect effect = ir_poison_effect(value, i);
+    bool vouches = effect == IR_POISON_PROPAGATES || effect == IR_POISON_UNDEFINED;
+    if (moved->type != value->type || !vouches || !chain_holds(trial->chain, moved))
       continue;
     Lead own = lead_over_operand(trial, value, moved, knowledge);
     Lead earlier = own ? lead_of(trial, moved, knowledge) : LEAD_UNKNOWN;
