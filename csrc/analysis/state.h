@@ -42,6 +42,7 @@ struct AnalysisState {
   const IrLoop *solving;            /* whose header's phis stand for themselves at present */
   uint32_t depth;                   /* of the few recursions, which are all cut off */
   bool extended;                    /* see `Analysis.extended` */
+  bool has_undef;                   /* some expression has read undef */
   bool finished;                    /* so no fact will change */
 };
 

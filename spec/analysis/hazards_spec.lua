@@ -198,3 +198,22 @@ describe("a variable whose flagged step is frozen", function()
     assert.same({ "decreasing", false }, { variable.direction, variable.strict })
   end)
 end)
+
+describe("two uses of undef", function()
+  it("may differ", function()
+    local f = assert(require("scev").read [[
+      define void @f() {
+        %small = icmp ult i8 undef, 4
+        %tested = select i1 %small, i8 undef, i8 0
+        %large = icmp sgt i8 undef, 5
+        %greater = select i1 %large, i8 undef, i8 5
+        %zero = sub i8 undef, undef
+        %next = add i8 undef, 1
+        %one = sub i8 %next, undef
+        ret void
+      }]]):func "f"
+    for _, name in ipairs { "tested", "greater", "zero", "one" } do
+      assert.equal("0 255", ("%s %s"):format(f:expr(name):range "unsigned"), name)
+    end
+  end)
+end)

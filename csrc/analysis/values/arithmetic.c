@@ -159,7 +159,7 @@ static const Expr *call_expr(State *state, const IrValue *call) {
   return two ? two_operand_call_expr(state, call) : NULL;
 }
 
-const Expr *operation_expr(State *state, const IrValue *value) {
+static const Expr *folded_expr(State *state, const IrValue *value) {
   Arithmetic arithmetic;
   if (match_arithmetic(value, &arithmetic))
     return arithmetic_expr(state, value, arithmetic);
@@ -176,4 +176,35 @@ const Expr *operation_expr(State *state, const IrValue *value) {
   if (value->opcode == IR_PHI)
     return merge_expr(state, value);
   return value->opcode == IR_SELECT ? selection_expr(state, value) : NULL;
+}
+
+typedef struct Readings {
+  uint64_t leaves; /* of the operands so far that hold undef */
+  bool repeats;
+} Readings;
+
+static void note_readings(State *state, const IrValue *user, Readings *readings) {
+  for (uint32_t i = 0; i < user->operand_count; i++) {
+    if (!analysis_models(user->operands[i]->type))
+      continue;
+    const Expr *e = value_expr(state, user->operands[i]);
+    uint64_t leaves = e->traits & HAS_UNDEFINED ? e->leaves : 0;
+    readings->repeats |= (readings->leaves & leaves) != 0;
+    readings->leaves |= leaves;
+  }
+}
+
+/* Each use of undef has a value of its own, but a fold takes equal symbols for equal values. */
+static bool reads_undef_twice(State *state, const IrValue *value) {
+  Readings readings = {0};
+  Selection selection;
+  note_readings(state, overflow_source(value, 0) ? value->operands[0] : value, &readings);
+  if (match_selection(value, &selection) && selection.condition->opcode == IR_ICMP)
+    note_readings(state, selection.condition, &readings);
+  return readings.repeats;
+}
+
+const Expr *operation_expr(State *state, const IrValue *value) {
+  const Expr *e = folded_expr(state, value);
+  return e && state->has_undef && reads_undef_twice(state, value) ? NULL : e;
 }

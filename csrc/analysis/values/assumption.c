@@ -10,7 +10,8 @@ KnownBits aligned_bits(Arena *arena, uint32_t width, uint64_t alignment) {
 
 KnownBits bits_if(Arena *arena, const IrValue *value, const IrValue *test, bool outcome) {
   KnownBits unknown = bits_unknown(arena, analysis_type(value->type).width);
-  if (test->opcode != IR_ICMP || !constant_operand(test, 1))
+  /* A test of a constant says nothing new, and of undef nothing that another use must obey. */
+  if (!ir_is_local(value) || test->opcode != IR_ICMP || !constant_operand(test, 1))
     return unknown;
   Comparison comparison = outcome ? test->comparison : comparison_negate(test->comparison);
   const IrValue *tested = test->operands[0];

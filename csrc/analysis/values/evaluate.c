@@ -134,6 +134,7 @@ static const Expr *constant_expr(State *state, const IrValue *value) {
            global->initializer->kind == IR_GLOBAL && global->initializer->global->kind != IR_ALIAS)
     e = value_symbol(state, global->initializer);
   e = e ? e : value_symbol(state, value);
+  state->has_undef |= value->kind == IR_UNDEF;
   map_put(&state->arena, &state->constant_exprs, value, e);
   return e;
 }
