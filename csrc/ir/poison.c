@@ -42,6 +42,12 @@ static bool promises_defined(IrAttributes attributes) {
          attributes.dereferenceable_or_null;
 }
 
+/* The pointer of an attribute with a pointee, such as sret, has to be valid. */
+bool ir_promises_may_poison(IrAttributes attributes) {
+  return (attributes.range_count || attributes.alignment || attributes.flags & IR_NONNULL) &&
+         !promises_defined(attributes) && !attributes.pointee;
+}
+
 static IrPoisonEffect effect_in_call(const IrValue *call, uint32_t index) {
   if (index >= call->call->argument_count)
     return index + 1 == call->operand_count ? IR_POISON_UNDEFINED : IR_POISON_UNKNOWN;
@@ -64,7 +70,7 @@ IrPoisonEffect ir_poison_effect(const IrValue *user, uint32_t index) {
   return index == 0 ? row->first : index == 1 ? row->second : row->later;
 }
 
-/* In a copy, a defined value may have replaced a load or a call that a broken promise makes poison.
+/* In a copy, a value that promises nothing may have replaced a load or a call that is noundef.
  * So it is the operand in the text that counts. The search goes from no phi to another, so it needs
  * no limit and meets no cycle. */
 bool ir_operand_is_never_poison(const IrValue *user, uint32_t index) {

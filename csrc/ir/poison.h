@@ -23,6 +23,8 @@ typedef enum IrPoisonEffect {
 /* What follows if that operand is poison. Of a vector or an aggregate, this speaks of the whole. */
 IrPoisonEffect ir_poison_effect(const IrValue *user, uint32_t index);
 
+/* Whether a value that breaks one of them is poison, and the behaviour is still defined. */
+bool ir_promises_may_poison(IrAttributes attributes);
 /* Whether the value is neither poison nor undef in any run without undefined behaviour. */
 bool ir_is_never_poison(const IrValue *value);
 /* The same of an operand. In a copy, this knows what the operand has replaced. */

@@ -4,6 +4,7 @@
 #include "memory/objects.h"
 
 #include "ir/copy.h"
+#include "ir/poison.h"
 #include "memory/effects.h"
 
 /* Each pass carries a source round one more backedge. After these, all joins are given up. */
@@ -22,7 +23,7 @@ static bool keeps_variable(const IrValue *user, uint32_t place, const IrType **t
     return is_lifetime_marker(user) && user->opcode == IR_CALL;
   const IrType *accessed = user->opcode == IR_LOAD ? user->type : user->operands[0]->type;
   *type = *type ? *type : accessed;
-  return *type == accessed;
+  return *type == accessed && !ir_promises_may_poison(ir_value_attributes(user));
 }
 
 static void find_variables(Arena *arena, Objects *objects) {

@@ -52,7 +52,8 @@ bool object_is_constant(const IrValue *object);
 /* Whether no byte is written through one and accessed through the other. */
 bool objects_are_distinct(const Objects *objects, const IrValue *a, const IrValue *b);
 
-/* Whether it is an alloca of the entry block that is only loaded and stored whole, in one type. */
+/* Whether it is an alloca of the entry block that is only loaded and stored whole, in one type, and
+ * whose loads give just what was stored. */
 static inline bool object_is_variable(const Objects *objects, const IrValue *object) {
   return object->opcode == IR_ALLOCA && objects->is_variable[object->index];
 }

@@ -5,6 +5,9 @@
  * gets phis. What a loop does not write at all is loaded before it, speculatively. A call that
  * writes nothing is treated as a load of all that it reads.
  *
+ * A value replaces a read only if the two are poison in the same runs. Otherwise what is computed
+ * from the read could stand for what is computed from the value, and be poison in its place.
+ *
  * Replaced instructions stay in the copy, so a run of it can test that each equals its value. */
 #ifndef SCEV_MEMORY_PROMOTE_H
 #define SCEV_MEMORY_PROMOTE_H

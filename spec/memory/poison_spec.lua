@@ -91,7 +91,7 @@ describe("a counter in memory", function()
   end)
 end)
 
-describe("a load that breaks its range, and is replaced by what was stored", function()
+describe("a load of a stored value that breaks its range", function()
   local f = support.func [[
     define i8 @f(ptr %cell, i1 noundef %c, i8 noundef %n) {
     entry:
@@ -123,5 +123,91 @@ describe("a load that breaks its range, and is replaced by what was stored", fun
 
   it("is read by a count only where the loop tests it", function()
     assert.equal("(%n umin_seq %bound)", tostring(f:loop("loop"):count().exact))
+  end)
+end)
+
+describe("a read that may be poison where an equal one is not", function()
+  local function bound(entry)
+    local f = support.loop {
+      module = [[
+        define i8 @g(i8 %x) {
+          %r = xor i8 %x, 37
+          ret i8 %r
+        }]],
+      arguments = "i8 noundef %x, ptr %p",
+      entry = entry,
+      bound = "",
+    }
+    return tostring(f:expr "n")
+  end
+
+  it("is not replaced by what was stored, and so passed for it", function()
+    for _, cell in ipairs { "alloca i8", "getelementptr i8, ptr %p, i64 1" } do
+      assert.equal(
+        "%n",
+        bound("%cell = " .. cell .. [[
+
+        store i8 %x, ptr %cell
+        %small = load i8, ptr %cell, !range !{i8 0, i8 4}
+        %a = call i8 @g(i8 %small)
+        %n = call i8 @g(i8 %x)]])
+      )
+    end
+  end)
+
+  it("is not replaced by a call whose argument has no flag", function()
+    assert.equal(
+      "%n",
+      bound [[
+      %plain = add i8 %x, 1
+      %flagged = add nuw i8 %x, 1
+      %of.plain = call i8 @g(i8 %plain)
+      %of.flagged = call i8 @g(i8 %flagged)
+      %a = call i8 @g(i8 %of.flagged)
+      %n = call i8 @g(i8 %of.plain)]]
+    )
+  end)
+
+  it("does not give its name to the contents of a variable", function()
+    local f = support.func [[
+      define i8 @f(i1 noundef %c, i8 noundef %x, i8 noundef %y) {
+      entry:
+        %cell = alloca i8
+        store i8 %x, ptr %cell
+        br i1 %c, label %side, label %join
+      side:
+        store i8 %y, ptr %cell
+        br label %join
+      join:
+        %small = load i8, ptr %cell, !range !{i8 0, i8 4}
+        %n = load i8, ptr %cell
+        ret i8 %n
+      }]]
+    assert.equal("%n", tostring(f:expr "n"))
+  end)
+
+  it("does not give its name to what a followed callee loads", function()
+    local f = support.func [[
+      define range(i8 0, 4) i8 @peek(ptr %p) {
+        %r = load i8, ptr %p
+        ret i8 %r
+      }
+      define void @set(ptr %p, i8 %x) {
+        store i8 %x, ptr %p
+        ret void
+      }
+      define void @f(ptr %p, ptr %q) {
+      entry:
+        br label %loop
+      loop:
+        call void @set(ptr %q, i8 1)
+        %small = call i8 @peek(ptr %p)
+        %n = load i8, ptr %p
+        %more = icmp ugt i8 %n, 9
+        br i1 %more, label %loop, label %exit
+      exit:
+        ret void
+      }]]
+    assert.equal("%n", tostring(f:expr "n"))
   end)
 end)

@@ -129,6 +129,14 @@ static const IrValue *variable_contents(Round *round, const Cell *cell, const Me
   return is_stored ? state->write->operands[0] : undefined(round, cell);
 }
 
+/* Another read of the cell, which has the same promises; or null. */
+static const IrValue *other_read(Round *round, const Cell *cell, const MemoryState *state,
+                                 const IrValue *place) {
+  const IrValue *earlier = earlier_reader(round, cell, state, place);
+  const IrBlock *outside = earlier ? NULL : before_loops(round, cell, state, place->block);
+  return outside ? read_at_end(round, cell, state, outside) : earlier;
+}
+
 /* The state is one of a last change. Null where the cell has to be read at the place. */
 static const IrValue *contents(Round *round, const Cell *cell, MemoryState *state,
                                const IrValue *place) {
@@ -136,9 +144,7 @@ static const IrValue *contents(Round *round, const Cell *cell, MemoryState *stat
     return state->write->operands[0];
   if (state->edges && is_carried(round, cell, state))
     return phi_at(round, cell, state);
-  const IrValue *earlier = earlier_reader(round, cell, state, place);
-  const IrBlock *outside = earlier ? NULL : before_loops(round, cell, state, place->block);
-  return outside ? read_at_end(round, cell, state, outside) : earlier;
+  return other_read(round, cell, state, place);
 }
 
 const IrValue *contents_at_end(Round *round, const Cell *cell, MemoryState *state,
@@ -185,13 +191,13 @@ static const IrValue *constant_contents(const Round *round, const Cell *cell) {
 }
 
 /* A call may be given poison without undefined behaviour, and pass it on. */
-static bool may_stand_for_others(Round *round, const IrValue *reader) {
+static bool may_take_poison(Round *round, const IrValue *reader) {
   for (uint32_t i = 0; i < reader->operand_count; i++)
     if (ir_poison_effect(reader, i) != IR_POISON_UNDEFINED &&
         (ir_is_call(reader) || !ir_copied(reader)->through) &&
         address_of(round, reader->operands[i]).is_flagged)
-      return false;
-  return true;
+      return true;
+  return false;
 }
 
 static const IrValue *value_read_by(Round *round, const IrValue *reader) {
@@ -199,12 +205,16 @@ static const IrValue *value_read_by(Round *round, const IrValue *reader) {
   MemoryState *state = round->ssa.seen[reader->index];
   if (round->of_variables)
     return variable_contents(round, cell, state);
-  const IrValue *value = constant_contents(round, cell);
+  if (ir_is_call(reader) && may_take_poison(round, reader))
+    return NULL;
+  bool may_make_poison = ir_promises_may_poison(ir_value_attributes(reader));
+  const IrValue *value = may_make_poison ? NULL : constant_contents(round, cell);
   if (value)
     return value;
   state = last_change(round, cell, state);
-  value = contents(round, cell, state, reader);
-  if (!value && may_stand_for_others(round, reader))
+  value = may_make_poison ? other_read(round, cell, state, reader)
+                          : contents(round, cell, state, reader);
+  if (!value && !may_take_poison(round, reader))
     add_reader(round, cell, state, reader);
   return value;
 }

@@ -4,6 +4,7 @@
  * where they write once more what the call has written. So the copy runs as the source does, and
  * the rounds can look at the added values and ignore the call. For that, no load may follow a
  * store. The callee's own allocas are followed here, and never reach the copy. */
+#include "ir/poison.h"
 #include "memory/promote/round.h"
 
 /* The share of the budget for the instructions of a call, with those of the calls within it. */
@@ -106,7 +107,9 @@ static bool load_slot(Inliner *inliner, Operand *frame, const IrValue *load) {
       continue;
     uint64_t inside = address.offset - slot->address.offset;
     if (slot->type)
-      return !inside && slot->type == load->type && is_known(frame[load->index] = slot->contents);
+      return !inside && slot->type == load->type &&
+             !ir_promises_may_poison(ir_value_attributes(load)) &&
+             is_known(frame[load->index] = slot->contents);
     if (size > slot->size || inside > slot->size - size)
       return false;
     address = slot->contents;
@@ -137,16 +140,24 @@ static bool follow_copy(Inliner *inliner, const Operand *frame, const IrValue *c
   return slot.address.frame_object && slot.size && !is_volatile_access(call);
 }
 
+/* Whether its arguments and its result pass between the two functions as they are. */
+static bool passes_plainly(const IrValue *call) {
+  for (uint32_t i = 0; i < call->call->argument_count; i++) {
+    IrAttributes attributes = ir_argument_attributes(call, i);
+    if (attributes.flags & IR_BYVAL || ir_promises_may_poison(attributes))
+      return false;
+  }
+  return !ir_promises_may_poison(ir_value_attributes(call));
+}
+
 static const IrFunction *straight_callee(Inliner *inliner, const IrValue *call) {
   const IrFunction *callee = call->call->callee;
   if (!call_summary(inliner->effects, call) || callee->blocks.count != 1 ||
       call->call->signature->variadic || callee->behaviour.flags & IR_NULL_POINTER_IS_VALID ||
       budget_at_share(&inliner->budget, SIZE_SHARE, inliner->size + callee->values.count))
     return NULL;
-  for (uint32_t i = 0; i < call->call->argument_count; i++)
-    if (ir_argument_attributes(call, i).flags & IR_BYVAL)
-      return NULL;
-  return ir_terminator(callee->blocks.items[0])->opcode == IR_RET ? callee : NULL;
+  return passes_plainly(call) && ir_terminator(callee->blocks.items[0])->opcode == IR_RET ? callee
+                                                                                          : NULL;
 }
 
 static bool follow_call(Inliner *inliner, const Operand *outer, const IrValue *call,
