@@ -37,11 +37,9 @@ static bool is_user_field(const MemoryAccess *access) {
 }
 
 /* The library's own objects are none that the program defines, and have reserved names. */
-static bool may_be_library_state(const Objects *objects, const MemoryAccess *access,
-                                 MemoryReach reach) {
+bool access_may_be_library_state(const Objects *objects, const MemoryAccess *access) {
   const IrValue *object = access->object;
-  if (is_user_field(access) || access->is_string ||
-      (reach == REACH_ERRNO && access_size(access) > WIDEST_ERRNO))
+  if (is_user_field(access) || access->is_string)
     return false;
   if (!object || object_kind(objects, object) != OBJECT_IS_GLOBAL)
     return !object || !object_is_local(objects, object);
@@ -50,9 +48,11 @@ static bool may_be_library_state(const Objects *objects, const MemoryAccess *acc
 
 static bool may_reach(const Objects *objects, MemoryReach reach, const MemoryAccess *access) {
   const IrValue *object = access->object;
+  if (reach == REACH_ERRNO && access_size(access) > WIDEST_ERRNO)
+    return false;
   if (reach == REACH_ERRNO || reach == REACH_STREAMS)
     return access->reach == reach ||
-           (access->reach <= REACH_ANYWHERE && may_be_library_state(objects, access, reach));
+           (access->reach <= REACH_ANYWHERE && access_may_be_library_state(objects, access));
   if (reach == REACH_OUTSIDE)
     return access->reach == reach || access->reach == REACH_ANYWHERE;
   if (object && reach == REACH_ESCAPED && object->kind == IR_GLOBAL)

@@ -20,6 +20,8 @@ MemoryAccesses memory_accesses(Memory *memory, const IrValue *instruction);
 /* At any offsets and on any iterations. Only a pair of which one writes is asked about, so a
  * constant overlaps nothing. */
 bool accesses_may_overlap(const Objects *objects, const MemoryAccess *a, const MemoryAccess *b);
+/* Whether it may touch errno or a stream, as far as its object, its tag and its pointer show. */
+bool access_may_be_library_state(const Objects *objects, const MemoryAccess *access);
 /* Whether the instruction may read or write, as a mode, what the access touches. */
 unsigned memory_mode_on(Memory *memory, const IrValue *instruction, const MemoryAccess *access);
 

@@ -148,3 +148,29 @@ describe("a call that promises to read nothing", function()
     assert.is_nil(f:loop("loop"):count().exact)
   end)
 end)
+
+describe("a load of a structure's field", function()
+  it("does not show that another load at its address is not of errno", function()
+    local f = support.func [[
+      %pair = type { i32, i32 }
+      declare double @sqrt(double)
+      define i32 @f(ptr %p, i1 noundef %is.pair, double %x) {
+      entry:
+        br i1 %is.pair, label %loop, label %other
+      other:
+        %first = getelementptr %pair, ptr %p, i32 0, i32 0
+        %field = load i32, ptr %first
+        ret i32 %field
+      loop:
+        %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+        %root = call double @sqrt(double %x)
+        %n = load i32, ptr %p
+        %next = add i32 %i, 1
+        %more = icmp ult i32 %i, %n
+        br i1 %more, label %loop, label %exit
+      exit:
+        ret i32 0
+      }]]
+    assert.is_nil(f:loop("loop"):count().exact)
+  end)
+end)

@@ -133,6 +133,14 @@ static const void *with_behaviour(Round *round, const void *list, IrBehaviour be
   return followed_by(round, followed_by(round, list, behaviour.effects), behaviour.flags);
 }
 
+/* That one read names a structure's field does not make a field of what another reads there. */
+static const void *with_owners(Round *round, const void *list, MemoryAccesses reads) {
+  for (uint32_t i = 0; i < reads.count; i++)
+    list = followed_by(round, list,
+                       access_may_be_library_state(&round->memory->objects, &reads.items[i]));
+  return list;
+}
+
 const Cell *cell_of(Round *round, const IrValue *model, const IrValue *const *operands) {
   Cell cell = {model, operands, .reads = memory_accesses(round->memory, model)};
   const void *list = followed_by(round, model->type, model->opcode);
@@ -147,7 +155,7 @@ const Cell *cell_of(Round *round, const IrValue *model, const IrValue *const *op
   if (ir_is_call(model))
     list = with_behaviour(round, list, model->call->behaviour);
   if (!round->of_variables)
-    list = with_promises(round, list, model->attributes);
+    list = with_owners(round, with_promises(round, list, model->attributes), cell.reads);
   const void *kind = ir_is_call(model)     ? (const void *)model->call->result
                      : round->of_variables ? NULL
                                            : cell.reads.items[0].tag;
