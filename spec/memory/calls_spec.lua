@@ -174,3 +174,19 @@ describe("a load of a structure's field", function()
     assert.is_nil(f:loop("loop"):count().exact)
   end)
 end)
+
+describe("two calls that are given undef", function()
+  it("may have different results", function()
+    local f = support.loop {
+      module = "declare i8 @g(i8) nounwind willreturn memory(none)",
+      entry = [[
+        %a = call i8 @g(i8 undef)
+        %b = call i8 @g(i8 undef)
+        %bit = and i8 undef, 1
+        %other = and i8 undef, 1
+        %c = call i8 @g(i8 %bit)
+        %d = call i8 @g(i8 %other)]],
+    }
+    assert.same({ "%b", "%d" }, { tostring(f:expr "b"), tostring(f:expr "d") })
+  end)
+end)

@@ -43,6 +43,13 @@ static const void *with_operand(Round *round, const void *list, Address operand,
   return followed_by(round, list, operand.offset);
 }
 
+bool has_undef_operand(const IrValue *value) {
+  for (uint32_t i = 0; i < value->operand_count; i++)
+    if (value->operands[i]->kind == IR_UNDEF)
+      return true;
+  return false;
+}
+
 bool is_address_arithmetic(const IrValue *value) {
   if (!ir_is_pointer(value->type) && !ir_is_integer(value->type))
     return false;
@@ -98,7 +105,7 @@ static bool is_passed(const Round *round, const IrValue *value) {
 
 static Address find_address(Round *round, const IrValue *value, uint32_t *size) {
   value = ir_replacement(value);
-  if (!is_address_arithmetic(value))
+  if (!is_address_arithmetic(value) || has_undef_operand(value))
     return as_leaf(value);
   const Address *known = map_get(&round->addresses, value);
   if (known || budget_at_share(round->budget, SIZE_SHARE, *size))
