@@ -298,3 +298,40 @@ exit:
     end
   end)
 end)
+
+describe("a count whose stores are shown to miss the bound", function()
+  it("has no exit that rests on a predicate", function()
+    local f = confirm(func [[
+      define void @f(ptr %p, i8 noundef %m) {
+      entry:
+        %bound = getelementptr i8, ptr %p, i64 4
+        br label %loop
+      loop:
+        %i = phi i8 [ 0, %entry ], [ %next, %body ]
+        %j = phi i4 [ 0, %entry ], [ %j.next, %body ]
+        %n = load i8, ptr %bound
+        %more = icmp ult i8 %i, %n
+        br i1 %more, label %narrow, label %exit
+      narrow:
+        %wide = zext i4 %j to i8
+        %below = icmp ult i8 %wide, %m
+        br i1 %below, label %body, label %exit
+      body:
+        %low = and i8 %i, 3
+        %item = getelementptr i8, ptr %p, i8 %low
+        store i8 0, ptr %item
+        %next = add i8 %i, 1
+        %j.next = add i4 %j, 1
+        br label %loop
+      exit:
+        ret void
+      }]])
+    local count = f:loop("loop"):count()
+    assert.equal("%bound.at.entry", tostring(count.exits[1].exact))
+    for _, exit in ipairs(count.exits) do
+      assert.equal("true", tostring(exit.predicate))
+    end
+    assert.equal(40, f:run({ 0, 0, 0, 0, 40, type = "i8" }, 20).backedges["%loop"])
+    assert.is_nil(f:report():find "\n  exit count for narrow: %%m")
+  end)
+end)

@@ -198,25 +198,30 @@ static const Problem *kept_problem(State *state, Problem problem) {
   return arena_copy(&state->arena, &problem, sizeof problem);
 }
 
+/* The known counts of the exits, and for each that has none the found one, if the predicate is
+ * enough for that. So no exit comes to assume more than it did, or than the whole loop does. */
+static Count *exits_under(Context *ctx, Arena *arena, const Expr *predicate, const Count *found,
+                          const Count *known, uint32_t count) {
+  Count *exits = arena_copy(arena, known, count * sizeof(Count));
+  for (uint32_t i = 0; i < count; i++) {
+    if (known[i].exact || !found[i].exact || !condition_implies(ctx, predicate, found[i].predicate))
+      continue;
+    exits[i] = found[i];
+    exits[i].predicate = predicate;
+  }
+  return exits;
+}
+
 static void publish(Attempt *attempt) {
   State *state = attempt->state;
   Context *ctx = state->ctx;
   Counts counts = attempt->counts;
-  uint32_t exit_count = attempt->origin->exiting.count;
+  LoopState *data = &state->loops[attempt->origin->index];
   const Expr *predicate = with_checks(attempt, counts.whole.predicate);
   if (expr_is_zero(predicate))
     return;
   counts.implied_no_wrap = (ExprList){0};
   counts.whole.predicate = predicate;
-  counts.exits = arena_copy(&state->arena, counts.exits, exit_count * sizeof(Count));
-  for (uint32_t i = 0; i < exit_count; i++) {
-    Count *exit = &counts.exits[i];
-    const Count *before = &state->loops[attempt->origin->index].counts[true].exits[i];
-    if (exit->exact && !before->exact && condition_implies(ctx, predicate, exit->predicate))
-      exit->predicate = predicate;
-    else
-      *exit = *before;
-  }
   MemoryGrounds grounds = {.disjoint_count = expr_is_one(predicate) ? 0 : attempt->disjoint.count};
   grounds.disjoint =
       arena_copy(&ctx->arena, attempt->disjoint.items, grounds.disjoint_count * sizeof(Disjoint));
@@ -227,10 +232,12 @@ static void publish(Attempt *attempt) {
         ctx, &counts.whole,
         (Claim){.rule = &NO_OVERLAP, .subject = value_expr(state, pair.load), .place = pair.store});
   }
-  state->loops[attempt->origin->index].supposed = kept_problem(state, attempt->problem);
-  state->loops[attempt->origin->index].counts[true] = counts;
-  if (expr_is_one(predicate))
-    state->loops[attempt->origin->index].counts[false] = counts;
+  data->supposed = kept_problem(state, attempt->problem);
+  for (int assume = !expr_is_one(predicate); assume <= true; assume++) {
+    counts.exits = exits_under(ctx, &state->arena, predicate, attempt->counts.exits,
+                               data->counts[assume].exits, attempt->problem.exit_count);
+    data->counts[assume] = counts;
+  }
 }
 
 static void try_count(State *state, const IrLoop *loop, bool avoids_exits) {
