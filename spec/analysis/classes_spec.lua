@@ -80,6 +80,34 @@ describe("a carried value is", function()
   end
 end)
 
+describe("a value to which two latches bring different constants", function()
+  it("is no wrap-around variable, since it may choose the latch itself", function()
+    local f = code.body(
+      "i4 noundef %n",
+      [[
+      br label %loop
+    loop:
+      %i = phi i4 [ 0, %entry ], [ %next, %clear ], [ %next, %set ]
+      %x = phi i4 [ 0, %entry ], [ 0, %clear ], [ 1, %set ]
+      %y = phi i4 [ 0, %entry ], [ %x, %clear ], [ %x, %set ]
+      %next = add i4 %i, 1
+      %more = icmp ne i4 %i, %n
+      br i1 %more, label %body, label %exit
+    body:
+      %is = icmp ne i4 %y, 0
+      br i1 %is, label %clear, label %set
+    clear:
+      br label %loop
+    set:
+      br label %loop
+    exit:]]
+    )
+    local variables = f:loops()[1]:variables()
+    assert.equal("none", named(variables, "%x").class)
+    assert.equal("none", named(variables, "%y").class)
+  end)
+end)
+
 describe("a derived induction variable", function()
   it("is a multiple of the counter that it is computed from, plus an offset", function()
     local loop = loop_of("int x = 7", "int j = 4 * i + 3; a[j] = x; x += 2;")

@@ -1,5 +1,6 @@
 /* What a phi's next value is computed from. */
 #include "analysis/loops/update.h"
+#include "analysis/loops/phi.h"
 #include "analysis/values/values.h"
 
 static const bool ANSWERS[] = {false, true};
@@ -30,7 +31,13 @@ bool chain_holds(Chain *chain, const IrValue *value) {
   return holds_within(chain, value, 0);
 }
 
-/* A join or an inner loop may depend on the phi through a branch. */
+/* Whether a branch of the loop picks its value: it is the phi of a join or of an inner loop, or one
+ * of the header to which the latches bring different values. */
+static bool is_picked_by_branch(const IrValue *value, const IrBlock *header) {
+  return value->opcode == IR_PHI && (value->block != header || !phi_input(value, true));
+}
+
+/* Any branch may depend on the phi. */
 bool forgets_itself(State *state, const IrValue *phi) {
   Context *ctx = state->ctx;
   VECTOR(const IrValue *) pending = {0};
@@ -38,12 +45,13 @@ bool forgets_itself(State *state, const IrValue *phi) {
   VECTOR_PUSH(&ctx->scratch, &pending, phi);
   while (pending.count) {
     const IrValue *value = pending.items[--pending.count];
+    if (is_picked_by_branch(value, phi->block))
+      return false;
     for (uint32_t i = 0; i < value->operand_count; i++) {
       const IrValue *operand = value->operands[i];
       if (!ir_loop_defines(phi->block->loop, operand) || map_get(&seen, operand))
         continue;
-      if (operand == phi || (operand->opcode == IR_PHI && operand->block != phi->block) ||
-          AT_LIMIT(ctx, max_cases, seen.count))
+      if (operand == phi || AT_LIMIT(ctx, max_cases, seen.count))
         return false;
       map_put(&ctx->scratch, &seen, operand, operand);
       VECTOR_PUSH(&ctx->scratch, &pending, operand);
