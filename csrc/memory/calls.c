@@ -53,6 +53,13 @@ bool call_returns(const ModuleEffects *effects, const IrValue *call) {
          (summary && summary->returns);
 }
 
+/* The intrinsic of `__builtin_setjmp` does not have the attribute. */
+bool call_returns_twice(const IrValue *call) {
+  return call->call->behaviour.flags & IR_RETURNS_TWICE ||
+         (ir_intrinsic(call) &&
+          slice_equal(ir_called_operand(call)->name, slice_of("@llvm.eh.sjlj.setjmp")));
+}
+
 bool call_is_repeatable(const ModuleEffects *effects, const IrValue *call) {
   const CallSummary *summary = call_summary(effects, call);
   if (call->call->bundle_count || call->call->behaviour.flags & IR_CONVERGENT ||

@@ -54,8 +54,8 @@ static void add_to_summary(Arena *scratch, MemoryAccesses *list, MemoryAccess ac
 
 /* Assembly may reach the arguments without naming them, and `setjmp` hides paths. */
 static bool defies_summary(const IrValue *value) {
-  return ir_is_call(value) && (ir_called_operand(value)->kind == IR_OPAQUE_CONSTANT ||
-                               value->call->behaviour.flags & IR_RETURNS_TWICE);
+  return ir_is_call(value) &&
+         (ir_called_operand(value)->kind == IR_OPAQUE_CONSTANT || call_returns_twice(value));
 }
 
 static bool is_repeatable(const Objects *objects, const IrValue *value) {

@@ -57,6 +57,10 @@ describe("a bound in memory", function()
       module = "declare i32 @setjmp(ptr) returns_twice",
       entry = "%r = call i32 @setjmp(ptr %q)",
     },
+    ["in a function that calls __builtin_setjmp"] = {
+      module = "declare i32 @llvm.eh.sjlj.setjmp(ptr) nounwind",
+      entry = "%r = call i32 @llvm.eh.sjlj.setjmp(ptr %q)",
+    },
   } do
     it("gives no count " .. name, function()
       assert.is_nil(loop(parts):loop("loop"):count({ assume = true }).exact)

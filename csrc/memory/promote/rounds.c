@@ -153,8 +153,7 @@ static Contents contents_of(const IrFunction *function) {
     bool is_load = value->opcode == IR_LOAD;
     contents.reads |= is_load || (ir_is_call(value) && !ir_intrinsic(value));
     contents.has_variables |= is_load && value->operands[0]->opcode == IR_ALLOCA;
-    contents.has_hidden_edges |=
-        ir_is_call(value) && value->call->behaviour.flags & IR_RETURNS_TWICE;
+    contents.has_hidden_edges |= ir_is_call(value) && call_returns_twice(value);
   }
   return contents;
 }
