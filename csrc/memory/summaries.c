@@ -12,13 +12,17 @@ typedef struct Summariser {
   uint8_t *global_uses;
 } Summariser;
 
+static bool is_in_frame(const IrValue *object) {
+  return object->opcode == IR_ALLOCA ||
+         (object->kind == IR_ARGUMENT && object->attributes->flags & IR_BYVAL);
+}
+
 /* False for what the caller cannot see. */
 static bool seen_by_caller(const Objects *objects, MemoryAccess *access) {
   const IrValue *object = access->object;
   ObjectKind kind = object ? object_kind(objects, object) : OBJECT_IS_UNKNOWN;
   bool is_named = kind == OBJECT_IS_ARGUMENT || kind == OBJECT_IS_GLOBAL;
-  if (kind == OBJECT_IS_ALLOCA || (object && object_is_constant(object)) ||
-      (kind == OBJECT_IS_ARGUMENT && object->attributes->flags & IR_BYVAL))
+  if (object && (is_in_frame(object) || object_is_constant(object)))
     return false;
   *access = (MemoryAccess){.reach = object && !is_named ? REACH_ESCAPED : access->reach,
                            .mode = access->mode,
@@ -58,11 +62,39 @@ static bool defies_summary(const IrValue *value) {
          (ir_called_operand(value)->kind == IR_OPAQUE_CONSTANT || call_returns_twice(value));
 }
 
+static bool gives_address_away(const Objects *objects, const IrValue *object) {
+  return objects->uses[object->index] & (ADDRESS_ESCAPES | ADDRESS_RETURNED);
+}
+
+/* Whether it reads the address of an object of the frame. A comparison does not, if it is with a
+ * pointer into the same object, or with null. */
+static bool reads_frame_address(const Objects *objects, const IrValue *value) {
+  if ((value->opcode != IR_ICMP && value->opcode != IR_PTRTOADDR) ||
+      !ir_is_pointer(value->operands[0]->type))
+    return false;
+  const IrValue *a = object_of_pointer(objects, value->operands[0]);
+  if (value->opcode == IR_PTRTOADDR)
+    return is_in_frame(a);
+  const IrValue *b = object_of_pointer(objects, value->operands[1]);
+  return a != b && value->operands[1]->kind != IR_NULL && (is_in_frame(a) || is_in_frame(b));
+}
+
+/* An intrinsic with no meaning here may tell where its function was called from, or on what frame,
+ * and yet touch no memory. Those on floating-point numbers and on vectors only compute. */
+static bool may_inspect_call(const IrValue *call) {
+  if (ir_intrinsic(call) != IR_OTHER_INTRINSIC || call->type->kind == IR_TYPE_VOID)
+    return false;
+  IrTypeKind first = call->call->argument_count ? call->operands[0]->type->kind : IR_TYPE_VOID;
+  return first != IR_TYPE_FLOAT && first != IR_TYPE_VECTOR;
+}
+
+/* Each call may have its frame at another address, so the result must not depend on that. */
 static bool is_repeatable(const Objects *objects, const IrValue *value) {
-  if (value->opcode == IR_ALLOCA)
-    return !(objects->uses[value->index] & (ADDRESS_ESCAPES | ADDRESS_RETURNED));
-  return ir_is_call(value) ? call_is_repeatable(objects->effects, value)
-                           : value->opcode != IR_FREEZE;
+  if (is_in_frame(value))
+    return !gives_address_away(objects, value);
+  if (ir_is_call(value))
+    return call_is_repeatable(objects->effects, value) && !may_inspect_call(value);
+  return value->opcode != IR_FREEZE && !reads_frame_address(objects, value);
 }
 
 static bool goes_on(const Objects *objects, const IrValue *value) {
@@ -122,6 +154,8 @@ static void read_block(Arena *scratch, const Objects *objects, const IrBlock *bl
 static CallSummary read_body(Arena *scratch, const Objects *objects) {
   const IrFunction *function = objects->function;
   CallSummary summary = {.is_known = true, .returns = true, .is_repeatable = true};
+  for (uint32_t i = 0; i < function->argument_count; i++)
+    summary.is_repeatable &= is_repeatable(objects, function->values.items[i]);
   for (uint32_t i = 0; i < function->reverse_postorder.count; i++)
     read_block(scratch, objects, function->reverse_postorder.items[i], &summary);
   summary.returns &= loops_end(function, summary.accesses);
@@ -142,7 +176,7 @@ static void summarise(const Summariser *summariser, const IrFunction *function) 
         arena_copy(arena, summary.accesses.items, summary.accesses.count * sizeof(MemoryAccess));
     summary.captures = ARENA_ARRAY(arena, bool, function->argument_count);
     for (uint32_t i = 0; i < function->argument_count; i++)
-      summary.captures[i] = objects.uses[i] & (ADDRESS_ESCAPES | ADDRESS_RETURNED);
+      summary.captures[i] = gives_address_away(&objects, function->values.items[i]);
     summariser->effects->summaries[function->index] = summary;
   }
   arena_release(summariser->scratch, mark);

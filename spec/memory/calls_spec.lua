@@ -190,3 +190,62 @@ describe("two calls that are given undef", function()
     assert.same({ "%b", "%d" }, { tostring(f:expr "b"), tostring(f:expr "d") })
   end)
 end)
+
+describe("two calls with the same arguments", function()
+  -- The count from one result to the other, where the stack grows between the calls.
+  local function distance(body, passing)
+    local text = ([[
+      declare ptr @llvm.returnaddress(i32) nounwind willreturn memory(none)
+      declare ptr @llvm.frameaddress.p0(i32) nounwind willreturn memory(none)
+      declare double @llvm.floor.f64(double) nounwind willreturn memory(none)
+      define i64 @g(ptr PASSING %a) {
+        BODY
+        ret i64 %r
+      }
+      define void @f(ptr %p, i64 %size) {
+      entry:
+        %first = call i64 @g(ptr PASSING %p)
+        %room = alloca i8, i64 %size
+        %second = call i64 @g(ptr PASSING %p)
+        br label %loop
+      loop:
+        %i = phi i64 [ %second, %entry ], [ %next, %loop ]
+        %next = add i64 %i, 1
+        %more = icmp ne i64 %i, %first
+        br i1 %more, label %loop, label %exit
+      exit:
+        ret void
+      }]]):gsub("%u%u+", { BODY = body, PASSING = passing or "" })
+    return tostring(support.func(text):loop("loop"):count().exact)
+  end
+
+  local ADDRESS = "\n%r = ptrtoint ptr %x to i64"
+  local TRUTH = "\n%r = zext i1 %is to i64"
+
+  for name, case in pairs {
+    ["its return address"] = { "%x = call ptr @llvm.returnaddress(i32 0)" .. ADDRESS },
+    ["the address of its frame"] = { "%x = call ptr @llvm.frameaddress.p0(i32 0)" .. ADDRESS },
+    ["the address of a copied argument"] = { "%r = ptrtoint ptr %a to i64", "byval(i64)" },
+    ["the address of a variable"] = { "%x = alloca i8\n%r = ptrtoaddr ptr %x to i64" },
+    ["on which side a variable lies"] = { "%x = alloca i8\n%is = icmp ult ptr %x, %a" .. TRUTH },
+  } do
+    it("may differ if the callee gives " .. name, function()
+      assert.equal("((-1 * %second) + %first)", distance(case[1], case[2]))
+    end)
+  end
+
+  for name, case in pairs {
+    ["reads a copied argument"] = { "%r = load i64, ptr %a", "byval(i64)" },
+    ["compares within one variable"] = {
+      "%x = alloca i16\n%y = getelementptr i8, ptr %x, i64 1\n%is = icmp ult ptr %x, %y" .. TRUTH,
+    },
+    ["rounds a number"] = {
+      "%x = load double, ptr %a\n%y = call double @llvm.floor.f64(double %x)\n"
+        .. "%r = fptosi double %y to i64",
+    },
+  } do
+    it("are equal if the callee only " .. name, function()
+      assert.equal("0", distance(case[1], case[2]))
+    end)
+  end
+end)
