@@ -155,3 +155,24 @@ describe("a test of a variable's next value", function()
     assert.is_true(not count or code.value(count, { n = 1 }) == 2)
   end)
 end)
+
+describe("a scan for a bit in a part of a disjunction that is skipped at first", function()
+  it("may start outside its word, even within a conjunction", function()
+    local f = code.loop {
+      arguments = "i8 noundef %word",
+      body = [[
+        %i = phi i8 [ 9, %entry ], [ %i.next, %loop ]
+        %i.next = add nsw i8 %i, -1
+        %shifted = lshr i8 %word, %i
+        %bit = and i8 %shifted, 1
+        %clear = icmp eq i8 %bit, 0
+        %above = icmp sgt i8 %i, 7
+        %inside = icmp sge i8 %i, 0
+        %scans = select i1 %inside, i1 %clear, i1 false
+        %stay = select i1 %above, i1 true, i1 %scans]],
+    }
+    local count = f:loop("loop"):count().exact
+    assert.equal(9, f:run(1).backedges["%loop"])
+    assert.is_true(not count or code.value(count, { word = 1 }) == 9)
+  end)
+end)

@@ -99,15 +99,6 @@ static void require_lasting(const Solver *solver, ExitLimit *limit, const Expr *
   limit_suppose(solver, limit, then, obstacle);
 }
 
-/* What varies in the loop and is not made of add-recurrences, by LLVM's operators and selects. */
-static Visit find_irregular(void *data, const Expr *e) {
-  if (expr_precedes(e, data))
-    return VISIT_NEXT;
-  bool is_regular =
-      e->kind == EXPR_SELECT || (e->kind != EXPR_SYMBOL && !kind_is_extended(e->kind));
-  return is_regular ? VISIT_OPERANDS : VISIT_STOP;
-}
-
 /* Until the later of two first failures, one part holds. */
 static ExitLimit limit_of_any(const Solver *solver, const Expr *stay) {
   Context *ctx = solver->ctx;
@@ -117,12 +108,9 @@ static ExitLimit limit_of_any(const Solver *solver, const Expr *stay) {
   part.restated = true;
   const Expr *parts[] = {stay->operands[0],
                          condition_join(ctx, stay->kind, stay->operands + 1, stay->count - 1)};
-  ExitLimit limits[] = {limit_of_condition(&part, parts[0]), limit_of_condition(&part, parts[1])};
-  /* A later part is skipped on some iterations, so a run need not show where it is undefined. Only
-   * the test that ends the loop is sure to be made. */
-  if (stay->kind == EXPR_ANY_SEQ && limits[1].ends_if &&
-      expr_walk(ctx, parts[1], find_irregular, (void *)solver->loop))
-    return limit_blocked(solver, &NOT_LASTING, stay, parts[1]);
+  Solver later = part;
+  later.may_be_skipped |= stay->kind == EXPR_ANY_SEQ;
+  ExitLimit limits[] = {limit_of_condition(&part, parts[0]), limit_of_condition(&later, parts[1])};
   for (int i = 0; i < 2; i++)
     if (limit_is_never(&limits[i]))
       return limit_never(solver);

@@ -32,10 +32,11 @@ typedef struct Solver {
   /* Nothing else ends the loop, so it is undefined behaviour to stay until a flag is violated. */
   bool controls_only_exit;
   const Expr
-      *known_maximum; /* null, or a constant: from that iteration on, the answer does not matter */
-  bool restated;      /* the condition is a method's own, and not one that the exit evaluates */
-  bool runs_ahead;    /* the answer will be moved to an earlier iteration, so it matters even where
-                         it lies beyond the loop's last */
+      *known_maximum;  /* null, or a constant: from that iteration on, the answer does not matter */
+  bool restated;       /* the condition is a method's own, and not one that the exit evaluates */
+  bool may_be_skipped; /* the loop may go on without evaluating the condition */
+  bool runs_ahead;     /* the answer will be moved to an earlier iteration, so it matters even where
+                          it lies beyond the loop's last */
   const void *place;
   uint32_t depth;
   uint32_t *steps;        /* the conditions that have been tried for this exit */
