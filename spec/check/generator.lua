@@ -21,13 +21,16 @@ local SHAPES = {
   idioms = { first = Writer.idiom },
   exits = { first = Writer.idiom, exits = 80, twins = 30, widths = NARROW },
   nests = { first = Writer.idiom, nests = 85, widths = NARROW },
+  compound = { first = Writer.idiom, compound = true, exits = 25, nests = 3, widths = NARROW },
   floats = { first = Writer.float_loop },
   unoptimised = { first = Writer.idiom, nests = 30, storage = "stack", widths = BYTES },
   memory = { first = Writer.idiom, nests = 20, storage = "anywhere", widths = BYTES },
 }
-generator.SHAPES = { "free", "idioms", "exits", "nests", "unoptimised", "memory", "floats" }
+generator.SHAPES =
+  { "free", "idioms", "exits", "nests", "unoptimised", "memory", "floats", "compound" }
 
-local MIX, SHARES = {}, { free = 6, idioms = 4, exits = 6, nests = 6, unoptimised = 3, memory = 6 }
+local MIX, SHARES =
+  {}, { free = 6, idioms = 4, exits = 6, nests = 6, unoptimised = 3, memory = 6, compound = 3 }
 for _, name in ipairs(generator.SHAPES) do
   for _ = 1, SHARES[name] or 1 do
     MIX[#MIX + 1] = name

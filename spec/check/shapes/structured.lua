@@ -109,6 +109,29 @@ local function inherit(self, loop, outer)
   end
 end
 
+local CONNECTIVES = { "both", "either", "andthen", "orelse", "orelse" }
+
+-- Another idiom's variables get capital letters.
+local function renamed(text)
+  return (text:gsub("%f[%w.][f-z]%f[^%w.]", string.upper))
+end
+
+local function connected(self, one, other)
+  local parts = self:chance(50) and { one, other } or { other, one }
+  return self:pick(CONNECTIVES) .. " " .. table.concat(parts, " ")
+end
+
+-- Two idioms in one loop, whose tests are joined, perhaps with a test of a plain counter.
+local function compound(self, variables, test)
+  local more, other = renamed(self:pick(idioms.LOOPS)):match "(.*) ; (.*)"
+  test = connected(self, test, other)
+  if self:chance(50) then
+    more = more .. " , w 0 add w 1"
+    test = connected(self, test, self:pick { "ult w 3", "slt w c", "ne w 5", "ugt w 1" })
+  end
+  return variables .. " , " .. more, test
+end
+
 local function open(self, bounds, depth, outer)
   local loop = { updates = {}, own = {}, inherited = {}, letters = {}, exits = {}, entries = {} }
   loop.header, loop.done = self:fresh "loop", self:fresh "done"
@@ -125,6 +148,9 @@ local function open(self, bounds, depth, outer)
     loop.names = invariants(self, bounds)
   end
   local variables, test = self:pick(list):match "(.*) ; (.*)"
+  if self.shape.compound then
+    variables, test = compound(self, variables, test)
+  end
   variables = variables .. (loop.nests and self:pick { "", " , t 0 t", " , t b add t 1" } or "")
   variables = variables .. (self:chance(self.shape.exits or 12) and " , e 0 add e 1" or "")
   if self.first and self:chance(60) then

@@ -62,6 +62,10 @@ local function write_term(self, term, scope)
     return self:advance(a, b)
   elseif word == "if" then
     return self:select(a, b, c)
+  elseif word == "andthen" then
+    return self:select(a, b, literal(1, 0))
+  elseif word == "orelse" then
+    return self:select(a, literal(1, 1), b)
   elseif COMPARISONS[word] then
     return self:compare(a, b, word)
   elseif INTRINSICS[word] then
