@@ -176,3 +176,23 @@ describe("a scan for a bit in a part of a disjunction that is skipped at first",
     assert.is_true(not count or code.value(count, { word = 1 }) == 9)
   end)
 end)
+
+describe("a phase", function()
+  it("is not empty just because its counter has no room for a step", function()
+    local f = code.loop {
+      arguments = "i8 noundef %n, i8 noundef %m",
+      body = [[
+        %i = phi i8 [ 100, %entry ], [ %i.next, %loop ]
+        %x = phi i8 [ 0, %entry ], [ %x.next, %loop ]
+        %quotient = udiv i8 1, %i
+        %i.next = add nsw i8 %i, 50
+        %early = icmp slt i8 %i, %n
+        %two = add i8 %x, 2
+        %one = add i8 %x, 1
+        %x.next = select i1 %early, i8 %two, i8 %one
+        %stay = icmp ult i8 %x.next, %m]],
+    }
+    assert.equal(0, f:run(101, 2).backedges["%loop"])
+    assert.equal(0, code.value(f:loop("loop"):count().exact, { n = 101, m = 2 }))
+  end)
+end)

@@ -117,6 +117,7 @@ Counts count_loop(Context *ctx, const Problem *problem) {
                    &rest,
                    problem->loop,
                    knowledge_new(ctx, guards),
+                   .runs_ahead = problem->runs_ahead,
                    .steps = &steps,
                    .wants_predicates = &counts.wants_predicates};
   ExplainMark start = explain_mark(ctx);

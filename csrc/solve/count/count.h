@@ -39,10 +39,12 @@ typedef struct Problem {
   bool closed;        /* nothing but these exits ends it: every call in it returns */
   bool by_hand;       /* its symbols are never poison */
   bool ignores_flags; /* the count may not rest on the no-wrap flags of what is tested */
-  LimitSet limits;    /* that were reached while the exits were read */
-  bool classic;       /* a loop that can only overflow keeps the count that LLVM gives it */
-  bool assume;        /* predicates may be added */
-  ExprList assumed;   /* predicates that hold already; they become part of the result's */
+  bool
+      runs_ahead; /* the count is a first failure, which may lie beyond the loop's last iteration */
+  LimitSet limits;  /* that were reached while the exits were read */
+  bool classic;     /* a loop that can only overflow keeps the count that LLVM gives it */
+  bool assume;      /* predicates may be added */
+  ExprList assumed; /* predicates that hold already; they become part of the result's */
 } Problem;
 
 typedef struct Counts {

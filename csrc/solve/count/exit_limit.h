@@ -35,7 +35,7 @@ typedef struct Solver {
       *known_maximum;  /* null, or a constant: from that iteration on, the answer does not matter */
   bool restated;       /* the condition is a method's own, and not one that the exit evaluates */
   bool may_be_skipped; /* the loop may go on without evaluating the condition */
-  bool runs_ahead;     /* the answer will be moved to an earlier iteration, so it matters even where
+  bool runs_ahead;     /* the answer is no number of backedges, so it matters even where
                           it lies beyond the loop's last */
   const void *place;
   uint32_t depth;

@@ -58,7 +58,7 @@ ExitLimit count_outrun(const Solver *solver, const Test *test) {
   const Expr *step = expr_constant(ctx, upwards ? least : int_negate(arena, least));
   Solver slowest = *solver;
   slowest.controls_only_exit = false;
-  slowest.runs_ahead = !current;
+  slowest.runs_ahead |= !current;
   ExitLimit limit = limit_of_test(
       &slowest, test->comparison,
       expr_affine(ctx, start, step, solver->loop, upwards || sign == SIGNED ? flag_of(sign) : 0),

@@ -46,7 +46,7 @@ const Expr *whole_less(Context *ctx, const Expr *a, const Expr *b) {
 
 const Expr *first_failure(Context *ctx, const Loop *loop, const Expr *condition) {
   Exit exit = {.stay = condition};
-  Problem problem = {loop, loop->facts->on_entry, &exit, .exit_count = 1};
+  Problem problem = {loop, loop->facts->on_entry, &exit, .exit_count = 1, .runs_ahead = true};
   ExplainMark mark = explain_mark(ctx);
   const Expr *count = count_loop(ctx, &problem).whole.exact;
   explain_abandon(ctx, mark);

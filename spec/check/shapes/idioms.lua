@@ -104,6 +104,7 @@ idioms.LOOPS = {
   "l 0 if slt gap c add gap 1 l , h a if slt gap c h sub gap 1 ; sle l h",
   "i 0 if eq add j 1 b add i 1 i , j 0 if eq add j 1 b 0 add j 1 ; ult i a",
   "i 0 if ult i a add i 1 i , j 0 if ult i a j add j 1 ; either ult i a ult j b",
+  "i 6 add i 2 , x 0 if slt i b add x 2 add x 1 , y 0 udiv 1 i ; ult x a",
   "i 0 add i 1 , x b smin x ? ; slt i a",
   "i 0 add i 1 , x b add x ? ; slt i a",
   "i 0 add i 1 , x b y , y c z , z a x ; ult i 7",
