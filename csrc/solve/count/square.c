@@ -26,6 +26,17 @@ static Int steps_within(Arena *arena, const Expr *counter, Int value) {
                  counter->operands[1]->value, UNSIGNED);
 }
 
+/* A flag speaks of adding the step, which may have wrapped itself. So it shows the square's
+ * overflow only if the step from the largest root r, d (2 r + d), fits the type. */
+static bool last_step_fits(Arena *arena, Int largest, Int step, Sign sign) {
+  uint32_t wide = 2 * step.width + 2;
+  Int highest = int_resize(arena, int_highest(arena, step.width, sign), wide, UNSIGNED);
+  largest = int_resize(arena, largest, wide, UNSIGNED);
+  step = int_resize(arena, step, wide, UNSIGNED);
+  Int last = int_mul(arena, step, int_add(arena, int_add(arena, largest, largest), step));
+  return !int_less(highest, last, UNSIGNED);
+}
+
 /* (a + d k)^2 <= n fails first where a + d k passes isqrt(n). */
 ExitLimit count_square(const Solver *solver, const Test *test) {
   Context *ctx = solver->ctx;
@@ -53,11 +64,12 @@ ExitLimit count_square(const Solver *solver, const Test *test) {
   Int farthest = int_max(range_max(arena, bounds, sign), test->left->operands[0]->value, sign);
   limit_at_most(solver, &limit,
                 int_offset(arena, steps_within(arena, counter, int_sqrt(arena, farthest)), 1));
-  /* A square that overflows has passed the bound, so no earlier test is affected. */
-  if (tested_flags(solver, test->left) & flag_of(sign))
-    return limit;
   Int steps = steps_within(arena, counter, int_sqrt(arena, int_highest(arena, width, sign)));
   Int largest = int_add(arena, root->value, int_mul(arena, steps, step->value));
+  /* A square that overflows has passed the bound, so no earlier test is affected. */
+  if ((tested_flags(solver, test->left) & flag_of(sign)) &&
+      last_step_fits(arena, largest, step->value, sign))
+    return limit;
   const Expr *passes = condition_not(
       ctx, test_with(solver, test, expr_constant(ctx, int_mul(arena, largest, largest))));
   limit_suppose(solver, &limit, passes,
