@@ -15,3 +15,24 @@ describe("a remainder that is not chosen", function()
     assert.is_true(ctx:assume(guard, y:ne(0)):prove(goal))
   end)
 end)
+
+describe("a flag in an operand that is skipped", function()
+  local function verdict(guard, goal, values)
+    local ctx = scev.context()
+    ctx:symbol("y", "i8", { min = 0, max = 7 })
+    values[ctx:loop "L"] = 0
+    guard, goal = assert(ctx:parse(guard, "i8")), assert(ctx:parse(goal, "i8"))
+    assert.is_true(guard:evaluate(values))
+    assert.is_false(goal:evaluate(values))
+    return ctx:assume(guard):prove(goal)
+  end
+
+  it("is no fact above a division by zero", function()
+    local guard = "select(y ne 0, (x + (100 /u y))<nuw>, 0) ule n"
+    assert.is_nil(verdict(guard, "x ult 250", { x = 255, y = 0, n = 0 }))
+  end)
+
+  it("is no fact in the step of a recurrence on its first iteration", function()
+    assert.is_nil(verdict("{0,+,(x + 1)(u nsw)}<%L> sle n", "x slt 127", { x = 127, n = 0 }))
+  end)
+end)

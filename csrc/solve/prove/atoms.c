@@ -100,6 +100,15 @@ static void read_counters(Knowledge *knowledge, const Loop *loop, const Form *re
   }
 }
 
+/* Reading makes facts of flags. Where the operand is skipped, a conditional flag may be false, and
+ * so may any flag above a division by zero. */
+Form read_skippable(Knowledge *knowledge, const Expr *operand, Sign sign) {
+  Context *ctx = knowledge->store.ctx;
+  bool divides_safely = expr_total(ctx, operand) == operand;
+  return knowledge_read(
+      knowledge, divides_safely ? expr_unconditional(ctx, operand) : operand->canonical, sign);
+}
+
 static bool is_choice(const Expr *e) {
   return kind_is_extremum(e->kind) || e->kind == EXPR_UMIN_SEQ || e->kind == EXPR_SELECT;
 }
@@ -109,13 +118,9 @@ static Form read_choice(Knowledge *knowledge, const Expr *e, Sign sign) {
   Arena *arena = &knowledge->store.ctx->scratch;
   uint32_t first = e->kind == EXPR_SELECT;
   Form *operands = arena_allocate(arena, e->count * sizeof *operands);
-  for (uint32_t i = first; i < e->count; i++) {
-    /* Reading makes facts of flags, and those of an operand that is skipped may be false. */
-    const Expr *operand = e->operands[i];
-    if (i && !kind_is_extremum(e->kind))
-      operand = expr_unconditional(knowledge->store.ctx, operand);
-    operands[i] = knowledge_read(knowledge, operand, sign);
-  }
+  for (uint32_t i = first; i < e->count; i++)
+    operands[i] = (i && !kind_is_extremum(e->kind) ? read_skippable : knowledge_read)(
+        knowledge, e->operands[i], sign);
   Form form = new_atom(knowledge, e, sign);
   LinearTerm term = form.terms[0];
   for (uint32_t i = first; i < e->count; i++) {

@@ -5,9 +5,9 @@
  * the inequalities that its operator implies. */
 #include "solve/prove/linearize.h"
 
-/* start + step * iteration, with the step in its own reading. */
+/* start + step * iteration, with the step in its own reading. Iteration 0 skips the step. */
 static bool add_travel(Knowledge *knowledge, const Expr *rec, Sign step_sign, Form *form) {
-  Form step = knowledge_read(knowledge, rec->operands[1], step_sign);
+  Form step = read_skippable(knowledge, rec->operands[1], step_sign);
   Form iteration = read_iteration(knowledge, rec->loop);
   Form travel;
   return read_product(knowledge, &step, &iteration, &travel) && form_add(form, &travel, 1);

@@ -27,6 +27,7 @@ Exact type_end(uint32_t width, Sign sign, bool high);
 
 void assert_within(Knowledge *knowledge, const Form *form, Range range, Sign sign);
 
+Form read_skippable(Knowledge *knowledge, const Expr *operand, Sign sign);
 Form read_iteration(Knowledge *knowledge, const Loop *loop);
 Form read_as_atom(Knowledge *knowledge, const Expr *e, Sign sign);
 
