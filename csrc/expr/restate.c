@@ -55,6 +55,17 @@ const Expr *expr_total(Context *ctx, const Expr *e) {
   return restate(ctx, e, HAS_RISKY_DIVISION, with_safe_divisor);
 }
 
+static Visit find_doubtful_divisor(void *ctx, const Expr *e) {
+  if (!(e->traits & HAS_RISKY_DIVISION))
+    return VISIT_NEXT;
+  return e->kind == EXPR_UDIV && !expr_is_non_zero(ctx, e->operands[1]) ? VISIT_STOP
+                                                                        : VISIT_OPERANDS;
+}
+
+bool expr_may_divide_by_zero(Context *ctx, const Expr *e) {
+  return (e->traits & HAS_RISKY_DIVISION) && expr_walk(ctx, e, find_doubtful_divisor, ctx);
+}
+
 /* A value that is zero just where the comparison fails. */
 static const Expr *zero_if_false(Context *ctx, const Expr *compare) {
   const Expr *a = compare->operands[0];

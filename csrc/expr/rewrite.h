@@ -47,6 +47,7 @@ const Expr *expr_refold(Context *ctx, const Expr *e);
 const Expr *expr_without_use_flags(Context *ctx, const Expr *e);
 /* Equal wherever `e` has a value, and never divides by zero. */
 const Expr *expr_total(Context *ctx, const Expr *e);
+bool expr_may_divide_by_zero(Context *ctx, const Expr *e);
 /* The same value without use flags and extended forms; null where LLVM's kinds cannot state it. */
 const Expr *expr_classic(Context *ctx, const Expr *e);
 

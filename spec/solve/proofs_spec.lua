@@ -32,6 +32,15 @@ describe("a flag in an operand that is skipped", function()
     assert.is_nil(verdict(guard, "x ult 250", { x = 255, y = 0, n = 0 }))
   end)
 
+  it("does not reach the questions about the other side of a select", function()
+    local ctx = scev.context()
+    ctx:symbol("y", "i8", { min = 0, max = 7 })
+    local text = "select(y ne 0, ((x + (100 /u y))<nuw> umin n), select(x ult 250, 1, 2))"
+    local e = assert(ctx:parse(text, "i8"))
+    local simpler = ctx:assume(ctx:parse "x uge n"):simplify(e)
+    assert.equal(2, (simpler:evaluate { x = 255, y = 0, n = 3 }))
+  end)
+
   it("is no fact in the step of a recurrence on its first iteration", function()
     assert.is_nil(verdict("{0,+,(x + 1)(u nsw)}<%L> sle n", "x slt 127", { x = 127, n = 0 }))
   end)

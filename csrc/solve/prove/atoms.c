@@ -104,9 +104,9 @@ static void read_counters(Knowledge *knowledge, const Loop *loop, const Form *re
  * so may any flag above a division by zero. */
 Form read_skippable(Knowledge *knowledge, const Expr *operand, Sign sign) {
   Context *ctx = knowledge->store.ctx;
-  bool divides_safely = expr_total(ctx, operand) == operand;
-  return knowledge_read(
-      knowledge, divides_safely ? expr_unconditional(ctx, operand) : operand->canonical, sign);
+  operand =
+      expr_may_divide_by_zero(ctx, operand) ? operand->canonical : expr_unconditional(ctx, operand);
+  return knowledge_read(knowledge, operand, sign);
 }
 
 static bool is_choice(const Expr *e) {

@@ -175,7 +175,9 @@ Knowledge *knowledge_enter_about(Knowledge *knowledge, const Expr *const *subjec
   bool conditional = false;
   for (uint32_t i = 0; i < count; i++) {
     leaves |= subjects[i]->leaves;
-    conditional = conditional || expr_has_conditional_flag(ctx, subjects[i]);
+    conditional =
+        conditional || expr_has_conditional_flag(ctx, subjects[i]) ||
+        (subjects[i] != subjects[i]->canonical && expr_may_divide_by_zero(ctx, subjects[i]));
   }
   if (conditional) {
     Hypothesis hypothesis = knowledge->hypothesis;

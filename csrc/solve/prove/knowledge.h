@@ -51,8 +51,8 @@ struct Knowledge {
 /* Call before a question about expressions with these leaves, and `knowledge_leave` after it. */
 void knowledge_enter(Knowledge *knowledge, uint64_t leaves);
 /* The same for a question that need only be answered where these have values. If they have
- * conditional flags, it returns a new knowledge that may use those, and serves this question alone.
- */
+ * conditional flags, or flags and a divisor that may be zero, it returns a new knowledge that may
+ * use those, and serves this question alone. */
 Knowledge *knowledge_enter_about(Knowledge *knowledge, const Expr *const *subjects, uint32_t count);
 void knowledge_leave(Knowledge *knowledge);
 /* Runs a proof. While recording, it also concludes the claim from the guards that it needs. */
