@@ -1,6 +1,7 @@
 #include "gvn/alias.h"
 
 #include "ir/address.h"
+#include "memory/effects.h"
 #include "memory/overlap.h"
 
 /* Null unless it is an integer. */
@@ -73,9 +74,9 @@ bool alias_may_overwrite(const Layout *layout, const IrValue *reader, const Term
       through_term(objects, memory_accesses(layout->memory, reader).items[0], access.address);
   if (object_is_constant(read.object))
     return false;
-  if (ir_is_call(write->value) ? write->value->call->behaviour.flags & IR_RETURNS_TWICE ||
-                                     write->value->call->bundle_count
-                               : !is_plain_store(write))
+  if (ir_is_call(write->value)
+          ? call_returns_twice(write->value) || write->value->call->bundle_count
+          : !is_plain_store(write))
     return true;
   if (same_base && is_plain_store(write) && misses_by_offset(write, access))
     return false;

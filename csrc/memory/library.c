@@ -67,11 +67,11 @@ static const LibraryFunction FUNCTIONS[] = {
     {"sscanf __isoc99_sscanf __isoc23_sscanf ", "rr", CONVERTS | LIBRARY_SCANS}};
 
 static bool is_listed(const char *names, Slice name) {
-  for (size_t length = 0; *names; names += length + 1) {
-    length = strcspn(names, " ");
-    if (slice_equal((Slice){names, length}, name))
+  for (const char *word = strchr(names, name.bytes[0]); word;
+       word = strchr(word + 1, name.bytes[0]))
+    if ((word == names || word[-1] == ' ') && strncmp(word, name.bytes, name.length) == 0 &&
+        word[name.length] == ' ')
       return true;
-  }
   return false;
 }
 

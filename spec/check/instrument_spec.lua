@@ -34,6 +34,21 @@ describe("module:instrument", function()
     end)
   end
 
+  it("leaves the later claims of a function unchecked once it has grown too large", function()
+    local phis, sums = {}, {}
+    for n = 1, 200 do
+      phis[n] = ("%%v%d = phi i32 [ 0, %%entry ], [ %%s%d, %%loop ]"):format(n, n)
+      sums[n] = ("%%s%d = add i32 %%v%d, %s"):format(n, n, n > 1 and "%v" .. n - 1 or "1")
+    end
+    local text = "define void @f(i1 %%c) {\nentry: br label %%loop\nloop: %s\n%s\n"
+      .. "br i1 %%c, label %%loop, label %%end\nend: ret void }"
+    local module =
+      assert(scev.read(text:format(table.concat(phis, "\n"), table.concat(sums, "\n"))))
+    local result, counts = module:instrument()
+    assert.is_true(counts.placed > 0 and counts.placed < counts.claims)
+    assert(scev.read(result))
+  end)
+
   it("fails no true claim", function()
     for _, report in ipairs(reports.TRUE) do
       local f = instrumented(reports.COUNT_UP, report)

@@ -21,6 +21,19 @@ int sum(int *a, unsigned char n) {
 long f(long x) { do { switch (x & 3) { case 1: continue; default:
   x = x ? x >> 1 : t[1][x & 1]; } } while (x--);
   return sizeof(int) + (unsigned)x; /* end */ }]],
+  [[#include <stdio.h>
+#if defined(A) || 2 > 1
+#define TWICE(x) ((x) * 2)
+#endif
+typedef struct node { int key[3]; struct node *next; enum { RED, BLACK = 4 } colour; } node;
+double g(node *restrict p, int n, float m[n][4]) { double s = .5; int i = 0;
+again: for (; p; p = p->next) s += TWICE(p->key[p->colour == BLACK]) + m[i][1];
+  if (++i < n && getchar() != EOF) goto again; printf("%f\n", s); return s; }]],
+}
+local FORMULAS = {
+  "n*(n - 1)/2 if n >= 1, else 0",
+  "max(0, floor((n - m + 3)/4))*ceil(log2(n + 1)) + 2^k - 1",
+  "min(a, b)^2 - 7/3*floor(sqrt(n)) if a > 0 and b <= 99999999999999999999, else `v->n`",
 }
 -- stylua: ignore
 local SPLINTERS = {
@@ -75,6 +88,19 @@ describe("mutated text", function()
     survives(PATTERNS, 1500, function(text)
       local matcher, message = scev.pattern(text)
       return matcher and (matcher(e) or true), message
+    end)
+  end)
+
+  it("is a formula that prints and reads back, or has a place that is wrong", function()
+    for _, text in ipairs(FORMULAS) do
+      assert(scev.formula(text))
+    end
+    survives(FORMULAS, 600, function(text)
+      local formula, message = scev.formula(text)
+      if formula and not text:find "[^ -~]" then -- other bytes in names may be shown as escapes
+        assert(scev.formula(tostring(formula)))
+      end
+      return formula, message
     end)
   end)
 

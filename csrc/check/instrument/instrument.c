@@ -3,6 +3,9 @@
 #include "check/instrument/parallel.h"
 #include "check/instrument/probe.h"
 
+/* In one function. The later claims of one that a compiler could no longer handle get no check. */
+enum { MOST_ADDED_INSTRUCTIONS = 500000 };
+
 struct Instrumenter {
   Probe probe;
   Arena *arena;
@@ -31,6 +34,7 @@ static void check_all(Instrumenter *instrumenter, Indices indices, Operand due) 
     uint32_t index = indices.items[i];
     const Assertion *assertion = &instrumenter->assertions->list.items[index];
     if ((assertion->block && assertion->block != instrumenter->probe.place->block) ||
+        emitter->serial >= MOST_ADDED_INSTRUCTIONS ||
         !probe_has_inputs(&instrumenter->probe, assertion))
       continue;
     Test test = probe_test(&instrumenter->probe, assertion);

@@ -10,8 +10,8 @@ local function test_of(count, conditions, is_exact)
   local wide = exact:zext(exact.width + 1) -- which is not negative
   return function(run)
     local held
-    for _, visit in ipairs(run.visits) do
-      local applies = visit.loop == count.loop.header and (visit.is_left or visit.is_endless)
+    for _, visit in ipairs(run:visits_of(count.loop)) do
+      local applies = visit.is_left or visit.is_endless
       for _, condition in ipairs(conditions) do
         applies = applies and run:evaluate(condition, visit) == true
       end

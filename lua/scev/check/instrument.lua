@@ -16,6 +16,16 @@ local instrument = {}
 ---@field claims integer
 ---@field placed integer those that have a check
 
+-- The characters that the program keeps from each end of a long claim, to name it by.
+local KEPT_END = 300
+
+---@param claim string
+---@return string
+local function without_middle(claim)
+  return #claim > 2 * KEPT_END and claim:sub(1, KEPT_END) .. " ... " .. claim:sub(-KEPT_END)
+    or claim
+end
+
 ---@param text string
 ---@return string
 local function unused_prefix(text)
@@ -82,7 +92,7 @@ function instrument.instrument(module, options)
     for claim = 1, #list do
       local has_check = placed[#names + 1]
       names[#names + 1] = has_check
-        and ("%s: %s"):format(functions[index].name, list:describe(claim))
+        and ("%s: %s"):format(functions[index].name, without_middle((list:describe(claim))))
       counts.placed = counts.placed + (has_check and 1 or 0)
     end
   end

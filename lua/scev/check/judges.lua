@@ -48,8 +48,22 @@ local STEP_COST = 8 -- a recorded step costs about as much as this many others
 ---@field entries table<string, integer> how often each block ran
 ---@field visits scev.check.Visit[]
 ---@field accesses scev.check.Access[]
+---@field package by_loop? table<string, scev.check.Visit[]>
 local Run = {}
 Run.__index = Run
+
+---@param loop scev.Loop
+---@return scev.check.Visit[]
+function Run:visits_of(loop)
+  if not self.by_loop then
+    self.by_loop = {}
+    for _, visit in ipairs(self.visits) do
+      self.by_loop[visit.loop] = self.by_loop[visit.loop] or {}
+      table.insert(self.by_loop[visit.loop], visit)
+    end
+  end
+  return self.by_loop[loop.header] or {}
+end
 
 ---An expression's signed value or a predicate's truth, at the end of the run or of a visit.
 ---@param e scev.Expr

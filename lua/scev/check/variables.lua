@@ -7,8 +7,8 @@
 local function in_each_visit(loop, variable, test)
   return function(run)
     local held
-    for _, visit in ipairs(run.visits) do
-      local values = visit.loop == loop.header and visit.carried[variable.name]
+    for _, visit in ipairs(run:visits_of(loop)) do
+      local values = visit.carried[variable.name]
       local reason = values and test(values, run, visit)
       if reason then
         return false, reason

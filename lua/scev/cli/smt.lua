@@ -119,31 +119,44 @@ local function write_result(result, prefix)
   end
 end
 
+---@param f scev.Function
+---@param backedges integer? of the runs to test against
+---@param visit fun(claim: scev.smt.Claim)
+local function each_claim(f, backedges, visit)
+  if not backedges then
+    return require "scev.smt.each_claim"(f:analysis(), visit)
+  end
+  local claims, message = smt.runs(f, backedges)
+  if message then
+    console.complain(("%s: %s is left out: %s"):format(f.module.name, f.name, message))
+  end
+  for _, claim in ipairs(claims or {}) do
+    visit(claim)
+  end
+end
+
 ---@param module scev.Module
 ---@param functions scev.Function[]
 ---@param arguments table
 ---@return boolean held
 local function prove_module(module, functions, arguments)
-  local results, proved, held = {}, 0, true
+  local results, all, proved, held = {}, 0, 0, true
   for _, f in progress.functions(functions) do
-    local claims, message = (arguments.runs and smt.runs or smt.claims)(f, arguments.runs)
-    if message then
-      console.complain(("%s: %s is left out: %s"):format(module.name, f.name, message))
-    end
-    for _, claim in ipairs(claims or {}) do
+    each_claim(f, arguments.runs, function(claim)
       local result = settle(claim, arguments)
       held = held and result.verdict ~= "false"
-      results[#results + 1], result["function"] = result, f.name
-      proved = proved + (result.verdict == "proved" and 1 or 0)
-      if not arguments.json and (arguments.verbose or result.verdict ~= "proved") then
+      all, proved = all + 1, proved + (result.verdict == "proved" and 1 or 0)
+      if arguments.json then
+        results[all], result["function"] = result, f.name
+      elseif arguments.verbose or result.verdict ~= "proved" then
         write_result(result, ("%s: %s: "):format(inputs.place(module.name, claim.line), f.name))
       end
-    end
+    end)
   end
   if arguments.json then
     json.write("smt", module.name, { claims = results })
   elseif not arguments.export then
-    console.write(("%s: %d of %d proved\n"):format(module.name, proved, #results))
+    console.write(("%s: %d of %d proved\n"):format(module.name, proved, all))
   end
   return held
 end

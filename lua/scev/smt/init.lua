@@ -130,44 +130,15 @@ function smt.count(count, options)
   return require "scev.smt.count"(count, conditions_of(count, options.given), options.finite)
 end
 
----@type table<scev.Module, boolean>
-local has_to_end = setmetatable({}, { __mode = "k" })
-
----Whether any loop of the module may be one that has to end.
----@param module scev.Module
----@return boolean
-local function may_have_to_end(module)
-  if has_to_end[module] == nil then
-    local text = module:text()
-    has_to_end[module] = (text:find("mustprogress", 1, true) or text:find("willreturn", 1, true))
-      ~= nil
-  end
-  return has_to_end[module]
-end
-
 --- The claims about a function that can be stated: its values first, then its loops.
 ---@param f scev.Function|scev.Analysis
 ---@return scev.smt.Claim[]
 function smt.claims(f)
   arguments.check("f", f, "scev.Function", "scev.Analysis")
-  local analysis, claims = arguments.analysis(f), {}
-  local function add(list, line)
-    for _, claim in ipairs(list or {}) do
-      claims[#claims + 1], claim.line = claim, line
-    end
-  end
-  for _, block in ipairs(analysis.func:blocks()) do
-    for _, instruction in ipairs(block.reachable and block.instructions or {}) do
-      add(require("scev.smt.instructions").claims(analysis, instruction), instruction.line)
-    end
-  end
-  for _, loop in ipairs(analysis:loops()) do
-    local count = loop.header and loop:count() -- a declared loop is no part of the function
-    local predicated = count and not count.exact and loop:count { assume = true }
-    local options = { finite = may_have_to_end(analysis.func.module) }
-    add(count and smt.count(count, options), loop.line)
-    add(predicated and #predicated.predicates > 0 and smt.count(predicated, options), loop.line)
-  end
+  local claims = {}
+  require "scev.smt.each_claim"(arguments.analysis(f), function(claim)
+    claims[#claims + 1] = claim
+  end)
   return claims
 end
 
