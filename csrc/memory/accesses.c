@@ -110,7 +110,8 @@ static void add_by_summary(const Lister *lister, const CallSummary *summary) {
       add_argument(lister, access.pointer->index, access);
       continue;
     }
-    if (access.reach == REACH_ESCAPED || access.reach == REACH_ANYWHERE)
+    if (access.reach == REACH_ESCAPED || access.reach == REACH_ANYWHERE ||
+        access.reach == REACH_STREAMS)
       add_lost_arguments(lister, summary, access);
     access.mode &= allowed(lister->instruction, access.pointer ? IR_ON_OTHER : IR_ANY_EFFECT);
     add(lister, access);

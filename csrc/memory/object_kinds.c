@@ -24,6 +24,11 @@ bool object_is_local(const Objects *objects, const IrValue *object) {
   return object_kind(objects, object) >= OBJECT_IS_ALLOCA;
 }
 
+bool object_is_in_frame(const IrValue *object) {
+  return object->opcode == IR_ALLOCA ||
+         (object->kind == IR_ARGUMENT && object->attributes->flags & IR_BYVAL);
+}
+
 bool object_is_private(const Objects *objects, const IrValue *object) {
   return object_is_local(objects, object) && !(objects->uses[object->index] & ADDRESS_ESCAPES);
 }

@@ -46,6 +46,8 @@ const IrValue *object_of_pointer(const Objects *objects, const IrValue *pointer)
 ObjectKind object_kind(const Objects *objects, const IrValue *object);
 /* Whether it is new in this call, or is a `noalias` argument: no argument or global leads to it. */
 bool object_is_local(const Objects *objects, const IrValue *object);
+/* Whether it is an alloca or a `byval` argument. */
+bool object_is_in_frame(const IrValue *object);
 /* Whether it is local, and every pointer to it is known to be based on it. */
 bool object_is_private(const Objects *objects, const IrValue *object);
 bool object_is_constant(const IrValue *object);

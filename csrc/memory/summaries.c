@@ -12,17 +12,12 @@ typedef struct Summariser {
   uint8_t *global_uses;
 } Summariser;
 
-static bool is_in_frame(const IrValue *object) {
-  return object->opcode == IR_ALLOCA ||
-         (object->kind == IR_ARGUMENT && object->attributes->flags & IR_BYVAL);
-}
-
 /* False for what the caller cannot see. */
 static bool seen_by_caller(const Objects *objects, MemoryAccess *access) {
   const IrValue *object = access->object;
   ObjectKind kind = object ? object_kind(objects, object) : OBJECT_IS_UNKNOWN;
   bool is_named = kind == OBJECT_IS_ARGUMENT || kind == OBJECT_IS_GLOBAL;
-  if (object && (is_in_frame(object) || object_is_constant(object)))
+  if (object && (object_is_in_frame(object) || object_is_constant(object)))
     return false;
   *access = (MemoryAccess){.reach = object && !is_named ? REACH_ESCAPED : access->reach,
                            .mode = access->mode,
@@ -74,9 +69,10 @@ static bool reads_frame_address(const Objects *objects, const IrValue *value) {
     return false;
   const IrValue *a = object_of_pointer(objects, value->operands[0]);
   if (value->opcode == IR_PTRTOADDR)
-    return is_in_frame(a);
+    return object_is_in_frame(a);
   const IrValue *b = object_of_pointer(objects, value->operands[1]);
-  return a != b && value->operands[1]->kind != IR_NULL && (is_in_frame(a) || is_in_frame(b));
+  return a != b && value->operands[1]->kind != IR_NULL &&
+         (object_is_in_frame(a) || object_is_in_frame(b));
 }
 
 /* An intrinsic with no meaning here may tell where its function was called from, or on what frame,
@@ -90,7 +86,7 @@ static bool may_inspect_call(const IrValue *call) {
 
 /* Each call may have its frame at another address, so the result must not depend on that. */
 static bool is_repeatable(const Objects *objects, const IrValue *value) {
-  if (is_in_frame(value))
+  if (object_is_in_frame(value))
     return !gives_address_away(objects, value);
   if (ir_is_call(value))
     return call_is_repeatable(objects->effects, value) && !may_inspect_call(value);

@@ -282,6 +282,32 @@ describe("f:effects", function()
     assert.same({ false, true }, { writes "", writes "declare ptr @open_memstream(ptr, ptr)" })
   end)
 
+  for name, case in pairs {
+    ["the result of fopen"] = { "fopen", "fgetc", true },
+    ["the result of fopen, in a callee that does not keep it"] = { "fopen", "skip", true },
+    ["a restrict argument"] = { false, "fgetc", true },
+    ["a restrict argument, in a callee that does not keep it"] = { false, "skip", true },
+    ["no result of malloc"] = { "malloc", "fgetc", false },
+  } do
+    it("lets a stream be " .. name, function()
+      local source, callee, writes = table.unpack(case)
+      local f = straight(
+        source and "" or "ptr noalias %stream",
+        (source and ("%%stream = call ptr @%s(i64 8)\n"):format(source) or "")
+          .. ("%%r = call i32 @%s(ptr %%stream)\n%%x = load i32, ptr %%stream"):format(callee),
+        [[
+        declare noalias ptr @fopen(i64)
+        declare noalias ptr @malloc(i64)
+        declare i32 @fgetc(ptr captures(none))
+        define i32 @skip(ptr captures(none) %a) {
+          %c = call i32 @fgetc(ptr %a)
+          ret i32 %c
+        }]]
+      )
+      assert.equal(writes, f:effects("r", "x").writes)
+    end)
+  end
+
   it("lets printf write an argument only for %n", function()
     local function writes(format)
       local module = '@s = constant [%d x i8] c"%s\\00"\ndeclare i32 @printf(ptr, ...)'
