@@ -1,15 +1,25 @@
 /* What a call does with its pointers, and whether it returns. */
 #include "memory/effects.h"
 
-const LibraryFunction *call_library(const ModuleEffects *effects, const IrValue *call) {
-  const IrFunction *callee = call->call->callee;
+/* Null where the name says nothing: a freestanding program may give it any meaning. */
+static const IrFunction *standard_callee(const IrValue *call) {
   uint32_t flags = call->call->behaviour.flags;
-  if (!effects || !callee || (flags & (IR_NOBUILTIN | IR_BUILTIN)) == IR_NOBUILTIN)
+  return (flags & (IR_NOBUILTIN | IR_BUILTIN)) == IR_NOBUILTIN ? NULL : call->call->callee;
+}
+
+bool call_ends_program(const IrValue *call) {
+  const IrFunction *callee = standard_callee(call);
+  return callee && library_ends_program(callee);
+}
+
+const LibraryFunction *call_library(const ModuleEffects *effects, const IrValue *call) {
+  const IrFunction *callee = standard_callee(call);
+  if (!effects || !callee)
     return NULL;
   const LibraryFunction *library = effects->library[callee->value->index];
   /* A program may define the operators new and delete, which only a `builtin` call ignores. */
   bool replaceable = library && memcmp(library->names, "_Z", 2) == 0;
-  return replaceable && !(flags & IR_BUILTIN) ? NULL : library;
+  return replaceable && !(call->call->behaviour.flags & IR_BUILTIN) ? NULL : library;
 }
 
 const CallSummary *call_summary(const ModuleEffects *effects, const IrValue *call) {

@@ -117,7 +117,7 @@ static bool is_dead_end(const Objects *objects, const IrBlock *block) {
     const IrValue *value = block->instructions.items[i];
     if (!ir_is_call(value))
       continue;
-    if (value->call->callee && library_ends_program(value->call->callee))
+    if (call_ends_program(value))
       return true;
     const LibraryFunction *library = call_library(objects->effects, value);
     if (!call_returns(objects->effects, value) && !(library && library->traits & LIBRARY_STREAMS))

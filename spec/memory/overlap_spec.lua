@@ -263,6 +263,7 @@ describe("f:effects", function()
     [body "fence seq_cst"] = "returns, global",
     [body(LOSES_TRACK):gsub("ptr %%a%)", "ptr captures(none) %%a)")] = "returns, global, argument",
     [body(STOPS:format "abort")] = "may stay",
+    [body "store i8 0, ptr %a\ncall void @abort() nobuiltin memory(none)"] = "may stay, argument",
     [body(STOPS:format "__clang_call_terminate") .. TERMINATE] = "may stay",
     [body(STOPS:format "jump") .. JUMP] = "may stay, argument",
   } do
