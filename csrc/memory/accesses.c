@@ -83,6 +83,7 @@ static void add_by_library(const Lister *lister, const LibraryFunction *library)
                                   .frees = letter == 'f'});
   }
   unsigned other = allowed(call, IR_ON_OTHER);
+  add_reach(lister, REACH_ANYWHERE, library_is_replaceable(library) ? other : 0);
   add_reach(lister, REACH_ERRNO, traits & LIBRARY_ERRNO ? other & ACCESS_WRITES : 0);
   add_reach(lister, REACH_STREAMS, traits & LIBRARY_STREAMS ? allowed(call, IR_ANY_EFFECT) : 0);
   add_reach(lister, REACH_OUTSIDE,

@@ -17,9 +17,9 @@ const LibraryFunction *call_library(const ModuleEffects *effects, const IrValue 
   if (!effects || !callee)
     return NULL;
   const LibraryFunction *library = effects->library[callee->value->index];
-  /* A program may define the operators new and delete, which only a `builtin` call ignores. */
-  bool replaceable = library && memcmp(library->names, "_Z", 2) == 0;
-  return replaceable && !(call->call->behaviour.flags & IR_BUILTIN) ? NULL : library;
+  /* Only in a `builtin` call does a replaceable function surely allocate or free. */
+  bool is_builtin = call->call->behaviour.flags & IR_BUILTIN;
+  return library && library_is_replaceable(library) && !is_builtin ? NULL : library;
 }
 
 const CallSummary *call_summary(const ModuleEffects *effects, const IrValue *call) {
@@ -59,7 +59,8 @@ bool call_captures(const ModuleEffects *effects, const IrValue *call, uint32_t a
 bool call_returns(const ModuleEffects *effects, const IrValue *call) {
   const LibraryFunction *library = call_library(effects, call);
   const CallSummary *summary = call_summary(effects, call);
-  return ir_always_continues(call) || (library && library->traits & LIBRARY_RETURNS) ||
+  return ir_always_continues(call) ||
+         (library && library->traits & LIBRARY_RETURNS && !library_is_replaceable(library)) ||
          (summary && summary->returns);
 }
 

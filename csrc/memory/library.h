@@ -16,7 +16,7 @@ enum {
   LIBRARY_SCANS = 1 << 8          /* the further arguments are written */
 };
 
-/* None of these functions calls back into the program, or keeps a pointer unless that is said. */
+/* None of these functions calls back into the program, or keeps a pointer, unless that is said. */
 typedef struct LibraryFunction {
   const char *names; /* each with a space after it */
   /* A letter for each parameter. The object of a pointer is read (`r`), read as a string (`s`),
@@ -25,6 +25,11 @@ typedef struct LibraryFunction {
   const char *parameters;
   uint32_t traits;
 } LibraryFunction;
+
+/* Another module may define the operators new and delete, which can then do anything besides. */
+static inline bool library_is_replaceable(const LibraryFunction *library) {
+  return memcmp(library->names, "_Z", 2) == 0;
+}
 
 /* Null unless the function has no body, and has the name and the parameters of one of them. */
 const LibraryFunction *library_function(const IrFunction *function);

@@ -309,6 +309,19 @@ describe("f:effects", function()
     end)
   end
 
+  it("lets the operator delete be one that another module defines", function()
+    local function effects_of(name)
+      local f = straight(
+        "ptr noalias %p",
+        ("%%r = call i32 @%s(ptr %%p) builtin\n%%x = load i32, ptr @live"):format(name),
+        ("@live = global i32 0\ndeclare i32 @%s(ptr)"):format(name)
+      )
+      return { writes = f:effects("r", "x").writes, returns = f:effects("r").returns }
+    end
+    assert.same({ writes = true, returns = false }, effects_of "_ZdlPv")
+    assert.same({ writes = false, returns = true }, effects_of "free")
+  end)
+
   it("lets printf write an argument only for %n", function()
     local function writes(format)
       local module = '@s = constant [%d x i8] c"%s\\00"\ndeclare i32 @printf(ptr, ...)'
