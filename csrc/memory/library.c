@@ -35,8 +35,9 @@ static const LibraryFunction FUNCTIONS[] = {
     {"atoi atol atoll atof ", "r", CONVERTS},
     {"strtol strtoll strtoul strtoull __isoc23_strtol __isoc23_strtoul ", "kw-", CONVERTS},
     {"strtod strtof ", "kw", CONVERTS},
-    {"rand random drand48 clock ", "", LIBRARY_RETURNS | LIBRARY_STATE},
-    {"srand ", "-", LIBRARY_RETURNS | LIBRARY_STATE},
+    {"drand48 clock ", "", LIBRARY_RETURNS | LIBRARY_STATE},
+    {"rand random ", "", LIBRARY_RETURNS | LIBRARY_STATE | LIBRARY_RANDOM},
+    {"srand ", "-", LIBRARY_RETURNS | LIBRARY_STATE | LIBRARY_RANDOM},
     {"malloc ", "n", HEAP | LIBRARY_ALLOCATES},
     {"calloc ", "nn", HEAP | LIBRARY_ALLOCATES},
     {"realloc ", "fn", HEAP | LIBRARY_ALLOCATES},
@@ -104,9 +105,10 @@ bool library_ends_program(const IrFunction *function) {
                    name_of(function));
 }
 
-bool library_opens_own_stream(const IrFunction *function) {
-  return is_listed("open_memstream open_wmemstream fmemopen fopencookie funopen ",
-                   name_of(function));
+uint32_t library_redirects(const IrFunction *function) {
+  if (is_listed("open_memstream open_wmemstream fmemopen fopencookie funopen ", name_of(function)))
+    return LIBRARY_STREAMS;
+  return is_listed("initstate setstate ", name_of(function)) ? LIBRARY_RANDOM : 0;
 }
 
 const LibraryFunction *library_function(const IrFunction *function) {
@@ -130,7 +132,8 @@ bool library_may_convert(const IrValue *call, char conversion) {
   for (size_t i = 0; i < text.length && text.bytes[i]; i++) {
     if (converting && text.bytes[i] == conversion)
       return true;
-    converting = converting ? strchr("0123456789$*.#+-' IhlLqjztZw", text.bytes[i]) != NULL
+    bool is_fast_width = converting && text.bytes[i] == 'f' && text.bytes[i - 1] == 'w';
+    converting = converting ? is_fast_width || strchr("0123456789$*.#+-' IhlLqjztZw", text.bytes[i])
                             : text.bytes[i] == '%';
   }
   return false;

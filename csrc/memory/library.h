@@ -13,7 +13,8 @@ enum {
   LIBRARY_RETURNS_FIRST = 1 << 5, /* the result is null or is based on the first argument */
   LIBRARY_ALLOCATES = 1 << 6,     /* the result is null or a new object */
   LIBRARY_PRINTS = 1 << 7,        /* the further arguments are read, as its format says */
-  LIBRARY_SCANS = 1 << 8          /* the further arguments are written */
+  LIBRARY_SCANS = 1 << 8,         /* the further arguments are written */
+  LIBRARY_RANDOM = 1 << 9         /* it steps the generator whose state `initstate` places */
 };
 
 /* None of these functions calls back into the program, or keeps a pointer, unless that is said. */
@@ -34,8 +35,9 @@ static inline bool library_is_replaceable(const LibraryFunction *library) {
 /* Null unless the function has no body, and has the name and the parameters of one of them. */
 const LibraryFunction *library_function(const IrFunction *function);
 bool library_ends_program(const IrFunction *function);
-/* Whether it makes a stream that reads or writes the program's memory, or calls its functions. */
-bool library_opens_own_stream(const IrFunction *function);
+/* The trait of the functions that, after a call of this one, may reach the program's own memory or
+ * functions; or 0. */
+uint32_t library_redirects(const IrFunction *function);
 /* Whether a call with LIBRARY_PRINTS may have that conversion in its format, such as 'n'. */
 bool library_may_convert(const IrValue *call, char conversion);
 /* Whether a type's name may be that of the library's FILE. */

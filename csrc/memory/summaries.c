@@ -211,11 +211,10 @@ static void summarise_all(const Summariser *summariser) {
   }
 }
 
-/* A stream over the program's own memory or callbacks makes every call on a stream an unknown one.
- */
-static void forget_streams(ModuleEffects *effects, IrValues globals) {
+/* A stream over the program's own memory, for one, makes every call on a stream an unknown one. */
+static void forget_redirected(ModuleEffects *effects, IrValues globals, uint32_t traits) {
   for (uint32_t i = 0; i < globals.count; i++)
-    if (effects->library[i] && effects->library[i]->traits & LIBRARY_STREAMS)
+    if (effects->library[i] && effects->library[i]->traits & traits)
       effects->library[i] = NULL;
 }
 
@@ -229,19 +228,18 @@ ModuleEffects *module_effects(Arena *scratch, IrModule *module) {
   effects->summaries = ARENA_ARRAY(&module->arena, CallSummary, module->functions.count);
   effects->library = ARENA_ARRAY(&module->arena, const LibraryFunction *, globals.count);
   Map seen = {0};
-  bool has_own_streams = false;
+  uint32_t redirected = 0;
   for (uint32_t i = 0; i < globals.count; i++) {
     const IrGlobal *global = globals.items[i]->global;
     host_poll(scratch->host);
     if (global->function) {
       effects->library[i] = library_function(global->function);
-      has_own_streams |= library_opens_own_stream(global->function);
+      redirected |= library_redirects(global->function);
     }
     if (global->initializer)
       objects_escape_in_constant(global_uses, scratch, &seen, global->initializer);
   }
-  if (has_own_streams)
-    forget_streams(effects, globals);
+  forget_redirected(effects, globals, redirected);
   summarise_all(&(Summariser){scratch, module, effects, global_uses});
   arena_release(scratch, mark);
   /* The reader does not look into a signed pointer, which may hide the address of any global. */

@@ -283,6 +283,17 @@ describe("f:effects", function()
     assert.same({ false, true }, { writes "", writes "declare ptr @open_memstream(ptr, ptr)" })
   end)
 
+  it("lets random write the program's memory, where the module can place its state", function()
+    local function writes(module)
+      return straight(
+        "",
+        "%r = call i64 @random()\n%x = load i64, ptr @state",
+        "@state = global i64 0\ndeclare i64 @random()\n" .. module
+      ):effects("r", "x").writes
+    end
+    assert.same({ false, true }, { writes "", writes "declare ptr @initstate(i32, ptr, i64)" })
+  end)
+
   for name, case in pairs {
     ["the result of fopen"] = { "fopen", "fgetc", true },
     ["the result of fopen, in a callee that does not keep it"] = { "fopen", "skip", true },
