@@ -104,7 +104,7 @@ exit:
 
   it("are assumed once isl's quota is spent", function()
     local f = compiled [[void f(int n, int *a) { for (int i = 0; i < n; i++) a[i + n] = a[i]; }]]
-    local starved = f:analysis { max_set_operations = 10 }
+    local starved = f:analysis { max_set_operations = 1 }
     assert.is_true((f:loops()[1]:parallel()))
     assert.is_nil((starved:loops()[1]:parallel()))
     assert.equal("max_set_operations", starved:dependences()[1].reason)
@@ -140,6 +140,8 @@ describe("the verdict", function()
     { "for (int j = 4 * i; j < 4 * i + 4 && j < m; j++) a[j]++;", "parallel, parallel" },
     { "a[i] = b[i] + b[i + 1] + b[2 * i];", "if a and b do not overlap", ", int *b" },
     { "a[b[i]] = 0;", "unknown", ", int *b" },
+    { "if (b[i] == 0 && b[i + 1] == 1) a[i + 1] = a[i];", "unknown", ", int *restrict b" },
+    { "if (b[2 * i] == 0 && b[2 * i + 1] == 1) a[i + 1] = a[i];", "serial", ", int *restrict b" },
   } do
     it(("of %s is: %s"):format(case[1], case[2]), function()
       assert.equal(case[2], verdicts(compiled(loop(case[1], case[3]))))
@@ -163,6 +165,30 @@ describe("the verdict", function()
       { answer.witness.first, answer.witness.second, answer.witness.arguments }
     )
     assert.same({ true, 4 }, { answer.vector_safe, answer.max_vector_width })
+  end)
+
+  it("has no witness with a value that the function cannot have", function()
+    local shift = "for (int i = 0; i < 10; i++) a[i + k] = a[i];"
+    for _, body in ipairs {
+      "clear(p); int k = *p; " .. shift,
+      "long k = 1; while (p[k] | (k < 1000)) k++; " .. shift,
+      "int m = n ? 0 : 1; if (n > 5) m = -4; for (int i = 0; i < m; i++) a[i + 1] = a[i];",
+      "int m = x > 1 ? 1 : 9; for (int i = 0; i < 20; i++) if (m == 5) a[i + 1] = a[i];",
+    } do
+      local source =
+        "void clear(int *p) { *p = 0; } void f(int n, float x, int *restrict p, int *a)"
+      local loops = assert(scev.c(source .. "{" .. body .. "}")):func("f"):loops()
+      assert.is_nil(loops[#loops]:parallelism().witness, body)
+    end
+  end)
+
+  it("has a check that covers each of several accesses at constant distances", function()
+    local f = compiled [[void f(long n, long k, int *a) {
+      for (long i = 0; i < n; i++) a[i + k] = a[i] + a[i + 1]; }]]
+    local _, predicate = f:loops()[1]:parallel()
+    for k = -12, 12 do
+      assert.equal(k <= -10 or k > 10, (predicate:evaluate { n = 10, k = k }))
+    end
   end)
 
   it("lets vectors keep a dependence that goes forwards", function()
@@ -232,6 +258,26 @@ describe("loops may change places", function()
     assert.is_false(fused "for (int i = 0; i < n; i++) b[i] = a[i + 1];")
     assert.is_nil(fused "for (int i = 0; i <= n; i++) b[i] = a[i];")
     assert.is_nil(fused "for (int i = 0; i < n; i++) b[i] = s;")
+    assert.is_nil(
+      fused "int t; if (s > 0) t = 1; else t = 2; for (int i = 0; i < n; i++) b[i] = t;"
+    )
+  end)
+
+  it("but not be fused around a load that must come between them", function()
+    local f = compiled [[int f(int *restrict b, int *a) { int s = 0;
+      for (int i = 0; i < 10; i++) s += b[i];
+      int x = a[s];
+      for (int i = 0; i < 10; i++) a[i] = 0;
+      return x; }]]
+    assert.is_nil((f:loops()[1]:may_fuse(f:loops()[2])))
+  end)
+
+  it("nor be fused if a guard of one lies beyond the limit", function()
+    local f = compiled [[void f(int c, int *restrict b, int *a) {
+      if (c) for (int i = 0; i < 10; i++) b[i] = 0;
+      for (int i = 0; i < 10; i++) a[i] = 0; }]]
+    local first, second = table.unpack(f:analysis({ max_guards = 0 }):loops())
+    assert.is_nil((first:may_fuse(second)))
   end)
 end)
 
@@ -266,7 +312,7 @@ end)
 describe("runs", function()
   it("refute nothing in random nests", function()
     local sweep, tally = require "spec.dependence.sweep", {}
-    for seed = 1, 12 do
+    for seed = 1, 24 do
       assert.same({}, sweep.one(seed, tally))
     end
     assert.is_true(tally["claims tested"] > 12 and tally["witnesses run"] > 4)

@@ -7,7 +7,7 @@ local HEAD = [[
 @g = global [8192 x i8] zeroinitializer
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
-define void @nest(ptr %a, ptr %b, i8 %n, i8 %m, i8 %k) {
+define void @nest(ptr %a, ptr %b, i8 %n, i8 %m, i8 %k, i32 %w) {
 entry:
   %middle = getelementptr inbounds i8, ptr @g, i64 4096]]
 
@@ -100,6 +100,9 @@ function Writer:address(depth)
   end
   local width = self:pick { 3, 4, 8, 8, 32, 32, 64 }
   local index = self:resized({ name = self:term(width, depth), width = width }, 64)
+  if self:chance(12) then
+    index = self:emit("add nsw i64 %s, %s", index, self:emit "sext i32 %%w to i64")
+  end
   local bounds, element = self:pick { "inbounds ", "inbounds ", "" }, self:pick { 8, 16, 16, 32 }
   self.recent = self:emit("getelementptr %si%d, ptr %s, i64 %s", bounds, element, base, index)
   return self.recent

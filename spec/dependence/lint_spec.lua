@@ -33,6 +33,9 @@ describe("findings", function()
     { "for (int i = 0; i <= n; i++) *p = 0;" },
     { "for (int i = 0; i < 100; i++) if (i == 5) break;" },
     { "for (;;) *p = 0;" },
+    {
+      "unsigned long k = *(long *)p, i; if (k > -5ul) for (i = 0; i < 3; i++) g[k + 8 + i] = 0;",
+    },
     { "for (unsigned char i = 0; i < (u & 63); i++) p[i] = 0;" },
     { "for (unsigned char i = 0; i < n && i < 100; i++) p[i] = 0;" },
     { "if (n < 200) for (unsigned char i = 0; i < n; i++) p[i] = 0;" },

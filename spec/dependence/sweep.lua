@@ -13,11 +13,11 @@ local BUFFER = ("\1"):rep(1 << 16)
 ---What a run on a witness's arguments shows against it.
 local function doubt_of(f, loop, witness)
   local arguments = { BUFFER, BUFFER }
-  for index, name in ipairs { "%n", "%m", "%k" } do
+  for index, name in ipairs { "%n", "%m", "%k", "%w" } do
     arguments[index + 2] = witness.arguments[name] or 2
   end
   for name in pairs(witness.arguments) do
-    if not name:find "^%%[nmk]$" then
+    if not name:find "^%%[nmkw]$" then
       return nil
     end
   end
@@ -58,7 +58,7 @@ function sweep.one(seed, tally)
       and ("%s, but %s with %s"):format(
         trial.claim.claim,
         found.reason,
-        table.concat({ found[1], found[2], found[3], found[4], found[5] }, ", ")
+        table.concat({ table.unpack(found, 1, 6) }, ", ")
       )
   end
   for _, loop in ipairs(f:loops()) do

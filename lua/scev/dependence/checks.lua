@@ -329,6 +329,21 @@ local function may_be_far_apart(relation)
   return math.max(-low, high) >= ENOUGH_ITERATIONS * math.abs(step)
 end
 
+---A function that hears of a loop's conflicts one by one, and tells whether checks may still rule
+---out all those on a base.
+---@return fun(base: scev.Expr, meeting: scev.dependence.Meeting): boolean
+function checks.prospects()
+  local counts, are_near = {}, {}
+  return function(base, meeting)
+    if not checks.may_help(meeting) then
+      return false
+    end
+    counts[base] = (counts[base] or 0) + 1
+    are_near[base] = are_near[base] or not may_be_far_apart(meeting.relation)
+    return counts[base] <= MOST_CONFLICTS or not are_near[base]
+  end
+end
+
 ---Where the inputs that are ruled out are too many to spell, the classes' ranges may be apart.
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
@@ -354,6 +369,25 @@ local function by_ranges(model, loop, list)
   return (checks.of_overlaps(model, loop, class_pairs, true))
 end
 
+---Both lists of tests, each condition once; nil if either is.
+---@param a scev.dependence.Test[]?
+---@param b scev.dependence.Test[]?
+---@return scev.dependence.Test[]?
+function checks.joined(a, b)
+  local tests, seen = {}, {}
+  for _, list in ipairs(a and b and { a, b } or {}) do
+    for _, test in ipairs(list) do
+      local truth = test.condition.unsigned
+      if truth == 0 then
+        return nil
+      end
+      tests[#tests + 1] = truth ~= 1 and not seen[test.condition] and test or nil
+      seen[test.condition] = true
+    end
+  end
+  return a and b and tests
+end
+
 ---One check for each base, which rules out all its conflicts.
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
@@ -365,9 +399,12 @@ function checks.of_conflicts(model, loop, list)
     return (conflict --[[@as table]]).from.access.base
   end)
   for _, conflicts in ipairs(bases) do
-    local own = {}
-    own = sets.attempt(add_base, model, loop, conflicts, own) and own
-      or sets.attempt(by_ranges, model, loop, conflicts)
+    local own = {} ---@type any
+    own = sets.attempt(add_base, model, loop, conflicts, own) and checks.joined(own, {})
+    -- Each product in a subscript brings checks of its own, which ranges may not need.
+    local ranges = (not own or own[2]) and sets.attempt(by_ranges, model, loop, conflicts)
+    ranges = ranges and checks.joined(ranges, {})
+    own = ranges and (not own or #ranges < #own) and ranges or own
     if not own then
       return nil
     end

@@ -2,8 +2,8 @@
 
 local polynomial = require "scev.nest.polynomial"
 local checks = require "scev.dependence.checks"
+local inputs = require "scev.dependence.inputs"
 local instances = require "scev.dependence.instances"
-local references = require "scev.dependence.references"
 local sets = require "scev.sets"
 local witness = require "scev.nest.witness"
 
@@ -15,56 +15,6 @@ local evidence = {}
 ---@field meeting scev.dependence.Meeting
 ---@field forwards? boolean whether vectors keep it
 ---@field point? scev.nest.Point that shows it
-
----The reference that loads a symbol from the caller's memory, and those that may write its object.
----@param model scev.nest.Model
----@param definition scev.Instruction
----@return scev.dependence.Reference?
----@return scev.dependence.Reference[] writers
-local function load_of(model, definition)
-  local load = references.of_instruction(model, definition.model or definition)[1]
-  local object = load and load.instruction.opcode == "load" and load.access.object
-  if
-    not object
-    or object.constant
-    or object.kind ~= "argument" and not (object.kind == "global" and object.escapes)
-  then
-    return nil, {}
-  elseif not model.known.writers then
-    model.known.writers = {}
-    for _, group in
-      ipairs(references.grouped(references.of(model), function(reference)
-        return reference.writes and reference.access and reference.access.object.name
-      end))
-    do
-      model.known.writers[group.key] = group
-    end
-  end
-  return load, model.known.writers[object.name] or {}
-end
-
----Whether the caller can give a symbol any value in its range: it is an argument, or is loaded from
----memory that the function does not write, and from a new place on each iteration.
----@param model scev.nest.Model
----@param variable scev.nest.Variable
----@param is_first? boolean whether only its first value matters, so that later writes do not
----@return boolean
-function evidence.is_input(model, variable, is_first)
-  local definition = variable.expr.definition
-  if not definition or not definition.opcode then
-    return definition ~= nil
-  end
-  local load, writers = load_of(model, definition)
-  for _, writer in ipairs(writers) do
-    ---@cast load -?
-    local is_later = load.number < writer.number and model.flow.dominates(load.block, writer.block)
-    if not is_later or not is_first and next(variable.varying) then
-      return false
-    end
-  end
-  local stride = load and load.access.stride and load.access.stride.value
-  return load ~= nil and (is_first or not next(variable.varying) or stride ~= nil and stride ~= 0)
-end
 
 ---Where an access lies within its object, if the size of that is a constant.
 ---@param model scev.nest.Model
@@ -81,33 +31,79 @@ local function within_object(model, reference, offset)
   return form:ge(0) & (form + reference.size):le(size)
 end
 
+---The symbols that decide, within the loop at a relation's level, whether its accesses run.
+---@param model scev.nest.Model
+---@param relation scev.dependence.Relation
+---@return table<string, true> names
+local function tested_in(model, relation)
+  local symbols = {}
+  for _, domain in ipairs { relation.first.domain, relation.second.domain } do
+    while domain.depth >= relation.level do
+      local count = domain.is_header and domain.loop:count().exact
+      local tested = { count or nil }
+      for name in pairs(domain.leaves) do
+        tested[#tested + 1] = model.variables.named[name].expr
+      end
+      for _, e in ipairs(tested) do
+        for _, symbol in ipairs(e:symbols()) do
+          symbols[model.variables:value(symbol).name] = true
+        end
+      end
+      domain = domain.parent
+    end
+  end
+  return symbols
+end
+
+---Which leaves the witness of a conflict may choose; nil if it would need one that it may not.
+---@param model scev.nest.Model
+---@param conflict scev.dependence.Conflict
+---@param at_start? boolean
+---@return (fun(variable: scev.nest.Variable): boolean)?
+local function choices_of(model, conflict, at_start)
+  local meeting, a, b, variables = conflict.meeting, conflict.from, conflict.to, model.variables
+  local relation = meeting.relation
+  local in_gap, tested =
+    variables:leaves(relation:gap_between(a, b), {}), tested_in(model, relation)
+  -- At a distance that no input changes, a bound need only come from outside the function, and a
+  -- value that only guards the loop is taken to let it begin.
+  local is_intrinsic = not checks.may_help(meeting) or meeting.distance[relation.level]
+  local function is_input(variable)
+    local loop, name = variable.loop, variable.name
+    if loop then
+      -- The last iteration of a loop that has ended is not for a witness to choose.
+      return a.loops[loop.depth] == loop or b.loops[loop.depth] == loop
+    elseif relation:changes(name) then
+      return inputs.is_free(model, variable, at_start and not variable.original)
+    end
+    return is_intrinsic
+        and not in_gap[name]
+        and (not tested[name] or inputs.is_foreign(model, variable))
+      or inputs.is_free(model, variable)
+  end
+  for _, names in ipairs { in_gap, tested } do
+    for name in pairs(names) do
+      local variable = variables.named[name]
+      if variable.expr and variable.expr.kind == "symbol" and not is_input(variable) then
+        return nil
+      end
+    end
+  end
+  return is_input
+end
+
 ---@param model scev.nest.Model
 ---@param conflict scev.dependence.Conflict
 ---@param also? scev.isl.Set that the point must be in
 ---@param at_start? boolean whether the first access is to be on the first iteration of its loops
 ---@return scev.nest.Point?
 local function find(model, conflict, also, at_start)
-  local meeting, a, b = conflict.meeting, conflict.from, conflict.to
-  local relation, domains = meeting.relation, model.domains
-  local in_gap = model.variables:leaves(relation:gap_between(a, b), {})
-  -- At a distance that no input changes, whatever bounds the loops is taken to let them get there.
-  local is_intrinsic = not checks.may_help(meeting) or meeting.distance[relation.level]
-  local function is_input(variable)
-    if relation:changes(variable.name) then
-      return evidence.is_input(model, variable, at_start and not variable.original)
-    end
-    return is_intrinsic and not in_gap[variable.name] or evidence.is_input(model, variable)
-  end
-  for name in pairs(in_gap) do
-    local variable = model.variables.named[name]
-    if variable.expr and variable.expr.kind == "symbol" and not is_input(variable) then
-      return nil
-    end
-  end
-  for _, reference in ipairs { a, b } do
-    if not domains.may_be_exact(reference.class.domain, relation.level) then
-      return nil
-    end
+  local a, b, relation = conflict.from, conflict.to, conflict.meeting.relation
+  local is_input = model.domains.may_be_exact(a.class.domain, relation.level)
+    and model.domains.may_be_exact(b.class.domain, relation.level)
+    and choices_of(model, conflict, at_start)
+  if not is_input then
+    return nil
   end
   local runs, exact = instances.runs(relation, true)
   local set = exact
@@ -118,16 +114,13 @@ local function find(model, conflict, also, at_start)
   for _, loop in ipairs(set and at_start and a.loops or {}) do
     set = assert(set):between(model.variables:iteration(loop).name, 0, 0)
   end
-  -- Both iterations may load from one place, so they are given the same data.
-  for _, name in ipairs(set and set:variables() or {}) do
-    local original = model.variables.named[name] and model.variables.named[name].original
-    set = original
-        and original.expr
-        and original.expr.name
-        and set & sets.variable(name):eq(sets.variable(original.name))
-      or set
-  end
-  return set and witness.find(model, model.forms:bounded(set), is_input, relation.changing[1])
+  return set
+      and witness.find(
+        model,
+        model.forms:bounded(inputs.consistent(model, set)),
+        is_input,
+        relation.changing[1]
+      )
     or nil
 end
 

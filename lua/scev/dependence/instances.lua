@@ -9,8 +9,6 @@ local instances = {}
 -- Two domains whose product has more conjunctions are widened to their hulls.
 local MOST_CASES = 36
 
-local GAP = "#gap"
-
 ---A condition that does not vary in its loop may keep two blocks apart in all iterations.
 ---@param variables scev.nest.Variables
 ---@param factor scev.nest.Domain
@@ -24,26 +22,21 @@ local function is_fixed_or_header(variables, factor)
   return factor.loop ~= nil and next(factor.leaves) ~= nil
 end
 
----The factors of a class's domain that bear on its loops and its address.
+---The factors of a class's domain that bear on its address, and on its loops from a depth on.
 ---@param model scev.nest.Model
 ---@param class scev.dependence.Class|table
----@param whole_from? integer the depth from which every condition is wanted
+---@param from integer
+---@param is_whole? boolean whether every condition in those loops is wanted
 ---@return scev.nest.Slice
-function instances.slice(model, class, whole_from)
-  local key, variables = "slice" .. (whole_from or ""), model.variables
+function instances.slice(model, class, from, is_whole)
+  local key, variables, domains = is_whole and -from or from, model.variables, model.domains
+  local function is_wanted(factor)
+    return factor.depth >= from and (is_whole or is_fixed_or_header(variables, factor))
+  end
   if not rawget(class, key) then
     local seeds = variables:leaves(class.offset, variables:leaves(class.length or {}, {}))
-    class[key] = model.domains[whole_from and "slice" or "rough"](
-      model.domains,
-      class.domain,
-      seeds,
-      function(factor)
-        if whole_from then
-          return factor.loop and factor.loop.depth >= whole_from
-        end
-        return is_fixed_or_header(variables, factor)
-      end
-    )
+    class[key] = is_whole and domains:slice(class.domain, seeds, is_wanted)
+      or domains:rough(class.domain, seeds, from, is_wanted)
   end
   return class[key]
 end
@@ -95,11 +88,14 @@ end
 ---@param set scev.isl.Set
 ---@return scev.isl.Set
 local function later(relation, set)
-  local copies = {}
-  for _, name in ipairs(set:variables()) do
-    copies[name] = relation:changes(name) and next(relation:copied { [name] = 1 }) or nil
+  local known, copies = relation.changing.later, {}
+  if not known[set] then
+    for _, name in ipairs(set:variables()) do
+      copies[name] = relation:copy_of(name) or nil
+    end
+    known[set] = set:rename(copies)
   end
-  return set:rename(copies)
+  return known[set]
 end
 
 ---@param relation scev.dependence.Relation
@@ -135,8 +131,9 @@ function instances.runs(relation, is_whole)
     relation.model, relation.model.known, is_whole and "whole runs" or "runs"
   local first, second = relation.first, relation.second
   if not relation.known[own] then
-    local depth = is_whole and relation.level or nil
-    local a, b = instances.slice(model, first, depth), instances.slice(model, second, depth)
+    local depth = is_whole and relation.level or relation:shared_depth()
+    local a = instances.slice(model, first, depth, is_whole)
+    local b = instances.slice(model, second, depth, is_whole)
     local key = ("runs %p %p %d %p %p"):format(a, b, relation.level, first.loops, second.loops)
     known[key] = known[key] or paired(relation, a, b)
     local set = known[key].set
@@ -155,6 +152,35 @@ function instances.runs(relation, is_whole)
   return relation.known[own].set, relation.known[own].exact
 end
 
+---The gap between two accesses as a form, and the products that it has.
+---@param relation scev.dependence.Relation
+---@param a scev.dependence.Reference
+---@param b scev.dependence.Reference
+---@return scev.isl.Form
+---@return scev.nest.Variable[]
+local function gap_form(relation, a, b)
+  local forms, made = relation.model.forms, {}
+  local gap = products.linearized(forms.variables, relation:gap_between(a, b), function(name)
+    return relation:is_moving(name)
+  end, made)
+  return forms:form(gap), made
+end
+
+---Where a form is less than the bytes of an access, which are a constant or else a length.
+---@param relation scev.dependence.Relation
+---@param form scev.isl.Form
+---@param size integer
+---@param length scev.nest.Polynomial?
+---@return scev.isl.Set
+local function less_than_bytes(relation, form, size, length)
+  if not length then
+    return form:lt(size)
+  end
+  local bytes = relation.model.forms:form(length)
+  local longest = math.maxinteger >> 64 - math.min(relation.first.base.width, 64)
+  return form:lt(bytes) & bytes:gt(0) & bytes:le(longest)
+end
+
 ---The part of a set in which the accesses share a byte.
 ---@param relation scev.dependence.Relation
 ---@param set scev.isl.Set
@@ -162,25 +188,11 @@ end
 ---@param b scev.dependence.Reference
 ---@return scev.isl.Set
 function instances.touching(relation, set, a, b)
-  local forms, made = relation.model.forms, {}
-  local gap =
-    forms:form(products.linearized(forms.variables, relation:gap_between(a, b), function(name)
-      return relation:is_moving(name)
-    end, made))
-  local before, after = relation.second.length, relation.first.length
-  before, after = before and forms:form(relation:later(before)), after and forms:form(after)
-  local function is_length(form)
-    return form:gt(0) & form:le(math.maxinteger >> 64 - math.min(relation.first.base.width, 64))
-  end
-  local near = gap:eq(sets.variable(GAP))
-  near = near:between(GAP, not before and 1 - b.size, not after and a.size - 1)
-  near = before and near & sets.variable(GAP):gt(-before) & is_length(before) or near
-  near = (after and near & sets.variable(GAP):lt(after) & is_length(after) or near):without { GAP }
-  return products.constrained(
-    forms,
-    (set & forms:bounded(near):nonempty_parts()):nonempty_parts(),
-    made
-  )
+  local forms, length = relation.model.forms, relation.second.length
+  local gap, made = gap_form(relation, a, b)
+  local near = less_than_bytes(relation, gap, a.size, relation.first.length)
+    & less_than_bytes(relation, -gap, b.size, length and relation:later(length))
+  return products.constrained(forms, (set & forms:bounded(near)):nonempty_parts(), made)
 end
 
 ---The pairs of iterations on which two accesses may touch the same byte.

@@ -80,17 +80,16 @@ end
 
 ---What a class's domain confines, and whether it is a box: each loop's own tests bound its
 ---iteration number by what is fixed in the nest, and no other test reads one.
----@param model scev.nest.Model
+---@param relation scev.dependence.Relation
 ---@param class scev.dependence.Class
 ---@return { is_box: boolean, confined: table<string, true> }
-local function shape_of(model, class)
-  local slice = instances.slice(model, class) --[[@as table]]
+local function shape_of(relation, class)
+  local model = relation.model
+  local slice = instances.slice(model, class, relation:shared_depth()) --[[@as table]]
   if not slice.shape then
     local shape = { is_box = true, confined = {} }
-    local rest = slice
-    while rest.factor do
-      local factor = rest.factor
-      rest = rest.parent
+    for rest in model.domains.each_slice(slice) do
+      local factor = rest.factor --[[@as scev.nest.Domain]]
       local is_exit = factor.is_header
         or factor.loop and model.flow:always_runs(factor.block, factor.loop)
       for name in pairs(factor.leaves) do
@@ -108,8 +107,8 @@ end
 ---@param relation scev.dependence.Relation
 ---@return "changing"|"fixed"|nil
 local function free_term(relation)
-  local model, variables, found = relation.model, relation.model.variables, nil
-  local first, second = shape_of(model, relation.first), shape_of(model, relation.second)
+  local variables, found = relation.model.variables, nil
+  local first, second = shape_of(relation, relation.first), shape_of(relation, relation.second)
   for name, coefficient in pairs(relation.gap) do
     local variable = variables.named[name]
     local is_wide = variable and variable.high - variable.low >= WIDE
@@ -145,8 +144,8 @@ local function method_of(relation)
     return "indirect"
   end
   local is_simple = not (first.length or second.length)
-    and shape_of(model, first).is_box
-    and shape_of(model, second).is_box
+    and shape_of(relation, first).is_box
+    and shape_of(relation, second).is_box
   for depth = relation.level, relation.common do
     is_simple = is_simple and relation.distances[depth].high > 2
   end
@@ -163,6 +162,12 @@ local function method_of(relation)
       and math.abs(step --[[@as integer]]) < 1 << 56
       and "uniform"
     or "isl"
+end
+
+---@param relation scev.dependence.Relation
+---@return boolean
+local function never_run(relation)
+  return instances.runs(relation):cases() == 0
 end
 
 ---Solves `least <= step * distance <= most`. Nil where the loop's last iteration would matter.
@@ -215,13 +220,18 @@ function meetings.of(relation, a, b)
     end
   end
   known.method = known.method or reason and "anywhere" or method_of(relation)
-  if known.method == "anywhere" or known.method == "indirect" then
-    known.anywhere = known.anywhere
-      or anywhere(relation, known.method == "indirect" and "subscript" or reason)
-    return known.anywhere
+  if known.method == "isl" and sets.attempt(never_run, relation) then
+    return nil
   end
+  if reason or known.method == "indirect" then
+    known.assumed = known.assumed or anywhere(relation, reason or "subscript")
+    return known.assumed
+  end
+  -- Pairs share a meeting only if they meet on the same iterations, so that one may stand for all.
   local key = least .. " " .. most .. " " .. a.size
-  if known[key] == nil and known.method == "uniform" then
+  if known[key] == nil and known.method == "anywhere" then
+    known[key] = anywhere(relation)
+  elseif known[key] == nil and known.method == "uniform" then
     known[key] = by_division(relation, least, most)
   end
   if known[key] == nil then

@@ -30,12 +30,20 @@ local references = {}
 ---@field exact boolean false if the offset is right only modulo 2^w
 ---@field length? scev.nest.Polynomial in bytes, where that is no constant
 ---@field subscripts scev.nest.Subscript[] those that C keeps within their arrays
+---@field domains scev.nest.Domains
 ---@field domain scev.nest.Domain
 ---@field block scev.code.Block
 ---@field loops scev.Loop[]
 
 -- Sums of a few numbers of this size do not overflow.
 local LARGEST_CONSTANT = 1 << 56
+
+-- Most classes are decided by their offsets, so a domain is made on first use.
+local CLASS = {
+  __index = function(class, key)
+    return key == "domain" and class.domains:of(class.block) or nil
+  end,
+}
 
 ---Whether the IR was made from C here, so that no pass has moved an index out of its array.
 ---@param model scev.nest.Model
@@ -237,7 +245,8 @@ function references.locate(model, reference)
       known.classes, known.class_count = {}, 0
     end
     local class = { base = base, block = block, loops = reference.loops, subscripts = {} }
-    class.domain, reference.constant, reference.size = model.domains:of(block), 0, 0
+    class.domains, reference.constant, reference.size = model.domains, 0, 0
+    setmetatable(class, CLASS)
     local key = block.order .. "/" .. (sets.attempt(describe, model, reference, class) or "unknown")
     known.classes[base] = known.classes[base] or {}
     if not known.classes[base][key] then

@@ -8,13 +8,19 @@ local polynomial = require "scev.nest.polynomial"
 local products = require "scev.nest.products"
 local sets = require "scev.sets"
 
+---One or two loops. What varies in one of them has a copy.
+---@class (private) scev.dependence.Changing
+---@field [integer] scev.Loop
+---@field copies table<string, string|false>
+---@field later table<scev.isl.Set, scev.isl.Set> sets with the copies in them
+
 ---@class (private) scev.dependence.Relation
 ---@field model scev.nest.Model
 ---@field first scev.dependence.Class
 ---@field second scev.dependence.Class
 ---@field level integer
 ---@field common integer how many loops are around both
----@field changing scev.Loop[] what varies in one of these has a copy
+---@field changing scev.dependence.Changing
 ---@field distances table<integer, scev.nest.Variable> by depth, from the level on
 ---@field reason? string why nothing is known
 ---@field gap scev.nest.Polynomial the second class's offset less the first's
@@ -46,6 +52,23 @@ function Relation:changes(name)
       variables:varies(name, changing[1])
       or changing[2] ~= nil and variables:varies(name, changing[2])
     )
+end
+
+---The name that a variable or a product has at the time of the second access, if that is another.
+---@param name string
+---@return string|false
+function Relation:copy_of(name)
+  local copies = self.changing.copies
+  if copies[name] == nil then
+    copies[name] = self:changes(name) and next(self:copied { [name] = 1 })
+  end
+  return copies[name]
+end
+
+---The depth of the outermost loop in which the conditions of the two accesses may differ.
+---@return integer
+function Relation:shared_depth()
+  return math.max(math.min(self.level, self.common), 1)
 end
 
 ---A polynomial as it is at the time of the second access.
@@ -109,6 +132,12 @@ function Relation.walks(model, class, from)
       return false
     end
   end
+  -- An access of no bytes may be anywhere.
+  for monomial in pairs(outermost and class.length or {}) do
+    if variables:varies(monomial, outermost) then
+      return false
+    end
+  end
   return not outermost or not variables:value(class.base).varying[outermost]
 end
 
@@ -143,7 +172,9 @@ function Relation:find_gap()
   local wrapping = not is_exact and self.gap or nil
   if walk then
     wrapping = products.weights(self.gap, function(name)
-      return self:is_moving(name)
+      return not variables.named[name].expr
+        and not variables.named[name].parts
+        and self:is_moving(name)
     end)[""] or {}
   end
   local low, high = variables:interval(wrapping or {})
@@ -172,6 +203,18 @@ local function distance_in(model, loop, is_forward)
     }
 end
 
+---The loops of two accesses at a level. Relations share them, and with them the copies.
+---@param model scev.nest.Model
+---@param first scev.Loop?
+---@param second scev.Loop?
+---@return scev.dependence.Changing
+local function changing_in(model, first, second)
+  local key = ("changing %p %p"):format(first, second)
+  model.known[key] = model.known[key]
+    or { first or second, first and first ~= second and second or nil, copies = {}, later = {} }
+  return model.known[key]
+end
+
 ---@param model scev.nest.Model
 ---@param first scev.dependence.Class
 ---@param second scev.dependence.Class
@@ -185,8 +228,8 @@ function Relation.of(model, first, second, level)
   end
   local common = Relation.common_depth(first.loops, second.loops)
   local self = { model = model, first = first, second = second, level = level, common = common }
-  self.changing, self.distances, self.known = { first.loops[level] or second.loops[level] }, {}, {}
-  self.changing[2] = level > common and first.loops[level] and second.loops[level] or nil
+  self.distances, self.known = {}, {}
+  self.changing = changing_in(model, first.loops[level], second.loops[level])
   setmetatable(self, Relation)
   for depth = level, common do
     self.distances[depth] = distance_in(model, first.loops[depth], depth == level)

@@ -98,7 +98,7 @@ local function flaw_of_nest(model, order)
   end
   for _, loop in ipairs(order) do
     local scalar = scalars.first_ordered(loop)
-    if loop ~= inner and loop.children[2] then
+    if loop ~= inner and loop.children[2] or model.flow.irreducible then
       return unknown "imperfect"
     elseif not loop:count().exact then
       return unknown "uncounted"
@@ -170,13 +170,28 @@ local function run_alike(model, loops)
       users[factor], factor = (users[factor] or 0) + 1, factor.parent
     end
   end
+  for factor, count in pairs(users) do
+    if count == 1 and not factor.is_header and not factor.condition.exact then
+      return false
+    end
+  end
   for index, loop in ipairs(loops) do
-    local set, exact = model.domains:set((model.domains:slice(domains[index], {}, function(factor)
+    local slice = model.domains:slice(domains[index], {}, function(factor)
       return users[factor] == 1
-    end)))
+    end)
+    local set, exact = model.domains:set(slice)
+    for rest in model.domains.each_slice(slice) do
+      users[rest.factor] = users[rest.factor] == 2 and 2 or nil
+    end
     runs[index] =
       model.forms:bounded(set):rename { [model.variables:iteration(loop).name] = "#both" }
     if not exact then
+      return false
+    end
+  end
+  -- A slice leaves out the guards beyond its limit.
+  for _, count in pairs(users) do
+    if count == 1 then
       return false
     end
   end
@@ -228,9 +243,7 @@ local function conflicts_between(model, first, second)
   local function add_doubt(reason, firsts, seconds)
     for _, a in ipairs(doubt and {} or firsts) do
       for _, b in ipairs(seconds) do
-        doubt = doubt
-          or (a.loops[depth] == first) ~= (b.loops[depth] == first) and unknown(reason, a, b)
-          or nil
+        doubt = doubt or a.loops[depth] ~= b.loops[depth] and unknown(reason, a, b) or nil
       end
     end
     return doubt ~= nil
@@ -242,10 +255,12 @@ local function conflicts_between(model, first, second)
     add_doubt("overlap", a, b)
   end)
   conflicts.each_meeting(search, list, function(_, a, b)
-    return depth, a.loops[depth] == first and b.loops[depth] ~= first and depth or 0
+    local own, other = a.loops[depth], b.loops[depth]
+    return depth, own ~= other and own ~= second and other ~= first and depth or 0
   end, function(a, b, meeting)
-    doubt = doubt or b.loops[depth] ~= second and unknown("between", b) or nil
-    found[#found + 1] = b.loops[depth] == second
+    local between = not a.loops[depth] and a or not b.loops[depth] and b
+    doubt = doubt or between and unknown("between", between) or nil
+    found[#found + 1] = not between
         and not seen[meeting]
         and { from = a, to = b, meeting = meeting }
       or nil

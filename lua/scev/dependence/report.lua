@@ -102,38 +102,62 @@ local function scalar_text(analysis, scalar)
   return source.name(analysis, variable.instruction) .. " " .. what
 end
 
+---A line for the dependences between two accesses, which those with the same words share.
+---@class (private) scev.dependence.Line
+---@field text string
+---@field kinds table<string, true>
+
+---@param model scev.nest.Model
+---@param conflict scev.dependence.Conflict
+---@return string
+local function conflict_text(model, conflict)
+  local distance = words.vector(conflict.meeting.distance)
+  return ("from %s to %s, %s"):format(
+    words.placed(model, conflict.from),
+    words.placed(model, conflict.to),
+    distance:find "*" and "direction " .. words.vector(conflict.meeting.direction)
+      or "distance " .. distance
+  )
+end
+
+---The lines of the computed conflicts, the witness's first, and at most one more than are shown.
+---@param model scev.nest.Model
+---@param result scev.dependence.Verdict
+---@return scev.dependence.Line[]
+local function carried_lines(model, result)
+  local lines, by_text, conflicts = {}, {}, result.carried.conflicts
+  for index = result.witness and 0 or 1, #conflicts do
+    local conflict, entries = conflicts[index] or result.witness, {}
+    if not conflict.meeting.reason and #lines <= MOST_SHOWN then
+      local text = conflict_text(model, conflict)
+      if not by_text[text] then
+        by_text[text] = { text = text, kinds = {} }
+        lines[#lines + 1] = by_text[text]
+      end
+      list.add(entries, conflict.from, conflict.to, conflict.meeting, conflict.from, conflict.to)
+      for _, entry in ipairs(entries) do
+        by_text[text].kinds[entry.kind] = true
+      end
+    end
+  end
+  return lines
+end
+
+---Only the witness's dependence is known to be carried.
 ---@param model scev.nest.Model
 ---@param result scev.dependence.Verdict
 ---@param note fun(label: string, ...: scev.render.Part)
 local function note_carried(model, result, note)
-  local entries, texts, kinds = {}, {}, {}
-  for _, conflict in ipairs(result.carried.conflicts) do
-    list.add(entries, conflict.from, conflict.to, conflict.meeting, conflict.from, conflict.to)
-  end
-  for _, entry in ipairs(entries) do
-    local meeting, from, to =
-      entry.meeting, words.placed(model, entry.from), words.placed(model, entry.to)
-    local distance = words.vector(meeting.distance)
-    local text = ("from %s to %s, %s"):format(
-      from,
-      to,
-      distance:find "*" and "direction " .. words.vector(meeting.direction)
-        or "distance " .. distance
-    )
-    if not meeting.reason then
-      texts[#texts + 1], kinds[text] = not kinds[text] and text or nil, kinds[text] or {}
-      kinds[text][entry.kind] = true
-    end
-  end
-  for index = 1, math.min(#texts, MOST_SHOWN) do
+  local lines = carried_lines(model, result)
+  for index = 1, math.min(#lines, MOST_SHOWN) do
     local own = {}
     for _, kind in ipairs { "flow", "anti", "output" } do
-      own[#own + 1] = kinds[texts[index]][kind] and kind or nil
+      own[#own + 1] = lines[index].kinds[kind] and kind or nil
     end
     local subject = words.listed(own) .. (own[2] and " dependences " or " dependence ")
-    note(result.parallel == false and "carries" or "may carry", subject, texts[index])
+    note(index == 1 and result.witness and "carries" or "may carry", subject, lines[index].text)
   end
-  if #texts > MOST_SHOWN or texts[1] and result.carried.is_cut then
+  if #lines > MOST_SHOWN or lines[1] and result.carried.is_cut then
     note("and more", "--json lists every dependence")
   end
 end
@@ -157,22 +181,21 @@ end
 ---@param loop scev.Loop
 ---@return scev.render.Node
 local function loop_node(model, loop)
-  local result, answer, notes = verdict.of(model, loop), dependence.parallelism(loop), {}
+  local result, carried, notes = verdict.of(model, loop), scalars.of(loop), {}
   local function note(label, ...)
     notes[#notes + 1] = { label = phrase.of("{1}", label), line = phrase.join { ... }, bare = true }
   end
-  if answer.witness or answer.reason then
-    note(
-      result.checks and "otherwise" or "because",
-      answer.witness and answer.witness.text or answer.reason
-    )
+  local why = result.witness and words.witness(model, result.witness)
+    or result.parallel == nil and result.obstacle and words.obstacle(model, result.obstacle)
+  if why then
+    note(result.checks and "otherwise" or "because", why)
   end
   if
     result.width
     and not result.parallel
     and (not result.checks or #result.vector_checks < #result.checks)
   then
-    local width = answer.max_vector_width and ("up to %d elements"):format(answer.max_vector_width)
+    local width = result.width < math.huge and ("up to %d elements"):format(result.width)
       or "any length"
     note(
       "vectors",
@@ -183,13 +206,13 @@ local function loop_node(model, loop)
   end
   note_carried(model, result, note)
   local texts = {}
-  for index, scalar in ipairs(answer.scalars) do
+  for index, scalar in ipairs(carried) do
     texts[index] = scalar_text(model.analysis, scalar)
   end
   if texts[1] then
     note("scalars", table.concat(texts, "; "))
   end
-  if answer.assumes_subscripts and (result.checks or result.width) then
+  if result.carried.relies_on_c and (result.checks or result.width) then
     note("assumes", "that each subscript stays within its array, as C requires")
   end
   local interchange, fusion = moves_of(loop)
@@ -197,7 +220,7 @@ local function loop_node(model, loop)
   note_move(fusion, "fusion", note)
   local node = { notes = notes, bare = true }
   node.line =
-    phrase.of("loop at {1}: {2}", source.where(loop), headline(model, loop, result, answer.scalars))
+    phrase.of("loop at {1}: {2}", source.where(loop), headline(model, loop, result, carried))
   for index, child in ipairs(loop.children) do
     node[index] = loop_node(model, child)
   end

@@ -51,7 +51,20 @@ function scalars.leak(model, order)
   end
 end
 
----Whether anything that a later loop computes comes from a value of an earlier one.
+---Adds the branches that choose among the operands of a phi.
+---@param flow scev.nest.Flow
+---@param phi scev.code.Value
+---@param pending integer[]
+local function add_choices(flow, phi, pending)
+  local block = flow.blocks[phi.block]
+  local from = flow:node(flow.blocks[block.dominator], phi.loop)
+  for _, node in ipairs(flow:between(from, block.predecessors, phi.loop)) do
+    pending[#pending + 1] = node.terminator
+  end
+end
+
+---Whether anything that a later loop computes comes from a value of an earlier one, also by way of
+---a branch between them.
 ---@param model scev.nest.Model
 ---@param first scev.Loop
 ---@param second scev.Loop
@@ -74,6 +87,9 @@ function scalars.is_read_by(model, first, second)
       seen[value] = true
       for _, operand in ipairs(value.operands) do
         pending[#pending + 1] = math.type(operand) and operand or nil
+      end
+      if value.opcode == "phi" and not flow:is_in(value.block, second) then
+        add_choices(flow, value, pending)
       end
     end
   end

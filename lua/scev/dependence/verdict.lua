@@ -36,8 +36,8 @@ local verdict = {}
 -- A witness is sought for so many conflicts.
 local MOST_WITNESSES = 3
 
--- Once a loop is lost, so many more pairs are looked at for a dependence to show.
-local PAIRS_FOR_A_WITNESS = 100
+-- Once a loop is lost, so many more pairs are looked at, until there are so many conflicts to show.
+local PAIRS_FOR_A_WITNESS, CONFLICTS_FOR_A_WITNESS = 100, 8
 
 ---In a vector, each instruction runs for all lanes before the next, and a store writes its lanes in
 ---order. That keeps a dependence that goes forwards in the body of an innermost loop.
@@ -77,6 +77,7 @@ function verdict.carried(model, loop, is_whole)
   local search, carried, seen = conflicts.search(model), { conflicts = {}, overlaps = {} }, {}
   local list = references.of(model, loop)
   list = list[1] and model.variables:iteration(loop).greatest ~= 0 and list or {}
+  local may_be_checked, computed = checks.prospects(), 0
   local function give_up()
     carried.is_hopeless = not is_whole
     search.left = is_whole and search.left or math.min(search.left, PAIRS_FOR_A_WITNESS)
@@ -102,8 +103,12 @@ function verdict.carried(model, loop, is_whole)
     if (seen[meeting] or 0) & likeness == 0 then
       seen[meeting] = (seen[meeting] or 0) | likeness
       table.insert(carried.conflicts, { from = a, to = b, meeting = meeting, forwards = forwards })
-      if not forwards and meeting.nearest == 1 and not checks.may_help(meeting) then
+      computed = computed + (meeting.reason and 0 or 1)
+      if not forwards and meeting.nearest == 1 and not may_be_checked(a.access.base, meeting) then
         give_up()
+      end
+      if carried.is_hopeless and computed >= CONFLICTS_FOR_A_WITNESS then
+        search.left = -1
       end
     end
   end)
@@ -145,25 +150,6 @@ local function witness_among(model, list)
   end
 end
 
----Both lists of tests, each condition once; nil if either is.
----@param a scev.dependence.Test[]?
----@param b scev.dependence.Test[]?
----@return scev.dependence.Test[]?
-local function joined(a, b)
-  local tests, seen = {}, {}
-  for _, list in ipairs(a and b and { a, b } or {}) do
-    for _, test in ipairs(list) do
-      local truth = test.condition.unsigned
-      if truth == 0 then
-        return nil
-      end
-      tests[#tests + 1] = truth ~= 1 and not seen[test.condition] and test or nil
-      seen[test.condition] = true
-    end
-  end
-  return a and b and tests
-end
-
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
 ---@param result scev.dependence.Verdict
@@ -189,10 +175,10 @@ local function add_checks(model, loop, result)
     }
     return
   end
-  result.vector_checks = joined(for_vectors, apart)
+  result.vector_checks = checks.joined(for_vectors, apart)
   result.width = result.vector_checks and width
   result.checks = #near == #carried.conflicts and result.vector_checks
-    or joined(checks.of_conflicts(model, loop, carried.conflicts), apart)
+    or checks.joined(checks.of_conflicts(model, loop, carried.conflicts), apart)
 end
 
 ---The conflict that best says why a loop has no verdict: one that is assumed, if there is one.

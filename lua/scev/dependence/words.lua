@@ -41,13 +41,15 @@ function words.reference(model, reference)
 end
 
 ---@param model scev.nest.Model
----@param reference scev.dependence.Reference
+---@param reference scev.dependence.Reference|table
 ---@return string
 function words.placed(model, reference)
-  return ("%s at line %d"):format(
-    words.reference(model, reference),
-    words.line(model, reference.instruction)
-  )
+  reference.placed = reference.placed
+    or ("%s at line %d"):format(
+      words.reference(model, reference),
+      words.line(model, reference.instruction)
+    )
+  return reference.placed
 end
 
 ---@param model scev.nest.Model

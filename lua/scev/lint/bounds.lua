@@ -190,6 +190,11 @@ local function overrun_of(model, reference, span)
     "tested"
   )
   runs = forms:bounded(runs & forms:form(span.size):ge(0))
+  -- An offset that is right only modulo 2^w says nothing once it has left the type.
+  if not span.is_subscript and polynomial.is_affine(span.start) then
+    runs = runs
+      & forms:fits { value = span.start, width = reference.access.base.width, reading = "signed" }
+  end
   local outside = exact and overruns_in(model, span, runs, reference.loops, scope.depth)
   if
     not outside

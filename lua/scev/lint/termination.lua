@@ -1,7 +1,7 @@
 -- Loops whose own tests cannot end them.
 
 local conditions = require "scev.nest.conditions"
-local evidence = require "scev.dependence.evidence"
+local inputs = require "scev.dependence.inputs"
 local polynomial = require "scev.nest.polynomial"
 local sets = require "scev.sets"
 local witness = require "scev.nest.witness"
@@ -286,11 +286,14 @@ local function narrow(model, loop, exit, exits)
       model,
       model.forms:bounded(stuck & begins(model, loop, exit, true)),
       function(variable)
+        if variable.loop then
+          return variable.loop:contains(loop)
+        end
         local call = variable.expr.definition
         local is_length = call
           and call.opcode == "call"
           and call.operands[#call.operands] == "@strlen"
-        return not leaves[variable.name] or is_length or evidence.is_input(model, variable)
+        return not leaves[variable.name] or is_length or inputs.is_free(model, variable)
       end
     )
   return point

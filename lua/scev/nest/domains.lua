@@ -24,6 +24,8 @@ Domains.__index = Domains
 ---@class (private) scev.nest.Domain
 ---@field parent scev.nest.Domain nil only for that of the function's entry, which is in no loop
 ---@field loop? scev.Loop the innermost one around its blocks
+---@field depth integer of that loop, or 0
+---@field iteration? string of a header: the name of its iteration number
 ---@field is_header? boolean whether it is the factor of that loop's header
 ---@field condition scev.nest.Condition of a header: that of taking a backedge
 ---@field block scev.code.Block the first that has it
@@ -44,6 +46,10 @@ Domains.__index = Domains
 ---@field [scev.nest.Domain] scev.nest.Slice with one more factor
 
 local MOST_CASES, MOST_COALESCED = 16, 6
+
+-- A type of this many bits has so few values that isl can try all turns.
+local NARROW = 16
+
 local EARLIER = "#earlier"
 
 ---@param flow scev.nest.Flow
@@ -65,7 +71,7 @@ end
 ---@param factor table
 ---@return scev.nest.Domain
 function Domains:with_leaves(factor)
-  factor.leaves = {}
+  factor.leaves, factor.depth = {}, factor.loop and factor.loop.depth or 0
   conditions.map(factor.condition, function(p)
     self.variables:leaves(p, factor.leaves)
     return p
@@ -79,7 +85,7 @@ end
 function Domains:before(block)
   local flow, key = self.flow, -block.order
   if not self.known[key] then
-    local level, domain = block.loop, { condition = conditions.TRUE, leaves = {} }
+    local level, domain = block.loop, { condition = conditions.TRUE, leaves = {}, depth = 0 }
     if level and flow:shape(level).header == block then
       level = level.parent
     end
@@ -115,7 +121,8 @@ function Domains:of(block)
       return not self.variables:depends_on_data(p, loop)
     end)
     factor.is_wider = factor.condition ~= stay
-    self:with_leaves(factor).leaves[self.variables:iteration(loop).name] = true
+    factor.iteration = self.variables:iteration(loop).name
+    self:with_leaves(factor).leaves[factor.iteration] = true
     self.known[loop] = factor
   end
   return self.known[loop]
@@ -141,6 +148,26 @@ function Domains:iterations(loop, stay)
   return (all - gone):coalesce(), leaving, stay.exact and not is_wider
 end
 
+---Whether a test orders a value that wraps, and whose step has a large odd factor. It may then pass
+---its bound on that many turns, and each turn is a case.
+---@param variables scev.nest.Variables
+---@param stay scev.nest.Condition
+---@param iteration string
+---@return boolean
+local function skips_about(variables, stay, iteration)
+  local fits = {}
+  conditions.map(stay, function(p)
+    return stay.relation ~= "ne" and variables:unwrapped(p, fits) or p
+  end)
+  for _, fit in ipairs(fits) do
+    local step = math.abs(fit.value[iteration] or 1)
+    if fit.width > NARROW and step // (step & -step) > MOST_CASES then
+      return true
+    end
+  end
+  return false
+end
+
 ---If no test wraps on the iterations that there would be without wrapping, then by induction those
 ---are the true ones.
 ---@param factor scev.nest.Domain
@@ -160,14 +187,15 @@ function Domains:iterations_of(factor)
   if not context or self.forms:bounded(context & iterations - fitting):is_empty() then
     return iterations, leaving, exact
   end
-  return self:iterations(
-    factor.loop,
-    conditions.map(factor.condition, function(p)
-      return self.forms:simplified(p, function()
-        return context
-      end)
+  local stay = conditions.map(factor.condition, function(p)
+    return self.forms:simplified(p, function()
+      return context
     end)
-  )
+  end)
+  if skips_about(self.variables, stay, factor.iteration) then
+    error(sets.LIMIT, 0)
+  end
+  return self:iterations(factor.loop, stay)
 end
 
 ---Whether a run of the loop can stop only at one of its exits.
@@ -278,12 +306,25 @@ local function touches(factor, leaves, only)
   return only and next(factor.leaves) ~= nil or false
 end
 
+---Whether a factor is worth having in a set about some leaves.
+---@param factor scev.nest.Domain
+---@param leaves table<string, true>
+---@param from integer? as for `rough`; nil for an exact slice
+---@return boolean
+local function bears_on(factor, leaves, from)
+  if from and factor.is_header then
+    return leaves[factor.iteration] == true
+  end
+  return touches(factor, leaves, from and factor.depth < from)
+end
+
 ---@param domain scev.nest.Domain?
 ---@param seeds table<string, true>
 ---@param is_wanted? fun(factor: scev.nest.Domain): any
----@param is_rough? boolean
+---@param from? integer as for `rough`; nil for an exact slice
 ---@return scev.nest.Slice
-function Domains:chosen(domain, seeds, is_wanted, is_rough)
+function Domains:chosen(domain, seeds, is_wanted, from)
+  local is_rough = from ~= nil
   local chain, chosen, leaves = {}, {}, {}
   while domain and domain.parent and (domain.loop or #chain < self.max_guards) do
     chain[#chain + 1], domain = domain, domain.parent
@@ -295,10 +336,7 @@ function Domains:chosen(domain, seeds, is_wanted, is_rough)
     local has_grown = false
     for _, factor in ipairs(chain) do
       if
-        not chosen[factor]
-        and (
-          touches(factor, leaves, is_rough and not factor.loop) or is_wanted and is_wanted(factor)
-        )
+        not chosen[factor] and (bears_on(factor, leaves, from) or is_wanted and is_wanted(factor))
       then
         chosen[factor], has_grown = true, true
         for name in pairs(factor.leaves) do
@@ -327,14 +365,26 @@ function Domains:slice(domain, seeds, is_wanted)
   return self:chosen(domain, seeds, is_wanted)
 end
 
----The same without those guards before the nest that would bring in more variables or many cases.
----It is quicker, and serves wherever a superset will do.
+---The same without those guards that would bring in more variables or many cases, and without the
+---loops whose iteration numbers do not matter. It serves wherever a superset will do.
 ---@param domain scev.nest.Domain?
 ---@param seeds table<string, true>
+---@param from? integer the depth from which a test is no mere guard; 1 by default
 ---@param is_wanted? fun(factor: scev.nest.Domain): any
 ---@return scev.nest.Slice
-function Domains:rough(domain, seeds, is_wanted)
-  return self:chosen(domain, seeds, is_wanted, true)
+function Domains:rough(domain, seeds, from, is_wanted)
+  return self:chosen(domain, seeds, is_wanted, from or 1)
+end
+
+---A slice and its parents, as long as they have a factor.
+---@param slice scev.nest.Slice
+---@return fun(): scev.nest.Slice?
+function Domains.each_slice(slice)
+  return function()
+    local own = slice
+    slice = slice.parent
+    return slice and own
+  end
 end
 
 ---@param set scev.isl.Set

@@ -134,7 +134,7 @@ end
 ---@return boolean succeeded
 local function add_term(model, extent, weight, varying, domain, loop)
   local variables = model.variables
-  local slice = model.domains:rough(domain, variables:leaves(varying, {}))
+  local slice = model.domains:rough(domain, variables:leaves(varying, {}), loop.depth)
   local key = ("extent %p %s %s"):format(slice, loop.name, polynomial.key(varying))
   if model.known[key] == nil then
     model.known[key] = sets.attempt(affine_extent, model, varying, slice, loop)
@@ -201,11 +201,8 @@ function extents.of(model, p, domain, loop)
   local function varies(name)
     return variables:varies(name, loop)
   end
-  p = variables:rewrite(p, function(variable, operand)
-    if operand and variable.width > NARROW and variable.varying[loop] then
-      fits[#fits + 1] = { value = operand, width = variable.width, reading = variable.reading }
-      return operand
-    end
+  p = variables:unwrapped(p, fits, function(wrap)
+    return wrap.width > NARROW and wrap.varying[loop]
   end)
   -- The terms with one weight are bounded together, since their variables may be related.
   local groups, fixed = {}, polynomial.ZERO

@@ -9,16 +9,20 @@ local sets = require "scev.sets"
 ---@class (private) scev.nest.Forms
 ---@field variables scev.nest.Variables
 ---@field known table<any, any> the forms of variables, and the sets of conditions and of bounds
+---@field ranges table<string, (scev.Number|false)[]>
 local Forms = {}
 Forms.__index = Forms
 
 -- A value that passes the ends of its type at most this often is taken by cases.
 local MOST_TURNS = 1
 
+-- No domain could use a condition with more conjunctions.
+local MOST_CASES = 48
+
 ---@param variables scev.nest.Variables
 ---@return scev.nest.Forms
 function Forms.new(variables)
-  return setmetatable({ variables = variables, known = {} }, Forms)
+  return setmetatable({ variables = variables, known = {}, ranges = {} }, Forms)
 end
 
 ---@param number number a whole one
@@ -114,6 +118,12 @@ function Forms:set(condition)
     ---@cast no -?
     set = yes.truth and test | self:set(no) or test & self:set(yes) | self:set(no) - test
   end
+  if set:cases() > MOST_CASES then
+    set = self:bounded(set):nonempty_parts()
+  end
+  if set:cases() > MOST_CASES then
+    error(sets.LIMIT, 0)
+  end
   self.known[condition] = set:cases() > 1 and set:coalesce() or set
   return self.known[condition]
 end
@@ -143,9 +153,13 @@ end
 ---@param names? string[]
 ---@return scev.isl.Set
 function Forms:bounded(set, names)
-  local bounds = {}
-  for index, name in ipairs(names or set:variables()) do
-    bounds[3 * index - 2], bounds[3 * index - 1], bounds[3 * index] = name, self:limits(name)
+  local ranges, bounds = self.ranges, {}
+  names = names or set:variables()
+  for index = 1, #names do
+    local name = names[index]
+    local range = ranges[name] or { self:limits(name) }
+    ranges[name] = range
+    bounds[3 * index - 2], bounds[3 * index - 1], bounds[3 * index] = name, range[1], range[2]
   end
   return set:between(table.unpack(bounds))
 end

@@ -155,29 +155,50 @@ function polynomial.multiply(a, b)
   return count > MOST_TERMS and error(sets.LIMIT, 0) or product
 end
 
+---@param monomial string
+---@param replace fun(name: string): scev.nest.Polynomial?
+---@return scev.nest.Polynomial? nil if no factor is replaced
+local function substituted(monomial, replace)
+  if not monomial:find(TIMES, 1, true) then
+    return replace(monomial)
+  end
+  local names, factors = polynomial.factors(monomial), {}
+  for index, name in ipairs(names) do
+    factors[index] = replace(name)
+  end
+  local product = next(factors) and { [""] = 1 }
+  for index = 1, product and #names or 0 do
+    product = polynomial.multiply(product, factors[index] or { [names[index]] = 1 })
+  end
+  return product
+end
+
 ---Replaces each variable for which `replace` gives a polynomial. Gives `p` itself if there is none.
 ---@param p scev.nest.Polynomial
 ---@param replace fun(name: string): scev.nest.Polynomial?
 ---@return scev.nest.Polynomial
 function polynomial.substitute(p, replace)
-  local result, changed = {}, false
-  for monomial, coefficient in pairs(p) do
-    local term = nil
-    if polynomial.is_product(monomial) then
-      for _, name in ipairs(polynomial.factors(monomial)) do
-        local factor = replace(name)
-        changed = changed or factor ~= nil
-        term = polynomial.multiply(term or { [""] = 1 }, factor or { [name] = 1 })
-      end
-    elseif monomial ~= "" then
-      term = replace(monomial)
-      changed = changed or term ~= nil
+  local terms = nil
+  for monomial in pairs(p) do
+    local term = monomial ~= "" and substituted(monomial, replace)
+    if term then
+      terms = terms or {}
+      terms[monomial] = term
     end
-    for part, factor in pairs(term or { [monomial] = 1 }) do
+  end
+  if not terms then
+    return p
+  end
+  local result = {}
+  for monomial, coefficient in pairs(p) do
+    if not terms[monomial] then
+      accumulate(result, monomial, coefficient, 1)
+    end
+    for part, factor in pairs(terms[monomial] or polynomial.ZERO) do
       accumulate(result, part, coefficient, factor)
     end
   end
-  return changed and result or p
+  return result
 end
 
 ---@param a integer

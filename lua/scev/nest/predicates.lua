@@ -94,6 +94,20 @@ local function widened(forms, piece, bad)
   return all_of(tests)
 end
 
+---The conjunctions of a set, by how many constraints they have.
+---@param set scev.isl.Set
+---@return scev.isl.Piece[]
+local function simplest_first(set)
+  local pieces, places = set:pieces(true), {}
+  for index, piece in ipairs(pieces) do
+    places[piece] = #piece.constraints * #pieces + index
+  end
+  table.sort(pieces, function(a, b)
+    return places[a] < places[b]
+  end)
+  return pieces
+end
+
 ---A short condition that is false in one set, and true for likely inputs in the rest of another.
 ---@param forms scev.nest.Forms
 ---@param bad scev.isl.Set
@@ -112,9 +126,8 @@ function predicates.excluding(forms, bad, context)
   if p then
     return conditions.choice(predicates.balanced(p, true), conditions.FALSE, conditions.TRUE)
   end
-  local good = (~relevant):coalesce()
   left = left:between(table.unpack(box))
-  for _, piece in ipairs(good:pieces(true)) do
+  for _, piece in ipairs(simplest_first((~relevant):coalesce())) do
     if not (left & piece.set):is_empty() then
       local test = widened(forms, piece, bad)
       result, left = conditions.choice(result, conditions.TRUE, test), left - forms:set(test)
@@ -135,12 +148,11 @@ local function is_there(symbol, loop)
     or home ~= nil and loop:contains(home)
 end
 
----Whether a variable or a product has its value whenever a loop is entered.
 ---@param variables scev.nest.Variables
 ---@param monomial string
 ---@param loop scev.Loop
 ---@return boolean
-function predicates.is_available(variables, monomial, loop)
+local function is_available(variables, monomial, loop)
   if not variables.named[monomial] and not polynomial.is_product(monomial) then
     return false
   end
@@ -162,6 +174,19 @@ function predicates.is_available(variables, monomial, loop)
   return true
 end
 
+---Whether a variable or a product has its value whenever a loop is entered.
+---@param variables scev.nest.Variables
+---@param monomial string
+---@param loop scev.Loop
+---@return boolean
+function predicates.is_available(variables, monomial, loop)
+  local known = variables.available[loop] or {}
+  if known[monomial] == nil then
+    variables.available[loop], known[monomial] = known, is_available(variables, monomial, loop)
+  end
+  return known[monomial]
+end
+
 ---@param variables scev.nest.Variables
 ---@param p scev.nest.Polynomial
 ---@return integer signed the bits that its values need
@@ -171,7 +196,8 @@ local function bits_of(variables, p)
   local first = next(p)
   local only = first and p[first] == 1 and not next(p, first) and variables.named[first]
   local own = only and only.kind == "value" and only.expr.width or only and only.width or math.huge
-  local signed = 2
+  -- The logarithm may be rounded either way, so the search starts below it.
+  local signed = math.floor(math.min(math.log(math.max(-low, high, 4), 2), WIDEST))
   while signed <= WIDEST and not (low >= -2 ^ (signed - 1) and high < 2 ^ (signed - 1)) do
     signed = signed + 1
   end

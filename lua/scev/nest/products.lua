@@ -117,9 +117,9 @@ function products.constrained(forms, set, made)
     forms.known[product] = forms.known[product] or cases_of(forms, product)
     for _, case in ipairs(forms.known[product]) do
       kept = kept | (set & case):nonempty_parts()
-    end
-    if kept:cases() > MOST_CASES then
-      error(sets.LIMIT, 0)
+      if kept:cases() > MOST_CASES then
+        error(sets.LIMIT, 0)
+      end
     end
     set = kept
   end

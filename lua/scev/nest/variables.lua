@@ -33,6 +33,7 @@ local sets = require "scev.sets"
 ---@field analysis scev.Analysis
 ---@field named table<string, scev.nest.Variable>
 ---@field of table<scev.Expr|scev.Loop, scev.nest.Variable>
+---@field available table<scev.Loop, table<string, boolean>> on entry to a loop
 ---@field unsigned? table<string, boolean>
 local Variables = {}
 Variables.__index = Variables
@@ -48,7 +49,7 @@ local SIGNED_KINDS =
 ---@param analysis scev.Analysis
 ---@return scev.nest.Variables
 function Variables.new(analysis)
-  return setmetatable({ analysis = analysis, named = {}, of = {} }, Variables)
+  return setmetatable({ analysis = analysis, named = {}, of = {}, available = {} }, Variables)
 end
 
 ---Makes up for the rounding of floats.
@@ -57,8 +58,8 @@ end
 ---@return number low
 ---@return number high
 local function outwards(low, high)
-  return math.abs(low) < EXACT_FLOATS and low or low - math.abs(low) * MARGIN,
-    math.abs(high) < EXACT_FLOATS and high or high + math.abs(high) * MARGIN
+  return (low <= -EXACT_FLOATS or low >= EXACT_FLOATS) and low - math.abs(low) * MARGIN or low,
+    (high <= -EXACT_FLOATS or high >= EXACT_FLOATS) and high + math.abs(high) * MARGIN or high
 end
 
 ---@param a number
@@ -94,8 +95,10 @@ function Variables:interval(p)
   local low, high = 0.0, 0.0
   for monomial, coefficient in pairs(p) do
     local a, b = self:monomial_interval(monomial)
-    a, b = a * coefficient, b * coefficient
-    a, b = outwards(math.min(a, b), math.max(a, b))
+    if coefficient < 0 then
+      a, b = b, a
+    end
+    a, b = outwards(a * coefficient, b * coefficient)
     low, high = outwards(low + a, high + b)
   end
   return low, high
@@ -137,11 +140,17 @@ end
 ---@param leaves table<string, true> to add to
 ---@return table<string, true> leaves
 function Variables:leaves(p, leaves)
-  self:each(p, function(variable)
-    for name in pairs(variable.leaves) do
+  for monomial in pairs(p) do
+    local variable = self.named[monomial]
+    for name in pairs(variable and variable.leaves or polynomial.ZERO) do
       leaves[name] = true
     end
-  end)
+    if not variable and monomial ~= "" then
+      for _, factor in ipairs(polynomial.factors(monomial)) do
+        self:leaves({ [factor] = 1 }, leaves)
+      end
+    end
+  end
   return leaves
 end
 
@@ -408,15 +417,21 @@ end
 
 ---The polynomial as it is if nothing in it wraps.
 ---@param p scev.nest.Polynomial
----@param fits scev.nest.Fit[] to which it adds what that takes
+---@param fits scev.nest.Fit[] to which it adds what that takes, in a fixed order
+---@param is_chosen? fun(wrap: scev.nest.Variable): any which wraps to take away; by default, all
 ---@return scev.nest.Polynomial
-function Variables:unwrapped(p, fits)
-  return self:rewrite(p, function(variable, operand)
-    if operand and not polynomial.value(operand) then
-      fits[#fits + 1] = { value = operand, width = variable.width, reading = variable.reading }
+function Variables:unwrapped(p, fits, is_chosen)
+  local found = {}
+  p = self:rewrite(p, function(variable, operand)
+    if operand and not polynomial.value(operand) and (not is_chosen or is_chosen(variable)) then
+      found[variable.name] = { value = operand, width = variable.width, reading = variable.reading }
       return operand
     end
   end)
+  for _, name in ipairs(next(found) and polynomial.monomials(found) or found) do
+    fits[#fits + 1] = found[name]
+  end
+  return p
 end
 
 return Variables

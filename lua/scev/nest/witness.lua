@@ -187,14 +187,14 @@ end
 
 ---@param model scev.nest.Model
 ---@param set scev.isl.Set
----@param is_input fun(variable: scev.nest.Variable): any whether a run can give a symbol any value
+---@param is_input fun(variable: scev.nest.Variable): any whether a run can give a leaf any value
 ---@param copied? scev.Loop in which the values that have copies vary
 ---@return scev.nest.Point?
 function witness.find(model, set, is_input, copied)
   local names = set:variables()
   local free, is_linear = free_leaves(model.variables, names, copied), true
   for _, variable in pairs(free) do
-    if variable.expr and not is_input(variable) then
+    if (variable.expr or variable.loop) and not is_input(variable) then
       return nil
     end
   end
