@@ -15,6 +15,7 @@ void *host_allocate(Host *host, size_t size) {
 
 void host_free(Host *host, void *block, size_t size) {
   host->reallocate(host->allocator, block, size, 0);
+  host->growth -= size < host->growth ? size : host->growth;
 }
 
 void host_poll_now(Host *host) {

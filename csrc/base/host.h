@@ -27,7 +27,8 @@ struct Host {
   /* Asked now and then during long work. May be null. */
   bool (*should_stop)(Host *host);
   void *state;
-  /* Bytes obtained since the host last cleared this field, for its collector's pacing. */
+  /* Bytes obtained and not freed since the host last cleared this field, for its collector's
+   * pacing. */
   size_t growth;
   uint32_t work_since_poll;
 };

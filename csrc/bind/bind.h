@@ -86,10 +86,13 @@ const IrFunction *bind_check_function(lua_State *lua, int argument);
 /* The one userdata of a function that has a body, given the stack index of its module. */
 void bind_push_function(lua_State *lua, int module, const IrFunction *function);
 
-/* Plain tables: a scev.Argument or a scev.Instruction, for which `text` is a work area; a list of
- * names; and a place in the source program, or nil. */
-void bind_push_value(lua_State *lua, Text *text, const IrValue *value);
 void bind_push_block_names(lua_State *lua, IrBlocks blocks);
+
+/* value.c. Plain tables: a scev.Argument or a scev.Instruction, for which `text` is a work area; a
+ * list of those; and a place in the source program, or nil. */
+
+void bind_push_value(lua_State *lua, Text *text, const IrValue *value);
+void bind_push_values(lua_State *lua, Text *text, IrValues values);
 void bind_push_source(lua_State *lua, IrPlace source);
 
 /* The openers. Each finds the table of `scev.core` on top of the stack, and leaves it there. */

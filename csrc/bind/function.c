@@ -1,6 +1,5 @@
 /* scev.Function: a function with a body, and what the reader knows of it. */
 #include "bind/bind.h"
-#include "memory/promote.h"
 
 typedef struct FunctionHandle {
   const IrModule *module; /* the memory of a userdata that this one keeps alive */
@@ -56,82 +55,6 @@ static int function_text(lua_State *lua) {
   return 1;
 }
 
-void bind_push_source(lua_State *lua, IrPlace source) {
-  if (!source.line) {
-    lua_pushnil(lua);
-    return;
-  }
-  lua_createtable(lua, 0, 3);
-  bind_set_slice(lua, "file", source.file);
-  bind_set_integer(lua, "line", source.line);
-  bind_set_integer(lua, "column", source.column);
-}
-
-static void set_operands(lua_State *lua, const IrValue *instruction) {
-  lua_createtable(lua, (int)instruction->operand_count, 0);
-  for (uint32_t i = 0; i < instruction->operand_count; i++) {
-    bind_push_slice(lua, instruction->operands[i]->name);
-    lua_rawseti(lua, -2, i + 1);
-  }
-  lua_setfield(lua, -2, "operands");
-  bool stores = instruction->opcode == IR_STORE;
-  const IrType *accessed = stores ? instruction->operands[0]->type : instruction->type;
-  if ((stores || instruction->opcode == IR_LOAD) && !accessed->scalable)
-    bind_set_integer(lua, "size", accessed->size);
-}
-
-static void push_described(lua_State *lua, Text *text, const IrValue *value) {
-  enum { MOST_FIELDS = 12 }; /* growing the table would take longer than filling it */
-  const IrFunction *function = value->block->function;
-  lua_createtable(lua, 0, MOST_FIELDS);
-  if (value->name.length)
-    bind_set_slice(lua, "name", value->name);
-  bind_set_slice(lua, "type", value->type->name);
-  bind_set_integer(lua, "index", value->index + 1);
-  bind_set_integer(lua, "line", ir_text_place(function->module, value->start).line);
-  if (value->kind == IR_ARGUMENT)
-    return;
-  text->length = 0;
-  ir_print_instruction(text, function, value);
-  bind_set_slice(lua, "text", (Slice){text->bytes + 2, text->length - 2});
-  bind_set_slice(lua, "opcode", slice_of(ir_opcode_name(value->opcode)));
-  bind_set_slice(lua, "block", value->block->name);
-  if (value->block->loop)
-    bind_set_slice(lua, "loop", value->block->loop->header->name);
-  set_operands(lua, value);
-  bind_set_boolean(lua, "flagged", (value->flags & IR_OPTIONAL_FLAGS) != 0);
-  bind_push_source(lua, ir_source_place(ir_source_value(value)));
-  lua_setfield(lua, -2, "source");
-}
-
-/* What the analysis has added has the text and the place of the instruction that it is modelled on.
- */
-void bind_push_value(lua_State *lua, Text *text, const IrValue *value) {
-  const IrValue *source = ir_source_value(value);
-  bool is_added =
-      value->flags & IR_ADDED && (value->opcode == IR_PHI || !promoted_stands_for_reader(value));
-  push_described(lua, text, is_added ? value : source);
-  if (!is_added)
-    return;
-  bind_set_boolean(lua, "added", true);
-  if (ir_copied(value)->through) {
-    bind_set_slice(lua, "through", ir_copied(value)->through->name);
-    return;
-  }
-  if (source->opcode == IR_LOAD)
-    bind_set_slice(lua, "cell", source->operands[0]->name);
-  push_described(lua, text, source);
-  lua_setfield(lua, -2, "model");
-}
-
-static void push_values(lua_State *lua, Text *text, IrValues values) {
-  lua_createtable(lua, (int)values.count, 0);
-  for (uint32_t i = 0; i < values.count; i++) {
-    bind_push_value(lua, text, values.items[i]);
-    lua_rawseti(lua, -2, i + 1);
-  }
-}
-
 void bind_push_block_names(lua_State *lua, IrBlocks blocks) {
   lua_createtable(lua, (int)blocks.count, 0);
   for (uint32_t i = 0; i < blocks.count; i++) {
@@ -155,7 +78,7 @@ static void push_block(lua_State *lua, Text *text, const IrBlock *block) {
   if (block->loop)
     bind_set_slice(lua, "loop", block->loop->header->name);
   bind_set_boolean(lua, "reachable", block->reachable);
-  push_values(lua, text, block->instructions);
+  bind_push_values(lua, text, block->instructions);
   lua_setfield(lua, -2, "instructions");
 }
 
@@ -172,13 +95,13 @@ static int list_blocks(lua_State *lua) {
 
 static int list_arguments(lua_State *lua) {
   const IrFunction *function = bind_check_function(lua, 1);
-  push_values(lua, NULL, (IrValues){function->values.items, function->argument_count});
+  bind_push_values(lua, NULL, (IrValues){function->values.items, function->argument_count});
   return 1;
 }
 
 static int list_values(lua_State *lua) {
   const IrFunction *function = bind_check_function(lua, 1);
-  push_values(lua, &(Text){.arena = bind_push_arena(lua)}, function->values);
+  bind_push_values(lua, &(Text){.arena = bind_push_arena(lua)}, function->values);
   return 1;
 }
 

@@ -21,10 +21,8 @@ static int push_report(lua_State *lua, void (*write)(Analysis *, Text *, ReportO
   analysis->extended = options.extended;
   luaL_setmetatable(lua, REPORTER_CLASS);
   lua_toclose(lua, -1);
-  size_t growth = text.arena->host->growth;
   analysis_enter(analysis);
   write(analysis, &text, options);
-  text.arena->host->growth = growth; /* all of it is freed on return */
   bind_push_slice(lua, text_contents(&text));
   return 1;
 }

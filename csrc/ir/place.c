@@ -15,17 +15,14 @@ static void index_lines(IrModule *module) {
   module->tables->line_starts = starts;
 }
 
-/* How many of the numbers are at most the bound. */
+/* How many of the numbers are at most the bound. The halving has no branch to mispredict. */
 static uint32_t count_up_to(const Numbers *rising, uint32_t bound) {
+  if (!rising->count)
+    return 0;
   uint32_t low = 0;
-  for (uint32_t high = rising->count; low < high;) {
-    uint32_t middle = low + (high - low) / 2;
-    if (rising->items[middle] <= bound)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
+  for (uint32_t length = rising->count; length > 1; length -= length / 2)
+    low += rising->items[low + length / 2] <= bound ? length / 2 : 0;
+  return low + (rising->items[low] <= bound);
 }
 
 bool ir_mentions_type(const IrModule *module, const char *place) {
