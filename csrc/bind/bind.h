@@ -108,5 +108,6 @@ void bind_open_gvn(lua_State *lua);
 void bind_open_claims(lua_State *lua);
 void bind_open_rational(lua_State *lua);
 void bind_open_code(lua_State *lua);
+void bind_open_text(lua_State *lua);
 
 #endif

@@ -48,6 +48,7 @@ __attribute__((visibility("default"))) int luaopen_scev_core(lua_State *lua) {
   bind_open_host(lua);
   bind_open_interrupt(lua);
   bind_open_process(lua);
+  bind_open_text(lua);
   bind_open_definition(lua);
   bind_open_outline(lua);
   bind_open_module(lua);

@@ -88,6 +88,49 @@ local function part(step, key, manner)
   return phrase.math(e, { reading = manner.reading, flags = false })
 end
 
+---@param template string
+---@param parts table<string, scev.render.Part>
+---@param place scev.Instruction?
+---@param brief boolean?
+---@return string
+local function without_missing(template, parts, place, brief)
+  if place then
+    template =
+      template:gsub("exit at {place}", place.source and "exit at {block}" or "exit from {block}")
+  else
+    template = template:gsub(" at {place}", ""):gsub(" at {block}", ""):gsub(", by {place}", "")
+  end
+  local kept = {}
+  for sentence in (template .. " "):gmatch "(.-%.) " do
+    local whole = sentence:gsub("{(%a+)}", function(key)
+      return not parts[key] and "it" or nil
+    end)
+    kept[#kept + 1] = (#kept == 0 or not brief and whole == sentence) and whole:gsub("^it", "It")
+      or nil
+  end
+  return table.concat(kept, " ")
+end
+
+---@type table<string, string> by a letter for all that decides it, and the rule's own template
+local known_templates = {}
+
+---The template for the parts that a step has.
+---@param template string
+---@param parts table<string, scev.render.Part>
+---@param place scev.Instruction?
+---@param brief boolean?
+---@return string
+local function fitted(template, parts, place, brief)
+  local key = (parts.subject and "s" or "-")
+    .. (parts.result and "r" or "-")
+    .. (parts.detail and "d" or "-")
+    .. (place and (place.source and "l" or "p") or "-")
+    .. (brief and "b" or "-")
+    .. template
+  known_templates[key] = known_templates[key] or without_missing(template, parts, place, brief)
+  return known_templates[key]
+end
+
 ---A rule's sentence, filled in. What the step does not have is left out, or becomes "it".
 ---@param step scev.Step
 ---@param manner scev.explain.Manner
@@ -113,21 +156,8 @@ function steps.sentence(step, manner)
   end
   if place then
     parts.place, parts.block = steps.place(context, place), phrase.block(context, place)
-    template =
-      template:gsub("exit at {place}", place.source and "exit at {block}" or "exit from {block}")
-  else
-    template = template:gsub(" at {place}", ""):gsub(" at {block}", ""):gsub(", by {place}", "")
   end
-  local kept = {}
-  for sentence in (template .. " "):gmatch "(.-%.) " do
-    local whole = sentence:gsub("{(%a+)}", function(key)
-      return not parts[key] and "it" or nil
-    end)
-    kept[#kept + 1] = (#kept == 0 or not manner.brief and whole == sentence)
-        and whole:gsub("^it", "It")
-      or nil
-  end
-  return phrase.fill(table.concat(kept, " "), parts)
+  return phrase.fill(fitted(template, parts, place, manner.brief), parts)
 end
 
 ---Whether a fold only computes with constants, or drops a 0 or a 1.
@@ -192,9 +222,11 @@ end
 
 ---@param step scev.Step
 ---@param parent scev.render.Node
+---@param sentence? scev.render.Phrase where it has been made already
 ---@return scev.render.Node
-function Teller:node(step, parent)
-  local node = { line = steps.sentence(step, self), rule = step.rule, bare = is_fold(step) }
+function Teller:node(step, parent, sentence)
+  local node =
+    { line = sentence or steps.sentence(step, self), rule = step.rule, bare = is_fold(step) }
   node.notes = { self:note(step.place) }
   parent[#parent + 1] = node
   return node
@@ -210,8 +242,9 @@ function Teller:tell(step, parent, always)
   end
   self.told[step] = true
   if self.all or always or not self:is_minor(step) then
-    local words = phrase.write(steps.sentence(step, self), styles.plain)
-    parent = (self.all or not self.told[words]) and self:node(step, parent) or parent
+    local sentence = steps.sentence(step, self)
+    local words = phrase.write(sentence, styles.plain)
+    parent = (self.all or not self.told[words]) and self:node(step, parent, sentence) or parent
     self.told[words] = true
   end
   for _, premise in ipairs(step.premises) do

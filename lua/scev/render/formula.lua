@@ -12,6 +12,7 @@ local QUOTIENT, PRODUCT, POWER, ATOM = levels.QUOTIENT, levels.PRODUCT, levels.P
 
 -- Nodes after which the rest is an ellipsis. Shared operands can make a tree exponential.
 local MAX_NODES = 150
+local MINUS = ("-"):byte()
 
 --- `factor * name + offset`, which stands for a recurrence.
 ---@class (private) scev.render.Alias
@@ -155,17 +156,19 @@ end
 ---@param separator string
 ---@param place integer
 ---@param reading? scev.Reading
+---@param first? integer the number of the operand that it starts with
 ---@return string
-function Writer:list(operands, separator, place, reading)
-  local texts = {}
-  for index, operand in ipairs(operands) do
+function Writer:list(operands, separator, place, reading, first)
+  local text = ""
+  for index = first or 1, #operands do
     local last = self.left <= 0
-    texts[index] = self:write(operand, place, reading)
+    local own = self:write(operands[index], place, reading)
+    text = index > (first or 1) and text .. separator .. own or own
     if last then
       break
     end
   end
-  return table.concat(texts, separator)
+  return text
 end
 
 ---@class (private) scev.render.Term
@@ -174,75 +177,104 @@ end
 ---@field level integer
 ---@field rank integer a pointer comes first, then what is added, what is subtracted, a constant
 
+---@param value integer|string|nil of a constant
+---@return boolean is_negative
+---@return string? digits
+local function sign_and_digits(value)
+  if not value then
+    return false, nil
+  end
+  local text = tostring(value)
+  local is_negative = text:byte() == MINUS
+  return is_negative, is_negative and text:sub(2) or text
+end
+
 ---A product, with its constant's sign taken out.
 ---@param factors scev.Expr[]
 ---@param name? string one more factor
 ---@return scev.render.Term
 function Writer:term(factors, name)
-  local sign, digits = tostring(factors[1] and factors[1].value):match "^(%-?)(%d+)$"
-  local rest, texts = table.move(factors, digits and 2 or 1, #factors, 1, {}), {}
-  local constant = #rest == 0 and not name
-  texts[1] = digits and (digits ~= "1" or constant) and self.mark("number", digits) or nil
-  local single = #texts + #rest + (name and 1 or 0) == 1
+  local negative, digits = sign_and_digits(factors[1] and factors[1].value)
+  local rest, times = #factors - (digits and 1 or 0), self.forms.times
+  local constant = rest == 0 and not name
+  local text = digits and (digits ~= "1" or constant) and self.mark("number", digits) or nil
+  local single = (text and 1 or 0) + rest + (name and 1 or 0) == 1
   -- A quotient stands alone in a sum, but is no factor without brackets.
-  local place = single and sign ~= "-" and QUOTIENT or PRODUCT
-  texts[#texts + 1] = #rest > 0 and self:list(rest, self.forms.times, place) or nil
+  local place = single and not negative and QUOTIENT or PRODUCT
+  if rest > 0 then
+    local others = self:list(factors, times, place, nil, digits and 2 or 1)
+    text = text and text .. times .. others or others
+  end
   if name then
-    local text, level = self:name(name)
-    texts[#texts + 1] = level < place and self.forms.group:format(text) or text
+    local own, level = self:name(name)
+    own = level < place and self.forms.group:format(own) or own
+    text = text and text .. times .. own or own
   end
   local pointer = factors[1] and factors[1].type:find "^ptr"
   return {
-    negative = sign == "-",
-    text = table.concat(texts, self.forms.times),
-    level = single and #rest == 0 and ATOM or place,
-    rank = pointer and 1 or constant and 4 or sign == "-" and 3 or 2,
+    negative = negative,
+    text = text or "",
+    level = single and rest == 0 and ATOM or place,
+    rank = pointer and 1 or constant and 4 or negative and 3 or 2,
   }
 end
 
 ---@param e scev.Expr
 ---@param terms scev.render.Term[]
 function Writer:collect(e, terms)
-  if LEAVES[e.kind] then
+  local kind = e.kind
+  if LEAVES[kind] then
     terms[#terms + 1] = e.value ~= 0 and self:term { e } or nil
     return
   end
-  local alias, own =
-    self:alias(e), not (self:shows_flags(e) or e:as_remainder() or e:as_signed_division())
+  local alias = self:alias(e)
+  local own = (kind == "add" or kind == "mul")
+    and not (self:shows_flags(e) or e:as_remainder() or e:as_signed_division())
   if alias then
     if alias.offset then
       self:collect(alias.offset, terms)
     end
     terms[#terms + 1] = self:term({ alias.factor }, alias.name)
-  elseif e.kind == "add" and own then
+  elseif kind == "add" and own then
     for _, operand in ipairs(e.operands) do
       if self.left >= 0 then
         self:collect(operand, terms)
       end
     end
   else
-    terms[#terms + 1] = self:term(e.kind == "mul" and own and e.operands or { e })
+    terms[#terms + 1] = self:term(kind == "mul" and own and e.operands or { e })
   end
 end
 
+---Adds a term to a sum.
+---@param rest string the text of all terms but the first
+---@param leader scev.render.Term? the first
+---@param term scev.render.Term
+---@return string rest
+---@return scev.render.Term leader
+function Writer:with_term(rest, leader, term)
+  if not leader then
+    return rest, term
+  elseif term.rank == 4 and not term.negative and leader.negative then
+    -- 5 - n, not -n + 5
+    return self.forms.less .. leader.text .. rest, term
+  end
+  return rest .. self.forms[term.negative and "less" or "plus"] .. term.text, leader
+end
+
 function kinds.sum(writer, e)
-  local terms, ordered, texts = {}, {}, {}
+  local terms, text, leader = {}, "", nil
   writer:collect(e, terms)
   for rank = 1, 4 do
-    for _, term in ipairs(terms) do
-      -- 5 - n, not -n + 5
-      local leads = rank == 4 and not term.negative and ordered[1] and ordered[1].negative
+    for index = 1, #terms do
+      local term = terms[index]
       if term.rank == rank then
-        table.insert(ordered, leads and 1 or #ordered + 1, term)
+        text, leader = writer:with_term(text, leader, term)
       end
     end
   end
-  for index, term in ipairs(ordered) do
-    local before = term.negative and writer.forms.minus or ""
-    texts[index] = (index == 1 and before or writer.forms[term.negative and "less" or "plus"])
-      .. term.text
-  end
-  return table.concat(texts), #terms == 1 and not terms[1].negative and terms[1].level or SUM
+  local first = leader and (leader.negative and writer.forms.minus or "") .. leader.text or ""
+  return first .. text, #terms == 1 and not terms[1].negative and terms[1].level or SUM
 end
 
 ---@param form string
@@ -301,9 +333,9 @@ function kinds.constant(writer, e, reading)
   if e.width == 1 and not reading then
     return writer.mark("word", e.unsigned == 0 and "false" or "true"), ATOM
   end
-  local sign, digits = tostring(reading == "unsigned" and e.unsigned or e.value):match "(%-?)(.*)"
-  local text = writer.mark("number", digits)
-  return sign == "" and text or writer.forms.minus .. text, sign == "" and ATOM or SUM
+  local negative, digits = sign_and_digits(reading == "unsigned" and e.unsigned or e.value)
+  local text = writer.mark("number", assert(digits))
+  return negative and writer.forms.minus .. text or text, negative and SUM or ATOM
 end
 
 function kinds.symbol(writer, e)

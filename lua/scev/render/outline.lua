@@ -1,8 +1,11 @@
 -- A tree of sentences, each with notes under it: the shape of explanations and summaries.
 
+local core = require "scev.core"
 local new_figure = require "scev.render.figure"
 local phrase = require "scev.render.phrase"
 local styles = require "scev.render.styles"
+
+local columns, wrapped = core.text.columns, core.text.wrapped
 
 ---@class (private) scev.render.Note
 ---@field label scev.render.Phrase
@@ -28,13 +31,7 @@ local MIN_COLUMNS = 36
 local MAX_LABEL, MAX_COLUMN = 16, 36
 local HARD_SPACE = "\0"
 local LABEL, BARE, WITH_SIGILS =
-  { bare = true }, { bare = true, space = HARD_SPACE }, { space = HARD_SPACE }
-
----@param text string
----@return integer
-local function columns(text)
-  return utf8.len(text:find("\27", 1, true) and text:gsub("\27%[%d+m", "") or text) or #text
-end
+  { bare = true }, { bare = true, unbroken = true }, { unbroken = true }
 
 ---The width of a column that holds a text too, unless that is longer than the limit.
 ---@param width integer
@@ -49,37 +46,16 @@ end
 ---@param text string
 ---@param width integer
 ---@param space string
----@return string text with at least one space after it
-local function padded(text, width, space)
-  return text .. space:rep(math.max(width - columns(text), 0) + 1)
+---@return string spaces that fill the column after the text, and one more
+local function padding(text, width, space)
+  local missing = width - columns(text)
+  return missing > 0 and space:rep(missing + 1) or space
 end
 
 ---@param note scev.render.Note
 ---@return scev.render.Phrase
 local function whole_line(note)
   return note.remark and phrase.of("{1}, {2}", note.line, note.remark) or note.line
-end
-
----@param lines string[]
----@param text string
----@param first string what precedes its first line
----@param later string and the others
----@param width integer
-local function append_wrapped(lines, text, first, later, width)
-  local room, line, used = math.max(width - columns(later), MIN_COLUMNS), first, nil
-  if #text <= room then
-    lines[#lines + 1] = first .. text:gsub(HARD_SPACE, " ")
-    return
-  end
-  for word in text:gmatch "[^ ]+" do
-    local length = columns(word)
-    if used and used + 1 + length > room then
-      lines[#lines + 1], line, used = line, later, nil
-    end
-    line = line .. (used and " " or "") .. word:gsub(HARD_SPACE, " ")
-    used = (used and used + 1 or 0) + length
-  end
-  lines[#lines + 1] = line
 end
 
 ---@param root scev.render.Node
@@ -91,6 +67,9 @@ local function as_text(root, style, width)
   local function written(line, bare)
     return phrase.write(line, style, bare and BARE or WITH_SIGILS)
   end
+  local function room_after(margin)
+    return math.max(width - columns(margin), MIN_COLUMNS)
+  end
   local function write_notes(notes, margin)
     local labels, texts, widest, widest_text = {}, {}, 0, 0
     for index, note in ipairs(notes) do
@@ -100,18 +79,26 @@ local function as_text(root, style, width)
       widest_text = note.remark and widened(widest_text, texts[index], MAX_COLUMN) or widest_text
     end
     local later = margin .. (" "):rep(widest + 2)
+    local room = room_after(later)
     for index, note in ipairs(notes) do
-      local text = texts[index]
+      local text, label = texts[index], labels[index]
       if note.remark then
-        text = padded(text, widest_text, HARD_SPACE) .. " " .. written(note.remark, note.bare)
+        text = text
+          .. padding(text, widest_text, HARD_SPACE)
+          .. " "
+          .. written(note.remark, note.bare)
       end
-      append_wrapped(lines, text, margin .. padded(labels[index], widest, " ") .. " ", later, width)
+      lines[#lines + 1] =
+        wrapped(text, margin .. label .. padding(label, widest, " ") .. " ", later, room)
     end
   end
   local function visit(node, first, later, depth)
     local rule = node.rule and " " .. style.mark("faint", "[" .. node.rule .. "]") or ""
-    append_wrapped(lines, written(node.line, node.bare) .. rule, first, later, width)
-    write_notes(node.notes or {}, later .. (#node > 0 and "│ " or "  "))
+    lines[#lines + 1] =
+      wrapped(written(node.line, node.bare) .. rule, first, later, room_after(later))
+    if node.notes and node.notes[1] then
+      write_notes(node.notes, later .. (#node > 0 and "│ " or "  "))
+    end
     for index, child in ipairs(node) do
       local deeper = depth >= MAX_INDENT and "" or index < #node and "│  " or "   "
       visit(child, later .. (index < #node and "├─ " or "└─ "), later .. deeper, depth + 1)

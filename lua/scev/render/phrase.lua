@@ -1,5 +1,6 @@
 -- A line of words and formulas that belongs to no format yet.
 
+local core = require "scev.core"
 local formula = require "scev.render.formula"
 local names = require "scev.explain.names"
 local source = require "scev.source"
@@ -34,8 +35,9 @@ end
 ---@param options? table those of a formula
 ---@return scev.render.Phrase
 function phrase.math(e, options)
-  local nodes = names.has_many_loops(e.context) and MAX_NODES_AMONG_MANY or MAX_NODES
-  local piece = { e = e, nodes = nodes, alias = names.alias, source = source.is_known(e.context) }
+  local context = e.context
+  local nodes = names.has_many_loops(context) and MAX_NODES_AMONG_MANY or MAX_NODES
+  local piece = { e = e, nodes = nodes, alias = names.alias, source = source.is_known(context) }
   for key, value in pairs(options or {}) do
     piece[key] = value
   end
@@ -98,7 +100,10 @@ end
 local function append(result, part)
   local kind = type(part)
   if kind == "table" then
-    table.move(part, 1, #part, #result + 1, result)
+    local length = #result
+    for index = 1, #part do
+      result[length + index] = part[index]
+    end
   elseif kind == "userdata" then
     result[#result + 1] = phrase.math(part --[[@as scev.Expr]], { flags = false })[1]
   else
@@ -139,7 +144,9 @@ local templates = setmetatable({}, {
 ---@return scev.render.Phrase
 function phrase.fill(template, parts)
   local result = {}
-  for _, item in ipairs(templates[template]) do
+  local items = templates[template]
+  for index = 1, #items do
+    local item = items[index]
     if type(item) == "table" then
       result[#result + 1] = item
     elseif parts[item] then
@@ -177,7 +184,7 @@ end
 
 ---@class (private) scev.render.PhraseOptions
 ---@field bare? boolean whether names lose their `%` even where the style keeps it
----@field space? string written for each space inside a short formula
+---@field unbroken? boolean whether the spaces inside a short formula are hard
 
 local SHORT_FORMULA = 40
 -- Text of the source, a place in it and a wide space are not broken at the end of a line.
@@ -185,33 +192,46 @@ local UNBROKEN = { source = true, place = true, gap = true }
 local MATHEMATICAL = { name = true, loop = true, flag = true, number = true }
 local NO_OPTIONS = {}
 
----@param text string
----@param space string?
----@return string
-local function unbroken(text, space)
-  space = space or " "
-  local has_spaces = space ~= " " and text:find(" ", 1, true)
-  local is_short = has_spaces
-    and (#text <= SHORT_FORMULA or #text:gsub("\27%[%d+m", "") <= SHORT_FORMULA)
-  return is_short and text:gsub(" ", space) or text
-end
+---@type table<scev.render.Style, scev.render.Style>
+local without_sigils = setmetatable({}, {
+  __index = function(known, style)
+    known[style] = setmetatable({ sigils = false }, { __index = style })
+    return known[style]
+  end,
+})
 
+---A formula takes long to write, and its text is often asked for before it is shown. So its piece
+---keeps that, under the style.
 ---@param piece scev.render.Piece
 ---@param style scev.render.Style
 ---@param sigils boolean?
 ---@return string
 local function as_mathematics(piece, style, sigils)
-  if piece.e then
-    return formula.write(piece.e, style, setmetatable({ sigils = sigils }, { __index = piece }))
-  elseif piece.formula then
-    -- A formula takes long to write, and its length is often asked for before it is shown.
-    local unquoted = setmetatable({ sigils = false }, { __index = style })
-    piece[style] = piece[style]
-      or require("scev.formula").write(piece.formula, unquoted, piece.part)
-    return piece[style]
+  if piece.text then
+    return style.mark(piece.role, sigils and piece.text or formula.short_name(piece.text))
   end
-  local text = piece.text --[[@as string]]
-  return style.mark(piece.role, sigils and text or formula.short_name(text))
+  style = sigils and piece.e and style or without_sigils[style]
+  piece.sigils = sigils
+  piece[style] = piece[style]
+    or piece.e and formula.write(piece.e, style, piece)
+    or require("scev.formula").write(piece.formula, style, piece.part)
+  return piece[style]
+end
+
+---@param piece scev.render.Piece
+---@param style scev.render.Style
+---@param options scev.render.PhraseOptions
+---@return string
+local function write_piece(piece, style, options)
+  local role = piece.role
+  if role and not MATHEMATICAL[role] and not UNBROKEN[role] then
+    return style.mark(role, piece.text)
+  end
+  local text = UNBROKEN[role] and style.mark("prose", piece.text)
+    or as_mathematics(piece, style, style.sigils and not options.bare)
+  text = options.unbroken and core.text.unbroken(text, SHORT_FORMULA) or text
+  local form = style.forms.formula
+  return (UNBROKEN[role] or form == "%s") and text or form:format(text)
 end
 
 ---@param line scev.render.Phrase
@@ -220,20 +240,14 @@ end
 ---@return string
 function phrase.write(line, style, options)
   options = options or NO_OPTIONS
+  if #line == 1 then
+    return write_piece(line[1], style, options)
+  end
   local texts = {}
   for index = 1, #line do
-    local piece = line[index]
-    local role = piece.role
-    if not role or MATHEMATICAL[role] then
-      local text = as_mathematics(piece, style, style.sigils and not options.bare)
-      texts[index] = style.forms.formula:format(unbroken(text, options.space))
-    elseif UNBROKEN[role] then
-      texts[index] = unbroken(style.mark("prose", piece.text), options.space)
-    else
-      texts[index] = style.mark(role, piece.text)
-    end
+    texts[index] = write_piece(line[index], style, options)
   end
-  return #texts == 1 and texts[1] or table.concat(texts)
+  return table.concat(texts)
 end
 
 return phrase

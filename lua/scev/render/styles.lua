@@ -1,5 +1,7 @@
 -- How each format writes text and mathematics. All text passes through `mark`, which escapes it.
 
+local visible = require("scev.core").text.visible
+
 ---@alias (private) scev.render.Words "prose"|"strong"|"faint"|"code"|"doubt"|"source"|"place"|"gap"
 ---@alias (private) scev.render.Role scev.render.Words|"name"|"number"|"word"|"flag"|"loop"
 
@@ -9,22 +11,6 @@
 ---@field stacked? boolean whether a quotient is a fraction, whose parts need no brackets
 ---@field sigils? boolean whether names keep their `%` in sentences, to stand out from the words
 local styles = {}
-
----Control characters and bytes that are not UTF-8, as the IR escapes them.
----@param text string
----@return string
-local function visible(text)
-  if text:find "^[ -~]*$" then
-    return text
-  end
-  local function escaped(bytes)
-    return (bytes:gsub(".", function(byte)
-      return ("\\%02X"):format(byte:byte())
-    end))
-  end
-  local unfit = utf8.len(text) and "[\0-\31\127]" or "[\0-\31\127-\255]"
-  return (text:gsub(unfit, escaped):gsub("\194[\128-\159]", escaped))
-end
 
 local MARKUP = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;" }
 
