@@ -99,6 +99,7 @@ void bind_push_source(lua_State *lua, IrPlace source);
 void bind_open_module(lua_State *lua);
 void bind_open_function(lua_State *lua);
 void bind_open_report(lua_State *lua);
+void bind_open_records(lua_State *lua);
 void bind_open_process(lua_State *lua);
 void bind_open_definition(lua_State *lua);
 void bind_open_outline(lua_State *lua);

@@ -53,6 +53,7 @@ __attribute__((visibility("default"))) int luaopen_scev_core(lua_State *lua) {
   bind_open_outline(lua);
   bind_open_module(lua);
   bind_open_function(lua);
+  bind_open_records(lua);
   bind_open_report(lua);
   bind_open_run(lua);
   bind_open_context(lua);

@@ -16,7 +16,7 @@ static void push_operand(lua_State *lua, const IrValue *operand) {
  * offset of the field that it selects. */
 static void set_steps(lua_State *lua, const IrValue *gep) {
   lua_createtable(lua, (int)gep->operand_count, 0);
-  lua_newtable(lua);
+  lua_createtable(lua, (int)gep->operand_count, 0);
   const IrType *type = NULL;
   for (uint32_t i = 1; i < gep->operand_count; i++) {
     const IrValue *index = gep->operands[i];
@@ -35,12 +35,14 @@ static void set_steps(lua_State *lua, const IrValue *gep) {
   lua_setfield(lua, -2, "bytes");
 }
 
-/* Of a phi in the header of a loop: the number of an operand that comes from before the loop. */
-static void set_start(lua_State *lua, const IrValue *phi) {
-  const IrLoop *loop = phi->block->loop;
-  for (uint32_t i = 0; loop && loop->header == phi->block && i < phi->operand_count; i++)
-    if (!ir_loop_contains(loop, phi->incoming[i]->loop))
-      bind_set_integer(lua, "start", i + 1);
+/* Of a phi in the header of a loop: the number, from 1, of an operand that comes from before the
+ * loop. Of any other instruction, 0. */
+static uint32_t start_of(const IrValue *value) {
+  const IrLoop *loop = value->opcode == IR_PHI ? value->block->loop : NULL;
+  uint32_t number = loop && loop->header == value->block ? value->operand_count : 0;
+  while (number && ir_loop_contains(loop, value->incoming[number - 1]->loop))
+    number--;
+  return number;
 }
 
 static void push_definition(lua_State *lua, const IrValue *value) {
@@ -50,7 +52,7 @@ static void push_definition(lua_State *lua, const IrValue *value) {
     push_operand(lua, value->operands[i]);
     lua_rawseti(lua, -2, i + 1);
   }
-  bind_set_slice(lua, "opcode", slice_of(ir_opcode_name(value->opcode)));
+  bind_set_string(lua, "opcode", ir_opcode_name(value->opcode));
   if (value->name.length)
     bind_set_slice(lua, "name", value->name);
   if (value->opcode == IR_GETELEMENTPTR)
@@ -62,8 +64,8 @@ static void push_definition(lua_State *lua, const IrValue *value) {
   else if (value->opcode == IR_LOAD || value->opcode == IR_STORE)
     bind_set_integer(lua, "size",
                      (value->opcode == IR_LOAD ? value : value->operands[0])->type->size);
-  else if (value->opcode == IR_PHI)
-    set_start(lua, value);
+  else if (start_of(value))
+    bind_set_integer(lua, "start", start_of(value));
 }
 
 static int definition(lua_State *lua) {
@@ -76,6 +78,28 @@ static int definition(lua_State *lua) {
   if (!value || value->kind == IR_ARGUMENT)
     return 0;
   push_definition(lua, value);
+  return 1;
+}
+
+static int opcode(lua_State *lua) {
+  const IrValue *value = ir_find_value(bind_check_function(lua, 1), bind_check_slice(lua, 2));
+  lua_pushstring(lua,
+                 value && value->kind == IR_INSTRUCTION ? ir_opcode_name(value->opcode) : NULL);
+  return 1;
+}
+
+static int phis_started_by(lua_State *lua) {
+  const IrValue *value = ir_find_value(bind_check_function(lua, 1), bind_check_slice(lua, 2));
+  bool is_computed = value && value->kind == IR_INSTRUCTION && value->opcode != IR_PHI;
+  IrValues users = is_computed ? ir_users(value) : (IrValues){0};
+  lua_newtable(lua);
+  for (uint32_t i = 0, count = 0; i < users.count; i++) {
+    uint32_t start = start_of(users.items[i]);
+    if (start && users.items[i]->operands[start - 1] == value) {
+      bind_push_slice(lua, users.items[i]->name);
+      lua_rawseti(lua, -2, ++count);
+    }
+  }
   return 1;
 }
 
@@ -95,6 +119,7 @@ static int line_in_ir(lua_State *lua) {
 
 void bind_open_definition(lua_State *lua) {
   static const luaL_Reg FUNCTIONS[] = {
-      {"definition", definition}, {"has_loops", has_loops}, {"line_in_ir", line_in_ir}, {0}};
+      {"definition", definition}, {"opcode", opcode},         {"phis_started_by", phis_started_by},
+      {"has_loops", has_loops},   {"line_in_ir", line_in_ir}, {0}};
   luaL_setfuncs(lua, FUNCTIONS, 0);
 }

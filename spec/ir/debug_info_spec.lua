@@ -95,6 +95,29 @@ describe("debug information", function()
     assert.same({}, debug_info.bindings_of(f, "%i"))
   end)
 
+  it("reads lists of arguments, parts of variables, addresses and assignments", function()
+    local other = read((TEXT:gsub("  br label %%loop", function(branch)
+      return [[
+    #dbg_value(!DIArgList(i64 %1), !16, !DIExpression(DW_OP_LLVM_arg, 0, DW_OP_stack_value), !30)
+    #dbg_value(!DIArgList(i64 %1, i64 %1), !16, !DIExpression(), !30)
+    #dbg_value(i64 poison, !16, !DIExpression(), !30)
+    #dbg_value(ptr %0, !15, !DIExpression(DW_OP_deref, DW_OP_LLVM_fragment, 8, 16), !30)
+    #dbg_assign(i64 7, !15, !DIExpression(), !32, ptr %slot, !DIExpression(), !30)
+]] .. branch
+    end)))
+    assert.same({
+      "value %1 last: short",
+      "computed nil last: short",
+      "value nil last: short",
+      "address %0 width: size_t",
+      "value 7 width: size_t",
+      "address %slot width: size_t",
+    }, { table.unpack(describe_bindings(other), 5, 10) })
+    local parts = debug_info.fragments(other)
+    assert.same({ 1, { offset = 1, size = 2 } }, { #parts, parts[1].fragment })
+    assert.equal("width", debug_info.bindings_of(other, "%slot")[1].variable.name)
+  end)
+
   it("names functions and globals as the source does", function()
     local origin = debug_info.origin(f)
     assert.same(

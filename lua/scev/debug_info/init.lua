@@ -10,6 +10,8 @@ local variables = require "scev.debug_info.variables"
 local debug_info = {
   bindings = variables.bindings,
   bindings_of = variables.bindings_of,
+  fragments = variables.fragments,
+  has_bindings = variables.has_bindings,
   is_library = scopes.is_library,
   member = types.member,
 }

@@ -9,7 +9,15 @@ local nodes = {}
 ---@class scev.debug_info.Node
 ---@field NAME string such as "DILocation"; empty for a tuple
 ---@field COUNT integer of its operands
+---@field MODULE scev.Module
+---@field REFERENCES table<string|integer, integer> the offsets of the operands that are nodes
 ---@field [string|integer] any
+local Node = {}
+
+function Node.__index(node, key)
+  local offset = node.REFERENCES[key]
+  return offset and nodes.at(node.MODULE, offset)
+end
 
 ---@type table<scev.Module, table<integer, scev.debug_info.Node>>
 local parsed = setmetatable({}, { __mode = "k" })
@@ -21,49 +29,40 @@ function nodes.at(module, offset)
   if not offset then
     return nil
   end
-  local known = parsed[module] or {}
-  parsed[module] = known
+  local known = parsed[module]
+  if not known then
+    known = {}
+    parsed[module] = known
+  end
   if not known[offset] then
-    local name, node, references, count = core.metadata_node(module, offset)
-    node.NAME, node.COUNT = name, count
-    known[offset] = setmetatable(node, {
-      __index = function(_, key)
-        return nodes.at(module, references[key])
-      end,
-    })
+    local node, references = core.metadata_node(module, offset)
+    node.MODULE, node.REFERENCES = module, references
+    known[offset] = setmetatable(node, Node)
   end
   return known[offset]
 end
 
 ---@param node scev.debug_info.Node?
 ---@param key string|integer
----@param wanted type
----@return any
-local function operand(node, key, wanted)
-  local value = node and node[key]
-  return type(value) == wanted and value or nil
-end
-
----@param node scev.debug_info.Node?
----@param key string|integer
 ---@return scev.debug_info.Node?
 function nodes.child(node, key)
-  return operand(node, key, "table")
+  return node and nodes.at(node.MODULE, node.REFERENCES[key])
 end
 
 ---@param node scev.debug_info.Node?
 ---@param key string|integer
 ---@return string?
 function nodes.text(node, key)
-  local text = operand(node, key, "string")
-  return text ~= "" and text or nil
+  local text = node and rawget(node, key)
+  return text ~= "" and type(text) == "string" and text or nil
 end
 
 ---@param node scev.debug_info.Node?
 ---@param key string|integer
 ---@return integer?
 function nodes.number(node, key)
-  return operand(node, key, "number")
+  local number = node and rawget(node, key)
+  return type(number) == "number" and number or nil
 end
 
 ---@param node scev.debug_info.Node?
@@ -105,10 +104,12 @@ end
 function nodes.remembered(compute)
   local results = setmetatable({}, { __mode = "k" })
   return function(key)
-    if key ~= nil and results[key] == nil then
-      results[key] = compute(key)
+    local result = results[key]
+    if result == nil and key ~= nil then
+      result = compute(key)
+      results[key] = result
     end
-    return results[key]
+    return result
   end
 end
 

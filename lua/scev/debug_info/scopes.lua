@@ -101,17 +101,29 @@ scopes.origin = nodes.remembered(function(scope)
   end
 end)
 
----@param place scev.debug_info.Place
+---@param path string
 ---@return boolean
-function scopes.is_library(place)
-  local is_relative = place.directory and not place.file:find "^/"
-  local path = is_relative and place.directory .. "/" .. place.file or place.file
+local function is_library_path(path)
   for _, pattern in ipairs(LIBRARY_PATHS) do
     if path:find(pattern) then
       return true
     end
   end
   return false
+end
+
+---@type table<string, boolean>
+local library_paths = {}
+
+---@param place scev.debug_info.Place
+---@return boolean
+function scopes.is_library(place)
+  local is_relative = place.directory and not place.file:find "^/"
+  local path = is_relative and place.directory .. "/" .. place.file or place.file
+  if library_paths[path] == nil then
+    library_paths[path] = is_library_path(path)
+  end
+  return library_paths[path]
 end
 
 --- A location, and each call through which it was inlined. Those without a line are left out.

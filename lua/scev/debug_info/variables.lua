@@ -19,15 +19,12 @@ local variables = {}
 ---@field inlined? boolean
 ---@field owner? string the qualified name of its function
 
---- By its `kind`, the variable is `value`, lives at that address, or is computed from `values`.
+--- By its `kind`, the variable is `value`, lives at that address, or is computed.
 ---@class scev.debug_info.Binding
 ---@field variable scev.debug_info.Variable
 ---@field kind "value"|"address"|"computed"
 ---@field value? string nil where the variable's value is lost
----@field values? string[]
 ---@field fragment? {offset: integer, size: integer} in bytes, if only a part is meant
----@field block? string
----@field before? integer the index of the next instruction
 
 ---@param node scev.debug_info.Node
 ---@return scev.debug_info.Variable?
@@ -57,10 +54,9 @@ local copies_at = nodes.remembered(function()
 end)
 
 ---@param node scev.debug_info.Node?
----@param location scev.debug_info.Node?
+---@param call scev.debug_info.Node? the location at which it was inlined
 ---@return scev.debug_info.Variable?
-local function variable_at(node, location)
-  local call = nodes.child(location, "inlinedAt")
+local function variable_at(node, call)
   if not (node and call and variables.declared(node)) then
     return variables.declared(node)
   end
@@ -70,85 +66,63 @@ local function variable_at(node, location)
   return copies[node]
 end
 
---- A DIExpression's operations, apart from the fragment at its end.
----@param expression scev.debug_info.Node?
----@return string operations with spaces between them
----@return {offset: integer, size: integer}? fragment
-local function split_expression(expression)
-  local words = {}
-  for i = 1, expression and expression.COUNT or 0 do
-    words[i] = nodes.text(expression, i) or nodes.number(expression, i) or "?"
-  end
-  local text = table.concat(words, " ")
-  local before, offset, size = text:match "^(.-) ?DW_OP_LLVM_fragment (%d+) (%d+)$"
-  return before or text, before and { offset = offset // 8 | 0, size = size // 8 | 0 }
-end
+---@type fun(f: scev.Function): scev.core.DebugRecords
+local records_of = nodes.remembered(core.debug_records)
 
---- An operand as the rest of the library spells it; nil for one that says nothing.
+--- Adds what one record says to a list.
 ---@param f scev.Function
----@param operand any
----@return string?
-local function value_name(f, operand)
-  if type(operand) == "table" or operand == nil or operand == "poison" or operand == "undef" then
-    return nil
+---@param number integer
+---@param list scev.debug_info.Binding[]
+local function add_bindings(f, number, list)
+  local records, module = records_of(f), f.module
+  local node, call, first, second =
+    core.debug_record(f, records.nodes[number], records.before[number])
+  local variable = first and variable_at(nodes.at(module, node), nodes.at(module, call))
+  if not variable then
+    return
   end
-  local text = tostring(operand)
-  if text:find "^%%" then
-    return core.debug_value(f, text)
+  for _, binding in ipairs { first, second } do
+    list[#list + 1], binding.variable = binding, variable
   end
-  return text
 end
 
 ---@param f scev.Function
----@param operand any a value, or a DIArgList
----@param expression scev.debug_info.Node?
----@param kind "value"|"address" what it is under an empty expression
----@return table
-local function interpret(f, operand, expression, kind)
-  local operations, fragment = split_expression(expression)
-  local list = type(operand) == "table" and operand or { operand, COUNT = 1 }
-  local values = {}
-  for i = 1, list.COUNT do
-    values[#values + 1] = value_name(f, list[i])
+---@param numbers integer[] of records
+---@return scev.debug_info.Binding[]
+local function bindings_in(f, numbers)
+  local list = {}
+  for _, number in ipairs(numbers) do
+    add_bindings(f, number, list)
   end
-  operations = operations:gsub("^DW_OP_LLVM_arg 0 ?", "")
-  if #values < list.COUNT or #values == 0 then
-    return { kind = kind, fragment = fragment }
-  elseif #values == 1 and (operations == "" or operations == "DW_OP_stack_value") then
-    return { kind = kind, value = values[1], fragment = fragment }
-  elseif #values == 1 and operations == "DW_OP_deref" and kind == "value" then
-    return { kind = "address", value = values[1], fragment = fragment }
-  end
-  return { kind = "computed", values = values, fragment = fragment }
+  return list
 end
-
-local KINDS = { value = "value", assign = "value", declare = "address", addr = "address" }
 
 --- Every binding, in the order of the text.
 ---@type fun(f: scev.Function): scev.debug_info.Binding[]
 variables.bindings = nodes.remembered(function(f)
   local list = {}
-  for _, record in ipairs(core.debug_records(f)) do
-    local node = nodes.at(f.module, record.node) --[[@as scev.debug_info.Node]]
-    local form = node.NAME:match "%a+$"
-    local location = node.NAME:find "^llvm"
-        and nodes.at(f.module, core.instruction_location(f, record.before))
-      or nodes.child(node, node.COUNT)
-    local variable = KINDS[form] and variable_at(nodes.child(node, 2), location)
-    local function add(binding)
-      binding.variable, binding.block, binding.before = variable, record.block, record.before
-      list[#list + 1] = binding
-      return binding
-    end
-    if variable then
-      local first = add(interpret(f, node[1], nodes.child(node, 3), KINDS[form]))
-      if form == "assign" then
-        add(interpret(f, node[5], nodes.child(node, 6), "address")).fragment = first.fragment
-      end
-    end
+  for number = 1, #records_of(f).nodes do
+    add_bindings(f, number, list)
   end
   return list
 end)
+
+---@type fun(f: scev.Function): boolean
+variables.has_bindings = nodes.remembered(function(f)
+  for number = 1, #records_of(f).nodes do
+    if bindings_in(f, { number })[1] then
+      return true
+    end
+  end
+  return false
+end)
+
+--- The bindings of parts of variables, in the order of the text.
+---@param f scev.Function
+---@return scev.debug_info.Binding[]
+function variables.fragments(f)
+  return bindings_in(f, records_of(f).fragments)
+end
 
 ---@param binding scev.debug_info.Binding
 ---@return integer rank lower for the name that a reader would sooner expect
@@ -161,42 +135,65 @@ local function rank(binding)
     + (variable.argument and 0 or 1)
 end
 
----@type fun(f: scev.Function): table<string, scev.debug_info.Binding[]>
-local by_value = nodes.remembered(function(f)
-  local lists, order, seen = {}, {}, {}
-  for i, binding in ipairs(variables.bindings(f)) do
-    local value, part = binding.value, binding.fragment or {}
-    local key = ("%p %s %s %s %s"):format(
-      binding.variable,
-      binding.kind,
-      part.offset,
-      part.size,
-      value
-    )
-    if value and not seen[key] then
-      seen[key], order[binding] = true, i
-      lists[value] = lists[value] or {}
-      table.insert(lists[value], binding)
+---@param binding scev.debug_info.Binding
+---@return string
+local function identity(binding)
+  local part = binding.fragment
+  local key = ("%p %s"):format(binding.variable, binding.kind)
+  return part and ("%s %d %d"):format(key, part.offset, part.size) or key
+end
+
+--- Those of one value, each once: by rank, and then in the order given.
+---@param bindings scev.debug_info.Binding[]
+---@param name string
+---@return scev.debug_info.Binding[]
+local function best_first(bindings, name)
+  local list, order, seen = {}, {}, {}
+  for index, binding in ipairs(bindings) do
+    local key = binding.value == name and identity(binding)
+    if key and not seen[key] then
+      list[#list + 1], seen[key] = binding, true
+      order[binding] = rank(binding) * #bindings + index
     end
   end
-  for _, list in pairs(lists) do
-    table.sort(list, function(a, b)
-      return rank(a) < rank(b) or rank(a) == rank(b) and order[a] < order[b]
-    end)
-  end
-  return lists
+  table.sort(list, function(a, b)
+    return order[a] < order[b]
+  end)
+  return list
+end
+
+---@type fun(f: scev.Function): table<string, scev.debug_info.Binding[]>
+local known_by_value = nodes.remembered(function()
+  return {}
 end)
+
+local NONE = {}
+
+---@param f scev.Function
+---@param name string
+---@return scev.debug_info.Binding[]
+local function by_value(f, name)
+  local numbers = records_of(f).by_value[name]
+  if not numbers then
+    return NONE
+  end
+  local known = known_by_value(f)
+  known[name] = known[name] or best_first(bindings_in(f, numbers), name)
+  return known[name]
+end
 
 ---@param module scev.Module
 ---@param name string
 ---@return scev.debug_info.Variable?
 ---@return scev.debug_info.Binding? binding unless the global holds the variable in some other form
 function variables.global(module, name)
-  local node = nodes.at(module, core.global_debug_node(module, name))
-  local variable = variables.declared(nodes.child(node, "var"))
-  local operations, fragment = split_expression(nodes.child(node, "expr"))
-  local binding = { variable = variable, kind = "address", value = name, fragment = fragment }
-  return variable, variable and operations == "" and binding or nil
+  local node, binding = core.debug_global(module, name)
+  local variable = variables.declared(nodes.at(module, node))
+  if variable and binding then
+    binding.variable = variable
+    return variable, binding
+  end
+  return variable
 end
 
 --- The variables that a value is, or is the address of: each once, and the best name first.
@@ -205,7 +202,7 @@ end
 ---@return scev.debug_info.Binding[]
 function variables.bindings_of(f, name)
   local binding = name:find "^@" and select(2, variables.global(f.module, name))
-  return binding and { binding } or by_value(f)[name] or {}
+  return binding and { binding } or by_value(f, name)
 end
 
 return variables

@@ -37,8 +37,8 @@ local function from_reloaded_base(access, loop)
   local base = access.address:base()
   local name = base and base ~= access.address and base.loop == loop and base.name
   local analysis = loop.context --[[@as scev.Analysis]]
-  local definition = name and core.definition(analysis.func, name)
-  local stride = definition and definition.opcode == "load" and (access.address - base):stride(loop)
+  local is_loaded = name and core.opcode(analysis.func, name) == "load"
+  local stride = is_loaded and (access.address - base):stride(loop)
   return stride
       and stride.value ~= 0
       and phrase.of("{1}, if {2} does not change", in_bytes(stride), base)
@@ -68,12 +68,16 @@ local function is_inlined_library(analysis, access)
   return not frames[1] or frames[1].library and not frames[#frames].library
 end
 
+---@type table<string, scev.render.Phrase>
+local labels = {}
+
 ---@param verb string
 ---@param line scev.render.Phrase
 ---@param remark scev.render.Phrase?
 ---@return scev.render.Note
 local function row(verb, line, remark)
-  return { label = phrase.mark("faint", verb), line = line, remark = remark, bare = true }
+  labels[verb] = labels[verb] or phrase.mark("faint", verb)
+  return { label = labels[verb], line = line, remark = remark, bare = true }
 end
 
 ---@type table<scev.Analysis, scev.Instruction[]> listed only for a figure that is shown as HTML

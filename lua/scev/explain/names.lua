@@ -35,10 +35,7 @@ local FIELDS = {}
 
 function FIELDS.values(analysis)
   return on_demand(function(name)
-    return name
-        and name:find "^%%"
-        and core.definition(analysis.func, name)
-        and analysis:value(name)
+    return name and name:find "^%%" and core.opcode(analysis.func, name) and analysis:value(name)
       or nil
   end)
 end
@@ -81,7 +78,7 @@ end
 
 function FIELDS.parts(analysis)
   local parts = {}
-  for _, binding in ipairs(debug_info.bindings(analysis.func)) do
+  for _, binding in ipairs(debug_info.fragments(analysis.func)) do
     local name = binding.fragment and binding.variable.argument and binding.value or ""
     local e = name:find "^%%" and analysis:find(name)
     if e and e.kind == "trunc" then

@@ -33,9 +33,11 @@ end
 ---@param notes scev.render.Note[]
 local function add_reasons(count, answer, notes)
   local culprits, seen, shown = obstacles.culprits(count), {}, 0
+  local steps = {}
   for _, wants_secondary in ipairs { false, true } do
     for _, exit in ipairs(culprits) do
-      local obstacle = shown < MAX_REASONS and exit.obstacle
+      local obstacle = shown < MAX_REASONS and (steps[exit] or exit.obstacle)
+      steps[exit] = obstacle
       local is_secondary = obstacle and SECONDARY[obstacle.rule] or false
       local key = obstacle and (is_secondary and obstacle.rule or obstacle.subject) or exit
       if shown < MAX_REASONS and is_secondary == wants_secondary and not seen[key] then

@@ -21,6 +21,18 @@ local core = {}
 ---@return scev.core.Definition?
 function core.definition(f, value) end
 
+--- That of the definition, where no more is needed.
+---@param f scev.Function
+---@param name string
+---@return string?
+function core.opcode(f, name) end
+
+--- The phis of loops that start as an instruction. None if that is a phi itself.
+---@param f scev.Function
+---@param name string
+---@return string[]
+function core.phis_started_by(f, name) end
+
 --- Whether a function has a loop. This does not analyse it.
 ---@param f scev.Function
 ---@return boolean

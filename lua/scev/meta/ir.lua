@@ -30,10 +30,8 @@ function core.read_part(text, name, note, is_excerpt) end
 --- Parses the metadata node that begins at an offset. Operands are listed by label or position.
 ---@param module scev.Module
 ---@param offset integer
----@return string name
----@return table plain its numbers, strings, words and values
+---@return table plain its numbers, strings and values, its `NAME`, and the `COUNT` of operands
 ---@return table<string|integer, integer> references the offsets of the operands that are nodes
----@return integer count
 function core.metadata_node(module, offset) end
 
 --- The `!dbg` of a variable or a function.
@@ -54,16 +52,34 @@ function core.instruction_location(f, instruction) end
 ---@return integer? offset
 function core.loop_location(f, header) end
 
+--- Records are known by their numbers, in the order of the text.
+---@class (private) scev.core.DebugRecords
+---@field nodes integer[] the offset of each
+---@field before integer[] the index of the instruction after each
+---@field by_value table<string, integer[]> those whose variable is a value, or at an address
+---@field fragments integer[] those that are about a part of a variable
+
 --- The debug records, and the calls that stood for them before LLVM 19.
 ---@param f scev.Function
----@return {node: integer, before: integer, block: string}[]
+---@return scev.core.DebugRecords
 function core.debug_records(f) end
 
---- The printed name of the value that a debug record names.
+--- What a record says. The bindings lack their variable.
 ---@param f scev.Function
----@param written string
----@return string?
-function core.debug_value(f, written) end
+---@param node integer
+---@param before integer
+---@return integer? variable its offset
+---@return integer? call the offset of the location at which it was inlined
+---@return scev.debug_info.Binding? first
+---@return scev.debug_info.Binding? second the address of an assignment
+function core.debug_record(f, node, before) end
+
+--- The same of a global. It has no binding if it holds the variable in some other form.
+---@param module scev.Module
+---@param name string
+---@return integer? variable
+---@return scev.debug_info.Binding?
+function core.debug_global(module, name) end
 
 --- A module of LLVM IR. It never changes.
 ---@class scev.Module

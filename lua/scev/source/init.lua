@@ -64,7 +64,7 @@ function source.term(owner, value)
     return namer:object(assert(core.definition(namer.f, value.model.index))[1], value.model.size)
   end
   local name = value.name or value --[[@as string]]
-  if not name:find "^[%%@]" and core.definition(namer.f, name) then
+  if not name:find "^[%%@]" and core.opcode(namer.f, name) then
     name = "%" .. name
   elseif namer.has_source and (name:find(".at.", 1, true) or name:find(".in.", 1, true)) then
     name = core.model_name(require("scev.arguments").analysis(owner), name) or name
@@ -74,7 +74,7 @@ function source.term(owner, value)
     return term
   end
   local place = name:find "^%%"
-    and core.definition(namer.f, name)
+    and core.opcode(namer.f, name)
     and debug_info.user_frame(namer.f, name)
   local text = place and ("(a value from line %d)"):format(place.line) or "(an unnamed value)"
   return { text = text, level = term.level, is_made_up = true }

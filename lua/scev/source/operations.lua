@@ -183,7 +183,7 @@ end
 operations.invoke = operations.call
 
 function operations.alloca(namer, definition)
-  if debug_info.bindings(namer.f)[1] then
+  if debug_info.has_bindings(namer.f) then
     return terms.address_of(terms.atom(terms.TEMPORARY))
   end
   local name = namer:own_name(definition.name).text:gsub("%.addr$", ""):gsub("^&", "")

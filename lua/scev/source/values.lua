@@ -14,6 +14,7 @@ local MAX_DEPTH = 24
 -- How many getelementptrs make one address.
 local MAX_STEPS = 16
 
+local LOCAL_SIGIL = ("%"):byte()
 local PROLOGUE = { alloca = true, store = true, zext = true, call = true }
 
 --- Names the values of one function, and remembers them.
@@ -21,8 +22,10 @@ local PROLOGUE = { alloca = true, store = true, zext = true, call = true }
 ---@field f scev.Function
 ---@field has_source boolean whether the function has debug information
 ---@field known table<string, scev.source.Term>
+---@field variables table<string, scev.source.Term|false> the best variable of each value
+---@field second_bests table<string, scev.source.Term> of those that have none
+---@field own_names table<string, scev.source.Term>
 ---@field spilled? table<string, string> where the arguments are stored
----@field starts? table<scev.debug_info.Variable, table<string, true>> its values on entry to loops
 ---@field depth integer
 local Namer = {}
 Namer.__index = Namer
@@ -33,11 +36,17 @@ local namers = setmetatable({}, { __mode = "k" })
 ---@param f scev.Function
 ---@return scev.source.Namer
 function values.namer(f)
-  namers[f] = namers[f]
-    or setmetatable(
-      { f = f, has_source = debug_info.origin(f) ~= nil, known = {}, depth = 0 },
-      Namer
-    )
+  if not namers[f] then
+    namers[f] = setmetatable({
+      f = f,
+      has_source = debug_info.origin(f) ~= nil,
+      known = {},
+      variables = {},
+      second_bests = {},
+      own_names = {},
+      depth = 0,
+    }, Namer)
+  end
   return namers[f]
 end
 
@@ -45,6 +54,9 @@ end
 ---@param name string
 ---@return scev.source.Term
 function Namer:own_name(name)
+  if self.own_names[name] then
+    return self.own_names[name]
+  end
   local text = name:find "^@" and functions.name(self.f, name) or functions.unquoted(name)
   if name:find "^%%%d" then
     text = name
@@ -55,6 +67,7 @@ function Namer:own_name(name)
   if text:find "[ &*]" then
     term.level = text:gsub("%b[]", ""):find " " and terms.LOOSEST or terms.UNARY
   end
+  self.own_names[name] = term
   return term
 end
 
@@ -63,7 +76,7 @@ end
 ---@param name string
 ---@return scev.source.Term
 function Namer:unnamed(name)
-  return debug_info.bindings(self.f)[1] and terms.UNNAMED or self:own_name(name)
+  return debug_info.has_bindings(self.f) and terms.UNNAMED or self:own_name(name)
 end
 
 ---@param binding scev.debug_info.Binding
@@ -122,26 +135,20 @@ end
 ---@param variable scev.debug_info.Variable
 ---@return boolean
 function Namer:only_starts(name, variable)
-  if not self.starts then
-    self.starts = {}
-    for _, binding in ipairs(debug_info.bindings(self.f)) do
-      local phi = binding.kind == "value"
-        and binding.value
-        and core.definition(self.f, binding.value)
-      if phi and phi.start then
-        self.starts[binding.variable] = self.starts[binding.variable] or {}
-        self.starts[binding.variable][phi[phi.start]] = true
+  for _, phi in ipairs(core.phis_started_by(self.f, name)) do
+    for _, binding in ipairs(debug_info.bindings_of(self.f, phi)) do
+      if binding.kind == "value" and binding.variable == variable then
+        return true
       end
     end
   end
-  local definition = (self.starts[variable] or {})[name] and core.definition(self.f, name)
-  return definition and definition.opcode ~= "phi" or false
+  return false
 end
 
 ---@param name string
 ---@return scev.source.Term? best
 ---@return scev.source.Term? second_best
-function Namer:variable(name)
+function Namer:find_variable(name)
   local fallback
   for _, binding in ipairs(debug_info.bindings_of(self.f, name)) do
     if not (is_second_best(binding.variable) or self:only_starts(name, binding.variable)) then
@@ -157,15 +164,27 @@ function Namer:variable(name)
   return nil, term
 end
 
+---@param name string
+---@return scev.source.Term? best
+---@return scev.source.Term? second_best
+function Namer:variable(name)
+  if self.variables[name] == nil then
+    local best, second_best = self:find_variable(name)
+    self.variables[name], self.second_bests[name] = best or false, second_best
+  end
+  return self.variables[name] or nil, self.second_bests[name]
+end
+
 ---@param operand string|scev.core.Definition
----@return scev.core.Definition? nil for a variable
-function Namer:temporary(operand)
+---@return scev.core.Definition? nil for a variable, and for what is no step to an address
+function Namer:address_step(operand)
   if type(operand) == "table" then
-    return operand
+    return (operand.bytes or operand.opcode == "bitcast") and operand or nil
   end
   ---@cast operand string
-  return operand:find "^%%" and not self:variable(operand) and core.definition(self.f, operand)
-    or nil
+  local opcode = operand:byte() == LOCAL_SIGIL and core.opcode(self.f, operand)
+  local is_step = opcode == "getelementptr" or opcode == "bitcast"
+  return is_step and not self:variable(operand) and core.definition(self.f, operand) or nil
 end
 
 ---@param gep scev.core.Definition
@@ -173,15 +192,20 @@ end
 function Namer:add_steps(gep, address)
   for number = 2, #gep do
     local bytes, index = gep.bytes[number] or 0, self:term(gep[number])
-    local step = { bytes = bytes, is_inner = number > 2 }
+    local is_field = gep.fields[number]
     -- Clang names the address of a field after it, and LLVM adds a number where a name is taken.
-    local field = number == #gep and (gep.name or ""):match "^%%([%a_][%w_]-)%d*$"
-    if gep.fields[number] then
-      step.field, address.offset = field or ("field" .. index.text), address.offset + bytes
+    local field = is_field and number == #gep and (gep.name or ""):match "^%%([%a_][%w_]-)%d*$"
+    local step = {
+      bytes = bytes,
+      is_inner = number > 2,
+      field = is_field and (field or ("field" .. index.text)) or nil,
+      index = not is_field and (index.number or bytes > 0) and index or nil,
+    }
+    if is_field then
+      address.offset = address.offset + bytes
     elseif index.number then
-      step.index, address.offset = index, address.offset + bytes * index.number
+      address.offset = address.offset + bytes * index.number
     elseif bytes > 0 then
-      step.index = index
       table.insert(
         address.indices,
         { term = index, scale = bytes, row = index.row, negated = index.negated }
@@ -222,14 +246,10 @@ end
 ---@return scev.source.Term
 function Namer:object(pointer, size)
   local chain = {}
-  local definition = self:temporary(pointer)
-  while
-    definition
-    and #chain < MAX_STEPS
-    and (definition.bytes or definition.opcode == "bitcast")
-  do
+  local definition = self:address_step(pointer)
+  while definition and #chain < MAX_STEPS do
     chain[#chain + 1], pointer = definition, definition[1]
-    definition = self:temporary(pointer)
+    definition = self:address_step(pointer)
   end
   local first = chain[#chain] and chain[#chain].bytes
   local root = self:pointer(pointer, first and first[2] or size)
@@ -302,7 +322,8 @@ function Namer:term(operand)
   if self.known[operand] then
     return self.known[operand]
   elseif not operand:find "^[@%%]" then
-    return constant(operand)
+    self.known[operand] = constant(operand)
+    return self.known[operand]
   end
   local term, second_best = self:variable(operand)
   if not term and operand:find "^@" then
