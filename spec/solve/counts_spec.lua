@@ -208,3 +208,36 @@ describe("the flag of a square's recurrence", function()
     assert.is_not_nil(loop:solve(ctx:parse("{0,+,1,+,2}<nsw><%L> slt %n", "i8")).exact)
   end)
 end)
+
+describe("a flag in a part of a disjunction that is skipped", function()
+  it("does not bound the count of the other part", function()
+    local f = code.body(
+      "",
+      [[
+      br label %outer
+    outer:
+      %row = phi i4 [ 0, %entry ], [ %row.next, %after ]
+      %offset = phi i4 [ 0, %entry ], [ %offset.next, %after ]
+      br label %loop
+    loop:
+      %i = phi i4 [ 0, %outer ], [ %i.next, %latch ]
+      %j = phi i4 [ %offset, %outer ], [ %j.next, %latch ]
+      %stop = icmp eq i4 %i, %row
+      br i1 %stop, label %after, label %latch
+    latch:
+      %i.next = add nuw i4 %i, 1
+      %j.next = add nuw i4 %j, 1
+      %inside = icmp ult i4 %i, %row
+      %low = icmp ult i4 %j, 2
+      %stay = select i1 %inside, i1 true, i1 %low
+      br i1 %stay, label %loop, label %after
+    after:
+      %row.next = add i4 %row, 1
+      %offset.next = add nuw i4 %offset, 4
+      %again = icmp ult i4 %row, 14
+      br i1 %again, label %outer, label %exit
+    exit:]]
+    )
+    assert.equal(14, code.value(f:loop("loop"):count().max, {}))
+  end)
+end)

@@ -111,6 +111,8 @@ static ExitLimit limit_of_any(const Solver *solver, const Expr *stay) {
   Solver later = part;
   later.may_be_skipped |= stay->kind == EXPR_ANY_SEQ;
   ExitLimit limits[] = {limit_of_condition(&part, parts[0]), limit_of_condition(&later, parts[1])};
+  if (stay->kind == EXPR_ANY_SEQ)
+    limits[1] = limit_skippable(solver, parts[0], limits[1]);
   for (int i = 0; i < 2; i++)
     if (limit_is_never(&limits[i]))
       return limit_never(solver);

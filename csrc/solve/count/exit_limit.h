@@ -113,6 +113,8 @@ const Expr *test_gate(const Solver *solver, const Expr *stay);
 /* What a method found for a test that the exit evaluates, made safe to evaluate wherever that test
  * has been made once. */
 ExitLimit limit_gate(const Solver *solver, const Expr *test, ExitLimit limit);
+/* With a count and a condition whose only needs, beside symbols, are met by the earlier test. */
+ExitLimit limit_skippable(const Solver *solver, const Expr *earlier_test, ExitLimit limit);
 /* Whether `e` has a value wherever the test has one on the first iteration. */
 bool has_value_after(const Solver *solver, const Expr *e, const Expr *test);
 

@@ -152,6 +152,16 @@ ExitLimit limit_gate(const Solver *solver, const Expr *test, ExitLimit limit) {
   return limit;
 }
 
+/* The prover and the folds take the flags and divisors of a count for granted. Those of a skipped
+ * test would then bound the counts that it is joined with. */
+ExitLimit limit_skippable(const Solver *solver, const Expr *earlier_test, ExitLimit limit) {
+  Point point = {.ctx = solver->ctx};
+  gate_add_occurrence(&point, solver->loop, (Occurrence){earlier_test, 0, IS_EITHER});
+  limit.count = limit.count ? point_drop_needs(&point, limit.count) : NULL;
+  limit.ends_if = limit.ends_if ? point_drop_needs(&point, limit.ends_if) : NULL;
+  return limit;
+}
+
 bool has_value_after(const Solver *solver, const Expr *e, const Expr *test) {
   if (solver->problem->by_hand || !has_needs(solver->ctx, e))
     return true;
