@@ -33,12 +33,18 @@ static void add_leaf(Context *ctx, ExprList *predicates, const Expr *leaf) {
   *predicates = kept;
 }
 
+/* A predicate is tested before the loop, even where its exit is not reached. So it is no witness
+ * for a flag, and must not lend one to the proofs that it guards. */
+static const Expr *as_predicate(Context *ctx, const Expr *leaf) {
+  return leaf->kind == EXPR_NO_WRAP ? leaf : expr_unconditional(ctx, leaf);
+}
+
 void predicates_add(Context *ctx, ExprList *predicates, const Expr *predicate) {
   ExprList parts = {0};
   ExplainMark mark = explain_mark(ctx);
   condition_parts(ctx, predicate, &parts);
   for (uint32_t i = 0; i < parts.count; i++)
-    add_leaf(ctx, predicates, parts.items[i]);
+    add_leaf(ctx, predicates, as_predicate(ctx, parts.items[i]));
   explain_abandon(ctx, mark);
 }
 

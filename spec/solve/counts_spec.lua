@@ -241,3 +241,38 @@ describe("a flag in a part of a disjunction that is skipped", function()
     assert.equal(14, code.value(f:loop("loop"):count().max, {}))
   end)
 end)
+
+describe("a flag in the predicate of an exit that may not be reached", function()
+  it("does not take an earlier exit out of the count", function()
+    local f = code.body(
+      "i6 noundef %n",
+      [[
+      br label %outer
+    outer:
+      %row = phi i6 [ 0, %entry ], [ %row.next, %after ]
+      %bound = phi i6 [ %n, %entry ], [ %bound.next, %after ]
+      %early = icmp ult i6 %row, 4
+      br label %loop
+    loop:
+      %i = phi i6 [ 0, %outer ], [ %i.next, %latch ]
+      br i1 %early, label %latch, label %after
+    latch:
+      %i.next = add i6 %i, 5
+      %stay = icmp ult i6 %i, %bound
+      br i1 %stay, label %loop, label %after
+    after:
+      %row.next = add i6 %row, 1
+      %bound.next = add nuw i6 %bound, 16
+      %again = icmp ult i6 %row, %n
+      br i1 %again, label %outer, label %exit
+    exit:]]
+    )
+    local count = f:loop("loop"):count { assume = true }
+    local function on_row(e, row)
+      return code.value(e:at(f:loop "outer", row), { n = 4 })
+    end
+    assert.is_true(on_row(count.predicate, 4))
+    assert.equal(0, on_row(count.exact, 4))
+    assert.equal(4, on_row(count.exact, 1))
+  end)
+end)
