@@ -301,6 +301,10 @@ const Expr *expr_unconditional(Context *ctx, const Expr *e) {
   return expr_has_conditional_flag(ctx, e) ? point_drop_flags(&(Point){.ctx = ctx}, e) : e;
 }
 
+const Expr *expr_without_needs(Context *ctx, const Expr *e) {
+  return point_drop_needs(&(Point){.ctx = ctx}, e);
+}
+
 bool expr_has_value_after(Context *ctx, const Expr *e, const Expr *witness) {
   if (!point_unmet_need(&(Point){.ctx = ctx}, e))
     return true;

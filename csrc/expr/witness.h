@@ -44,6 +44,7 @@ const Expr *point_drop_needs(Point *point, const Expr *e);
 /* Short forms for a point with no witness, or with one. */
 bool expr_has_conditional_flag(Context *ctx, const Expr *e);
 const Expr *expr_unconditional(Context *ctx, const Expr *e);
+const Expr *expr_without_needs(Context *ctx, const Expr *e);
 bool expr_has_value_after(Context *ctx, const Expr *e, const Expr *witness);
 
 #endif

@@ -276,3 +276,39 @@ describe("a flag in the predicate of an exit that may not be reached", function(
     assert.equal(4, on_row(count.exact, 1))
   end)
 end)
+
+describe("a flag in a start that only a later test reads", function()
+  it("does not choose the type of the count", function()
+    local f = code.body(
+      "i4 noundef %n",
+      [[
+      br label %outer
+    outer:
+      %row = phi i4 [ 0, %entry ], [ %row.next, %after ]
+      %second = phi i4 [ 0, %entry ], [ %second.next, %after ]
+      %bound = add i4 %row, 12
+      %late = icmp uge i4 %row, 2
+      %last = select i1 %late, i4 1, i4 15
+      br label %loop
+    loop:
+      %i = phi i4 [ 0, %outer ], [ %i.next, %latch ]
+      %x = phi i4 [ 0, %outer ], [ %y, %latch ]
+      %y = phi i4 [ %second, %outer ], [ %i, %latch ]
+      %stop = icmp eq i4 %i, %last
+      br i1 %stop, label %after, label %latch
+    latch:
+      %i.next = add i4 %i, 1
+      %stay = icmp ult i4 %x, %bound
+      br i1 %stay, label %loop, label %after
+    after:
+      %row.next = add i4 %row, 1
+      %second.next = add nuw i4 %second, 8
+      %again = icmp ult i4 %row, %n
+      br i1 %again, label %outer, label %exit
+    exit:]]
+    )
+    local analysis = code.checked(f:analysis { max_value_size = 8 })
+    local count = analysis:loop("loop"):count().exits[2].exact
+    assert.equal(16, code.value(count:at(analysis:loop "outer", 2), {}))
+  end)
+end)

@@ -114,7 +114,7 @@ Count published(const Solver *solver, ExitLimit limit, uint64_t multiple) {
   if (limit.count && (expr_is_constant(limit.count) || !limit.bound))
     limit.bound = limit.count;
   if (limit.bound && limit.bound != limit.count) /* it may speak of an exit that is never reached */
-    limit.bound = point_drop_needs(&(Point){.ctx = ctx}, limit.bound);
+    limit.bound = expr_without_needs(ctx, limit.bound);
   bool claims_anything = limit.most || never || ends_if;
   ExprList predicates = claims_anything ? solver->problem->assumed : (ExprList){0};
   predicates_add(ctx, &predicates, predicates_union(ctx, &limit.predicates));

@@ -40,6 +40,8 @@ static const Expr *one_more(Context *ctx, const Expr *count, const Expr *most) {
   return expr_offset(ctx, expr_resize(ctx, count, count->type.width + !fits, UNSIGNED), 1);
 }
 
+/* A later test reads more than the first, and another exit may come before it. So a bound from its
+ * flags or divisors would not keep the count from wrapping to 0. */
 ExitLimit count_peeled(const Solver *solver, const Expr *stay) {
   Context *ctx = solver->ctx;
   const Expr *first = solver->depth < 2 ? expr_initial(ctx, stay, solver->loop) : NULL;
@@ -48,10 +50,11 @@ ExitLimit count_peeled(const Solver *solver, const Expr *stay) {
     return (ExitLimit){0};
   Solver inner = *solver;
   inner.depth++;
-  inner.entry = knowledge_with(solver->entry, first);
+  inner.entry = knowledge_with(solver->entry, expr_unconditional(ctx, first));
   const Expr *plainer = condition_without_choice(knowledge_new(ctx, NULL), later, solver->loop);
   later = plainer && !condition_is_disjunction(plainer) ? plainer : later;
   later = expr_with_early_forms(ctx, expr_with_next_forms(ctx, later, solver->loop), solver->loop);
+  later = expr_without_needs(ctx, later);
   ExitLimit limit = has_only_known_values(ctx, later, solver->loop, false)
                         ? limit_of_condition(&inner, later)
                         : count_peeled(&inner, later);
