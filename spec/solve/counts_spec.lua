@@ -312,3 +312,41 @@ describe("a flag in a start that only a later test reads", function()
     assert.equal(16, code.value(count:at(analysis:loop "outer", 2), {}))
   end)
 end)
+
+describe("a flag in a bound that only a later phase reads", function()
+  it("does not choose the type of the count", function()
+    local f = code.body(
+      "",
+      [[
+      br label %outer
+    outer:
+      %row = phi i6 [ 0, %entry ], [ %row.next, %after ]
+      %bound = phi i6 [ 50, %entry ], [ %bound.next, %after ]
+      %late = icmp uge i6 %row, 14
+      %last = select i1 %late, i6 2, i6 63
+      br label %loop
+    loop:
+      %i = phi i6 [ 0, %outer ], [ %i.next, %latch ]
+      %x = phi i6 [ 0, %outer ], [ %x.next, %latch ]
+      %stop = icmp eq i6 %i, %last
+      br i1 %stop, label %after, label %latch
+    latch:
+      %i.next = add nuw i6 %i, 1
+      %early = icmp ult i6 %i, 2
+      %gain = select i1 %early, i6 31, i6 -1
+      %x.next = add i6 %x, %gain
+      %above = icmp ugt i6 %x, %bound
+      %stay = select i1 %early, i1 true, i1 %above
+      br i1 %stay, label %loop, label %after
+    after:
+      %row.next = add i6 %row, 1
+      %bound.next = add nuw i6 %bound, 1
+      %again = icmp ult i6 %row, 20
+      br i1 %again, label %outer, label %exit
+    exit:]]
+    )
+    local count = f:loop("loop"):count().exits[2].exact
+    assert.equal(14, code.value(count:at(f:loop "outer", 0), {}))
+    assert.equal(64, code.value(count:at(f:loop "outer", 14), {}))
+  end)
+end)

@@ -44,8 +44,10 @@ const Expr *whole_less(Context *ctx, const Expr *a, const Expr *b) {
                            expr_resize(ctx, b, wider(a, b), UNSIGNED));
 }
 
+/* No exit is sure to test the condition, so it is no witness. The count becomes a term of a sum
+ * whose type is chosen by its range. */
 const Expr *first_failure(Context *ctx, const Loop *loop, const Expr *condition) {
-  Exit exit = {.stay = condition};
+  Exit exit = {.stay = expr_without_needs(ctx, condition)};
   Problem problem = {loop, loop->facts->on_entry, &exit, .exit_count = 1, .runs_ahead = true};
   ExplainMark mark = explain_mark(ctx);
   const Expr *count = count_loop(ctx, &problem).whole.exact;
