@@ -2,10 +2,11 @@
  * and any other is a userdata that holds its own limbs.
  *
  * A result's userdata is made before GMP allocates anything, so an error leaks nothing. */
-#include <gmp.h>
-#include <string.h>
+#include "bind/rational.h"
 
-#include "bind/bind.h"
+#include <gmp.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define RATIONAL_CLASS "scev.Rational"
 
@@ -102,7 +103,45 @@ static int multiply(lua_State *lua) {
   return binary(lua, mpq_mul);
 }
 
+static void apply(lua_State *lua, lua_CFunction operation) {
+  lua_pushcfunction(lua, operation);
+  lua_insert(lua, -3);
+  lua_call(lua, 2, 1);
+}
+
+void bind_add_rationals(lua_State *lua) {
+  apply(lua, add);
+}
+
+void bind_multiply_rationals(lua_State *lua) {
+  apply(lua, multiply);
+}
+
+uint64_t bind_hash_rational(lua_State *lua, int index) {
+  const Rational *number = luaL_checkudata(lua, index, RATIONAL_CLASS);
+  uint64_t hash = (uint64_t)number->numerator_size;
+  for (mp_size_t i = 0; i < labs(number->numerator_size) + number->denominator_size; i++)
+    hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15u + number->limbs[i];
+  return hash;
+}
+
+bool bind_to_whole(lua_State *lua, int index, size_t bits, __int128 *whole) {
+  Operand a;
+  check_operand(lua, index, &a);
+  mpz_srcptr numerator = mpq_numref(a.value);
+  if (mpz_cmp_ui(mpq_denref(a.value), 1) != 0 || mpz_sizeinbase(numerator, 2) > bits)
+    return false;
+  *whole = 0;
+  for (size_t i = mpz_size(numerator); i-- > 0;)
+    *whole = *whole << GMP_NUMB_BITS | mpz_getlimbn(numerator, (mp_size_t)i);
+  *whole *= mpz_sgn(numerator);
+  return true;
+}
+
 static int divide(lua_State *lua) {
+  if (are_integers(lua) && lua_tointeger(lua, 2) > 0 &&
+      lua_tointeger(lua, 1) % lua_tointeger(lua, 2) == 0)
+    return push_integer(lua, lua_tointeger(lua, 1) / lua_tointeger(lua, 2));
   Operand divisor;
   check_operand(lua, 2, &divisor);
   luaL_argcheck(lua, mpq_sgn(divisor.value) != 0, 2, "division by zero");
@@ -116,7 +155,15 @@ static void common_measure(mpq_ptr result, mpq_srcptr a, mpq_srcptr b) {
 
 /* The greatest rational of which both are whole multiples. */
 static int gcd(lua_State *lua) {
-  return binary(lua, common_measure);
+  lua_Integer a = lua_tointeger(lua, 1), b = lua_tointeger(lua, 2);
+  if (!are_integers(lua) || a == LUA_MININTEGER || b == LUA_MININTEGER)
+    return binary(lua, common_measure);
+  while (b != 0) {
+    lua_Integer rest = a % b;
+    a = b;
+    b = rest;
+  }
+  return push_integer(lua, a < 0 ? -a : a);
 }
 
 static int round_down(lua_State *lua) {
@@ -235,4 +282,7 @@ void bind_open_rational(lua_State *lua) {
   bind_add_methods(lua, RATIONAL_CLASS, METHODS);
   luaL_newlib(lua, FUNCTIONS);
   lua_setfield(lua, -2, "rational");
+  bind_open_polynomial(lua);
+  bind_open_points(lua);
+  bind_open_facts(lua);
 }

@@ -20,8 +20,9 @@ local BOUNDED = polynomial.variable "the bounded value"
 ---@param keeps scev.cost.Keeps
 ---@return boolean
 function estimate.is_kept(p, keeps)
-  for _, atom in ipairs(p:atoms()) do
-    if (atom.kind == "variable" or atom.kind == "wrap") and not keeps(atom) then
+  local leaves = p.shape.leaves
+  for index = 1, #leaves do
+    if not keeps(leaves[index]) then
       return false
     end
   end
@@ -43,7 +44,7 @@ end
 ---@param keeps scev.cost.Keeps
 ---@return scev.formula.Polynomial?
 local function projected(p, facts, keeps)
-  if not p:all_atoms("fractional", false) then
+  if not p.shape.is_whole then
     return nil
   end
   local scale, bounds = p:content(), {}

@@ -65,7 +65,7 @@ local function floor_of(p)
     whole = is_whole and whole + polynomial.term(monomial, coefficient) or whole
     rest = is_whole and rest or rest + polynomial.term(monomial, coefficient)
   end
-  local divisor = rational.denominator(rest:content(UNIT))
+  local divisor = rational.denominator(rest:content(true))
   local offset = rational.floor(rational.multiply(rest:offset(), divisor))
   local dividend = (rest - rest:offset()) * divisor + offset
   if divisor == 1 then
@@ -90,7 +90,7 @@ end
 function atoms.floor(dividend, divisor)
   divisor = of(divisor or 1)
   local number = divisor:constant()
-  if number and number ~= 0 and dividend:all_atoms("fractional", false) then
+  if number and number ~= 0 and dividend.shape.is_whole then
     return floor_of(dividend:over(number))
   elseif number or not (dividend:is_whole() and divisor:is_whole()) then
     return floor_atom(dividend, divisor)

@@ -7,7 +7,7 @@ local atoms = require "scev.formula.atoms"
 local polynomial = require "scev.formula.polynomial"
 local rational = require("scev.core").rational
 
-local UNIT, ZERO = polynomial.UNIT, polynomial.ZERO
+local ZERO = polynomial.ZERO
 
 local conditions = {}
 
@@ -91,14 +91,14 @@ local function simplest(p, may_multiply)
     return value >= 0
   elseif p:is_natural() or p:offset() <= -1 and p:is_natural(-1) then
     return p:is_natural()
-  elseif not p:all_atoms("fractional", false) then
+  elseif not p.shape.is_whole then
     return atoms.floor(p)
   end
-  local content = p:content(UNIT)
+  local content = p:content(true)
   if content ~= 1 or rational.denominator(p:offset()) ~= 1 then
     p = (p - p:offset()):over(content) + rational.floor(rational.divide(p:offset(), content))
   end
-  local simpler = unrounded(p, may_multiply or stays_linear)
+  local simpler = p.shape.has_operation and unrounded(p, may_multiply or stays_linear)
   if simpler then
     return conditions.of(simpler, may_multiply)
   end
@@ -110,14 +110,10 @@ end
 ---@param may_multiply? scev.formula.MayMultiply
 ---@return scev.formula.Polynomial|boolean
 function conditions.of(p, may_multiply)
-  if may_multiply then
+  if may_multiply and p.shape.has_operation then
     return simplest(p, may_multiply)
   elseif p.condition == nil then
-    local condition = simplest(p)
-    p.condition = condition
-    if type(condition) == "table" then
-      condition.condition = condition
-    end
+    p.condition = simplest(p)
   end
   return p.condition
 end
@@ -126,11 +122,7 @@ end
 ---@param p scev.formula.Polynomial
 ---@return integer
 function conditions.choices(p)
-  local count = 0
-  for _, atom in ipairs(p:atoms()) do
-    count = count + (conditions.PIECEWISE[atom.kind] and 1 or 0)
-  end
-  return count
+  return p.shape.choices
 end
 
 ---A minimum that is added, or a maximum that is subtracted: the condition is one for each operand.
@@ -138,8 +130,7 @@ end
 ---@param p scev.formula.Polynomial
 ---@return scev.formula.Polynomial[]?
 local function conjuncts(p)
-  local choices = conditions.choices(p)
-  for _, monomial in ipairs(choices > 0 and choices <= MOST_CHOICES and p:monomials() or {}) do
+  for _, monomial in ipairs(p.shape.choices <= MOST_CHOICES and p:monomials() or {}) do
     local atom, coefficient = monomial[1], p.terms[monomial]
     if monomial.degree == 1 and atom.kind == (coefficient > 0 and "min" or "max") then
       local list = {}
@@ -156,25 +147,42 @@ local function conjuncts(p)
   end
 end
 
+---Adds `p >= 0` to a list, unless it is there or is plainly true.
+---@param list scev.formula.Conditions
+---@param p scev.formula.Polynomial
+---@return boolean possible false if it is plainly false
+local function add(list, p)
+  local condition = p.condition or conditions.of(p)
+  if condition == true or not condition then
+    return condition
+  end
+  for index = 1, #list do
+    if list[index] == condition then
+      return true
+    end
+  end
+  if condition.shape.choices > 0 and condition.conjuncts == nil then
+    condition.conjuncts = conjuncts(condition) or false
+  end
+  local parts = condition.conjuncts
+  for index = 1, parts and #parts or 0 do
+    if not add(list, parts[index]) then
+      return false
+    end
+  end
+  list[#list + 1] = not parts and condition or nil
+  return true
+end
+
 ---A new list, with `p >= 0` for each of the others too; nil if one is plainly false.
 ---@param known scev.formula.Conditions
 ---@param others scev.formula.Polynomial[]
 ---@return scev.formula.Conditions?
 function conditions.join(known, others)
-  ---@type scev.formula.Conditions?
-  local list = table.move(known, 1, #known, 1, {})
+  local list = { table.unpack(known) }
   for _, other in ipairs(others) do
-    local condition = conditions.of(other)
-    if not (condition and list) then
+    if not add(list, other) then
       return nil
-    end
-    for index = 1, condition ~= true and #list or 0 do
-      condition = condition == true or list[index]:key() == condition:key() or condition
-    end
-    local parts = condition ~= true and conjuncts(condition)
-    list[#list + 1] = condition ~= true and not parts and condition or nil
-    if parts then
-      list = conditions.join(list, parts)
     end
   end
   return list
@@ -186,7 +194,7 @@ end
 function conditions.strongest(list)
   local kept, places = {}, {}
   for _, condition in ipairs(list) do
-    local key = (condition - condition:offset()):key()
+    local key = condition - condition:offset()
     places[key] = places[key] or #kept + 1
     local known = kept[places[key]]
     kept[places[key]] = known and known:offset() < condition:offset() and known or condition
@@ -199,19 +207,24 @@ end
 ---@param b any[]
 ---@return any[]
 function conditions.both(a, b)
-  return #b == 0 and a or table.move(b, 1, #b, #a + 1, table.move(a, 1, #a, 1, {}))
+  return #b == 0 and a or table.move(b, 1, #b, #a + 1, { table.unpack(a) })
 end
 
 ---@param list scev.formula.Conditions
 ---@param change fun(condition: scev.formula.Polynomial): scev.formula.Polynomial
 ---@return scev.formula.Conditions? changed nil if one becomes plainly false
 function conditions.map(list, change)
-  local same, changed = {}, {}
-  for _, condition in ipairs(list) do
-    local result = change(condition)
-    table.insert(rawequal(result, condition) and #changed == 0 and same or changed, result)
+  local result, changed = {}, false
+  for index = 1, #list do
+    local condition = change(list[index])
+    changed = changed or condition ~= list[index]
+    if not changed then
+      result[index] = condition
+    elseif not add(result, condition) then
+      return nil
+    end
   end
-  return conditions.join(same, changed)
+  return result
 end
 
 ---@param operands scev.formula.Polynomial[]

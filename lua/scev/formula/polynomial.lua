@@ -1,9 +1,12 @@
 -- Polynomials with exact rational coefficients, over atoms: variables, and the operations of
--- `scev.formula.atoms`. They never change. All that is ordered is ordered by its text, so no result
--- depends on what was built before.
+-- `scev.formula.atoms`. They never change, and equal ones are one table, so what is noted in one is
+-- worked out once. All that is ordered is ordered by its text, so no result depends on what was
+-- built before.
 
-local rational = require("scev.core").rational
+local core = require "scev.core"
+local shape_of = require "scev.formula.shape"
 
+local rational = core.rational
 local add, multiply = rational.add, rational.multiply
 
 --- Equal atoms are one table.
@@ -27,14 +30,19 @@ local add, multiply = rational.add, rational.multiply
 ---@field powers table<scev.formula.Atom, integer>
 ---@field key string
 ---@field degree integer
+---@field polynomial? scev.formula.Polynomial
 
 ---@class (private) scev.formula.Polynomial
+---@field [1] scev.Rational the term without atoms
+---@field [2] scev.formula.Monomial? one of the others
+---@field [3] scev.Rational its coefficient
 ---@field terms table<scev.formula.Monomial, scev.Rational> none of which is 0
+---@field shape scev.formula.Shape
+---@field direction integer a hash of all but the term without atoms
 ---@field row? table as isl is given it
 ---@field condition? scev.formula.Polynomial|boolean that it is not negative
----@field package sorted? scev.formula.Monomial[]
----@field package text? string
----@field parts? scev.formula.Atom[]
+---@field conjuncts? scev.formula.Polynomial[]|false that say the same as this condition
+---@field text? string
 ---@operator add(any): scev.formula.Polynomial
 ---@operator sub(any): scev.formula.Polynomial
 ---@operator mul(any): scev.formula.Polynomial
@@ -50,23 +58,22 @@ polynomial.UNIT = UNIT
 
 local monomials, atoms = setmetatable({}, { __mode = "v" }), setmetatable({}, { __mode = "v" })
 
----@param terms table<scev.formula.Monomial, scev.Rational>
----@return scev.formula.Polynomial
-local function new(terms)
-  return setmetatable({ terms = terms }, Polynomial)
-end
+local arithmetic = core.polynomial_arithmetic(Polynomial, UNIT, shape_of)
+local plus, combination, of_terms = arithmetic.plus, arithmetic.combination, arithmetic.of_terms
+Polynomial.__add, Polynomial.__sub, Polynomial.plus = arithmetic.add, arithmetic.subtract, plus
 
 ---@param monomial scev.formula.Monomial
 ---@param coefficient scev.Rational
 ---@return scev.formula.Polynomial
 function polynomial.term(monomial, coefficient)
-  return new { [monomial] = coefficient ~= 0 and coefficient or nil }
+  monomial.polynomial = monomial.polynomial or of_terms { [monomial] = 1 }
+  return coefficient == 1 and monomial.polynomial or plus(0, monomial.polynomial, coefficient)
 end
 
 ---@param value scev.formula.Polynomial|scev.Rational
 ---@return scev.formula.Polynomial
 local function of(value)
-  return type(value) == "table" and value or polynomial.term(UNIT, value)
+  return type(value) == "table" and value or plus(0, value, 1)
 end
 polynomial.of, polynomial.ZERO, polynomial.ONE = of, of(0), of(1)
 
@@ -150,87 +157,37 @@ end
 function polynomial.variable(name, natural)
   local key = (name:find "^[%a_%%][%w_.]*$" and name or ("%q"):format(name))
     .. (natural and "#" or "")
+  if atoms[key] then
+    return atoms[key]
+  end
   local draft = { kind = "variable", key = key, name = name, natural = natural, operands = {} }
   return polynomial.atom(draft):as_atom() --[[@as scev.formula.Atom]]
 end
 
----This plus a multiple of another.
----@param other scev.formula.Polynomial
----@param factor scev.Rational
----@return scev.formula.Polynomial
-function Polynomial:plus(other, factor)
-  local terms = {}
-  for monomial, coefficient in pairs(self.terms) do
-    terms[monomial] = coefficient
-  end
-  for monomial, coefficient in pairs(other.terms) do
-    local own, term = terms[monomial], factor == 1 and coefficient or multiply(coefficient, factor)
-    local sum = own and add(own, term) or term
-    terms[monomial] = sum ~= 0 and sum or nil
-  end
-  return new(terms)
-end
-
----`number + sign*p`, which is so common that it has a way of its own. The order of the terms stays.
----@param p scev.formula.Polynomial
----@param sign 1|-1
----@param number scev.Rational
----@return scev.formula.Polynomial
-local function shifted(p, sign, number)
-  if sign == 1 and number == 0 then
-    return p
-  end
-  local terms = {}
-  for monomial, coefficient in pairs(p.terms) do
-    terms[monomial] = sign == 1 and coefficient or multiply(coefficient, -1)
-  end
-  local before, offset = terms[UNIT], add(terms[UNIT] or 0, number)
-  terms[UNIT] = offset ~= 0 and offset or nil
-  local sorted = (before == nil) == (offset == 0) and p.sorted or nil
-  return setmetatable({ terms = terms, sorted = sorted, parts = p.parts }, Polynomial)
-end
-
-function Polynomial.__add(a, b)
-  if type(b) ~= "table" then
-    return shifted(a, 1, b)
-  end
-  return type(a) == "table" and a:plus(b, 1) or shifted(b, 1, a)
-end
-
-function Polynomial.__sub(a, b)
-  if type(b) ~= "table" then
-    return shifted(a, 1, multiply(b, -1))
-  end
-  return type(a) == "table" and a:plus(b, -1) or shifted(b, -1, a)
-end
-
 function Polynomial.__unm(a)
-  return shifted(a, -1, 0)
+  return plus(0, a, -1)
 end
 
 function Polynomial.__mul(a, b)
-  if type(b) ~= "table" then
-    return b == 1 and a or polynomial.ZERO:plus(a, b)
+  if type(b) ~= "table" or not b[2] then
+    return plus(0, a, type(b) == "table" and b[1] or b)
+  elseif type(a) ~= "table" or not a[2] then
+    return plus(0, b, type(a) == "table" and a[1] or a)
   end
   local terms = {}
-  for left, x in pairs(of(a).terms) do
+  for left, x in pairs(a.terms) do
     for right, y in pairs(b.terms) do
       local monomial = polynomial.combine(left, right, 1) --[[@as scev.formula.Monomial]]
-      local sum = add(terms[monomial] or 0, multiply(x, y))
-      terms[monomial] = sum ~= 0 and sum or nil
+      terms[monomial] = add(terms[monomial] or 0, multiply(x, y))
     end
   end
-  return new(terms)
-end
-
-function Polynomial.__eq(a, b)
-  return getmetatable(a) == getmetatable(b) and a:key() == b:key()
+  return of_terms(terms)
 end
 
 ---@param divisor scev.Rational
 ---@return scev.formula.Polynomial
 function Polynomial:over(divisor)
-  return self * rational.divide(1, divisor)
+  return divisor == 1 and self or plus(0, self, rational.divide(1, divisor))
 end
 
 ---@param exponent integer
@@ -243,24 +200,10 @@ function Polynomial:power(exponent)
   return result
 end
 
----@param a scev.formula.Monomial
----@param b scev.formula.Monomial
-local function by_degree(a, b)
-  return a.degree > b.degree or a.degree == b.degree and a.key < b.key
-end
-
 ---The highest degree first.
 ---@return scev.formula.Monomial[]
 function Polynomial:monomials()
-  if not self.sorted then
-    local list = {}
-    for monomial in pairs(self.terms) do
-      list[#list + 1] = monomial
-    end
-    table.sort(list, by_degree)
-    self.sorted = list
-  end
-  return self.sorted
+  return self.shape.monomials
 end
 
 ---A text that equal polynomials share.
@@ -280,111 +223,67 @@ Polynomial.__tostring = Polynomial.key
 ---Its atoms at any depth, each once, and after those inside it.
 ---@return scev.formula.Atom[]
 function Polynomial:atoms()
-  if not self.parts then
-    local list, seen = {}, {}
-    local function note(atom)
-      list[#list + 1], seen[atom] = not seen[atom] and atom or nil, true
-    end
-    for _, monomial in ipairs(self:monomials()) do
-      for _, atom in ipairs(monomial) do
-        for _, operand in ipairs(atom.operands) do
-          for _, inner in ipairs(operand:atoms()) do
-            note(inner)
-          end
-        end
-        note(atom)
-      end
-    end
-    self.parts = list
-  end
-  return self.parts
+  return self.shape.atoms
 end
 
 ---@param atom scev.formula.Atom
 ---@return boolean
 function Polynomial:mentions(atom)
-  for monomial in pairs(self.terms) do
-    for index = 1, #monomial do
-      if monomial[index].inside[atom] then
-        return true
-      end
-    end
-  end
-  return false
+  return self.shape.inside[atom] == true
 end
 
 ---The term without atoms.
 ---@return scev.Rational
 function Polynomial:offset()
-  return self.terms[UNIT] or 0
+  return self[1]
 end
 
 ---Its value, if it has no atoms.
 ---@return scev.Rational?
 function Polynomial:constant()
-  local first, coefficient = next(self.terms)
-  if first == nil then
-    return 0
-  end
-  return first == UNIT and next(self.terms, first) == nil and coefficient or nil
+  return not self[2] and self[1] or nil
 end
 
 ---@return scev.formula.Atom?
 function Polynomial:as_atom()
-  local first, coefficient = next(self.terms)
-  return first
-      and first.degree == 1
-      and coefficient == 1
-      and not next(self.terms, first)
-      and first[1]
-    or nil
+  return self[3] == 1 and self.shape.atom or nil
 end
 
 ---The greatest rational of which all coefficients are whole multiples; 0 if there are none.
----@param skipped? scev.formula.Monomial
+---@param skips_offset? boolean whether the term without atoms does not count
 ---@return scev.Rational
-function Polynomial:content(skipped)
-  local content = 0
-  for monomial, coefficient in pairs(self.terms) do
-    if monomial ~= skipped then
-      local is_unit = (coefficient == 1 or coefficient == -1) and math.type(content)
-      content = is_unit and 1 or rational.gcd(content, coefficient)
-    end
+function Polynomial:content(skips_offset)
+  local content = skips_offset and 0 or self[1]
+  for place = 3, #self, 2 do
+    content = rational.gcd(content, self[place])
   end
-  return content
-end
-
----Whether all its atoms have the property.
----@param field "fractional"|"natural"
----@param wanted boolean
----@return boolean
-function Polynomial:all_atoms(field, wanted)
-  for monomial in pairs(self.terms) do
-    for index = 1, #monomial do
-      if (monomial[index][field] or false) ~= wanted then
-        return false
-      end
-    end
-  end
-  return true
+  return self[2] and content or rational.gcd(content, 0)
 end
 
 ---Whether its form shows that it is a whole number.
 ---@return boolean
 function Polynomial:is_whole()
-  return self:all_atoms("fractional", false) and rational.denominator(self:content()) == 1
+  for place = 1, #self, 2 do
+    if not math.type(self[place]) and rational.denominator(self[place]) ~= 1 then
+      return false
+    end
+  end
+  return self.shape.is_whole
 end
 
 ---Whether its form shows that it is not negative, or with `sign` -1 that it is not positive.
 ---@param sign? -1
 ---@return boolean
 function Polynomial:is_natural(sign)
+  if not self.shape.is_natural then
+    return false
+  end
   for _, coefficient in pairs(self.terms) do
     if (coefficient < 0) == not sign then
       return false
     end
   end
-  return self:all_atoms("natural", true)
+  return true
 end
 
 ---The coefficient of each power of an atom, from 0 to the highest. The atom may still occur inside
@@ -393,17 +292,36 @@ end
 ---@return table<integer, scev.formula.Polynomial> coefficients
 ---@return integer degree
 function Polynomial:by_powers(atom)
-  local list, degree = { [0] = new {} }, 0
+  local list, degree = { [0] = {} }, 0
   for monomial, coefficient in pairs(self.terms) do
     local power = monomial.powers[atom] or 0
     for missing = degree + 1, power do
-      list[missing], degree = new {}, missing
+      list[missing], degree = {}, missing
     end
     local factor = power == 1 and atom.monomial
       or power > 1 and polynomial.monomial { [atom] = power }
-    list[power].terms[factor and polynomial.combine(monomial, factor, -1) or monomial] = coefficient
+    list[power][factor and polynomial.combine(monomial, factor, -1) or monomial] = coefficient
+  end
+  for power = 0, degree do
+    list[power] = of_terms(list[power])
   end
   return list, degree
+end
+
+---@param p scev.formula.Polynomial
+---@param values table<scev.formula.Atom, scev.formula.Polynomial> of all its factors
+---@return scev.formula.Polynomial
+local function evaluated(p, values)
+  local parts = { p[1], 1, nil, nil, nil, nil, nil, nil } ---@type any[]
+  for place = 2, #p, 2 do
+    local monomial = p[place] --[[@as scev.formula.Monomial]]
+    local product = monomial.degree == 1 and values[monomial[1]] or polynomial.ONE
+    for index = 1, monomial.degree > 1 and #monomial or 0 do
+      product = product * values[monomial[index]]:power(monomial.powers[monomial[index]])
+    end
+    parts[place + 1], parts[place + 2] = product, p[place + 1]
+  end
+  return combination(parts)
 end
 
 ---Replaces each atom for which `replace` gives something, and folds the others anew where their
@@ -412,33 +330,17 @@ end
 ---@param done? table<scev.formula.Atom, scev.formula.Polynomial> replacements that are known
 ---@return scev.formula.Polynomial
 function Polynomial:map(replace, done)
-  done = done or {}
-  local changed = false
-  for _, monomial in ipairs(self:monomials()) do
-    for _, atom in ipairs(monomial) do
-      done[atom] = done[atom]
-        or replace(atom)
-        or atom.name and atom.polynomial
-        or polynomial.map_operands(atom, replace, done)
-      changed = changed or not rawequal(done[atom], atom.polynomial)
-    end
+  local factors, changed = self.shape.factors, false
+  done = done or factors[1] and {}
+  for index = 1, #factors do
+    local atom = factors[index]
+    local value = done[atom]
+      or replace(atom)
+      or atom.name and atom.polynomial
+      or polynomial.map_operands(atom, replace, done)
+    done[atom], changed = value, changed or value ~= atom.polynomial
   end
-  if not changed then
-    return self
-  end
-  local terms = {}
-  for monomial, coefficient in pairs(self.terms) do
-    local product = polynomial.ONE
-    for index, atom in ipairs(monomial) do
-      local factor = done[atom]:power(monomial.powers[atom])
-      product = index == 1 and factor or product * factor
-    end
-    for part, times in pairs(product.terms) do
-      local sum = add(terms[part] or 0, multiply(times, coefficient))
-      terms[part] = sum ~= 0 and sum or nil
-    end
-  end
-  return new(terms)
+  return changed and evaluated(self, done) or self
 end
 
 ---@param atom scev.formula.Atom
@@ -449,7 +351,7 @@ function polynomial.map_operands(atom, replace, done)
   local operands, changed = {}, false
   for index, operand in ipairs(atom.operands) do
     operands[index] = operand:map(replace, done)
-    changed = changed or not rawequal(operands[index], operand)
+    changed = changed or operands[index] ~= operand
   end
   return changed and atom.rebuild(operands, atom) or atom.polynomial
 end

@@ -3,12 +3,12 @@
 
 local axioms = require "scev.formula.axioms"
 local conditions = require "scev.formula.conditions"
+local core = require "scev.core"
 local isl = require "scev.isl"
 local polynomial = require "scev.formula.polynomial"
 local quota = require "scev.formula.quota"
-local rational = require("scev.core").rational
 
-local UNIT, NONE = polynomial.UNIT, {}
+local UNIT, NONE, rational = polynomial.UNIT, {}, core.rational
 
 local prove = {}
 
@@ -32,11 +32,6 @@ local function row_of(p)
     for index, monomial in ipairs(p:monomials()) do
       if monomial ~= UNIT then
         row[2 * index], row[2 * index + 1] = monomial, given(p.terms[monomial])
-        row.curved = row.curved
-          or monomial.degree > 1
-          or monomial[1].operands[1] and monomial[1].kind ~= "wrap"
-          or nil
-        row.natural = row.natural or monomial[1].natural
       end
     end
     p.row = row
@@ -44,22 +39,33 @@ local function row_of(p)
   return p.row
 end
 
----@param rows table[]
+---@param rows scev.formula.Polynomial[]
+---@return table[]
+local function for_isl(rows)
+  local list = {}
+  for index = 1, #rows do
+    list[index] = rows[index].row or row_of(rows[index])
+  end
+  return list
+end
+
+---Most questions have a point near the origin, which is found far sooner than isl is asked.
+---@param rows scev.formula.Polynomial[]
 ---@return boolean
 local function satisfiable(rows)
   quota.spend(1 + #rows * #rows // 200)
-  return isl.satisfiable(rows)
+  return core.finds_point(rows) or isl.satisfiable(for_isl(rows))
 end
 
 ---Adds what holds of quotients, roots and products, given the rows so far.
----@param rows table[]
+---@param rows scev.formula.Polynomial[]
 ---@param facts scev.formula.Polynomial[]
 local function add_consequences(rows, facts)
   local function shows(p)
     if p:is_natural() or not p:is_whole() then
       return p:is_natural()
     end
-    rows[#rows + 1] = row_of(-1 - p)
+    rows[#rows + 1] = -1 - p
     local refuted = not satisfiable(rows)
     rows[#rows] = nil
     return refuted
@@ -69,8 +75,8 @@ local function add_consequences(rows, facts)
   local function least(atom)
     for _, row in ipairs(lowest[atom] == nil and rows or NONE) do
       if
-        #row == 3
-        and row[2] == atom.monomial
+        row[2] == atom.monomial
+        and #row == 3
         and row[3] == 1
         and math.type(row[1])
         and row[1] < 0
@@ -86,7 +92,7 @@ local function add_consequences(rows, facts)
   end
   local function add(list)
     for _, axiom in ipairs(list) do
-      rows[#rows + 1], all[#all + 1] = row_of(axiom), axiom
+      rows[#rows + 1], all[#all + 1] = axiom, axiom
     end
   end
   for _, fact in ipairs(facts) do
@@ -95,6 +101,7 @@ local function add_consequences(rows, facts)
         seen[atom] = true
         divisors[atom.kind == "floor" and atom.operands[2]:as_atom() or atom] = true
         add(axioms.given(atom, shows))
+        atom.axioms = atom.axioms or axioms.of(atom)
         table.move(atom.axioms, 1, #atom.axioms, #all + 1, all)
       end
     end
@@ -109,75 +116,55 @@ local function add_consequences(rows, facts)
   end
 end
 
----Whether a formula has a variable of the set.
----@param p scev.formula.Polynomial
----@param variables table<scev.formula.Atom, true>
----@return boolean
-local function touches(p, variables)
-  local list = p.parts or p:atoms()
-  for index = 1, #list do
-    if variables[list[index]] then
-      return true
-    end
+---Its atoms that have axioms or alternatives.
+---@param shape scev.formula.Shape
+---@return scev.formula.Atom[]
+local function telling_atoms(shape)
+  local list = {}
+  for _, atom in ipairs(shape.is_plain and NONE or shape.atoms) do
+    atom.axioms = atom.axioms or axioms.of(atom)
+    list[#list + 1] = (atom.axioms[1] or conditions.PIECEWISE[atom.kind]) and atom or nil
   end
-  return false
-end
-
----The facts that a chain of shared variables joins to a goal. Those that share one with the goal
----itself come first.
----@param facts scev.formula.Polynomial[]
----@param goal scev.formula.Polynomial
----@return scev.formula.Polynomial[] joined with the goal as the first
----@return integer near
-local function joined_to(facts, goal)
-  local list, variables, taken, noted, near = { goal }, {}, {}, 0, nil
-  while noted < #list do
-    for index = noted + 1, #list do
-      for _, atom in ipairs(list[index]:atoms()) do
-        variables[atom] = true
-      end
-    end
-    noted = #list
-    for index = 1, #facts do
-      if not taken[index] and touches(facts[index], variables) then
-        list[#list + 1], taken[index] = facts[index], true
-      end
-    end
-    near = near or #list
-  end
-  return list, near or 1
+  shape.telling = list[1] and list or NONE
+  return shape.telling
 end
 
 ---@param facts scev.formula.Polynomial[] with whole coefficients
 ---@param near integer how many of the first are worth more than their linear part
----@return table[] rows
+---@return scev.formula.Polynomial[] rows
 ---@return scev.formula.Atom? piecewise an outermost atom of those that has alternatives
 local function rows_of(facts, near)
-  local rows, seen, curved, piecewise = {}, nil, nil, nil
+  local rows, count, seen, steps, curved, piecewise = { table.unpack(facts) }, 0, NONE, 0, nil, nil
   for index = 1, #facts do
     local fact = facts[index]
-    local row = fact.row or row_of(fact)
-    rows[#rows + 1] = row
-    if row.curved or row.natural then
-      seen = seen or {}
-      quota.spend(row.curved and #fact:key() // KEY_FOR_STEP or 0)
-      for _, atom in ipairs(fact:atoms()) do
-        atom.axioms = atom.axioms or axioms.of(atom)
-        for _, axiom in ipairs(seen[atom] and NONE or atom.axioms) do
-          rows[#rows + 1] = axiom.row or row_of(axiom)
+    local shape = fact.shape
+    local telling = shape.telling or telling_atoms(shape)
+    count = count + 1
+    rows[count] = fact
+    for place = 1, #telling do
+      local atom = telling[place]
+      if not seen[atom] then
+        local own = atom.axioms --[[@as table]]
+        seen = seen == NONE and {} or seen
+        for number = 1, #own do
+          rows[count + number] = own[number]
         end
-        seen[atom] = true
-        piecewise = index <= near
-            and conditions.PIECEWISE[atom.kind]
-            and (not piecewise or atom.inside[piecewise])
-            and atom
-          or piecewise
+        seen[atom], count = true, count + #own
       end
-      if index <= near and row.curved and prove.is_curved(fact) then
+      if shape.choices > 0 and index <= near and conditions.PIECEWISE[atom.kind] then
+        piecewise = (not piecewise or atom.inside[piecewise]) and atom or piecewise
+      end
+    end
+    if shape.has_operation then
+      steps = steps + #(fact.text or fact:key()) // KEY_FOR_STEP
+      if index <= near and shape.is_curved then
         curved = curved or {}
         curved[#curved + 1] = fact
       end
     end
+  end
+  if steps > 0 then
+    quota.spend(steps)
   end
   if curved then
     add_consequences(rows, curved)
@@ -216,34 +203,11 @@ function prove.possible(list, facts)
   if not list or #list == 0 then
     return list ~= nil
   end
-  local variables, all = {}, table.move(list, 1, #list, 1, {})
-  for _, condition in ipairs(facts and list or NONE) do
-    for _, atom in ipairs(condition:atoms()) do
-      variables[atom] = true
-    end
+  local all, near = list, #list
+  if facts then
+    all, near = core.joined_facts(list, facts, true)
   end
-  local far = {}
-  for _, fact in ipairs(facts or NONE) do
-    table.insert(touches(fact, variables) and all or far, fact)
-  end
-  return possible(conditions.both(all, far), #all, MOST_SPLITS)
-end
-
----Whether one condition is the other with a constant that is no greater.
----@param fact scev.formula.Polynomial
----@param goal scev.formula.Polynomial
----@return boolean
-local function plainly_implies(fact, goal)
-  local a, b = fact.row or row_of(fact), goal.row or row_of(goal)
-  if #a ~= #b then
-    return false
-  end
-  for index = 2, #a do
-    if a[index] ~= b[index] then
-      return false
-    end
-  end
-  return fact:offset() <= goal:offset()
+  return possible(all, near, MOST_SPLITS)
 end
 
 ---True only if the conditions imply `goal >= 0`.
@@ -255,12 +219,13 @@ function prove.holds(facts, goal)
   if type(condition) == "boolean" then
     return condition
   end
-  for _, fact in ipairs(facts) do
-    if plainly_implies(fact, condition) then
+  local direction = condition.direction
+  for index = 1, #facts do
+    if facts[index].direction == direction and ((condition - facts[index]):constant() or -1) >= 0 then
       return true
     end
   end
-  local list, near = joined_to(facts, -1 - condition)
+  local list, near = core.joined_facts({ -1 - condition }, facts)
   return not possible(list, near, MOST_SPLITS)
 end
 
@@ -268,12 +233,7 @@ end
 ---@param p scev.formula.Polynomial
 ---@return boolean
 function prove.is_curved(p)
-  for _, atom in ipairs(p:atoms()) do
-    if atom.base or atom.kind == "floor" and not atom.operands[2]:constant() then
-      return true
-    end
-  end
-  return (p:monomials()[1] or UNIT).degree > 1
+  return p.shape.is_curved
 end
 
 ---The list without each condition that the others and the facts imply. The first are kept.
@@ -310,9 +270,9 @@ end
 function prove.project(facts, keeps, subject)
   local near = #facts
   if subject then
-    facts, near = joined_to(facts, subject)
+    facts, near = core.joined_facts({ subject }, facts)
   end
-  local rows, kept, list = rows_of(facts, near), {}, {}
+  local rows, kept, list = for_isl((rows_of(facts, near))), {}, {}
   for _, row in ipairs(rows) do
     for index = 2, #row, 2 do
       kept[row[index]] = keeps(row[index]) or nil

@@ -1,0 +1,23 @@
+---@meta
+
+--- Polynomials of which equal ones are one table. A number may stand for a polynomial.
+---@class (private) scev.core.PolynomialArithmetic
+---@field add fun(a: any, b: any): scev.formula.Polynomial
+---@field subtract fun(a: any, b: any): scev.formula.Polynomial
+---@field plus fun(a: any, b: any, factor: scev.Rational): scev.formula.Polynomial a + factor*b
+---@field combination fun(parts: any[]): scev.formula.Polynomial of each part, and then its factor
+---@field of_terms fun(terms: table<scev.formula.Monomial, scev.Rational>): scev.formula.Polynomial
+
+--- `polynomial_arithmetic` takes the polynomials' metatable, the monomial of their constants, and
+--- what gives a polynomial with new monomials its `shape`.
+---
+--- `finds_point` is true only if whole numbers in place of the monomials make none of the
+--- polynomials negative. It may miss such a point.
+---
+--- `joined_facts` gives the goals, then the facts that share a variable with one, and then those
+--- that a chain of shared variables leads to, or with `all` all others. `near` counts the first two
+--- groups.
+---@class scev.core
+---@field polynomial_arithmetic fun(metatable: table, unit: table, describe: function): scev.core.PolynomialArithmetic
+---@field finds_point fun(rows: scev.formula.Polynomial[]): boolean
+---@field joined_facts fun(goals: table[], facts: table[], all?: boolean): joined: table[], near: integer
