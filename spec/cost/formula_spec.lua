@@ -115,6 +115,17 @@ describe("a formula", function()
 end)
 
 describe("an order", function()
+  it("is not constant for what grows as a variable or a difference falls", function()
+    for text, order in pairs {
+      ["n - m"] = "O(n - m)",
+      ["m - n"] = "O(m - n)",
+      ["(n - m)^3"] = "O((n - m)^3)",
+      ["5 - n"] = "O(|n|)",
+    } do
+      assert.equal(order, tostring(F(text):order()))
+    end
+  end)
+
   it("is found for a formula", function()
     for text, order in pairs {
       ["n*(n - 1)/2 if n >= 1, else 0"] = "O(n^2)",

@@ -86,6 +86,49 @@ describe("an exact total", function()
   end)
 end)
 
+describe("a total that rests on something unsure", function()
+  it("is a bound if an inner loop ends only by a condition that it does not state", function()
+    local body = "for (int i = 0; i < n; i++) for (int j = 0; j < n; j += m) next();"
+    local f = compiled("int n, int m", body)
+    assert.is_false(f:loops()[1]:total().exact)
+    assert.is_false(f:total(f:loops()[1].header).exact)
+    assert.matches("does not end", tostring(f:loops()[1]:total():why()))
+    assert.same({ true, "m >= 1" }, { f:cost().total.exact, f:cost().total.condition })
+  end)
+
+  it("is not given where `setjmp` may run a loop again", function()
+    local body = "setjmp(place); for (int i = 0; i < n; i++); next();"
+    local f = compiled("int n, long *place", body, "int setjmp(long *);")
+    assert.same({ nil, "setjmp may return more than once" }, { f:loops()[1]:total() })
+  end)
+
+  it("is a bound if a call follows one that never returns", function()
+    local text = "declare void @exit()\ndeclare void @g()\n"
+      .. "define void @f() {\ncall void @exit()\ncall void @g()\nret void\n}"
+    assert.is_false(scev.read(text):func("f"):cost().total.exact)
+  end)
+
+  -- stylua: ignore
+  for name, case in pairs {
+    ["a narrow counter that never meets its limit"] = { 500, 0, "for (int i = 0; (unsigned char)i != 300 && i < n; i++) if (i != 400) for (int j = 0; j < 3; j++);", 1497 },
+    ["a wrap that keeps a later test from being made"] = { 7, 2147483647, "if (m >= 0) for (int i = 0; i < n; i++) if ((int)((unsigned)m + (unsigned)i) >= 0) if (m + i > -5) for (int j = 0; j < 3; j++);", 3 },
+    ["half of a sum of quotients"] = { 1, 1, "if (m > 0) for (int i = 1; i <= n; i *= 2) for (int j = 0; j < i/m; j++) for (int l = 0; l <= j; l++);", 1 },
+  } do
+    it("is right for " .. name, function()
+      local total = assert(innermost(compiled("int n, int m", case[3])):total())
+      local value = tonumber((require("scev.cost").value_at(total, { n = case[1], m = case[2] })))
+      assert.is_true(value == case[4] or not total.exact and value > case[4])
+    end)
+  end
+
+  it("has no negative cost for a call that a guard prevents", function()
+    local callee = "void g(int m, int n) { for (int i = m; i != n; i++); }"
+    local f = compiled("int n, int m, int q", "if (m <= q && q <= n) if (next()) g(m, n);", callee)
+    assert.equal(1, f:cost().total:evaluate { n = 0, m = 9, q = 0 })
+    assert.equal("O(n - m)", tostring(f:cost().order))
+  end)
+end)
+
 describe("a bound", function()
   -- stylua: ignore
   for _, case in ipairs {

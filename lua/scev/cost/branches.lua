@@ -34,7 +34,7 @@ function branches.case(tests, like)
 end
 
 ---@param a scev.cost.Facts
----@param b scev.cost.Facts
+---@param b scev.cost.Facts which are tested after those
 ---@return scev.cost.Facts
 function branches.both(a, b)
   if a == NOTHING or b == NOTHING then
@@ -42,8 +42,24 @@ function branches.both(a, b)
   end
   local case = table.move(b, 1, #b, #a + 1, table.move(a, 1, #a, 1, {}))
   case.signs, case.limits = conditions.both(a.signs, b.signs), conditions.both(a.limits, b.limits)
-  case.differs = a.differs
+  case.differs, case.earlier, case.later = a.differs, a, b
   return case
+end
+
+---The comparisons that a case is made of, in the order in which they are made.
+---@param case scev.cost.Facts
+---@return scev.cost.Facts[]
+function branches.in_order(case)
+  local list, pending = {}, { case }
+  while pending[1] do
+    local part = table.remove(pending)
+    if part.earlier then
+      table.move({ part.later, part.earlier }, 1, 2, #pending + 1, pending)
+    else
+      list[#list + 1] = part
+    end
+  end
+  return list
 end
 
 ---The tests that all the cases have.

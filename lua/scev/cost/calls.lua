@@ -2,9 +2,11 @@
 
 local atoms = require "scev.formula.atoms"
 local bounds = require "scev.cost.bounds"
+local conditions = require "scev.formula.conditions"
 local counters = require "scev.cost.counters"
 local estimate = require "scev.cost.estimate"
 local polynomial = require "scev.formula.polynomial"
+local prove = require "scev.formula.prove"
 local values = require "scev.cost.values"
 
 local calls = {}
@@ -61,13 +63,33 @@ function calls.add_roots(list, roots)
   end
 end
 
+---A bound sums over more points than there are calls. At those, what the callee's formula rests on
+---may fail, and it must not be negative there.
+---@param model scev.cost.Model
+---@param steps scev.formula.Polynomial
+---@param premises scev.formula.Polynomial[] none of which is negative at a call
+---@param keeps scev.cost.Keeps
+---@return scev.formula.Polynomial
+local function never_negative(model, steps, premises, keeps)
+  local open = {}
+  for _, premise in ipairs(steps:is_natural() and {} or premises) do
+    if not prove.holds(model.assumptions, premise) then
+      if not estimate.is_kept(premise, keeps) then
+        return atoms.max(0, steps)
+      end
+      open[#open + 1] = premise
+    end
+  end
+  return conditions.choice(open, steps, polynomial.ZERO)
+end
+
 ---@param model scev.cost.Model
 ---@param call scev.cost.Call
 ---@return scev.formula.Polynomial? steps
 ---@return boolean? exact
 local function steps_of(model, call)
   local summary = call.summary --[[@as scev.cost.Summary]]
-  local block = call.value.home
+  local block, premises = call.value.home, {}
   local function passed(p)
     return p:map(function(atom)
       local argument = summary.arguments[atom]
@@ -85,10 +107,16 @@ local function steps_of(model, call)
     then
       return nil
     end
+    premises[#premises + 1] = goal
   end
   local steps = counters.close(model, passed(summary.steps), block.loop)
   if estimate.is_kept(steps, model:known_in(block.loop)) then
-    return steps, summary.exact
+    for _, leaf in ipairs(summary.steps.shape.leaves) do
+      premises[#premises + 1] = leaf.natural
+          and counters.close(model, passed(leaf.polynomial), block.loop)
+        or nil
+    end
+    return never_negative(model, steps, premises, model:known_in(block.loop)), summary.exact
   end
   local at = { block = block, outer = block.loop }
   local most = bounds.above(model, steps, at)

@@ -105,10 +105,10 @@ function counters.gate(model, p)
   end)
 end
 
----The differences that a loop tests for being 0 on each iteration, leaving if one is.
+---The tests of each iteration by which a loop goes on while some difference is not 0.
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
----@return scev.formula.Polynomial[]
+---@return scev.cost.Cases[]
 local function disequalities(model, loop)
   local list, last = {}, flow.common_dominator(loop.latches)
   for _, block in ipairs(loop.exiting) do
@@ -121,12 +121,27 @@ local function disequalities(model, loop)
           or {}
       )
     do
-      list[#list + 1] = flow.contains(loop, successor.loop)
-          and branches.edge(model, block, successor).differs
-        or nil
+      local edge = flow.contains(loop, successor.loop) and branches.edge(model, block, successor)
+      list[#list + 1] = edge and edge.differs and edge or nil
     end
   end
   return list
+end
+
+---Whether a difference is 0 where it would be without its wraps. A narrow counter may never equal a
+---wide limit.
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop
+---@param test scev.cost.Cases
+---@param exact scev.formula.Polynomial
+---@return boolean
+local function is_met(model, loop, test, exact)
+  local gap = test.differs --[[@as scev.formula.Polynomial]]
+  local there = gap ~= exact and branches.case({ exact, -exact }, test[1])
+  local facts = there and branches.both(guards.at(model, loop.header), there)
+  return not facts
+    or wrapping.resolve(model, gap, facts) == wrapping.resolve(model, exact, facts)
+    or wrapping.resolve(model, gap, facts, true) == wrapping.resolve(model, exact, facts)
 end
 
 ---A counter that steps towards a limit, and whose loop ends when the two are equal, never passes
@@ -138,7 +153,8 @@ end
 ---@return scev.formula.Polynomial?
 local function approach(model, x, loop, step)
   local size = step < 0 and rational.multiply(step, -1) or step
-  for _, gap in ipairs(disequalities(model, loop)) do
+  for _, test in ipairs(disequalities(model, loop)) do
+    local gap = test.differs --[[@as scev.formula.Polynomial]]
     local exact = gap:map(function(atom)
       return atom.kind == "wrap" and (atom.inside[x] and atom.operands[1] or atom.polynomial) or nil
     end)
@@ -157,6 +173,7 @@ local function approach(model, x, loop, step)
         is_sole
         and model:ensure(first, facts)
         and model:ensure(atoms.floor(first, size) * size - first, facts)
+        and is_met(model, loop, test, exact)
       then
         return room
       end

@@ -42,7 +42,8 @@ local code = core.code
 ---@field analysis scev.Analysis
 ---@field blocks scev.cost.Block[]
 ---@field loops scev.cost.Loop[] each before those inside it
----@field irreducible boolean
+---@field irreducible boolean whether it has a cycle that is no loop
+---@field returns_twice? string a function that it calls, and that closes such a cycle
 ---@field values table<integer, scev.cost.Value>
 ---@field unsigned? table<string, boolean>
 local Flow = {}

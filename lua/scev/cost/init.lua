@@ -1,6 +1,7 @@
 -- Totals, bounds and costs: `loop:total()`, `f:total(block)`, `loop:bound()` and `f:cost()`.
 
 local arguments = require "scev.arguments"
+local doubts = require "scev.cost.doubts"
 local flow = require "scev.cost.flow"
 local formula = require "scev.formula"
 local new_names = require "scev.cost.names"
@@ -116,11 +117,10 @@ end
 ---@return string
 local function reason_of(survey)
   local obstacle = survey.obstacle
-  if survey.flow.irreducible or not obstacle then
-    return obstacle == nil
-        and not survey.flow.irreducible
-        and "the conditions of its totals exclude each other"
-      or reasons.IRREDUCIBLE
+  if survey.flow.irreducible then
+    return reasons.of_cycle(survey.flow)
+  elseif not obstacle then
+    return "the conditions of its totals exclude each other"
   end
   return obstacle.summary and reasons.of_call(survey.flow, obstacle --[[@as scev.cost.Call]])
     or reasons.of_answer(survey.flow, obstacle.answer)
@@ -209,8 +209,7 @@ local function block_total(analysis, wanted)
           and nests.answer(of, nests.around(block), { { block = block } }, budget)[1]
         or nil
       if answer and answer.total then
-        answer.total.exact = answer.total.exact
-          and (not survey.doubtful[block] or answer.total.value:constant() == 0)
+        doubts.apply(survey.doubts, block, answer)
         return formula_of(names:copy(), answer)
       end
       return nil, reasons.of_answer(of, answer)

@@ -45,21 +45,38 @@ local function hull(list, facts)
   return conditions.join({}, common) or {}
 end
 
+---The tests without the wraps that are ruled out. What a comparison shows of its sides is known
+---only where it is made, and so says nothing about the tests before it.
+---@param model scev.cost.Model
+---@param case scev.cost.Facts
+---@param loop scev.cost.Loop
+---@return scev.formula.Polynomial[]
+local function without_wraps(model, case, loop)
+  local list, rooms = {}, branches.case(counters.rooms(model, loop)) or branches.NOTHING
+  local known = branches.both(guards.at(model, loop.header), rooms)
+  for _, part in ipairs(branches.in_order(case)) do
+    known = branches.both(known, { signs = part.signs, limits = part.limits })
+    for _, test in ipairs(part) do
+      list[#list + 1] = wrapping.resolve(model, test, known)
+    end
+  end
+  return list
+end
+
 ---@param model scev.cost.Model
 ---@param case scev.cost.Facts
 ---@param loop scev.cost.Loop?
 ---@return scev.formula.Conditions?
 local function closed_tests(model, case, loop)
-  local known
-  return conditions.map(case, function(test)
-    if test:key():find("~wrap", 1, true) and loop then
-      known = known
-        or branches.both(
-          guards.at(model, loop.header),
-          branches.case(counters.rooms(model, loop), case) or case
-        )
-      test = wrapping.resolve(model, test, known)
-    end
+  local may_wrap = false
+  for _, test in ipairs(case) do
+    may_wrap = may_wrap or wrapping.may_wrap(test)
+  end
+  local tests = case ---@type scev.formula.Conditions?
+  if loop and may_wrap then
+    tests = conditions.join({}, without_wraps(model, case, loop))
+  end
+  return tests and conditions.map(tests, function(test)
     return counters.close(model, test, loop)
   end)
 end

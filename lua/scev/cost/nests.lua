@@ -86,7 +86,7 @@ local function with_model(of, nest, questions, lenient, budget)
     end
   end)
   for index = done + 1, finished and 0 or #answers do
-    answers[index].limit = limit
+    answers[index].limit, answers[index].conditions = limit, model.assumptions
   end
   return answers
 end

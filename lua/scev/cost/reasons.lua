@@ -8,7 +8,12 @@ local reasons = {}
 
 local BY_DATA = "%s tests %s, which may change on each iteration"
 
-reasons.IRREDUCIBLE = "the function has a cycle with more than one entry"
+---@param of scev.cost.Flow which has a cycle that is no loop
+---@return string
+function reasons.of_cycle(of)
+  return of.returns_twice and ("%s may return more than once"):format(of.returns_twice:sub(2))
+    or "the function has a cycle with more than one entry"
+end
 
 ---A value that the loop reads or is given anew on each iteration, and that an exit tests.
 ---@param model scev.cost.Model
@@ -64,7 +69,7 @@ end
 function reasons.of_answer(of, answer, own)
   local loop = answer and answer.unbounded
   if not answer or answer.limit then
-    return answer and ("the limit %s was reached"):format(answer.limit) or reasons.IRREDUCIBLE
+    return answer and ("the limit %s was reached"):format(answer.limit) or reasons.of_cycle(of)
   elseif not loop then
     return answer.call and reasons.of_call(of, answer.call)
       or "no bound was found for the sum over the loops"

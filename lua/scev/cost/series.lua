@@ -153,13 +153,13 @@ local function geometric(above, below, range)
   return sum
 end
 
----The sum of `above/below` for a divisor without `v`.
+---The sum of whole numbers up to `above/below`, for a divisor without `v`.
 ---@param above scev.formula.Polynomial
 ---@param below scev.formula.Polynomial
 ---@param range scev.cost.Range
 ---@return scev.formula.Polynomial?
 local function steady(above, below, range)
-  local sum = not below:mentions(range.v) and series.bound(above, range)
+  local sum = above.shape.is_whole and not below:mentions(range.v) and series.bound(above, range)
   local scale = sum and rational.denominator(sum:content())
   return sum and atoms.floor(sum * scale, below * scale) or nil
 end
@@ -196,7 +196,7 @@ end
 
 ---Bounds the sum of a term by taking the rounding off one of its quotients.
 ---@param monomial scev.formula.Monomial
----@param coefficient scev.Rational
+---@param coefficient scev.Rational a whole number, so that the sum is one and may be rounded down
 ---@param range scev.cost.Range
 ---@return scev.formula.Polynomial?
 local function by_quotient(monomial, coefficient, range)
@@ -242,8 +242,9 @@ function series.bound(p, range)
   local sum, others = series.exact(p, range.v, range.low, range.high)
   local rest = ZERO
   for _, monomial in ipairs(others:monomials()) do
-    local part = by_quotient(monomial, others.terms[monomial], range)
-    sum = sum + (part or ZERO)
+    local scale = rational.denominator(others.terms[monomial])
+    local part = by_quotient(monomial, rational.multiply(others.terms[monomial], scale), range)
+    sum = sum + (part or ZERO):over(scale)
     rest = part and rest or rest + polynomial.term(monomial, others.terms[monomial])
   end
   local last = by_greatest(rest, range)

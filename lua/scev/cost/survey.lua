@@ -1,6 +1,7 @@
 -- All the totals of one function, and what its callers need to know of it.
 
 local conditions = require "scev.formula.conditions"
+local doubts = require "scev.cost.doubts"
 local flow = require "scev.cost.flow"
 local merge = require "scev.formula.merge"
 local models = require "scev.cost.model"
@@ -14,11 +15,20 @@ local survey = {}
 -- Only a short sum with few choices is brought into cases. A very long one is no use to a caller.
 local MOST_CHOICES, SHORT_KEY, LONGEST_KEY = 4, 400, 4000
 
--- Any other function without a body is taken to return, unless `unreachable` follows its call.
-local NEVER_RETURN = {}
-for name in ("abort exit _exit _Exit quick_exit longjmp __assert_fail"):gmatch "%S+" do
-  NEVER_RETURN["@" .. name] = true
+---@param names string
+---@return table<string, true>
+local function functions(names)
+  local set = {}
+  for name in names:gmatch "%S+" do
+    set["@" .. name] = true
+  end
+  return set
 end
+
+-- Any other function without a body is taken to return once, unless `unreachable` follows its call.
+local NEVER_RETURN = functions "abort exit _exit _Exit quick_exit longjmp __assert_fail"
+local RETURN_TWICE =
+  functions "setjmp _setjmp sigsetjmp __sigsetjmp llvm.eh.sjlj.setjmp getcontext savectx vfork"
 
 ---@class (private) scev.cost.Part: scev.cost.Question
 ---@field loop? scev.cost.Loop whose body it is
@@ -31,45 +41,11 @@ end
 ---@field calls scev.cost.Call[]
 ---@field plain integer the steps of the calls outside loops that have a constant cost
 ---@field obstacle? scev.cost.Part|scev.cost.Call the first that has no bound
----@field doubtful table<scev.cost.Block, scev.cost.Block> with one before it that may not go on
+---@field doubts scev.cost.Doubts
 ---@field steps? scev.formula.Polynomial
 ---@field summary scev.cost.Summary
 ---@field meanings table<scev.formula.Atom, scev.cost.Meaning>
 ---@field names? scev.cost.Names
-
----Marks the blocks that may run after one that may not go on.
----@param doubtful table<scev.cost.Block, scev.cost.Block>
----@param cause scev.cost.Block
----@param pending scev.cost.Block[]
-local function doubt(doubtful, cause, pending)
-  pending = { table.unpack(pending) }
-  for _, block in ipairs(pending) do
-    table.move(
-      block.successors,
-      1,
-      doubtful[block] and 0 or #block.successors,
-      #pending + 1,
-      pending
-    )
-    doubtful[block] = doubtful[block] or cause
-  end
-end
-
----A loop that may not end, and a call that may not return, make the later totals upper bounds.
----@param self scev.cost.Survey
-local function find_doubts(self)
-  for _, block in ipairs(self.flow.blocks) do
-    doubt(self.doubtful, block, block.stops and block.successors or {})
-  end
-  for index, loop in ipairs(self.flow.loops) do
-    local answer, count = self.parts[index].answer, loop.public:count()
-    if not (answer and answer.bounds[loop] or answer and answer.total) and not count.max then
-      doubt(self.doubtful, loop.header, loop.targets)
-    elseif answer and answer.conditions[1] and not count.max then
-      doubt(self.doubtful, loop.header, nests.around(loop.header).targets)
-    end
-  end
-end
 
 ---@param list scev.cost.Call[]
 ---@return integer? steps nil unless they are a constant
@@ -153,8 +129,8 @@ local function add_up(self, budget)
       or not total and part.answer and (part.loop or part.answer.call or part.answer.limit) and part
       or nil
     if total then
-      total.exact = total.exact and (not self.doubtful[part.block] or total.value:constant() == 0)
-      steps, summary.exact = steps + total.value, summary.exact and total.exact
+      summary.exact = doubts.apply(self.doubts, part.block, part.answer) and summary.exact
+      steps = steps + total.value
       needed = needed and conditions.join(needed, part.answer.conditions)
     end
     open = open or not total and part or nil
@@ -188,7 +164,7 @@ local function summarise(self)
       and #self.steps:key() <= LONGEST_KEY
       and self.steps
     or nil
-  summary.stops = next(self.doubtful) ~= nil or self.flow.irreducible or summary.recursive == true
+  summary.stops = next(self.doubts.causes) ~= nil or self.flow.irreducible or summary.recursive == true
   for _, block in ipairs(self.flow.blocks) do
     summary.stops = summary.stops
       or block.stops
@@ -210,7 +186,6 @@ function survey.of(of, by_block, list)
     parts = {},
     calls = list,
     plain = 0,
-    doubtful = {},
     summary = summary,
     meanings = {},
   }
@@ -219,6 +194,10 @@ function survey.of(of, by_block, list)
   end
   for _, call in ipairs(list) do
     local callee = call.summary
+    if RETURN_TWICE[call.name] then
+      of.irreducible, of.returns_twice = true, call.name
+    end
+    summary.exact = summary.exact and not call.value.home.stops
     call.value.home.stops = call.value.home.stops
       or callee and callee.stops
       or NEVER_RETURN[call.name]
@@ -232,8 +211,8 @@ function survey.of(of, by_block, list)
   summary.exact = not self.obstacle and add_calls(self, by_block) and summary.exact
   local budget = models.budget(of.analysis.limits)
   answer_parts(self, budget)
-  find_doubts(self)
-  summary.exact = summary.exact and (self.plain == 0 or not next(self.doubtful))
+  self.doubts = doubts.find(of, self.parts)
+  summary.exact = summary.exact and (self.plain == 0 or not next(self.doubts.causes))
   add_up(self, budget)
   summarise(self)
   return self

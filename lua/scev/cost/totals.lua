@@ -31,7 +31,7 @@ local function amortised(model, block, weight, spender)
   end
   most = atoms.max(0, most)
   local parts = {
-    { { block = outer.header, kind = "enters" }, account.first * most },
+    { { block = outer.header, kind = "enters" }, atoms.max(0, account.first) * most },
     { { block = outer.header, kind = "repeats" }, account.gain * most },
     not domain.goes_on(model, flow.seen_from(block, spender), spender)
         and { { block = spender.header, kind = "enters" }, most }

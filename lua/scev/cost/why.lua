@@ -1,5 +1,6 @@
 -- How a total was found, in sentences: the sum, the ranking functions or the potential.
 
+local doubts = require "scev.cost.doubts"
 local phrase = require "scev.render.phrase"
 local polynomial = require "scev.formula.polynomial"
 local quota = require "scev.formula.quota"
@@ -144,7 +145,8 @@ return function(node, part, survey, names)
   for _, piece in ipairs(total.points or {}) do
     self:add_sum(piece, total.variables)
   end
-  if survey.doubtful[part.block] then
-    self:add_doubt(survey.doubtful[part.block])
+  local cause = doubts.cause(survey.doubts, part.block, answer.conditions)
+  if cause then
+    self:add_doubt(cause)
   end
 end

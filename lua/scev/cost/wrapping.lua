@@ -21,6 +21,8 @@ local wrapping = {}
 ---@field signs scev.formula.Conditions that what they compared as unsigned is not negative
 ---@field limits scev.formula.Conditions that it lies within its type
 ---@field differs? scev.formula.Polynomial[] values that are not 0
+---@field earlier? scev.cost.Facts the first of two of which they are made
+---@field later? scev.cost.Facts
 ---@field wholly? boolean whether a path keeps them all, and not only those of its variables
 
 ---@param exact scev.formula.Polynomial
@@ -56,11 +58,22 @@ end
 ---@param width integer
 ---@return scev.formula.Polynomial
 function wrapping.congruent(p, width)
-  return not p:is_whole() and p
+  return not (wrapping.may_wrap(p) and p:is_whole()) and p
     or p:map(function(atom)
       ---@cast atom scev.cost.Wrap
       return atom.kind == "wrap" and atom.width >= width and atom.operands[1] or atom.polynomial
     end)
+end
+
+---@param p scev.formula.Polynomial
+---@return boolean
+function wrapping.may_wrap(p)
+  for _, leaf in ipairs(p.shape.leaves) do
+    if leaf.kind == "wrap" then
+      return true
+    end
+  end
+  return false
 end
 
 ---As if nothing wrapped.
@@ -156,6 +169,9 @@ end
 ---@param may_assume? boolean
 ---@return scev.formula.Polynomial
 function wrapping.resolve(model, p, facts, may_assume)
+  if not wrapping.may_wrap(p) then
+    return p
+  end
   local function facts_of()
     return facts
   end

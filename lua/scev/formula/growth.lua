@@ -90,9 +90,11 @@ function ATOMS.power(atom)
     for index, term in ipairs(terms_of(exponent.operands[1], false)) do
       list[index + 1] = order.times({}, term, math.log(base, as_float(exponent.base)))
     end
-  elseif base > 1 or not is_size(atom.operands[1]:monomials()[1] or polynomial.UNIT) then
+  elseif base > 1 then
     local name = exponent and exponent.name or "(" .. write.polynomial(atom.operands[1]) .. ")"
     list[2] = order.term(name, { base = base })
+  elseif not is_size(atom.operands[1]:monomials()[1] or polynomial.UNIT) then
+    list[2] = order.term("(" .. write.polynomial(-atom.operands[1]) .. ")", { base = 1 / base })
   end
   return list
 end
@@ -170,25 +172,63 @@ local function least_size(atom)
   return names[2] and polynomial.variable(("min(%s, %s)"):format(names[1], names[2])).polynomial
 end
 
+---The name of the size that a variable has where it is negative.
+---@param x scev.formula.Atom
+---@return string
+local function opposite_name(x)
+  local a, b = x.name:match "^%((.*) %- (.*)%)$"
+  return a and ("(%s - %s)"):format(b, a) or "|" .. x.name .. "|"
+end
+
+---Whether a value has a greater term where the variable is negative, as `-x` has. A size is taken
+---to be so only if nothing else grows, but a difference has no sign to go by.
+---@param value scev.formula.Polynomial
+---@param x scev.formula.Atom
+---@return boolean
+local function grows_as_it_falls(value, x)
+  local own = terms_of(value, false)
+  local grows = own[2] or own[1] and next(own[1])
+  if x.natural or grows and not x.name:find "^%(" then
+    return false
+  end
+  for _, term in ipairs(terms_of(value:substitute(x, -x.polynomial), false)) do
+    local is_covered = next(term) == nil
+    for _, other in ipairs(own) do
+      is_covered = is_covered or order.is_within(term, other)
+    end
+    if not is_covered then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param piece scev.formula.Piece
 ---@param facts scev.formula.Conditions
 ---@return scev.formula.Term[] terms
 ---@return string[] falling the variables that are negative in it
 local function terms_of_piece(piece, facts)
   local known, falling = conditions.both(facts, piece.conditions), {}
-  local value, bounded, any_bounded = piece.value, {}, false
+  local value, bounded, any_bounded, either = piece.value, {}, false, {}
   for _, x in ipairs(variables_in(value)) do
     if prove.holds(known, SMALL - x.polynomial) then
-      local a, b = x.name:match "^%((.*) %- (.*)%)$"
-      local name = a and ("(%s - %s)"):format(b, a) or "|" .. x.name .. "|"
+      local name = opposite_name(x)
       bounded[name] = prove.holds(known, x.polynomial + SMALL)
       any_bounded = any_bounded or bounded[name]
       falling[#falling + 1] = not bounded[name] and x.name or nil
       value = value:substitute(x, -polynomial.variable(name).polynomial)
+    else
+      either[#either + 1] = x
     end
   end
-  local list = {}
-  for index, term in ipairs(terms_of(value, any_bounded)) do
+  local list, terms = {}, terms_of(value, any_bounded)
+  for _, x in ipairs(either) do
+    if grows_as_it_falls(value, x) and not prove.holds(known, x.polynomial + SMALL) then
+      local size = polynomial.variable(opposite_name(x)).polynomial
+      append(terms, terms_of(value:substitute(x, -size), any_bounded))
+    end
+  end
+  for index, term in ipairs(terms) do
     list[index] = {}
     for name, factor in pairs(term) do
       list[index][name] = not bounded[name] and factor or nil

@@ -186,6 +186,7 @@ local function without_residues(p)
       and divisor > 1
       and divisor <= SMALL_DIVISOR
       and a:offset() == divisor - 1
+      and a:is_whole()
     then
       local others = a - a:offset()
       for residue = 0, divisor - 2 do
