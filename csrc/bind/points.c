@@ -22,18 +22,15 @@ typedef struct Column {
 /* A system with each monomial as an unknown, at a point that starts as the origin. */
 typedef struct System {
   int row_count, column_count, entry_count;
-  __int128 values[MOST_ROWS];
+  Whole values[MOST_ROWS];
   int starts[MOST_ROWS + 1]; /* of the rows' entries */
   Column columns[MOST_COLUMNS];
   Entry entries[MOST_ENTRIES];
 } System;
 
 /* Pops a number. */
-static bool take_whole(lua_State *lua, size_t bits, __int128 *whole) {
-  int is_integer;
-  *whole = lua_tointegerx(lua, -1, &is_integer);
-  bool fits = is_integer ? (*whole < 0 ? -*whole : *whole) >> bits == 0
-                         : bind_to_whole(lua, -1, bits, whole);
+static bool take_whole(lua_State *lua, int bits, Whole *whole) {
+  bool fits = bind_to_whole(lua, -1, bits, whole);
   lua_pop(lua, 1);
   return fits;
 }
@@ -58,7 +55,7 @@ static bool add_row(lua_State *lua, System *system) {
   if (!take_whole(lua, VALUE_BITS, &system->values[row]))
     return false;
   for (int place = POLYNOMIAL_FIRST_TERM; place < length; place += 2) {
-    __int128 coefficient;
+    Whole coefficient;
     lua_rawgeti(lua, -1, place);
     int column = take_column(lua, system);
     lua_rawgeti(lua, -1, place + 1);
@@ -74,21 +71,21 @@ static bool add_row(lua_State *lua, System *system) {
 }
 
 /* The shortest move of an entry's unknown that satisfies its row. */
-static __int128 move_for(const System *system, const Entry *entry) {
-  __int128 lack = -system->values[entry->row];
+static Whole move_for(const System *system, const Entry *entry) {
+  Whole lack = -system->values[entry->row];
   int64_t size = entry->coefficient < 0 ? -entry->coefficient : entry->coefficient;
-  __int128 distance = size == 1 ? lack : (lack + size - 1) / size;
+  Whole distance = size == 1 ? lack : (lack + size - 1) / size;
   return entry->coefficient < 0 ? -distance : distance;
 }
 
 /* Chiefly, the rows that a move breaks. To take back a move is worse, and so is one of many. */
 static int harm_of(const System *system, const Entry *entry) {
   const Column *column = &system->columns[entry->column];
-  __int128 move = move_for(system, entry);
+  Whole move = move_for(system, entry);
   int harm = column->moves;
   for (int i = column->first; i >= 0; i = system->entries[i].next) {
     const Entry *other = &system->entries[i];
-    __int128 before = system->values[other->row], after = before + move * other->coefficient;
+    Whole before = system->values[other->row], after = before + move * other->coefficient;
     bool is_alone = system->starts[other->row + 1] - system->starts[other->row] == 1;
     if (after < 0 && after < before)
       harm += is_alone ? 64 : other->row == column->mover ? 6 : 2;
@@ -109,11 +106,11 @@ static bool repair(System *system, int row) {
   if (!best)
     return false;
   Column *column = &system->columns[best->column];
-  __int128 move = move_for(system, best);
+  Whole move = move_for(system, best);
   column->moves++;
   column->mover = row;
   for (int i = column->first; i >= 0; i = system->entries[i].next) {
-    __int128 *value = &system->values[system->entries[i].row];
+    Whole *value = &system->values[system->entries[i].row];
     *value += move * system->entries[i].coefficient;
     if ((*value < 0 ? -*value : *value) >> VALUE_BITS)
       return false;

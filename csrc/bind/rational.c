@@ -13,7 +13,7 @@
 /* GMP aborts when its memory runs out, so operands are held to about a million bits. */
 enum { MOST_LIMBS = 1 << 14 };
 
-_Static_assert(GMP_NUMB_BITS >= 8 * sizeof(lua_Integer), "a limb holds a Lua integer");
+_Static_assert(GMP_NUMB_BITS == 8 * sizeof(lua_Integer), "a limb is as wide as a Lua integer");
 
 typedef struct Rational {
   mp_size_t numerator_size, denominator_size; /* the first has the number's sign */
@@ -87,19 +87,49 @@ static int push_integer(lua_State *lua, lua_Integer number) {
   return 1;
 }
 
+bool bind_to_whole(lua_State *lua, int index, int bits, Whole *whole) {
+  if (lua_isinteger(lua, index)) {
+    *whole = lua_tointeger(lua, index);
+  } else {
+    const Rational *number = luaL_checkudata(lua, index, RATIONAL_CLASS);
+    long size = labs(number->numerator_size);
+    if (size > 2 || number->denominator_size > 1 || number->limbs[size] != 1 ||
+        (size == 2 && number->limbs[1] >> (GMP_NUMB_BITS - 1)))
+      return false;
+    *whole = (Whole)(size == 2 ? number->limbs[1] : 0) << GMP_NUMB_BITS | number->limbs[0];
+    *whole = number->numerator_size < 0 ? -*whole : *whole;
+  }
+  return (*whole < 0 ? -*whole : *whole) >> bits == 0;
+}
+
+/* The limits of 64-bit types are too common to go through GMP's allocations. */
+static bool are_whole(lua_State *lua, int first_bits, int second_bits, Whole *a, Whole *b) {
+  return bind_to_whole(lua, 1, first_bits, a) && bind_to_whole(lua, 2, second_bits, b);
+}
+
+static int push_whole(lua_State *lua, Whole whole) {
+  if (whole >= LUA_MININTEGER && whole <= LUA_MAXINTEGER)
+    return push_integer(lua, (lua_Integer)whole);
+  Whole magnitude = whole < 0 ? -whole : whole;
+  mp_size_t size = magnitude >> GMP_NUMB_BITS ? 2 : 1;
+  Rational *room = push_room(lua, (size_t)size + 1);
+  room->numerator_size = whole < 0 ? -size : size;
+  room->denominator_size = 1;
+  room->limbs[0] = (mp_limb_t)magnitude;
+  room->limbs[1] = (mp_limb_t)(magnitude >> GMP_NUMB_BITS);
+  room->limbs[size] = 1;
+  return 1;
+}
+
 static int add(lua_State *lua) {
-  lua_Integer sum;
-  if (are_integers(lua) &&
-      !__builtin_add_overflow(lua_tointeger(lua, 1), lua_tointeger(lua, 2), &sum))
-    return push_integer(lua, sum);
-  return binary(lua, mpq_add);
+  Whole a, b;
+  return are_whole(lua, 125, 125, &a, &b) ? push_whole(lua, a + b) : binary(lua, mpq_add);
 }
 
 static int multiply(lua_State *lua) {
-  lua_Integer product;
-  if (are_integers(lua) &&
-      !__builtin_mul_overflow(lua_tointeger(lua, 1), lua_tointeger(lua, 2), &product))
-    return push_integer(lua, product);
+  Whole a, b;
+  if (are_whole(lua, 85, 41, &a, &b) || are_whole(lua, 41, 85, &a, &b))
+    return push_whole(lua, a * b);
   return binary(lua, mpq_mul);
 }
 
@@ -125,27 +155,30 @@ uint64_t bind_hash_rational(lua_State *lua, int index) {
   return hash;
 }
 
-bool bind_to_whole(lua_State *lua, int index, size_t bits, __int128 *whole) {
-  Operand a;
-  check_operand(lua, index, &a);
-  mpz_srcptr numerator = mpq_numref(a.value);
-  if (mpz_cmp_ui(mpq_denref(a.value), 1) != 0 || mpz_sizeinbase(numerator, 2) > bits)
-    return false;
-  *whole = 0;
-  for (size_t i = mpz_size(numerator); i-- > 0;)
-    *whole = *whole << GMP_NUMB_BITS | mpz_getlimbn(numerator, (mp_size_t)i);
-  *whole *= mpz_sgn(numerator);
-  return true;
+static void check_divisor(lua_State *lua) {
+  luaL_argcheck(lua, !lua_isinteger(lua, 2) || lua_tointeger(lua, 2) != 0, 2, "division by zero");
 }
 
 static int divide(lua_State *lua) {
-  if (are_integers(lua) && lua_tointeger(lua, 2) > 0 &&
-      lua_tointeger(lua, 1) % lua_tointeger(lua, 2) == 0)
-    return push_integer(lua, lua_tointeger(lua, 1) / lua_tointeger(lua, 2));
-  Operand divisor;
-  check_operand(lua, 2, &divisor);
-  luaL_argcheck(lua, mpq_sgn(divisor.value) != 0, 2, "division by zero");
+  Whole a, b;
+  check_divisor(lua);
+  if (are_whole(lua, 126, 126, &a, &b) && a % b == 0)
+    return push_whole(lua, a / b);
   return binary(lua, mpq_div);
+}
+
+static void floor_of_quotient(mpq_ptr result, mpq_srcptr a, mpq_srcptr b) {
+  mpq_div(result, a, b);
+  mpz_fdiv_q(mpq_numref(result), mpq_numref(result), mpq_denref(result));
+  mpz_set_ui(mpq_denref(result), 1);
+}
+
+static int divide_down(lua_State *lua) {
+  Whole a, b;
+  check_divisor(lua);
+  if (are_whole(lua, 126, 126, &a, &b) && b > 0)
+    return push_whole(lua, a / b - (a % b < 0));
+  return binary(lua, floor_of_quotient);
 }
 
 static void common_measure(mpq_ptr result, mpq_srcptr a, mpq_srcptr b) {
@@ -244,6 +277,9 @@ static int to_text(lua_State *lua) {
 }
 
 static int order_of(lua_State *lua) {
+  Whole left, right;
+  if (are_whole(lua, 126, 126, &left, &right))
+    return (left > right) - (left < right);
   Operand a, b;
   check_operand(lua, 1, &a);
   check_operand(lua, 2, &b);
@@ -272,7 +308,8 @@ void bind_open_rational(lua_State *lua) {
   static const luaL_Reg FUNCTIONS[] = {{"add", add},
                                        {"multiply", multiply},
                                        {"divide", divide},
-                                       {"gcd", gcd},
+                                       {"divide_down", divide_down},
+{"gcd", gcd},
                                        {"floor", round_down},
                                        {"denominator", denominator_of},
                                        {"power", power},

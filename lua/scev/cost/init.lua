@@ -49,8 +49,7 @@ function cost.value_at(total, values)
   local value, message = total:evaluate(values)
   local above, below = tostring(value):match "^(%-?%d+)/(%d+)$"
   if above then
-    value =
-      rational.floor(rational.divide(rational.from_digits(above), rational.from_digits(below)))
+    value = rational.divide_down(rational.from_digits(above), rational.from_digits(below))
   end
   return value and tostring(value), message
 end

@@ -31,9 +31,8 @@ local wrapping = {}
 function wrapping.wrap(exact, like)
   local value = exact:constant()
   if value then
-    local size, low = rational.power(2, like.width), interval.of_type(like.width, like.signed)[1]
-    return exact
-      - polynomial.of(size) * rational.floor(rational.divide((exact - low):offset(), size))
+    local size, low = interval.size(like.width), interval.of_type(like.width, like.signed)[1]
+    return exact:plus(size, rational.multiply(rational.divide_down((exact - low):offset(), size), -1))
   end
   return polynomial.atom {
     kind = "wrap",
@@ -106,7 +105,7 @@ local function open_sides(model, atom)
   end)
   local low, high = model.flow:value(atom.number).expr:range(atom.signed and "signed" or "unsigned")
   local actual = low and { interval.number(low), interval.number(high) } or limits
-  local far, list = polynomial.of(rational.power(2, atom.width)) - 1, {}
+  local far, list = polynomial.of(interval.of_type(atom.width, false)[2]), {}
   if not (span and (far + span[1] - actual[2]):offset() >= 0) then
     list[1] = { weakest = far + exact - actual[2], plain = exact - limits[1] }
   end

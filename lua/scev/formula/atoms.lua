@@ -73,7 +73,7 @@ local function floor_of(p)
   elseif dividend.terms[dividend:monomials()[1]] < 0 then
     return whole - floor_of((divisor - dividend - 1):over(divisor))
   end
-  local carry = rational.floor(rational.divide(offset, divisor))
+  local carry = rational.divide_down(offset, divisor)
   dividend = dividend:plus(of(carry), rational.multiply(divisor, -1))
   local inner = inner_floor(dividend)
   if inner then

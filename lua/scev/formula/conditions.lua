@@ -96,7 +96,7 @@ local function simplest(p, may_multiply)
   end
   local content = p:content(true)
   if content ~= 1 or rational.denominator(p:offset()) ~= 1 then
-    p = (p - p:offset()):over(content) + rational.floor(rational.divide(p:offset(), content))
+    p = (p - p:offset()):over(content) + rational.divide_down(p:offset(), content)
   end
   local simpler = p.shape.has_operation and unrounded(p, may_multiply or stays_linear)
   if simpler then

@@ -17,6 +17,8 @@ local convert = {}
 local LARGEST_TREE, WIDEST_TYPE, HIGHEST_DEGREE, LONGEST_KEY = 400, 256, 12, 4000
 -- More iterations than any run has.
 local ENDLESS = rational.power(2, 300)
+-- Those that the analysis is asked about.
+local COEFFICIENTS = { rational.power(-2, 65), rational.power(2, 65) }
 -- Raised where an expression has no formula.
 local NONE = {}
 
@@ -26,6 +28,7 @@ local NONE = {}
 ---@field readings table<scev.Expr, scev.Reading> of the symbols
 ---@field ranges table<scev.formula.Atom, scev.formula.Interval>
 ---@field origins table<scev.formula.Atom, { e: scev.Expr, reading: scev.Reading }>
+---@field spans table<scev.formula.Polynomial, scev.formula.Interval>
 ---@field congruents table<scev.Expr, scev.formula.Polynomial>
 ---@field verdicts table<string, table<scev.Expr, scev.formula.Conditions>>
 ---@field conditions scev.formula.Conditions
@@ -42,6 +45,7 @@ local function new_converter(view, variable)
     readings = {},
     ranges = {},
     origins = {},
+    spans = {},
     congruents = {},
     verdicts = { signed = {}, unsigned = {} },
     conditions = {},
@@ -57,20 +61,34 @@ function Converter:range(e, reading)
     or interval.of_type(e.width, reading == "signed")
 end
 
+---@param p scev.formula.Polynomial whose variables have their ranges
+---@return scev.formula.Interval?
+function Converter:span(p)
+  local ranges, spans = self.ranges, self.spans
+  spans[p] = spans[p]
+    or interval.of(p, function(atom)
+      return ranges[atom] or spans[atom.polynomial]
+    end)
+  return spans[p]
+end
+
 ---Whether the analysis proves that a linear form is not negative, in a type too wide to wrap.
 ---@param p scev.formula.Polynomial
 ---@param width integer
 ---@return boolean
 function Converter:proves(p, width)
+  for monomial, coefficient in pairs(p.terms) do
+    local origin = self.origins[monomial[1]]
+    if monomial.degree > (origin and origin.e.width <= 64 and 1 or 0) or not p:is_whole() then
+      return false
+    elseif coefficient > COEFFICIENTS[2] or coefficient < COEFFICIENTS[1] then
+      return false
+    end
+  end
   local context, wide = self.view.context, 4 * math.max(width, 64)
   local sum = context:constant(0, wide)
   for _, monomial in ipairs(p:monomials()) do
     local origin, coefficient = self.origins[monomial[1]], p.terms[monomial]
-    if monomial.degree > (origin and origin.e.width <= 64 and 1 or 0) or not p:is_whole() then
-      return false
-    elseif not (coefficient <= rational.power(2, 65) and coefficient >= rational.power(-2, 65)) then
-      return false
-    end
     local term = context:constant(tostring(coefficient), wide)
     sum = sum + (origin and term * origin.e:resize(wide, origin.reading) or term)
   end
@@ -100,15 +118,13 @@ end
 ---@param reading scev.Reading
 ---@return scev.formula.Polynomial[]
 function Converter:needs(e, reading)
-  local p, list = self:congruent(e), {}
+  local p = self:congruent(e)
   if self.verdicts[reading][e] then
     return self.verdicts[reading][e]
   end
-  local limits, size = interval.of_type(e.width, reading == "signed"), rational.power(2, e.width)
-  local span = interval.of(p, function(atom)
-    return self.ranges[atom]
-  end)
+  local list, limits, span = {}, interval.of_type(e.width, reading == "signed"), self:span(p)
   if not (span and span[1] >= limits[1] and span[2] <= limits[2] or self:flagged(e, reading)) then
+    local size = interval.size(e.width)
     local actual = self:range(e, reading)
     local other = reading == "signed" and "unsigned" or "signed"
     span = self:flagged(e, other) and self:range(e, other) or span
@@ -134,18 +150,18 @@ function Converter:value(e, reading)
     )
   end
   local p = self:congruent(e)
-  local span = interval.of(p, function(atom)
-    return self.ranges[atom]
-  end)
-  local limits, size = interval.of_type(e.width, reading == "signed"), rational.power(2, e.width)
-  local joined = conditions.join(self.conditions, self:needs(e, reading))
+  local needs, limits = self:needs(e, reading), interval.of_type(e.width, reading == "signed")
+  local joined = needs[1] and conditions.join(self.conditions, needs)
+    or not needs[1] and self.conditions
+  local span = self:span(p)
   local is_outside = span and (span[2] < limits[1] or span[1] > limits[2])
   if not joined or is_outside or e.width < 8 and #joined > #self.conditions then
+    local size = interval.size(e.width)
     return p - atoms.floor(p - limits[1], size) * size
   end
   self.conditions = joined
   local atom = p:as_atom()
-  if atom and not self.origins[atom] and not e:base() and #self:needs(e, reading) == 0 then
+  if atom and not self.origins[atom] and not needs[1] and not e:base() then
     self.origins[atom] = { e = e, reading = reading }
   end
   return p
@@ -341,6 +357,9 @@ end
 ---@param reading scev.Reading
 function Converter:choose_readings(e, reading)
   local kind = e.comparison or e.kind
+  if kind == "constant" then
+    return
+  end
   local operation, dividend, divisor = e:as_signed_division()
   if dividend and divisor and operation ~= "ashr" then
     self:choose_readings(divisor, "signed")

@@ -8,6 +8,9 @@ local rational = require("scev.core").rational
 
 local idioms = {}
 
+-- Most limits lie so close to an end of their variable's range.
+local NEAR = 32
+
 ---The x of `1 umin x`.
 ---@param e scev.Expr
 ---@return scev.Expr?
@@ -76,6 +79,13 @@ end
 ---@return scev.formula.Polynomial sum
 ---@return scev.Expr[] rest
 function idioms.in_sum(converter, terms)
+  local has_quotient = false
+  for _, term in ipairs(terms) do
+    has_quotient = has_quotient or term.kind == "udiv" or term.kind == "umin"
+  end
+  if not has_quotient then
+    return polynomial.ZERO, terms
+  end
   local rest = { table.unpack(terms) }
   return (rounded_up(converter, rest) or polynomial.ZERO) + (digits(converter, rest) or 0), rest
 end
@@ -85,7 +95,7 @@ end
 ---@param p scev.formula.Polynomial
 ---@return scev.formula.Polynomial
 function idioms.tidy(p)
-  for _, monomial in ipairs(p:monomials()) do
+  for _, monomial in ipairs(conditions.choices(p) > 0 and p:monomials() or {}) do
     local atom, coefficient = monomial[1], p.terms[monomial]
     if monomial.degree == 1 and (atom.kind == "max" or atom.kind == "min") then
       local operands, before, after = {}, #p:monomials() - 1, 0
@@ -121,6 +131,35 @@ function idioms.by_cases(p)
   return p
 end
 
+---@param condition scev.formula.Polynomial
+---@param x scev.formula.Atom its one variable
+---@param range scev.formula.Interval
+---@return scev.formula.Polynomial
+local function limit_of(condition, x, range)
+  local tried = {}
+  local function ranges(atom)
+    return atom == x and tried or nil
+  end
+  local function holds(low, high)
+    tried[1], tried[2] = low, high
+    local span = interval.of(condition, ranges)
+    return span and span[1] >= 0
+  end
+  if not holds(range[1], range[1]) then
+    return condition
+  end
+  local low, high = range[1], rational.add(range[2], 1)
+  local guesses = { rational.add(low, NEAR), rational.add(high, -NEAR) }
+  while rational.add(low, 1) < high do
+    local guess = table.remove(guesses)
+    local middle = guess and low < guess and guess < high and guess
+      or rational.divide_down(rational.add(low, high), 2)
+    local fits = holds(range[1], middle)
+    low, high = fits and middle or low, fits and high or middle
+  end
+  return not holds(high, high) and low - x.polynomial or condition
+end
+
 ---A condition on one variable that fails from some value on, as the limit of that variable:
 ---`n*(n + 1)/2 <= 2147483647` is `n <= 65535`. Any other is given back.
 ---@param condition scev.formula.Polynomial
@@ -136,20 +175,10 @@ function idioms.as_limit(condition, ranges)
   if is_linear or not (x and ranges[x]) then
     return condition
   end
-  local function holds(low, high)
-    local span = interval.of(condition, function(atom)
-      return atom == x and { low, high } or nil
-    end)
-    return span and span[1] >= 0
-  end
-  local low, high = ranges[x][1], rational.add(ranges[x][2], 1)
-  while rational.add(low, 1) < high do
-    local middle = rational.floor(rational.divide(rational.add(low, high), 2))
-    local fits = holds(ranges[x][1], middle)
-    low, high = fits and middle or low, fits and high or middle
-  end
-  local is_limit = holds(ranges[x][1], low) and not holds(high, high)
-  return is_limit and low - x.polynomial or condition
+  local key = ("%s %s"):format(ranges[x][1], ranges[x][2])
+  condition.limits = condition.limits or {}
+  condition.limits[key] = condition.limits[key] or limit_of(condition, x, ranges[x])
+  return condition.limits[key]
 end
 
 return idioms

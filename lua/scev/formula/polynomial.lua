@@ -42,6 +42,7 @@ local add, multiply = rational.add, rational.multiply
 ---@field row? table as isl is given it
 ---@field condition? scev.formula.Polynomial|boolean that it is not negative
 ---@field conjuncts? scev.formula.Polynomial[]|false that say the same as this condition
+---@field limits? table<string, scev.formula.Polynomial> what it comes to in each range
 ---@field text? string
 ---@operator add(any): scev.formula.Polynomial
 ---@operator sub(any): scev.formula.Polynomial
@@ -60,7 +61,8 @@ local monomials, atoms = setmetatable({}, { __mode = "v" }), setmetatable({}, { 
 
 local arithmetic = core.polynomial_arithmetic(Polynomial, UNIT, shape_of)
 local plus, combination, of_terms = arithmetic.plus, arithmetic.combination, arithmetic.of_terms
-Polynomial.__add, Polynomial.__sub, Polynomial.plus = arithmetic.add, arithmetic.subtract, plus
+Polynomial.__add, Polynomial.__sub = arithmetic.add, arithmetic.subtract
+Polynomial.plus = plus
 
 ---@param monomial scev.formula.Monomial
 ---@param coefficient scev.Rational

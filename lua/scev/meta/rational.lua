@@ -8,6 +8,7 @@
 ---@field add fun(a: scev.Rational, b: scev.Rational): scev.Rational
 ---@field multiply fun(a: scev.Rational, b: scev.Rational): scev.Rational
 ---@field divide fun(a: scev.Rational, b: scev.Rational): scev.Rational
+---@field divide_down fun(a: scev.Rational, b: scev.Rational): scev.Rational the floor of a/b
 ---@field gcd fun(a: scev.Rational, b: scev.Rational): scev.Rational both are its whole multiples
 ---@field floor fun(a: scev.Rational): scev.Rational
 ---@field denominator fun(a: scev.Rational): scev.Rational
