@@ -309,7 +309,7 @@ void bind_open_rational(lua_State *lua) {
                                        {"multiply", multiply},
                                        {"divide", divide},
                                        {"divide_down", divide_down},
-{"gcd", gcd},
+                                       {"gcd", gcd},
                                        {"floor", round_down},
                                        {"denominator", denominator_of},
                                        {"power", power},

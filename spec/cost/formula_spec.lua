@@ -114,6 +114,38 @@ describe("a formula", function()
   end)
 end)
 
+describe("the arithmetic of formulas", function()
+  local core, polynomial = require "scev.core", require "scev.formula.polynomial"
+  local x, y = polynomial.variable("x").polynomial, polynomial.variable("y").polynomial
+
+  it("gives one table for equal polynomials, with numbers of any size", function()
+    local huge = core.rational.power(3, 200)
+    assert.is_true(rawequal((x + y) * (x - y), x * x - y * y))
+    assert.is_true(rawequal((x * huge + huge - y):over(huge) + y:over(huge), x + 1))
+    assert.is_true(rawequal(x * math.maxinteger + x - x * math.maxinteger, x))
+    local long = (x + y + 1):power(12)
+    assert.is_true(rawequal(long + long - long * 2, polynomial.ZERO))
+  end)
+
+  it("is exact around the ends of machine words", function()
+    local rational = core.rational
+    for _, bits in ipairs { 40, 41, 63, 64, 85, 125, 126, 127, 128 } do
+      local power = rational.power(2, bits)
+      local less = rational.add(rational.multiply(power, -1), -1)
+      assert.equal(rational.power(2, bits + 1), rational.add(power, power))
+      assert.equal(rational.power(2, bits + 40), rational.multiply(power, 1 << 40))
+      assert.equal(-2, rational.divide_down(less, power))
+      assert.is_true(less < 0 and less < power and power > rational.add(power, -1))
+    end
+  end)
+
+  it("finds a point only where there is one", function()
+    assert.is_true(core.finds_point { x - 5, y - x * 2, 12 - y })
+    assert.is_false(core.finds_point { x - 7, y - x * 2, 12 - y })
+    assert.is_false(core.finds_point { x * 2 - 1, 1 - x * 2 })
+  end)
+end)
+
 describe("an order", function()
   it("is not constant for what grows as a variable or a difference falls", function()
     for text, order in pairs {

@@ -5,7 +5,7 @@ local program = require "spec.cost.programs"
 local scev = require "scev"
 local trial = require "spec.cost.trial"
 
-collectgarbage "generational"
+collectgarbage("incremental", 400)
 
 local first, count = tonumber(arg[1] or 1), tonumber(arg[2] or 1000)
 local tally = { loops = 0, bounded = 0, exact = 0, tested = 0, failed = 0, slowest = 0 }

@@ -76,9 +76,10 @@ local function closed_tests(model, case, loop)
   if loop and may_wrap then
     tests = conditions.join({}, without_wraps(model, case, loop))
   end
-  return tests and conditions.map(tests, function(test)
-    return counters.close(model, test, loop)
-  end)
+  return tests
+    and conditions.map(tests, function(test)
+      return counters.close(model, test, loop)
+    end)
 end
 
 ---The cases in closed form, in the kept variables.

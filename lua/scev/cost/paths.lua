@@ -36,15 +36,22 @@ local STEPS_FOR_BLOCK = 4
 ---@field phis scev.formula.Atom[] those of the header that matter
 ---@field followed table<scev.formula.Atom|scev.cost.Loop, true> variables, and inner loops
 
+---@type table<table, table<scev.formula.Polynomial, scev.formula.Polynomial>>
+local applied = setmetatable({}, { __mode = "k" })
+
 ---@param p scev.formula.Polynomial
----@param known table<scev.formula.Atom, scev.formula.Polynomial>
+---@param known table<scev.formula.Atom, scev.formula.Polynomial> which never changes afterwards
 ---@return scev.formula.Polynomial
 function paths.apply(p, known)
-  for _, atom in ipairs(p:atoms()) do
-    if known[atom] then
-      return p:map(function(other)
-        return known[other]
-      end)
+  local leaves = p.shape.leaves
+  for index = 1, #leaves do
+    if known[leaves[index]] then
+      local results = applied[known] or {}
+      applied[known], results[p] =
+        results, results[p] or p:map(function(atom)
+          return known[atom]
+        end)
+      return results[p]
     end
   end
   return p

@@ -103,16 +103,21 @@ function ranks.candidates(model, loop, transitions)
   return list
 end
 
+---@type table<scev.cost.Transition, table<scev.formula.Polynomial, scev.Rational|false>>
+local falls = setmetatable({}, { __mode = "k" })
+
 ---By how much a positive rank falls on a path, at least; nil if that is not shown.
 ---@param rank scev.formula.Polynomial
 ---@param transition scev.cost.Transition
 ---@return scev.Rational?
 function ranks.fall(rank, transition)
-  local loss = rank - paths.apply(rank, transition.next)
-  local constant = loss:constant()
-  local falls = constant and constant >= 1
-    or not constant and prove.holds(transition.facts, loss - 1)
-  return falls and prove.holds(transition.facts, rank - 1) and (constant or 1) or nil
+  local known = falls[transition] or {}
+  if known[rank] == nil then
+    local facts, loss = transition.facts, rank - paths.apply(rank, transition.next)
+    local is_shown = prove.holds(facts, loss - 1) and prove.holds(facts, rank - 1)
+    falls[transition], known[rank] = known, is_shown and (loss:constant() or 1)
+  end
+  return known[rank] or nil
 end
 
 ---Whether a path divides or multiplies what a rank is made of.

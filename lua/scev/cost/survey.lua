@@ -164,7 +164,9 @@ local function summarise(self)
       and #self.steps:key() <= LONGEST_KEY
       and self.steps
     or nil
-  summary.stops = next(self.doubts.causes) ~= nil or self.flow.irreducible or summary.recursive == true
+  summary.stops = next(self.doubts.causes) ~= nil
+    or self.flow.irreducible
+    or summary.recursive == true
   for _, block in ipairs(self.flow.blocks) do
     summary.stops = summary.stops
       or block.stops

@@ -32,7 +32,10 @@ function wrapping.wrap(exact, like)
   local value = exact:constant()
   if value then
     local size, low = interval.size(like.width), interval.of_type(like.width, like.signed)[1]
-    return exact:plus(size, rational.multiply(rational.divide_down((exact - low):offset(), size), -1))
+    return exact:plus(
+      size,
+      rational.multiply(rational.divide_down((exact - low):offset(), size), -1)
+    )
   end
   return polynomial.atom {
     kind = "wrap",

@@ -80,17 +80,14 @@ end
 ---From (x - a)(y - b) >= 0, where x >= a and y >= b.
 ---@param monomial scev.formula.Monomial
 ---@param least fun(atom: scev.formula.Atom): integer?
+---@param is_natural boolean whether each of its atoms has a least value
 ---@return scev.formula.Polynomial[]
-function axioms.of_product(monomial, least)
+local function of_product(monomial, least, is_natural)
   local list, product = {}, polynomial.term(monomial, 1)
-  local lowest = 1 ---@type integer?
   if monomial.degree == 2 and #monomial == 1 then
     list = { product - monomial[1].polynomial, product + monomial[1].polynomial }
   end
-  for _, atom in ipairs(monomial) do
-    lowest = lowest and least(atom) and math.min(lowest, least(atom))
-  end
-  for _, atom in ipairs(lowest and monomial or {}) do
+  for _, atom in ipairs(is_natural and monomial or {}) do
     local rest = polynomial.combine(monomial, atom.monomial, -1) --[[@as table]]
     local others = 2
     for _, other in ipairs(rest) do
@@ -99,6 +96,24 @@ function axioms.of_product(monomial, least)
     list[#list + 1] = (atom.polynomial - least(atom)) * (polynomial.term(rest, 1) - others)
   end
   return list
+end
+
+---What is true of a product, given the least values that the facts show for its atoms.
+---@param monomial scev.formula.Monomial
+---@param least fun(atom: scev.formula.Atom): integer?
+---@return scev.formula.Polynomial[]
+function axioms.of_product(monomial, least)
+  local key, known = "", monomial.axioms or {}
+  for _, atom in ipairs(monomial) do
+    local own = least(atom)
+    if not own then
+      key = ""
+      break
+    end
+    key = key .. own
+  end
+  monomial.axioms, known[key] = known, known[key] or of_product(monomial, least, key ~= "")
+  return known[key]
 end
 
 return axioms

@@ -31,6 +31,7 @@ local add, multiply = rational.add, rational.multiply
 ---@field key string
 ---@field degree integer
 ---@field polynomial? scev.formula.Polynomial
+---@field axioms? table<string, scev.formula.Polynomial[]> by the least values of its atoms
 
 ---@class (private) scev.formula.Polynomial
 ---@field [1] scev.Rational the term without atoms
@@ -148,7 +149,8 @@ function polynomial.atom(draft)
       draft.inside[atom] = true
     end
   end
-  draft.monomial = polynomial.monomial { [draft] = 1 }
+  draft.monomial = { draft, powers = { [draft] = 1 }, key = draft.key, degree = 1 }
+  monomials[draft.key] = draft.monomial
   draft.polynomial, atoms[draft.key] = polynomial.term(draft.monomial, 1), draft
   return draft.polynomial
 end
@@ -332,7 +334,10 @@ end
 ---@param done? table<scev.formula.Atom, scev.formula.Polynomial> replacements that are known
 ---@return scev.formula.Polynomial
 function Polynomial:map(replace, done)
-  local factors, changed = self.shape.factors, false
+  local factors, changed, atom_alone = self.shape.factors, false, self[3] == 1 and self.shape.atom
+  if atom_alone and atom_alone.name and not done then
+    return replace(atom_alone) or self
+  end
   done = done or factors[1] and {}
   for index = 1, #factors do
     local atom = factors[index]
@@ -350,12 +355,15 @@ end
 ---@param done? table<scev.formula.Atom, scev.formula.Polynomial>
 ---@return scev.formula.Polynomial
 function polynomial.map_operands(atom, replace, done)
-  local operands, changed = {}, false
-  for index, operand in ipairs(atom.operands) do
-    operands[index] = operand:map(replace, done)
-    changed = changed or operands[index] ~= operand
+  local own, changed = atom.operands, nil
+  for index = 1, #own do
+    local operand = own[index]:map(replace, done)
+    if operand ~= own[index] then
+      changed = changed or { table.unpack(own) }
+      changed[index] = operand
+    end
   end
-  return changed and atom.rebuild(operands, atom) or atom.polynomial
+  return changed and atom.rebuild(changed, atom) or atom.polynomial
 end
 
 ---@param atom scev.formula.Atom

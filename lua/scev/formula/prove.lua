@@ -221,7 +221,9 @@ function prove.holds(facts, goal)
   end
   local direction = condition.direction
   for index = 1, #facts do
-    if facts[index].direction == direction and ((condition - facts[index]):constant() or -1) >= 0 then
+    if
+      facts[index].direction == direction and ((condition - facts[index]):constant() or -1) >= 0
+    then
       return true
     end
   end

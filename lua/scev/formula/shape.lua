@@ -63,22 +63,37 @@ local function add_factor(shape, atom)
   add_atom(shape, atom)
 end
 
+---Notes the atoms of a linear form in variables, for which three of the lists are one.
+---@param shape scev.formula.Shape
+local function add_variables(shape)
+  local list, monomials = shape.atoms, shape.monomials
+  for index = 1, #monomials do
+    local atom = monomials[index][1]
+    if atom then
+      list[index], shape.inside[atom] = atom, true
+      shape.is_natural = shape.is_natural and atom.natural == true
+      shape.is_plain = shape.is_plain and not atom.natural
+    end
+  end
+end
+
 ---@param p scev.formula.Polynomial of which only the terms are known yet
 ---@return scev.formula.Shape
 return function(p)
-  local monomials = {}
+  local monomials, is_linear, atoms = {}, true, {}
   for monomial in pairs(p.terms) do
     monomials[#monomials + 1] = monomial
+    is_linear = is_linear and (monomial.degree == 0 or monomial.degree == 1 and monomial[1].name)
   end
   table.sort(monomials, by_degree)
   local degree = monomials[1] and monomials[1].degree or 0
   ---@type scev.formula.Shape
   local shape = {
     monomials = monomials,
-    factors = {},
-    atoms = {},
+    factors = is_linear and atoms or {},
+    atoms = atoms,
     inside = {},
-    leaves = {},
+    leaves = is_linear and atoms or {},
     atom = degree == 1 and #monomials == 1 and monomials[1][1] or nil,
     choices = 0,
     is_whole = true,
@@ -88,6 +103,10 @@ return function(p)
     is_curved = degree > 1,
     first = p,
   }
+  if is_linear then
+    add_variables(shape)
+    return shape
+  end
   for _, monomial in ipairs(monomials) do
     for index = 1, #monomial do
       add_factor(shape, monomial[index])
