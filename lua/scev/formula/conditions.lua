@@ -154,8 +154,9 @@ end
 local function add(list, p)
   local condition = p.condition or conditions.of(p)
   if condition == true or not condition then
-    return condition
+    return condition == true
   end
+  ---@cast condition scev.formula.Polynomial
   for index = 1, #list do
     if list[index] == condition then
       return true
@@ -165,12 +166,15 @@ local function add(list, p)
     condition.conjuncts = conjuncts(condition) or false
   end
   local parts = condition.conjuncts
-  for index = 1, parts and #parts or 0 do
-    if not add(list, parts[index]) then
+  if not parts then
+    list[#list + 1] = condition
+    return true
+  end
+  for _, part in ipairs(parts) do
+    if not add(list, part) then
       return false
     end
   end
-  list[#list + 1] = not parts and condition or nil
   return true
 end
 

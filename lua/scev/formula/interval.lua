@@ -82,9 +82,11 @@ end
 ---@param ranges scev.formula.Ranges
 ---@return scev.Rational? low
 ---@return scev.Rational? high
-local function of_operation(atom, ranges)
-  local kind, operands = atom.kind, atom.operands
-  if kind == "variable" or kind == "wrap" then
+local function of_atom(atom, ranges)
+  local range, kind, operands = ranges(atom), atom.kind, atom.operands
+  if range then
+    return range[1], range[2]
+  elseif kind == "variable" or kind == "wrap" then
     return nil
   end
   local low, high = ends_of(operands[1], ranges)
@@ -117,12 +119,7 @@ function ends_of(p, ranges)
     local monomial, least, most = p[place], p[place + 1], p[place + 1]
     for index = 1, #monomial do
       local atom = monomial[index]
-      local range, first, last = ranges(atom), nil, nil
-      if range then
-        first, last = range[1], range[2]
-      else
-        first, last = of_operation(atom, ranges)
-      end
+      local first, last = of_atom(atom, ranges)
       if not first then
         return nil
       end

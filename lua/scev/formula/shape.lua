@@ -83,7 +83,7 @@ return function(p)
   local monomials, is_linear, atoms = {}, true, {}
   for monomial in pairs(p.terms) do
     monomials[#monomials + 1] = monomial
-    is_linear = is_linear and (monomial.degree == 0 or monomial.degree == 1 and monomial[1].name)
+    is_linear = is_linear and monomial.degree <= 1 and (not monomial[1] or monomial[1].name ~= nil)
   end
   table.sort(monomials, by_degree)
   local degree = monomials[1] and monomials[1].degree or 0

@@ -8,16 +8,26 @@
 ---@field combination fun(parts: any[]): scev.formula.Polynomial of each part, and then its factor
 ---@field of_terms fun(terms: table<scev.formula.Monomial, scev.Rational>): scev.formula.Polynomial
 
---- `polynomial_arithmetic` takes the polynomials' metatable, the monomial of their constants, and
---- what gives a polynomial with new monomials its `shape`.
----
---- `finds_point` is true only if whole numbers in place of the monomials make none of the
---- polynomials negative. It may miss such a point.
----
---- `joined_facts` gives the goals, then the facts that share a variable with one, and then those
---- that a chain of shared variables leads to, or with `all` all others. `near` counts the first two
---- groups.
 ---@class scev.core
----@field polynomial_arithmetic fun(metatable: table, unit: table, describe: function): scev.core.PolynomialArithmetic
----@field finds_point fun(rows: scev.formula.Polynomial[]): boolean
----@field joined_facts fun(goals: table[], facts: table[], all?: boolean): joined: table[], near: integer
+local core = {}
+
+---@param metatable table of the polynomials
+---@param unit scev.formula.Monomial that of their constants
+---@param describe fun(p: scev.formula.Polynomial): scev.formula.Shape for each new set of monomials
+---@return scev.core.PolynomialArithmetic
+function core.polynomial_arithmetic(metatable, unit, describe) end
+
+--- True only if whole numbers in place of the monomials make none of the polynomials negative. It
+--- may miss such a point.
+---@param rows scev.formula.Polynomial[]
+---@return boolean
+function core.finds_point(rows) end
+
+--- The goals, then the facts that share a variable with one, and then those that a chain of shared
+--- variables leads to.
+---@param goals scev.formula.Polynomial[]
+---@param facts scev.formula.Polynomial[]
+---@param all? boolean whether the last group is all other facts
+---@return scev.formula.Polynomial[] joined
+---@return integer near the size of the first two groups
+function core.joined_facts(goals, facts, all) end
