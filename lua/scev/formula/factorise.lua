@@ -25,6 +25,16 @@ local function without_root(p, x, numerator, divisor)
   return degree > 0 and coefficients[0]:plus(carried, numerator):constant() == 0 and quotient or nil
 end
 
+---Whether a factor `a*x - b` is worth seeking. If it is linear in `x`, its two coefficients must be
+---multiples of each other.
+---@param p scev.formula.Polynomial
+---@param x scev.formula.Atom
+---@return boolean
+local function may_have_root(p, x)
+  local coefficients, degree = p:by_powers(x)
+  return degree > 1 or degree == 1 and #coefficients[0]:monomials() == #coefficients[1]:monomials()
+end
+
 ---@param p scev.formula.Polynomial with whole coefficients that share no factor
 ---@return scev.formula.Monomial common
 ---@return { value: scev.formula.Polynomial, power: integer }[] factors
@@ -39,7 +49,7 @@ return function(p)
     end
   end
   for _, x in ipairs(p:atoms()) do
-    for _, root in ipairs(ROOTS) do
+    for _, root in ipairs(may_have_root(p, x) and ROOTS or {}) do
       local factor = { value = x.polynomial * root[2] - root[1], power = 0 }
       local quotient = without_root(p, x, root[1], root[2])
       while quotient do

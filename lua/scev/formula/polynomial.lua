@@ -23,6 +23,7 @@ local add, multiply = rational.add, rational.multiply
 ---@field polynomial scev.formula.Polynomial
 ---@field monomial scev.formula.Monomial
 ---@field axioms? scev.formula.Polynomial[]
+---@field question? integer the last to which those were added
 
 --- A product of the atoms in its list part. Equal ones are one table.
 ---@class (private) scev.formula.Monomial

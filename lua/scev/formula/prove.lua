@@ -116,6 +116,9 @@ local function add_consequences(rows, facts)
   end
 end
 
+-- So far. An atom is marked with this number once its axioms are among the rows.
+local questions = 0
+
 ---Its atoms that have axioms or alternatives.
 ---@param shape scev.formula.Shape
 ---@return scev.formula.Atom[]
@@ -134,22 +137,20 @@ end
 ---@return scev.formula.Polynomial[] rows
 ---@return scev.formula.Atom? piecewise an outermost atom of those that has alternatives
 local function rows_of(facts, near)
-  local rows, count, seen, steps, curved, piecewise = { table.unpack(facts) }, 0, NONE, 0, nil, nil
+  local rows, count, steps, curved, piecewise = { table.unpack(facts) }, #facts, 0, nil, nil
+  questions = questions + 1
   for index = 1, #facts do
     local fact = facts[index]
     local shape = fact.shape
     local telling = shape.telling or telling_atoms(shape)
-    count = count + 1
-    rows[count] = fact
     for place = 1, #telling do
       local atom = telling[place]
-      if not seen[atom] then
+      if atom.question ~= questions then
         local own = atom.axioms --[[@as table]]
-        seen = seen == NONE and {} or seen
         for number = 1, #own do
           rows[count + number] = own[number]
         end
-        seen[atom], count = true, count + #own
+        atom.question, count = questions, count + #own
       end
       if shape.choices > 0 and index <= near and conditions.PIECEWISE[atom.kind] then
         piecewise = (not piecewise or atom.inside[piecewise]) and atom or piecewise
