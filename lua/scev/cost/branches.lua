@@ -62,24 +62,28 @@ function branches.in_order(case)
   return list
 end
 
+---@param list scev.cost.Facts[]
+---@param field? "signs"|"limits" by default, the tests
+---@return any common what all of them have there, in the order of the last
+local function common_to(list, field)
+  local common, counts = {}, {}
+  for number = 1, #list do
+    local tests = field and list[number][field] or list[number]
+    for index = 1, #tests do
+      local test = tests[index]
+      counts[test] = (counts[test] or 0) == number - 1 and number or counts[test]
+      common[#common + 1] = counts[test] == #list and test or nil
+    end
+  end
+  return common
+end
+
 ---The tests that all the cases have.
 ---@param list scev.cost.Facts[]
 ---@return scev.cost.Facts
 function branches.shared(list)
-  local common = { signs = {}, limits = {} }
-  for _, field in ipairs { "tests", "signs", "limits" } do
-    local counts = {}
-    for number, case in ipairs(list) do
-      for _, test in ipairs(case[field] or case) do
-        local key = test:key()
-        counts[key] = (counts[key] or 0) == number - 1 and number or counts[key]
-        table.insert(
-          number == #list and counts[key] == number and (common[field] or common) or {},
-          test
-        )
-      end
-    end
-  end
+  local common = common_to(list)
+  common.signs, common.limits = common_to(list, "signs"), common_to(list, "limits")
   return common
 end
 
@@ -146,8 +150,9 @@ local function compared(model, operands, signed, home)
       local range = interval.of_type(e.width, signed == true)
       local low = conditions.of(sides[index] - range[1])
       local high = conditions.of(range[2] - sides[index])
-      table.insert(low ~= true and low and (signed and facts.limits or facts.signs) or {}, low)
-      table.insert(high ~= true and high and facts.limits or {}, high)
+      local lows = signed and facts.limits or facts.signs
+      lows[#lows + 1] = low ~= true and low or nil
+      facts.limits[#facts.limits + 1] = high ~= true and high or nil
     end
   end
   return sides[1] - sides[2], facts

@@ -147,8 +147,10 @@ function flow.of(analysis)
     parent.last = math.max(parent.last, loops[index].last)
   end
   for _, block in ipairs(blocks) do
-    block.dominator, block.loop, block.predecessors =
-      blocks[block.dominator], by_public[block.loop], {}
+    block.dominator, block.loop = blocks[block.dominator], by_public[block.loop]
+    for index = #block.predecessors, 1, -1 do
+      block.predecessors[index] = nil
+    end
     if block.loop then
       block.loop.header = block.loop.header or block
     end

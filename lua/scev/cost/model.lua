@@ -67,7 +67,7 @@ function model.budget(limits)
 end
 
 local DEEPEST = 60
-local PENDING = {}
+local PENDING, NONE = {}, {}
 -- Searches for invariants and ranking functions get this part of `max_cost_steps`.
 local SEARCH_SHARE = 8
 
@@ -78,8 +78,11 @@ local SEARCH_SHARE = 8
 ---@return F
 function model.remembered(work)
   return function(self, key)
-    local memo = self.memos[work] or {}
-    self.memos[work] = memo
+    local memo = self.memos[work]
+    if not memo then
+      memo = {}
+      self.memos[work] = memo
+    end
     local known = memo[key]
     if known == nil and self.depth < DEEPEST then
       quota.spend(1)
@@ -87,7 +90,7 @@ function model.remembered(work)
       known = work(self, key) or false
       memo[key], self.depth = known, self.depth - 1
     end
-    return not rawequal(known, PENDING) and known or nil
+    return known ~= PENDING and known or nil
   end
 end
 
@@ -167,13 +170,13 @@ function Model:need(pending)
           pending[#pending + 1] = operand or nil
         end
       end
-      for _, block in ipairs(loop and not loops[loop] and loop.exiting or {}) do
+      for _, block in ipairs(loop and not loops[loop] and loop.exiting or NONE) do
         add_deciders(pending, block, block.loop.header)
       end
       local is_truth = opcode == "phi" and not loop and value.expr and value.expr.width == 1
       local is_join = opcode == "phi" and value.home.loop and (not loop or loop.latches[2])
       for _, block in
-        ipairs((is_truth or is_join) and (loop and loop.latches or value.home.predecessors) or {})
+        ipairs((is_truth or is_join) and (loop and loop.latches or value.home.predecessors) or NONE)
       do
         local deciders = {}
         add_deciders(deciders, block, loop and value.home or value.home.dominator)
@@ -249,7 +252,7 @@ function Model:is_pertinent(operand, depth)
   end
   local value = self.flow:value(operand --[[@as integer]])
   for _, inner in
-    ipairs(depth ~= DEEPEST_READING and not flow.carrier(value) and value.operands or {})
+    ipairs(depth ~= DEEPEST_READING and not flow.carrier(value) and value.operands or NONE)
   do
     if self:is_pertinent(inner, (depth or 0) + 1) then
       return true
@@ -325,7 +328,7 @@ end
 function Model:is_read(value, depth)
   local is_passed = value.opcode == "phi" and not flow.carrier(value)
     or value.opcode and #value.operands == 1
-  for _, operand in ipairs(is_passed and depth < 3 and value.operands or {}) do
+  for _, operand in ipairs(is_passed and depth < 3 and value.operands or NONE) do
     if
       math.type(operand) and self:is_read(self.flow:value(operand --[[@as integer]]), depth + 1)
     then

@@ -160,27 +160,33 @@ local function fused(list)
   return { facts = branches.shared(facts), values = known }
 end
 
+---@param tests scev.cost.Facts
+---@param others scev.cost.Facts
+---@return integer count of the tests that are none of the others
+---@return scev.formula.Polynomial last of those
+local function own_tests(tests, others)
+  local count, last = 0, polynomial.ZERO
+  for index = 1, #tests do
+    local test, place = tests[index], #others
+    while place > 0 and others[place] ~= test do
+      place = place - 1
+    end
+    if place == 0 then
+      count, last = count + 1, test
+    end
+  end
+  return count, last
+end
+
 ---Whether what two paths share says as much as the two do: one has no test of its own, or each has
 ---one and those are opposites.
 ---@param a scev.cost.Facts
 ---@param b scev.cost.Facts
 ---@return boolean
 local function differ_idly(a, b)
-  local own = {}
-  for side, facts in ipairs { a, b } do
-    local other = {}
-    own[side] = {}
-    for _, test in ipairs(side == 1 and b or a) do
-      other[test:key()] = true
-    end
-    for _, test in ipairs(facts) do
-      table.insert(other[test:key()] and {} or own[side], test)
-    end
-  end
-  local left, right = own[1], own[2]
-  return #left == 0
-    or #right == 0
-    or #left == 1 and #right == 1 and (left[1] + right[1] + 1):is_natural()
+  local lefts, left = own_tests(a, b)
+  local rights, right = own_tests(b, a)
+  return lefts * rights == 0 or lefts * rights == 1 and (left + right + 1):is_natural()
 end
 
 ---@param list scev.cost.Path[]

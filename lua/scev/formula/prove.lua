@@ -134,10 +134,10 @@ end
 
 ---@param facts scev.formula.Polynomial[] with whole coefficients
 ---@param near integer how many of the first are worth more than their linear part
----@return scev.formula.Polynomial[] rows
+---@return scev.formula.Polynomial[] rows those, and their atoms' axioms
 ---@return scev.formula.Atom? piecewise an outermost atom of those that has alternatives
 local function rows_of(facts, near)
-  local rows, count, steps, curved, piecewise = { table.unpack(facts) }, #facts, 0, nil, nil
+  local rows, count, steps, curved, piecewise = facts, #facts, 0, nil, nil
   questions = questions + 1
   for index = 1, #facts do
     local fact = facts[index]
@@ -147,6 +147,7 @@ local function rows_of(facts, near)
       local atom = telling[place]
       if atom.question ~= questions then
         local own = atom.axioms --[[@as table]]
+        rows = rows == facts and own[1] and { table.unpack(facts) } or rows
         for number = 1, #own do
           rows[count + number] = own[number]
         end
@@ -168,6 +169,7 @@ local function rows_of(facts, near)
     quota.spend(steps)
   end
   if curved then
+    rows = rows == facts and { table.unpack(facts) } or rows
     add_consequences(rows, curved)
   end
   return rows, piecewise
