@@ -15,6 +15,8 @@ enum { MOST_LIMBS = 1 << 14 };
 
 _Static_assert(GMP_NUMB_BITS == 8 * sizeof(lua_Integer), "a limb is as wide as a Lua integer");
 
+__extension__ typedef __int128 Whole;
+
 typedef struct Rational {
   mp_size_t numerator_size, denominator_size; /* the first has the number's sign */
   mp_limb_t limbs[];
@@ -87,7 +89,8 @@ static int push_integer(lua_State *lua, lua_Integer number) {
   return 1;
 }
 
-bool bind_to_whole(lua_State *lua, int index, int bits, Whole *whole) {
+/* False unless it is a whole number of at most so many bits, beside its sign. */
+static bool to_whole(lua_State *lua, int index, int bits, Whole *whole) {
   if (lua_isinteger(lua, index)) {
     *whole = lua_tointeger(lua, index);
   } else {
@@ -104,7 +107,7 @@ bool bind_to_whole(lua_State *lua, int index, int bits, Whole *whole) {
 
 /* The limits of 64-bit types are too common to go through GMP's allocations. */
 static bool are_whole(lua_State *lua, int first_bits, int second_bits, Whole *a, Whole *b) {
-  return bind_to_whole(lua, 1, first_bits, a) && bind_to_whole(lua, 2, second_bits, b);
+  return to_whole(lua, 1, first_bits, a) && to_whole(lua, 2, second_bits, b);
 }
 
 static int push_whole(lua_State *lua, Whole whole) {
@@ -320,6 +323,5 @@ void bind_open_rational(lua_State *lua) {
   luaL_newlib(lua, FUNCTIONS);
   lua_setfield(lua, -2, "rational");
   bind_open_polynomial(lua);
-  bind_open_points(lua);
   bind_open_facts(lua);
 }

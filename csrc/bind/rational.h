@@ -5,16 +5,12 @@
 
 #include "bind/bind.h"
 
-__extension__ typedef __int128 Whole;
-
 /* rational.c. The first two replace the two numbers on top of the stack by their result. */
 
 void bind_add_rationals(lua_State *lua);
 void bind_multiply_rationals(lua_State *lua);
 /* Of a number that is no Lua integer. It raises an error for anything else. */
 uint64_t bind_hash_rational(lua_State *lua, int index);
-/* False unless it is a whole number of at most so many bits, beside its sign. */
-bool bind_to_whole(lua_State *lua, int index, int bits, Whole *whole);
 
 /* polynomial.c. The list part of a polynomial has its constant, and then each other monomial before
  * its coefficient. */
@@ -23,9 +19,8 @@ enum { POLYNOMIAL_CONSTANT = 1, POLYNOMIAL_FIRST_TERM };
 
 void bind_open_polynomial(lua_State *lua);
 
-/* points.c and facts.c */
+/* facts.c */
 
-void bind_open_points(lua_State *lua);
 void bind_open_facts(lua_State *lua);
 
 #endif

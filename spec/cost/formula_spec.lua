@@ -138,11 +138,29 @@ describe("the arithmetic of formulas", function()
       assert.is_true(less < 0 and less < power and power > rational.add(power, -1))
     end
   end)
+end)
 
-  it("finds a point only where there is one", function()
-    assert.is_true(core.finds_point { x - 5, y - x * 2, 12 - y })
-    assert.is_false(core.finds_point { x - 7, y - x * 2, 12 - y })
-    assert.is_false(core.finds_point { x * 2 - 1, 1 - x * 2 })
+describe("the text of a formula", function()
+  it("speaks of a remainder only where the divisor is not negative", function()
+    local text = "1 if d*floor(a/d) >= a, else 0"
+    assert.equal(1, scev.formula(tostring(scev.formula(text))):evaluate { a = 7, d = -2 })
+    assert.matches(
+      "a mod 4 == 0",
+      tostring(scev.formula((text:gsub("%f[%a]d%f[%A]", "4")))),
+      1,
+      true
+    )
+  end)
+
+  it("quotes each name that would be read otherwise", function()
+    for name, text in pairs {
+      ["v->2n"] = "`v->2n`",
+      ["v->größe"] = "v->größe",
+      ["[i]a"] = "`[i]a`",
+    } do
+      assert.equal(text, tostring(assert(scev.formula("`" .. name .. "`"))))
+      assert.same({ name }, scev.formula(text).variables)
+    end
   end)
 end)
 

@@ -97,7 +97,8 @@ describe("mutated text", function()
     end
     survives(FORMULAS, 600, function(text)
       local formula, message = scev.formula(text)
-      if formula and not text:find "[^ -~]" then -- other bytes in names may be shown as escapes
+      -- Other bytes in names may be shown as escapes, and a long product as too high a power.
+      if formula and not text:find "[^ -~]" and #text < 200 then
         assert(scev.formula(tostring(formula)))
       end
       return formula, message

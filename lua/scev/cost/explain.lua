@@ -47,7 +47,9 @@ end
 function explain.headline(result, f)
   local callees = {}
   for index, name in ipairs(result.order and result.calls or {}) do
-    local text = name == "*" and "calls by pointer" or source.function_name(f, name)
+    local text = name == "*" and "calls by pointer"
+      or name:match "^@llvm%.(mem%a+)"
+      or source.function_name(f, name)
     callees[math.min(index, MOST_NAMED + 1)] = index <= MOST_NAMED and text
       or ("and %d more"):format(index - MOST_NAMED)
   end

@@ -1,6 +1,7 @@
 -- Reads formulas and conditions, as `scev.formula.write` writes them and as people type them.
 
 local atoms = require "scev.formula.atoms"
+local bare_name = require "scev.formula.bare_name"
 local conditions = require "scev.formula.conditions"
 local polynomial = require "scev.formula.polynomial"
 local rational = require("scev.core").rational
@@ -150,12 +151,7 @@ end
 ---@return string?
 function Parser:name()
   local first = self.at
-  local last = self.text:match("^[%a_%%@\128-\255][%w_.\128-\255]*()", first)
-  local more = last
-  while more do
-    last = more
-    more = self.text:match("^%->[%a_][%w_.]*()", last) or self.text:match("^%b[][%w_.]*()", last)
-  end
+  local last = bare_name(self.text, first)
   local quoted = not last and self.text:match("^%b``()", first)
   while quoted do
     last, quoted = quoted, self.text:match("^%b``()", quoted)

@@ -49,12 +49,11 @@ local function for_isl(rows)
   return list
 end
 
----Most questions have a point near the origin, which is found far sooner than isl is asked.
 ---@param rows scev.formula.Polynomial[]
 ---@return boolean
 local function satisfiable(rows)
   quota.spend(1 + #rows * #rows // 200)
-  return core.finds_point(rows) or isl.satisfiable(for_isl(rows))
+  return isl.satisfiable(for_isl(rows))
 end
 
 ---Adds what holds of quotients, roots and products, given the rows so far.

@@ -1,6 +1,7 @@
 -- Formulas as a textbook writes them: `n*(n - 1)/2 if n >= 1, else 0`. The plain text parses back.
 
 local atoms = require "scev.formula.atoms"
+local bare_name = require "scev.formula.bare_name"
 local factorise = require "scev.formula.factorise"
 local polynomial = require "scev.formula.polynomial"
 local rational = require("scev.core").rational
@@ -89,8 +90,7 @@ end
 ---@param name string
 ---@return string
 function Writer:name(name)
-  local bare = name:gsub("%->", "."):gsub("%b[]", "")
-  local is_plain = bare:find "^[%a_%%@\128-\255][%w_.\128-\255]*$" and not RESERVED[name]
+  local is_plain = bare_name(name, 1) == #name + 1 and not RESERVED[name]
   local quoted = not is_plain and self.style.sigils and "`" .. name:gsub("`", "``") .. "`"
   return self.style.mark("name", quoted or name)
 end
@@ -317,7 +317,7 @@ end
 function Writer:comparison(condition, relation)
   for _, atom in ipairs(condition:atoms()) do
     local kind, a, d = nil, nil, atom.operands[2]
-    if atom.kind == "floor" then
+    if atom.kind == "floor" and d:is_natural() then -- a negative divisor rounds the other way
       kind, a = rounding_of(atom)
     end
     if a and condition == (d * atom.polynomial - a) * (kind == "floor" and 1 or -1) then

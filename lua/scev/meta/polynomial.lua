@@ -17,12 +17,6 @@ local core = {}
 ---@return scev.core.PolynomialArithmetic
 function core.polynomial_arithmetic(metatable, unit, describe) end
 
---- True only if whole numbers in place of the monomials make none of the polynomials negative. It
---- may miss such a point.
----@param rows scev.formula.Polynomial[]
----@return boolean
-function core.finds_point(rows) end
-
 --- The goals, then the facts that share a variable with one, and then those that a chain of shared
 --- variables leads to.
 ---@param goals scev.formula.Polynomial[]
