@@ -243,6 +243,12 @@ describe("a floating-point counter", function()
     assert.equal(14, count_of("double", 0, "x < n", 0.5).exact:evaluate { n = 7 })
   end)
 
+  it("is not counted up to a subnormal bound, which a target may take for zero", function()
+    assert.is_nil(count_of("float", -2, "x < 1e-40f", 1).max)
+    assert.is_nil(count_of("double", -2, "x < 1e-310", 1).max)
+    assert.equal(3, count_of("float", -2, "x < 1e-30f", 1).exact.value)
+  end)
+
   it("is not counted where it stops rising", function()
     assert.is_nil(count_of("float", 0, "x < 16777218", 1).max)
     assert.is_nil(count_of("float", 0, "x < n", 1).max)

@@ -119,6 +119,12 @@ static const Expr *first_past_integer(State *state, const IrLoop *loop, const Co
   return expr_offset(ctx, bound, above);
 }
 
+/* A target that flushes subnormal numbers compares them as zero. */
+static bool read_bound(const IrValue *bound, double *number) {
+  return ir_float_constant(bound, number) &&
+         (*number == 0 || ir_is_normal_float(bound->type->width, *number));
+}
+
 /* For a rising counter: the number of units from which on the test fails. */
 static const Expr *failing_from(State *state, const IrLoop *loop, const Counter *counter,
                                 const IrValue *bound, unsigned stays) {
@@ -127,8 +133,7 @@ static const Expr *failing_from(State *state, const IrLoop *loop, const Counter 
     return ordered ? first_past_integer(state, loop, counter, bound, stays & FLOAT_EQUAL) : NULL;
   double number = 0;
   int64_t units = 0;
-  if (!ir_float_constant(bound, &number) ||
-      !first_past(counter, number, stays & FLOAT_EQUAL, &units))
+  if (!read_bound(bound, &number) || !first_past(counter, number, stays & FLOAT_EQUAL, &units))
     return NULL;
   bool hits = stays == (FLOAT_LESS | FLOAT_GREATER) && (double)units == number * counter->scale &&
               units >= counter->start && (units - counter->start) % counter->step == 0;
