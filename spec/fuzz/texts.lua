@@ -42,10 +42,12 @@ end
 local function examine(module, message)
   assert(module or message:find "^in:%d+:%d+: ", message)
   for _, f in ipairs(module and module:funcs() or {}) do
-    debug_info.origin(f)
+    tostring(f:summary())
+    for _, value in ipairs(f:values()) do
+      debug_info.user_frame(f, value.index)
+    end
     for _, binding in ipairs(debug_info.bindings(f)) do
       debug_info.bindings_of(f, binding.value or "@g")
-      debug_info.user_frame(f, binding.before)
       explore(binding.variable.type, 3)
     end
   end
