@@ -4,7 +4,7 @@ local shell = require "spec.support.shell"
 local PROGRAM = [[
 local console, inputs = require "scev.cli.console", require "scev.cli.inputs"
 table.insert(require "scev.cli.commands", { name = "copy", summary = "Copy files." })
-package.loaded["scev.cli.copy"] = {
+package.loaded["scev.cli.commands.copy"] = {
   configure = inputs.declare,
   rewrite = function(word) return word == "-stdin" and "-" or word end,
   run = function(arguments)
@@ -114,7 +114,7 @@ describe("the command line", function()
 
   it("has the parser's own defaults where it goes without the parser", function()
     for _, entry in ipairs(require "scev.cli.commands") do
-      local command, parser = require("scev.cli." .. entry.name), require "argparse"()
+      local command, parser = require("scev.cli.commands." .. entry.name), require "argparse"()
       if command.defaults then
         command.configure(parser)
         local arguments = parser:parse { "a", "-" }

@@ -1,12 +1,12 @@
 -- The front end for teaching C: source text in, LLVM IR text out. docs/c-loops.md has the language.
 local Program = require "scev.c.program"
-local declarations = require "scev.c.declarations"
+local declarations = require "scev.c.lower.declarations"
 local errors = require "scev.c.errors"
-local expressions = require "scev.c.expressions"
-local functions = require "scev.c.functions"
-local grammar = require "scev.c.grammar"
-local lexer = require "scev.c.lexer"
-local preprocess = require "scev.c.preprocessor"
+local expressions = require "scev.c.lower.expressions"
+local functions = require "scev.c.lower.functions"
+local grammar = require "scev.c.read.grammar"
+local lexer = require "scev.c.read.lexer"
+local preprocess = require "scev.c.read.preprocessor"
 local write = require "scev.c.writer"
 
 local c = {}

@@ -3,7 +3,7 @@ local Builder = require "scev.c.builder"
 local constants = require "scev.c.constants"
 local identifier = require("scev.ir_text").identifier
 local library = require "scev.c.library"
-local operators = require "scev.c.operators"
+local operators = require "scev.c.lower.operators"
 local refuse = require("scev.c.errors").refuse
 
 -- Each edge remembers every variable, so their number bounds the work for each token.

@@ -78,7 +78,7 @@ local function dispatch(words)
     refuse_stray_command(words[1], true)
   end
   ---@type scev.cli.Command
-  local command = require("scev.cli." .. (named and named.name or DEFAULT_COMMAND))
+  local command = require("scev.cli.commands." .. (named and named.name or DEFAULT_COMMAND))
   local rest = respelt(command, words, named and 2 or 1)
   local arguments = only_files(command, rest)
     or require("scev.cli.options").parse(command, named, rest)

@@ -1,7 +1,7 @@
 -- Surveys a function after all that it calls. The summaries are kept with the module.
 
 local calls = require "scev.cost.calls"
-local flow = require "scev.cost.flow"
+local flow = require "scev.cost.model.flow"
 local survey = require "scev.cost.survey"
 
 ---@type scev.cost.Summary

@@ -1,13 +1,13 @@
 -- What the calls of a block cost: the steps of a function in the module, or else one step.
 
 local atoms = require "scev.formula.atoms"
-local bounds = require "scev.cost.bounds"
+local bounds = require "scev.cost.ranking.bounds"
 local conditions = require "scev.formula.conditions"
-local counters = require "scev.cost.counters"
-local estimate = require "scev.cost.estimate"
+local counters = require "scev.cost.model.counters"
+local estimate = require "scev.cost.sum.estimate"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
-local values = require "scev.cost.values"
+local values = require "scev.cost.model.values"
 
 local calls = {}
 

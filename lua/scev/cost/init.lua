@@ -2,9 +2,9 @@
 
 local arguments = require "scev.arguments"
 local doubts = require "scev.cost.doubts"
-local flow = require "scev.cost.flow"
+local flow = require "scev.cost.model.flow"
 local formula = require "scev.formula"
-local new_names = require "scev.cost.names"
+local new_names = require "scev.cost.model.names"
 local rational = require("scev.core").rational
 local reasons = require "scev.cost.reasons"
 local source = require "scev.source"
@@ -253,7 +253,7 @@ function cost.entry(self)
   arguments.check("self", self, "scev.Loop")
   local analysis, index = place_of(self)
   flows[analysis] = flows[analysis] or flow.of(analysis)
-  return require "scev.cost.entry"(flows[analysis], flows[analysis].loops[index])
+  return require "scev.cost.ranking.entry"(flows[analysis], flows[analysis].loops[index])
 end
 
 ---@param self scev.Loop

@@ -1,8 +1,8 @@
 -- The totals of one outermost loop and all in it, or of blocks outside all loops.
 
-local bounds = require "scev.cost.bounds"
+local bounds = require "scev.cost.ranking.bounds"
 local calls = require "scev.cost.calls"
-local flow = require "scev.cost.flow"
+local flow = require "scev.cost.model.flow"
 local models = require "scev.cost.model"
 local polynomial = require "scev.formula.polynomial"
 local quota = require "scev.formula.quota"

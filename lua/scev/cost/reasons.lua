@@ -1,7 +1,7 @@
 -- Why a total or a cost is not known, in a sentence.
 
 local quota = require "scev.formula.quota"
-local reach = require "scev.cost.reach"
+local reach = require "scev.cost.model.reach"
 local source = require "scev.source"
 
 local reasons = {}

@@ -2,7 +2,7 @@
 
 local conditions = require "scev.formula.conditions"
 local doubts = require "scev.cost.doubts"
-local flow = require "scev.cost.flow"
+local flow = require "scev.cost.model.flow"
 local merge = require "scev.formula.merge"
 local models = require "scev.cost.model"
 local nests = require "scev.cost.nests"

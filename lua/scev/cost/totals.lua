@@ -1,11 +1,11 @@
 -- The total of a block in one call: the sum over its domain, or an amortised bound if that grows
 -- more slowly.
 
-local account_of = require "scev.cost.amortise"
+local account_of = require "scev.cost.ranking.amortise"
 local atoms = require "scev.formula.atoms"
-local bounds = require "scev.cost.bounds"
-local domain = require "scev.cost.domain"
-local flow = require "scev.cost.flow"
+local bounds = require "scev.cost.ranking.bounds"
+local domain = require "scev.cost.sum.domain"
+local flow = require "scev.cost.model.flow"
 local growth = require "scev.formula.growth"
 local merge = require "scev.formula.merge"
 

@@ -4,7 +4,7 @@ local doubts = require "scev.cost.doubts"
 local phrase = require "scev.render.phrase"
 local polynomial = require "scev.formula.polynomial"
 local quota = require "scev.formula.quota"
-local ranges_of = require "scev.cost.ranges"
+local ranges_of = require "scev.cost.sum.ranges"
 
 local IDIOMS = {
   remainder = "As in Euclid's algorithm, {1} becomes a remainder by itself, and so more than "
