@@ -34,9 +34,9 @@ static void add_leaf(Context *ctx, ExprList *predicates, const Expr *leaf) {
 }
 
 /* A predicate is tested before the loop, even where its exit is not reached. So it is no witness
- * for a flag, and must not lend one to the proofs that it guards. */
+ * for a flag or a divisor, and must not lend one to the proofs that it guards. */
 static const Expr *as_predicate(Context *ctx, const Expr *leaf) {
-  return leaf->kind == EXPR_NO_WRAP ? leaf : expr_unconditional(ctx, leaf);
+  return leaf->kind == EXPR_NO_WRAP ? leaf : expr_without_needs(ctx, leaf);
 }
 
 void predicates_add(Context *ctx, ExprList *predicates, const Expr *predicate) {

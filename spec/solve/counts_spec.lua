@@ -350,3 +350,28 @@ describe("a flag in a bound that only a later phase reads", function()
     assert.equal(64, code.value(count:at(f:loop "outer", 14), {}))
   end)
 end)
+
+describe("a divisor in the predicate of an exit that may not be reached", function()
+  for operation, divisors in pairs { udiv = "4, 1", urem = "0, 4" } do
+    it("does not take an earlier exit out of the count, in a " .. operation, function()
+      local parameters =
+        "i4 noundef %%a, i4 noundef range(i4 %s) %%d, i4 noundef range(i4 2, 8) %%step"
+      local body = [[
+        %early = icmp ule i4 %step, 4
+        br label %loop
+      loop:
+        %i = phi i4 [ 15, %entry ], [ %i.next, %latch ]
+        br i1 %early, label %latch, label %exit
+      latch:
+        %bound = OPERATION i4 %a, %d
+        %i.next = sub i4 %i, %step
+        %stay = icmp ugt i4 %i, %bound
+        br i1 %stay, label %loop, label %exit
+      exit:]]
+      local f = code.body(parameters:format(divisors), (body:gsub("OPERATION", operation)))
+      local count, values = f:loop("loop"):count { assume = true }, { a = 7, d = 0, step = 5 }
+      assert.is_true(code.value(count.predicate, values))
+      assert.equal(0, code.value(count.exact, values))
+    end)
+  end
+end)

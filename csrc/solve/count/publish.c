@@ -78,14 +78,14 @@ uint64_t trip_multiple(const Solver *solver, const ExitLimit *limit) {
 }
 
 /* The predicates in sequence. One may divide by what only a later one, or an exit that comes
- * earlier, keeps from being zero; such a division is made total. */
+ * earlier, keeps from being zero. So a division is total, unless the guards or the predicates
+ * before it make that needless. */
 static const Expr *safe_union(const Solver *solver, const ExprList *predicates) {
   Context *ctx = solver->ctx;
   ExprList safe = {0};
   for (uint32_t i = 0; i < predicates->count; i++) {
-    const Expr *predicate = predicates->items[i];
-    const Expr *total = expr_total(ctx, predicate);
-    if (total != predicate && total->kind == EXPR_COMPARE) {
+    const Expr *total = expr_total(ctx, predicates->items[i]);
+    if ((total->traits & HAS_RISKY_DIVISION) && total->kind == EXPR_COMPARE) {
       const Guard *guards = guards_with(ctx, &ctx->scratch, solver->problem->guards,
                                         predicates_union(ctx, &safe), NULL);
       total = simplify(knowledge_new(ctx, guards), total);
