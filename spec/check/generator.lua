@@ -22,12 +22,13 @@ local SHAPES = {
   exits = { first = Writer.idiom, exits = 80, twins = 30, widths = NARROW },
   nests = { first = Writer.idiom, nests = 85, widths = NARROW },
   compound = { first = Writer.idiom, compound = true, exits = 25, nests = 3, widths = NARROW },
+  skipped = { first = Writer.idiom, skips = true, twins = 10, widths = { 4, 4, 4, 5, 6 } },
   floats = { first = Writer.float_loop },
   unoptimised = { first = Writer.idiom, nests = 30, storage = "stack", widths = BYTES },
   memory = { first = Writer.idiom, nests = 20, storage = "anywhere", widths = BYTES },
 }
 generator.SHAPES =
-  { "free", "idioms", "exits", "nests", "unoptimised", "memory", "floats", "compound" }
+  { "free", "idioms", "exits", "nests", "unoptimised", "memory", "floats", "compound", "skipped" }
 
 local MIX, SHARES =
   {}, { free = 6, idioms = 4, exits = 6, nests = 6, unoptimised = 3, memory = 6, compound = 3 }

@@ -4,6 +4,7 @@
 -- A variable is { value } in a register, or { address } in memory; see memory.lua.
 
 local idioms = require "spec.check.shapes.idioms"
+local skipped = require "spec.check.shapes.skipped"
 local terms = require "spec.check.shapes.terms"
 local values = require "spec.check.shapes.values"
 
@@ -132,11 +133,7 @@ local function compound(self, variables, test)
   return variables .. " , " .. more, test
 end
 
-local function open(self, bounds, depth, outer)
-  local loop = { updates = {}, own = {}, inherited = {}, letters = {}, exits = {}, entries = {} }
-  loop.header, loop.done = self:fresh "loop", self:fresh "done"
-  loop.flags = outer and self:chance(80) and outer.flags
-    or self:pick { "", "nsw ", "nuw ", "nsw ", "nuw " }
+local function choose_idiom(self, loop, bounds, depth, outer)
   loop.nests = depth < DEEPEST and self:chance((self.shape.nests or 12) // depth ^ 2)
   local list = outer and self:chance(75) and idioms.INNER
     or loop.nests and self:chance(65) and idioms.OUTER
@@ -153,6 +150,30 @@ local function open(self, bounds, depth, outer)
   end
   variables = variables .. (loop.nests and self:pick { "", " , t 0 t", " , t b add t 1" } or "")
   variables = variables .. (self:chance(self.shape.exits or 12) and " , e 0 add e 1" or "")
+  return variables, test
+end
+
+local function choose_skipping(self, loop, bounds, _, outer)
+  if not outer then
+    loop.nests, loop.names = true, invariants(self, bounds)
+    return skipped.outer(self)
+  end
+  loop.names = { d = { value = self:spare_argument() } }
+  for name in ("abcor"):gmatch "." do
+    loop.names[name] = outer.names[name]
+  end
+  local variables, test, earlier = skipped.inner(self)
+  loop.earlier_test = earlier and term(self, loop, earlier)
+  return variables, test
+end
+
+local function open(self, bounds, depth, outer)
+  local loop = { updates = {}, own = {}, inherited = {}, letters = {}, exits = {}, entries = {} }
+  loop.header, loop.done = self:fresh "loop", self:fresh "done"
+  loop.flags = outer and self:chance(80) and outer.flags
+    or self:pick { "", "nsw ", "nuw ", "nsw ", "nuw " }
+  local choose = self.shape.skips and choose_skipping or choose_idiom
+  local variables, test = choose(self, loop, bounds, depth, outer)
   if self.first and self:chance(60) then
     loop.names.p, variables =
       { value = self.first }, variables .. self:pick { " , q p q", " , q p step q 1" }
@@ -224,7 +245,7 @@ end
 function Writer:idiom(bounds, depth, _, outer)
   local loop, phis = open(self, bounds, depth or 1, outer), {}
   local form = self:pick { "top", "rotated", "bottom" }
-  if form == "rotated" then
+  if form == "rotated" and not loop.earlier_test then
     go_on_if(self, loop, loop.test)
   end
   self:line("br label %%%s", loop.header)
@@ -234,6 +255,9 @@ function Writer:idiom(bounds, depth, _, outer)
   for index, variable in ipairs(loop.registers) do
     variable.value = { name = "%" .. self:fresh "i", width = variable.value.width }
     phis[index] = variable.value.name
+  end
+  if loop.earlier_test then
+    go_on_if(self, loop, loop.earlier_test)
   end
   if form == "top" then
     go_on_if(self, loop, loop.test)
