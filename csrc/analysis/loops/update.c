@@ -1,8 +1,6 @@
 /* What a phi's next value is computed from. */
 #include "analysis/loops/update.h"
-#include "analysis/loops/loops.h"
 #include "analysis/loops/phi.h"
-#include "analysis/memory/memory.h"
 #include "analysis/values/values.h"
 
 static const bool ANSWERS[] = {false, true};
@@ -39,62 +37,27 @@ static bool is_picked_by_branch(const IrValue *value, const IrBlock *header) {
   return value->opcode == IR_PHI && (value->block != header || !phi_input(value, true));
 }
 
-/* Whether a branch of the loop decides how often it runs on an iteration. */
-static bool is_run_by_branch(const IrValue *value, const IrLoop *loop) {
-  return loop->irreducible || value->block->loop != loop || !dominates_latches(loop, value->block);
-}
-
-/* The instructions of its loop that a phi's next value depends on. */
-typedef struct Ancestry {
-  State *state;
-  const IrValue *phi;
-  VECTOR(const IrValue *) pending;
-  Map seen;
-} Ancestry;
-
-/* This and the next two return false where the phi may be among them. */
-static bool add_ancestor(Ancestry *ancestry, const IrValue *value) {
-  Context *ctx = ancestry->state->ctx;
-  if (!ir_loop_defines(ancestry->phi->block->loop, value) || map_get(&ancestry->seen, value))
-    return true;
-  if (value == ancestry->phi || AT_LIMIT(ctx, max_cases, ancestry->seen.count))
-    return false;
-  map_put(&ctx->scratch, &ancestry->seen, value, value);
-  VECTOR_PUSH(&ctx->scratch, &ancestry->pending, value);
-  return true;
-}
-
-static bool add_writers(Ancestry *ancestry, const IrValue *reader) {
-  const IrLoop *loop = ancestry->phi->block->loop;
-  for (uint32_t i = 0; i < loop->blocks.count; i++) {
-    const IrValues *instructions = &loop->blocks.items[i]->instructions;
-    host_poll(ancestry->state->ctx->arena.host);
-    for (uint32_t j = 0; j < instructions->count; j++) {
-      const IrValue *writer = instructions->items[j];
-      if (may_feed(ancestry->state, loop, writer, reader) &&
-          (is_run_by_branch(writer, loop) || !add_ancestor(ancestry, writer)))
+/* Any branch may depend on the phi. */
+bool forgets_itself(State *state, const IrValue *phi) {
+  Context *ctx = state->ctx;
+  VECTOR(const IrValue *) pending = {0};
+  Map seen = {0};
+  VECTOR_PUSH(&ctx->scratch, &pending, phi);
+  while (pending.count) {
+    const IrValue *value = pending.items[--pending.count];
+    if (is_picked_by_branch(value, phi->block))
+      return false;
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+      const IrValue *operand = value->operands[i];
+      if (!ir_loop_defines(phi->block->loop, operand) || map_get(&seen, operand))
+        continue;
+      if (operand == phi || AT_LIMIT(ctx, max_cases, seen.count))
         return false;
+      map_put(&ctx->scratch, &seen, operand, operand);
+      VECTOR_PUSH(&ctx->scratch, &pending, operand);
     }
   }
   return true;
-}
-
-/* Any branch may depend on the phi. */
-static bool add_parents(Ancestry *ancestry, const IrValue *value) {
-  if (is_picked_by_branch(value, ancestry->phi->block))
-    return false;
-  for (uint32_t i = 0; i < value->operand_count; i++)
-    if (!add_ancestor(ancestry, value->operands[i]))
-      return false;
-  return !ir_may_read_memory(value) || add_writers(ancestry, value);
-}
-
-bool forgets_itself(State *state, const IrValue *phi) {
-  Ancestry ancestry = {.state = state, .phi = phi};
-  bool forgets = add_parents(&ancestry, phi);
-  while (forgets && ancestry.pending.count)
-    forgets = add_parents(&ancestry, ancestry.pending.items[--ancestry.pending.count]);
-  return forgets;
 }
 
 typedef struct GrowthSearch {

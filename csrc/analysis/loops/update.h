@@ -17,7 +17,7 @@ typedef struct Chain {
 /* Whether the value is computed from the phi within one iteration, and not by way of memory. It
  * follows a bounded number of instructions, so a false answer proves nothing. */
 bool chain_holds(Chain *chain, const IrValue *value);
-/* Whether the phi's next value surely owes nothing to its earlier ones, even through memory. */
+/* Whether the phi's next value surely owes nothing to its earlier ones. */
 bool forgets_itself(State *state, const IrValue *phi);
 
 LeastGrowth least_growth(State *state, const IrValue *phi, Sign sign);

@@ -15,9 +15,6 @@ Memory *state_memory(State *state);
 void add_premise(Context *ctx, Count *count, Claim premise);
 /* Whether the loop is left, on its last iteration, before the block is reached. */
 bool follows_all_exits(const IrLoop *loop, const IrBlock *block);
-/* Whether the reader may see what the writer wrote on the same or an earlier iteration. The reader
- * has to run before every backedge. */
-bool may_feed(State *state, const IrLoop *loop, const IrValue *writer, const IrValue *reader);
 
 /* These two improve the published counts once all loops are analysed, and change no other fact. */
 
