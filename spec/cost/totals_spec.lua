@@ -258,6 +258,15 @@ describe("scev cost", function()
     assert.matches("^[^\n]*sum: O%(n%)\n?$", shell.output "bin/scev cost --brief examples/sum.ll")
   end)
 
+  it("measures the distance between two pointers in elements", function()
+    local nest = "for (int *p = a; p < e; p++) for (int *q = p; q != e; q++) *q = 0;"
+    local result = compiled("int *a, int *e", nest):cost()
+    local text = result:why():text { width = 1000 }
+    assert.matches("O((e - a)^2)", text, 1, true)
+    assert.matches("body runs  (e - a)*((e - a) + 1)/2 if (e - a) >= 1, else 0", text, 1, true)
+    assert.equal(6, result.loops[2].total:evaluate { a = 100, e = 112 })
+  end)
+
   it("writes JSON with values, and refuses a bad --at", function()
     local text = shell.output "bin/scev cost --json --at n=10,other=1 examples/sum.ll"
     local f = require("dkjson").decode(text).functions[1]

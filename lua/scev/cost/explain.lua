@@ -2,6 +2,7 @@
 
 local add_why = require "scev.cost.why"
 local cost = require "scev.cost"
+local distances = require "scev.explain.distances"
 local outline = require "scev.render.outline"
 local phrase = require "scev.render.phrase"
 local source = require "scev.source"
@@ -24,15 +25,34 @@ local function note(label, template, part)
   return { label = phrase.mark("faint", label), line = phrase.of(template, part or "") }
 end
 
+---A total as the source would write it. In Lua and in JSON, a pointer is an address in bytes.
+---@param total scev.Formula
+---@param result scev.Cost of its function
+---@return scev.Formula
+local function in_source_terms(total, result)
+  local survey, names = cost.workings(result)
+  local analysis, pointers = survey.flow.analysis, {}
+  for _, name in ipairs(source.is_known(analysis) and total.variables or {}) do
+    local value = names.meanings[name] and names.meanings[name].value
+    local term = value
+      and value.expr:base()
+      and source.term(analysis, survey.flow:place(value.number))
+    pointers[#pointers + 1] = term and term.text == name and term or nil
+  end
+  return distances.in_elements(total, pointers)
+end
+
+---@param result scev.Cost
 ---@param total scev.Formula
 ---@param label string
 ---@param at? table<string, string>
 ---@return scev.render.Note[]
-local function notes_of(total, label, at)
+local function notes_of(result, total, label, at)
   local template = total.exact and "{1}" or "at most {1}"
-  local notes = { note(label, template, phrase.formula(total)) }
-  notes[#notes + 1] = total.condition
-    and note("provided", "{1}", phrase.formula(total, "condition"))
+  local shown = at and total or in_source_terms(total, result)
+  local notes = { note(label, template, phrase.formula(shown)) }
+  notes[#notes + 1] = shown.condition
+    and note("provided", "{1}", phrase.formula(shown, "condition"))
   if at and total.variables[1] then
     local value, message = cost.value_at(total, at)
     notes[#notes + 1] = note("value", value and template or "none: {1}", value or message)
@@ -54,7 +74,9 @@ function explain.headline(result, f)
       or ("and %d more"):format(index - MOST_NAMED)
   end
   local rest = callees[1] and ", without the cost of " .. table.concat(callees, ", ") or ""
-  return tostring(result.order or "order unknown") .. rest
+  local shown = result.order and result.total and in_source_terms(result.total, result)
+  local order = shown and not rawequal(shown, result.total) and shown:order() or result.order
+  return tostring(order or "order unknown") .. rest
 end
 
 ---@param result scev.Cost
@@ -65,7 +87,7 @@ local function function_node(result, f, at)
   local headline = phrase.mark(result.order and "prose" or "doubt", explain.headline(result, f))
   return {
     line = phrase.of("{1}: {2}", summary.title(f), headline),
-    notes = result.total and notes_of(result.total, "steps", at)
+    notes = result.total and notes_of(result, result.total, "steps", at)
       or { note("because", "{1}", result.reason) },
   }
 end
@@ -100,7 +122,7 @@ function explain.figure(result, options)
     if line and (not options.loop or loop and options.loop:contains(loop.header.name)) then
       local node = { line = line }
       node.notes = part.formula
-          and notes_of(part.formula, own and "body runs" or "steps", options.at)
+          and notes_of(result, part.formula, own and "body runs" or "steps", options.at)
         or { note("no bound", "{1}", own.reason) }
       table.insert(nodes[own and part.loop.parent or not own and loop] or root, node)
       nodes[part.loop or node] = node

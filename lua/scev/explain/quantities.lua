@@ -19,10 +19,9 @@ local MAX_SIZE, MAX_SIZE_AMONG_MANY = 36, 4
 local FAR = 1 << 28
 
 ---@param name string
----@param is_natural boolean?
 ---@return scev.formula.Polynomial
-local function variable(name, is_natural)
-  return require("scev.formula.polynomial").variable(name, is_natural).polynomial
+local function variable(name)
+  return require("scev.formula.polynomial").variable(name).polynomial
 end
 
 ---@param e scev.Expr
@@ -122,8 +121,6 @@ function quantities.without_iterations(formula, loop)
   end
 end
 
----C measures the distance between two pointers in elements, and that between the ends of a vector
----is its `size()`. The analysis measures both in bytes.
 ---@param formula scev.Formula?
 ---@param e scev.Expr from which it was made
 ---@return scev.Formula?
@@ -131,21 +128,13 @@ local function in_elements(formula, e)
   local pointers = {}
   for _, symbol in ipairs(formula and source.is_known(e.context) and e:symbols() or {}) do
     pointers[#pointers + 1] = symbol:base()
-      and source.term(e.context --[[@as scev.Analysis]], symbol.name)
+        and source.term(e.context --[[@as scev.Analysis]], symbol.name)
+      or nil
   end
-  local pointee = #pointers == 2 and pointers[1].type and pointers[1].type.pointee
-  local best, bytes = formula, pointee and pointee.size or 0
-  for index, past in ipairs(bytes > 0 and pointers or {}) do
-    local first, owner = pointers[3 - index].text, past.text:match "^(.*)end%(%)$"
-    local is_size = owner and first == owner .. "begin()"
-    local distance = is_size and owner .. "size()" or ("(%s - %s)"):format(past.text, first)
-    local address = variable(first) + variable(distance, is_size) * bytes
-    local result = assert(formula):substitute { [past.text] = require("scev.formula").new(address) }
-    local is_better = (is_size or bytes > 1)
-      and not tostring(result):find("-`" .. distance, 1, true)
-    best = is_better and (best == formula or is_size) and result or best
-  end
-  return best
+  return formula
+      and pointers[2]
+      and require("scev.explain.distances").in_elements(formula, pointers)
+    or formula
 end
 
 --- What a formula needs in order to be right. A condition that fails only near the end of a type is
