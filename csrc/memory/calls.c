@@ -59,8 +59,7 @@ bool call_captures(const ModuleEffects *effects, const IrValue *call, uint32_t a
 bool call_returns(const ModuleEffects *effects, const IrValue *call) {
   const LibraryFunction *library = call_library(effects, call);
   const CallSummary *summary = call_summary(effects, call);
-  return ir_always_continues(call) ||
-         (library && library->traits & LIBRARY_RETURNS && !library_is_replaceable(library)) ||
+  return ir_always_continues(call) || (library && library->traits & LIBRARY_RETURNS) ||
          (summary && summary->returns);
 }
 

@@ -27,7 +27,7 @@ typedef struct LibraryFunction {
   uint32_t traits;
 } LibraryFunction;
 
-/* Another module may define the operators new and delete, which can then do anything besides. */
+/* Another module may define the operators new and delete, which may then write anything. */
 static inline bool library_is_replaceable(const LibraryFunction *library) {
   return memcmp(library->names, "_Z", 2) == 0;
 }

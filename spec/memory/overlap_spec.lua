@@ -329,7 +329,7 @@ describe("f:effects", function()
       )
       return { writes = f:effects("r", "x").writes, returns = f:effects("r").returns }
     end
-    assert.same({ writes = true, returns = false }, effects_of "_ZdlPv")
+    assert.same({ writes = true, returns = true }, effects_of "_ZdlPv")
     assert.same({ writes = false, returns = true }, effects_of "free")
   end)
 
