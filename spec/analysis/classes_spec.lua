@@ -108,6 +108,49 @@ describe("a value to which two latches bring different constants", function()
   end)
 end)
 
+describe("a sum that passes through casts", function()
+  local BODY = [[
+    br label %loop
+  loop:
+    %i = phi i4 [ 0, %entry ], [ %next, %loop ]
+    %x = phi $type [ zeroinitializer, %entry ], [ %sum, %loop ]
+    $casts
+    %sum = $add $type %back, %term
+    %next = add i4 %i, 1
+    %more = icmp ne i4 %i, %n
+    br i1 %more, label %loop, label %exit
+  exit:]]
+
+  local function class_of(type, add, casts)
+    local body = BODY:gsub("%$(%a+)", { type = type, add = add, casts = casts })
+    local f = code.body("i4 noundef %n, " .. type .. " %term", body)
+    return named(f:loops()[1]:variables(), "%x").class
+  end
+
+  it("is a reduction if its lanes are widened", function()
+    local casts = [[
+      %wide = zext <2 x i8> %x to <2 x i16>
+      %back = trunc <2 x i16> %wide to <2 x i8>]]
+    assert.equal("reduction", class_of("<2 x i8>", "add", casts))
+  end)
+
+  it("is none if its lanes lose bits", function()
+    local casts = [[
+      %narrow = trunc <2 x i16> %x to <2 x i8>
+      %back = zext <2 x i8> %narrow to <2 x i16>]]
+    assert.equal("none", class_of("<2 x i16>", "add", casts))
+  end)
+
+  it("is none if another type of its width rounds it", function()
+    local casts = [[
+      %wide = fpext half %x to float
+      %rounded = fptrunc float %wide to bfloat
+      %again = fpext bfloat %rounded to float
+      %back = fptrunc float %again to half]]
+    assert.equal("none", class_of("half", "fadd", casts))
+  end)
+end)
+
 describe("a derived induction variable", function()
   it("is a multiple of the counter that it is computed from, plus an offset", function()
     local loop = loop_of("int x = 7", "int j = 4 * i + 3; a[j] = x; x += 2;")

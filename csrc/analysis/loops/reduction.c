@@ -203,13 +203,18 @@ static bool follow_choice(Search *search, const IrValue *value) {
   return true;
 }
 
+/* A cast works lane by lane. Two floating-point types of one width hold different numbers. */
+static bool holds_all_of(const IrType *type, const IrType *other) {
+  return type == other || ir_scalar_type(type)->width > ir_scalar_type(other)->width;
+}
+
 static bool follow_member(Search *search, const IrValue *value) {
   if (value->opcode == IR_PHI || value->opcode == IR_SELECT)
     return follow_choice(search, value);
   if (value->opcode < IR_TRUNC || value->opcode > IR_FPEXT)
     return follow_operation(search, value);
   search->has_cast = true;
-  return value->type->width >= search->chain.phi->type->width && follow(search, value->operands[0]);
+  return holds_all_of(value->type, search->chain.phi->type) && follow(search, value->operands[0]);
 }
 
 Reduction reduction_of(State *state, const IrValue *phi, const uint32_t *uses) {
