@@ -199,6 +199,28 @@ describe("a variable whose flagged step is frozen", function()
   end)
 end)
 
+describe("a step that holds undef", function()
+  it("gives no recurrence, since each iteration reads another value", function()
+    local f = code.loop {
+      arguments = "",
+      body = [[
+        %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+        %direct = phi i8 [ 0, %entry ], [ %direct.next, %loop ]
+        %unset = phi i8 [ undef, %entry ], [ %unset.next, %loop ]
+        %sum = phi i8 [ 0, %entry ], [ %sum.next, %loop ]
+        %bit = and i8 undef, 1
+        %direct.next = add i8 %direct, %bit
+        %unset.next = add i8 %unset, 1
+        %sum.next = add i8 %sum, %unset
+        %next = add i8 %i, 1
+        %stay = icmp ult i8 %i, 2]],
+    }
+    assert.equal("%direct", tostring(f:expr "direct"))
+    assert.equal("%sum", tostring(f:expr "sum"))
+    assert.equal("{undef,+,1}<%loop>", (tostring(f:expr "unset"):gsub("<nw>", "")))
+  end)
+end)
+
 describe("two uses of undef", function()
   it("may differ", function()
     local f = assert(require("scev").read [[

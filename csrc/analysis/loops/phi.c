@@ -130,6 +130,38 @@ static void take_increment_flags(Equations *equations, Variable *variable, Expla
   slot_of(state, phi)->derivation = explain(state->ctx, mark, variable->claim);
 }
 
+/* The symbols of the variables whose start holds undef. */
+static Map undefined_starts(State *state, const Equations *system) {
+  Map symbols = {0};
+  for (uint32_t i = 0; i < system->variables.count; i++) {
+    const Variable *variable = &system->variables.items[i];
+    if (variable->start->traits & HAS_UNDEFINED)
+      map_put(&state->ctx->scratch, &symbols, variable->symbol, variable->symbol);
+  }
+  return symbols;
+}
+
+typedef struct UndefSearch {
+  const Map *starts;
+  const Expr *own;
+} UndefSearch;
+
+static Visit find_undefined_start(void *data, const Expr *e) {
+  const UndefSearch *search = data;
+  if (!(e->traits & HAS_VARYING_SYMBOL))
+    return VISIT_NEXT;
+  return e != search->own && map_get(search->starts, e) ? VISIT_STOP : VISIT_OPERANDS;
+}
+
+/* Each iteration reads another value of undef, but a formula takes two equal steps for twice one.
+ */
+static bool steps_by_undef(State *state, const Variable *variable, const Map *starts) {
+  UndefSearch search = {starts, variable->symbol};
+  return state->has_undef &&
+         (variable->next->traits & HAS_UNDEFINED ||
+          (starts->count && expr_walk(state->ctx, variable->next, find_undefined_start, &search)));
+}
+
 /* While each phi stands for itself, the values on the backedge are a system of equations. */
 static Equations equations_of(State *state, const IrLoop *loop) {
   const IrValues *phis = &loop->header->instructions;
@@ -143,6 +175,7 @@ static Equations equations_of(State *state, const IrLoop *loop) {
                              .start = start,
                              .extended = state->extended});
   }
+  Map starts = undefined_starts(state, &system);
   Transaction standing = transaction_begin(state, loop);
   uint32_t kept = 0;
   state->solving = loop;
@@ -153,7 +186,7 @@ static Equations equations_of(State *state, const IrLoop *loop) {
     Variable variable = system.variables.items[i];
     variable.next = input_expr(state, variable.symbol->symbol->origin, true);
     variable.toggles = is_toggled(variable.symbol->symbol->origin);
-    if (variable.next)
+    if (variable.next && !steps_by_undef(state, &variable, &starts))
       system.variables.items[kept++] = variable;
   }
   system.variables.count = kept;
