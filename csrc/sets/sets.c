@@ -3,6 +3,9 @@
 #include <isl/ilp.h>
 #include <isl/options.h>
 
+#include <errno.h>
+#include <stdlib.h>
+
 isl_ctx *sets_open(void) {
   isl_ctx *context = isl_ctx_alloc();
   if (context)
@@ -11,12 +14,24 @@ isl_ctx *sets_open(void) {
 }
 
 /* A `long`, which isl takes, may have 32 bits. */
-isl_val *sets_integer(isl_ctx *context, int64_t value) {
-  if (value >= INT32_MIN && value <= INT32_MAX)
-    return isl_val_int_from_si(context, (long)value);
-  uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+static isl_val *signed_magnitude(isl_ctx *context, bool is_negative, uint64_t magnitude) {
   isl_val *result = isl_val_int_from_chunks(context, 1, sizeof magnitude, &magnitude);
-  return value < 0 ? isl_val_neg(result) : result;
+  return is_negative ? isl_val_neg(result) : result;
+}
+
+isl_val *sets_integer(isl_ctx *context, int64_t value) {
+  return signed_magnitude(context, value < 0, value < 0 ? -(uint64_t)value : (uint64_t)value);
+}
+
+/* isl's reader sets up a whole parser for each number. */
+isl_val *sets_number(isl_ctx *context, const char *digits) {
+  const char *start = digits + (digits[0] == '-');
+  char *end;
+  errno = 0;
+  uint64_t magnitude = strtoull(start, &end, 10);
+  if (errno || *end || *start < '0' || *start > '9')
+    return isl_val_read_from_str(context, digits);
+  return signed_magnitude(context, start != digits, magnitude);
 }
 
 isl_pw_aff *sets_variable(isl_ctx *context, const char *name) {
@@ -26,7 +41,7 @@ isl_pw_aff *sets_variable(isl_ctx *context, const char *name) {
 }
 
 isl_pw_aff *sets_constant(isl_ctx *context, const char *digits) {
-  isl_val *value = isl_val_read_from_str(context, digits);
+  isl_val *value = sets_number(context, digits);
   return isl_pw_aff_from_aff(isl_aff_val_on_domain_space(isl_space_unit(context), value));
 }
 
@@ -67,32 +82,64 @@ isl_set *sets_without(isl_set *set, const char *name) {
   return position < 0 ? set : isl_set_project_out(set, isl_dim_param, position, 1);
 }
 
-isl_set *sets_between(isl_set *set, const char *name, isl_val *least, isl_val *greatest) {
-  int position = set ? isl_set_find_dim_by_name(set, isl_dim_param, name) : 0;
-  if (position < 0) {
-    position = isl_set_dim(set, isl_dim_param);
-    set = isl_set_set_dim_name(isl_set_add_dims(set, isl_dim_param, 1), isl_dim_param, position,
-                               name);
-  }
-  set = least ? isl_set_lower_bound_val(set, isl_dim_param, position, least) : set;
-  return greatest ? isl_set_upper_bound_val(set, isl_dim_param, position, greatest) : set;
+isl_set *sets_compare(isl_pw_aff *left, isl_pw_aff *right, SetsPlainTest *plain,
+                      SetsPiecewiseTest *piecewise) {
+  if (isl_pw_aff_isa_aff(left) != isl_bool_true || isl_pw_aff_isa_aff(right) != isl_bool_true)
+    return piecewise(left, right);
+  isl_aff *a = isl_pw_aff_as_aff(left), *b = isl_pw_aff_as_aff(right);
+  a = isl_aff_align_params(a, isl_aff_get_domain_space(b));
+  b = isl_aff_align_params(b, isl_aff_get_domain_space(a));
+  return plain(a, b);
 }
 
-isl_set *sets_nonempty_parts(isl_set *set, int most) {
+/* The variables of the first set keep their places, and so its known points stay valid. */
+static void align(isl_set **first, isl_set **second) {
+  isl_space *own = isl_set_get_space(*first);
+  isl_space *both = isl_space_align_params(isl_set_get_space(*second), own);
+  *first = isl_set_align_params(*first, isl_space_copy(both));
+  *second = isl_set_align_params(*second, both);
+}
+
+static isl_basic_set *only_part(isl_set *set) {
   isl_basic_set_list *parts = isl_set_get_basic_set_list(set);
-  isl_set *kept = isl_set_empty(isl_set_get_space(set));
-  isl_set_free(set);
-  for (int index = 0; kept && most > 0 && index < isl_basic_set_list_size(parts); index++) {
-    isl_basic_set *part = isl_basic_set_list_get_at(parts, index);
-    if (isl_basic_set_is_empty(part) == isl_bool_true) {
-      isl_basic_set_free(part);
-    } else {
-      kept = isl_set_union(kept, isl_set_from_basic_set(part));
-      most--;
-    }
-  }
+  isl_basic_set *part = isl_basic_set_list_get_at(parts, 0);
   isl_basic_set_list_free(parts);
-  return kept;
+  isl_set_free(set);
+  return part;
+}
+
+/* isl_set_intersect seeks a point in each conjunction that it makes. That keeps unions small, and
+ * is wasted on a single conjunction. */
+isl_set *sets_intersect(isl_set *first, isl_set *second) {
+  align(&first, &second);
+  if (isl_set_n_basic_set(first) != 1 || isl_set_n_basic_set(second) != 1)
+    return isl_set_intersect(first, second);
+  return isl_set_from_basic_set(isl_basic_set_intersect(only_part(first), only_part(second)));
+}
+
+isl_set *sets_with_variable(isl_set *set, const char *name) {
+  if (!set || isl_set_find_dim_by_name(set, isl_dim_param, name) >= 0)
+    return set;
+  int position = isl_set_dim(set, isl_dim_param);
+  return isl_set_set_dim_name(isl_set_add_dims(set, isl_dim_param, 1), isl_dim_param, position,
+                              name);
+}
+
+isl_mat *sets_add_bound(isl_mat *bounds, int row, int position, isl_val *bound, bool is_upper) {
+  bounds = isl_mat_set_element_si(bounds, row, position + 1, is_upper ? -1 : 1);
+  return isl_mat_set_element_val(bounds, row, 0, is_upper ? bound : isl_val_neg(bound));
+}
+
+isl_set *sets_within_bounds(isl_set *set, isl_mat *bounds) {
+  if (!set || !bounds) {
+    isl_mat_free(bounds);
+    return isl_set_free(set);
+  }
+  isl_mat *equations = isl_mat_alloc(isl_set_get_ctx(set), 0, isl_mat_cols(bounds));
+  isl_basic_set *box =
+      isl_basic_set_from_constraint_matrices(isl_set_get_space(set), equations, bounds, isl_dim_cst,
+                                             isl_dim_param, isl_dim_set, isl_dim_div);
+  return sets_intersect(set, isl_set_from_basic_set(box));
 }
 
 /* The set of the values of one variable, with the others as its parameters. */

@@ -10,6 +10,7 @@
 #include <isl/constraint.h>
 #include <isl/ctx.h>
 #include <isl/id.h>
+#include <isl/mat.h>
 #include <isl/point.h>
 #include <isl/set.h>
 #include <isl/space.h>
@@ -22,6 +23,7 @@
 __isl_give isl_ctx *sets_open(void);
 
 __isl_give isl_val *sets_integer(isl_ctx *context, int64_t value);
+__isl_give isl_val *sets_number(isl_ctx *context, const char *digits);
 __isl_give isl_pw_aff *sets_variable(isl_ctx *context, const char *name);
 __isl_give isl_pw_aff *sets_constant(isl_ctx *context, const char *digits);
 
@@ -39,12 +41,23 @@ __isl_give isl_set *sets_hull(__isl_take isl_set *set);
 /* The points for which some value of the variable is in the set. */
 __isl_give isl_set *sets_without(__isl_take isl_set *set, const char *name);
 
-/* The part in which a variable lies between two numbers. A null one is no bound. */
-__isl_give isl_set *sets_between(__isl_take isl_set *set, const char *name,
-                                 __isl_take isl_val *least, __isl_take isl_val *greatest);
+/* Where a comparison holds, given isl's functions for it on forms of one piece and of several. */
+typedef isl_set *SetsPlainTest(isl_aff *, isl_aff *);
+typedef isl_set *SetsPiecewiseTest(isl_pw_aff *, isl_pw_aff *);
+__isl_give isl_set *sets_compare(__isl_take isl_pw_aff *left, __isl_take isl_pw_aff *right,
+                                 SetsPlainTest *plain, SetsPiecewiseTest *piecewise);
 
-/* The first so many of the set's conjunctions that have a point. */
-__isl_give isl_set *sets_nonempty_parts(__isl_take isl_set *set, int most);
+/* The result may have a conjunction without a point. */
+__isl_give isl_set *sets_intersect(__isl_take isl_set *first, __isl_take isl_set *second);
+
+/* The same set, in a space that has the variable. */
+__isl_give isl_set *sets_with_variable(__isl_take isl_set *set, const char *name);
+
+/* Bounds are the rows of a matrix, with a column for the constant and one for each variable of a
+ * set. isl simplifies a set after each change, so it gets them all at once. */
+__isl_give isl_mat *sets_add_bound(__isl_take isl_mat *bounds, int row, int position,
+                                   __isl_take isl_val *bound, bool is_upper);
+__isl_give isl_set *sets_within_bounds(__isl_take isl_set *set, __isl_take isl_mat *bounds);
 
 /* The least or greatest value of a variable in the set: as a form in the other variables, or as a
  * number, which is infinite where there is no bound and NaN for the empty set. */

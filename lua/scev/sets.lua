@@ -2,6 +2,12 @@
 
 local isl = require "scev.isl"
 
+--- `common_parts` gives the first conjunctions with a point of the intersection with other sets.
+---@class (private) scev.isl.Set
+---@field common_parts fun(self, most: integer, ...: scev.isl.Set): scev.isl.Set
+---@field lowest fun(self, name: string): scev.Number? the first result of `range` alone
+---@field highest fun(self, name: string): scev.Number? the second
+
 local sets = {
   variable = isl.variable,
   constant = isl.constant,
@@ -13,6 +19,14 @@ local sets = {
 
 -- The name of the limit, which is also the error that isl's binding raises on reaching it.
 sets.LIMIT = "max_set_operations"
+
+---Whether two sets share a point. It stops at the first.
+---@param a scev.isl.Set
+---@param b scev.isl.Set
+---@return boolean
+function sets.meet(a, b)
+  return a:common_parts(1, b):cases() > 0
+end
 
 ---@param previous integer
 ---@param succeeded boolean

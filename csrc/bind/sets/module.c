@@ -1,6 +1,7 @@
 /* The entry of `scev.isl`, and the methods of its sets and forms. */
 #include "bind/sets/objects.h"
 #include "bind/sets/rows.h"
+#include "sets/common.h"
 
 /* A method that calls a function of isl on copies of its arguments. */
 #define UNARY(name, result, function, type)                                                        \
@@ -15,6 +16,15 @@
     isl_##first *a = bind_check_##first(lua, 1);                                                   \
     isl_##second *b = bind_check_##second(lua, 2);                                                 \
     HOLD(lua, result, function(isl_##first##_copy(a), isl_##second##_copy(b)));                    \
+    return 1;                                                                                      \
+  }
+
+#define COMPARISON(test)                                                                           \
+  static int form_##test(lua_State *lua) {                                                         \
+    isl_pw_aff *a = bind_check_pw_aff(lua, 1), *b = bind_check_pw_aff(lua, 2);                     \
+    HOLD(lua, set,                                                                                 \
+         sets_compare(isl_pw_aff_copy(a), isl_pw_aff_copy(b), isl_aff_##test##_set,                \
+                      isl_pw_aff_##test##_set));                                                   \
     return 1;                                                                                      \
   }
 
@@ -70,7 +80,7 @@ UNARY(set_complement, set, isl_set_complement, set)
 UNARY(set_coalesce, set, isl_set_coalesce, set)
 UNARY(set_hull, set, sets_hull, set)
 UNARY(set_without_floors, set, isl_set_remove_divs, set)
-BINARY(set_intersect, set, isl_set_intersect, set, set)
+BINARY(set_intersect, set, sets_intersect, set, set)
 BINARY(set_union, set, isl_set_union, set, set)
 BINARY(set_subtract, set, isl_set_subtract, set, set)
 BINARY(set_gist, set, isl_set_gist_params, set, set)
@@ -85,12 +95,12 @@ BINARY(form_divide, pw_aff, sets_floor_divide, pw_aff, pw_aff)
 BINARY(form_modulo, pw_aff, sets_modulo, pw_aff, pw_aff)
 BINARY(form_min, pw_aff, isl_pw_aff_min, pw_aff, pw_aff)
 BINARY(form_max, pw_aff, isl_pw_aff_max, pw_aff, pw_aff)
-BINARY(form_eq, set, isl_pw_aff_eq_set, pw_aff, pw_aff)
-BINARY(form_ne, set, isl_pw_aff_ne_set, pw_aff, pw_aff)
-BINARY(form_lt, set, isl_pw_aff_lt_set, pw_aff, pw_aff)
-BINARY(form_le, set, isl_pw_aff_le_set, pw_aff, pw_aff)
-BINARY(form_gt, set, isl_pw_aff_gt_set, pw_aff, pw_aff)
-BINARY(form_ge, set, isl_pw_aff_ge_set, pw_aff, pw_aff)
+COMPARISON(eq)
+COMPARISON(ne)
+COMPARISON(lt)
+COMPARISON(le)
+COMPARISON(gt)
+COMPARISON(ge)
 BINARY(form_where, pw_aff, isl_pw_aff_intersect_params, pw_aff, set)
 BINARY(form_gist, pw_aff, isl_pw_aff_gist_params, pw_aff, set)
 /* clang-format on */
@@ -136,11 +146,28 @@ static int set_without(lua_State *lua) {
   return 1;
 }
 
-/* Null for nil. It raises no error, since the argument has been checked. */
+/* It raises no error, since the argument has been checked. */
 static isl_val *bound_at(lua_State *lua, int index, isl_ctx *context) {
-  if (lua_isinteger(lua, index))
-    return sets_integer(context, lua_tointeger(lua, index));
-  return lua_isstring(lua, index) ? isl_val_read_from_str(context, lua_tostring(lua, index)) : NULL;
+  return lua_isinteger(lua, index) ? sets_integer(context, lua_tointeger(lua, index))
+                                   : sets_number(context, lua_tostring(lua, index));
+}
+
+/* The bounds among the arguments of `between`, for a set that has all their variables. */
+static isl_mat *bounds_of(lua_State *lua, int count, isl_set *set) {
+  isl_ctx *context = isl_set_get_ctx(set);
+  int height = 0;
+  for (int index = 3; index <= count; index++)
+    height += index % 3 != 2 && lua_toboolean(lua, index);
+  isl_mat *bounds = isl_mat_alloc(context, 0, isl_set_dim(set, isl_dim_param) + 1);
+  bounds = isl_mat_add_zero_rows(bounds, height);
+  for (int index = 2, row = 0; index <= count; index += 3) {
+    int position = isl_set_find_dim_by_name(set, isl_dim_param, lua_tostring(lua, index));
+    for (int side = 1; side <= 2; side++)
+      if (lua_toboolean(lua, index + side))
+        bounds =
+            sets_add_bound(bounds, row++, position, bound_at(lua, index + side, context), side == 2);
+  }
+  return bounds;
 }
 
 /* The arguments are names, each followed by two bounds. */
@@ -152,19 +179,29 @@ static int set_between(lua_State *lua) {
     if (index % 3 == 2 || (lua_toboolean(lua, index) && !lua_isinteger(lua, index)))
       luaL_checktype(lua, index, LUA_TSTRING);
   Holder *result = bind_sets_push_holder(lua, TYPE_set);
-  isl_ctx *context = bind_sets(lua)->context;
   set = isl_set_copy(set);
   for (int index = 2; index <= count; index += 3)
-    set = sets_between(set, lua_tostring(lua, index), bound_at(lua, index + 1, context),
-                       bound_at(lua, index + 2, context));
-  bind_sets_fill(lua, result, set);
+    set = sets_with_variable(set, lua_tostring(lua, index));
+  bind_sets_fill(lua, result, set ? sets_within_bounds(set, bounds_of(lua, count, set)) : NULL);
   return 1;
 }
 
-static int set_nonempty_parts(lua_State *lua) {
+/* The arguments are how many conjunctions are wanted, and the other factors. */
+static int set_common_parts(lua_State *lua) {
   isl_set *set = bind_check_set(lua, 1);
-  int most = (int)luaL_optinteger(lua, 2, INT32_MAX);
-  HOLD(lua, set, sets_nonempty_parts(isl_set_copy(set), most));
+  int most = (int)luaL_optinteger(lua, 2, INT32_MAX), count = lua_gettop(lua);
+  for (int index = 3; index <= count; index++)
+    bind_check_set(lua, index);
+  Holder *result = bind_sets_push_holder(lua, TYPE_set);
+  isl_set_list *factors = isl_set_list_from_set(isl_set_copy(set));
+  for (int index = 3; index <= count; index++)
+    factors = isl_set_list_add(factors, isl_set_copy(bind_check_set(lua, index)));
+  bool is_cut;
+  bind_sets_fill(lua, result, sets_common_parts(factors, most, &is_cut));
+  if (is_cut) {
+    lua_pushliteral(lua, SETS_LIMIT);
+    lua_error(lua);
+  }
   return 1;
 }
 
@@ -183,14 +220,24 @@ static int set_greatest(lua_State *lua) {
   return push_extreme_form(lua, true);
 }
 
-static int set_range(lua_State *lua) {
+static int push_extreme_value(lua_State *lua, bool greatest) {
   isl_set *set = bind_check_set(lua, 1);
   const char *name = luaL_checkstring(lua, 2);
-  for (int greatest = 0; greatest < 2; greatest++) {
-    HOLD(lua, val, sets_extreme_value(isl_set_copy(set), name, greatest));
-    bind_sets_unwrap(lua);
-  }
-  return 2;
+  HOLD(lua, val, sets_extreme_value(isl_set_copy(set), name, greatest));
+  bind_sets_unwrap(lua);
+  return 1;
+}
+
+static int set_lowest(lua_State *lua) {
+  return push_extreme_value(lua, false);
+}
+
+static int set_highest(lua_State *lua) {
+  return push_extreme_value(lua, true);
+}
+
+static int set_range(lua_State *lua) {
+  return set_lowest(lua) + set_highest(lua);
 }
 
 static int set_sample(lua_State *lua) {
@@ -272,8 +319,9 @@ static const luaL_Reg SET_METHODS[] = {
     {"variables", set_variables}, {"least", set_least},
     {"greatest", set_greatest},   {"range", set_range},
     {"sample", set_sample},       {"without_floors", set_without_floors},
-    {"between", set_between},     {"nonempty_parts", set_nonempty_parts},
-    {"pieces", bind_set_pieces},  {NULL, NULL}};
+    {"between", set_between},     {"nonempty_parts", set_common_parts},
+    {"pieces", bind_set_pieces},  {"common_parts", set_common_parts}, {"lowest", set_lowest}, {"highest", set_highest},
+    {NULL, NULL}};
 
 static const luaL_Reg FORM_METHODS[] = {{"__add", form_add},
                                         {"__sub", form_subtract},

@@ -86,7 +86,7 @@ void bind_sets_finish(lua_State *lua) {
   bool is_spent = !probe && isl_ctx_last_error(sets->context) == isl_error_quota;
   isl_val_free(probe);
   if (is_spent)
-    lua_pushliteral(lua, "max_set_operations");
+    lua_pushliteral(lua, SETS_LIMIT);
   else if (error == isl_error_alloc)
     lua_pushliteral(lua, "not enough memory");
   else
@@ -149,6 +149,9 @@ void bind_sets_unwrap(lua_State *lua) {
     lua_pushstring(lua, holder->object);
   } else if (isl_val_is_int(holder->object) != isl_bool_true) {
     lua_pushnil(lua);
+  } else if (isl_val_cmp_si(holder->object, INT32_MAX) <= 0 &&
+             isl_val_cmp_si(holder->object, -INT32_MAX) >= 0) {
+    lua_pushinteger(lua, isl_val_get_num_si(holder->object));
   } else {
     Holder *text = bind_sets_push_holder(lua, TYPE_TEXT);
     push_digits(lua, bind_sets_fill(lua, text, isl_val_to_str(holder->object)));

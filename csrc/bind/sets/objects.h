@@ -21,6 +21,9 @@ typedef enum SetsType {
       TYPE_TEXT
 } SetsType;
 
+/* The error that a spent quota raises. */
+#define SETS_LIMIT "max_set_operations"
+
 #define SET_CLASS "scev.isl.Set"
 #define FORM_CLASS "scev.isl.Form"
 

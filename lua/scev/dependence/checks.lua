@@ -217,12 +217,10 @@ local function exclusion_of(model, conflict, loop)
   elseif meeting.reason then
     return nil
   end
-  local runs, touching =
-    instances.runs(relation), instances.meeting(relation, conflict.from, conflict.to)
+  local touching = instances.touching(relation, conflict.from, conflict.to):parts(2 * MOST_CASES + 1)
   local bad = touching:cases() <= MOST_CASES * 2 and on_entry(model, touching, loop)
-  return bad
-      and bad:cases() <= MOST_CASES
-      and { bad = bad, context = on_entry(model, runs, loop), runs = runs, needs = needs }
+  local runs = bad and bad:cases() <= MOST_CASES and instances.runs(relation):set()
+  return runs and { bad = bad, context = on_entry(model, runs, loop), runs = runs, needs = needs }
     or nil
 end
 
@@ -235,7 +233,7 @@ end
 local function is_of_use(model, relation, runs, bad)
   local function reaching(name, wanted)
     local far = runs:between(name, wanted, false):nonempty_parts()
-    runs = far:cases() > 0 and far or runs:between(name, select(2, runs:range(name)), false)
+    runs = far:cases() > 0 and far or runs:between(name, runs:highest(name), false)
   end
   reaching(relation.distances[relation.level].name, ENOUGH_ITERATIONS - 1)
   for depth = relation.level + 1, #relation.first.loops do

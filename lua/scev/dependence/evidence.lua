@@ -4,6 +4,7 @@ local polynomial = require "scev.nest.polynomial"
 local checks = require "scev.dependence.checks"
 local inputs = require "scev.dependence.inputs"
 local instances = require "scev.dependence.instances"
+local meetings = require "scev.dependence.meetings"
 local sets = require "scev.sets"
 local witness = require "scev.nest.witness"
 
@@ -67,7 +68,7 @@ local function choices_of(model, conflict, at_start)
     variables:leaves(relation:gap_between(a, b), {}), tested_in(model, relation)
   -- At a distance that no input changes, a bound need only come from outside the function, and a
   -- value that only guards the loop is taken to let it begin.
-  local is_intrinsic = not checks.may_help(meeting) or meeting.distance[relation.level]
+  local is_intrinsic = not checks.may_help(meeting) or meetings.refined(meeting).distance[relation.level]
   local function is_input(variable)
     local loop, name = variable.loop, variable.name
     if loop then
@@ -105,12 +106,16 @@ local function find(model, conflict, also, at_start)
   if not is_input then
     return nil
   end
-  local runs, exact = instances.runs(relation, true)
+  local _, exact = instances.runs(relation, true)
   local set = exact
-    and instances.touching(relation, runs, a, b)
-      & (also or sets.all)
-      & within_object(model, a, a.class.offset)
-      & within_object(model, b, relation:later(b.class.offset))
+    and instances
+      .touching(relation, a, b, true)
+      :within({
+        also or sets.all,
+        within_object(model, a, a.class.offset),
+        within_object(model, b, relation:later(b.class.offset)),
+      })
+      :set()
   for _, loop in ipairs(set and at_start and a.loops or {}) do
     set = assert(set):between(model.variables:iteration(loop).name, 0, 0)
   end

@@ -1,6 +1,8 @@
 -- The pairs of iterations on which two accesses run, and those on which they touch the same byte.
 
+local Region = require "scev.nest.region"
 local Relation = require "scev.dependence.relation"
+local polynomial = require "scev.nest.polynomial"
 local products = require "scev.nest.products"
 local sets = require "scev.sets"
 
@@ -98,33 +100,55 @@ local function later(relation, set)
   return known[set]
 end
 
+---Where each common loop's later iteration is the earlier one plus the distance.
+---@param relation scev.dependence.Relation
+---@return scev.isl.Set
+local function steps(relation)
+  local model, variables = relation.model, relation.model.variables
+  local key = ("steps %d %p"):format(relation.level, relation.first.loops[relation.common])
+  if not model.known[key] then
+    local set = sets.all
+    for depth = relation.level, relation.common do
+      local number, distance =
+        variables:iteration(relation.first.loops[depth]), relation.distances[depth]
+      local rest = { [variables:copy(number).name] = 1, [number.name] = -1, [distance.name] = -1 }
+      set = set & model.forms:form(rest):eq(0)
+    end
+    model.known[key] = model.forms:bounded(set)
+  end
+  return model.known[key]
+end
+
 ---@param relation scev.dependence.Relation
 ---@param first scev.nest.Slice
 ---@param second scev.nest.Slice
----@return { set: scev.isl.Set, exact: boolean }
+---@return { region: scev.nest.Region, exact: boolean }
 local function paired(relation, first, second)
-  local model, variables = relation.model, relation.model.variables
+  local model = relation.model
   local a, is_a_exact = model.domains:set(first)
   local b, is_b_exact = model.domains:set(second)
   if a:cases() * b:cases() > MOST_CASES then
     a, b, is_a_exact = a:hull(), b:hull(), false
   end
-  local set = a & later(relation, b)
-  for depth = relation.level, relation.common do
-    local number, distance =
-      variables:iteration(relation.first.loops[depth]), relation.distances[depth]
-    set = set
-      & model.forms
-        :form({ [variables:copy(number).name] = 1, [number.name] = -1, [distance.name] = -1 })
-        :eq(0)
-  end
-  return { set = model.forms:bounded(set):nonempty_parts(), exact = is_a_exact and is_b_exact }
+  a, b = model.forms:bounded(a), later(relation, model.forms:bounded(b))
+  return { region = Region.new { a, b, steps(relation) }, exact = is_a_exact and is_b_exact }
+end
+
+---The part of a region in which each access is in a set of its class.
+---@param relation scev.dependence.Relation
+---@param region scev.nest.Region
+---@param set_of fun(model: scev.nest.Model, class: scev.dependence.Class): scev.isl.Set
+---@return scev.nest.Region
+local function confined(relation, region, set_of)
+  local model = relation.model
+  local first, second = set_of(model, relation.first), set_of(model, relation.second)
+  return region:within { model.forms:bounded(first), later(relation, model.forms:bounded(second)) }
 end
 
 ---The pairs of iterations on which the two accesses run, in the order that the level says.
 ---@param relation scev.dependence.Relation
 ---@param is_whole? boolean whether conditions on data count too
----@return scev.isl.Set
+---@return scev.nest.Region
 ---@return boolean exact
 function instances.runs(relation, is_whole)
   local model, known, own =
@@ -136,34 +160,14 @@ function instances.runs(relation, is_whole)
     local b = instances.slice(model, second, depth, is_whole)
     local key = ("runs %p %p %d %p %p"):format(a, b, relation.level, first.loops, second.loops)
     known[key] = known[key] or paired(relation, a, b)
-    local set = known[key].set
+    local region = known[key].region
     if first.subscripts[1] or second.subscripts[1] then
-      set = model.forms:bounded(
-        set & within_arrays(model, first) & later(relation, within_arrays(model, second))
-      )
+      region = confined(relation, region, within_arrays)
     end
-    if relation.wrapping then
-      set = model.forms:bounded(
-        set & within_an_object(model, first) & later(relation, within_an_object(model, second))
-      )
-    end
-    relation.known[own] = { set = set, exact = known[key].exact }
+    region = relation.wrapping and confined(relation, region, within_an_object) or region
+    relation.known[own] = { region = region, exact = known[key].exact }
   end
-  return relation.known[own].set, relation.known[own].exact
-end
-
----The gap between two accesses as a form, and the products that it has.
----@param relation scev.dependence.Relation
----@param a scev.dependence.Reference
----@param b scev.dependence.Reference
----@return scev.isl.Form
----@return scev.nest.Variable[]
-local function gap_form(relation, a, b)
-  local forms, made = relation.model.forms, {}
-  local gap = products.linearized(forms.variables, relation:gap_between(a, b), function(name)
-    return relation:is_moving(name)
-  end, made)
-  return forms:form(gap), made
+  return relation.known[own].region, relation.known[own].exact
 end
 
 ---Where a form is less than the bytes of an access, which are a constant or else a length.
@@ -181,30 +185,76 @@ local function less_than_bytes(relation, form, size, length)
   return form:lt(bytes) & bytes:gt(0) & bytes:le(longest)
 end
 
----The part of a set in which the accesses share a byte.
----@param relation scev.dependence.Relation
----@param set scev.isl.Set
----@param a scev.dependence.Reference
----@param b scev.dependence.Reference
----@return scev.isl.Set
-function instances.touching(relation, set, a, b)
-  local forms, length = relation.model.forms, relation.second.length
-  local gap, made = gap_form(relation, a, b)
-  local near = less_than_bytes(relation, gap, a.size, relation.first.length)
-    & less_than_bytes(relation, -gap, b.size, length and relation:later(length))
-  return products.constrained(forms, (set & forms:bounded(near)):nonempty_parts(), made)
+---What holds of the products that outer iteration numbers have in a gap. They are fixed while the
+---accesses run, but the loops' bounds confine them: `n*i - n*k` is at least n where i > k.
+---@param forms scev.nest.Forms
+---@param gap scev.nest.Polynomial
+---@return scev.isl.Set[]
+local function fixed_rows(forms, gap)
+  local variables, made = forms.variables, {}
+  local rows = products.linearized(variables, gap, function(name)
+    return variables.named[name].kind == "iteration"
+  end, made)
+  local equal = made[1] and forms:bounded(forms:form(polynomial.add(gap, rows, -1)):eq(0))
+  return equal and { equal, table.unpack(products.constraints(forms, made)) } or {}
 end
 
----The pairs of iterations on which two accesses may touch the same byte.
+---The sets in all of which two accesses share a byte. Copies of a loop's body have equal gaps, and
+---get the same list.
 ---@param relation scev.dependence.Relation
 ---@param a scev.dependence.Reference
 ---@param b scev.dependence.Reference
----@return scev.isl.Set
+---@return { [integer]: scev.isl.Set, gap: scev.nest.Polynomial, rows: scev.isl.Set[]? }
+local function near_sets(relation, a, b)
+  local forms, known, made = relation.model.forms, relation.model.known, {}
+  local gap = products.linearized(forms.variables, relation:gap_between(a, b), function(name)
+    return relation:is_moving(name)
+  end, made)
+  local first, second = relation.first.length, relation.second.length
+  second = second and relation:later(second)
+  local key = ("touching %s/%s/%s/%d"):format(
+    polynomial.key(gap),
+    first and "=" .. polynomial.key(first) or a.size,
+    second and "=" .. polynomial.key(second) or b.size,
+    relation.first.base.width
+  )
+  if not known[key] then
+    local form = forms:form(gap)
+    local near = less_than_bytes(relation, form, a.size, first)
+      & less_than_bytes(relation, -form, b.size, second)
+    known[key] = { gap = gap, forms:bounded(near), table.unpack(products.constraints(forms, made)) }
+  end
+  return known[key]
+end
+
+---@param region scev.nest.Region
+---@param factors scev.isl.Set[]
+---@return scev.nest.Region # the same one for the same list, and with it its answers
+local function part_in(region, factors)
+  region.known[factors] = region.known[factors] or factors[1] and region:within(factors) or region
+  return region.known[factors]
+end
+
+---The pairs of iterations on which two accesses may touch the same byte, with each product of fixed
+---values as one variable. A check can test that, and a witness computes it.
+---@param relation scev.dependence.Relation
+---@param a scev.dependence.Reference
+---@param b scev.dependence.Reference
+---@param is_whole? boolean whether conditions on data count too
+---@return scev.nest.Region
+function instances.touching(relation, a, b, is_whole)
+  return part_in(instances.runs(relation, is_whole), near_sets(relation, a, b))
+end
+
+---The same, without the values of those products that their factors rule out.
+---@param relation scev.dependence.Relation
+---@param a scev.dependence.Reference
+---@param b scev.dependence.Reference
+---@return scev.nest.Region
 function instances.meeting(relation, a, b)
-  local key = ("set %d %d %d"):format(b.constant - a.constant, a.size, b.size)
-  relation.known[key] = relation.known[key]
-    or instances.touching(relation, instances.runs(relation), a, b)
-  return relation.known[key]
+  local near = near_sets(relation, a, b)
+  near.rows = near.rows or sets.attempt(fixed_rows, relation.model.forms, near.gap) or {}
+  return part_in(part_in(instances.runs(relation), near), near.rows)
 end
 
 return instances

@@ -133,9 +133,8 @@ local function claim(model, text, loop, is_refuted_by, predicate)
     reads = { predicate },
     test = function(run)
       local applies, any, depth = {}, nil, loop.depth
-      for _, visit in ipairs(run.visits) do
-        applies[visit] = visit.loop == loop.header
-          and (not predicate or run:evaluate(predicate, visit) == true)
+      for _, visit in ipairs(run:visits_of(loop)) do
+        applies[visit] = not predicate or run:evaluate(predicate, visit) == true
         any = any or applies[visit] or nil
       end
       for _, clash in ipairs(any and clashes_of(model, run) or {}) do

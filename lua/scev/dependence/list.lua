@@ -2,6 +2,7 @@
 
 local Relation = require "scev.dependence.relation"
 local conflicts = require "scev.dependence.conflicts"
+local meetings = require "scev.dependence.meetings"
 local references = require "scev.dependence.references"
 
 local list = {}
@@ -127,7 +128,7 @@ function list.of(model, loop, everywhere)
   conflicts.each_meeting(search, all, function(common)
     return 1, is_wanted(common) and common + 1 or 0
   end, function(a, b, meeting)
-    list.add(entries, a, b, meeting, a, b)
+    list.add(entries, a, b, meetings.refined(meeting), a, b)
   end)
   add_assumed(search, all, is_wanted, entries)
   table.sort(entries, precedes)

@@ -12,8 +12,9 @@ local meetings = {}
 ---How two accesses meet at one level.
 ---@class (private) scev.dependence.Meeting
 ---@field relation scev.dependence.Relation
----@field direction string[]
+---@field direction string[] exact only after `meetings.refined`, and so is `distance`
 ---@field distance (scev.Number|false)[]
+---@field region? scev.nest.Region on which they meet, as long as the vectors have not been refined
 ---@field nearest integer the least distance at the level
 ---@field reason? string why it is assumed, and not computed
 
@@ -48,34 +49,60 @@ local function set_distances(meeting, depth, has, only)
   end
 end
 
----One point of the set answers some questions, and a test for emptiness each of the others.
+---Whether a distance has no other value than one that has been seen, which is its only sign.
+---@param region scev.nest.Region
+---@param name string
+---@param seen scev.Number
+---@return boolean
+local function is_only(region, name, seen)
+  return seen == 0
+    or math.type(seen) ~= nil
+      and math.abs(seen --[[@as integer]]) < 1 << 62
+      and (seen == -1 or not region:has(name, seen + 1, false))
+      and (seen == 1 or not region:has(name, false, seen - 1))
+end
+
+---@param meeting scev.dependence.Meeting
+---@param region scev.nest.Region not empty
+---@param depth integer
+local function refine(meeting, region, depth)
+  local name = meeting.relation.distances[depth].name
+  set_distances(meeting, depth, function(least, greatest)
+    return region:has(name, least, greatest)
+  end, false)
+  local seen = assert(region:point())[name]
+  meeting.distance[depth] = #meeting.direction[depth] == 1 and is_only(region, name, seen) and seen
+end
+
+---The meeting with its directions and distances, which a verdict does not need. One that is beyond
+---the limit stays as wide as the level allows.
+---@param meeting scev.dependence.Meeting
+---@return scev.dependence.Meeting
+function meetings.refined(meeting)
+  local region, relation = meeting.region, meeting.relation
+  for depth = relation.level, region and relation.common or 0 do
+    sets.attempt(refine, meeting, region, depth)
+  end
+  meeting.region = nil
+  return meeting
+end
+
 ---@param relation scev.dependence.Relation
 ---@param a scev.dependence.Reference
 ---@param b scev.dependence.Reference
 ---@return scev.dependence.Meeting|false
 local function by_isl(relation, a, b)
-  local set, meeting = instances.meeting(relation, a, b), anywhere(relation)
-  local point = set:sample()
-  for depth = relation.level, point and relation.common or 0 do
-    local name = relation.distances[depth].name
-    ---@cast point -?
-    local seen, is_only = point[name], false
-    local function has(least, greatest)
-      local is_in = tonumber(seen) >= (least or -math.huge)
-        and tonumber(seen) <= (greatest or math.huge)
-      return is_in or not is_only and not set:between(name, least, greatest):is_empty()
-    end
-    is_only = math.type(seen)
-      and math.abs(seen --[[@as integer]]) < 1 << 62
-      and not has(seen + 1, false)
-      and not has(false, seen - 1)
-    set_distances(meeting, depth, has, is_only and seen or false)
-    if depth == relation.level and not has(1, 1) then
-      local least = is_only and seen or set:range(name)
-      meeting.nearest = math.type(least) and least --[[@as integer]] or math.maxinteger
-    end
+  local region, distance = instances.meeting(relation, a, b), relation.distances[relation.level]
+  if region:is_empty() then
+    return false
   end
-  return point ~= nil and meeting
+  local meeting = anywhere(relation)
+  meeting.region = region
+  if distance and not region:has(distance.name, 1, 1) then
+    local least = region:set():lowest(distance.name)
+    meeting.nearest = math.type(least) and least --[[@as integer]] or math.maxinteger
+  end
+  return meeting
 end
 
 ---What a class's domain confines, and whether it is a box: each loop's own tests bound its
@@ -167,7 +194,7 @@ end
 ---@param relation scev.dependence.Relation
 ---@return boolean
 local function never_run(relation)
-  return instances.runs(relation):cases() == 0
+  return instances.runs(relation):is_empty()
 end
 
 ---Solves `least <= step * distance <= most`. Nil where the loop's last iteration would matter.

@@ -35,10 +35,7 @@ local function first_reversal(model, list, reversed)
   for _, conflict in ipairs(list) do
     local meeting = conflict.meeting
     local set = not meeting.reason and reversed(meeting.relation --[[@as table]])
-    if
-      not set
-      or not (instances.meeting(meeting.relation, conflict.from, conflict.to) & set):is_empty()
-    then
+    if not set or instances.meeting(meeting.relation, conflict.from, conflict.to):meets(set) then
       local witness = set and evidence.shown(model, conflict, set)
       if witness then
         return { allowed = false, witness = witness }

@@ -2,6 +2,7 @@
 
 local dependence = require "scev.dependence"
 local list = require "scev.dependence.list"
+local meetings = require "scev.dependence.meetings"
 local nest = require "scev.nest"
 local outline = require "scev.render.outline"
 local phrase = require "scev.render.phrase"
@@ -111,7 +112,7 @@ end
 ---@param conflict scev.dependence.Conflict
 ---@return string
 local function conflict_text(model, conflict)
-  local distance = words.vector(conflict.meeting.distance)
+  local distance = words.vector(meetings.refined(conflict.meeting).distance)
   return ("from %s to %s, %s"):format(
     words.placed(model, conflict.from),
     words.placed(model, conflict.to),

@@ -3,6 +3,7 @@
 
 local Forms = require "scev.nest.forms"
 local Relation = require "scev.dependence.relation"
+local Region = require "scev.nest.region"
 local expressions = require "scev.nest.expressions"
 local polynomial = require "scev.nest.polynomial"
 local products = require "scev.nest.products"
@@ -64,13 +65,14 @@ end
 ---@param set scev.isl.Set
 ---@param p scev.nest.Polynomial
 ---@param relation "lt"|"ge" to 0
----@return scev.isl.Set
+---@return scev.nest.Region
 local function where(model, set, p, relation)
   local variables, made = model.variables, {}
   local form = model.forms:form(products.linearized(variables, p, function(name)
     return next(variables.named[name].varying)
   end, made))
-  return products.constrained(model.forms, model.forms:bounded(set & form[relation](form, 0)), made)
+  local part = model.forms:bounded(set & form[relation](form, 0))
+  return Region.new { part, table.unpack(products.constraints(model.forms, made)) }
 end
 
 ---@param model scev.nest.Model

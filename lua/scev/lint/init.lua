@@ -128,7 +128,7 @@ local function first_beyond(model, loop, fault)
     and polynomial.value(polynomial.add(value, { [name] = value[name] }, -1))
   then
     local fits = model.forms:fits { value = value, width = phi.expr.width, reading = reading }
-    return ((sets.variable(name):ge(0) - fits):range(name))
+    return (sets.variable(name):ge(0) - fits):lowest(name)
   end
 end
 

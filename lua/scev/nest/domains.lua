@@ -139,10 +139,9 @@ function Domains:iterations(loop, stay)
   local staying, is_wider = Forms.without(self.forms:set(stay), function(other)
     return other ~= name and self.variables:varies(other, loop)
   end)
-  local number = sets.variable(name)
-  local all = number:ge(0)
+  local all = sets.all:between(name, 0, false)
   local leaving = all - staying
-  local gone = (leaving:rename { [name] = EARLIER } & sets.variable(EARLIER):lt(number)):without {
+  local gone = (leaving:rename { [name] = EARLIER } & sets.linear(0, EARLIER, 1, name, -1):lt(0)):without {
     EARLIER,
   }
   return (all - gone):coalesce(), leaving, stay.exact and not is_wider
@@ -175,16 +174,17 @@ end
 ---@return scev.isl.Set leaving
 ---@return boolean exact
 function Domains:iterations_of(factor)
-  local fits, fitting = {}, sets.all
+  local fits, is_fitting = {}, true
   local hoped = conditions.map(factor.condition, function(p)
     return self.variables:unwrapped(p, fits)
   end)
   local iterations, leaving, exact = self:iterations(factor.loop, hoped)
-  for _, fit in ipairs(fits) do
-    fitting = fitting & self.forms:fits(fit)
-  end
   local context = fits[1] and self:set(self:rough(factor.parent, factor.leaves))
-  if not context or self.forms:bounded(context & iterations - fitting):is_empty() then
+  local reached = context and context & iterations
+  for _, fit in ipairs(fits) do
+    is_fitting = is_fitting and self.forms:always_fits(fit, reached)
+  end
+  if is_fitting then
     return iterations, leaving, exact
   end
   local stay = conditions.map(factor.condition, function(p)
@@ -391,8 +391,8 @@ end
 ---@param part scev.isl.Set
 ---@return scev.isl.Set
 function Domains:intersection(set, part)
-  local both = set & part
-  both = both:cases() > 1 and self.forms:bounded(both):nonempty_parts() or both
+  local both = set:cases() * part:cases() <= 1 and set & part
+    or self.forms:bounded(set):common_parts(MOST_CASES + 1, self.forms:bounded(part))
   return both:cases() > 1 and both:cases() <= MOST_COALESCED and both:coalesce() or both
 end
 

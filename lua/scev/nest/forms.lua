@@ -10,6 +10,8 @@ local sets = require "scev.sets"
 ---@field variables scev.nest.Variables
 ---@field known table<any, any> the forms of variables, and the sets of conditions and of bounds
 ---@field ranges table<string, (scev.Number|false)[]>
+---@field fitting table<scev.isl.Set, table> which values fit their types in a set
+---@field within table<scev.isl.Set, scev.isl.Set> sets within the ranges of their variables
 local Forms = {}
 Forms.__index = Forms
 
@@ -22,7 +24,9 @@ local MOST_CASES = 48
 ---@param variables scev.nest.Variables
 ---@return scev.nest.Forms
 function Forms.new(variables)
-  return setmetatable({ variables = variables, known = {}, ranges = {} }, Forms)
+  local self = { variables = variables, known = {}, ranges = {}, fitting = {} }
+  self.within = setmetatable({}, { __mode = "k" })
+  return setmetatable(self, Forms)
 end
 
 ---@param number number a whole one
@@ -153,8 +157,11 @@ end
 ---@param names? string[]
 ---@return scev.isl.Set
 function Forms:bounded(set, names)
+  if not names then
+    self.within[set] = self.within[set] or self:bounded(set, set:variables())
+    return self.within[set]
+  end
   local ranges, bounds = self.ranges, {}
-  names = names or set:variables()
   for index = 1, #names do
     local name = names[index]
     local range = ranges[name] or { self:limits(name) }
@@ -164,14 +171,33 @@ function Forms:bounded(set, names)
   return set:between(table.unpack(bounds))
 end
 
+---Whether a value fits its type throughout a set. An end that its range respects needs no question.
+---@param fit scev.nest.Fit
+---@param set scev.isl.Set
+---@return boolean
+function Forms:always_fits(fit, set)
+  local known = self.fitting[set] or {}
+  local key = ("%s %d %s"):format(fit.reading, fit.width, polynomial.key(fit.value))
+  self.fitting[set] = known
+  if known[key] == nil then
+    local form, start, beyond = self:form(fit.value), ends_of(fit)
+    local low, high = self.variables:interval(fit.value)
+    known[key] = not (
+      high >= beyond and sets.meet(self:bounded(set), self:bounded(form:ge(digits(beyond))))
+      or low < start and sets.meet(self:bounded(set), self:bounded(form:lt(digits(start))))
+    )
+  end
+  return known[key]
+end
+
 ---The polynomial without the wraps that cannot happen in a set.
 ---@param p scev.nest.Polynomial
 ---@param where fun(): scev.isl.Set called only if there is a wrap
 ---@return scev.nest.Polynomial
 function Forms:simplified(p, where)
   local function never_wraps(variable, operand)
-    local fits = self:fits { value = operand, width = variable.width, reading = variable.reading }
-    return self:bounded(where() - fits):is_empty()
+    local fit = { value = operand, width = variable.width, reading = variable.reading }
+    return self:always_fits(fit, where())
   end
   return self.variables:rewrite(p, function(variable, operand)
     return operand

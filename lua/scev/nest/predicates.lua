@@ -87,7 +87,7 @@ local function widened(forms, piece, bad)
     tests[#tests + 1] = predicates.balanced(p, row.equality)
   end
   for index = #tests, 1, -1 do
-    if (forms:set(all_of(tests, index)) & bad):is_empty() then
+    if not sets.meet(bad, forms:set(all_of(tests, index))) then
       table.remove(tests, index)
     end
   end
@@ -128,7 +128,7 @@ function predicates.excluding(forms, bad, context)
   end
   left = left:between(table.unpack(box))
   for _, piece in ipairs(simplest_first((~relevant):coalesce())) do
-    if not (left & piece.set):is_empty() then
+    if sets.meet(left, piece.set) then
       local test = widened(forms, piece, bad)
       result, left = conditions.choice(result, conditions.TRUE, test), left - forms:set(test)
     end

@@ -10,8 +10,6 @@ local sets = require "scev.sets"
 
 local products = {}
 
-local MOST_CASES = 64
-
 ---@param p scev.nest.Polynomial
 ---@return scev.nest.Polynomial
 local function primitive(p)
@@ -86,7 +84,7 @@ end
 ---Where the leaf may equal its product. For x >= 1 and y >= 2, (x - 1)(y - 2) >= 0 bounds it.
 ---@param forms scev.nest.Forms
 ---@param product scev.nest.Variable
----@return scev.isl.Set[] cases
+---@return scev.isl.Set
 local function cases_of(forms, product)
   local z, x, y =
     sets.variable(product.name), forms:form(product.factors[1]), forms:form(product.factors[2])
@@ -100,30 +98,25 @@ local function cases_of(forms, product)
       cases[#cases + 1] = rows:ge(2) & size:ge(1) & (z * (x_sign * y_sign)):ge(size * 2 + rows - 2)
     end
   end
-  for index, case in ipairs(cases) do
-    cases[index] = forms:bounded(case)
+  local union = sets.none
+  for _, case in ipairs(cases) do
+    union = union | forms:bounded(case)
   end
-  return cases
+  return union
 end
 
----The part of a set in which those leaves may equal their products.
+---For each of those leaves, the set in which it may equal its product.
 ---@param forms scev.nest.Forms
----@param set scev.isl.Set
 ---@param made scev.nest.Variable[]
----@return scev.isl.Set
-function products.constrained(forms, set, made)
+---@return scev.isl.Set[]
+function products.constraints(forms, made)
+  local list = {}
   for index = #made, 1, -1 do
-    local kept, product = sets.none, made[index]
+    local product = made[index]
     forms.known[product] = forms.known[product] or cases_of(forms, product)
-    for _, case in ipairs(forms.known[product]) do
-      kept = kept | (set & case):nonempty_parts()
-      if kept:cases() > MOST_CASES then
-        error(sets.LIMIT, 0)
-      end
-    end
-    set = kept
+    list[#list + 1] = forms.known[product]
   end
-  return set
+  return list
 end
 
 return products

@@ -25,14 +25,14 @@ local RANK = { distance = 1, iteration = 2, value = 1 << 20, product = 1 << 21 }
 ---@return scev.Number
 local function narrowed(set, name)
   for value = 0, SMALL do
-    local part = set:between(name, value, value):nonempty_parts(MOST_PARTS)
+    local part = set:common_parts(MOST_PARTS, sets.all:between(name, value, value))
     if part:cases() > 0 then
       return part, value
     end
   end
-  local value = set:between(name, 0, false):range(name)
+  local value = set:between(name, 0, false):lowest(name)
   if not value or tonumber(value) > 1 << 16 then
-    local _, below = set:between(name, false, -1):range(name)
+    local below = set:between(name, false, -1):highest(name)
     value = below and (not value or -tonumber(below) < tonumber(value)) and below or value
   end
   return set:between(name, value, value):nonempty_parts(), value --[[@as scev.Number]]
@@ -56,7 +56,7 @@ local function least_point(variables, set)
   for _, name in ipairs(set:cases() > MOST_PARTS and names or {}) do
     table.move({ name, -MODEST, MODEST }, 1, 3, #box + 1, box)
   end
-  local modest = set:between(table.unpack(box)):nonempty_parts(MOST_PARTS)
+  local modest = set:common_parts(MOST_PARTS, sets.all:between(table.unpack(box)))
   set = box[1] and modest:cases() == 0 and set:nonempty_parts(MOST_PARTS) or modest
   for _, name in ipairs(set:cases() > 0 and names or {}) do
     set, point[name] = narrowed(set, name)
@@ -166,15 +166,15 @@ end
 ---@param copied? scev.Loop
 ---@return scev.nest.Point?
 local function completed(model, set, inputs, copied)
-  local names = set:variables()
+  local names, fixed = set:variables(), sets.all
   for _, name in ipairs(polynomial.monomials(inputs)) do
-    set = set:between(name, inputs[name], inputs[name])
+    fixed = fixed:between(name, inputs[name], inputs[name])
   end
   for _, name in ipairs(names) do
     local equal = meaning(model, name, inputs, copied)
-    set = equal and set & sets.variable(name):eq(model.forms:form(equal)) or set
+    fixed = equal and fixed & sets.variable(name):eq(model.forms:form(equal)) or fixed
   end
-  local point = least_point(model.variables, model.forms:bounded(set))
+  local point = least_point(model.variables, model.forms:bounded(set) & model.forms:bounded(fixed))
   for _, name in ipairs(point and names or {}) do
     ---@cast point -?
     local equal = meaning(model, name, point, copied)
@@ -207,11 +207,11 @@ function witness.find(model, set, is_input, copied)
     return least
   end
   for attempt = 0, #GUESSES do
-    local inputs, rest = {}, set
+    local inputs, rest = {}, sets.all
     for _, name in ipairs(polynomial.monomials(free)) do
       local guess = GUESSES[attempt] or least[name]
       local tried = free[name].expr and guess and rest:between(name, guess, guess)
-      if tried and not tried:is_empty() then
+      if tried and sets.meet(set, tried) then
         rest, inputs[name] = tried, guess
       end
     end
