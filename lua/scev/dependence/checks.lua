@@ -23,8 +23,7 @@ local checks = {}
 ---The inputs that one conflict rules out.
 ---@class (private) scev.dependence.Exclusion
 ---@field bad scev.isl.Set
----@field context scev.isl.Set those for which both accesses run
----@field runs scev.isl.Set the iterations on which they do
+---@field runs? scev.nest.Region the iterations on which both accesses run; nil if they never meet
 ---@field needs scev.nest.Condition[]
 
 -- A check is of use only if it lets the loop run for this many iterations, or as many as it can.
@@ -186,10 +185,16 @@ end
 ---@param loop scev.Loop
 ---@return scev.isl.Set
 local function on_entry(model, set, loop)
-  set = Forms.without(set, function(name)
-    return not predicates.is_available(model.variables, name, loop)
-  end)
-  return set:without_floors():coalesce()
+  local key = "on entry " .. loop.name
+  local known = model.known[key] or {}
+  model.known[key] = known
+  known[set] = known[set]
+    or Forms.without(set, function(name)
+      return not predicates.is_available(model.variables, name, loop)
+    end)
+      :without_floors()
+      :coalesce()
+  return known[set]
 end
 
 ---@param model scev.nest.Model
@@ -213,36 +218,63 @@ local function exclusion_of(model, conflict, loop)
   local relation = Relation.of(model, classes[1], classes[2], own.level)
   local meeting = meetings.of(relation, conflict.from, conflict.to)
   if not meeting then
-    return { bad = sets.none, context = sets.none, needs = needs }
+    return { bad = sets.none, needs = needs }
   elseif meeting.reason then
     return nil
   end
   local touching = instances.touching(relation, conflict.from, conflict.to):parts(2 * MOST_CASES + 1)
   local bad = touching:cases() <= MOST_CASES * 2 and on_entry(model, touching, loop)
-  local runs = bad and bad:cases() <= MOST_CASES and instances.runs(relation):set()
-  return runs and { bad = bad, context = on_entry(model, runs, loop), runs = runs, needs = needs }
+  return bad
+      and bad:cases() <= MOST_CASES
+      and { bad = bad, runs = instances.runs(relation), needs = needs }
     or nil
 end
 
----Whether inputs outside a set let the loops of a conflict run for a while.
----@param model scev.nest.Model
+---Some of the iterations on which the loops of a relation have run for a while.
 ---@param relation scev.dependence.Relation
 ---@param runs scev.isl.Set
----@param bad scev.isl.Set
----@return boolean
-local function is_of_use(model, relation, runs, bad)
+---@return scev.isl.Set
+local function long_runs(relation, runs)
+  local variables = relation.model.variables
   local function reaching(name, wanted)
     local far = runs:between(name, wanted, false):nonempty_parts()
     runs = far:cases() > 0 and far or runs:between(name, runs:highest(name), false)
   end
   reaching(relation.distances[relation.level].name, ENOUGH_ITERATIONS - 1)
   for depth = relation.level + 1, #relation.first.loops do
-    reaching(model.variables:iteration(relation.first.loops[depth]).name, 1)
+    reaching(variables:iteration(relation.first.loops[depth]).name, 1)
   end
   for depth = relation.level + 1, #relation.second.loops do
-    reaching(model.variables:copy(model.variables:iteration(relation.second.loops[depth])).name, 1)
+    reaching(variables:copy(variables:iteration(relation.second.loops[depth])).name, 1)
   end
-  return not on_entry(model, runs:nonempty_parts(MOST_CASES), relation.changing[1]):is_subset(bad)
+  return runs:nonempty_parts(MOST_CASES)
+end
+
+---Whether inputs outside a set let the loops of a conflict run for a while.
+---@param model scev.nest.Model
+---@param relation scev.dependence.Relation
+---@param runs scev.nest.Region
+---@param bad scev.isl.Set
+---@return boolean
+local function is_of_use(model, relation, runs, bad)
+  runs.known.long = runs.known.long or long_runs(relation, runs:set())
+  return not on_entry(model, runs.known.long, relation.changing[1]):is_subset(bad)
+end
+
+---The inputs for which the accesses of some conflict run.
+---@param model scev.nest.Model
+---@param exclusions scev.dependence.Exclusion[]
+---@param loop scev.Loop
+---@return scev.isl.Set
+local function context_of(model, exclusions, loop)
+  local context, seen = sets.none, {}
+  for _, exclusion in ipairs(exclusions) do
+    local runs = exclusion.runs
+    if runs and not seen[runs] then
+      seen[runs], context = true, (context | on_entry(model, runs:set(), loop)):coalesce()
+    end
+  end
+  return context
 end
 
 ---False where a conflict is only assumed, or is at distances that no input changes.
@@ -268,7 +300,7 @@ end
 ---@param tests scev.dependence.Test[] to add to
 ---@return boolean succeeded
 local function add_base(model, loop, list, tests)
-  local bad, context, found = sets.none, sets.none, {}
+  local bad, found = sets.none, {}
   for index, conflict in ipairs(list) do
     local exclusion = #list <= MOST_CONFLICTS
       and checks.may_help(conflict.meeting)
@@ -280,8 +312,7 @@ local function add_base(model, loop, list, tests)
     then
       return false
     end
-    bad, context, found[index] =
-      (bad | exclusion.bad):coalesce(), (context | exclusion.context):coalesce(), exclusion
+    bad, found[index] = (bad | exclusion.bad):coalesce(), exclusion
     if bad:cases() > 2 * MOST_CASES then
       return false
     end
@@ -297,7 +328,7 @@ local function add_base(model, loop, list, tests)
   if bad:is_empty() then
     return true
   end
-  local good = predicates.excluding(model.forms, bad, context)
+  local good = predicates.excluding(model.forms, bad, context_of(model, found, loop))
   tests[#tests + 1] = {
     kind = "subscript",
     tree = good,

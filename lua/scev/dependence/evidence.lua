@@ -64,11 +64,19 @@ end
 local function choices_of(model, conflict, at_start)
   local meeting, a, b, variables = conflict.meeting, conflict.from, conflict.to, model.variables
   local relation = meeting.relation
+  if
+    not model.domains.may_be_exact(a.class.domain, relation.level)
+    or not model.domains.may_be_exact(b.class.domain, relation.level)
+  then
+    return nil
+  end
   local in_gap, tested =
     variables:leaves(relation:gap_between(a, b), {}), tested_in(model, relation)
   -- At a distance that no input changes, a bound need only come from outside the function, and a
   -- value that only guards the loop is taken to let it begin.
-  local is_intrinsic = not checks.may_help(meeting) or meetings.refined(meeting).distance[relation.level]
+  local function is_intrinsic()
+    return not checks.may_help(meeting) or meetings.refined(meeting).distance[relation.level]
+  end
   local function is_input(variable)
     local loop, name = variable.loop, variable.name
     if loop then
@@ -77,10 +85,10 @@ local function choices_of(model, conflict, at_start)
     elseif relation:changes(name) then
       return inputs.is_free(model, variable, at_start and not variable.original)
     end
-    return is_intrinsic
-        and not in_gap[name]
+    return inputs.is_free(model, variable)
+      or not in_gap[name]
         and (not tested[name] or inputs.is_foreign(model, variable))
-      or inputs.is_free(model, variable)
+        and is_intrinsic()
   end
   for _, names in ipairs { in_gap, tested } do
     for name in pairs(names) do
@@ -100,9 +108,7 @@ end
 ---@return scev.nest.Point?
 local function find(model, conflict, also, at_start)
   local a, b, relation = conflict.from, conflict.to, conflict.meeting.relation
-  local is_input = model.domains.may_be_exact(a.class.domain, relation.level)
-    and model.domains.may_be_exact(b.class.domain, relation.level)
-    and choices_of(model, conflict, at_start)
+  local is_input = choices_of(model, conflict, at_start)
   if not is_input then
     return nil
   end
@@ -127,6 +133,14 @@ local function find(model, conflict, also, at_start)
         relation.changing[1]
       )
     or nil
+end
+
+---False if a computed conflict is sure to have no witness.
+---@param model scev.nest.Model
+---@param conflict scev.dependence.Conflict
+---@return boolean
+function evidence.may_show(model, conflict)
+  return sets.attempt(choices_of, model, conflict, true) ~= nil
 end
 
 ---Gives a conflict its point, if there is one to be found.

@@ -34,7 +34,9 @@ local function first_reversal(model, list, reversed)
   local doubt = nil
   for _, conflict in ipairs(list) do
     local meeting = conflict.meeting
-    local set = not meeting.reason and reversed(meeting.relation --[[@as table]])
+    -- Once there is a doubt, only a witness can change the answer.
+    local is_open = not meeting.reason and (not doubt or evidence.may_show(model, conflict))
+    local set = is_open and reversed(meeting.relation --[[@as table]])
     if not set or instances.meeting(meeting.relation, conflict.from, conflict.to):meets(set) then
       local witness = set and evidence.shown(model, conflict, set)
       if witness then
@@ -150,6 +152,46 @@ function reorder.interchange(model, outer, inner)
   return is_checked and unknown "checked" or answer
 end
 
+---Whether a loop's count reads a symbol that has no bearing on another loop.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param other scev.Loop
+---@param domain scev.nest.Domain? of the other
+---@return boolean
+local function has_own_bound(model, loop, other, domain)
+  local variables, read = model.variables, {}
+  for _, symbol in ipairs(assert(other:count().exact):symbols()) do
+    read[variables:value(symbol).name] = true
+  end
+  while domain do
+    for name in pairs(domain.leaves) do
+      read[name] = true
+    end
+    domain = domain.parent
+  end
+  for _, symbol in ipairs(assert(loop:count().exact):symbols()) do
+    if not read[variables:value(symbol).name] then
+      return true
+    end
+  end
+  return false
+end
+
+---Whether the counts alone leave no hope that two loops run alike, so that no set need be built.
+---@param model scev.nest.Model
+---@param loops scev.Loop[] two, with exact counts
+---@param domains scev.nest.Domain[] theirs
+---@return boolean
+local function counts_differ(model, loops, domains)
+  local a, b = assert(loops[1]:count().exact), assert(loops[2]:count().exact)
+  local difference = a.type == b.type and (a - b).unsigned
+  if difference then
+    return difference ~= 0
+  end
+  return has_own_bound(model, loops[1], loops[2], domains[2])
+    or has_own_bound(model, loops[2], loops[1], domains[1])
+end
+
 ---Whether two loops with one parent are entered together and take the same backedges.
 ---@param model scev.nest.Model
 ---@param loops scev.Loop[] two
@@ -166,6 +208,9 @@ local function run_alike(model, loops)
     while factor do
       users[factor], factor = (users[factor] or 0) + 1, factor.parent
     end
+  end
+  if counts_differ(model, loops, domains) then
+    return false
   end
   for factor, count in pairs(users) do
     if count == 1 and not factor.is_header and not factor.condition.exact then

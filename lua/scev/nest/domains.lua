@@ -391,9 +391,13 @@ end
 ---@param part scev.isl.Set
 ---@return scev.isl.Set
 function Domains:intersection(set, part)
-  local both = set:cases() * part:cases() <= 1 and set & part
-    or self.forms:bounded(set):common_parts(MOST_CASES + 1, self.forms:bounded(part))
-  return both:cases() > 1 and both:cases() <= MOST_COALESCED and both:coalesce() or both
+  local forms = self.forms
+  if set:cases() * part:cases() <= 1 then
+    return set == sets.all and part or set & part
+  end
+  local both = forms:bounded(set):common_parts(MOST_CASES + 1, forms:bounded(part))
+  local is_few = both:cases() > 1 and both:cases() <= MOST_COALESCED
+  return forms:note_bounded(is_few and both:coalesce() or both)
 end
 
 ---@param slice scev.nest.Slice

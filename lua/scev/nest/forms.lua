@@ -152,13 +152,21 @@ function Forms:limits(name)
   return low > -math.huge and digits(low), high < math.huge and digits(high)
 end
 
+---Notes that a set lies within the ranges of its variables already.
+---@param set scev.isl.Set
+---@return scev.isl.Set set
+function Forms:note_bounded(set)
+  self.within[set] = set
+  return set
+end
+
 ---The set within the ranges of its variables, or of some names.
 ---@param set scev.isl.Set
 ---@param names? string[]
 ---@return scev.isl.Set
 function Forms:bounded(set, names)
   if not names then
-    self.within[set] = self.within[set] or self:bounded(set, set:variables())
+    self.within[set] = self.within[set] or self:note_bounded(self:bounded(set, set:variables()))
     return self.within[set]
   end
   local ranges, bounds = self.ranges, {}
@@ -168,7 +176,7 @@ function Forms:bounded(set, names)
     ranges[name] = range
     bounds[3 * index - 2], bounds[3 * index - 1], bounds[3 * index] = name, range[1], range[2]
   end
-  return set:between(table.unpack(bounds))
+  return names[1] and set:between(table.unpack(bounds)) or set
 end
 
 ---Whether a value fits its type throughout a set. An end that its range respects needs no question.
