@@ -1,16 +1,16 @@
 #include "sets/common.h"
 
-enum { MOST_TESTS = 1024 };
+enum { MOST_STEPS = 2048 };
 
 typedef struct Search {
   isl_set_list *factors;
   isl_space *space; /* with the variables of all factors */
   isl_set *found;   /* null after a failure */
-  int wanted, tests;
+  int wanted, steps;
 } Search;
 
 static bool goes_on(const Search *search) {
-  return search->found && search->wanted > 0 && search->tests <= MOST_TESTS;
+  return search->found && search->wanted > 0 && search->steps <= MOST_STEPS;
 }
 
 /* A factor is aligned when the search first reaches it. */
@@ -24,7 +24,6 @@ static isl_basic_set_list *parts_of(Search *search, int depth) {
 
 static bool has_point(Search *search, isl_basic_set *part) {
   isl_bool is_empty = isl_basic_set_is_empty(part);
-  search->tests++;
   if (is_empty == isl_bool_error)
     search->found = isl_set_free(search->found);
   else
@@ -46,6 +45,7 @@ static void keep(Search *search, isl_basic_set *part) {
 /* `chosen` is the product of one conjunction of each factor before the depth, and null at 0. It is
  * tested only where that may save the search among several conjunctions. */
 static void extend(Search *search, isl_basic_set *chosen, int depth) {
+  search->steps++;
   if (depth == isl_set_list_size(search->factors)) {
     if (has_point(search, chosen))
       keep(search, chosen);
@@ -85,7 +85,7 @@ isl_set *sets_common_parts(isl_set_list *factors, int most, bool *is_cut) {
   search.found = isl_set_empty(isl_space_copy(search.space));
   if (goes_on(&search))
     extend(&search, NULL, 0);
-  *is_cut = search.tests > MOST_TESTS;
+  *is_cut = search.wanted > 0 && search.steps > MOST_STEPS;
   isl_set_list_free(search.factors);
   isl_space_free(search.space);
   return search.found;

@@ -28,12 +28,36 @@ describe("sets", function()
     assert.is_nil((triangle & n:le(1)):sample())
   end)
 
+  it("give the first conjunctions of an intersection", function()
+    local ends, signs = i:eq(0) | i:eq(10) | i:eq(20), j:lt(0) | j:gt(0)
+    assert.equal(1, ends:common_parts(1, signs, i:gt(j)):cases())
+    assert_equal(tostring(ends & signs & i:lt(j)), ends:common_parts(9, signs, i:lt(j)))
+    assert.is_false(sets.meet(ends, (i % 2):eq(1)))
+    assert.is_false(sets.meet(sets.all, sets.none))
+  end)
+
+  it("give up a search among too many conjunctions", function()
+    local factors, sum = {}, sets.constant(0)
+    for index = 1, 11 do
+      local bit = sets.variable("b" .. index)
+      factors[index], sum = bit:eq(0) | bit:eq(2), sum + bit
+    end
+    factors[#factors + 1] = sum:eq(7)
+    local all = sets.all
+    assert.same(
+      { false, sets.LIMIT },
+      { sets.within(scev.context(), all.common_parts, all, 1, table.unpack(factors)) }
+    )
+  end)
+
   it("keep numbers of any size", function()
     assert.equal("18446744073709551616", (sets.constant(1 << 62) * 4):value())
     assert.equal(math.mininteger, sets.constant(math.mininteger):value())
     assert.equal(255, (sets.constant(-1) % 256):value())
     assert.equal(-2, (sets.constant(-3) // 2):value())
     assert.is_nil(i:value())
+    local low, high = "-18446744073709551615", "18446744073709551616"
+    assert.same({ low, high }, { sets.all:between("i", low, high):range "i" })
   end)
 
   it("come apart into disjoint pieces", function()

@@ -211,6 +211,10 @@ local function endless(model, loop, exit, is_only)
   local is_known = is_only and (count.never or count.until_undefined)
   if not is_known and approaches_a_bound(model, loop, exit.stay) then
     return nil
+  end
+  -- A count finds its assumptions on first use, by proofs that the usual loop is thus spared.
+  if is_only and count.exact and not count.until_undefined and not count.assumptions[1] then
+    return nil
   elseif not is_known then
     local failing = ends(model, loop, exit)
     if not (exit.depends_on_data and failing or failing & begins(model, loop, exit)):is_empty() then
@@ -258,6 +262,30 @@ local function wider_bound(model, loop, exit)
   end
 end
 
+---Which leaves the witness of a narrow counter may choose; nil if its bound has one that it may not.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param bound scev.nest.Polynomial
+---@return (fun(variable: scev.nest.Variable): boolean)?
+local function choices_of(model, loop, bound)
+  local leaves = model.variables:leaves(bound, {})
+  local function is_input(variable)
+    if variable.loop then
+      return variable.loop:contains(loop)
+    end
+    local call = variable.expr.definition
+    local is_length = call and call.opcode == "call" and call.operands[#call.operands] == "@strlen"
+    return not leaves[variable.name] or is_length or inputs.is_free(model, variable)
+  end
+  for name in pairs(leaves) do
+    local variable = model.variables.named[name]
+    if variable.expr and variable.expr.kind == "symbol" and not is_input(variable) then
+      return nil
+    end
+  end
+  return is_input
+end
+
 ---Whether some inputs give the bound a value that the counter cannot reach.
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
@@ -270,33 +298,24 @@ local function narrow(model, loop, exit, exits)
     return nil
   end
   local reading = exit.test.comparison:find "^u" and "unsigned" or "signed"
-  local e = code:expr(bound, loop)
-  if loop:on_entry():prove(reading == "signed" and e:sle(highest) or e:ule(highest)) then
+  local value = code:attempt(code.integer, bound, reading, loop)
+  local is_input = value
+    and select(2, model.variables:interval(value)) > tonumber(highest.unsigned)
+    and choices_of(model, loop, value)
+  if not is_input then
     return nil
   end
-  local value = code:attempt(code.integer, bound, reading, loop)
   local stuck, exact = begins(model, loop, exit)
   stuck = stuck & model.forms:form(value):gt(highest.unsigned)
   for _, other in ipairs(exits) do
     stuck = other.depends_on_data and stuck or stuck - ends(model, loop, other)
   end
-  local leaves = model.variables:leaves(value, {})
   local point = exact
-    and witness.find(
-      model,
-      model.forms:bounded(stuck & begins(model, loop, exit, true)),
-      function(variable)
-        if variable.loop then
-          return variable.loop:contains(loop)
-        end
-        local call = variable.expr.definition
-        local is_length = call
-          and call.opcode == "call"
-          and call.operands[#call.operands] == "@strlen"
-        return not leaves[variable.name] or is_length or inputs.is_free(model, variable)
-      end
-    )
+    and witness.find(model, model.forms:bounded(stuck & begins(model, loop, exit, true)), is_input)
+  -- The prover may know guards that the sets leave out. A proof that fails is dear, so it is last.
+  local e = code:expr(bound, loop)
   return point
+      and not loop:on_entry():prove(reading == "signed" and e:sle(highest) or e:ule(highest))
       and {
         rule = "narrow-counter",
         exit = exit,
@@ -312,19 +331,15 @@ end
 ---@param loop scev.Loop
 ---@return scev.lint.Nontermination?
 function termination.of(model, loop)
-  local names, exits, count = loop.exiting, {}, loop:count()
+  local names, exits = loop.exiting, {}
   for _, name in ipairs(names or {}) do
     exits[#exits + 1] = exit_at(model, loop, model.flow.named[name])
   end
   local is_only = #names == 1
   for _, exit in ipairs(exits) do
-    local is_counted = is_only
-      and count.exact
-      and not count.until_undefined
-      and not count.assumptions[1]
     local found = (is_only or exit.is_own)
       and (
-        not is_counted and sets.attempt(endless, model, loop, exit, is_only)
+        sets.attempt(endless, model, loop, exit, is_only)
         or sets.attempt(narrow, model, loop, exit, exits)
       )
     if found then

@@ -86,8 +86,9 @@ local function widened(forms, piece, bad)
     end
     tests[#tests + 1] = predicates.balanced(p, row.equality)
   end
+  -- With no constraint left it would be everything.
   for index = #tests, 1, -1 do
-    if not sets.meet(bad, forms:set(all_of(tests, index))) then
+    if tests[2] and not sets.meet(bad, forms:set(all_of(tests, index))) then
       table.remove(tests, index)
     end
   end
