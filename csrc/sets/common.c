@@ -31,7 +31,8 @@ static bool has_point(Search *search, isl_basic_set *part) {
   return is_empty == isl_bool_false;
 }
 
-/* A union removes the redundant constraints of its operands, which one conjunction can do without. */
+/* A union removes the redundant constraints of its operands, which one conjunction can do without.
+ */
 static void keep(Search *search, isl_basic_set *part) {
   isl_set *set = isl_set_from_basic_set(isl_basic_set_copy(part));
   if (isl_set_n_basic_set(search->found) == 0)

@@ -36,22 +36,42 @@ end
 
 describe("triangular nests with rows of a run-time length", function()
   local NESTS = {
-    { "LU", "serial, parallel, parallel", [[
+    {
+      "LU",
+      "serial, parallel, parallel",
+      [[
       for (int k = 0; k < n; k++) for (int i = k + 1; i < n; i++) {
         A(i, k) /= A(k, k);
-        for (int j = k + 1; j < n; j++) A(i, j) -= A(i, k) * A(k, j); }]] },
-    { "Cholesky", "serial, parallel, parallel", [[
+        for (int j = k + 1; j < n; j++) A(i, j) -= A(i, k) * A(k, j); }]],
+    },
+    {
+      "Cholesky",
+      "serial, parallel, parallel",
+      [[
       for (int k = 0; k < n; k++) for (int i = k + 1; i < n; i++)
-        for (int j = k + 1; j <= i; j++) A(i, j) -= A(i, k) * A(j, k);]] },
-    { "a forward solve", "serial, serial, parallel", [[
+        for (int j = k + 1; j <= i; j++) A(i, j) -= A(i, k) * A(j, k);]],
+    },
+    {
+      "a forward solve",
+      "serial, serial, parallel",
+      [[
       for (int i = 0; i < n; i++) for (int k = 0; k < i; k++)
-        for (int j = 0; j < n; j++) A(i, j) -= 2 * A(k, j);]] },
-    { "a backward solve", "serial, parallel, parallel", [[
+        for (int j = 0; j < n; j++) A(i, j) -= 2 * A(k, j);]],
+    },
+    {
+      "a backward solve",
+      "serial, parallel, parallel",
+      [[
       for (int k = n - 1; k >= 0; k--) for (int i = 0; i < k; i++)
-        for (int j = 0; j < n; j++) A(i, j) -= 2 * A(k, j);]] },
-    { "Floyd-Warshall", "serial, parallel, parallel", [[
+        for (int j = 0; j < n; j++) A(i, j) -= 2 * A(k, j);]],
+    },
+    {
+      "Floyd-Warshall",
+      "serial, parallel, parallel",
+      [[
       for (int k = 0; k < n; k++) for (int i = 0; i < n; i++) if (i != k)
-        for (int j = 0; j < n; j++) if (j != k) A(i, j) += A(i, k) * A(k, j);]] },
+        for (int j = 0; j < n; j++) if (j != k) A(i, j) += A(i, k) * A(k, j);]],
+    },
   }
   local LAYOUTS = {
     "#define A(i, j) a[i][j]\nvoid f(int n, double a[n][n]) { %s }",

@@ -164,8 +164,8 @@ static isl_mat *bounds_of(lua_State *lua, int count, isl_set *set) {
     int position = isl_set_find_dim_by_name(set, isl_dim_param, lua_tostring(lua, index));
     for (int side = 1; side <= 2; side++)
       if (lua_toboolean(lua, index + side))
-        bounds =
-            sets_add_bound(bounds, row++, position, bound_at(lua, index + side, context), side == 2);
+        bounds = sets_add_bound(bounds, row++, position, bound_at(lua, index + side, context),
+                                side == 2);
   }
   return bounds;
 }
@@ -308,20 +308,33 @@ static int exchange_quota(lua_State *lua) {
   return 1;
 }
 
-static const luaL_Reg SET_METHODS[] = {
-    {"__band", set_intersect},    {"__bor", set_union},
-    {"__sub", set_subtract},      {"__bnot", set_complement},
-    {"__tostring", set_text},     {"coalesce", set_coalesce},
-    {"hull", set_hull},           {"gist", set_gist},
-    {"is_empty", set_is_empty},   {"cases", set_cases},
-    {"is_subset", set_is_subset}, {"select", set_select},
-    {"without", set_without},     {"rename", set_rename},
-    {"variables", set_variables}, {"least", set_least},
-    {"greatest", set_greatest},   {"range", set_range},
-    {"sample", set_sample},       {"without_floors", set_without_floors},
-    {"between", set_between},     {"nonempty_parts", set_common_parts},
-    {"pieces", bind_set_pieces},  {"common_parts", set_common_parts}, {"lowest", set_lowest}, {"highest", set_highest},
-    {NULL, NULL}};
+static const luaL_Reg SET_METHODS[] = {{"__band", set_intersect},
+                                       {"__bor", set_union},
+                                       {"__sub", set_subtract},
+                                       {"__bnot", set_complement},
+                                       {"__tostring", set_text},
+                                       {"coalesce", set_coalesce},
+                                       {"hull", set_hull},
+                                       {"gist", set_gist},
+                                       {"is_empty", set_is_empty},
+                                       {"cases", set_cases},
+                                       {"is_subset", set_is_subset},
+                                       {"select", set_select},
+                                       {"without", set_without},
+                                       {"rename", set_rename},
+                                       {"variables", set_variables},
+                                       {"least", set_least},
+                                       {"greatest", set_greatest},
+                                       {"range", set_range},
+                                       {"sample", set_sample},
+                                       {"without_floors", set_without_floors},
+                                       {"between", set_between},
+                                       {"nonempty_parts", set_common_parts},
+                                       {"pieces", bind_set_pieces},
+                                       {"common_parts", set_common_parts},
+                                       {"lowest", set_lowest},
+                                       {"highest", set_highest},
+                                       {NULL, NULL}};
 
 static const luaL_Reg FORM_METHODS[] = {{"__add", form_add},
                                         {"__sub", form_subtract},

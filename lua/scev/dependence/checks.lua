@@ -222,7 +222,8 @@ local function exclusion_of(model, conflict, loop)
   elseif meeting.reason then
     return nil
   end
-  local touching = instances.touching(relation, conflict.from, conflict.to):parts(2 * MOST_CASES + 1)
+  local touching =
+    instances.touching(relation, conflict.from, conflict.to):parts(2 * MOST_CASES + 1)
   local bad = touching:cases() <= MOST_CASES * 2 and on_entry(model, touching, loop)
   return bad
       and bad:cases() <= MOST_CASES

@@ -86,7 +86,8 @@ end
 ---@return integer[][] from and to, each as two iteration numbers
 local function arrows_of(model, entry, loops, chosen, drawn)
   local relation, names, copies = entry.meeting.relation, {}, {}
-  local set = fixed(model, instances.meeting(relation, entry.from, entry.to):set(), loops[1], chosen)
+  local set =
+    fixed(model, instances.meeting(relation, entry.from, entry.to):set(), loops[1], chosen)
   for index, loop in ipairs(loops) do
     local name = model.variables:iteration(loop).name
     names[index], names[index + 2], copies[name] = name .. "'", name, name .. "'"

@@ -262,7 +262,7 @@ local function wider_bound(model, loop, exit)
   end
 end
 
----Which leaves the witness of a narrow counter may choose; nil if its bound has one that it may not.
+---Which leaves a narrow counter's witness may choose; nil if the bound has one that it may not.
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
 ---@param bound scev.nest.Polynomial

@@ -141,9 +141,8 @@ function Domains:iterations(loop, stay)
   end)
   local all = sets.all:between(name, 0, false)
   local leaving = all - staying
-  local gone = (leaving:rename { [name] = EARLIER } & sets.linear(0, EARLIER, 1, name, -1):lt(0)):without {
-    EARLIER,
-  }
+  local is_earlier = sets.linear(0, EARLIER, 1, name, -1):lt(0)
+  local gone = (leaving:rename { [name] = EARLIER } & is_earlier):without { EARLIER }
   return (all - gone):coalesce(), leaving, stay.exact and not is_wider
 end
 
