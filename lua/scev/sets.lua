@@ -2,12 +2,6 @@
 
 local isl = require "scev.isl"
 
---- `common_parts` gives the first conjunctions with a point of the intersection with other sets.
----@class (private) scev.isl.Set
----@field common_parts fun(self, most: integer, ...: scev.isl.Set): scev.isl.Set
----@field lowest fun(self, name: string): scev.Number? the first result of `range` alone
----@field highest fun(self, name: string): scev.Number? the second
-
 local sets = {
   variable = isl.variable,
   constant = isl.constant,

@@ -228,6 +228,15 @@ describe("the verdict", function()
     assert.same({ true, 4 }, { answer.vector_safe, answer.max_vector_width })
   end)
 
+  it("has a witness where the bound is the distance between two pointers", function()
+    for _, pointers in ipairs { "int *b, int *e", "int *e, int *b" } do
+      local body = "for (long i = 1; i < e - b; i++) b[i] += b[i - 1];"
+      local f = compiled(("void f(%s) { %s }"):format(pointers, body))
+      local given = f:loops()[1]:parallelism().witness.arguments
+      assert.is_true(given["%e"] - given["%b"] >= 3 * 4)
+    end
+  end)
+
   it("has no witness with a value that the function cannot have", function()
     local shift = "for (int i = 0; i < 10; i++) a[i + k] = a[i];"
     for _, body in ipairs {

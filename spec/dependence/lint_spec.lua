@@ -7,6 +7,26 @@ local function compiled(body)
 end
 
 describe("findings", function()
+  it("include a test of a counter that has been folded to true", function()
+    local function rules(step)
+      local text = [[
+        define void @f(i8 %%n) {
+        entry:
+          br label %%loop
+        loop:
+          %%i = phi i8 [ %%n, %%entry ], [ %%next, %%loop ]
+          %%next = %s i8 %%i, -1
+          br i1 true, label %%loop, label %%done
+        done:
+          ret void
+        }]]
+      local finding = assert(scev.read(text:format(step))):func("f"):findings()[1]
+      return finding and finding.rule
+    end
+    assert.equal("never-ends", rules "add")
+    assert.is_nil(rules "xor")
+  end)
+
   for _, case in ipairs {
     { "for (int i = 0; i <= 10; i++) g[i] = 0;", "out-of-bounds", 10 },
     { "for (int i = 9; i >= 0; i--) g[i] = g[i - 1];", "out-of-bounds", 9 },

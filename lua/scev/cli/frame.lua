@@ -209,6 +209,8 @@ end
 ---@param command scev.cli.Description
 ---@return integer status
 function frame.run(arguments, command)
+  -- Nearly all garbage is short-lived tables, and the heap is small.
+  collectgarbage("incremental", 400)
   local wanted = arguments.loop or arguments.value
   local search = wanted and require("scev.cli.search").new(wanted, arguments.files)
   local run = { command = command, limits = limits.read(arguments.limit), search = search }

@@ -158,7 +158,8 @@ local function nontermination_of(model, loop)
       source.name(analysis, bound)
     )
   else
-    text = ("the test %s can never end the loop"):format(test)
+    text = fault.exit.test and ("the test %s can never end the loop"):format(test)
+      or "the test is always true, so it cannot end the loop"
     text = overflows and ("%s before %s overflows"):format(text, counter) or text
     text = (counter or fault.exit.depends_on_data) and text
       or text .. " once it has begun, since nothing in it changes"

@@ -11,13 +11,13 @@ local termination = {}
 ---One of a loop's conditional exits.
 ---@class (private) scev.lint.Exit
 ---@field block scev.code.Block
----@field test scev.code.Value
+---@field test? scev.code.Value nil for a constant
 ---@field stay scev.nest.Condition
----@field is_own boolean whether it is the test of the header or of a latch, and leads to live code
----@field is_first boolean whether it comes before the body
+---@field is_own? boolean whether it is the test of the header or of a latch, and leads to live code
+---@field is_first? boolean whether it comes before the body
 ---@field counters integer[] the header's phis that the test reads
 ---@field reads table<integer, true> the values of the loop that it reads
----@field depends_on_data boolean
+---@field depends_on_data? boolean
 
 ---@class (private) scev.lint.Nontermination
 ---@field rule string
@@ -84,6 +84,28 @@ local function exit_at(model, loop, block)
   exit.is_first = block == shape.header and inside ~= block.order
   add_reads(model, loop, exit, operand)
   return exit
+end
+
+---A pass may have folded a test such as `i >= 0` of an unsigned counter. A loop that is meant to
+---run for ever has no test at all, or no counter.
+---@param model scev.nest.Model
+---@param loop scev.Loop with one exit
+---@param block scev.code.Block
+---@return scev.lint.Exit?
+local function folded_exit_at(model, loop, block)
+  local is_folded = block.opcode == "br"
+    and not math.type(model.code:value(block.terminator).operands[1])
+    and loop:count().never
+  for _, variable in ipairs(is_folded and loop:variables() or {}) do
+    if variable.step then
+      return {
+        block = block,
+        stay = conditions.TRUE,
+        counters = { variable.instruction.index },
+        reads = {},
+      }
+    end
+  end
 end
 
 ---A counter that moves, and whose step is undefined if it overflows; and where it has not yet.
@@ -243,7 +265,7 @@ end
 ---@return boolean? is_signed
 local function wider_bound(model, loop, exit)
   local code = model.code
-  for side = 1, exit.test.opcode == "icmp" and #exit.counters == 1 and 2 or 0 do
+  for side = 1, exit.test and exit.test.opcode == "icmp" and #exit.counters == 1 and 2 or 0 do
     local counter, bound =
       code:definition(exit.test.operands[side], loop), exit.test.operands[3 - side]
     local width = code:value(exit.counters[1]).expr.width
@@ -332,10 +354,13 @@ end
 ---@return scev.lint.Nontermination?
 function termination.of(model, loop)
   local names, exits = loop.exiting, {}
-  for _, name in ipairs(names or {}) do
-    exits[#exits + 1] = exit_at(model, loop, model.flow.named[name])
-  end
   local is_only = #names == 1
+  for _, name in ipairs(names or {}) do
+    local block = model.flow.named[name]
+    exits[#exits + 1] = exit_at(model, loop, block)
+      or is_only and folded_exit_at(model, loop, block)
+      or nil
+  end
   for _, exit in ipairs(exits) do
     local found = (is_only or exit.is_own)
       and (

@@ -13,6 +13,10 @@ local witness = {}
 -- What inputs are tried as, if the least point of a set is none that a run can have.
 local GUESSES = { 2, 3, 8, 1, 64 }
 
+-- Pointers are tried this many bytes apart for each unit of a guess, in rising and in falling order,
+-- since a bound may be the distance between two.
+local POINTER_GAP, FIRST_ADDRESS = 48, 1 << 20
+
 -- The point is the least in a few of the set's conjunctions, and those with modest numbers first.
 local MOST_PARTS, SMALL, MODEST = 3, 2, 300
 
@@ -185,6 +189,51 @@ local function completed(model, set, inputs, copied)
   return point
 end
 
+---@param free table<string, scev.nest.Variable>
+---@param guess integer
+---@param order 1|-1 of the pointers
+---@return scev.nest.Point
+---@return integer pointers
+local function guessed(free, guess, order)
+  local values, pointers = {}, 0
+  for _, name in ipairs(polynomial.monomials(free)) do
+    local is_pointer = free[name].expr and free[name].expr:base()
+    pointers = pointers + (is_pointer and 1 or 0)
+    values[name] = is_pointer and FIRST_ADDRESS + order * pointers * guess * POINTER_GAP or guess
+  end
+  return values, pointers
+end
+
+---@param free table<string, scev.nest.Variable>
+---@param least scev.nest.Point
+---@return scev.nest.Point[] values for the inputs, in the order in which to try them
+local function attempts(free, least)
+  local list = { least }
+  for _, guess in ipairs(GUESSES) do
+    local values, pointers = guessed(free, guess, 1)
+    list[#list + 1] = values
+    list[#list + 1] = pointers > 1 and guessed(free, guess, -1) or nil
+  end
+  return list
+end
+
+---Those of the guesses that the set allows together.
+---@param set scev.isl.Set
+---@param free table<string, scev.nest.Variable>
+---@param guesses scev.nest.Point
+---@return scev.nest.Point
+local function possible(set, free, guesses)
+  local inputs, rest = {}, sets.all
+  for _, name in ipairs(polynomial.monomials(free)) do
+    local guess = guesses[name]
+    local tried = free[name].expr and guess and rest:between(name, guess, guess)
+    if tried and sets.meet(set, tried) then
+      rest, inputs[name] = tried, guess
+    end
+  end
+  return inputs
+end
+
 ---@param model scev.nest.Model
 ---@param set scev.isl.Set
 ---@param is_input fun(variable: scev.nest.Variable): any whether a run can give a leaf any value
@@ -206,16 +255,8 @@ function witness.find(model, set, is_input, copied)
   if not least or is_linear then
     return least
   end
-  for attempt = 0, #GUESSES do
-    local inputs, rest = {}, sets.all
-    for _, name in ipairs(polynomial.monomials(free)) do
-      local guess = GUESSES[attempt] or least[name]
-      local tried = free[name].expr and guess and rest:between(name, guess, guess)
-      if tried and sets.meet(set, tried) then
-        rest, inputs[name] = tried, guess
-      end
-    end
-    local point = completed(model, set, inputs, copied)
+  for _, guesses in ipairs(attempts(free, least)) do
+    local point = completed(model, set, possible(set, free, guesses), copied)
     if point then
       return point
     end

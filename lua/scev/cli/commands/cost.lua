@@ -92,8 +92,6 @@ end
 ---@return integer status
 function command.run(arguments)
   local values = read_values(arguments.at)
-  -- Each collection forgets the polynomials that are out of use, with all that is noted in them.
-  collectgarbage("incremental", 800)
   if arguments.brief and not arguments.json then
     return run_briefly(arguments)
   end

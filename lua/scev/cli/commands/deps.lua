@@ -70,8 +70,6 @@ return {
   end,
   defaults = frame.DEFAULTS,
   run = function(arguments)
-    -- Nearly all garbage is short-lived, and the heap is small.
-    collectgarbage("incremental", 400)
     return frame.run(arguments, {
       name = "deps",
       all_functions = arguments.all and arguments.json,

@@ -72,8 +72,6 @@ return {
     parser:flag("--sarif", "Write one SARIF document for all inputs.")
   end,
   run = function(arguments)
-    -- Nearly all garbage is short-lived, and the heap is small.
-    collectgarbage("incremental", 400)
     if arguments.sarif then
       arguments.json = nil
       return run_sarif(arguments)

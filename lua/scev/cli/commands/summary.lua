@@ -17,8 +17,6 @@ function command.run(arguments)
   local is_brief = (arguments.brief or arguments.unknown) and not arguments.json
   local brief = is_brief and require("scev.cli.brief").new(arguments.unknown)
   local shown = setmetatable({}, { __mode = "k" }) ---@type table<scev.Module, scev.explain.Shown>
-  -- Nearly all garbage is short-lived tables, and the heap is small.
-  collectgarbage("incremental", 400)
   local status = frame.run(arguments, {
     name = "summary",
     rows = is_brief,
