@@ -26,7 +26,7 @@ local code = core.code
 ---@field last integer that of the last loop inside it
 ---@field parent? scev.cost.Loop
 ---@field children scev.cost.Loop[]
----@field blocks scev.cost.Block[] with those of inner loops, in reverse postorder
+---@field own_blocks scev.cost.Block[] without those of inner loops
 ---@field latches scev.cost.Block[]
 ---@field entries scev.cost.Block[] the blocks outside that lead to the header
 ---@field exiting scev.cost.Block[]
@@ -112,20 +112,18 @@ local function add_once(list, item)
   list[#list + 1] = item
 end
 
+---Notes an edge in the loops that it leaves, and in the one that it takes round again.
 ---@param block scev.cost.Block
-local function join_loops(block)
+---@param successor scev.cost.Block
+local function note_edge(block, successor)
   local loop = block.loop
-  while loop do
-    loop.blocks[#loop.blocks + 1] = block
-    for _, successor in ipairs(block.successors) do
-      if successor == loop.header then
-        add_once(loop.latches, block)
-      elseif not flow.contains(loop, successor.loop) then
-        loop.exiting[#loop.exiting + 1] = loop.exiting[#loop.exiting] ~= block and block or nil
-        add_once(loop.targets, successor)
-      end
-    end
+  while loop and not flow.contains(loop, successor.loop) do
+    loop.exiting[#loop.exiting + 1] = loop.exiting[#loop.exiting] ~= block and block or nil
+    add_once(loop.targets, successor)
     loop = loop.parent
+  end
+  if loop and loop.header == successor then
+    add_once(loop.latches, block)
   end
 end
 
@@ -137,7 +135,7 @@ function flow.of(analysis)
   for index, public in ipairs(analysis:loops()) do
     local parent = by_public[public.parent]
     local loop = { public = public, parent = parent, children = {} }
-    loop.blocks, loop.latches, loop.entries, loop.exiting, loop.targets = {}, {}, {}, {}, {}
+    loop.own_blocks, loop.latches, loop.entries, loop.exiting, loop.targets = {}, {}, {}, {}, {}
     loops[index], by_public[public] = loop, loop
     loop.index, loop.last = index, index
     table.insert(parent and parent.children or {}, loop)
@@ -153,6 +151,7 @@ function flow.of(analysis)
     end
     if block.loop then
       block.loop.header = block.loop.header or block
+      table.insert(block.loop.own_blocks, block)
     end
   end
   for _, block in ipairs(blocks) do
@@ -163,12 +162,28 @@ function flow.of(analysis)
       if loop and loop.header == successor and not flow.contains(loop, block.loop) then
         add_once(loop.entries, block)
       end
+      note_edge(block, successor)
     end
-    join_loops(block)
   end
   local self = { analysis = analysis, blocks = blocks, loops = loops, irreducible = irreducible }
   self.values = {}
   return setmetatable(self, Flow)
+end
+
+---A loop's blocks with those of inner loops, in reverse postorder. Such lists for all the loops of a
+---deep nest would be quadratic.
+---@param loop scev.cost.Loop
+---@return scev.cost.Block[]
+function Flow:blocks_of(loop)
+  local blocks = {}
+  for index = loop.index, loop.last do
+    local own = self.loops[index].own_blocks
+    table.move(own, 1, #own, #blocks + 1, blocks)
+  end
+  table.sort(blocks, function(a, b)
+    return a.order < b.order
+  end)
+  return blocks
 end
 
 ---@param number integer

@@ -202,7 +202,7 @@ function model.new(of, nest, lenient, budget)
   self.closed, self.ranked = {}, {}
   setmetatable(self, Model)
   local roots = {}
-  for _, block in ipairs(nest and nest.blocks or {}) do
+  for _, block in ipairs(nest and of:blocks_of(nest) or {}) do
     for _, successor in ipairs(block.successors) do
       if not flow.contains(block.loop, successor.loop) then
         add_deciders(roots, block, block.loop.header)

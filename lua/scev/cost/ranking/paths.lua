@@ -95,17 +95,15 @@ local function slice(model, loop)
     end
   end
   local function add_loop(inner)
-    for _, block in ipairs(inner.blocks) do
+    for _, block in ipairs(model.flow:blocks_of(inner)) do
       add_tests(block, model.needed[block.terminator] and block.loop == inner)
     end
   end
   for _, x in ipairs(counters.needed(model, loop)) do
     pending[#pending + 1] = x.polynomial
   end
-  for _, block in ipairs(loop.blocks) do
-    if block.loop == loop then
-      add_tests(block, model.needed[block.terminator])
-    end
+  for _, block in ipairs(loop.own_blocks) do
+    add_tests(block, model.needed[block.terminator])
   end
   for _, inner in ipairs(loop.children) do
     for _, x in ipairs(counters.inherits(model, inner) and counters.needed(model, inner) or {}) do
@@ -326,7 +324,8 @@ end
 
 ---@type fun(model: scev.cost.Model, loop: scev.cost.Loop): scev.cost.Paths?
 paths.of = searched(function(model, loop)
-  quota.spend(#loop.blocks * STEPS_FOR_BLOCK)
+  local blocks = model.flow:blocks_of(loop)
+  quota.spend(#blocks * STEPS_FOR_BLOCK)
   local followed, phis = slice(model, loop)
   local around = require("scev.cost.ranking.invariants").on_entry(model, loop)
   local walk = setmetatable(
@@ -335,7 +334,7 @@ paths.of = searched(function(model, loop)
   )
   local result = { exits = {}, phis = phis[loop.header] or {}, followed = followed }
   local arrived = { [loop.header] = { { facts = branches.NOTHING, values = {} } } }
-  for _, block in ipairs(loop.blocks) do
+  for _, block in ipairs(blocks) do
     local here, seen = merged(arrived[block] or {}, result), {}
     for _, to in ipairs(here[1] and block.successors or {}) do
       local is_forward = to.order > block.order and flow.contains(loop, to.loop)

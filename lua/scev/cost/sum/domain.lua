@@ -77,7 +77,7 @@ end
 ---@param loop scev.cost.Loop
 ---@return boolean
 local function may_hang(model, loop)
-  for _, block in ipairs(loop.blocks) do
+  for _, block in ipairs(model.flow:blocks_of(loop)) do
     local inner = block.loop ~= loop and block.loop.header == block and block.loop
     if block.stops or inner and not inner.public:count().max and not bounds.of(model, inner) then
       return true
