@@ -375,3 +375,16 @@ describe("a divisor in the predicate of an exit that may not be reached", functi
     end)
   end
 end)
+
+describe("the maximum of two exits, either of which may never be taken", function()
+  it("is the greater one, also among types of different widths beyond 64 bits", function()
+    local ctx = require("scev").context()
+    local loop = ctx:loop "L"
+    local shorter = assert(ctx:parse("{1000,+,1}<L> ule a", "i100"))
+    local longer = assert(ctx:parse("{0,+,2}<L> ne b", "i101"))
+    local count = loop:solve({ shorter, longer }, { finite = true })
+    local most = "1267650600228229401496703205375" -- 2^100 - 1
+    assert.equal(most, tostring(count.exact:evaluate { a = -1, b = -2 }))
+    assert.equal(most, tostring(count.max))
+  end)
+end)

@@ -22,13 +22,16 @@ static int worth(const ExitLimit *limit) {
 }
 
 bool is_lower(const Expr *a, const Expr *b) {
-  uint32_t left = int_needed_bits(a->value, UNSIGNED);
-  uint32_t right = int_needed_bits(b->value, UNSIGNED);
   if (a->type.width == b->type.width)
     return int_less(a->value, b->value, UNSIGNED);
-  if (left != right || left > INT_WORD_BITS)
+  uint32_t left = int_needed_bits(a->value, UNSIGNED);
+  uint32_t right = int_needed_bits(b->value, UNSIGNED);
+  if (left != right)
     return left < right;
-  return int_low_word(a->value, UNSIGNED) < int_low_word(b->value, UNSIGNED);
+  for (uint32_t bit = left; bit-- > 0;)
+    if (int_bit(a->value, bit) != int_bit(b->value, bit))
+      return int_bit(b->value, bit);
+  return false;
 }
 
 bool limit_improve(ExitLimit *best, ExitLimit candidate) {
