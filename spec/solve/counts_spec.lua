@@ -388,3 +388,22 @@ describe("the maximum of two exits, either of which may never be taken", functio
     assert.equal(most, tostring(count.max))
   end)
 end)
+
+describe("a quotient in a condition that is built by hand", function()
+  local function count_of(text)
+    local ctx = require("scev").context()
+    return ctx:loop("L"):solve(assert(ctx:parse(text, "i8"))).exact
+  end
+
+  it("is not read by the count where the loop ends before its first step", function()
+    local count = count_of "{0,+,(1 umax (a /u b))}<nuw><L> ult n"
+    assert.equal(0, count:evaluate { a = 1, b = 0, n = 0 })
+    assert.equal(4, count:evaluate { a = 6, b = 2, n = 10 })
+  end)
+
+  it("is not read by the count where an earlier part fails at once", function()
+    local count = count_of "{0,+,1}<L> ult n and_seq 3 ult (a /u b)"
+    assert.equal(0, count:evaluate { a = 1, b = 0, n = 0 })
+    assert.equal(10, count:evaluate { a = 8, b = 2, n = 10 })
+  end)
+end)

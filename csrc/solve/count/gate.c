@@ -39,6 +39,22 @@ const Expr *test_gate(const Solver *solver, const Expr *stay) {
   return gated ? gated : stay->canonical;
 }
 
+static Visit add_symbol(void *point, const Expr *e) {
+  if (e->kind == EXPR_SYMBOL)
+    point_add(point, e);
+  return VISIT_OPERANDS;
+}
+
+/* Where the test has been made once. A symbol that is declared by hand always has a value, but a
+ * quotient of such symbols has one only where it is read. */
+static Point after_first_test(const Solver *solver, const Expr *test) {
+  Point point = {.ctx = solver->ctx};
+  if (solver->problem->by_hand)
+    expr_walk(solver->ctx, test, add_symbol, &point);
+  gate_add_occurrence(&point, solver->loop, (Occurrence){test, 0, IS_EITHER});
+  return point;
+}
+
 typedef struct Gate {
   const Solver *solver;
   const Expr *test; /* as the exit evaluates it */
@@ -126,11 +142,9 @@ static bool has_needs(Context *ctx, const Expr *e) {
 
 ExitLimit limit_gate(const Solver *solver, const Expr *test, ExitLimit limit) {
   Context *ctx = solver->ctx;
-  if (!limit.count || solver->problem->by_hand ||
-      (!has_needs(ctx, limit.count) && !has_needs(ctx, limit.ends_if)))
+  if (!limit.count || (!has_needs(ctx, limit.count) && !has_needs(ctx, limit.ends_if)))
     return limit;
-  Gate gate = {solver, test, solver->entry, {.ctx = ctx}};
-  add_test(&gate, 0, IS_EITHER);
+  Gate gate = {solver, test, solver->entry, after_first_test(solver, test)};
   if (limit.ends_if && !admit_condition(&gate, &limit))
     return without_count(solver, limit, point_unmet_operand(&gate.point, limit.ends_if));
   if (limit.predicates.count)
@@ -155,17 +169,15 @@ ExitLimit limit_gate(const Solver *solver, const Expr *test, ExitLimit limit) {
 /* The prover and the folds take the flags and divisors of a count for granted. Those of a skipped
  * test would then bound the counts that it is joined with. */
 ExitLimit limit_skippable(const Solver *solver, const Expr *earlier_test, ExitLimit limit) {
-  Point point = {.ctx = solver->ctx};
-  gate_add_occurrence(&point, solver->loop, (Occurrence){earlier_test, 0, IS_EITHER});
+  Point point = after_first_test(solver, earlier_test);
   limit.count = limit.count ? point_drop_needs(&point, limit.count) : NULL;
   limit.ends_if = limit.ends_if ? point_drop_needs(&point, limit.ends_if) : NULL;
   return limit;
 }
 
 bool has_value_after(const Solver *solver, const Expr *e, const Expr *test) {
-  if (solver->problem->by_hand || !has_needs(solver->ctx, e))
+  if (!has_needs(solver->ctx, e))
     return true;
-  Point point = {.ctx = solver->ctx};
-  gate_add_occurrence(&point, solver->loop, (Occurrence){test, 0, IS_EITHER});
+  Point point = after_first_test(solver, test);
   return gate_admit(&point, solver->loop, solver->entry, e) == e;
 }
