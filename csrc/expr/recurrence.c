@@ -49,6 +49,10 @@ const Expr *expr_iteration(Context *ctx, const Loop *loop, uint32_t width) {
   return expr_affine(ctx, expr_integer(ctx, width, 0), expr_integer(ctx, width, 1), loop, 0);
 }
 
+const Expr *expr_with_step_flags(Context *ctx, const Expr *e, const Loop *loop, Flags flags) {
+  return e->kind == EXPR_REC && e->loop == loop ? expr_with_flags(ctx, e, flags) : e;
+}
+
 static const Expr *constant_progression(Context *ctx, const Draft *rec) {
   (void)ctx;
   return expr_is_zero(rec->operands[0]) || expr_is_one(rec->operands[1]) ? rec->operands[0] : NULL;

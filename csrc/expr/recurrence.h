@@ -19,6 +19,9 @@ const Expr *expr_geometric(Context *ctx, const Expr *start, const Expr *ratio, c
 const Expr *expr_accumulated(Context *ctx, const Expr *start, const Expr *step, const Loop *loop);
 /* The number of the current iteration, {0,+,1}, modulo 2^width. */
 const Expr *expr_iteration(Context *ctx, const Loop *loop, uint32_t width);
+/* With flags that speak of the steps in this loop. A step of 0 leaves only the start, which may be
+ * a sum or an outer loop's recurrence that wraps, and which gets none. */
+const Expr *expr_with_step_flags(Context *ctx, const Expr *e, const Loop *loop, Flags flags);
 
 /* What an add-recurrence gains from one iteration to the next. */
 const Expr *rec_step(Context *ctx, const Expr *rec);

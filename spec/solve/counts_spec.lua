@@ -407,3 +407,33 @@ describe("a quotient in a condition that is built by hand", function()
     assert.equal(10, count:evaluate { a = 8, b = 2, n = 10 })
   end)
 end)
+
+describe("a variable that stands still after its first step", function()
+  local BODY = [[
+      %start = add i8 %a, 1
+      br label %loop
+    loop:
+      %x = phi i8 [ %start, %entry ], [ %x.next, %latch ]
+      %length = phi i8 [ 1, %entry ], [ 0, %latch ]
+      %i = phi i8 [ 0, %entry ], [ %i.next, %latch ]
+      %x.next = add FLAG i8 %x, %length
+      %i.next = add i8 %i, 1
+      %more = icmp ult i8 %i, 10
+      br i1 %more, label %latch, label %exit
+    latch:
+      %stay = icmp ABOVE i8 %x.next, %a
+      br i1 %stay, label %loop, label %exit
+    exit:]]
+
+  for _, case in ipairs {
+    { FLAG = "nsw", ABOVE = "sgt", highest = 127 },
+    { FLAG = "nuw", ABOVE = "ugt", highest = 255 },
+  } do
+    it("does not lend the step's " .. case.FLAG .. " to the sum that it starts from", function()
+      local f = code.body("i8 noundef %a", (BODY:gsub("%u+", case)))
+      local count = f:loop("loop"):count().exact
+      assert.equal(0, code.value(count, { a = case.highest }))
+      assert.equal(10, code.value(count, { a = 5 }))
+    end)
+  end
+end)

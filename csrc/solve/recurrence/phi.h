@@ -43,7 +43,7 @@ struct Variable {
   const Expr *unfolded;  /* the same by its definitions; null if that reads an opaque value */
   /* In terms of the iteration, or null: on every one, and on those that take the backedge. */
   const Expr *closed_form, *early_form;
-  const Expr *next_form; /* null, or `next` on every iteration, as a recurrence */
+  const Expr *next_form; /* null, or `next` on every iteration: affine or invariant */
   Recognition recognised;
   Claim claim; /* of the rule that gave the closed form */
 };

@@ -106,7 +106,8 @@ static const Expr *by_next_form(Rewriter *rewriter, const Expr *e) {
       continue;
     /* Every step so far was made by the addition that has these flags. */
     if (e == variable->next)
-      return expr_with_flags(ctx, variable->next_form, step_flags(variable, e) & e->use_flags);
+      return expr_with_step_flags(ctx, variable->next_form, state->loop,
+                                  step_flags(variable, e) & e->use_flags);
     if (expr_same(e, variable->unfolded))
       return variable->next_form;
   }
