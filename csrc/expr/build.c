@@ -163,6 +163,14 @@ const Expr *expr_address(Context *ctx, const Expr *a) {
   return a->type.pointer ? cast_pointer(ctx, EXPR_PTRTOINT, true, a) : a;
 }
 
+/* The predicate speaks of one loop. A step of 0 leaves the start, which does not move in that loop,
+ * even if it is a recurrence of another. */
+static const Expr *rebuilt_no_wrap(Context *ctx, const Expr *predicate, const Expr *operand) {
+  return expr_precedes(operand, predicate->operands[0]->loop)
+             ? condition_constant(ctx, true)
+             : condition_no_wrap(ctx, operand, predicate->flags);
+}
+
 const Expr *expr_rebuild(Context *ctx, const Expr *e, const Expr *const *operands, Flags flags) {
   switch ((Kind)e->kind) {
   case EXPR_CONSTANT:
@@ -190,7 +198,7 @@ const Expr *expr_rebuild(Context *ctx, const Expr *e, const Expr *const *operand
   case EXPR_ISQRT: return expr_bit_function(ctx, e->kind, operands[0]);
   case EXPR_POW: return expr_pow(ctx, operands[0], operands[1]);
   case EXPR_COMPARE: return condition_compare(ctx, e->comparison, operands[0], operands[1]);
-  case EXPR_NO_WRAP: return condition_no_wrap(ctx, operands[0], e->flags);
+  case EXPR_NO_WRAP: return rebuilt_no_wrap(ctx, e, operands[0]);
   default: return condition_join(ctx, e->kind, operands, e->count);
   }
 }

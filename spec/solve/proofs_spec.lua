@@ -45,3 +45,16 @@ describe("a flag in an operand that is skipped", function()
     assert.is_nil(verdict("{0,+,(x + 1)(u nsw)}<%L> sle n", "x slt 127", { x = 127, n = 0 }))
   end)
 end)
+
+describe("a wrap predicate whose step becomes 0", function()
+  it("is true, also where the start is a recurrence of an outer loop", function()
+    local ctx = require("scev").context()
+    local outer = ctx:loop "outer"
+    local inner = ctx:loop("inner", { parent = outer })
+    local start = ctx:rec { ctx:symbol("a", "i8"), 100, loop = outer }
+    local predicate = ctx:rec({ start, ctx:symbol("step", "i8"), loop = inner }):no_wrap "nusw"
+    local values = { a = 0, step = 0, outer = 5, inner = 3 }
+    assert.is_true(predicate:evaluate(values))
+    assert.is_true(predicate:substitute({ step = 0 }):evaluate(values))
+  end)
+end)
