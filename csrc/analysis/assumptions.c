@@ -49,8 +49,14 @@ static const Expr *needless_if(const Inquiry *inquiry, const Count *count) {
     problem.guards = guards_with_test(ctx, &ctx->scratch, problem.guards, ends_if, NULL);
   problem.assume = true;
   Count plain = count_of(inquiry, &problem);
-  const Expr *condition = ends_if ? ends_if : plain.predicate;
-  if (!plain.exact || !count->exact || expr_is_one(condition))
+  if (!plain.exact || !count->exact)
+    return NULL;
+  const Expr *condition = plain.predicate;
+  if (ends_if &&
+      !prove_condition(knowledge_with(knowledge_new(ctx, inquiry->problem->guards), condition),
+                       ends_if))
+    condition = condition_and(ctx, ends_if, condition);
+  if (expr_is_one(condition))
     return NULL;
   Knowledge *knowledge = knowledge_with(knowledge_new(ctx, problem.guards), plain.predicate);
   return is_same_number(ctx, simplify(knowledge, plain.exact), simplify(knowledge, count->exact))

@@ -194,3 +194,23 @@ describe("an overflow that the exit's test does not show", function()
     assert.equal("%n ne 127", tostring(f:loop("loop"):count().assumptions[1].condition))
   end)
 end)
+
+describe("the condition of an assumption", function()
+  it("asks for more than that the loop ends, if it may end after a wrap", function()
+    local f = assert(require("scev").read [[
+      define void @f(i5 %n) {
+      entry:
+        br label %loop
+      loop:
+        %i = phi i5 [ 1, %entry ], [ %next, %loop ]
+        %next = mul nsw i5 %i, 3
+        %stay = icmp slt i5 %next, %n
+        br i1 %stay, label %loop, label %exit
+      exit:
+        ret void
+      }]]):func "f"
+    local condition = f:loop("loop"):count().assumptions[1].condition
+    assert.is_true(condition:evaluate { n = 3 })
+    assert.is_false(condition:evaluate { n = 10 })
+  end)
+end)

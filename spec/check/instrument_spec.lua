@@ -142,7 +142,8 @@ done:
         local run =
           plain:run_with({ calls = true, steps = 2000, trace = false }, table.unpack(arguments))
         -- What the interpreter makes up, for a frozen poison or a call, is not the same in both.
-        if run.outcome == "returned" and not text:find "freeze" and not text:find "i8 @%l+%(%)" then
+        local makes_up = text:find "freeze" or text:find "i8 @%l+%(%)" or text:find "@strlen"
+        if run.outcome == "returned" and not makes_up then
           compared = compared + 1
           assert.equal("returned", outcome(checked, table.unpack(arguments)), "seed " .. seed)
         end

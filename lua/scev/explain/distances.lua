@@ -41,7 +41,7 @@ local function in_sizes(formula, pointers)
     local owner = element_size(past) > 0 and past.text:match "^(.*)end%(%)$"
     local first = owner and named[owner .. "begin()"]
     local sized = first and with_distance(formula, first, past, owner .. "size()")
-    if sized then
+    if first and sized then
       formula, named[first.text], named[past.text] = sized, nil, nil
     end
   end

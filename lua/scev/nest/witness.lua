@@ -13,8 +13,8 @@ local witness = {}
 -- What inputs are tried as, if the least point of a set is none that a run can have.
 local GUESSES = { 2, 3, 8, 1, 64 }
 
--- Pointers are tried this many bytes apart for each unit of a guess, in rising and in falling order,
--- since a bound may be the distance between two.
+-- Pointers are tried this many bytes apart for each unit of a guess, in rising and in falling
+-- order, since a bound may be the distance between two.
 local POINTER_GAP, FIRST_ADDRESS = 48, 1 << 20
 
 -- The point is the least in a few of the set's conjunctions, and those with modest numbers first.

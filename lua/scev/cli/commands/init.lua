@@ -1,5 +1,5 @@
--- The commands, in the order of the help text. Each is the module `scev.cli.commands.NAME`, which returns a
--- `scev.cli.Command` and is loaded only when it runs.
+-- The commands, in the order of the help text. Each is the module `scev.cli.commands.NAME`, which
+-- returns a `scev.cli.Command` and is loaded only when it runs.
 
 ---@class scev.cli.Command
 ---@field configure fun(parser: table) declares the arguments to an argparse parser

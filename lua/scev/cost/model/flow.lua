@@ -170,8 +170,8 @@ function flow.of(analysis)
   return setmetatable(self, Flow)
 end
 
----A loop's blocks with those of inner loops, in reverse postorder. Such lists for all the loops of a
----deep nest would be quadratic.
+---A loop's blocks with those of inner loops, in reverse postorder. Such lists for all the loops of
+---a deep nest would be quadratic.
 ---@param loop scev.cost.Loop
 ---@return scev.cost.Block[]
 function Flow:blocks_of(loop)
