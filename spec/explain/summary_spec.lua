@@ -58,7 +58,7 @@ describe("the headline of a loop", function()
     "int i = n; while (i-- > 0) { c++; }",
     "int i = 0;\nfor (;;) {\nc++;\nif (++i >= n) break;\n}",
   } do
-    it("says how often the body runs in " .. loop, function()
+    it("says how often the body runs in " .. loop:gsub("\n", " "), function()
       local f = assert(scev.c(("int f(int n) { int c = 0; %s return c; }"):format(loop))):func "f"
       local text = f:summary():text { width = 10000 }
       local number, condition = text:match "runs (.-) times([^\n]*)"
