@@ -105,13 +105,21 @@ static void close_sources(Context *ctx, Sources *sources, const IrLoop *loop) {
     add_inputs(ctx, sources, loop, sources->found.items[i]);
 }
 
-/* The first flagged instruction of the loop among those that the value is computed from. */
-static const IrValue *flagged_source(Context *ctx, const IrLoop *loop, const IrValue *value) {
+/* Whether it promises that its result fits that type, as a truncation may too. */
+static bool promises_to_fit(const IrValue *value, const IrType *type) {
+  return value->type == type && (value->flags & (IR_NUW | IR_NSW));
+}
+
+/* The first flagged instruction of the loop among those that the value is computed from; of that
+ * type, unless it is null. */
+static const IrValue *flagged_source(Context *ctx, const IrLoop *loop, const IrValue *value,
+                                     const IrType *type) {
   Sources sources = {0};
   add_source(ctx, &sources, loop, value);
   close_sources(ctx, &sources, loop);
   for (uint32_t i = 0; i < sources.found.count; i++)
-    if (has_no_wrap_flag(sources.found.items[i]))
+    if (type ? promises_to_fit(sources.found.items[i], type)
+             : has_no_wrap_flag(sources.found.items[i]))
       return sources.found.items[i];
   return NULL;
 }
@@ -134,7 +142,7 @@ static const IrValue *flagged_twin(Context *ctx, const IrLoop *loop, const Expr 
 }
 
 static const IrValue *flagged_instruction(Context *ctx, const IrLoop *loop, const Exit *exit) {
-  const IrValue *source = flagged_source(ctx, loop, exit->place);
+  const IrValue *source = flagged_source(ctx, loop, exit->place, NULL);
   return source ? source : flagged_twin(ctx, loop, exit->stay);
 }
 
@@ -198,23 +206,39 @@ typedef struct Extended {
   const IrValue *operand;
   uint32_t width;
   Sign sign;
+  const IrValue *cast; /* null for the index of an address */
 } Extended;
 
-/* That the wide counter stays within the narrow type up to that iteration; or null. */
-static const Expr *stays_narrow(Context *ctx, Extended extended, const Expr *wide,
+/* The highest or the lowest number of the narrow type, in the wide one. */
+static const Expr *narrow_end(Context *ctx, Extended extended, bool highest) {
+  Int limit = (highest ? int_highest : int_lowest)(&ctx->scratch, extended.operand->type->width,
+                                                   extended.sign);
+  return expr_resize(ctx, expr_constant(ctx, limit), extended.width, extended.sign);
+}
+
+/* A wide value has the low bits of the narrow one, whatever has wrapped. So it is the extension
+ * just where it lies within the narrow type. */
+static const Expr *is_narrow(Context *ctx, Extended extended, const Expr *wide) {
+  return condition_and(ctx, condition_compare(ctx, CMP_SGE, wide, narrow_end(ctx, extended, false)),
+                       condition_compare(ctx, CMP_SLE, wide, narrow_end(ctx, extended, true)));
+}
+
+/* That the wide value stays within the narrow type up to that iteration of the loop; or null. */
+static const Expr *stays_narrow(Context *ctx, Extended extended, const Expr *wide, const Loop *loop,
                                 const Expr *last) {
-  if (!last || !expr_is_affine(wide) || !expr_is_nonzero_constant(wide->operands[1]))
+  if (expr_precedes(wide, loop))
+    return is_narrow(ctx, extended, wide);
+  if (!last || !expr_is_affine(wide) || wide->loop != loop ||
+      !expr_is_nonzero_constant(wide->operands[1]))
     return NULL;
   const Expr *start = wide->operands[0];
   const Expr *step = wide->operands[1];
   bool falls = expr_is_negative(ctx, step);
-  Int limit = (falls ? int_lowest : int_highest)(&ctx->scratch, extended.operand->type->width,
-                                                 extended.sign);
-  const Expr *end = expr_resize(ctx, expr_constant(ctx, limit), extended.width, extended.sign);
+  const Expr *end = narrow_end(ctx, extended, !falls);
   const Expr *room = falls ? expr_sub(ctx, start, end, 0) : expr_sub(ctx, end, start, 0);
   const Expr *steps = expr_udiv(ctx, room, falls ? expr_negate(ctx, step) : step);
   uint32_t width = last->type.width > extended.width ? last->type.width : extended.width;
-  return condition_and(ctx, condition_compare(ctx, falls ? CMP_SGE : CMP_SLE, start, end),
+  return condition_and(ctx, is_narrow(ctx, extended, start),
                        condition_compare(ctx, CMP_ULE, expr_resize(ctx, last, width, UNSIGNED),
                                          expr_resize(ctx, steps, width, UNSIGNED)));
 }
@@ -233,6 +257,15 @@ static void add_overflow(Context *ctx, Assumptions *list, Assumption assumption)
   VECTOR_PUSH(&ctx->scratch, list, assumption);
 }
 
+/* As the tests have read it. */
+static const Expr *wide_value(const Inquiry *inquiry, Extended extended) {
+  State *state = (State *)inquiry->ctx->program;
+  const Expr *wide = extended.cast
+                         ? value_expr(state, extended.cast)
+                         : resized_operand(state, extended.operand, extended.width, extended.sign);
+  return inquiry->supposition ? supposed(inquiry->supposition, wide) : wide;
+}
+
 static void add_extended(const Inquiry *inquiry, const Count *count, Extended extended,
                          Assumptions *list) {
   Context *ctx = inquiry->ctx;
@@ -241,15 +274,16 @@ static void add_extended(const Inquiry *inquiry, const Count *count, Extended ex
   if (!ir_loop_defines(loop->origin, extended.operand) ||
       !analysis_models(extended.operand->type) || extended.operand->type->width >= extended.width)
     return;
-  const Expr *wide = resized_operand(state, extended.operand, extended.width, extended.sign);
-  wide = inquiry->supposition ? supposed(inquiry->supposition, wide) : wide;
-  if (wide->kind != EXPR_REC || wide->loop != loop)
+  const Expr *wide = wide_value(inquiry, extended);
+  /* A counter's range may rest on the very flag that is in question. */
+  if (wide->kind != EXPR_REC && expr_is_one(is_narrow(ctx, extended, wide)))
     return;
-  const IrValue *source = flagged_source(ctx, loop->origin, extended.operand);
-  if (!source || source->type != extended.operand->type)
+  const IrValue *source =
+      flagged_source(ctx, loop->origin, extended.operand, extended.operand->type);
+  if (!source)
     return;
   Knowledge *entry = knowledge_with(knowledge_new(ctx, inquiry->problem->guards), count->predicate);
-  const Expr *fits = stays_narrow(ctx, extended, wide, count->symbolic_max);
+  const Expr *fits = stays_narrow(ctx, extended, wide, loop, count->symbolic_max);
   if (fits && prove_condition(entry, fits))
     return;
   add_overflow(ctx, list,
@@ -268,11 +302,13 @@ static void add_extensions_by(const Inquiry *inquiry, const Count *count, const 
   Sign sign = value->opcode == IR_ZEXT ? UNSIGNED : SIGNED;
   for (uint32_t i = is_address; i < value->operand_count; i++)
     add_extended(inquiry, count,
-                 (Extended){value->operands[i], analysis_type(value->type).width, sign}, list);
+                 (Extended){value->operands[i], analysis_type(value->type).width, sign,
+                            is_address ? NULL : value},
+                 list);
 }
 
-/* A flag that has moved an extension into a counter leaves no trace in the test, so counting again
- * cannot show it. It is assumed unless the count keeps the counter within its narrow type. */
+/* A flag that has moved an extension into its operand leaves no trace in the test, so counting
+ * again cannot show it. It is assumed unless the value is known to keep within its narrow type. */
 static void add_hidden_overflows(const Inquiry *inquiry, const Count *count, const Count *own,
                                  Assumptions *list) {
   Context *ctx = inquiry->ctx;

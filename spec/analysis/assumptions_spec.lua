@@ -214,3 +214,68 @@ describe("the condition of an assumption", function()
     assert.is_false(condition:evaluate { n = 10 })
   end)
 end)
+
+describe("an overflow that an extension hides", function()
+  local function assumptions_of(body)
+    local f = code.loop { arguments = "i4 noundef %x, i4 noundef %y, i8 noundef %n", body = body }
+    return f:loop("loop"):count().assumptions
+  end
+
+  it("may happen at the end of the type that the counter moves away from", function()
+    local condition = assumptions_of([[
+      %i = phi i4 [ %x, %entry ], [ %next, %loop ]
+      %less = add nsw i4 %i, -3
+      %wide = sext i4 %less to i8
+      %bound = sext i4 %y to i8
+      %next = add nsw i4 %i, 1
+      %stay = icmp slt i8 %wide, %bound]])[1].condition
+    assert.is_true(code.value(condition, { x = -5, y = 0 }))
+    assert.is_false(code.value(condition, { x = -6, y = 0 }))
+  end)
+
+  it("may be that of an invariant", function()
+    local condition = assumptions_of([[
+      %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+      %difference = sub nsw i4 %x, %y
+      %wide = sext i4 %difference to i8
+      %next = add i8 %i, 1
+      %stay = icmp slt i8 %i, %wide]])[1].condition
+    assert.is_true(code.value(condition, { x = 6, y = -1 }))
+    assert.is_false(code.value(condition, { x = 7, y = -1 }))
+  end)
+
+  it("may be that of a variable that is no counter", function()
+    local assumptions = assumptions_of [[
+      %i = phi i4 [ %x, %entry ], [ %next, %loop ]
+      %more = add nuw i4 %i, 5
+      %wide = zext i4 %more to i8
+      %next = lshr i4 %i, 1
+      %stay = icmp ugt i8 %wide, 5]]
+    assert.equal("%more", assumptions[1].instruction.name)
+  end)
+
+  it("may be that of a truncation", function()
+    local assumptions = assumptions_of [[
+      %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+      %narrow = trunc nsw i8 %i to i4
+      %wide = sext i4 %narrow to i8
+      %next = add i8 %i, 1
+      %stay = icmp slt i8 %wide, %n]]
+    assert.equal("%narrow", assumptions[1].instruction.name)
+    assert.is_true(code.value(assumptions[1].condition, { n = 7 }))
+    assert.is_false(code.value(assumptions[1].condition, { n = 8 }))
+  end)
+
+  it("may lie behind a flag of another type", function()
+    local assumptions = assumptions_of [[
+      %i = phi i4 [ 0, %entry ], [ %next, %loop ]
+      %scaled = mul nuw i8 %n, 16
+      %zero = trunc i8 %scaled to i4
+      %copy = add i4 %i, 0
+      %sum = add i4 %zero, %copy
+      %wide = sext i4 %sum to i8
+      %next = add nsw i4 %i, 1
+      %stay = icmp slt i8 %wide, %n]]
+    assert.equal("%next", assumptions[#assumptions].instruction.name)
+  end)
+end)
