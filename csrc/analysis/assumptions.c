@@ -206,7 +206,7 @@ typedef struct Extended {
   const IrValue *operand;
   uint32_t width;
   Sign sign;
-  const IrValue *cast; /* null for the index of an address */
+  const IrValue *cast; /* null where the instruction is no cast */
 } Extended;
 
 /* The highest or the lowest number of the narrow type, in the wide one. */
@@ -307,6 +307,46 @@ static void add_extensions_by(const Inquiry *inquiry, const Count *count, const 
                  list);
 }
 
+/* Whether it reads its operands as whole numbers and not modulo their size, and with which sign. */
+static bool reads_whole_numbers(const IrValue *value, Sign *sign) {
+  IrIntrinsic intrinsic = ir_intrinsic(value);
+  Selection selection;
+  if (match_selection(value, &selection) && selection.condition->opcode == IR_ICMP) {
+    *sign = comparison_sign(selection.condition->comparison);
+    return true;
+  }
+  bool is_signed = value->opcode == IR_SDIV || value->opcode == IR_SREM ||
+                   value->opcode == IR_ASHR || intrinsic == IR_SMIN || intrinsic == IR_SMAX ||
+                   intrinsic == IR_ABS;
+  *sign = is_signed ? SIGNED : UNSIGNED;
+  /* A mask that drops low bits is a division. */
+  const Int *mask = value->opcode == IR_AND ? constant_operand(value, 1) : NULL;
+  return is_signed || value->opcode == IR_UDIV || value->opcode == IR_UREM ||
+         value->opcode == IR_LSHR || (mask && int_trailing_zeros(*mask)) || intrinsic == IR_UMIN ||
+         intrinsic == IR_UMAX || intrinsic == IR_UADD_SAT || intrinsic == IR_USUB_SAT;
+}
+
+/* A division or an extremum folds by the flags that would move an extension, so its operands count
+ * as extended. Nothing has folded where the formula still applies the operation to the operand. */
+static void add_folds_by(const Inquiry *inquiry, const Count *count, const IrValue *value,
+                         Assumptions *list) {
+  Context *ctx = inquiry->ctx;
+  State *state = (State *)ctx->program;
+  Sign sign = UNSIGNED;
+  if (!ir_is_integer(value->type) || !analysis_models(value->type) ||
+      value->type->width >= INT_WIDTH_LIMIT || !reads_whole_numbers(value, &sign))
+    return;
+  const Expr *e = value_expr(state, value);
+  for (uint32_t i = 0; i < value->operand_count && e->kind != EXPR_SYMBOL; i++) {
+    const IrValue *operand = value->operands[i];
+    if (operand->type != value->type)
+      continue;
+    const Expr *own = value_expr(state, operand);
+    if (e->kind == EXPR_REC || expr_same(e, own) || !expr_contains(ctx, e, own))
+      add_extended(inquiry, count, (Extended){operand, value->type->width + 1, sign, NULL}, list);
+  }
+}
+
 /* A flag that has moved an extension into its operand leaves no trace in the test, so counting
  * again cannot show it. It is assumed unless the value is known to keep within its narrow type. */
 static void add_hidden_overflows(const Inquiry *inquiry, const Count *count, const Count *own,
@@ -318,8 +358,10 @@ static void add_hidden_overflows(const Inquiry *inquiry, const Count *count, con
     if (is_asked_about(inquiry, i) && problem->exits[i].place && own[i].constant_max)
       add_source(ctx, &sources, problem->loop->origin, problem->exits[i].place);
   close_sources(ctx, &sources, problem->loop->origin);
-  for (uint32_t i = 0; i < sources.found.count; i++)
+  for (uint32_t i = 0; i < sources.found.count; i++) {
     add_extensions_by(inquiry, count, sources.found.items[i], list);
+    add_folds_by(inquiry, count, sources.found.items[i], list);
+  }
 }
 
 /* A count that supposes no overlap, or avoids exits, comes from other tests than the loop's own. */

@@ -279,3 +279,26 @@ describe("an overflow that an extension hides", function()
     assert.equal("%next", assumptions[#assumptions].instruction.name)
   end)
 end)
+
+describe("an overflow that a fold hides", function()
+  local function condition_of(step, operation, comparison)
+    local f = code.loop {
+      arguments = "i5 noundef %n",
+      body = ([[
+        %%i = phi i5 [ 0, %%entry ], [ %%next, %%loop ]
+        %%next = %s
+        %%tested = %s
+        %%stay = icmp %s i5 %%tested, %%n]]):format(step, operation, comparison),
+    }
+    return f:loop("loop"):count().assumptions[1].condition
+  end
+
+  it("is that of a dividend", function()
+    local unsigned = condition_of("add nuw i5 %i, 4", "udiv i5 %next, 2", "ult")
+    assert.is_true(code.value(unsigned, { n = 14 }))
+    assert.is_false(code.value(unsigned, { n = 15 }))
+    local signed = condition_of("add nsw i5 %i, 4", "sdiv i5 %next, 2", "slt")
+    assert.is_true(code.value(signed, { n = 6 }))
+    assert.is_false(code.value(signed, { n = 7 }))
+  end)
+end)
