@@ -337,7 +337,8 @@ static void add_folds_by(const Inquiry *inquiry, const Count *count, const IrVal
       value->type->width >= INT_WIDTH_LIMIT || !reads_whole_numbers(value, &sign))
     return;
   const Expr *e = value_expr(state, value);
-  for (uint32_t i = 0; i < value->operand_count && e->kind != EXPR_SYMBOL; i++) {
+  bool is_opaque = e->kind == EXPR_SYMBOL && e->symbol->origin == value;
+  for (uint32_t i = 0; i < value->operand_count && !is_opaque; i++) {
     const IrValue *operand = value->operands[i];
     if (operand->type != value->type)
       continue;

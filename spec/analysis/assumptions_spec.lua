@@ -301,4 +301,16 @@ describe("an overflow that a fold hides", function()
     assert.is_true(code.value(signed, { n = 6 }))
     assert.is_false(code.value(signed, { n = 7 }))
   end)
+
+  it("has no condition where the dividend is no counter", function()
+    local f = code.loop {
+      arguments = "i5 noundef %n",
+      body = [[
+        %i = phi i5 [ 1, %entry ], [ %next, %loop ]
+        %next = mul nuw i5 %i, 2
+        %half = udiv i5 %next, 2
+        %stay = icmp ult i5 %half, %n]],
+    }
+    assert.is_nil(f:loop("loop"):count().assumptions[1].condition)
+  end)
 end)
