@@ -102,14 +102,12 @@ local function bound_claim(loop, entry)
     reads = reads,
     test = function(run)
       local tested
-      for _, visit in ipairs(run.visits) do
-        if visit.loop == loop.name then
-          local holds, reason = test_visit(run, visit)
-          if holds == false then
-            return false, reason
-          end
-          tested = tested or holds
+      for _, visit in ipairs(run:visits_of(loop)) do
+        local holds, reason = test_visit(run, visit)
+        if holds == false then
+          return false, reason
         end
+        tested = tested or holds
       end
       return tested
     end,

@@ -12,7 +12,7 @@ local ZERO = polynomial.ZERO
 local conditions = {}
 
 -- The kinds of atoms that are one of their operands, depending on the case.
-conditions.PIECEWISE = { max = true, min = true, choice = true }
+conditions.PIECEWISE = require("scev.formula.shape").PIECEWISE
 
 -- A condition with more minima and maxima keeps them whole: taking them apart is exponential.
 local MOST_CHOICES = 4

@@ -4,7 +4,7 @@
 -- built before.
 
 local core = require "scev.core"
-local shape_of = require "scev.formula.shape"
+local shapes = require "scev.formula.shape"
 
 local rational = core.rational
 local add, multiply = rational.add, rational.multiply
@@ -61,7 +61,7 @@ polynomial.UNIT = UNIT
 
 local monomials, atoms = setmetatable({}, { __mode = "v" }), setmetatable({}, { __mode = "v" })
 
-local arithmetic = core.polynomial_arithmetic(Polynomial, UNIT, shape_of)
+local arithmetic = core.polynomial_arithmetic(Polynomial, UNIT, shapes.of)
 local plus, combination, of_terms = arithmetic.plus, arithmetic.combination, arithmetic.of_terms
 Polynomial.__add, Polynomial.__sub = arithmetic.add, arithmetic.subtract
 Polynomial.plus = plus

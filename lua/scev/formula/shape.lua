@@ -16,7 +16,7 @@
 ---@field telling? scev.formula.Atom[] those with axioms or alternatives
 ---@field first scev.formula.Polynomial by which it is found
 
-local PIECEWISE = { max = true, min = true, choice = true }
+local shapes = { PIECEWISE = { max = true, min = true, choice = true } }
 
 ---@param a scev.formula.Monomial
 ---@param b scev.formula.Monomial
@@ -39,7 +39,7 @@ local function add_atom(shape, atom)
   shape.atoms[#shape.atoms + 1], shape.inside[atom] = atom, true
   if kind == "variable" or kind == "wrap" then
     shape.leaves[#shape.leaves + 1] = atom
-  elseif PIECEWISE[kind] then
+  elseif shapes.PIECEWISE[kind] then
     shape.choices = shape.choices + 1
   elseif atom.base or kind == "floor" and not operands[2]:constant() then
     shape.is_curved = true
@@ -79,7 +79,7 @@ end
 
 ---@param p scev.formula.Polynomial of which only the terms are known yet
 ---@return scev.formula.Shape
-return function(p)
+function shapes.of(p)
   local monomials, is_linear, atoms = {}, true, {}
   for monomial in pairs(p.terms) do
     monomials[#monomials + 1] = monomial
@@ -114,3 +114,5 @@ return function(p)
   end
   return shape
 end
+
+return shapes
