@@ -9,7 +9,8 @@ local function compare_ways(options)
     { "libLLVM, which prints nothing", { measure.llvm_driver, "analyse", options.files } },
     { "scev print", { SCEV, "print", options.files } },
     { "scev print --json", { SCEV, "print", "--json", options.files } },
-    { "a Lua script", measure.workload("script", options.files) },
+    { "a Lua script, by f:expressions()", measure.workload("script", options.files) },
+    { "a Lua script, by f:values()", measure.workload("script_by_values", options.files) },
     { "scev, the summary", { SCEV, "--library", options.files } },
   }
   local programs, instructions = {}, {}

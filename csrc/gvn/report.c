@@ -40,8 +40,7 @@ static void print_term(Text *text, const Gvn *gvn, const Term *term, int depth) 
     text_string(text, "memory at ");
     text_slice(text, term->block->name);
   } else if (term->kind == TERM_WRITE) {
-    text_format(text, "memory after line %u",
-                ir_text_place(gvn->terms.module, term->value->start).line);
+    text_format(text, "memory after line %u", ir_text_line(gvn->terms.module, term->value->start));
   } else if (term->kind != TERM_OPERATION) {
     text_slice(text, term->value->name);
   } else {

@@ -112,6 +112,7 @@ typedef struct IrPlace {
 
 /* Of a byte of the module's text, such as a value's `start`. */
 IrPlace ir_text_place(IrModule *module, uint32_t offset);
+uint32_t ir_text_line(IrModule *module, uint32_t offset);
 /* In the source program, by the instruction's !dbg. */
 IrPlace ir_source_place(const IrValue *instruction);
 /* Where the loop begins in the source program. */

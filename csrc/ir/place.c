@@ -36,12 +36,16 @@ uint32_t ir_printed_number(const IrFunction *function, uint64_t written) {
   return count_up_to(&function->cache->written_numbers, (uint32_t)written) - 1;
 }
 
-IrPlace ir_text_place(IrModule *module, uint32_t offset) {
-  const Numbers *starts = &module->tables->line_starts;
-  if (!starts->count)
+uint32_t ir_text_line(IrModule *module, uint32_t offset) {
+  if (!module->tables->line_starts.count)
     index_lines(module);
-  uint32_t line = count_up_to(starts, offset);
-  IrPlace place = {module->name, line ? line : 1, 1};
+  uint32_t line = count_up_to(&module->tables->line_starts, offset);
+  return line ? line : 1;
+}
+
+IrPlace ir_text_place(IrModule *module, uint32_t offset) {
+  IrPlace place = {module->name, ir_text_line(module, offset), 1};
+  const Numbers *starts = &module->tables->line_starts;
   /* Columns count characters, so the bytes that continue one in UTF-8 are left out. */
   for (uint32_t i = starts->items[place.line - 1]; i < offset; i++)
     place.column += (module->text.bytes[i] & 0xC0) != 0x80;

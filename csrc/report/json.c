@@ -107,7 +107,7 @@ static void put_source(const Writer *writer, IrPlace source) {
 }
 
 static void put_line(const Writer *writer, uint32_t offset) {
-  put_number(writer->text, "line", ir_text_place(writer->analysis->function->module, offset).line);
+  put_number(writer->text, "line", ir_text_line(writer->analysis->function->module, offset));
 }
 
 static void put_dispositions(const Writer *writer, const Expr *e, const Loop *loop) {

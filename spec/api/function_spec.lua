@@ -23,6 +23,26 @@ describe("a function's analysis", function()
     end, "the function has no value %%nothing")
   end)
 
+  it("iterates over the values that have an expression", function()
+    for _, f in ipairs(module:funcs()) do
+      for _, options in ipairs { {}, { extended = false } } do
+        local expected, actual = {}, {}
+        for _, value in ipairs(f:values()) do
+          local e = value.name and f:expr(value, options)
+          expected[#expected + 1] = e and value.name .. " = " .. tostring(e) or nil
+        end
+        for name, e in f:expressions(options) do
+          actual[#actual + 1] = name .. " = " .. tostring(e)
+        end
+        assert.same(expected, actual)
+      end
+    end
+    local iterator = grid:expressions()
+    assert.equal(grid:arguments()[1].name, (iterator()))
+    module:close()
+    assert.error_matches(iterator, "closed module")
+  end)
+
   it("lists loops, outer ones first", function()
     local rows, columns = table.unpack(grid:loops())
     assert.same({ "%rows", 1, { columns } }, { rows.name, rows.depth, rows.children })

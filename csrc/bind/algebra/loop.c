@@ -43,8 +43,7 @@ static void push_code_field(const Call *call, const IrLoop *code, Field field) {
   case FIELD_EXITING: bind_push_block_names(lua, code->exiting); break;
   case FIELD_LATCHES: bind_push_block_names(lua, code->latches); break;
   case FIELD_SOURCE: bind_push_source(lua, ir_loop_source_place(code)); break;
-  default:
-    lua_pushinteger(lua, ir_text_place(code->header->function->module, code->header->start).line);
+  default: lua_pushinteger(lua, ir_text_line(code->header->function->module, code->header->start));
   }
 }
 

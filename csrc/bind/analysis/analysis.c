@@ -52,7 +52,7 @@ static const IrValue *value_of_table(const Call *call, int table) {
   lua_Unsigned place = index ? (lua_Unsigned)lua_tointeger(lua, index) - 1 : UINT32_MAX;
   const IrValue *value =
       line && place < function->values.count ? function->values.items[place] : NULL;
-  if (value && ir_text_place(function->module, value->start).line != lua_tointeger(lua, line))
+  if (value && ir_text_line(function->module, value->start) != lua_tointeger(lua, line))
     value = NULL;
   lua_settop(lua, top);
   return value;
@@ -110,10 +110,45 @@ const Expr *bind_find_in_function(const Call *call, Slice name) {
   return expr_of(call, found, false);
 }
 
+static bool wants_extended(lua_State *lua, int options) {
+  bind_check_options(lua, options, "extended");
+  return bind_boolean_option(lua, options, "extended", true);
+}
+
 static int push_expr_of(const Call *call, const IrValue *value, int options) {
-  bind_check_options(call->lua, options, "extended");
-  bool extended = bind_boolean_option(call->lua, options, "extended", true);
-  return bind_push_expr(call, expr_of(call, value, extended));
+  return bind_push_expr(call, expr_of(call, value, wants_extended(call->lua, options)));
+}
+
+/* The upvalues of the iterator of `expressions`. */
+enum { ITERATED_ANALYSIS = 1, IS_EXTENDED, NEXT_PLACE };
+
+static int next_expression(lua_State *lua) {
+  lua_settop(lua, 0);
+  lua_pushvalue(lua, lua_upvalueindex(ITERATED_ANALYSIS));
+  Call call = bind_enter(lua, 1, ANALYSIS_CLASS);
+  IrValues values = call.analysis->function->values;
+  bool extended = lua_toboolean(lua, lua_upvalueindex(IS_EXTENDED));
+  for (lua_Integer i = lua_tointeger(lua, lua_upvalueindex(NEXT_PLACE)); i < values.count; i++) {
+    const Expr *e = expr_of(&call, values.items[i], extended);
+    if (!e)
+      continue;
+    lua_pushinteger(lua, i + 1);
+    lua_replace(lua, lua_upvalueindex(NEXT_PLACE));
+    bind_push_slice(lua, values.items[i]->name);
+    return 1 + bind_push_expr(&call, e);
+  }
+  return 0;
+}
+
+static int each_expression(lua_State *lua) {
+  bind_enter_analysis(lua, 1);
+  lua_settop(lua, 2);
+  bool extended = wants_extended(lua, 2);
+  lua_settop(lua, ITERATED_ANALYSIS);
+  lua_pushboolean(lua, extended);
+  lua_pushinteger(lua, 0);
+  lua_pushcclosure(lua, next_expression, NEXT_PLACE);
+  return 1;
 }
 
 static int describe_value(lua_State *lua) {
@@ -242,11 +277,17 @@ static int function_of(lua_State *lua) {
 }
 
 void bind_open_analysis(lua_State *lua) {
-  static const luaL_Reg METHODS[] = {{"expr", value_expr},       {"operand", operand_expr},
-                                     {"exit_value", exit_value}, {"condition", condition},
-                                     {"derivation", derivation}, {"at", at_block},
-                                     {"loops", list_loops},      {"dominates", dominates},
-                                     {"value", describe_value},  {0}};
+  static const luaL_Reg METHODS[] = {{"expr", value_expr},
+                                     {"operand", operand_expr},
+                                     {"exit_value", exit_value},
+                                     {"condition", condition},
+                                     {"derivation", derivation},
+                                     {"at", at_block},
+                                     {"loops", list_loops},
+                                     {"dominates", dominates},
+                                     {"value", describe_value},
+                                     {"expressions", each_expression},
+                                     {0}};
   bind_add_methods(lua, ANALYSIS_CLASS, METHODS);
   bind_add_methods(lua, FUNCTION_CLASS, METHODS);
   bind_add_methods(lua, FUNCTION_CLASS,

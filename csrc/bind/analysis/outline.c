@@ -189,7 +189,7 @@ static int header_phis(lua_State *lua) {
       continue;
     lua_createtable(lua, 0, 4);
     bind_set_integer(lua, "index", phi->index + 1);
-    bind_set_integer(lua, "line", ir_text_place(header->function->module, phi->start).line);
+    bind_set_integer(lua, "line", ir_text_line(header->function->module, phi->start));
     bind_set_slice(lua, "name", phi->name);
     bind_push_expr(&call, analysis_extended_expr(call.analysis, phi));
     lua_setfield(lua, -2, "e");

@@ -120,7 +120,7 @@ static int describe_claim(lua_State *lua) {
   uint32_t start = assertion->value ? assertion->value->start : block->start;
   bind_push_slice(lua, text_contents(&text));
   lua_pushstring(lua, assertion_kind_name(assertion->kind));
-  lua_pushinteger(lua, ir_text_place(assertions->function->module, start).line);
+  lua_pushinteger(lua, ir_text_line(assertions->function->module, start));
   return 3;
 }
 
@@ -145,7 +145,7 @@ static void push_loss(lua_State *lua, IrModule *module, const Loss *loss) {
   bind_set_string(lua, "reason", loss->reason);
   bind_set_integer(lua, "runs", loss->runs);
   if (loss->instruction)
-    bind_set_integer(lua, "line", ir_text_place(module, loss->instruction->start).line);
+    bind_set_integer(lua, "line", ir_text_line(module, loss->instruction->start));
 }
 
 static int judge_claims(lua_State *lua) {

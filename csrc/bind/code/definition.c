@@ -113,7 +113,7 @@ static int line_in_ir(lua_State *lua) {
   lua_Unsigned place = (lua_Unsigned)luaL_optinteger(lua, 2, 0) - 1;
   const IrValue *value =
       place < function->values.count ? function->values.items[place] : function->value;
-  lua_pushinteger(lua, ir_text_place(function->module, value->start).line);
+  lua_pushinteger(lua, ir_text_line(function->module, value->start));
   return 1;
 }
 

@@ -125,8 +125,7 @@ static void push_described(Describer *describer, const IrValue *value) {
     set_slice(describer, KEY_NAME, value->name);
   set_recurring(describer, KEY_TYPE, value->type->name);
   set_integer(describer, KEY_INDEX, value->index + 1);
-  set_integer(describer, KEY_LINE,
-              ir_text_place(value->block->function->module, value->start).line);
+  set_integer(describer, KEY_LINE, ir_text_line(value->block->function->module, value->start));
   if (!is_argument)
     describe_instruction(describer, value);
 }

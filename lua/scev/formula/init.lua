@@ -59,11 +59,13 @@ end
 function formula.content(value, name)
   if contents[value] then
     return contents[value]
-  elseif not name or type(value) ~= "string" and math.type(value) ~= "integer" then
+  elseif name and math.type(value) == "integer" then
+    return contents[formula.new(polynomial.of(value))]
+  elseif not name or type(value) ~= "string" then
     local expected = name and "a formula, its text or an integer" or "scev.Formula"
     arguments.wrong(name or "self", ("%s expected, got %s"):format(expected, type(value)))
   end
-  local parsed, message = formula.parse(tostring(value))
+  local parsed, message = formula.parse(value)
   return contents[
     parsed or arguments.wrong(name --[[@as string]], message --[[@as string]])
   ]

@@ -14,6 +14,12 @@ local Queries = {}
 ---@return scev.Expr?
 function Queries:expr(value, options) end
 
+--- Iterates over the name and the expression of each value that has one, in the order of
+--- `f:values()`. This is faster than that list, since it describes no instruction.
+---@param options? { extended: boolean? }
+---@return fun(): string?, scev.Expr?
+function Queries:expressions(options) end
+
 --- The description of an argument or an instruction, as `f:values()` lists it.
 ---@param value scev.Value
 ---@return scev.Instruction
