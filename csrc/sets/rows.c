@@ -52,7 +52,8 @@ static isl_basic_set *as_set(isl_ctx *context, const Rows *rows, int height, int
     int row = rows->places[entry->row];
     int column = entry->column ? rows->columns[entry->column].place + 1 : 0;
     if (row != DROPPED && entry->digits)
-      matrix = isl_mat_set_element_val(matrix, row, column, sets_number(context, entry->digits));
+      matrix = isl_mat_set_element_val(matrix, row, column,
+                                       isl_val_read_from_str(context, entry->digits));
     else if (row != DROPPED)
       matrix = isl_mat_set_element_si(matrix, row, column, entry->value);
   }

@@ -3,9 +3,6 @@
 #include <isl/ilp.h>
 #include <isl/options.h>
 
-#include <errno.h>
-#include <stdlib.h>
-
 isl_ctx *sets_open(void) {
   isl_ctx *context = isl_ctx_alloc();
   if (context)
@@ -14,24 +11,10 @@ isl_ctx *sets_open(void) {
 }
 
 /* A `long`, which isl takes, may have 32 bits. */
-static isl_val *signed_magnitude(isl_ctx *context, bool is_negative, uint64_t magnitude) {
-  isl_val *result = isl_val_int_from_chunks(context, 1, sizeof magnitude, &magnitude);
-  return is_negative ? isl_val_neg(result) : result;
-}
-
 isl_val *sets_integer(isl_ctx *context, int64_t value) {
-  return signed_magnitude(context, value < 0, value < 0 ? -(uint64_t)value : (uint64_t)value);
-}
-
-/* isl's reader sets up a whole parser for each number. */
-isl_val *sets_number(isl_ctx *context, const char *digits) {
-  const char *start = digits + (digits[0] == '-');
-  char *end;
-  errno = 0;
-  uint64_t magnitude = strtoull(start, &end, 10);
-  if (errno || *end || *start < '0' || *start > '9')
-    return isl_val_read_from_str(context, digits);
-  return signed_magnitude(context, start != digits, magnitude);
+  uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+  isl_val *result = isl_val_int_from_chunks(context, 1, sizeof magnitude, &magnitude);
+  return value < 0 ? isl_val_neg(result) : result;
 }
 
 isl_pw_aff *sets_variable(isl_ctx *context, const char *name) {
@@ -41,7 +24,7 @@ isl_pw_aff *sets_variable(isl_ctx *context, const char *name) {
 }
 
 isl_pw_aff *sets_constant(isl_ctx *context, const char *digits) {
-  isl_val *value = sets_number(context, digits);
+  isl_val *value = isl_val_read_from_str(context, digits);
   return isl_pw_aff_from_aff(isl_aff_val_on_domain_space(isl_space_unit(context), value));
 }
 

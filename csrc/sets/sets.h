@@ -23,7 +23,6 @@
 __isl_give isl_ctx *sets_open(void);
 
 __isl_give isl_val *sets_integer(isl_ctx *context, int64_t value);
-__isl_give isl_val *sets_number(isl_ctx *context, const char *digits);
 __isl_give isl_pw_aff *sets_variable(isl_ctx *context, const char *name);
 __isl_give isl_pw_aff *sets_constant(isl_ctx *context, const char *digits);
 

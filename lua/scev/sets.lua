@@ -19,7 +19,7 @@ sets.LIMIT = "max_set_operations"
 ---@param b scev.isl.Set
 ---@return boolean
 function sets.meet(a, b)
-  return a:common_parts(1, b):cases() > 0
+  return a:nonempty_parts(1, b):cases() > 0
 end
 
 ---@param previous integer

@@ -30,8 +30,8 @@ describe("sets", function()
 
   it("give the first conjunctions of an intersection", function()
     local ends, signs = i:eq(0) | i:eq(10) | i:eq(20), j:lt(0) | j:gt(0)
-    assert.equal(1, ends:common_parts(1, signs, i:gt(j)):cases())
-    assert_equal(tostring(ends & signs & i:lt(j)), ends:common_parts(9, signs, i:lt(j)))
+    assert.equal(1, ends:nonempty_parts(1, signs, i:gt(j)):cases())
+    assert_equal(tostring(ends & signs & i:lt(j)), ends:nonempty_parts(9, signs, i:lt(j)))
     assert.is_false(sets.meet(ends, (i % 2):eq(1)))
     assert.is_false(sets.meet(sets.all, sets.none))
   end)
@@ -46,7 +46,7 @@ describe("sets", function()
     local all = sets.all
     assert.same(
       { false, sets.LIMIT },
-      { sets.within(scev.context(), all.common_parts, all, 1, table.unpack(factors)) }
+      { sets.within(scev.context(), all.nonempty_parts, all, 1, table.unpack(factors)) }
     )
   end)
 

@@ -15,8 +15,6 @@ enum { MOST_LIMBS = 1 << 14 };
 
 _Static_assert(GMP_NUMB_BITS == 8 * sizeof(lua_Integer), "a limb is as wide as a Lua integer");
 
-__extension__ typedef __int128 Whole;
-
 typedef struct Rational {
   mp_size_t numerator_size, denominator_size; /* the first has the number's sign */
   mp_limb_t limbs[];
@@ -89,50 +87,19 @@ static int push_integer(lua_State *lua, lua_Integer number) {
   return 1;
 }
 
-/* False unless it is a whole number of at most so many bits, beside its sign. */
-static bool to_whole(lua_State *lua, int index, int bits, Whole *whole) {
-  if (lua_isinteger(lua, index)) {
-    *whole = lua_tointeger(lua, index);
-  } else {
-    const Rational *number = luaL_checkudata(lua, index, RATIONAL_CLASS);
-    long size = labs(number->numerator_size);
-    if (size > 2 || number->denominator_size > 1 || number->limbs[size] != 1 ||
-        (size == 2 && number->limbs[1] >> (GMP_NUMB_BITS - 1)))
-      return false;
-    *whole = (Whole)(size == 2 ? number->limbs[1] : 0) << GMP_NUMB_BITS | number->limbs[0];
-    *whole = number->numerator_size < 0 ? -*whole : *whole;
-  }
-  return (*whole < 0 ? -*whole : *whole) >> bits == 0;
-}
-
-/* The limits of 64-bit types are too common to go through GMP's allocations. */
-static bool are_whole(lua_State *lua, int first_bits, int second_bits, Whole *a, Whole *b) {
-  return to_whole(lua, 1, first_bits, a) && to_whole(lua, 2, second_bits, b);
-}
-
-static int push_whole(lua_State *lua, Whole whole) {
-  if (whole >= LUA_MININTEGER && whole <= LUA_MAXINTEGER)
-    return push_integer(lua, (lua_Integer)whole);
-  Whole magnitude = whole < 0 ? -whole : whole;
-  mp_size_t size = magnitude >> GMP_NUMB_BITS ? 2 : 1;
-  Rational *room = push_room(lua, (size_t)size + 1);
-  room->numerator_size = whole < 0 ? -size : size;
-  room->denominator_size = 1;
-  room->limbs[0] = (mp_limb_t)magnitude;
-  room->limbs[1] = (mp_limb_t)(magnitude >> GMP_NUMB_BITS);
-  room->limbs[size] = 1;
-  return 1;
-}
-
 static int add(lua_State *lua) {
-  Whole a, b;
-  return are_whole(lua, 125, 125, &a, &b) ? push_whole(lua, a + b) : binary(lua, mpq_add);
+  lua_Integer sum;
+  if (are_integers(lua) &&
+      !__builtin_add_overflow(lua_tointeger(lua, 1), lua_tointeger(lua, 2), &sum))
+    return push_integer(lua, sum);
+  return binary(lua, mpq_add);
 }
 
 static int multiply(lua_State *lua) {
-  Whole a, b;
-  if (are_whole(lua, 85, 41, &a, &b) || are_whole(lua, 41, 85, &a, &b))
-    return push_whole(lua, a * b);
+  lua_Integer product;
+  if (are_integers(lua) &&
+      !__builtin_mul_overflow(lua_tointeger(lua, 1), lua_tointeger(lua, 2), &product))
+    return push_integer(lua, product);
   return binary(lua, mpq_mul);
 }
 
@@ -163,10 +130,7 @@ static void check_divisor(lua_State *lua) {
 }
 
 static int divide(lua_State *lua) {
-  Whole a, b;
   check_divisor(lua);
-  if (are_whole(lua, 126, 126, &a, &b) && a % b == 0)
-    return push_whole(lua, a / b);
   return binary(lua, mpq_div);
 }
 
@@ -177,10 +141,7 @@ static void floor_of_quotient(mpq_ptr result, mpq_srcptr a, mpq_srcptr b) {
 }
 
 static int divide_down(lua_State *lua) {
-  Whole a, b;
   check_divisor(lua);
-  if (are_whole(lua, 126, 126, &a, &b) && b > 0)
-    return push_whole(lua, a / b - (a % b < 0));
   return binary(lua, floor_of_quotient);
 }
 
@@ -280,9 +241,6 @@ static int to_text(lua_State *lua) {
 }
 
 static int order_of(lua_State *lua) {
-  Whole left, right;
-  if (are_whole(lua, 126, 126, &left, &right))
-    return (left > right) - (left < right);
   Operand a, b;
   check_operand(lua, 1, &a);
   check_operand(lua, 2, &b);

@@ -149,7 +149,7 @@ static int set_without(lua_State *lua) {
 /* It raises no error, since the argument has been checked. */
 static isl_val *bound_at(lua_State *lua, int index, isl_ctx *context) {
   return lua_isinteger(lua, index) ? sets_integer(context, lua_tointeger(lua, index))
-                                   : sets_number(context, lua_tostring(lua, index));
+                                   : isl_val_read_from_str(context, lua_tostring(lua, index));
 }
 
 /* The bounds among the arguments of `between`, for a set that has all their variables. */
@@ -187,7 +187,7 @@ static int set_between(lua_State *lua) {
 }
 
 /* The arguments are how many conjunctions are wanted, and the other factors. */
-static int set_common_parts(lua_State *lua) {
+static int set_nonempty_parts(lua_State *lua) {
   isl_set *set = bind_check_set(lua, 1);
   int most = (int)luaL_optinteger(lua, 2, INT32_MAX), count = lua_gettop(lua);
   for (int index = 3; index <= count; index++)
@@ -329,9 +329,8 @@ static const luaL_Reg SET_METHODS[] = {{"__band", set_intersect},
                                        {"sample", set_sample},
                                        {"without_floors", set_without_floors},
                                        {"between", set_between},
-                                       {"nonempty_parts", set_common_parts},
                                        {"pieces", bind_set_pieces},
-                                       {"common_parts", set_common_parts},
+                                       {"nonempty_parts", set_nonempty_parts},
                                        {"lowest", set_lowest},
                                        {"highest", set_highest},
                                        {NULL, NULL}};

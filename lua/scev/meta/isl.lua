@@ -63,9 +63,8 @@ function isl.exchange_quota(quota) end
 ---@field is_subset fun(self, other: scev.isl.Set): boolean
 ---@field cases fun(self): integer how many conjunctions it has
 ---@field between fun(self, ...: string|integer|false|nil): scev.isl.Set names, each with two bounds
----@field nonempty_parts fun(self, most?: integer): scev.isl.Set its first conjunctions with a point
 ---@field without_floors fun(self): scev.isl.Set a superset
----@field common_parts fun(self, most: integer, ...: scev.isl.Set): scev.isl.Set the first
+---@field nonempty_parts fun(self, most?: integer, ...: scev.isl.Set): scev.isl.Set the first
 --- conjunctions of its intersection with other sets that have a point
 ---@field lowest fun(self, name: string): scev.Number? the first result of `range` alone
 ---@field highest fun(self, name: string): scev.Number? the second

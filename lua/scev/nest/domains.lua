@@ -394,7 +394,7 @@ function Domains:intersection(set, part)
   if set:cases() * part:cases() <= 1 then
     return set == sets.all and part or set & part
   end
-  local both = forms:bounded(set):common_parts(MOST_CASES + 1, forms:bounded(part))
+  local both = forms:bounded(set):nonempty_parts(MOST_CASES + 1, forms:bounded(part))
   local is_few = both:cases() > 1 and both:cases() <= MOST_COALESCED
   return forms:note_bounded(is_few and both:coalesce() or both)
 end

@@ -41,9 +41,9 @@ end
 ---@return scev.isl.Set
 function Region:parts(most, set)
   if set then
-    return set:common_parts(most, table.unpack(self))
+    return set:nonempty_parts(most, table.unpack(self))
   end
-  self.known[most] = self.known[most] or self[1]:common_parts(most, table.unpack(self, 2))
+  self.known[most] = self.known[most] or self[1]:nonempty_parts(most, table.unpack(self, 2))
   return self.known[most]
 end
 

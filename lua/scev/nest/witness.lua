@@ -29,7 +29,7 @@ local RANK = { distance = 1, iteration = 2, value = 1 << 20, product = 1 << 21 }
 ---@return scev.Number
 local function narrowed(set, name)
   for value = 0, SMALL do
-    local part = set:common_parts(MOST_PARTS, sets.all:between(name, value, value))
+    local part = set:nonempty_parts(MOST_PARTS, sets.all:between(name, value, value))
     if part:cases() > 0 then
       return part, value
     end
@@ -60,7 +60,7 @@ local function least_point(variables, set)
   for _, name in ipairs(set:cases() > MOST_PARTS and names or {}) do
     table.move({ name, -MODEST, MODEST }, 1, 3, #box + 1, box)
   end
-  local modest = set:common_parts(MOST_PARTS, sets.all:between(table.unpack(box)))
+  local modest = set:nonempty_parts(MOST_PARTS, sets.all:between(table.unpack(box)))
   set = box[1] and modest:cases() == 0 and set:nonempty_parts(MOST_PARTS) or modest
   for _, name in ipairs(set:cases() > 0 and names or {}) do
     set, point[name] = narrowed(set, name)
