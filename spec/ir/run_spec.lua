@@ -136,6 +136,7 @@ describe("f:run", function()
     assert.are.equal(20, f:run().result)
     assert.are.equal(40, f:run_with({ vscale = 4 }).result)
     assert.are.equal("undefined", f:run_with({ vscale = 8 }).outcome)
+    assert.matches("no power of two", f:run_with({ vscale = 3 }).reason)
   end)
 
   it("is stopped by Ctrl-C", function()

@@ -62,6 +62,8 @@ static void check_vscale(Process *process, const IrBehaviour *behaviour) {
   uint32_t vscale = process->settings.vscale;
   if (vscale < behaviour->vscale_min || (behaviour->vscale_max && vscale > behaviour->vscale_max))
     process_undefined(process, "vscale is outside the function's range");
+  else if (behaviour->vscale_min && vscale & (vscale - 1))
+    process_undefined(process, "vscale is no power of two, which vscale_range promises");
 }
 
 static void enter(Process *process, const IrFunction *function, const IrDatum *arguments) {
