@@ -63,11 +63,16 @@ bool call_returns(const ModuleEffects *effects, const IrValue *call) {
          (summary && summary->returns);
 }
 
-/* The intrinsic of `__builtin_setjmp` does not have the attribute. */
+/* Some declarations lack the attribute, as the intrinsic of `__builtin_setjmp` always does. */
 bool call_returns_twice(const IrValue *call) {
-  return call->call->behaviour.flags & IR_RETURNS_TWICE ||
-         (ir_intrinsic(call) &&
-          slice_equal(ir_called_operand(call)->name, slice_of("@llvm.eh.sjlj.setjmp")));
+  static const char *const NAMES[] = {
+      "@setjmp", "@_setjmp",    "@sigsetjmp", "@__sigsetjmp",
+      "@vfork",  "@getcontext", "@savectx",   "@llvm.eh.sjlj.setjmp"};
+  Slice name = ir_called_operand(call)->name;
+  for (size_t i = 0; i < COUNT_OF(NAMES); i++)
+    if (slice_equal(name, slice_of(NAMES[i])))
+      return true;
+  return call->call->behaviour.flags & IR_RETURNS_TWICE;
 }
 
 bool call_is_repeatable(const ModuleEffects *effects, const IrValue *call) {

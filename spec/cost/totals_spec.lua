@@ -102,6 +102,13 @@ describe("a total that rests on something unsure", function()
     assert.same({ nil, "setjmp may return more than once" }, { f:loops()[1]:total() })
   end)
 
+  it("is not given after any other call that returns twice", function()
+    local text = compiled("int n", "mark(); for (int i = 0; i < n; i++);", "void mark(void);")
+    text = text.module:text():gsub("(declare [^\n]*@mark%b())", "%1 returns_twice")
+    local loop = assert(scev.read(text)):func("f"):loops()[1]
+    assert.same({ nil, "mark may return more than once" }, { loop:total() })
+  end)
+
   it("is a bound if a call follows one that never returns", function()
     local text = "declare void @exit()\ndeclare void @g()\n"
       .. "define void @f() {\ncall void @exit()\ncall void @g()\nret void\n}"

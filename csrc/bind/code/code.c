@@ -4,6 +4,7 @@
 #include "bind/call.h"
 #include "ir/address.h"
 #include "ir/copy.h"
+#include "memory/effects.h"
 #include "memory/overlap.h"
 
 /* A local value is its number, from 1. A constant is its expression, or false if it has none. */
@@ -50,7 +51,7 @@ static bool is_proper_call(const IrValue *value) {
   IrIntrinsic intrinsic = ir_intrinsic(value);
   return ir_is_call(value) && !(value->flags & IR_ADDED) &&
          (intrinsic == IR_NOT_INTRINSIC || intrinsic == IR_MEMCPY || intrinsic == IR_MEMMOVE ||
-          intrinsic == IR_MEMSET);
+          intrinsic == IR_MEMSET || call_returns_twice(value));
 }
 
 static void set_instructions(lua_State *lua, const char *key, const IrBlock *block,
@@ -163,6 +164,8 @@ static void describe_instruction(const Call *call, const IrValue *value) {
     bind_set_boolean(lua, "exact", true);
   if (ir_is_call(value) && value->call->callee && !value->call->callee->value->global->interposable)
     bind_set_boolean(lua, "direct", true);
+  if (ir_is_call(value) && call_returns_twice(value))
+    bind_set_boolean(lua, "returns_twice", true);
   if (value->opcode == IR_PHI)
     set_sources(lua, value);
   if (value->opcode == IR_ICMP)

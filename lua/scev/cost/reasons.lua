@@ -11,7 +11,7 @@ local BY_DATA = "%s tests %s, which may change on each iteration"
 ---@param of scev.cost.Flow which has a cycle that is no loop
 ---@return string
 function reasons.of_cycle(of)
-  return of.returns_twice and ("%s may return more than once"):format(of.returns_twice:sub(2))
+  return of.returns_twice and ("%s may return more than once"):format(of.returns_twice)
     or "the function has a cycle with more than one entry"
 end
 

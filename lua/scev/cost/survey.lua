@@ -15,20 +15,11 @@ local survey = {}
 -- Only a short sum with few choices is brought into cases. A very long one is no use to a caller.
 local MOST_CHOICES, SHORT_KEY, LONGEST_KEY = 4, 400, 4000
 
----@param names string
----@return table<string, true>
-local function functions(names)
-  local set = {}
-  for name in names:gmatch "%S+" do
-    set["@" .. name] = true
-  end
-  return set
-end
-
 -- Any other function without a body is taken to return once, unless `unreachable` follows its call.
-local NEVER_RETURN = functions "abort exit _exit _Exit quick_exit longjmp __assert_fail"
-local RETURN_TWICE =
-  functions "setjmp _setjmp sigsetjmp __sigsetjmp llvm.eh.sjlj.setjmp getcontext savectx vfork"
+local NEVER_RETURN = {}
+for name in ("abort exit _exit _Exit quick_exit longjmp __assert_fail"):gmatch "%S+" do
+  NEVER_RETURN["@" .. name] = true
+end
 
 ---@class (private) scev.cost.Part: scev.cost.Question
 ---@field loop? scev.cost.Loop whose body it is
@@ -196,8 +187,8 @@ function survey.of(of, by_block, list)
   end
   for _, call in ipairs(list) do
     local callee = call.summary
-    if RETURN_TWICE[call.name] then
-      of.irreducible, of.returns_twice = true, call.name
+    if call.value.returns_twice then
+      of.irreducible, of.returns_twice = true, call.name and call.name:sub(2) or "a call by pointer"
     end
     summary.exact = summary.exact and not call.value.home.stops
     call.value.home.stops = call.value.home.stops

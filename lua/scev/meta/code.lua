@@ -39,6 +39,7 @@ local code = {}
 ---@field signed boolean whether a flag says that it is poison where it wraps as a signed value
 ---@field unsigned boolean
 ---@field exact? boolean
+---@field returns_twice? boolean whether a call may return again later, as setjmp does
 ---@field direct? boolean whether a call is sure to reach the function that it names, with its type
 ---@field incoming? integer[] for each operand of a phi, its block; 0 if that is unreachable
 ---@field comparison? string
