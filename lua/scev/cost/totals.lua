@@ -6,7 +6,7 @@ local atoms = require "scev.formula.atoms"
 local bounds = require "scev.cost.ranking.bounds"
 local domain = require "scev.cost.sum.domain"
 local flow = require "scev.cost.model.flow"
-local growth = require "scev.formula.growth"
+local growth = require "scev.formula.order.growth"
 local merge = require "scev.formula.merge"
 
 local totals = {}

@@ -4,7 +4,7 @@ local arguments = require "scev.arguments"
 local conditions = require "scev.formula.conditions"
 local polynomial = require "scev.formula.polynomial"
 local rational = require("scev.core").rational
-local write = require "scev.formula.write"
+local write = require "scev.formula.text.write"
 
 local formula = {}
 
@@ -76,7 +76,7 @@ local content = formula.content
 ---@return scev.Formula?
 ---@return string? message
 function formula.parse(text)
-  local value, message = require("scev.formula.parse").polynomial(text)
+  local value, message = require("scev.formula.text.parse").polynomial(text)
   return value and formula.new(value), message
 end
 
@@ -266,7 +266,7 @@ end
 --- How it grows with its variables.
 ---@return scev.Order
 function Formula:order()
-  return require("scev.formula.growth").of_formula(self)
+  return require("scev.formula.order.growth").of_formula(self)
 end
 
 --- How a loop's total was found; nil for any other formula.

@@ -11,7 +11,7 @@
 local conditions = require "scev.formula.conditions"
 local estimate = require "scev.cost.sum.estimate"
 local flow = require "scev.cost.model.flow"
-local idioms = require "scev.formula.idioms"
+local idioms = require "scev.formula.convert.idioms"
 local interval = require "scev.formula.interval"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"

@@ -1,7 +1,7 @@
--- Reads formulas and conditions, as `scev.formula.write` writes them and as people type them.
+-- Reads formulas and conditions, as `scev.formula.text.write` writes them and as people type them.
 
 local atoms = require "scev.formula.atoms"
-local bare_name = require "scev.formula.bare_name"
+local bare_name = require "scev.formula.text.bare_name"
 local conditions = require "scev.formula.conditions"
 local polynomial = require "scev.formula.polynomial"
 local rational = require("scev.core").rational

@@ -4,7 +4,7 @@ local arguments = require "scev.arguments"
 local conditions = require "scev.formula.conditions"
 local convert = require "scev.formula.convert"
 local formula = require "scev.formula"
-local idioms = require "scev.formula.idioms"
+local idioms = require "scev.formula.convert.idioms"
 local polynomial = require "scev.formula.polynomial"
 local source = require "scev.source"
 

@@ -1,8 +1,8 @@
 -- Formulas as a textbook writes them: `n*(n - 1)/2 if n >= 1, else 0`. The plain text parses back.
 
 local atoms = require "scev.formula.atoms"
-local bare_name = require "scev.formula.bare_name"
-local factorise = require "scev.formula.factorise"
+local bare_name = require "scev.formula.text.bare_name"
+local factorise = require "scev.formula.text.factorise"
 local polynomial = require "scev.formula.polynomial"
 local rational = require("scev.core").rational
 local styles = require "scev.render.styles"

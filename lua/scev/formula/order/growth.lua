@@ -10,7 +10,7 @@ local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
 local quota = require "scev.formula.quota"
 local rational = require("scev.core").rational
-local write = require "scev.formula.write"
+local write = require "scev.formula.text.write"
 
 local growth = {}
 

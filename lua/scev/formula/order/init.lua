@@ -181,7 +181,7 @@ end
 ---@return scev.Order?
 ---@return string? message
 function order.parse(text)
-  local terms, message = require "scev.formula.parse_order"(text)
+  local terms, message = require "scev.formula.order.parse"(text)
   return terms and order.new(terms), message
 end
 

@@ -5,7 +5,7 @@
 
 local atoms = require "scev.formula.atoms"
 local conditions = require "scev.formula.conditions"
-local idioms = require "scev.formula.idioms"
+local idioms = require "scev.formula.convert.idioms"
 local interval = require "scev.formula.interval"
 local polynomial = require "scev.formula.polynomial"
 local rational = require("scev.core").rational
