@@ -37,7 +37,8 @@ static const Expr *value_at_scope(Program *program, const Symbol *symbol, const 
   if (last || !variable || !count || is_too_deep(state))
     return last;
   last = expr_is_zero(count) ? variable->start : variable->closed_form;
-  if (!last)
+  /* The symbol hides undef from the search for two readings of it, so it has to stay. */
+  if (!last || last->traits & HAS_UNDEFINED)
     return NULL;
   state->depth++;
   last = expr_at_scope(ctx, last, scope);

@@ -41,6 +41,7 @@ struct AnalysisState {
   VECTOR(JournalEntry) provisional; /* what a transaction would take back, oldest first */
   const IrLoop *solving;            /* whose header's phis stand for themselves at present */
   uint32_t depth;                   /* of the few recursions, which are all cut off */
+  uint32_t undef_readings;          /* how often `value_expr` has given what holds undef */
   bool extended;                    /* see `Analysis.extended` */
   bool has_undef;                   /* some expression has read undef */
   bool finished;                    /* so no fact will change */

@@ -239,3 +239,47 @@ describe("two uses of undef", function()
     end
   end)
 end)
+
+describe("two uses of undef in different instructions", function()
+  local f = code.body(
+    "",
+    [[
+      %difference = sub nsw i8 undef, undef
+      %wide = sext i8 %difference to i16
+      br label %loop
+    loop:
+      %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+      %chosen = phi i8 [ 0, %entry ], [ %chosen.next, %loop ]
+      %divided = phi i8 [ 0, %entry ], [ %divided.next, %loop ]
+      %same = icmp eq i8 undef, undef
+      %step = select i1 %same, i8 2, i8 1
+      %chosen.next = add i8 %chosen, %step
+      %gap = sub nsw i8 undef, undef
+      %third = sdiv i8 %gap, 3
+      %divided.next = add i8 %divided, %third
+      %next = add i8 %i, 1
+      %stay = icmp ult i8 %i, 9
+      br i1 %stay, label %loop, label %once
+    once:
+      %a = phi i8 [ undef, %loop ], [ %a.next, %once ]
+      %b = phi i8 [ undef, %loop ], [ %b.next, %once ]
+      %a.next = mul i8 %a, %a
+      %b.next = mul i8 %b, %b
+      %apart = sub i8 %a, %b
+      br i1 false, label %once, label %exit
+    exit:]]
+  )
+
+  it("do not cancel in an extension", function()
+    assert.equal("(sext i8 %difference to i16)", tostring(f:expr "wide"))
+  end)
+
+  it("do not cancel in a step", function()
+    assert.equal("%chosen", tostring(f:expr "chosen"))
+    assert.equal("%divided", tostring(f:expr "divided"))
+  end)
+
+  it("do not cancel in an exit value", function()
+    assert.is_nil(f:exit_value "apart")
+  end)
+end)

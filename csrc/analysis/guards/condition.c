@@ -117,6 +117,11 @@ static bool reads_an_arm(const Reader *reader, const IrValue *value, const Expr 
          !is_available_at(reader->state, condition, value->block);
 }
 
+static const Expr *opaque_condition(State *state, const IrValue *value, bool outcome) {
+  return condition_compare(state->ctx, outcome ? CMP_NE : CMP_EQ, value_expr(state, value),
+                           condition_constant(state->ctx, false));
+}
+
 /* That the value has the outcome. */
 static const Expr *condition_of(Reader *reader, const IrValue *value, bool outcome) {
   Context *ctx = reader->state->ctx;
@@ -125,13 +130,15 @@ static const Expr *condition_of(Reader *reader, const IrValue *value, bool outco
     if (condition && !reads_an_arm(reader, value, condition))
       return condition;
   }
-  return condition_compare(ctx, outcome ? CMP_NE : CMP_EQ, value_expr(reader->state, value),
-                           condition_constant(ctx, false));
+  return opaque_condition(reader->state, value, outcome);
 }
 
+/* No branch need test the value, so nothing shows that it is the same for all values of undef. */
 const Expr *value_condition(State *state, const IrValue *value, const IrLoop *loop) {
   Reader reader = {state, .loop = loop};
-  return condition_of(&reader, value, true);
+  uint32_t readings = state->undef_readings;
+  const Expr *condition = condition_of(&reader, value, true);
+  return state->undef_readings == readings ? condition : opaque_condition(state, value, true);
 }
 
 /* Which of a terminator's successors are meant. */

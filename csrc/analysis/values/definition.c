@@ -95,8 +95,7 @@ _Static_assert(IR_CTLZ - IR_CTPOP == EXPR_CTLZ - EXPR_CTPOP &&
                    IR_CTTZ - IR_CTPOP == EXPR_CTTZ - EXPR_CTPOP,
                "the bit counts are in one order");
 
-const Expr *symbol_definition(Program *program, const Symbol *symbol) {
-  State *state = (State *)program;
+static const Expr *definition_of(State *state, const Symbol *symbol) {
   Context *ctx = state->ctx;
   const IrValue *value = symbol->origin;
   if (!value || value->kind != IR_INSTRUCTION || !value->block->reachable)
@@ -121,4 +120,11 @@ const Expr *symbol_definition(Program *program, const Symbol *symbol) {
   const Expr *condition =
       expr_without_use_flags(ctx, value_condition(state, selection.condition, value->block->loop));
   return expr_contains(ctx, condition, symbol->node) ? NULL : expr_select(ctx, condition, yes, no);
+}
+
+const Expr *symbol_definition(Program *program, const Symbol *symbol) {
+  State *state = (State *)program;
+  uint32_t readings = state->undef_readings;
+  const Expr *definition = definition_of(state, symbol);
+  return state->undef_readings == readings ? definition : NULL;
 }

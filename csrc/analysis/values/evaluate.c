@@ -139,13 +139,17 @@ static const Expr *constant_expr(State *state, const IrValue *value) {
   return e;
 }
 
-const Expr *value_expr(State *state, const IrValue *value) {
-  if (!ir_is_local(value))
-    return constant_expr(state, value);
+static const Expr *local_expr(State *state, const IrValue *value) {
   if (is_pending(state, value) && !is_too_deep(state))
     evaluate(state, value);
   const Slot *slot = slot_of(state, value);
   return slot->evaluated ? expr_refresh(state->ctx, slot->expr) : value_symbol(state, value);
+}
+
+const Expr *value_expr(State *state, const IrValue *value) {
+  const Expr *e = ir_is_local(value) ? local_expr(state, value) : constant_expr(state, value);
+  state->undef_readings += e && e->traits & HAS_UNDEFINED;
+  return e;
 }
 
 const Expr *value_use(State *state, const IrValue *value) {

@@ -105,6 +105,7 @@ static const Expr *extended_difference(State *state, const IrValue *cast) {
    * conditional flag, equals its extension only where this value is not poison, and a node's flag
    * must hold everywhere. */
   Flags flags = FLAG_NSW;
+  uint32_t readings = state->undef_readings;
   for (int i = 0; i < 2; i++) {
     const Expr *narrow = value_expr(state, operands[i]);
     wide[i] = resized_operand(state, operands[i], width, SIGNED);
@@ -112,7 +113,7 @@ static const Expr *extended_difference(State *state, const IrValue *cast) {
         expr_has_conditional_flag(state->ctx, narrow))
       flags = 0;
   }
-  return expr_sub(state->ctx, wide[0], wide[1], flags);
+  return state->undef_readings == readings ? expr_sub(state->ctx, wide[0], wide[1], flags) : NULL;
 }
 
 const Expr *extension_expr(State *state, const IrValue *cast) {

@@ -24,6 +24,8 @@ static inline const Int *constant_operand(const IrValue *value, uint32_t index) 
 
 /* evaluate.c */
 
+/* Each use of undef has a value of its own, but a fold takes equal symbols for equal values and may
+ * leave no trace of them. So what combines several instructions watches `undef_readings`. */
 const Expr *value_expr(State *state, const IrValue *value);
 /* For an instruction all of whose dominators have been evaluated. */
 void evaluate_in_turn(State *state, const IrValue *value);
