@@ -100,7 +100,7 @@ static void add_lost_arguments(const Lister *lister, const CallSummary *summary,
   const IrValue *call = lister->instruction;
   access.reach = REACH_OBJECT;
   for (uint32_t i = 0; i < call->call->argument_count; i++)
-    if (summary->captures[i] && !call_captures(lister->objects->effects, call, i))
+    if (summary->uses[i] & ADDRESS_GIVEN_AWAY && !call_captures(lister->objects->effects, call, i))
       add_argument(lister, i, access);
 }
 

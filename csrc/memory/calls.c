@@ -53,7 +53,7 @@ bool call_captures(const ModuleEffects *effects, const IrValue *call, uint32_t a
     return false;
   if (flags & IR_BYVAL || (flags & (IR_NOCAPTURE | IR_RETURNED)) == IR_NOCAPTURE)
     return false;
-  return !summary || is_further || summary->captures[argument];
+  return !summary || is_further || summary->uses[argument] & ADDRESS_GIVEN_AWAY;
 }
 
 bool call_returns(const ModuleEffects *effects, const IrValue *call) {

@@ -38,7 +38,7 @@ typedef VECTOR(MemoryAccess) MemoryAccesses;
 typedef struct CallSummary {
   bool is_known, returns, is_repeatable;
   MemoryAccesses accesses; /* whose objects are its arguments, and globals */
-  bool *captures;          /* for each argument */
+  uint8_t *uses;           /* of the address in each argument */
 } CallSummary;
 
 struct ModuleEffects {

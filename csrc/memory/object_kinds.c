@@ -33,6 +33,10 @@ bool object_is_private(const Objects *objects, const IrValue *object) {
   return object_is_local(objects, object) && !(objects->uses[object->index] & ADDRESS_ESCAPES);
 }
 
+bool global_is_followed(const Objects *objects, const IrValue *global) {
+  return !objects->loses_private_global && global_is_private(objects->effects, global);
+}
+
 bool object_is_constant(const IrValue *object) {
   return object->kind == IR_GLOBAL && object->global->kind == IR_VARIABLE &&
          object->global->constant;
@@ -41,8 +45,7 @@ bool object_is_constant(const IrValue *object) {
 /* Whether nothing of the other's kind can be the same object. */
 static bool stands_apart(const Objects *objects, const IrValue *object, const IrValue *other) {
   if (object_kind(objects, object) == OBJECT_IS_GLOBAL)
-    return object_kind(objects, other) == OBJECT_IS_GLOBAL ||
-           global_is_private(objects->effects, object);
+    return object_kind(objects, other) == OBJECT_IS_GLOBAL || global_is_followed(objects, object);
   return object_is_local(objects, object) &&
          (object_kind(objects, other) != OBJECT_IS_UNKNOWN || object_is_private(objects, object));
 }

@@ -133,6 +133,28 @@ static unsigned use_by_call(const Objects *objects, const IrValue *call, uint32_
          (call->call->intrinsic || call_library(objects->effects, call) ? 0 : ADDRESS_PASSED);
 }
 
+/* An object does not reach round the address space, but may lie across the middle of it. */
+static unsigned inspection_by_comparison(const Objects *objects, const IrValue *test) {
+  bool is_within = test->operands[1]->kind == IR_NULL ||
+                   source_of(objects, test->operands[0]) == source_of(objects, test->operands[1]);
+  bool is_signed =
+      !comparison_is_equality(test->comparison) && comparison_sign(test->comparison) == SIGNED;
+  return is_within && !is_signed ? ADDRESS_COMPARED : ADDRESS_READ;
+}
+
+/* What a use can tell of where the object lies, though the pointer does not escape by it. */
+static unsigned inspection_by(const Objects *objects, const IrValue *user, uint32_t place) {
+  if (user->opcode == IR_ICMP)
+    return inspection_by_comparison(objects, user);
+  if (user->opcode == IR_GETELEMENTPTR)
+    return user->flags & IR_INBOUNDS ? 0 : ADDRESS_STRAYS;
+  if (user->opcode == IR_PTRTOADDR || ir_intrinsic(user) == IR_PTRMASK)
+    return ADDRESS_READ;
+  const CallSummary *summary = ir_is_call(user) ? call_summary(objects->effects, user) : NULL;
+  return summary && place < user->call->signature->count ? summary->uses[place] & ADDRESS_INSPECTED
+                                                         : 0;
+}
+
 static unsigned use_of(const Objects *objects, const IrValue *user, uint32_t place) {
   const IrValue *source = source_of(objects, user->operands[place]);
   if (is_address_use(user, place) || user->opcode == IR_ICMP || user->opcode == IR_PTRTOADDR)
@@ -179,9 +201,12 @@ static void note_uses(Objects *objects, Arena *arena, Map *seen, const IrValue *
     if (!source || source == &SEVERAL)
       continue;
     if (ir_is_local(source))
-      objects->uses[source->index] |= use_of(objects, user, place);
+      objects->uses[source->index] |=
+          use_of(objects, user, place) | inspection_by(objects, user, place);
     else if (source->kind == IR_GLOBAL && objects->global_uses)
       objects->global_uses[source->index] |= use_of(objects, user, place);
+    else if (source->kind == IR_GLOBAL && global_is_private(objects->effects, source))
+      objects->loses_private_global |= use_of(objects, user, place) & ADDRESS_ESCAPES;
   }
 }
 

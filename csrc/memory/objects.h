@@ -18,9 +18,14 @@ typedef enum ObjectKind {
 
 /* What the function does with an object's address. */
 enum {
-  ADDRESS_ESCAPES = 1,  /* it may come back as a pointer of unknown origin */
-  ADDRESS_RETURNED = 2, /* the caller gets it */
-  ADDRESS_PASSED = 4    /* it may become the argument of a function of the program */
+  ADDRESS_ESCAPES = 1,   /* it may come back as a pointer of unknown origin */
+  ADDRESS_RETURNED = 2,  /* the caller gets it */
+  ADDRESS_PASSED = 4,    /* it may become the argument of a function of the program */
+  ADDRESS_READ = 8,      /* a result may depend on where the object lies */
+  ADDRESS_COMPARED = 16, /* with another in the same object, or with null */
+  ADDRESS_STRAYS = 32,   /* an offset may take it out of the object, and round the address space */
+  ADDRESS_GIVEN_AWAY = ADDRESS_ESCAPES | ADDRESS_RETURNED,
+  ADDRESS_INSPECTED = ADDRESS_READ | ADDRESS_COMPARED | ADDRESS_STRAYS
 };
 
 typedef struct Objects {
@@ -30,6 +35,9 @@ typedef struct Objects {
   const IrValue **sources;      /* by index; see objects.c */
   uint8_t *uses;                /* by index */
   bool *is_variable;            /* by index */
+  /* A pointer of unknown origin may be to a private global. The module's summary followed that
+   * global through the source, where a copy may take more passes. */
+  bool loses_private_global;
   /* Where not null, it gets the uses of the globals too, by their index. */
   uint8_t *global_uses;
 } Objects;
@@ -50,6 +58,8 @@ bool object_is_local(const Objects *objects, const IrValue *object);
 bool object_is_in_frame(const IrValue *object);
 /* Whether it is local, and every pointer to it is known to be based on it. */
 bool object_is_private(const Objects *objects, const IrValue *object);
+/* Whether the global is private, and every pointer to it here is known to be based on it. */
+bool global_is_followed(const Objects *objects, const IrValue *global);
 bool object_is_constant(const IrValue *object);
 /* Whether no byte is written through one and accessed through the other. */
 bool objects_are_distinct(const Objects *objects, const IrValue *a, const IrValue *b);
@@ -85,6 +95,14 @@ static inline bool is_volatile_access(const IrValue *value) {
   const IrValue *flag = is_bulk_access(value) ? value->operands[3] : NULL;
   return flag ? flag->kind != IR_INTEGER || !int_is_zero(flag->integer)
               : (value->flags & IR_VOLATILE) != 0;
+}
+
+/* Each use of undef has a value of its own, so such a computation equals no other. */
+static inline bool has_undef_operand(const IrValue *value) {
+  for (uint32_t i = 0; i < value->operand_count; i++)
+    if (value->operands[i]->kind == IR_UNDEF)
+      return true;
+  return false;
 }
 
 static inline bool is_lifetime_marker(const IrValue *value) {

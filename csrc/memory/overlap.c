@@ -64,7 +64,7 @@ static bool may_reach(const Objects *objects, MemoryReach reach, const MemoryAcc
   if (reach == REACH_OUTSIDE)
     return access->reach == reach || access->reach == REACH_ANYWHERE;
   if (object && reach == REACH_ESCAPED && object->kind == IR_GLOBAL)
-    return !global_is_private(objects->effects, object);
+    return !global_is_followed(objects, object);
   return !object || !object_is_private(objects, object);
 }
 

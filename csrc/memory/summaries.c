@@ -57,22 +57,12 @@ static bool defies_summary(const IrValue *value) {
          (ir_called_operand(value)->kind == IR_OPAQUE_CONSTANT || call_returns_twice(value));
 }
 
-static bool gives_address_away(const Objects *objects, const IrValue *object) {
-  return objects->uses[object->index] & (ADDRESS_ESCAPES | ADDRESS_RETURNED);
-}
-
-/* Whether it reads the address of an object of the frame. A comparison does not, if it is with a
- * pointer into the same object, or with null. */
-static bool reads_frame_address(const Objects *objects, const IrValue *value) {
-  if ((value->opcode != IR_ICMP && value->opcode != IR_PTRTOADDR) ||
-      !ir_is_pointer(value->operands[0]->type))
-    return false;
-  const IrValue *a = object_of_pointer(objects, value->operands[0]);
-  if (value->opcode == IR_PTRTOADDR)
-    return object_is_in_frame(a);
-  const IrValue *b = object_of_pointer(objects, value->operands[1]);
-  return a != b && value->operands[1]->kind != IR_NULL &&
-         (object_is_in_frame(a) || object_is_in_frame(b));
+/* Whether a result may depend on where the object lies. Addresses that stay within it compare alike
+ * wherever that is. */
+static bool shows_address(const Objects *objects, const IrValue *object) {
+  unsigned uses = objects->uses[object->index];
+  return uses & (ADDRESS_GIVEN_AWAY | ADDRESS_READ) ||
+         (uses & ADDRESS_COMPARED && uses & ADDRESS_STRAYS);
 }
 
 /* An intrinsic with no meaning here may tell where its function was called from, or on what frame,
@@ -84,13 +74,16 @@ static bool may_inspect_call(const IrValue *call) {
   return first != IR_TYPE_FLOAT && first != IR_TYPE_VECTOR;
 }
 
-/* Each call may have its frame at another address, so the result must not depend on that. */
+/* Each call may have its frame at another address, and may read another value of undef. The result
+ * must depend on neither, which `noundef` promises of the second. */
 static bool is_repeatable(const Objects *objects, const IrValue *value) {
   if (object_is_in_frame(value))
-    return !gives_address_away(objects, value);
+    return !shows_address(objects, value);
+  if (has_undef_operand(value) && !(objects->function->result->flags & IR_NOUNDEF))
+    return false;
   if (ir_is_call(value))
     return call_is_repeatable(objects->effects, value) && !may_inspect_call(value);
-  return value->opcode != IR_FREEZE && !reads_frame_address(objects, value);
+  return value->opcode != IR_FREEZE;
 }
 
 static bool goes_on(const Objects *objects, const IrValue *value) {
@@ -170,9 +163,7 @@ static void summarise(const Summariser *summariser, const IrFunction *function) 
     CallSummary summary = read_body(summariser->scratch, &objects);
     summary.accesses.items =
         arena_copy(arena, summary.accesses.items, summary.accesses.count * sizeof(MemoryAccess));
-    summary.captures = ARENA_ARRAY(arena, bool, function->argument_count);
-    for (uint32_t i = 0; i < function->argument_count; i++)
-      summary.captures[i] = gives_address_away(&objects, function->values.items[i]);
+    summary.uses = arena_copy(arena, objects.uses, function->argument_count);
     summariser->effects->summaries[function->index] = summary;
   }
   arena_release(summariser->scratch, mark);

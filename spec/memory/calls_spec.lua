@@ -198,6 +198,19 @@ describe("two calls with the same arguments", function()
       declare ptr @llvm.returnaddress(i32) nounwind willreturn memory(none)
       declare ptr @llvm.frameaddress.p0(i32) nounwind willreturn memory(none)
       declare double @llvm.floor.f64(double) nounwind willreturn memory(none)
+      declare ptr @llvm.ptrmask.p0.i64(ptr, i64) nounwind willreturn memory(none)
+      define i64 @address(ptr %a) {
+        %r = ptrtoaddr ptr %a to i64
+        ret i64 %r
+      }
+      define i1 @below(ptr %a, ptr %b) {
+        %is = icmp ult ptr %a, %b
+        ret i1 %is
+      }
+      define i64 @read(ptr %a) {
+        %r = load i64, ptr %a
+        ret i64 %r
+      }
       define i64 @g(ptr PASSING %a) {
         BODY
         ret i64 %r
@@ -228,6 +241,22 @@ describe("two calls with the same arguments", function()
     ["the address of a copied argument"] = { "%r = ptrtoint ptr %a to i64", "byval(i64)" },
     ["the address of a variable"] = { "%x = alloca i8\n%r = ptrtoaddr ptr %x to i64" },
     ["on which side a variable lies"] = { "%x = alloca i8\n%is = icmp ult ptr %x, %a" .. TRUTH },
+    ["an address that its callee reads"] = { "%x = alloca i8\n%r = call i64 @address(ptr %x)" },
+    ["what its callee compares"] = {
+      "%x = alloca i8\n%is = call i1 @below(ptr %x, ptr %a)" .. TRUTH,
+    },
+    ["the alignment of a variable"] = {
+      "%x = alloca i8\n%y = call ptr @llvm.ptrmask.p0.i64(ptr %x, i64 -32)\n"
+        .. "%is = icmp eq ptr %x, %y"
+        .. TRUTH,
+    },
+    ["the sign of an address"] = { "%x = alloca i8\n%is = icmp slt ptr %x, null" .. TRUTH },
+    ["whether an offset wraps"] = {
+      "%x = alloca i8\n%n = load i64, ptr %a\n%y = getelementptr i8, ptr %x, i64 %n\n"
+        .. "%is = icmp ult ptr %y, %x"
+        .. TRUTH,
+    },
+    ["undef"] = { "%r = add i64 undef, 1" },
   } do
     it("may differ if the callee gives " .. name, function()
       assert.equal("((-1 * %second) + %first)", distance(case[1], case[2]))
@@ -237,7 +266,11 @@ describe("two calls with the same arguments", function()
   for name, case in pairs {
     ["reads a copied argument"] = { "%r = load i64, ptr %a", "byval(i64)" },
     ["compares within one variable"] = {
-      "%x = alloca i16\n%y = getelementptr i8, ptr %x, i64 1\n%is = icmp ult ptr %x, %y" .. TRUTH,
+      "%x = alloca i16\n%y = getelementptr inbounds i8, ptr %x, i64 1\n%is = icmp ult ptr %x, %y"
+        .. TRUTH,
+    },
+    ["has a variable read"] = {
+      "%x = alloca i64\nstore i64 1, ptr %x\n%r = call i64 @read(ptr %x)",
     },
     ["rounds a number"] = {
       "%x = load double, ptr %a\n%y = call double @llvm.floor.f64(double %x)\n"

@@ -346,3 +346,48 @@ describe("f:effects", function()
     assert.same({ false, false, true }, { writes "%s\n", writes "%%n %fn", writes "a%hhn" })
   end)
 end)
+
+describe("a static whose address is kept in a variable", function()
+  -- The innermost loop of a nest sets the variable, and a later loop stores through it.
+  local function bounded_by_static(depth)
+    local nest = {}
+    for level = 1, depth do
+      local inner = level < depth and "head" .. level + 1 or "set"
+      local outer = level > 1 and "head" .. level - 1 or "start"
+      local block = "headLEVEL:\n%goLEVEL = call i1 @go()\nbr i1 %goLEVEL, label %IN, label %OUT"
+      nest[level] = block:gsub("%u%u+", { LEVEL = level, IN = inner, OUT = outer })
+    end
+    return support.func(([[
+      @g = internal global i8 0
+      declare i1 @go()
+      define void @f() {
+      entry:
+        %variable = alloca ptr
+        store ptr null, ptr %variable
+        br label %head1
+      NEST
+      set:
+        store ptr @g, ptr %variable
+        br label %headDEPTH
+      start:
+        store i8 10, ptr @g
+        br label %loop
+      loop:
+        %i = phi i8 [ 0, %start ], [ %next, %loop ]
+        %p = load ptr, ptr %variable
+        store i8 3, ptr %p
+        %n = load i8, ptr @g
+        %next = add i8 %i, 1
+        %more = icmp ult i8 %i, %n
+        br i1 %more, label %loop, label %exit
+      exit:
+        ret void
+      }]]):gsub("%u%u+", { NEST = table.concat(nest, "\n"), DEPTH = depth }))
+  end
+
+  it("is written through it, however many passes the phis of the variable take", function()
+    for _, depth in ipairs { 2, 14, 20 } do
+      assert.equal("%n", tostring(bounded_by_static(depth):expr "n"))
+    end
+  end)
+end)

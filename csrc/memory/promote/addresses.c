@@ -43,13 +43,6 @@ static const void *with_operand(Round *round, const void *list, Address operand,
   return followed_by(round, list, operand.offset);
 }
 
-bool has_undef_operand(const IrValue *value) {
-  for (uint32_t i = 0; i < value->operand_count; i++)
-    if (value->operands[i]->kind == IR_UNDEF)
-      return true;
-  return false;
-}
-
 bool is_address_arithmetic(const IrValue *value) {
   if (!ir_is_pointer(value->type) && !ir_is_integer(value->type))
     return false;

@@ -64,8 +64,6 @@ Address address_of(Round *round, const IrValue *value);
 const Cell *cell_of(Round *round, const IrValue *model, const IrValue *const *operands);
 /* Whether it computes an address or an integer from its operands alone, and cannot fail. */
 bool is_address_arithmetic(const IrValue *value);
-/* Each use of undef has a value of its own, so such a computation equals no other. */
-bool has_undef_operand(const IrValue *value);
 /* Whether it is a getelementptr of constants, whose offset is then added. */
 bool add_constant_offset(const IrValue *address, uint64_t *offset);
 /* A speculative copy at the end of the block, without the flags that make poison. */
