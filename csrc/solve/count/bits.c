@@ -188,8 +188,7 @@ static bool doubles_or_halves(const Sequence *sequence, Update update) {
          int_clamped(factor->value, 3) == 2;
 }
 
-/* Bit k of `word` is x / 2^k. A position outside the word gives poison, so no scan passes its end.
- */
+/* Bit k of `word` is x / 2^k. Outside the word that divides by zero, so no scan passes its end. */
 static ExitLimit scan_by_position(const Solver *solver, const Expr *quotient, bool while_set) {
   Context *ctx = solver->ctx;
   const Expr *word = quotient->operands[0];

@@ -148,21 +148,6 @@ static const Expr *plain_bound(Solver *solver, const Expr *bound) {
   return sides[1];
 }
 
-/* What varies in the loop and is not made of add-recurrences, by LLVM's operators and selects. */
-static Visit find_irregular(void *data, const Expr *e) {
-  if (expr_precedes(e, data))
-    return VISIT_NEXT;
-  bool is_regular =
-      e->kind == EXPR_SELECT || (e->kind != EXPR_SYMBOL && !kind_is_extended(e->kind));
-  return is_regular ? VISIT_OPERANDS : VISIT_STOP;
-}
-
-/* That a test never fails may mean that it would be undefined first. A run need not show that where
- * the test is skipped, unless it is made of recurrences, whose poison lasts. */
-static bool rests_on_every_test(const Solver *solver, const Expr *compare, const ExitLimit *limit) {
-  return limit->ends_if && expr_walk(solver->ctx, compare, find_irregular, (void *)solver->loop);
-}
-
 static ExitLimit limit_of_comparison(Solver *solver, const Expr *compare) {
   bool swapped =
       expr_precedes(compare->operands[0], solver->loop) ||

@@ -44,12 +44,9 @@ static ExitLimit limit_given(const Solver *solver, const Expr *stay, const Expr 
     return limit;
   }
   limit.bound = NULL;
-  /* Beside a rival, this condition becomes part of the count, which must not read poison. */
-  if (limit.ends_if && !solver->controls_only_exit &&
-      !has_value_after(solver, limit.ends_if, fixed))
-    limit.ends_if = condition_and(ctx, fixed, limit.ends_if);
   if (limit.ends_if)
-    limit.ends_if = condition_or(ctx, limit.ends_if, condition_not(ctx, fixed));
+    limit.ends_if =
+        condition_or(ctx, end_behind_test(solver, fixed, limit.ends_if), condition_not(ctx, fixed));
   if (limit.count)
     limit.count = expr_select(ctx, fixed, limit.count, expr_like(ctx, limit.count, 0));
   return limit;
@@ -79,7 +76,7 @@ static ExitLimit limit_of_all(const Solver *solver, const Expr *stay) {
   for (uint32_t i = 0; i < stay->count; i++) {
     if (part.known_maximum && !limit_is_final(&limits[i]))
       limit_improve(&limits[i], limit_of_condition(&part, stay->operands[i]));
-    /* A part that was simplified in the context of the earlier ones may be poison without them. */
+    /* A part that was simplified by the earlier ones is evaluated only where they hold. */
     bool in_context = stay->operands[i]->traits & HAS_EXTENDED_FORM;
     merged = limit_earlier(solver, merged, limits[i], stay->kind == EXPR_ALL_SEQ || in_context);
   }

@@ -116,22 +116,6 @@ bool divides_distance(const Solver *solver, const Expr *stride, const Expr *dist
           prove_with_constant(entry, CMP_NE, longer, 0));
 }
 
-Flags tested_flags(const Solver *solver, const Expr *e) {
-  return solver->problem->ignores_flags ? 0 : e->flags | e->use_flags;
-}
-
-/* The poison of the next value is carried round, so a test of the variable witnesses all updates
- * before it. A twin witnesses only its own step; those add up to all steps only where the twin is
- * sure to be tested on every iteration. */
-Flags update_flags(const Solver *solver, const Variable *variable, const Expr *tested) {
-  if (solver->problem->ignores_flags)
-    return 0;
-  Flags carried = step_flags(variable, variable->next);
-  if (tested == variable->symbol)
-    return carried;
-  return step_flags(variable, tested) & (solver->controls_only_exit ? FLAGS_BOTH : carried);
-}
-
 const Expr *at_least_one(const Solver *solver, const Expr *e) {
   if (prove_with_constant(solver->entry, CMP_NE, e, 0))
     return e;

@@ -17,7 +17,7 @@ typedef struct ExitLimit {
   const Expr *bound;    /* a symbolic one; null wherever `most` is */
   const Expr *distance; /* null, or a bound that reads no step: each iteration covers at least 1 */
   ExprList predicates;
-  bool finite;  /* if it never fails, a counter wraps into poison and is tested */
+  bool finite;  /* if it never fails, a counter breaks its flag and is then tested */
   bool lasting; /* once it has failed, it stays false */
   bool max_or_zero, until_undefined;
   const Expr *implied_no_wrap; /* a recurrence with flags that hold if `ends_if` does */
@@ -110,13 +110,23 @@ Count published(const Solver *solver, ExitLimit limit, uint64_t multiple);
 /* An exit's condition as the methods may see it. The first test reads no step, so it is no witness
  * for the flags in one. */
 const Expr *test_gate(const Solver *solver, const Expr *stay);
+/* The no-wrap flags of a side of the test. They hold on each iteration on which it is tested. */
+Flags tested_flags(const Solver *solver, const Expr *e);
+/* The flags that every update of the variable has, up to a test of `tested`: the variable, its next
+ * value or a twin of that. */
+Flags update_flags(const Solver *solver, const Variable *variable, const Expr *tested);
 /* What a method found for a test that the exit evaluates, made safe to evaluate wherever that test
  * has been made once. */
 ExitLimit limit_gate(const Solver *solver, const Expr *test, ExitLimit limit);
 /* With a count and a condition whose only needs, beside symbols, are met by the earlier test. */
 ExitLimit limit_skippable(const Solver *solver, const Expr *earlier_test, ExitLimit limit);
+/* Whether the limit may be wrong where the loop can go on without making the comparison. */
+bool rests_on_every_test(const Solver *solver, const Expr *compare, const ExitLimit *limit);
 /* Whether `e` has a value wherever the test has one on the first iteration. */
 bool has_value_after(const Solver *solver, const Expr *e, const Expr *test);
+/* The `ends_if` of what is evaluated only where the test holds. It is the same there, and safe to
+ * evaluate where the test fails. */
+const Expr *end_behind_test(const Solver *solver, const Expr *test, const Expr *ends_if);
 
 /* The test, with another value on its left. */
 const Expr *test_with(const Solver *solver, const Test *test, const Expr *left);
@@ -126,11 +136,6 @@ bool is_power_of_two_or_zero(const Solver *solver, const Expr *e);
  */
 bool divides_distance(const Solver *solver, const Expr *stride, const Expr *distance);
 const Expr *at_least_one(const Solver *solver, const Expr *e);
-/* The no-wrap flags of a side of the test. They hold on each iteration on which it is tested. */
-Flags tested_flags(const Solver *solver, const Expr *e);
-/* The flags that every update of the variable has, up to a test of `tested`: the variable, its next
- * value or a twin of that. */
-Flags update_flags(const Solver *solver, const Variable *variable, const Expr *tested);
 /* Extends both to the wider type. */
 void widen_counts(Context *ctx, const Expr **a, const Expr **b);
 

@@ -1,4 +1,5 @@
-/* The gate for counts: publishes what a method found, guards it by the first tests, or drops it. */
+/* The gate for counts. It tells the methods which flags a test witnesses, and then publishes what
+ * they found, guards it by the first tests, or drops it. */
 #include "solve/gate.h"
 #include "solve/count/exit_limit.h"
 
@@ -37,6 +38,22 @@ const Expr *test_gate(const Solver *solver, const Expr *stay) {
   StepRewriter steps = {{.ctx = solver->ctx, .enter = with_unconditional_steps}, solver->loop};
   const Expr *gated = rewrite(&steps.rewriter, stay);
   return gated ? gated : stay->canonical;
+}
+
+Flags tested_flags(const Solver *solver, const Expr *e) {
+  return solver->problem->ignores_flags ? 0 : e->flags | e->use_flags;
+}
+
+/* The poison of the next value is carried round, so a test of the variable witnesses all updates
+ * before it. A twin witnesses only its own step; those add up to all steps only where the twin is
+ * sure to be tested on every iteration. */
+Flags update_flags(const Solver *solver, const Variable *variable, const Expr *tested) {
+  if (solver->problem->ignores_flags)
+    return 0;
+  Flags carried = step_flags(variable, variable->next);
+  if (tested == variable->symbol)
+    return carried;
+  return step_flags(variable, tested) & (solver->controls_only_exit ? FLAGS_BOTH : carried);
 }
 
 static Visit add_symbol(void *point, const Expr *e) {
@@ -175,9 +192,31 @@ ExitLimit limit_skippable(const Solver *solver, const Expr *earlier_test, ExitLi
   return limit;
 }
 
+/* What varies in the loop and is not made of add-recurrences, by LLVM's operators and selects. */
+static Visit find_irregular(void *data, const Expr *e) {
+  if (expr_precedes(e, data))
+    return VISIT_NEXT;
+  bool is_regular =
+      e->kind == EXPR_SELECT || (e->kind != EXPR_SYMBOL && !kind_is_extended(e->kind));
+  return is_regular ? VISIT_OPERANDS : VISIT_STOP;
+}
+
+/* That a test never fails may mean that it would be undefined first. A run need not show that where
+ * the test is skipped, unless it is made of recurrences, whose poison lasts. */
+bool rests_on_every_test(const Solver *solver, const Expr *compare, const ExitLimit *limit) {
+  return limit->ends_if && expr_walk(solver->ctx, compare, find_irregular, (void *)solver->loop);
+}
+
 bool has_value_after(const Solver *solver, const Expr *e, const Expr *test) {
   if (!has_needs(solver->ctx, e))
     return true;
   Point point = after_first_test(solver, test);
   return gate_admit(&point, solver->loop, solver->entry, e) == e;
+}
+
+/* Beside another way out, the condition becomes part of the count, which must not read poison. */
+const Expr *end_behind_test(const Solver *solver, const Expr *test, const Expr *ends_if) {
+  return solver->controls_only_exit || has_value_after(solver, ends_if, test)
+             ? ends_if
+             : condition_and(solver->ctx, test, ends_if);
 }
