@@ -74,6 +74,46 @@ describe("a project", function()
     assert.equal(ROWS:match "src/two.*", run("scev --unknown -j2 --cc builtin -p build").stdout)
   end)
 
+  it("gives a header's rows once, and a row to each of two loops on one line", function()
+    shell.write(
+      folder.path .. "/fault.h",
+      "static inline void wipe(int *a) {\n  int b[4];\n"
+        .. "  for (int i = 0; i <= 4; i++) b[i] = 0; for (int i = 0; i < 4; i++) a[i] = b[i];\n}\n"
+    )
+    for _, name in ipairs { "left", "right" } do
+      local text = ('#include "fault.h"\nvoid %s(int *a) { wipe(a); }\n'):format(name)
+      shell.write(("%s/%s.c"):format(folder.path, name), text)
+    end
+    for _, jobs in ipairs { "", "-j2" } do
+      local function output(command)
+        return run(("scev %s %s --cc builtin left.c right.c"):format(command, jobs)).stdout
+      end
+      assert.equal("fault.h:1: wipe: O(1)\n", output "cost --brief")
+      assert.equal(("fault.h:3: parallel\n"):rep(2), output "deps --brief")
+      assert.matches("^fault.h:3:[^\n]*out%-of%-bounds%]\n$", output "lint")
+      assert.equal(1, #json.decode(output "lint --sarif").runs[1].results)
+    end
+  end)
+
+  it("says in SARIF that a file was not analysed, even if another has a finding", function()
+    shell.write(folder.path .. "/endless.c", "void f(void) { for (unsigned i = 9; i >= 0; i--); }")
+    local function outcome(files)
+      local result = run("scev lint --sarif --cc builtin " .. files)
+      local log = json.decode(result.stdout).runs[1]
+      return { result.status, #log.results, log.invocations[1].executionSuccessful }
+    end
+    assert.same({ 1, 1, true }, outcome "endless.c")
+    assert.same({ 1, 1, false }, outcome "endless.c absent.c")
+    assert.same({ 1, 0, false }, outcome "absent.c")
+  end)
+
+  it("lists the rules of lint in its help", function()
+    local help = run("scev lint --help").stdout
+    for _, rule in ipairs(require "scev.lint.rules") do
+      assert.matches("\n   " .. rule .. "\n", help, 1, true)
+    end
+  end)
+
   it("takes -I, -D and --cflags, as scev.load does", function()
     local expected = run("scev --cc builtin -p build src/oné.c").stdout:match "\n\n(.*)"
     assert.matches("runs 12 times", expected)

@@ -4,7 +4,7 @@ local progress = require "scev.cli.progress"
 
 local console = {
   DONE = 0,
-  FAILED = 1, -- bad input, or a refuted claim
+  FAILED = 1, -- bad input, a finding or a refuted claim
   WRONG_USAGE = 2,
   INTERRUPTED = 130, -- as a shell reports Ctrl-C
 }

@@ -165,15 +165,35 @@ local function without_libraries(functions)
   return own, ("%d %s loops too; --library shows them."):format(hidden, which)
 end
 
+---A header's function comes up in each file that includes it. The filter takes the rows of one
+---function, and drops those that an earlier one had. Two loops on one line keep a row each.
+---@return fun(rows: string): string? # nil if no row is left
+function frame.new_rows_filter()
+  local first_call, calls = {}, 0
+  return function(rows)
+    local kept = {}
+    calls = calls + 1
+    for row in rows:gmatch "[^\n]+" do
+      first_call[row] = first_call[row] or calls
+      kept[#kept + 1] = first_call[row] == calls and row or nil
+    end
+    return kept[1] and table.concat(kept, "\n")
+  end
+end
+
 ---@param arguments table
 ---@param run table
 ---@return fun(functions: scev.Function[], path: string): boolean
 local function as_text(arguments, run)
   local command, gap = run.command, "" ---@type scev.cli.Description, string
   local options = { color = frame.wants_color(arguments) }
+  local new_rows = frame.new_rows_filter()
   local write = console.channel(function(text)
-    console.write(gap, text, "\n")
-    gap = command.rows and "" or "\n"
+    local shown = not command.rows and text or new_rows(text)
+    if shown then
+      console.write(gap, shown, "\n")
+      gap = command.rows and "" or "\n"
+    end
   end)
   return function(functions, path)
     local passed, remark = true, nil

@@ -34,7 +34,8 @@ local function top_parser()
   for _, entry in ipairs(commands) do
     lines[#lines + 1] = ("   %-13s %s"):format(entry.name, entry.summary)
   end
-  lines[#lines + 1] = "\nExit status: 0 done, 1 bad input or a refuted claim, 2 wrong usage."
+  lines[#lines + 1] =
+    "\nExit status: 0 done, 1 bad input, a finding or a refuted claim, 2 wrong usage."
   local description = "Scalar evolution: how values change in loops, and how often loops run."
   return new_parser("scev", description):epilog(table.concat(lines, "\n"))
 end

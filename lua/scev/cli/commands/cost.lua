@@ -57,9 +57,11 @@ end
 ---@param arguments table
 ---@return integer status
 local function run_briefly(arguments)
-  local rows = {}
+  local rows, new_rows = {}, frame.new_rows_filter()
   local add = console.channel(function(weight, text)
-    rows[#rows + 1] = { weight = tonumber(weight), text = text, place = #rows }
+    if new_rows(text) then
+      rows[#rows + 1] = { weight = tonumber(weight), text = text, place = #rows }
+    end
   end)
   local function describe(analysis)
     local result, f = analysis:cost(), analysis.func

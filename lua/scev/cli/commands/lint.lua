@@ -40,24 +40,35 @@ end
 ---@param arguments table
 ---@return integer status
 local function run_sarif(arguments)
-  local sarif, results = require "scev.lint.sarif", {}
+  local sarif, results, new_rows = require "scev.lint.sarif", {}, frame.new_rows_filter()
   local send = console.channel(function(result)
-    results[#results + 1] = json.raw(result)
+    results[#results + 1] = new_rows(result) and json.raw(result)
   end)
   local collect = each_finding(arguments, function(finding, f)
     send(json.encode(sarif.result(finding, source.function_name(f))))
     return true
   end)
+  -- Findings do not fail this run, so that its status says whether every file was analysed.
   local status = frame.run(arguments, {
     data = collect,
     name = "lint",
     rows = true,
     text = function(analysis, loop)
-      return nil, select(2, collect(analysis, loop))
+      collect(analysis, loop)
     end,
   })
-  console.write(json.encode(sarif.log(results, status == 0 or results[1] ~= nil)), "\n")
-  return status
+  console.write(json.encode(sarif.log(results, status == console.DONE)), "\n")
+  return results[1] and console.FAILED or status
+end
+
+---@return string
+local function epilog()
+  local lines = { "Rules:" }
+  for _, name in ipairs(rules) do
+    lines[#lines + 1] = ("   %s\n      %s"):format(name, rules[name])
+  end
+  lines[#lines + 1] = "\nExit status: 0 no finding, 1 a finding or bad input, 2 wrong usage."
+  return table.concat(lines, "\n")
 end
 
 ---@type scev.cli.Command
@@ -70,6 +81,7 @@ return {
       :choices({ table.unpack(rules) })
       :count "*"
     parser:flag("--sarif", "Write one SARIF document for all inputs.")
+    parser:epilog(epilog())
   end,
   run = function(arguments)
     if arguments.sarif then
