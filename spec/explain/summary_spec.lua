@@ -28,6 +28,7 @@ describe("the headline of a loop", function()
     { "int b[8] = {1}; for (int i = 0; b[i]; i++) g();", "or else b[i] would be out of bounds" },
     { "long k = (long)n * m; for (int i = 0; i < k; i++) ;", "times, barring overflow" },
     { "for (;;) a[0]++;", "has no exit" },
+    { 'while ("abc"[idx[0]]) g();', '"..."[*idx]' },
     {
       "int x = 1; while (x != 10) x += 2;",
       "can end only by overflow, which is undefined: x steps over 10",

@@ -15,6 +15,8 @@ local MAX_DEPTH = 24
 local MAX_STEPS = 16
 
 local LOCAL_SIGIL = ("%"):byte()
+-- What clang and the built-in front end call them.
+local STRING_LITERALS = { [".str"] = true, [".string"] = true }
 local PROLOGUE = { alloca = true, store = true, zext = true, call = true }
 
 --- Names the values of one function, and remembers them.
@@ -326,7 +328,9 @@ function Namer:term(operand)
     return self.known[operand]
   end
   local term, second_best = self:variable(operand)
-  if not term and operand:find "^@" then
+  if not term and STRING_LITERALS[operand:match "^@(%.%a+)[%d.]*$"] then
+    term = terms.atom '"..."'
+  elseif not term and operand:find "^@" then
     term = terms.address_of(self:own_name(operand))
   elseif not term then
     -- A cycle of phis comes back to this.
