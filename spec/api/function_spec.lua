@@ -24,7 +24,8 @@ describe("a function's analysis", function()
   end)
 
   it("iterates over the values that have an expression", function()
-    for _, f in ipairs(module:funcs()) do
+    local in_memory = scev.c "int g; void f(int n) { for (g = 0; g < n; g++); }"
+    for _, f in ipairs { in_memory:func "f", table.unpack(module:funcs()) } do
       for _, options in ipairs { {}, { extended = false } } do
         local expected, actual = {}, {}
         for _, value in ipairs(f:values()) do

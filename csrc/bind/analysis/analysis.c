@@ -129,7 +129,8 @@ static int next_expression(lua_State *lua) {
   IrValues values = call.analysis->function->values;
   bool extended = lua_toboolean(lua, lua_upvalueindex(IS_EXTENDED));
   for (lua_Integer i = lua_tointeger(lua, lua_upvalueindex(NEXT_PLACE)); i < values.count; i++) {
-    const Expr *e = expr_of(&call, values.items[i], extended);
+    const Expr *e =
+        values.items[i]->flags & IR_ADDED ? NULL : expr_of(&call, values.items[i], extended);
     if (!e)
       continue;
     lua_pushinteger(lua, i + 1);
