@@ -132,6 +132,29 @@ describe("the comparison of answers", function()
       assert.is_false(compare(module:func("model"):cost().order, "O(n^2)"))
     end)
 
+    it("reads what is given in either language, however the answer is written", function()
+      for _, given in ipairs { "n >= 1", "n >s 0" } do
+        for _, answer in ipairs { "ceil(2*n/2)", "n smax 1", "n" } do
+          assert.is_true(compare(loop_of "model", answer, { given = given }), answer .. given)
+        end
+        assert.is_false(compare(loop_of "model", "ceil(n/2)", { given = given }))
+        assert.is_false(compare(loop_of "model", "n smax 2", { given = given }))
+      end
+      assert.error_matches(function()
+        compare(loop_of "model", "ceil(n/2)", { given = "n >" })
+      end, "'given'")
+    end)
+
+    it("reads typeset signs", function()
+      assert.is_true(compare("n*(n - 1)/2", "n²/2 − n/2"))
+      assert.is_true(compare("ceil(log2(n))", "ceil(log_2(n))"))
+      assert.is_true(compare("2*n", "2·max(n, 0)", { given = "n ≥ 0" }))
+      assert.same({ "a²" }, scev.formula(tostring(scev.formula "`a²` + 1")).variables)
+      for _, text in ipairs { "Theta(n log n)", "O(n log_2 n)", "O(n × log₂ n)" } do
+        assert.is_true(compare(scev.order "n log n", text), text)
+      end
+    end)
+
     it("compares formulas", function()
       assert.is_true(compare("max(n, 0)", loop_of("model"):count():formula()))
       assert.is_true(compare("n", loop_of("model"):count():formula(), { given = "n >= 0" }))

@@ -58,14 +58,59 @@ end
 
 ---@param name string
 ---@param answer any
+---@param other scev.Expr whose context and type a text takes
+---@return scev.Expr
+local function as_expression(name, answer, other)
+  if type_of(answer) then
+    return answer
+  end
+  local e, message = other.context:parse(tostring(answer), other.type)
+  return e or arguments.wrong(name, message --[[@as string]])
+end
+
+---The expression, if there is one, beside which text may be in the notation.
+---@param answer any
+---@return scev.Expr?
+local function expression_in(answer)
+  local class = type_of(answer)
+  return class == "scev.Expr" and answer or class == "scev.Count" and answer.exact or nil
+end
+
+---@param name string
+---@param answer any
+---@param home scev.Expr?
 ---@return scev.Formula?
-local function as_formula(name, answer)
-  if type_of(answer) and not is_formula(answer) then
+local function as_formula(name, answer, home)
+  if is_formula(answer) then
+    return answer
+  elseif type_of(answer) then
     return answer:formula()
   end
   local formula = require "scev.formula"
+  local parsed = formula.parse(tostring(answer))
+  local e = not parsed and home and home.context:parse(tostring(answer), home.type)
+  if e then
+    return e:formula()
+  end
   formula.content(answer, name)
-  return is_formula(answer) and answer or formula.parse(tostring(answer))
+  return parsed
+end
+
+---A condition in the notation, such as `n >s 0`, holds where a choice by it is 1.
+---@param given any
+---@param home scev.Expr?
+---@return string?
+local function as_assumptions(given, home)
+  if arguments.check("given", given, "string", "nil") == "nil" then
+    return nil
+  end
+  local is_formulas, message = require("scev.formula.text.parse").condition(given)
+  if is_formulas then
+    return given
+  end
+  local choice = home and home.context:parse(("select(%s, 1, 0)"):format(given), "i32")
+  local formula = choice and choice:formula() or arguments.wrong("given", tostring(message))
+  return ("(%s) >= 1%s"):format(formula, formula.condition and ", " .. formula.condition or "")
 end
 
 ---@param expected any
@@ -73,8 +118,9 @@ end
 ---@param given any
 ---@return boolean? verdict, string reason, table? values
 local function of_formulas(expected, actual, given)
-  arguments.check("given", given, "string", "nil")
-  local wanted, got = as_formula("expected", expected), as_formula("actual", actual)
+  local home = expression_in(expected) or expression_in(actual)
+  given = as_assumptions(given, home)
+  local wanted, got = as_formula("expected", expected, home), as_formula("actual", actual, home)
   if not (wanted and got and wanted.exact and got.exact) then
     return nil, "undecided: no exact formula is known for one of them"
   end
@@ -90,18 +136,6 @@ local function of_formulas(expected, actual, given)
     return false, reason, values
   end
   return verdict, verdict and "proved" or UNDECIDED
-end
-
----@param name string
----@param answer any
----@param other scev.Expr whose context and type a text takes
----@return scev.Expr
-local function as_expression(name, answer, other)
-  if type_of(answer) then
-    return answer
-  end
-  local e, message = other.context:parse(tostring(answer), other.type)
-  return e or arguments.wrong(name, message --[[@as string]])
 end
 
 ---@param view scev.View
@@ -196,7 +230,8 @@ local function of_orders(expected, actual)
   return same, same and "proved" or ("it is %s, not %s"):format(actual, expected)
 end
 
----Whether text beside an expression or a count is a formula, such as `ceil(n/3)`, and not notation.
+---Whether text beside an expression or a count is compared as a formula: either it or what is given
+---is written as one, such as `ceil(n/3)` or `n >= 0`, and not in the notation.
 ---@param other any
 ---@param text any
 ---@param given any
@@ -206,8 +241,10 @@ local function reads_as_formula(other, text, given)
     return false
   end
   local trial = require("scev").context()
-  local is_notation = trial:parse(text) and (type(given) ~= "string" or trial:parse(given))
-  return not is_notation and require("scev.formula").parse(text) ~= nil
+  if trial:parse(text) then
+    return type(given) == "string" and not trial:parse(given)
+  end
+  return require("scev.formula").parse(text) ~= nil
 end
 
 ---@param expected scev.Answer

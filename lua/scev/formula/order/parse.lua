@@ -2,6 +2,7 @@
 
 local lpeg = require "lpeg"
 local order = require "scev.formula.order"
+local typography = require "scev.formula.text.typography"
 
 local C, Cf, Cg, Cp, P, R, S, V = lpeg.C, lpeg.Cf, lpeg.Cg, lpeg.Cp, lpeg.P, lpeg.R, lpeg.S, lpeg.V
 
@@ -50,7 +51,7 @@ local inner = letter + R "09" + "." + "->" + "[" * (1 - P "]") ^ 0 * "]"
 local function word(text)
   return P(text) * -inner * space
 end
-local log = (P "log" + "lg" + "ln") * R "09" ^ 0 * -inner * space
+local log = (P "log" + "lg" + "ln") * (P "_" ^ -1 * R "09" ^ 1) ^ -1 * -inner * space
 local bare = -log * -word "sqrt" * token(C(letter * inner ^ 0))
 local difference = bare * token "-" * bare / "(%1 - %2)"
 local size = word "min"
@@ -77,7 +78,7 @@ local fraction = token "("
 local exponent = (token "^" + token "**") * (number + fraction)
 
 local grammar = P {
-  space * (token "O" * #P "(" + token "Θ" * #P "(") ^ -1 * V "sum" * Cp(),
+  space * (token(P "O" + "Θ" + "θ" + "Theta" + "theta") * #P "(") ^ -1 * V "sum" * Cp(),
   sum = Cf(V "product" * Cg(token(C "+") * V "product") ^ 0, combine),
   product = Cf(V "factor" * Cg(token(C(S "*/" ^ -1)) * V "factor") ^ 0, combine),
   factor = V "primary" * exponent ^ -1 / raised,
@@ -102,7 +103,7 @@ return function(text)
   if #text > LONGEST_TEXT then
     return nil, ("order:1:1: it has more than %d characters"):format(LONGEST_TEXT)
   end
-  text = text:gsub("²", "^2"):gsub("³", "^3"):gsub("·", "*"):gsub("√", "sqrt ")
+  text = typography(text):gsub("√", "sqrt ")
   text =
     text:gsub("%f[%w_](%a?)log(%a)%f[^%w_]", "%1 log %2"):gsub("%f[%w_](%a)log%f[^%a_]", "%1 log")
   local ok, terms, place = pcall(grammar.match, grammar, text)

@@ -5,6 +5,7 @@ local bare_name = require "scev.formula.text.bare_name"
 local conditions = require "scev.formula.conditions"
 local polynomial = require "scev.formula.polynomial"
 local rational = require("scev.core").rational
+local typography = require "scev.formula.text.typography"
 
 local of, ONE = polynomial.of, polynomial.ONE
 
@@ -119,7 +120,7 @@ function Parser:call(name, place)
     list[#list + 1] = self:cases()
   end
   self:expect ")"
-  local first, digits = list[1], name:match "^log(%d+)$" or name == "lg" and "2"
+  local first, digits = list[1], name:match "^log_?(%d+)$" or name == "lg" and "2"
   local takes_two = name == "log" or name == "root"
   if name == "max" or name == "min" then
     local operands = {}
@@ -325,7 +326,7 @@ end
 ---@return T? result
 ---@return string? message
 local function whole_text(text, name, read)
-  text = text:gsub("^\239\187\191", "")
+  text = typography((text:gsub("^\239\187\191", "")))
   local parser = setmetatable({ text = text, at = text:match "^%s*()", depth = 0 }, Parser)
   local ok, result = pcall(function()
     local value = read(parser)

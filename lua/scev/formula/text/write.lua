@@ -6,6 +6,7 @@ local factorise = require "scev.formula.text.factorise"
 local polynomial = require "scev.formula.polynomial"
 local rational = require("scev.core").rational
 local styles = require "scev.render.styles"
+local typography = require "scev.formula.text.typography"
 
 local UNIT = polynomial.UNIT
 
@@ -90,7 +91,9 @@ end
 ---@param name string
 ---@return string
 function Writer:name(name)
-  local is_plain = bare_name(name, 1) == #name + 1 and not RESERVED[name]
+  local is_plain = bare_name(name, 1) == #name + 1
+    and not RESERVED[name]
+    and typography(name) == name
   local quoted = not is_plain and self.style.sigils and "`" .. name:gsub("`", "``") .. "`"
   return self.style.mark("name", quoted or name)
 end
