@@ -134,6 +134,14 @@ describe("a project", function()
     end, "'flags' is none of")
   end)
 
+  it("is not confused with the files of another folder when PWD is out of date", function()
+    run "mkdir -p other/src; echo 'void wrong(int *a) { while (*a) a++; }' > other/src/two.c"
+    local stale = "PWD=" .. shell.quote(folder.path)
+    local result = run(("cd other; env %s scev --brief --cc builtin -p ../build"):format(stale))
+    assert.matches("/src/two.c:4: two: ", result.stdout, 1, true)
+    assert.no_matches("wrong", result.stdout)
+  end)
+
   it("may have its database saved with a byte-order mark and CRLF", function()
     local text = json.encode { entry "src/oné.c", entry "src/two.c" }
     write_database("saved.json", "\u{FEFF}" .. text:gsub(",", ",\r\n"))

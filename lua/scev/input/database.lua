@@ -19,12 +19,11 @@ Database.__index = Database
 
 local database = {}
 
----The same for all paths to one file.
+---A file that is missing is known by its path.
 ---@param path string
 ---@return string
 local function identity(path)
-  local attributes = lfs.attributes(path)
-  return attributes and attributes.dev .. ":" .. attributes.ino or path
+  return paths.identity(path) or path
 end
 
 ---@param path string

@@ -1,12 +1,24 @@
 -- Paths as people want to read them.
 
+-- Loading LuaFileSystem sets a global, which is not ours to leave in the host.
+local hosts_own = rawget(_G, "lfs")
+local lfs = require "lfs"
+rawset(_G, "lfs", hosts_own)
+
 local paths = {}
+
+---A text that all paths to one file share; nil if there is no such file.
+---@param path string
+---@return string?
+function paths.identity(path)
+  local attributes = lfs.attributes(path)
+  return attributes and attributes.dev .. ":" .. attributes.ino
+end
 
 ---@param path string
 ---@return boolean
 function paths.exists(path)
-  local file <close> = io.open(path)
-  return file ~= nil
+  return lfs.attributes(path, "mode") ~= nil
 end
 
 ---@param folder string
@@ -32,13 +44,17 @@ function paths.normal(path)
 end
 
 ---A path from the current folder if the file is under that, and otherwise as it is. Behind a
----symbolic link ".." leads elsewhere, so the short form is taken only if it can be opened.
+---symbolic link ".." leads elsewhere, and `PWD` may be out of date, so the short form is taken only
+---if it names the same file.
 ---@param path string
 ---@return string
 function paths.shortest(path)
   local here, short = paths.normal(os.getenv "PWD" or "") .. "/", paths.normal(path)
-  short = #here > 1 and short:sub(1, #here) == here and short:sub(#here + 1) or short
-  return paths.exists(short) and short or path
+  local file = paths.identity(path) or paths.identity(short)
+  if #here > 1 and short:sub(1, #here) == here then
+    short = short:sub(#here + 1)
+  end
+  return file and paths.identity(short) == file and short or path
 end
 
 return paths
