@@ -134,10 +134,6 @@ static isl_set *values_of(isl_set *set, const char *name) {
   return isl_set_move_dims(set, isl_dim_set, 0, isl_dim_param, position, 1);
 }
 
-isl_pw_aff *sets_extreme_form(isl_set *set, const char *name, bool greatest) {
-  return (greatest ? isl_set_dim_max : isl_set_dim_min)(values_of(set, name), 0);
-}
-
 /* Each conjunction is asked by itself, so that an empty one has no say. */
 isl_val *sets_extreme_value(isl_set *set, const char *name, bool greatest) {
   set = values_of(set, name);
@@ -166,9 +162,8 @@ isl_point *sets_sample(isl_set *set) {
   return isl_set_sample_point(isl_set_move_dims(set, isl_dim_set, 0, isl_dim_param, 0, count));
 }
 
-isl_basic_set_list *sets_pieces(isl_set *set, bool may_overlap) {
+isl_basic_set_list *sets_pieces(isl_set *set) {
   set = isl_set_compute_divs(set);
-  set = may_overlap ? set : isl_set_make_disjoint(set);
   isl_basic_set_list *pieces = isl_set_get_basic_set_list(set);
   isl_set_free(set);
   return pieces;

@@ -58,15 +58,14 @@ __isl_give isl_mat *sets_add_bound(__isl_take isl_mat *bounds, int row, int posi
                                    __isl_take isl_val *bound, bool is_upper);
 __isl_give isl_set *sets_within_bounds(__isl_take isl_set *set, __isl_take isl_mat *bounds);
 
-/* The least or greatest value of a variable in the set: as a form in the other variables, or as a
- * number, which is infinite where there is no bound and NaN for the empty set. */
-__isl_give isl_pw_aff *sets_extreme_form(__isl_take isl_set *set, const char *name, bool greatest);
+/* The least or greatest value of a variable in the set. It is infinite where there is no bound, and
+ * NaN for the empty set. */
 __isl_give isl_val *sets_extreme_value(__isl_take isl_set *set, const char *name, bool greatest);
 
 /* A point of the set, whose coordinates are in the order of the set's variables. */
 __isl_give isl_point *sets_sample(__isl_take isl_set *set);
 
-/* The set as a union of conjunctions, in which each quantified variable is a floor. */
-__isl_give isl_basic_set_list *sets_pieces(__isl_take isl_set *set, bool may_overlap);
+/* The set as a union of conjunctions, which may overlap. Each quantified variable is a floor. */
+__isl_give isl_basic_set_list *sets_pieces(__isl_take isl_set *set);
 
 #endif

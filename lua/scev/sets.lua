@@ -4,7 +4,6 @@ local isl = require "scev.isl"
 
 local sets = {
   variable = isl.variable,
-  constant = isl.constant,
   linear = isl.linear,
   parse = isl.parse,
   all = isl.parse "{ : }",

@@ -10,20 +10,23 @@ describe("sets", function()
     assert(wanted:is_subset(set) and set:is_subset(wanted), tostring(set))
   end
 
+  local function range(set, name)
+    return { set:lowest(name), set:highest(name) }
+  end
+
   it("align their variables by name", function()
     assert_equal("[n, j, i] -> { : 0 <= j < i < n }", triangle)
     assert_equal("[n] -> { : n >= 2 }", triangle:without { "i", "j", "absent" })
     assert_equal("[a, b, n] -> { : 0 <= b < a < n }", triangle:rename { i = "a", j = "b" })
     assert_equal("[i] -> { : i > 3 }", (~i:le(3) | sets.none) & sets.all)
-    assert.same({ "n" }, (i - i + n):variables())
+    assert.same({ "n" }, (i - i + n):ge(0):variables())
     assert.is_true((triangle - j:lt(n)):is_empty())
   end)
 
   it("give extremes and points", function()
-    assert.same({ 1, 4 }, { (triangle & n:le(5)):range "i" })
-    assert.same({ 1 }, { triangle:range "i" })
-    assert.same({ 7, 7 }, { ((i * 2):eq(j * 4 + 1) | i:eq(7)):range "i" })
-    assert_equal("[n] -> { : n >= 2 }", triangle:without({ "j" }):greatest("i"):eq(n - 1))
+    assert.same({ 1, 4 }, range(triangle & n:le(5), "i"))
+    assert.same({ 1 }, range(triangle, "i"))
+    assert.same({ 7, 7 }, range((i * 2):eq(j * 4 + 1) | i:eq(7), "i"))
     assert.same({ i = 1, j = 0, n = 2 }, (triangle & n:le(2)):sample())
     assert.is_nil((triangle & n:le(1)):sample())
   end)
@@ -37,7 +40,7 @@ describe("sets", function()
   end)
 
   it("give up a search among too many conjunctions", function()
-    local factors, sum = {}, sets.constant(0)
+    local factors, sum = {}, sets.linear(0)
     for index = 1, 11 do
       local bit = sets.variable("b" .. index)
       factors[index], sum = bit:eq(0) | bit:eq(2), sum + bit
@@ -51,16 +54,16 @@ describe("sets", function()
   end)
 
   it("keep numbers of any size", function()
-    assert.equal("18446744073709551616", (sets.constant(1 << 62) * 4):value())
-    assert.equal(math.mininteger, sets.constant(math.mininteger):value())
-    assert.equal(255, (sets.constant(-1) % 256):value())
-    assert.equal(-2, (sets.constant(-3) // 2):value())
+    assert.equal("18446744073709551616", (sets.linear(1 << 62) * 4):value())
+    assert.equal(math.mininteger, sets.linear(math.mininteger):value())
+    assert.equal(255, (sets.linear(-1) % 256):value())
+    assert.equal(-2, (sets.linear(-3) // 2):value())
     assert.is_nil(i:value())
     local low, high = "-18446744073709551615", "18446744073709551616"
-    assert.same({ low, high }, { sets.all:between("i", low, high):range "i" })
+    assert.same({ low, high }, range(sets.all:between("i", low, high), "i"))
   end)
 
-  it("come apart into disjoint pieces", function()
+  it("come apart into conjunctions", function()
     local function value_of(row, point)
       local sum = row.constant
       for key, coefficient in pairs(row.terms) do
@@ -87,16 +90,10 @@ describe("sets", function()
       end
       return times
     end
-    local set, form = (i % 3):eq(1) | i:ge(5), i:lt(0):select(-i, (i + 1) // 2)
+    local set, threes = (i % 3):eq(1) | i:ge(5), i:lt(0):select(-i, (i + 1) // 2):eq(3)
     for at = -6, 9 do
-      assert.equal((at % 3 == 1 or at >= 5) and 1 or 0, times_in(set, at))
-      local values = {}
-      for _, piece in ipairs(form:pieces()) do
-        if times_in(piece.set, at) == 1 then
-          values[#values + 1] = value_of(piece.value, point_of(piece, at))
-        end
-      end
-      assert.same({ at < 0 and -at or (at + 1) // 2 }, values)
+      assert.equal(at % 3 == 1 or at >= 5, times_in(set, at) > 0)
+      assert.equal(at == -3 or at == 5 or at == 6, times_in(threes, at) > 0)
     end
   end)
 

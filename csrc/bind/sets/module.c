@@ -28,42 +28,12 @@
     return 1;                                                                                      \
   }
 
-/* The methods that sets and forms have alike. `rename` moves all its names at once. */
-#define SHARED(type)                                                                               \
+#define TO_TEXT(type)                                                                              \
   static int type##_text(lua_State *lua) {                                                         \
     isl_##type *self = bind_check_##type(lua, 1);                                                  \
     Holder *text = bind_sets_push_holder(lua, TYPE_TEXT);                                          \
     bind_sets_fill(lua, text, isl_##type##_to_str(self));                                          \
     bind_sets_unwrap(lua);                                                                         \
-    return 1;                                                                                      \
-  }                                                                                                \
-  static int type##_variables(lua_State *lua) {                                                    \
-    isl_##type *self = bind_check_##type(lua, 1);                                                  \
-    lua_newtable(lua);                                                                             \
-    for (int position = 0; position < isl_##type##_dim(self, isl_dim_param); position++) {         \
-      bind_sets_begin(lua);                                                                        \
-      if (truth(lua, isl_##type##_involves_dims(self, isl_dim_param, position, 1))) {              \
-        lua_pushstring(lua, isl_##type##_get_dim_name(self, isl_dim_param, position));             \
-        lua_seti(lua, -2, luaL_len(lua, -2) + 1);                                                  \
-      }                                                                                            \
-    }                                                                                              \
-    return 1;                                                                                      \
-  }                                                                                                \
-  static int type##_rename(lua_State *lua) {                                                       \
-    isl_##type *self = bind_check_##type(lua, 1);                                                  \
-    luaL_checktype(lua, 2, LUA_TTABLE);                                                            \
-    HOLD(lua, type, isl_##type##_copy(self));                                                      \
-    Holder *result = lua_touserdata(lua, -1);                                                      \
-    for (int position = 0; position < isl_##type##_dim(self, isl_dim_param); position++) {         \
-      lua_getfield(lua, 2, isl_##type##_get_dim_name(self, isl_dim_param, position));              \
-      const char *name = lua_tostring(lua, -1);                                                    \
-      if (name) {                                                                                  \
-        isl_id *id = isl_id_alloc(bind_sets_begin(lua), name, NULL);                               \
-        bind_sets_fill(lua, result,                                                                \
-                       isl_##type##_set_dim_id(result->object, isl_dim_param, position, id));      \
-      }                                                                                            \
-      lua_pop(lua, 1);                                                                             \
-    }                                                                                              \
     return 1;                                                                                      \
   }
 
@@ -75,7 +45,7 @@ static bool truth(lua_State *lua, isl_bool answer) {
 }
 
 /* clang-format off */
-SHARED(set)
+TO_TEXT(set)
 UNARY(set_complement, set, isl_set_complement, set)
 UNARY(set_coalesce, set, isl_set_coalesce, set)
 UNARY(set_hull, set, sets_hull, set)
@@ -85,7 +55,7 @@ BINARY(set_union, set, isl_set_union, set, set)
 BINARY(set_subtract, set, isl_set_subtract, set, set)
 BINARY(set_gist, set, isl_set_gist_params, set, set)
 
-SHARED(pw_aff)
+TO_TEXT(pw_aff)
 UNARY(form_negate, pw_aff, isl_pw_aff_neg, pw_aff)
 UNARY(form_coalesce, pw_aff, isl_pw_aff_coalesce, pw_aff)
 BINARY(form_add, pw_aff, isl_pw_aff_add, pw_aff, pw_aff)
@@ -101,9 +71,38 @@ COMPARISON(lt)
 COMPARISON(le)
 COMPARISON(gt)
 COMPARISON(ge)
-BINARY(form_where, pw_aff, isl_pw_aff_intersect_params, pw_aff, set)
-BINARY(form_gist, pw_aff, isl_pw_aff_gist_params, pw_aff, set)
 /* clang-format on */
+
+static int set_variables(lua_State *lua) {
+  isl_set *set = bind_check_set(lua, 1);
+  lua_newtable(lua);
+  for (int position = 0; position < isl_set_dim(set, isl_dim_param); position++) {
+    bind_sets_begin(lua);
+    if (truth(lua, isl_set_involves_dims(set, isl_dim_param, position, 1))) {
+      lua_pushstring(lua, isl_set_get_dim_name(set, isl_dim_param, position));
+      lua_seti(lua, -2, luaL_len(lua, -2) + 1);
+    }
+  }
+  return 1;
+}
+
+/* The argument maps old names to new ones, which the set must lack. */
+static int set_rename(lua_State *lua) {
+  isl_set *set = bind_check_set(lua, 1);
+  luaL_checktype(lua, 2, LUA_TTABLE);
+  HOLD(lua, set, isl_set_copy(set));
+  Holder *result = lua_touserdata(lua, -1);
+  for (int position = 0; position < isl_set_dim(set, isl_dim_param); position++) {
+    lua_getfield(lua, 2, isl_set_get_dim_name(set, isl_dim_param, position));
+    const char *name = lua_tostring(lua, -1);
+    if (name) {
+      isl_id *id = isl_id_alloc(bind_sets_begin(lua), name, NULL);
+      bind_sets_fill(lua, result, isl_set_set_dim_id(result->object, isl_dim_param, position, id));
+    }
+    lua_pop(lua, 1);
+  }
+  return 1;
+}
 
 static int set_is_empty(lua_State *lua) {
   isl_set *set = bind_check_set(lua, 1);
@@ -205,21 +204,6 @@ static int set_nonempty_parts(lua_State *lua) {
   return 1;
 }
 
-static int push_extreme_form(lua_State *lua, bool greatest) {
-  isl_set *set = bind_check_set(lua, 1);
-  const char *name = luaL_checkstring(lua, 2);
-  HOLD(lua, pw_aff, sets_extreme_form(isl_set_copy(set), name, greatest));
-  return 1;
-}
-
-static int set_least(lua_State *lua) {
-  return push_extreme_form(lua, false);
-}
-
-static int set_greatest(lua_State *lua) {
-  return push_extreme_form(lua, true);
-}
-
 static int push_extreme_value(lua_State *lua, bool greatest) {
   isl_set *set = bind_check_set(lua, 1);
   const char *name = luaL_checkstring(lua, 2);
@@ -234,10 +218,6 @@ static int set_lowest(lua_State *lua) {
 
 static int set_highest(lua_State *lua) {
   return push_extreme_value(lua, true);
-}
-
-static int set_range(lua_State *lua) {
-  return set_lowest(lua) + set_highest(lua);
 }
 
 static int set_sample(lua_State *lua) {
@@ -287,12 +267,6 @@ static int linear(lua_State *lua) {
   return 1;
 }
 
-static int constant(lua_State *lua) {
-  lua_settop(lua, 1);
-  bind_check_pw_aff(lua, 1);
-  return 1;
-}
-
 static int parse(lua_State *lua) {
   const char *text = luaL_checkstring(lua, 1);
   isl_ctx *context = bind_sets(lua)->context;
@@ -323,9 +297,6 @@ static const luaL_Reg SET_METHODS[] = {{"__band", set_intersect},
                                        {"without", set_without},
                                        {"rename", set_rename},
                                        {"variables", set_variables},
-                                       {"least", set_least},
-                                       {"greatest", set_greatest},
-                                       {"range", set_range},
                                        {"sample", set_sample},
                                        {"without_floors", set_without_floors},
                                        {"between", set_between},
@@ -350,18 +321,12 @@ static const luaL_Reg FORM_METHODS[] = {{"__add", form_add},
                                         {"le", form_le},
                                         {"gt", form_gt},
                                         {"ge", form_ge},
-                                        {"where", form_where},
-                                        {"gist", form_gist},
                                         {"coalesce", form_coalesce},
-                                        {"rename", pw_aff_rename},
-                                        {"variables", pw_aff_variables},
                                         {"value", form_value},
-                                        {"pieces", bind_form_pieces},
                                         {NULL, NULL}};
 
 __attribute__((visibility("default"))) int luaopen_scev_isl(lua_State *lua) {
   static const luaL_Reg FUNCTIONS[] = {{"variable", variable},
-                                       {"constant", constant},
                                        {"parse", parse},
                                        {"satisfiable", bind_rows_satisfiable},
                                        {"project", bind_rows_project},

@@ -66,8 +66,7 @@ isl_pw_aff *bind_check_pw_aff(lua_State *lua, int index);
 /* Replaces the holder on top, of an isl_val or a text, by an integer, digits, text or nil. */
 void bind_sets_unwrap(lua_State *lua);
 
-/* The methods `pieces`, in pieces.c. */
+/* The method `pieces`, in pieces.c. */
 int bind_set_pieces(lua_State *lua);
-int bind_form_pieces(lua_State *lua);
 
 #endif

@@ -1,4 +1,4 @@
-/* Sets and forms taken apart into tables of coefficients. `lua/scev/meta/isl.lua` has the shape. */
+/* Sets taken apart into tables of coefficients. `lua/scev/meta/isl.lua` has the shape. */
 #include "bind/sets/objects.h"
 
 /* isl gives rational coefficients, and a row has their numerators over one denominator. */
@@ -54,9 +54,7 @@ static void push_constraints(lua_State *lua, isl_basic_set *piece) {
 
 int bind_set_pieces(lua_State *lua) {
   isl_set *set = bind_check_set(lua, 1);
-  bool may_overlap = lua_toboolean(lua, 2);
-  isl_basic_set_list *pieces =
-      HOLD(lua, basic_set_list, sets_pieces(isl_set_copy(set), may_overlap));
+  isl_basic_set_list *pieces = HOLD(lua, basic_set_list, sets_pieces(isl_set_copy(set)));
   lua_newtable(lua);
   for (int index = 0; index < isl_basic_set_list_size(pieces); index++) {
     isl_basic_set *piece = HOLD(lua, basic_set, isl_basic_set_list_get_at(pieces, index));
@@ -73,48 +71,6 @@ int bind_set_pieces(lua_State *lua) {
     lua_setfield(lua, -2, "floors");
     lua_seti(lua, -3, index + 1);
     lua_pop(lua, 1);
-  }
-  return 1;
-}
-
-/* isl offers the pieces of a form to a callback only, in which no Lua error may be raised. */
-typedef struct Search {
-  int to_skip;
-  Holder *set, *value;
-} Search;
-
-static isl_stat keep_if_sought(isl_set *set, isl_aff *value, void *state) {
-  Search *search = state;
-  if (search->to_skip-- == 0) {
-    search->set->object = set;
-    search->value->object = value;
-  } else {
-    isl_set_free(set);
-    isl_aff_free(value);
-  }
-  return isl_stat_ok;
-}
-
-int bind_form_pieces(lua_State *lua) {
-  isl_pw_aff *form = bind_check_pw_aff(lua, 1);
-  lua_newtable(lua);
-  for (int index = 0; index < isl_pw_aff_n_piece(form); index++) {
-    lua_newtable(lua);
-    Search search = {.to_skip = index, .value = bind_sets_push_holder(lua, TYPE_aff)};
-    search.set = bind_sets_push_holder(lua, TYPE_set);
-    isl_pw_aff_foreach_piece(form, keep_if_sought, &search);
-    bind_sets_finish(lua);
-    lua_setfield(lua, -3, "set");
-    isl_aff *value = search.value->object;
-    lua_newtable(lua);
-    for (int floor = 0; floor < isl_aff_dim(value, isl_dim_div); floor++) {
-      unwrap_row(lua, HOLD(lua, aff, isl_aff_get_div(value, floor)));
-      lua_seti(lua, -2, floor + 1);
-    }
-    lua_setfield(lua, -3, "floors");
-    unwrap_row(lua, value);
-    lua_setfield(lua, -2, "value");
-    lua_seti(lua, -2, index + 1);
   }
   return 1;
 }

@@ -33,12 +33,12 @@ local function points_of(set, names)
       points[#points + 1] = point
       return
     end
-    local value = part:range(name)
+    local value = part:lowest(name)
     while value do
       local variable, longer = sets.variable(name), { table.unpack(point) }
       longer[#longer + 1] = value
       visit(part & variable:eq(value), longer)
-      value = (part & variable:gt(value)):range(name)
+      value = (part & variable:gt(value)):lowest(name)
     end
   end
   visit(
@@ -68,8 +68,8 @@ local function fixed(model, set, loop, chosen)
     then
       local wanted = variable.expr and USUAL_VALUE or 0
       local value = chosen[name]
-        or (set & form:ge(wanted)):range(name)
-        or select(2, set:range(name))
+        or (set & form:ge(wanted)):lowest(name)
+        or set:highest(name)
         or wanted
       chosen[name], set = value, set & form:eq(value)
     end

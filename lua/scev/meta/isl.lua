@@ -10,10 +10,6 @@ local isl = {}
 ---@return scev.isl.Form
 function isl.variable(name) end
 
----@param value scev.Number
----@return scev.isl.Form
-function isl.constant(value) end
-
 ---@param constant integer
 ---@param ... string|integer distinct names, each followed by its coefficient
 ---@return scev.isl.Form
@@ -66,8 +62,8 @@ function isl.exchange_quota(quota) end
 ---@field without_floors fun(self): scev.isl.Set a superset
 ---@field nonempty_parts fun(self, most?: integer, ...: scev.isl.Set): scev.isl.Set the first
 --- conjunctions of its intersection with other sets that have a point
----@field lowest fun(self, name: string): scev.Number? the first result of `range` alone
----@field highest fun(self, name: string): scev.Number? the second
+---@field lowest fun(self, name: string): scev.Number? nil where there is no bound
+---@field highest fun(self, name: string): scev.Number?
 ---@field coalesce fun(self): scev.isl.Set
 ---@field hull fun(self): scev.isl.Set one conjunction that holds it
 ---@field gist fun(self, context: scev.isl.Set): scev.isl.Set a simpler one that is equal there
@@ -75,11 +71,8 @@ function isl.exchange_quota(quota) end
 ---@field rename fun(self, names: table<string, string>): scev.isl.Set to names that it lacks
 ---@field variables fun(self): string[] those that it constrains
 ---@field select fun(self, inside: scev.isl.Operand, outside: scev.isl.Operand): scev.isl.Form
----@field least fun(self, name: string): scev.isl.Form in the other variables
----@field greatest fun(self, name: string): scev.isl.Form
----@field range fun(self, name: string): scev.Number?, scev.Number? nil where there is no bound
 ---@field sample fun(self): table<string, scev.Number>?
----@field pieces fun(self, may_overlap?: boolean): scev.isl.Piece[]
+---@field pieces fun(self): scev.isl.Piece[] which may overlap
 
 --- A piecewise quasi-affine function. A factor must be a constant, and a divisor a positive one.
 ---@class (private) scev.isl.Form
@@ -97,12 +90,7 @@ function isl.exchange_quota(quota) end
 ---@field le fun(self, other: scev.isl.Operand): scev.isl.Set
 ---@field gt fun(self, other: scev.isl.Operand): scev.isl.Set
 ---@field ge fun(self, other: scev.isl.Operand): scev.isl.Set
----@field where fun(self, set: scev.isl.Set): scev.isl.Form without a value elsewhere
----@field gist fun(self, context: scev.isl.Set): scev.isl.Form
 ---@field coalesce fun(self): scev.isl.Form
----@field rename fun(self, names: table<string, string>): scev.isl.Form
----@field variables fun(self): string[]
 ---@field value fun(self): scev.Number? if it is a constant
----@field pieces fun(self): { set: scev.isl.Set, value: scev.isl.Row, floors: scev.isl.Row[] }[]
 
 return isl

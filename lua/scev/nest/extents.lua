@@ -75,7 +75,7 @@ local function affine_extent(model, p, slice, loop)
     return name ~= SOUGHT and not predicates.is_available(variables, name, loop)
   end):coalesce()
   local lows, highs, bounded, unbounded = {}, {}, sets.none, sets.none
-  for _, piece in ipairs(graph:pieces(true)) do
+  for _, piece in ipairs(graph:pieces()) do
     local low, high = bounds_in(variables, piece)
     if low and high then
       lows[#lows + 1], highs[#highs + 1], bounded = low, high, bounded | piece.set

@@ -99,7 +99,7 @@ end
 ---@param set scev.isl.Set
 ---@return scev.isl.Piece[]
 local function simplest_first(set)
-  local pieces, places = set:pieces(true), {}
+  local pieces, places = set:pieces(), {}
   for index, piece in ipairs(pieces) do
     places[piece] = #piece.constraints * #pieces + index
   end
@@ -120,7 +120,7 @@ function predicates.excluding(forms, bad, context)
     table.move({ name, -LIKELY, LIKELY }, 1, 3, #box + 1, box)
   end
   local relevant = bad:gist(left)
-  local only = relevant:cases() == 1 and relevant:pieces(true)[1]
+  local only = relevant:cases() == 1 and relevant:pieces()[1]
   local row = only and not only.constraints[2] and only.constraints[1]
   ---@cast only any
   local p = row and row.equality and predicates.of_row(forms.variables, row, only.floors)
