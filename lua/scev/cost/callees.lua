@@ -1,4 +1,5 @@
--- Surveys a function after all that it calls. The summaries are kept with the module.
+-- Finds the totals of a function bottom-up in the call graph, after those of its callees. Their
+-- summaries are kept with the module.
 
 local calls = require "scev.cost.calls"
 local flow = require "scev.cost.model.flow"
@@ -17,7 +18,7 @@ local modules = setmetatable({}, { __mode = "k" })
 ---@type table<scev.Analysis, scev.cost.Survey>
 local surveys = setmetatable({}, { __mode = "k" })
 
----What was found under the same limits.
+---The summaries that were made for a module under the same limits.
 ---@param module scev.Module
 ---@param limits scev.Limits
 ---@return scev.cost.Known
@@ -27,9 +28,10 @@ local function known_of(module, limits)
     parts[#parts + 1] = name .. value
   end
   table.sort(parts)
-  local key, all = table.concat(parts), modules[module] or {}
-  modules[module], all[key] = all, all[key] or { summaries = {}, unclaimed = {} }
-  return all[key]
+  local key = table.concat(parts)
+  modules[module] = modules[module] or {}
+  modules[module][key] = modules[module][key] or { summaries = {}, unclaimed = {} }
+  return modules[module][key]
 end
 
 ---@param analysis scev.Analysis
@@ -55,8 +57,9 @@ local function survey_all(analysis, known)
     elseif call.callee and not (known.summaries[call.name] or is_open[call.name]) then
       stack[#stack + 1], is_open[call.name] = open(call.callee:analysis(analysis.limits)), true
     else
-      call.summary = call.callee and (is_open[call.name] and CYCLE or known.summaries[call.name])
-        or nil
+      if call.callee then
+        call.summary = is_open[call.name] and CYCLE or known.summaries[call.name]
+      end
       frame.next = frame.next + 1
     end
   end

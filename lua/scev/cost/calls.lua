@@ -5,6 +5,7 @@ local bounds = require "scev.cost.ranking.bounds"
 local conditions = require "scev.formula.conditions"
 local counters = require "scev.cost.model.counters"
 local estimate = require "scev.cost.sum.estimate"
+local lists = require "scev.lists"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
 local values = require "scev.cost.model.values"
@@ -59,12 +60,12 @@ function calls.add_roots(list, roots)
       numbers[#numbers + 1] = math.type(operand) and operand or nil
     end
     table.sort(numbers)
-    table.move(numbers, 1, #numbers, #roots + 1, roots)
+    lists.append(roots, numbers)
   end
 end
 
----A bound sums over more points than there are calls. At those, what the callee's formula rests on
----may fail, and it must not be negative there.
+---The steps of a call, made 0 where a premise of the callee's formula fails. An upper bound also
+---sums over iterations without a call, and a negative term there would make it too low.
 ---@param model scev.cost.Model
 ---@param steps scev.formula.Polynomial
 ---@param premises scev.formula.Polynomial[] none of which is negative at a call
@@ -83,52 +84,72 @@ local function never_negative(model, steps, premises, keeps)
   return conditions.choice(open, steps, polynomial.ZERO)
 end
 
+---A polynomial in the callee's arguments, in closed form in the caller's variables.
+---@param model scev.cost.Model
+---@param call scev.cost.Call
+---@param p scev.formula.Polynomial
+---@return scev.formula.Polynomial
+local function at_call(model, call, p)
+  local block = call.value.home
+  local passed = p:map(function(atom)
+    local argument = call.summary.arguments[atom]
+    return argument
+      and values.of(model, call.value.operands[argument.number], argument.signed, block)
+  end)
+  return counters.close(model, passed, block.loop)
+end
+
+---The conditions of the callee's formula; nil unless each is shown to hold at the call.
+---@param model scev.cost.Model
+---@param call scev.cost.Call
+---@return scev.formula.Polynomial[]?
+local function premises_of(model, call)
+  local block, premises = call.value.home, {}
+  for index, condition in ipairs(call.summary.conditions) do
+    local goal = at_call(model, call, condition)
+    local holds = model:ensure(goal, counters.facts(model, block, block.loop))
+      or bounds.ensure(model, goal, block)
+    if not holds then
+      return nil
+    end
+    premises[index] = goal
+  end
+  return premises
+end
+
 ---@param model scev.cost.Model
 ---@param call scev.cost.Call
 ---@return scev.formula.Polynomial? steps
 ---@return boolean? exact
 local function steps_of(model, call)
   local summary = call.summary --[[@as scev.cost.Summary]]
-  local block, premises = call.value.home, {}
-  local function passed(p)
-    return p:map(function(atom)
-      local argument = summary.arguments[atom]
-      return argument
-        and values.of(model, call.value.operands[argument.number], argument.signed, block)
-    end)
+  local block, premises = call.value.home, premises_of(model, call)
+  if not premises then
+    return nil
   end
-  for _, condition in ipairs(summary.conditions) do
-    local goal = counters.close(model, passed(condition), block.loop)
-    if
-      not (
-        model:ensure(goal, counters.facts(model, block, block.loop))
-        or bounds.ensure(model, goal, block)
-      )
-    then
-      return nil
-    end
-    premises[#premises + 1] = goal
-  end
-  local steps = counters.close(model, passed(summary.steps), block.loop)
-  if estimate.is_kept(steps, model:known_in(block.loop)) then
+  local steps, is_known = at_call(model, call, summary.steps), model:known_in(block.loop)
+  if estimate.is_kept(steps, is_known) then
     for _, leaf in ipairs(summary.steps.shape.leaves) do
-      premises[#premises + 1] = leaf.natural
-          and counters.close(model, passed(leaf.polynomial), block.loop)
-        or nil
+      if leaf.natural then
+        premises[#premises + 1] = at_call(model, call, leaf.polynomial)
+      end
     end
-    return never_negative(model, steps, premises, model:known_in(block.loop)), summary.exact
+    return never_negative(model, steps, premises, is_known), summary.exact
   end
   local at = { block = block, outer = block.loop }
   local most = bounds.above(model, steps, at)
-    or bounds.accept(model, block.loop, { steps }) and bounds.above(model, steps, at)
-  return most and atoms.max(0, most) or nil, false
+  if not most and bounds.accept(model, block.loop, { steps }) then
+    most = bounds.above(model, steps, at)
+  end
+  return most and atoms.max(0, most), false
 end
 
 ---The steps of a block's calls, in the parameters and the iteration numbers.
 ---@param model scev.cost.Model
 ---@param list scev.cost.Call[]
 ---@return scev.formula.Polynomial? weight
----@return boolean|scev.cost.Call exact or else the call that has no bound
+---@return boolean exact
+---@return scev.cost.Call? unbounded the call because of which there is no weight
 function calls.weight(model, list)
   local weight, exact = polynomial.ZERO, true
   for _, call in ipairs(list) do
@@ -138,7 +159,7 @@ function calls.weight(model, list)
       steps, is_exact = steps_of(model, call)
     end
     if not steps then
-      return nil, call
+      return nil, false, call
     end
     weight, exact = weight + steps, exact and is_exact == true
   end

@@ -1,12 +1,13 @@
 -- A loop that may not end, and a call that may not return, make the later totals upper bounds.
 
+local lists = require "scev.lists"
 local nests = require "scev.cost.nests"
 
 local doubts = {}
 
 ---@class (private) scev.cost.Doubts
----@field causes table<scev.cost.Block, scev.cost.Block> with one before it that may not go on
----@field inner table<scev.cost.Loop, scev.cost.Part[]> of a nest, the loops that end by a condition
+---@field causes table<scev.cost.Block, scev.cost.Block> an earlier block at which a run may stop
+---@field inner table<scev.cost.Loop, scev.cost.Part[]> a nest's loops that end under conditions
 
 ---Marks these blocks, and all that they lead to.
 ---@param causes table<scev.cost.Block, scev.cost.Block>
@@ -17,7 +18,7 @@ local function mark(causes, cause, blocks)
   for _, block in ipairs(pending) do
     if not causes[block] then
       causes[block] = cause
-      table.move(block.successors, 1, #block.successors, #pending + 1, pending)
+      lists.append(pending, block.successors)
     end
   end
 end
@@ -33,36 +34,41 @@ function doubts.find(of, parts)
     end
   end
   for index, loop in ipairs(of.loops) do
-    local answer, nest = parts[index].answer, nests.around(loop.header) --[[@as scev.cost.Loop]]
+    local answer = parts[index].answer
     local is_bounded = answer and (answer.bounds[loop] or answer.total)
-    if not (answer and is_bounded and not answer.conditions[1] or loop.public:count().max) then
-      mark(causes, loop.header, (is_bounded and nest or loop).targets)
-      inner[nest] = inner[nest] or {}
-      inner[nest][#inner[nest] + 1] = is_bounded and nest ~= loop and parts[index] or nil
+    local always_ends = answer and is_bounded and not answer.conditions[1]
+      or loop.public:count().max
+    if not always_ends then
+      local nest = nests.around(loop.header) --[[@as scev.cost.Loop]]
+      mark(causes, loop.header, is_bounded and nest.targets or loop.targets)
+      if is_bounded and nest ~= loop then
+        inner[nest] = inner[nest] or {}
+        table.insert(inner[nest], parts[index])
+      end
     end
   end
   return { causes = causes, inner = inner }
 end
 
----What may cut a block's runs short where only these conditions are known to hold. An inner loop
----that ends by a further one may keep the loop around it from going on.
+---The call or the loop that may keep a block from running as often as its total says, if only these
+---conditions hold. An inner loop that ends only under a further condition is such a cause.
 ---@param self scev.cost.Doubts
 ---@param block scev.cost.Block
 ---@param conditions scev.formula.Conditions
----@return scev.cost.Block?
+---@return scev.cost.Block? cause the block of the call, or the loop's header
 function doubts.cause(self, block, conditions)
-  local stated = {}
-  for _, condition in ipairs(conditions) do
-    stated[condition] = true
+  if self.causes[block] then
+    return self.causes[block]
   end
-  for _, part in ipairs(not self.causes[block] and self.inner[nests.around(block)] or {}) do
+  local stated = lists.set(conditions)
+  for _, part in ipairs(self.inner[nests.around(block)] or {}) do
     for _, condition in ipairs(part.answer.conditions) do
       if not stated[condition] then
         return part.loop.header
       end
     end
   end
-  return self.causes[block]
+  return nil
 end
 
 ---Makes a block's total an upper bound if its runs may be cut short.

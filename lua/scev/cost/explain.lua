@@ -42,17 +42,17 @@ local function in_source_terms(total, result)
   return distances.in_elements(total, pointers)
 end
 
----@param result scev.Cost
 ---@param total scev.Formula
+---@param shown scev.Formula the same in the source's terms, unless there are values to put in
 ---@param label string
 ---@param at? table<string, string>
 ---@return scev.render.Note[]
-local function notes_of(result, total, label, at)
+local function notes_of(total, shown, label, at)
   local template = total.exact and "{1}" or "at most {1}"
-  local shown = at and total or in_source_terms(total, result)
   local notes = { note(label, template, phrase.formula(shown)) }
-  notes[#notes + 1] = shown.condition
-    and note("provided", "{1}", phrase.formula(shown, "condition"))
+  if shown.condition then
+    notes[#notes + 1] = note("provided", "{1}", phrase.formula(shown, "condition"))
+  end
   if at and total.variables[1] then
     local value, message = cost.value_at(total, at)
     notes[#notes + 1] = note("value", value and template or "none: {1}", value or message)
@@ -60,23 +60,36 @@ local function notes_of(result, total, label, at)
   return notes
 end
 
+---The clause that names the functions whose own work the order leaves out.
+---@param result scev.Cost
+---@param f scev.Function
+---@return string
+local function without_callees(result, f)
+  local names = {}
+  for index = 1, math.min(#result.calls, MOST_NAMED) do
+    local name = result.calls[index]
+    names[index] = name == "*" and "calls by pointer"
+      or name:match "^@llvm%.(mem%a+)"
+      or source.function_name(f, name)
+  end
+  if #result.calls > MOST_NAMED then
+    names[#names + 1] = ("and %d more"):format(#result.calls - MOST_NAMED)
+  end
+  return names[1] and ", without the cost of " .. table.concat(names, ", ") or ""
+end
+
 ---The order, and the functions whose own work it leaves out.
 ---@param result scev.Cost
 ---@param f scev.Function
 ---@return string
+---@return scev.Formula? total in the source's terms
 function explain.headline(result, f)
-  local callees = {}
-  for index, name in ipairs(result.order and result.calls or {}) do
-    local text = name == "*" and "calls by pointer"
-      or name:match "^@llvm%.(mem%a+)"
-      or source.function_name(f, name)
-    callees[math.min(index, MOST_NAMED + 1)] = index <= MOST_NAMED and text
-      or ("and %d more"):format(index - MOST_NAMED)
+  if not result.total then
+    return "order unknown"
   end
-  local rest = callees[1] and ", without the cost of " .. table.concat(callees, ", ") or ""
-  local shown = result.order and result.total and in_source_terms(result.total, result)
-  local order = shown and not rawequal(shown, result.total) and shown:order() or result.order
-  return tostring(order or "order unknown") .. rest
+  local total = in_source_terms(result.total, result)
+  local order = rawequal(total, result.total) and result.order or total:order()
+  return tostring(order) .. without_callees(result, f), total
 end
 
 ---@param result scev.Cost
@@ -84,10 +97,11 @@ end
 ---@param at? table<string, string>
 ---@return scev.render.Node
 local function function_node(result, f, at)
-  local headline = phrase.mark(result.order and "prose" or "doubt", explain.headline(result, f))
+  local headline, total = explain.headline(result, f)
+  local marked = phrase.mark(total and "prose" or "doubt", headline)
   return {
-    line = phrase.of("{1}: {2}", summary.title(f), headline),
-    notes = result.total and notes_of(result, result.total, "steps", at)
+    line = phrase.of("{1}: {2}", summary.title(f), marked),
+    notes = total and notes_of(result.total, at and result.total or total, "steps", at)
       or { note("because", "{1}", result.reason) },
   }
 end
@@ -108,24 +122,45 @@ local function calls_heading(flow, calls)
   end
 end
 
+---The node of a loop or of a block's calls; nil for calls that are not worth showing.
+---@param result scev.Cost
+---@param index integer of the part in the survey
+---@param at? table<string, string>
+---@return scev.render.Node?
+local function part_node(result, index, at)
+  local survey = cost.workings(result)
+  local part, flow = survey.parts[index], survey.flow
+  local total, line = part.formula, nil
+  if part.loop then
+    line = phrase.of("loop at {1}", phrase.line(flow.analysis, part.loop.public))
+  elseif total then
+    line = calls_heading(flow, part.calls)
+  end
+  if not line then
+    return nil
+  elseif not total then
+    return { line = line, notes = { note("no bound", "{1}", result.loops[index].reason) } }
+  end
+  local shown = at and total or in_source_terms(total, result)
+  return { line = line, notes = notes_of(total, shown, part.loop and "body runs" or "steps", at) }
+end
+
 ---@param result scev.Cost
 ---@param options scev.cost.ExplainOptions
 ---@return scev.Figure
 function explain.figure(result, options)
   local survey, given = cost.workings(result)
-  local analysis, names, nodes = survey.flow.analysis, given:copy(), {}
-  local root = function_node(result, analysis.func, options.at)
+  local names, loop_nodes = given:copy(), {}
+  local root = function_node(result, survey.flow.analysis.func, options.at)
   for index, part in ipairs(survey.parts) do
-    local loop, own = part.loop or part.block.loop, result.loops[index]
-    local line = own and phrase.of("loop at {1}", phrase.line(analysis, part.loop.public))
-      or part.formula and calls_heading(survey.flow, part.calls)
-    if line and (not options.loop or loop and options.loop:contains(loop.header.name)) then
-      local node = { line = line }
-      node.notes = part.formula
-          and notes_of(result, part.formula, own and "body runs" or "steps", options.at)
-        or { note("no bound", "{1}", own.reason) }
-      table.insert(nodes[own and part.loop.parent or not own and loop] or root, node)
-      nodes[part.loop or node] = node
+    local loop = part.loop or part.block.loop
+    local is_wanted = not options.loop or loop and options.loop:contains(loop.header.name)
+    local node = is_wanted and part_node(result, index, options.at)
+    if node then
+      if part.loop then
+        loop_nodes[part.loop], loop = node, part.loop.parent
+      end
+      table.insert(loop_nodes[loop] or root, node)
       if options.why and part.formula then
         add_why(node, part, survey, names)
       end

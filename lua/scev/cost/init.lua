@@ -4,6 +4,9 @@ local arguments = require "scev.arguments"
 local doubts = require "scev.cost.doubts"
 local flow = require "scev.cost.model.flow"
 local formula = require "scev.formula"
+local lists = require "scev.lists"
+local models = require "scev.cost.model"
+local nests = require "scev.cost.nests"
 local new_names = require "scev.cost.model.names"
 local rational = require("scev.core").rational
 local reasons = require "scev.cost.reasons"
@@ -103,10 +106,10 @@ local function order_of(survey, names)
   local order, terms, seen = require "scev.formula.order", {}, {}
   for _, part in ipairs(survey.parts) do
     local value = part.answer.total.value
-    local key = value:constant() or value:over(value:content()):key()
-    if not seen[key] and not value:constant() then
-      local own = order.terms(formula_of(names, part.answer):order(), "order")
-      seen[key], terms = true, table.move(own, 1, #own, #terms + 1, terms)
+    local key = not value:constant() and value:over(value:content()):key()
+    if key and not seen[key] then
+      seen[key] = true
+      lists.append(terms, order.terms(formula_of(names, part.answer):order(), "order"))
     end
   end
   return order.new(terms)
@@ -191,6 +194,16 @@ local function place_of(loop)
   error "a loop is none of its function's"
 end
 
+---@generic T: { name: string }
+---@param blocks T[]
+---@param name any with or without its `%`
+---@return T?
+local function block_named(blocks, name)
+  return lists.find(blocks, function(block)
+    return block.name == name or block.name == "%" .. tostring(name)
+  end)
+end
+
 ---@param analysis scev.Analysis
 ---@param wanted any
 ---@return scev.Formula?
@@ -200,29 +213,22 @@ local function block_total(analysis, wanted)
     or wanted
   local survey, names = surveyed(analysis)
   local of = survey.flow
-  for _, block in ipairs(of.blocks) do
-    if block.name == name or block.name == "%" .. tostring(name) then
-      local nests, budget =
-        require "scev.cost.nests", require("scev.cost.model").budget(analysis.limits)
-      local answer = not of.irreducible
-          and nests.answer(of, nests.around(block), { { block = block } }, budget)[1]
-        or nil
-      if answer and answer.total then
-        doubts.apply(survey.doubts, block, answer)
-        return formula_of(names:copy(), answer)
-      end
-      return nil, reasons.of_answer(of, answer)
-    end
+  local block = block_named(of.blocks, name)
+  if not block and block_named(analysis.func:blocks(), name) then
+    return formula.parse "0" -- It is unreachable.
+  elseif not block then
+    local owner = source.function_name(analysis.func)
+    return arguments.wrong("block", ("%s has no block %s"):format(owner, name))
+  elseif of.irreducible then
+    return nil, reasons.of_cycle(of)
   end
-  for _, block in ipairs(analysis.func:blocks()) do
-    if block.name == name or block.name == "%" .. tostring(name) then
-      return formula.parse "0"
-    end
+  local budget = models.budget(analysis.limits)
+  local answer = nests.answer(of, nests.around(block), { { block = block } }, budget)[1]
+  if not answer.total then
+    return nil, reasons.of_answer(of, answer)
   end
-  return arguments.wrong(
-    "block",
-    ("%s has no block %s"):format(source.function_name(analysis.func), name)
-  )
+  doubts.apply(survey.doubts, block, answer)
+  return formula_of(names:copy(), answer)
 end
 
 ---@param self scev.Loop|scev.Function|scev.Analysis

@@ -8,54 +8,47 @@ local domain = require "scev.cost.sum.domain"
 local flow = require "scev.cost.model.flow"
 local growth = require "scev.formula.order.growth"
 local merge = require "scev.formula.merge"
+local polynomial = require "scev.formula.polynomial"
 
 local totals = {}
 
----The total by the account of one of the loops around the block.
+---An amortised total, by the potential of one of the loops around the block.
 ---@param model scev.cost.Model
 ---@param block scev.cost.Block
 ---@param weight scev.formula.Polynomial
----@param spender scev.cost.Loop
+---@param spender scev.cost.Loop whose iterations lower the potential
 ---@return scev.cost.Total?
 local function amortised(model, block, weight, spender)
   local account, outer = account_of(model, spender), spender.parent --[[@as scev.cost.Loop]]
   local each = account and domain.sum(model, { block = block, kind = "runs" }, weight, spender)
-  local most = each
-    and bounds.above(
-      model,
-      each.value,
-      { block = flow.seen_from(block, spender), outer = outer.parent }
-    )
+  local node = flow.seen_from(block, spender)
+  local most = each and bounds.above(model, each.value, { block = node, outer = outer.parent })
   if not (account and most) then
     return nil
   end
   most = atoms.max(0, most)
-  local parts = {
-    { { block = outer.header, kind = "enters" }, atoms.max(0, account.first) * most },
-    { { block = outer.header, kind = "repeats" }, account.gain * most },
-    not domain.goes_on(model, flow.seen_from(block, spender), spender)
-        and { { block = spender.header, kind = "enters" }, most }
-      or nil,
+  local terms = {
+    { block = outer.header, kind = "enters", weight = atoms.max(0, account.first) * most },
+    { block = outer.header, kind = "repeats", weight = account.gain * most },
   }
-  ---@type any
-  local value = 0
-  for _, part in ipairs(parts) do
-    local total = totals.of(model, part[1], part[2])
+  -- The potential pays for backedges, and so not for an iteration that leaves the loop.
+  if not domain.goes_on(model, node, spender) then
+    terms[3] = { block = spender.header, kind = "enters", weight = most }
+  end
+  local value = polynomial.ZERO
+  for _, term in ipairs(terms) do
+    local total = totals.of(model, term, term.weight)
     if not total then
       return nil
     end
     value = total.value + value
   end
-  return {
-    value = merge.simplify(value, model.assumptions),
-    exact = false,
-    account = account,
-    spender = spender,
-  }
+  value = merge.simplify(value, model.assumptions)
+  return { value = value, exact = false, account = account, spender = spender }
 end
 
----Where the whole sum has no bound: the most that one entry of the innermost loop adds, whatever
----the iteration of the loop around it, for each entry.
+---A fallback for a sum that has no bound: the number of entries of the innermost loop, times the
+---most that one entry adds on any iteration of its parent.
 ---@param model scev.cost.Model
 ---@param event scev.cost.Event
 ---@param weight scev.formula.Polynomial
@@ -84,10 +77,10 @@ function totals.of(model, event, weight)
   local spender = event.kind == "runs" and event.block.loop
   while spender and spender.parent and not (best and best.exact) do
     local other = amortised(model, event.block, weight, spender)
-    best = other
-        and (not best or growth.of_polynomial(other.value) < growth.of_polynomial(best.value))
-        and other
-      or best
+    if best and other and growth.of_polynomial(other.value) < growth.of_polynomial(best.value) then
+      best = other
+    end
+    best = best or other
     spender = spender.parent
   end
   return best

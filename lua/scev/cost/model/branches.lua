@@ -3,7 +3,9 @@
 local conditions = require "scev.formula.conditions"
 local flow = require "scev.cost.model.flow"
 local interval = require "scev.formula.interval"
+local lists = require "scev.lists"
 local quota = require "scev.formula.quota"
+local relevance = require "scev.cost.model.relevance"
 local signedness = require "scev.cost.model.signedness"
 local remembered = require("scev.cost.model").remembered
 local values = require "scev.cost.model.values"
@@ -40,7 +42,7 @@ function branches.both(a, b)
   if a == NOTHING or b == NOTHING then
     return a == NOTHING and b or a
   end
-  local case = table.move(b, 1, #b, #a + 1, table.move(a, 1, #a, 1, {}))
+  local case = table.move(b, 1, #b, #a + 1, lists.copy(a))
   case.signs, case.limits = conditions.both(a.signs, b.signs), conditions.both(a.limits, b.limits)
   case.differs, case.earlier, case.later = a.differs, a, b
   return case
@@ -54,7 +56,7 @@ function branches.in_order(case)
   while pending[1] do
     local part = table.remove(pending)
     if part.earlier then
-      table.move({ part.later, part.earlier }, 1, 2, #pending + 1, pending)
+      lists.append(pending, { part.later, part.earlier })
     else
       list[#list + 1] = part
     end
@@ -87,7 +89,7 @@ function branches.shared(list)
   return common
 end
 
----Too many cases give way to what they share, and a condition of which nothing is known.
+---Too many cases are merged into one: the tests that they share, and a fresh unknown condition.
 ---@param model scev.cost.Model
 ---@param list scev.cost.Cases
 ---@param home scev.cost.Block
@@ -96,9 +98,8 @@ function branches.limited(model, list, home)
   if #list <= MOST_CASES then
     return list
   end
-  model.unknowns = (model.unknowns or 0) + 1
   local common = branches.shared(list)
-  common[#common + 1] = model:unknown("x" .. model.unknowns, home)
+  common[#common + 1] = model:fresh_unknown(home)
   return { common }
 end
 
@@ -119,13 +120,6 @@ function branches.product(model, left, right, home)
     end
   end
   return branches.limited(model, list, home)
-end
-
----@param list scev.cost.Cases
----@param more scev.cost.Cases
----@return scev.cost.Cases list
-function branches.append(list, more)
-  return table.move(more, 1, #more, #list + 1, list)
 end
 
 ---What evaluating a comparison shows of its sides, and their difference.
@@ -185,7 +179,8 @@ function TESTS.icmp(model, value, truth)
   return { branches.case({ truth and gap or -1 - gap }, facts) }
 end
 
----`first ? second : third`, which `and`, `or` and `xor` are too.
+---The cases of `first ? yes : no`, where `first` is the value's first operand. Besides `select`,
+---this serves `and`, `or` and `xor`.
 ---@param model scev.cost.Model
 ---@param value scev.cost.Value
 ---@param yes scev.cost.Cases
@@ -194,15 +189,8 @@ end
 local function by_first(model, value, yes, no)
   local list = {}
   for _, truth in ipairs { true, false } do
-    branches.append(
-      list,
-      branches.product(
-        model,
-        branches.cases(model, value.operands[1], truth, value.home),
-        truth and yes or no,
-        value.home
-      )
-    )
+    local first = branches.cases(model, value.operands[1], truth, value.home)
+    lists.append(list, branches.product(model, first, truth and yes or no, value.home))
   end
   return branches.limited(model, list, value.home)
 end
@@ -224,29 +212,18 @@ end
 
 function TESTS.xor(model, value, truth)
   local opposite = branches.cases(model, value.operands[2], not truth, value.home)
-  return by_first(
-    model,
-    value,
-    opposite,
-    branches.cases(model, value.operands[2], truth, value.home)
-  )
+  local same = branches.cases(model, value.operands[2], truth, value.home)
+  return by_first(model, value, opposite, same)
 end
 
 function TESTS.phi(model, value, truth)
   local list, block = {}, value.home
   for _, from in ipairs(block.predecessors) do
     local own = branches.cases(model, flow.incoming(value, from), truth, from)
-    branches.append(
-      list,
-      #own > 0
-          and branches.product(
-            model,
-            require("scev.cost.model.reach").along(model, from, block),
-            own,
-            block
-          )
-        or NEVER
-    )
+    if own[1] then
+      local along = require("scev.cost.model.reach").along(model, from, block)
+      lists.append(list, branches.product(model, along, own, block))
+    end
   end
   return branches.limited(model, list, block)
 end
@@ -279,20 +256,26 @@ local TESTERS = { [true] = tester(true), [false] = tester(false) }
 ---@param user scev.cost.Block
 ---@return scev.cost.Cases
 function branches.cases(model, operand, truth, user)
-  local value = math.type(operand) and model.flow:value(operand --[[@as integer]])
-  local is_compound = value and branches.is_compound(value)
-  local list = is_compound and TESTERS[truth](model, value)
-  if list then
-    return list
+  local value = model.flow:definition(operand)
+  local number
+  if value and branches.is_compound(value) then
+    local list = TESTERS[truth](model, value)
+    if list then
+      return list
+    end
+    number = model:unknown("t" .. value.number, value.home)
+  else
+    number = values.of(model, operand, false, user)
   end
-  local number = value and is_compound and model:unknown("t" .. value.number, value.home)
-    or values.of(model, operand, false, user)
   local constant = number:constant()
-  return constant and ((constant == 1) == truth and ALWAYS or NEVER)
-    or { branches.case { truth and number - 1 or -number } }
+  if constant then
+    return (constant == 1) == truth and ALWAYS or NEVER
+  end
+  return { branches.case { truth and number - 1 or -number } }
 end
 
----One of several ways, of which nothing tells which is taken.
+---The case in which a branch with an unknown condition goes to one target. The choice is an unknown
+---variable, which equals the target's first place among the ways.
 ---@param model scev.cost.Model
 ---@param label string
 ---@param home scev.cost.Block
@@ -300,13 +283,39 @@ end
 ---@param to scev.cost.Block
 ---@return scev.cost.Cases
 function branches.unknown_way(model, label, home, ways, to)
-  local first, count = nil, 0
+  local first, has_others = nil, false
   for index, way in ipairs(ways) do
-    first, count = first or way == to and index or nil, count + (way == to and 1 or 0)
+    if way == to then
+      first = first or index
+    else
+      has_others = true
+    end
   end
-  local gap = count < #ways and model:unknown(label, home) - first
-  return not gap and ALWAYS
-    or { branches.case(#ways > 2 and { gap, -gap } or { first == 1 and -gap or gap }) }
+  if not has_others then
+    return ALWAYS
+  end
+  local gap = model:unknown(label, home) - first
+  if #ways > 2 then
+    return { branches.case { gap, -gap } }
+  end
+  return { branches.case { first == 1 and -gap or gap } }
+end
+
+---@param model scev.cost.Model
+---@param from scev.cost.Block which ends in a switch
+---@param to scev.cost.Block
+---@return scev.cost.Cases
+local function switch_edge(model, from, to)
+  local successors, operands = from.successors, model.flow:value(from.terminator).operands
+  local list, default = {}, to == successors[1] and ALWAYS or NEVER
+  for index = 2, #successors do
+    local gap, facts = compared(model, { operands[1], operands[index] }, nil, from)
+    if to == successors[index] then
+      lists.append(list, equality(gap, true, facts))
+    end
+    default = branches.product(model, default, equality(gap, false, facts), from)
+  end
+  return branches.limited(model, lists.append(list, default), from)
 end
 
 ---The cases in which a block goes on to a successor.
@@ -316,21 +325,18 @@ end
 ---@return scev.cost.Cases
 function branches.edge(model, from, to)
   local successors = from.successors
-  local operands = #successors > 1 and model.flow:value(from.terminator).operands
-  if operands and not model:is_readable(operands[1]) then
-    return branches.unknown_way(model, "way", from, successors, to)
-  elseif operands and from.opcode == "br" and successors[1] ~= successors[2] then
-    return branches.cases(model, operands[1], to == successors[1], from)
-  elseif not operands or from.opcode ~= "switch" or #successors > MOST_CASES // 2 then
-    return operands and branches.unknown_way(model, "way", from, successors, to) or ALWAYS
+  if #successors < 2 then
+    return ALWAYS
   end
-  local list, default = {}, to == successors[1] and ALWAYS or NEVER
-  for index = 2, #successors do
-    local gap, facts = compared(model, { operands[1], operands[index] }, nil, from)
-    branches.append(list, to == successors[index] and equality(gap, true, facts) or NEVER)
-    default = branches.product(model, default, equality(gap, false, facts), from)
+  local tested = model.flow:value(from.terminator).operands[1]
+  if relevance.is_readable(model, tested) then
+    if from.opcode == "br" and successors[1] ~= successors[2] then
+      return branches.cases(model, tested, to == successors[1], from)
+    elseif from.opcode == "switch" and #successors <= MOST_CASES // 2 then
+      return switch_edge(model, from, to)
+    end
   end
-  return branches.limited(model, branches.append(list, default), from)
+  return branches.unknown_way(model, "way", from, successors, to)
 end
 
 return branches

@@ -31,10 +31,9 @@ local LONGEST_KEY, MOST_SOURCES, MOST_CHOICES = 600, 4, 2
 ---@param sources scev.cost.Block[]
 ---@return scev.formula.Polynomial?
 local function only_value(model, x, sources)
-  local phi = model:phi(x) --[[@as scev.cost.Value]]
   local only = nil
   for _, from in ipairs(sources) do
-    local value = values.flowing(model, x, flow.incoming(phi, from), from)
+    local value = values.flowing(model, x, from)
     value = #sources > 1 and counters.gate(model, value) or value
     if only and only ~= value then
       return nil
@@ -79,7 +78,7 @@ local gated = remembered(function(model, x)
     if from.loop ~= phi.home.loop then
       return nil
     end
-    local value = counters.gate(model, values.flowing(model, x, flow.incoming(phi, from), from))
+    local value = counters.gate(model, values.flowing(model, x, from))
     for _, case in ipairs(result and reach.along(model, from, phi.home) or {}) do
       for _, test in ipairs(case) do
         if not estimate.is_kept(test, is_steady) then
@@ -105,31 +104,27 @@ function counters.gate(model, p)
   end)
 end
 
----The tests of each iteration by which a loop goes on while some difference is not 0.
+---The exit tests of the form `x != y` that run on every iteration.
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
 ---@return scev.cost.Cases[]
 local function disequalities(model, loop)
   local list, last = {}, flow.common_dominator(loop.latches)
   for _, block in ipairs(loop.exiting) do
-    for _, successor in
-      ipairs(
-        block.loop == loop
-            and flow.dominates(block, last)
-            and #block.successors == 2
-            and block.successors
-          or {}
-      )
-    do
-      local edge = flow.contains(loop, successor.loop) and branches.edge(model, block, successor)
-      list[#list + 1] = edge and edge.differs and edge or nil
+    if block.loop == loop and flow.dominates(block, last) and #block.successors == 2 then
+      for _, successor in ipairs(block.successors) do
+        local edge = flow.contains(loop, successor.loop) and branches.edge(model, block, successor)
+        if edge and edge.differs then
+          list[#list + 1] = edge
+        end
+      end
     end
   end
   return list
 end
 
----Whether a difference is 0 where it would be without its wraps. A narrow counter may never equal a
----wide limit.
+---Whether a tested difference really is 0 where its exact value is. That may fail if it wraps: a
+---narrow counter may never equal a wide limit.
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
 ---@param test scev.cost.Cases
@@ -168,9 +163,9 @@ local function approach(model, x, loop, step)
       local room = (slope > 0) == (step > 0) and -exact or exact
       local first = counters.close(model, room:substitute(x, counters.start(model, x)), loop.parent)
       local facts = counters.facts(model, loop.header, loop.parent)
-      local is_sole = #loop.exiting == 1 or model.needed[model.meanings[x].value.number]
+      local is_tested = #loop.exiting == 1 or model.needed[model.meanings[x].value.number]
       if
-        is_sole
+        is_tested
         and model:ensure(first, facts)
         and model:ensure(atoms.floor(first, size) * size - first, facts)
         and is_met(model, loop, test, exact)
@@ -218,8 +213,8 @@ local function is_flagged(meaning, step)
       == true
 end
 
----What starts from 0 or more and is multiplied stays so until it first wraps. This gives the next
----value without its wrap, if that is then ruled out.
+---The next value without its wrap, if the phi is multiplied and cannot wrap. A phi that starts from
+---0 or more is not negative until it first wraps, which the proof may use.
 ---@param model scev.cost.Model
 ---@param x scev.formula.Atom
 ---@param next scev.formula.Polynomial
@@ -244,49 +239,83 @@ end
 ---@field step? scev.Rational if that is a constant
 ---@field room? scev.formula.Polynomial which is never negative in the loop
 
+---A phi's next value on a backedge, without the wraps and the choices that the facts there decide.
+---@param model scev.cost.Model
+---@param x scev.formula.Atom
+---@param next scev.formula.Polynomial
+---@param invariant scev.formula.Polynomial? which is also not negative there
+---@return scev.formula.Polynomial
+local function on_backedge(model, x, next, invariant)
+  local _, loop = model:phi(x) ---@cast loop -nil
+  local facts = guards.on_backedge(model, loop)
+  if invariant then
+    facts = branches.both(facts, branches.case { invariant } or branches.NOTHING)
+  end
+  next = wrapping.resolve(model, multiplied(model, x, next, facts), facts)
+  return cases.decide(next, conditions.both(wrapping.plain(facts), model.assumptions))
+end
+
+---The closed form of x' = x + step, if the step has one and that can be summed.
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop
+---@param start scev.formula.Polynomial
+---@param step scev.formula.Polynomial
+---@param room scev.formula.Polynomial?
+---@return scev.cost.Counter?
+local function summed(model, loop, start, step, room)
+  local k = model:counter(loop)
+  step = counters.close(model, step, loop)
+  local sum, others = series.exact(step, k, ZERO, k.polynomial - 1)
+  if others:constant() == 0 and estimate.is_kept(step, model:fixed_or_counter(loop)) then
+    return { form = start + sum, step = step:constant(), room = room }
+  end
+end
+
+---The closed form of a header's phi.
 ---@type fun(model: scev.cost.Model, x: scev.formula.Atom): scev.cost.Counter?
 counters.of = remembered(function(model, x)
   local _, loop = model:phi(x) ---@cast loop -nil
-  local is_near = model.needed[model.meanings[x].value.number]
-    or model.nest and flow.contains(model.nest, loop)
+  local is_near = model.needed[model.meanings[x].value.number] or model:is_in_nest(loop)
   local next = is_near and only_value(model, x, loop.latches)
   next = next and counters.gate(model, next)
   if not (next and next:mentions(x)) then
     return nil
   end
-  local start, k, is_fixed = counters.start(model, x), model:counter(loop), model:fixed_in(loop)
+  local start, k = counters.start(model, x), model:counter(loop).polynomial
   local wrap = next:as_atom() --[[@as scev.cost.Wrap?]]
   local exact = wrap and wrap.kind == "wrap" and wrap.operands[1] or next
   local step = (exact - x.polynomial):constant()
   local room = step and step ~= 0 and approach(model, x, loop, step) or nil
   if step and ((next - x.polynomial):constant() or is_flagged(model.meanings[x], step)) then
-    return { form = start + k.polynomial * step, step = step, room = room }
+    return { form = start + k * step, step = step, room = room }
   end
-  local facts = guards.on_backedge(model, loop)
-  if room then
-    facts = branches.both(
-      facts,
-      branches.case { room - polynomial.of(step) * (step < 0 and -1 or 1) } or branches.NOTHING
-    )
+  -- A backedge is taken only if the limit is at least one step away.
+  next = on_backedge(model, x, next, room and room - polynomial.of(step) * (step < 0 and -1 or 1))
+  if not (next - x.polynomial):mentions(x) then
+    return summed(model, loop, start, next - x.polynomial, room)
   end
-  next = multiplied(model, x, next, facts)
-  next = cases.decide(
-    wrapping.resolve(model, next, facts),
-    conditions.both(wrapping.plain(facts), model.assumptions)
-  )
-  local gain = next - x.polynomial
-  if gain:mentions(x) then
-    local form = geometric(x, start, next, k.polynomial, is_fixed)
-    return form and { form = form }
-  end
-  gain = counters.close(model, gain, loop)
-  local sum, others = series.exact(gain, k, ZERO, k.polynomial - 1)
-  local is_closed = others:constant() == 0
-    and estimate.is_kept(gain, function(atom)
-      return atom == k or is_fixed(atom)
-    end)
-  return is_closed and { form = start + sum, step = gain:constant(), room = room } or nil
+  local form = geometric(x, start, next, k, model:fixed_in(loop))
+  return form and { form = form }
 end)
+
+---A formula for one variable, in which other phis may still stand.
+---@param model scev.cost.Model
+---@param atom scev.formula.Atom
+---@param inside scev.cost.Loop?
+---@return scev.formula.Polynomial?
+local function definition_of(model, atom, inside)
+  local phi, carrier = model:phi(atom)
+  if carrier then
+    local counter = counters.of(model, atom)
+    return counter and counter.form
+  elseif phi then
+    return gated(model, atom)
+  end
+  local counted = model.meanings[atom] and model.meanings[atom].counts
+  if counted and not flow.contains(counted, inside) then
+    return require("scev.cost.sum.iterations").count(model, counted)
+  end
+end
 
 ---With closed forms in place of phis, as seen from inside a loop. A loop that has ended by then
 ---gives its count, where that is exact.
@@ -300,15 +329,11 @@ function counters.close(model, p, inside)
   quota.spend(known[p] and 0 or #p:atoms() // 4)
   known[p] = known[p]
     or p:map(function(atom)
-      local phi, carrier = model:phi(atom)
-      local ended = model.meanings[atom] and model.meanings[atom].counts
-      local form = carrier and (counters.of(model, atom) or {}).form
-        or phi and not carrier and gated(model, atom)
-        or ended
-          and not (inside and flow.contains(ended, inside))
-          and require("scev.cost.sum.iterations").count(model, ended)
-      form = form and not model.accepted[atom] and counters.close(model, form, inside)
-      return form and #form:key() <= LONGEST_KEY and form or nil
+      local form = definition_of(model, atom, inside)
+      if form and not model.accepted[atom] then
+        form = counters.close(model, form, inside)
+        return #form:key() <= LONGEST_KEY and form or nil
+      end
     end)
   return known[p]
 end
@@ -336,6 +361,16 @@ function counters.facts(model, block, inside)
     gaps[index] = counters.close(model, gap, inside)
   end
   return guards.sharpened(conditions.both(facts, model.assumptions), gaps)
+end
+
+---Whether `goal >= 0` holds whenever a loop is entered. A lenient model may assume it.
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop
+---@param goal scev.formula.Polynomial
+---@return boolean
+function counters.ensure_on_entry(model, loop, goal)
+  goal = counters.close(model, goal, loop.parent)
+  return model:ensure(goal, counters.facts(model, loop.header, loop.parent))
 end
 
 ---The variables of the header's phis on which the nest's exits depend.

@@ -1,6 +1,7 @@
 -- A function's blocks, loops and values, as tables that refer to each other.
 
 local core = require "scev.core"
+local lists = require "scev.lists"
 
 local code = core.code
 
@@ -96,9 +97,18 @@ end
 ---@return scev.cost.Loop?
 function flow.level_of(block)
   local loop = block.loop
-  return loop and loop.header == block and loop.parent
-    or loop and loop.header ~= block and loop
-    or nil
+  if loop and loop.header == block then
+    return loop.parent
+  end
+  return loop
+end
+
+---A block's predecessors, without those that reach it by a backedge.
+---@param block scev.cost.Block
+---@return scev.cost.Block[]
+function flow.sources(block)
+  local loop = block.loop
+  return loop and loop.header == block and loop.entries or block.predecessors
 end
 
 ---@param list any[]
@@ -112,43 +122,64 @@ local function add_once(list, item)
   list[#list + 1] = item
 end
 
----Notes an edge in the loops that it leaves, and in the one that it takes round again.
+---The edges of one block are noted together, so a block that is in a list already is its last.
+---@param list scev.cost.Block[]
+---@param block scev.cost.Block
+local function add_source(list, block)
+  if list[#list] ~= block then
+    list[#list + 1] = block
+  end
+end
+
+---Notes an edge at its target, in the loops that it leaves, and in the one whose header it reaches.
 ---@param block scev.cost.Block
 ---@param successor scev.cost.Block
 local function note_edge(block, successor)
+  add_source(successor.predecessors, block)
   local loop = block.loop
   while loop and not flow.contains(loop, successor.loop) do
-    loop.exiting[#loop.exiting + 1] = loop.exiting[#loop.exiting] ~= block and block or nil
+    add_source(loop.exiting, block)
     add_once(loop.targets, successor)
     loop = loop.parent
   end
+  loop = successor.loop
   if loop and loop.header == successor then
-    add_once(loop.latches, block)
+    add_source(flow.contains(loop, block.loop) and loop.latches or loop.entries, block)
   end
+end
+
+---The tree of loops, as yet without blocks.
+---@param analysis scev.Analysis
+---@return scev.cost.Loop[]
+---@return table<scev.Loop, scev.cost.Loop>
+local function loop_tree(analysis)
+  local loops, by_public = {}, {}
+  for index, public in ipairs(analysis:loops()) do
+    local parent = by_public[public.parent]
+    local loop = { public = public, parent = parent, children = {}, index = index, last = index }
+    loop.own_blocks, loop.latches, loop.entries, loop.exiting, loop.targets = {}, {}, {}, {}, {}
+    loops[index], by_public[public] = loop, loop
+    if parent then
+      table.insert(parent.children, loop)
+    end
+  end
+  for index = #loops, 1, -1 do
+    local parent = loops[index].parent
+    if parent then
+      parent.last = math.max(parent.last, loops[index].last)
+    end
+  end
+  return loops, by_public
 end
 
 ---@param analysis scev.Analysis
 ---@return scev.cost.Flow
 function flow.of(analysis)
   local blocks, irreducible = code.blocks(analysis) --[[@as any]]
-  local loops, by_public = {}, {}
-  for index, public in ipairs(analysis:loops()) do
-    local parent = by_public[public.parent]
-    local loop = { public = public, parent = parent, children = {} }
-    loop.own_blocks, loop.latches, loop.entries, loop.exiting, loop.targets = {}, {}, {}, {}, {}
-    loops[index], by_public[public] = loop, loop
-    loop.index, loop.last = index, index
-    table.insert(parent and parent.children or {}, loop)
-  end
-  for index = #loops, 1, -1 do
-    local parent = loops[index].parent or loops[index]
-    parent.last = math.max(parent.last, loops[index].last)
-  end
+  local loops, by_public = loop_tree(analysis)
   for _, block in ipairs(blocks) do
     block.dominator, block.loop = blocks[block.dominator], by_public[block.loop]
-    for index = #block.predecessors, 1, -1 do
-      block.predecessors[index] = nil
-    end
+    block.predecessors = {}
     if block.loop then
       block.loop.header = block.loop.header or block
       table.insert(block.loop.own_blocks, block)
@@ -156,13 +187,8 @@ function flow.of(analysis)
   end
   for _, block in ipairs(blocks) do
     for index, order in ipairs(block.successors) do
-      local successor = blocks[order]
-      local list, loop = successor.predecessors, successor.loop
-      block.successors[index], list[#list + 1] = successor, list[#list] ~= block and block or nil
-      if loop and loop.header == successor and not flow.contains(loop, block.loop) then
-        add_once(loop.entries, block)
-      end
-      note_edge(block, successor)
+      block.successors[index] = blocks[order]
+      note_edge(block, blocks[order])
     end
   end
   local self = { analysis = analysis, blocks = blocks, loops = loops, irreducible = irreducible }
@@ -178,7 +204,7 @@ function Flow:blocks_of(loop)
   local blocks = {}
   for index = loop.index, loop.last do
     local own = self.loops[index].own_blocks
-    table.move(own, 1, #own, #blocks + 1, blocks)
+    lists.append(blocks, own)
   end
   table.sort(blocks, function(a, b)
     return a.order < b.order
@@ -196,6 +222,13 @@ function Flow:value(number)
     self.values[number] = value
   end
   return value
+end
+
+---The instruction or the argument that an operand names; nil for a constant.
+---@param operand scev.code.Operand?
+---@return scev.cost.Value?
+function Flow:definition(operand)
+  return math.type(operand) and self:value(operand --[[@as integer]])
 end
 
 ---The table by which the public calls know a value.
@@ -236,9 +269,10 @@ function flow.body(loop)
     leading[exiting[index]] = is_leading
   end
   for _, block in ipairs(loop.exiting) do
-    for _, successor in ipairs(leading[block.name] and block.successors or {}) do
-      local inside = flow.contains(loop, successor.loop) and successor
-      body = inside and inside.loop == loop and #inside.predecessors == 1 and inside or body
+    for _, successor in ipairs(block.successors) do
+      if leading[block.name] and successor.loop == loop and #successor.predecessors == 1 then
+        body = successor
+      end
     end
   end
   return body

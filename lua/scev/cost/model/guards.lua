@@ -4,6 +4,7 @@ local branches = require "scev.cost.model.branches"
 local conditions = require "scev.formula.conditions"
 local flow = require "scev.cost.model.flow"
 local prove = require "scev.formula.prove"
+local relevance = require "scev.cost.model.relevance"
 local remembered = require("scev.cost.model").remembered
 local wrapping = require "scev.cost.model.wrapping"
 
@@ -13,7 +14,7 @@ local guards = {}
 
 local MOST_GUARDS = 24
 
----The facts, and what is sure of the cases given those.
+---The facts, and the tests that are common to all the cases that they allow.
 ---@param model scev.cost.Model
 ---@param facts scev.cost.Facts
 ---@param list scev.cost.Cases
@@ -22,8 +23,9 @@ function guards.after(model, facts, list)
   local possible = {}
   for _, case in ipairs(list) do
     local known = #list > 1 and conditions.both(wrapping.plain(facts), model.assumptions)
-    possible[#possible + 1] = (not known or prove.possible(wrapping.plain(case), known)) and case
-      or nil
+    if not known or prove.possible(wrapping.plain(case), known) then
+      possible[#possible + 1] = case
+    end
   end
   local result = branches.both(facts, #possible == 1 and possible[1] or branches.shared(possible))
   if #possible == 2 and list.differs then
@@ -33,11 +35,13 @@ function guards.after(model, facts, list)
 end
 
 local guards_of = remembered(function(model, block)
-  local sources = flow.level_of(block) ~= block.loop and block.loop.entries or block.predecessors
+  local sources = flow.sources(block)
   local facts = block.dominator and guards.at(model, block.dominator) or NOTHING
   local from = #sources == 1 and #sources[1].successors > 1 and sources[1]
   local tested = from and model.flow:value(from.terminator).operands[1]
-  if not (from and model:is_readable(tested) and model:is_pertinent(tested)) then
+  if
+    not (from and relevance.is_readable(model, tested) and relevance.is_pertinent(model, tested))
+  then
     return facts
   end
   local list = branches.edge(model, from, block)
@@ -59,7 +63,6 @@ end)
 ---@param block scev.cost.Block
 ---@return scev.cost.Facts
 function guards.at(model, block)
-  model.guarded = model.guarded or {}
   local chain = { block }
   while #chain < 4 * MOST_GUARDS and chain[#chain].dominator and not model.guarded[chain[#chain]] do
     chain[#chain + 1] = chain[#chain].dominator

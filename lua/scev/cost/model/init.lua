@@ -16,12 +16,10 @@ local interval = require "scev.formula.interval"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
 local quota = require "scev.formula.quota"
+local relevance = require "scev.cost.model.relevance"
 
 -- An assumption must leave room for parameters of this size.
 local ROOM = 16
--- A nest looks back through so many of the loops before it.
-local MOST_EARLIER = 5
-local MOST_DECIDERS, DEEPEST_READING = 4, 5
 
 --- What a variable of the model stands for. One with none of the first three is unknown.
 ---@class (private) scev.cost.Meaning
@@ -46,9 +44,9 @@ local MOST_DECIDERS, DEEPEST_READING = 4, 5
 ---@field closed table<table, table> formulas in closed form, as seen from each loop
 ---@field ranked table<scev.cost.Loop, true> those with a bound in the values that they start from
 ---@field is_searching? boolean
----@field unknowns? integer how many have been made
----@field guarded? table<scev.cost.Block, scev.cost.Facts>
----@field sums? table<string, scev.cost.Total|false>
+---@field unknowns integer how many fresh ones have been made
+---@field guarded table<scev.cost.Block, scev.cost.Facts>
+---@field sums table<string, scev.cost.Total|false>
 ---@field package memos table<function, table>
 local Model = {}
 Model.__index = Model
@@ -67,7 +65,7 @@ function model.budget(limits)
 end
 
 local DEEPEST = 60
-local PENDING, NONE = {}, {}
+local PENDING = {}
 -- Searches for invariants and ranking functions get this part of `max_cost_steps`.
 local SEARCH_SHARE = 8
 
@@ -114,151 +112,40 @@ function model.searched(work)
   end)
 end
 
----Adds the terminator of a block, and those of the few before it that decide whether it is reached.
----@param pending integer[]
----@param block scev.cost.Block
----@param top scev.cost.Block?
-local function add_deciders(pending, block, top)
-  for _ = 1, MOST_DECIDERS do
-    pending[#pending + 1] = block.terminator
-    if block == top or #block.predecessors ~= 1 then
-      return
-    end
-    block = block.predecessors[1]
-  end
-end
-
----Whether a value is made of phis, and of what is fixed before all loops, by a few operations.
----@param operand scev.code.Operand
----@param depth integer
----@return boolean
-function Model:is_computed(operand, depth)
-  local value = math.type(operand) and self.flow:value(operand --[[@as integer]])
-  if not value or not value.home.loop or value.opcode == "phi" then
-    return true
-  elseif value.opcode == "load" or value.opcode == "call" or depth == DEEPEST_READING then
-    return false
-  end
-  for _, inner in ipairs(value.operands) do
-    if not self:is_computed(inner, depth + 1) then
-      return false
-    end
-  end
-  return true
-end
-
----Marks the values on which these depend, as far as arithmetic goes, and the exits of each loop
----that carries one of them.
----@param pending integer[]
-function Model:need(pending)
-  local loops, earlier = {}, 0
-  for _, number in ipairs(pending) do
-    local value = math.type(number) and not self.needed[number] and self.flow:value(number)
-    local loop, opcode = value and flow.carrier(value), value and value.opcode
-    local is_earlier = loop
-      and not loops[loop]
-      and not (self.nest and flow.contains(self.nest, loop))
-    earlier = earlier + (is_earlier and 1 or 0)
-    if value and not (is_earlier and earlier > MOST_EARLIER) then
-      self.needed[number] = true
-      if
-        opcode
-        and opcode ~= "load"
-        and (opcode ~= "call" or not value.direct or #value.operands < 4)
-      then
-        for _, operand in ipairs(value.operands) do
-          pending[#pending + 1] = operand or nil
-        end
-      end
-      for _, block in ipairs(loop and not loops[loop] and loop.exiting or NONE) do
-        add_deciders(pending, block, block.loop.header)
-      end
-      local is_truth = opcode == "phi" and not loop and value.expr and value.expr.width == 1
-      local is_join = opcode == "phi" and value.home.loop and (not loop or loop.latches[2])
-      for _, block in
-        ipairs((is_truth or is_join) and (loop and loop.latches or value.home.predecessors) or NONE)
-      do
-        local deciders = {}
-        add_deciders(deciders, block, loop and value.home or value.home.dominator)
-        for _, terminator in ipairs(deciders) do
-          pending[#pending + 1] = (is_truth or self:is_computed(terminator, 0)) and terminator
-            or nil
-        end
-      end
-      loops[loop or loops] = true
-    end
-  end
-end
-
 ---@param of scev.cost.Flow
 ---@param nest scev.cost.Loop? the outermost loop
 ---@param lenient boolean
 ---@param budget scev.cost.Budget
 ---@return scev.cost.Model
 function model.new(of, nest, lenient, budget)
-  local self =
-    { flow = of, nest = nest, lenient = lenient, assumptions = {}, meanings = {}, needed = {} }
-  self.accepted, self.memos, self.depth, self.budget, self.cut_short = {}, {}, 0, budget, {}
-  self.closed, self.ranked = {}, {}
-  setmetatable(self, Model)
-  local roots = {}
-  for _, block in ipairs(nest and of:blocks_of(nest) or {}) do
-    for _, successor in ipairs(block.successors) do
-      if not flow.contains(block.loop, successor.loop) then
-        add_deciders(roots, block, block.loop.header)
-      end
-    end
+  local self = setmetatable({
+    flow = of,
+    nest = nest,
+    lenient = lenient,
+    budget = budget,
+    depth = 0,
+    unknowns = 0,
+    assumptions = {},
+    meanings = {},
+    needed = {},
+    accepted = {},
+    cut_short = {},
+    ranked = {},
+    closed = {},
+    guarded = {},
+    sums = {},
+    memos = {},
+  }, Model)
+  if nest then
+    relevance.add(self, relevance.exit_tests(of, nest))
   end
-  self:need(roots)
   return self
 end
 
----Whether a value is worth reading: the exits depend on it, or it is made of such values, of
----arguments and of counters. A test of anything else is left unknown, which saves most of the work.
----@param operand scev.code.Operand?
----@param depth? integer
+---@param loop scev.cost.Loop
 ---@return boolean
-function Model:is_readable(operand, depth)
-  if not math.type(operand) or self.needed[operand] then
-    return true
-  end
-  local value = self.flow:value(operand --[[@as integer]])
-  local opcode, e = value.opcode, value.expr
-  if not e or not opcode or flow.carrier(value) then
-    return e ~= nil and (not opcode and not e:base() or e.kind == "rec")
-  elseif
-    opcode == "load"
-    or opcode == "call"
-    or opcode == "phi" and e.width > 1
-    or depth == DEEPEST_READING
-  then
-    return false
-  end
-  for _, inner in ipairs(value.operands) do
-    if not self:is_readable(inner, (depth or 0) + 1) then
-      return false
-    end
-  end
-  return true
-end
-
----Whether a value is made of one on which the exits depend.
----@param operand scev.code.Operand?
----@param depth? integer
----@return boolean
-function Model:is_pertinent(operand, depth)
-  if not math.type(operand) or self.needed[operand] then
-    return math.type(operand) ~= nil
-  end
-  local value = self.flow:value(operand --[[@as integer]])
-  for _, inner in
-    ipairs(depth ~= DEEPEST_READING and not flow.carrier(value) and value.operands or NONE)
-  do
-    if self:is_pertinent(inner, (depth or 0) + 1) then
-      return true
-    end
-  end
-  return false
+function Model:is_in_nest(loop)
+  return self.nest ~= nil and flow.contains(self.nest, loop)
 end
 
 ---@param name string
@@ -284,6 +171,14 @@ end
 ---@return scev.formula.Polynomial
 function Model:unknown(label, home)
   return self:variable(("u%d.%s"):format(home.order, label), { home = home }).polynomial
+end
+
+---An unknown that is different from all others.
+---@param home scev.cost.Block
+---@return scev.formula.Polynomial
+function Model:fresh_unknown(home)
+  self.unknowns = self.unknowns + 1
+  return self:unknown("x" .. self.unknowns, home)
 end
 
 ---The values that a variable can have where it is not poison.
@@ -320,6 +215,16 @@ function Model:fixed_in(loop)
   end
 end
 
+---Whether a variable keeps its value while the loop runs, or is the loop's iteration number.
+---@param loop scev.cost.Loop
+---@return scev.cost.Keeps
+function Model:fixed_or_counter(loop)
+  local k, is_fixed = self:counter(loop), self:fixed_in(loop)
+  return function(atom)
+    return atom == k or is_fixed(atom)
+  end
+end
+
 ---Whether a value comes from a load or a call, by at most a few casts and phis. What is chosen from
 ---such values, as in `n = argc > 1 ? atoi(argv[1]) : 8`, is best known by its own name.
 ---@param value scev.cost.Value
@@ -328,11 +233,12 @@ end
 function Model:is_read(value, depth)
   local is_passed = value.opcode == "phi" and not flow.carrier(value)
     or value.opcode and #value.operands == 1
-  for _, operand in ipairs(is_passed and depth < 3 and value.operands or NONE) do
-    if
-      math.type(operand) and self:is_read(self.flow:value(operand --[[@as integer]]), depth + 1)
-    then
-      return true
+  if is_passed and depth < 3 then
+    for _, operand in ipairs(value.operands) do
+      local inner = self.flow:definition(operand)
+      if inner and self:is_read(inner, depth + 1) then
+        return true
+      end
     end
   end
   return value.opcode == "load" or value.opcode == "call"
@@ -405,14 +311,24 @@ function Model:ensure(goal, facts)
     return true
   end
   local excess = self.lenient and estimate.above(-goal, facts, self:known_in(nil))
-  local least = excess and excess:as_atom()
-  excess = least and least.kind == "min" and least.operands[#least.operands] or excess
-  local list = excess and conditions.join(self.assumptions, { self:as_limit(-excess) })
-  if list and #list > #self.assumptions then
-    list = prove.possible(list, facts) and self:leaves_room(list) and list
+  if not excess then
+    return false
   end
-  self.assumptions = list or self.assumptions
-  return list == self.assumptions
+  -- Any operand of a minimum is an upper bound too, and makes a simpler condition.
+  local least = excess:as_atom()
+  if least and least.kind == "min" then
+    excess = least.operands[#least.operands]
+  end
+  local list = conditions.join(self.assumptions, { self:as_limit(-excess) })
+  if not list then
+    return false
+  elseif
+    #list > #self.assumptions and not (prove.possible(list, facts) and self:leaves_room(list))
+  then
+    return false
+  end
+  self.assumptions = list
+  return true
 end
 
 return model

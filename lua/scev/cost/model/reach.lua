@@ -3,6 +3,7 @@
 local branches = require "scev.cost.model.branches"
 local estimate = require "scev.cost.sum.estimate"
 local flow = require "scev.cost.model.flow"
+local lists = require "scev.lists"
 local quota = require "scev.formula.quota"
 local remembered = require("scev.cost.model").remembered
 
@@ -74,20 +75,16 @@ local function arrival(model, sources, to, level)
   end
   for _, source in ipairs(sources) do
     local node = flow.seen_from(source, level)
-    branches.append(list, not seen[node] and leaving(model, node, to, top, level) or NEVER)
-    seen[node] = true
+    if not seen[node] then
+      seen[node] = true
+      lists.append(list, leaving(model, node, to, top, level))
+    end
   end
   return { top = top, cases = branches.limited(model, list, top) }
 end
 
 local step = remembered(function(model, block)
-  local level = flow.level_of(block)
-  return arrival(
-    model,
-    level ~= block.loop and block.loop.entries or block.predecessors,
-    block,
-    level
-  )
+  return arrival(model, flow.sources(block), block, flow.level_of(block))
 end)
 
 ---The cases in which a block of `level` runs, or an inner loop is entered, given that a dominator
@@ -110,9 +107,8 @@ function reach.of(model, block, top, level, keeps)
       end
     end
     local way = own and own.cases or { branches.case { model:unknown("reached", block) } }
-    list, block =
-      branches.product(model, way, list, block),
-      flow.seen_from(block.dominator --[[@as table]], level)
+    list = branches.product(model, way, list, block)
+    block = flow.seen_from(block.dominator --[[@as table]], level)
   end
   return list
 end

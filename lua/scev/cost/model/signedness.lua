@@ -23,11 +23,14 @@ local function flagged_sign(model, phi)
     elseif opcode == "udiv" or opcode == "lshr" or opcode == "urem" then
       verdict = false
     end
-    for _, operand in
-      ipairs((opcode == "phi" or opcode == "select") and #pending < 12 and value.operands or {})
-    do
-      local inner = math.type(operand) and model.flow:value(operand --[[@as integer]])
-      pending[#pending + 1], seen[inner or phi] = inner and not seen[inner] and inner or nil, true
+    if (opcode == "phi" or opcode == "select") and #pending < 12 then
+      for _, operand in ipairs(value.operands) do
+        local inner = model.flow:definition(operand)
+        if inner and not seen[inner] then
+          seen[inner] = true
+          pending[#pending + 1] = inner
+        end
+      end
     end
   end
   return verdict
@@ -76,10 +79,10 @@ end
 ---@return boolean?
 function signedness.leans_signed(model, operand)
   for _ = 1, 8 do
-    local value = math.type(operand) and model.flow:value(operand --[[@as integer]])
+    local value = model.flow:definition(operand)
     local opcode = value and value.opcode
     if not (value and value.expr) or opcode == "getelementptr" or opcode == "zext" then
-      return value and false or nil
+      return nil
     elseif value.signed or opcode == "sext" or opcode == "sdiv" or opcode == "srem" then
       return true
     elseif not opcode or opcode == "phi" or opcode == "load" or opcode == "call" then

@@ -1,9 +1,10 @@
--- The ideal value of an operand, which `model.lua` defines, as a formula in phis, loads, calls and
--- arguments.
+-- An operand as a formula in phis, loads, calls and arguments. The formula gives its ideal value,
+-- which `init.lua` defines.
 
 local atoms = require "scev.formula.atoms"
 local cases = require "scev.formula.cases"
 local conditions = require "scev.formula.conditions"
+local flow = require "scev.cost.model.flow"
 local interval = require "scev.formula.interval"
 local polynomial = require "scev.formula.polynomial"
 local rational = require("scev.core").rational
@@ -75,11 +76,10 @@ function Reading:wrapped(exact)
   local function facts_of()
     return require("scev.cost.model.guards").at(model, value.home)
   end
-  return atom
-      and #exact:key() <= LONGEST_KEY
-      and wrapping.is_exact(model, atom, facts_of, model.needed[value.number])
-      and exact
-    or wrapped
+  local never_wraps = atom
+    and #exact:key() <= LONGEST_KEY
+    and wrapping.is_exact(model, atom, facts_of, model.needed[value.number])
+  return never_wraps and exact or wrapped
 end
 
 ---The value, given what it is in one reading.
@@ -200,13 +200,11 @@ end
 
 function OPCODES.ptrtoint(reading)
   local operand = reading.value.operands[1]
-  local e = math.type(operand) and reading.model.flow:value(operand --[[@as integer]]).expr
-    or operand
-  return e
-      and e.width == 64
-      and reading.width == 64
-      and reading:from(reading:operand(1, false), false)
-    or nil
+  local pointer = reading.model.flow:definition(operand)
+  local e = pointer and pointer.expr or operand
+  if e and e.width == 64 and reading.width == 64 then
+    return reading:from(reading:operand(1, false), false)
+  end
 end
 OPCODES.ptrtoaddr = OPCODES.ptrtoint
 
@@ -323,29 +321,33 @@ local READERS = { [true] = reader(true), [false] = reader(false) }
 ---@param user scev.cost.Block
 ---@return scev.formula.Polynomial
 function values.of(model, operand, signed, user)
-  local value = math.type(operand) and model.flow:value(operand --[[@as integer]])
-  local e = value and value.expr or not value and operand --[[@as scev.Expr|false]]
-  if value and e and e.width <= WIDEST then
-    return READERS[signed](model, value)
-      or model:unknown(("%d%s"):format(operand, signed), value.home)
-  elseif e and not value and e.kind == "constant" then
-    return of(interval.number(signed and (e.width > 1 and e.value or -e.value) or e.unsigned))
-  elseif e and not value and not signed and (e.name == "null" or (e.name or ""):find "^@") then
-    local meaning = { global = e, home = model.flow.blocks[1] }
-    return e.name == "null" and ZERO or model:variable(e.name, meaning, true).polynomial
+  local value = model.flow:definition(operand)
+  if value then
+    if value.expr and value.expr.width <= WIDEST then
+      return READERS[signed](model, value)
+        or model:unknown(("%d%s"):format(operand, signed), value.home)
+    end
+  elseif operand then
+    local e = operand --[[@as scev.Expr]]
+    if e.kind == "constant" then
+      return of(interval.number(signed and (e.width > 1 and e.value or -e.value) or e.unsigned))
+    elseif not signed and e.name == "null" then
+      return ZERO
+    elseif not signed and e.name and e.name:find "^@" then
+      return model:variable(e.name, { global = e, home = model.flow.blocks[1] }, true).polynomial
+    end
   end
-  model.unknowns = (model.unknowns or 0) + 1
-  return model:unknown("x" .. model.unknowns, user)
+  return model:fresh_unknown(user)
 end
 
----The operand's value in the reading of the phi that it flows into.
+---What a phi gets from one of its predecessors, with the signedness of its variable.
 ---@param model scev.cost.Model
 ---@param phi scev.formula.Atom
----@param operand scev.code.Operand
 ---@param from scev.cost.Block
 ---@return scev.formula.Polynomial
-function values.flowing(model, phi, operand, from)
-  return values.of(model, operand, model.meanings[phi].signed == true, from)
+function values.flowing(model, phi, from)
+  local meaning = model.meanings[phi]
+  return values.of(model, flow.incoming(meaning.value, from), meaning.signed == true, from)
 end
 
 return values

@@ -3,6 +3,7 @@
 
 local conditions = require "scev.formula.conditions"
 local interval = require "scev.formula.interval"
+local lists = require "scev.lists"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
 local quota = require "scev.formula.quota"
@@ -55,7 +56,7 @@ function wrapping.wrap(exact, like)
   }
 end
 
----The same modulo 2^width, without the wraps that this makes idle.
+---A formula that is congruent to `p` modulo 2^width, without the wraps of at least that width.
 ---@param p scev.formula.Polynomial
 ---@param width integer
 ---@return scev.formula.Polynomial
@@ -94,8 +95,9 @@ function wrapping.plain(facts)
   return conditions.both(facts.signs, facts)
 end
 
----What must not be negative for an atom to be its exact result, and is not plainly so. Its value
----and that result differ by a multiple of 2^w, so the analysis's range of the value helps.
+---The goals that remain, after ranges, for showing that an operation does not wrap below or above.
+---`plain` says that the exact result is within the type. `weakest` says only that it is less than
+---2^w from the value's known range, which is enough since the two differ by a multiple of 2^w.
 ---@param model scev.cost.Model
 ---@param atom scev.cost.Wrap
 ---@return { weakest: scev.formula.Polynomial, plain: scev.formula.Polynomial }[]
@@ -134,7 +136,7 @@ function wrapping.with_ranges(model, exact, facts)
     local range = atom.kind == "wrap" and interval.of_type(atom.width, atom.signed)
       or model:range(atom)
     if range and not (has_choice and (atom.kind == "wrap" or model:phi(atom))) then
-      table.move({ atom.polynomial - range[1], range[2] - atom.polynomial }, 1, 2, #list + 1, list)
+      lists.append(list, { atom.polynomial - range[1], range[2] - atom.polynomial })
     end
   end
   return conditions.both(conditions.both(wrapping.plain(facts), model.assumptions), list)
@@ -152,12 +154,9 @@ function wrapping.is_exact(model, atom, facts_of, may_assume)
   quota.spend(facts and 8 + #facts.limits or 1)
   local known = facts and wrapping.with_ranges(model, atom.operands[1], facts)
   for _, side in ipairs(sides) do
-    if
-      not (
-        prove.holds(known, side.weakest)
-        or may_assume and model.lenient and model:ensure(side.plain, wrapping.plain(facts))
-      )
-    then
+    local holds = prove.holds(known, side.weakest)
+      or may_assume and model.lenient and model:ensure(side.plain, wrapping.plain(facts))
+    if not holds then
       return false
     end
   end

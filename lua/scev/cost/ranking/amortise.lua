@@ -56,8 +56,8 @@ end
 local Ledger = {}
 Ledger.__index = Ledger
 
----How much an amount can be on a path, and 0 if it cannot be positive. A rank that shrinks can be
----given nothing.
+---An upper bound of what is added to the potential, and 0 if that cannot be positive. Only a rank
+---that falls by a constant may be added to: for one that is divided, any gain gives nil.
 ---@param amount scev.formula.Polynomial
 ---@param facts scev.formula.Conditions
 ---@param outer scev.cost.Loop? whose iteration number may stand in the result
@@ -77,18 +77,24 @@ end
 function Ledger:gain(transition)
   local outer, facts = self.inner.parent, transition.facts
   local after, left = paths.apply(self.potential, transition.next), self.potential
-  ---@type scev.formula.Polynomial?
-  local before = ZERO
+  local before = ZERO ---@type scev.formula.Polynomial?
   if transition.values[self.inner] then
     local entry =
       paths.apply(invariants.at_start(self.model, self.inner, self.rank.rank), transition.values)
-    before, left =
-      self:most(entry - self.potential, facts, outer),
-      paths.apply(self.rank.rank, transition.values)
+    before = self:most(entry - self.potential, facts, outer)
+    left = paths.apply(self.rank.rank, transition.values)
   end
-  local added = before and self:most(after - left, facts, outer)
-  local reset = before and not (added and added:constant()) and self:most(after, facts, outer)
-  added = reset and (reset:constant() or not added) and reset or added
+  if not before then
+    return nil
+  end
+  local added = self:most(after - left, facts, outer)
+  if not (added and added:constant()) then
+    -- A path adds no more than the value that it leaves, which may be simpler.
+    local reset = self:most(after, facts, outer)
+    if reset and (reset:constant() or not added) then
+      added = reset
+    end
+  end
   return added and before + added
 end
 
@@ -145,14 +151,13 @@ end
 
 ---@type fun(model: scev.cost.Model, inner: scev.cost.Loop): scev.cost.Account?
 return searched(function(model, inner)
-  local all, best =
-    inner.parent and counters.inherits(model, inner) and paths.of(model, inner.parent), nil
-  for _, rank in
-    ipairs(all and all.followed[inner] and not all.blurred and whole_ranks(model, inner) or {})
-  do
-    for _, potential in
-      ipairs(potentials(model, inner, rank.rank, all --[[@as table]]))
-    do
+  local all = inner.parent and counters.inherits(model, inner) and paths.of(model, inner.parent)
+  if not all or not all.followed[inner] or all.blurred then
+    return nil
+  end
+  local best = nil
+  for _, rank in ipairs(whole_ranks(model, inner)) do
+    for _, potential in ipairs(potentials(model, inner, rank.rank, all)) do
       local ledger =
         setmetatable({ model = model, inner = inner, rank = rank, potential = potential }, Ledger)
       local account = ledger:account()

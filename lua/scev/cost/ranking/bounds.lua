@@ -1,5 +1,5 @@
--- What holds of each iteration of a loop that takes a backedge, in the parameters and the iteration
--- numbers alone. The methods are tried from the most precise on.
+-- Loop bounds. A bound is a list of conditions, in the parameters and the iteration numbers alone,
+-- that hold on each iteration that takes a backedge. The most precise method is tried first.
 
 local atoms = require "scev.formula.atoms"
 local branches = require "scev.cost.model.branches"
@@ -8,11 +8,11 @@ local convert = require "scev.formula.convert"
 local counters = require "scev.cost.model.counters"
 local estimate = require "scev.cost.sum.estimate"
 local find_idiom = require "scev.cost.ranking.idioms"
-local flow = require "scev.cost.model.flow"
 local guards = require "scev.cost.model.guards"
 local interval = require "scev.formula.interval"
 local invariants = require "scev.cost.ranking.invariants"
 local iterations = require "scev.cost.sum.iterations"
+local lists = require "scev.lists"
 local polynomial = require "scev.formula.polynomial"
 local ranking = require "scev.cost.ranking"
 local signedness = require "scev.cost.model.signedness"
@@ -40,37 +40,74 @@ local LARGEST_CONSTANT, WIDEST = 1 << 24, 129
 local function background(model, p, facts, inside, keeps)
   local pending, seen, used = { p }, {}, {}
   local function add(list)
-    for _, fact in ipairs(counters.close_all(model, list, inside)) do
-      pending[#pending + 1], used[#used + 1] = fact, fact
+    list = counters.close_all(model, list, inside)
+    lists.append(pending, list)
+    lists.append(used, list)
+  end
+  local function follow(atom, meaning)
+    local _, carrier = model:phi(atom)
+    if carrier and not seen[carrier] and model.needed[meaning.value.number] then
+      seen[carrier] = true
+      add((invariants.of(model, carrier) or {}).always or {})
+    elseif meaning.counts then
+      local most = bounds.backedges(model, meaning.counts)
+      most = most and estimate.above(most, facts, keeps) or most
+      add { most and most - atom.polynomial }
+    end
+    for _, fact in ipairs(facts) do
+      if not seen[fact] and fact:mentions(atom) then
+        seen[fact] = true
+        pending[#pending + 1] = fact
+      end
     end
   end
   for _, part in ipairs(pending) do
     for _, atom in ipairs(part:atoms()) do
-      local meaning = not seen[atom] and not keeps(atom) and model.meanings[atom]
-      local _, carrier = model:phi(atom)
+      if not seen[atom] and not keeps(atom) and model.meanings[atom] then
+        follow(atom, model.meanings[atom])
+      end
       seen[atom] = true
-      if meaning and carrier and not seen[carrier] and model.needed[meaning.value.number] then
-        seen[carrier] = true
-        add((invariants.of(model, carrier) or {}).always or {})
-      elseif meaning and meaning.counts then
-        local most = bounds.backedges(model, meaning.counts)
-        most = most and estimate.above(most, facts, keeps) or most
-        add { most and most - atom.polynomial }
-      end
-      for _, fact in ipairs(meaning and facts or {}) do
-        pending[#pending + 1], seen[fact] =
-          not seen[fact] and fact:mentions(atom) and fact or nil, seen[fact] or fact:mentions(atom)
-      end
     end
   end
   return used
+end
+
+--- Where a value is to be bounded.
+---@class (private) scev.cost.Place
+---@field block scev.cost.Block
+---@field outer? scev.cost.Loop the innermost loop whose iteration number may stand in the bound
+---@field facts? scev.formula.Conditions beyond those of the block
+---@field joins? integer how many phis have been taken apart
+
+---The greatest of the bounds that `p` has with each incoming value in place of a phi.
+---@param model scev.cost.Model
+---@param p scev.formula.Polynomial
+---@param atom scev.formula.Atom of a phi that joins branches
+---@param at scev.cost.Place
+---@return scev.formula.Polynomial?
+local function by_incoming(model, p, atom, at)
+  local list, phi = {}, model:phi(atom) --[[@as scev.cost.Value]]
+  for index, from in ipairs(phi.home.predecessors) do
+    local value = values.flowing(model, atom, from)
+    local known = guards.after(model, guards.at(model, from), branches.edge(model, from, phi.home))
+    list[index] = bounds.above(model, p:substitute(atom, value), {
+      block = at.block,
+      outer = at.outer,
+      facts = conditions.both(at.facts or {}, wrapping.plain(known)),
+      joins = (at.joins or 0) + 1,
+    })
+    if not list[index] then
+      return nil
+    end
+  end
+  return atoms.extremum("max", list)
 end
 
 ---An upper bound of a value at a block, in the parameters and the iteration numbers of `outer` and
 ---the loops around that.
 ---@param model scev.cost.Model
 ---@param p scev.formula.Polynomial
----@param at { block: scev.cost.Block, outer: scev.cost.Loop?, facts: table?, joins: integer? }
+---@param at scev.cost.Place
 ---@return scev.formula.Polynomial?
 function bounds.above(model, p, at)
   local keeps, inside = model:known_in(at.outer), at.block.loop
@@ -84,28 +121,16 @@ function bounds.above(model, p, at)
   )
   local result =
     estimate.above(p, conditions.both(facts, background(model, p, facts, inside, keeps)), keeps)
-  for _, atom in ipairs(not result and (at.joins or 0) < MOST_JOINS and p:atoms() or {}) do
+  if result or (at.joins or 0) >= MOST_JOINS then
+    return result
+  end
+  for _, atom in ipairs(p:atoms()) do
     local phi, carrier = model:phi(atom)
     if phi and not carrier and not keeps(atom) and #phi.home.predecessors <= MOST_SOURCES then
-      local list = {}
-      for index, from in ipairs(phi.home.predecessors) do
-        local value = values.flowing(model, atom, flow.incoming(phi, from), from)
-        local known =
-          guards.after(model, guards.at(model, from), branches.edge(model, from, phi.home))
-        local more = conditions.both(at.facts or {}, wrapping.plain(known))
-        list[index] = bounds.above(
-          model,
-          p:substitute(atom, value),
-          { block = at.block, outer = at.outer, facts = more, joins = (at.joins or 0) + 1 }
-        )
-        if not list[index] then
-          return nil
-        end
-      end
-      return atoms.extremum("max", list)
+      return by_incoming(model, p, atom, at)
     end
   end
-  return result
+  return nil
 end
 
 ---Whether `goal >= 0` holds at a block, by the invariants of loops too.
@@ -124,24 +149,23 @@ end
 ---@field idiom? scev.cost.Idiom
 ---@field most? scev.formula.Polynomial backedges, where a method gives their number
 
+---Completes a bound from a number of backedges, if that is bounded in the parameters.
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
----@param stay scev.cost.Stay
----@param most scev.formula.Polynomial? in what is fixed in the loop
----@param about table
+---@param tests scev.formula.Conditions that hold of each iteration that takes a backedge
+---@param most scev.formula.Polynomial in what is fixed in the loop
+---@param bound table its method, what belongs to that, and whether `most` is exact
 ---@return scev.cost.Bound?
-local function at_most(model, loop, stay, most, about)
-  local known = most and bounds.above(model, most, { block = loop.header, outer = loop.parent })
-  if known then
-    about.exact = about.exact and known == counters.close(model, most --[[@as table]], loop)
-      or false
-    about.most = known
-    about.tests = conditions.join(
-      about.exact and {} or stay.tests,
-      { known - 1 - model:counter(loop).polynomial }
-    ) or { -polynomial.ONE }
-    return about
+local function at_most(model, loop, tests, most, bound)
+  local known = bounds.above(model, most, { block = loop.header, outer = loop.parent })
+  if not known then
+    return nil
   end
+  bound.exact = bound.exact == true and known == counters.close(model, most, loop)
+  bound.most = known
+  local is_below = known - 1 - model:counter(loop).polynomial
+  bound.tests = conditions.join(bound.exact and {} or tests, { is_below }) or { -polynomial.ONE }
+  return bound
 end
 
 ---The tests that depend on other values, with bounds in place of those.
@@ -195,21 +219,13 @@ local function is_of_width(model, loop, e)
   return false
 end
 
----The count or the maximum that the analysis has.
+---An expression that is invariant in a loop, as a formula in the model's variables.
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
----@param stay scev.cost.Stay
----@param e scev.Expr?
----@param exact boolean
----@return scev.cost.Bound?
-local function by_analysis(model, loop, stay, e, exact)
-  if not e or not exact and is_of_width(model, loop, e) then
-    return nil
-  end
-  -- Such a count is that of the iterations before the overflow.
-  if loop.public:count().until_undefined then
-    return nil
-  end
+---@param e scev.Expr
+---@return scev.formula.Polynomial?
+---@return { conditions: scev.formula.Conditions } converter with what the formula needs
+local function converted(model, loop, e)
   local function atom_of(part)
     local definition = not part.depth and part.definition
     local value = definition and model.flow:value(definition.index)
@@ -223,42 +239,48 @@ local function by_analysis(model, loop, stay, e, exact)
     local atom = around and model:counter(around) or atom_of(part)
     return atom and atom.polynomial or nil
   end
-  local most, converter = convert.run(
-    { { e = e, reading = "unsigned" } },
-    loop.public:on_entry(),
-    variable,
-    function(converter)
-      return converter:value(e, "unsigned")
-    end,
-    function(symbol)
-      local atom = atom_of(symbol)
-      return atom and model.meanings[atom].signed and "signed" or "unsigned"
-    end
-  )
-  if
-    most
-    and stay.bounded
-    and not estimate.is_kept(counters.close(model, most, loop), model:known_in(loop.parent))
-  then
+  local function reading_of(symbol)
+    local atom = atom_of(symbol)
+    return atom and model.meanings[atom].signed and "signed" or "unsigned"
+  end
+  local function work(converter)
+    return converter:value(e, "unsigned")
+  end
+  local roots = { { e = e, reading = "unsigned" } }
+  return convert.run(roots, loop.public:on_entry(), variable, work, reading_of)
+end
+
+---A bound from the count or from a maximum that scalar evolution has.
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop
+---@param tests scev.formula.Conditions
+---@param e scev.Expr?
+---@param method "count"|"maximum"
+---@return scev.cost.Bound?
+local function by_analysis(model, loop, tests, e, method)
+  local is_count = method == "count"
+  if not e or not is_count and is_of_width(model, loop, e) then
     return nil
   end
-  most = most and conditions.choices(most) <= MOST_CHOICES and most or nil
-  for _, condition in ipairs(most and converter.conditions or {}) do
-    most = most
-        and model:ensure(
-          counters.close(model, condition, loop.parent),
-          counters.facts(model, loop.header, loop.parent)
-        )
-        and most
-      or nil
+  -- Such a count is that of the iterations before the overflow.
+  if loop.public:count().until_undefined then
+    return nil
   end
-  return at_most(
-    model,
-    loop,
-    stay,
-    most or nil,
-    { method = exact and "count" or "maximum", exact = exact }
-  )
+  local most, converter = converted(model, loop, e)
+  if not most then
+    return nil
+  end
+  local is_usable = not is_count
+    or estimate.is_kept(counters.close(model, most, loop), model:known_in(loop.parent))
+  if not is_usable or conditions.choices(most) > MOST_CHOICES then
+    return nil
+  end
+  for _, condition in ipairs(converter.conditions) do
+    if not counters.ensure_on_entry(model, loop, condition) then
+      return nil
+    end
+  end
+  return at_most(model, loop, tests, most, { method = method, exact = is_count })
 end
 
 ---Lets the values in these formulas serve as parameters, if they no longer change in the call.
@@ -287,57 +309,60 @@ function bounds.accept(model, loop, list)
   return any
 end
 
+---The methods for a loop whose own tests give no bound.
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop
+---@param stay scev.cost.Stay
+---@return scev.cost.Bound? bound
+---@return scev.cost.Ranking? ranks if the search came that far, and found some
+local function by_search(model, loop, stay)
+  local idiom, tests = find_idiom(model, loop), stay.tests
+  local found = idiom
+    and at_most(model, loop, tests, idiom.bound, { method = "idiom", idiom = idiom })
+  found = found or by_invariants(model, loop, stay)
+  if found then
+    return found
+  end
+  local count = iterations.count(model, loop)
+  local ranks = not count and ranking.of(model, loop) or nil
+  model.ranked[loop] = (ranks or count or idiom) and true or nil
+  if count then
+    return at_most(model, loop, tests, count, { method = "maximum" })
+  end
+  return ranks and at_most(model, loop, tests, ranks.bound, { method = "ranks", ranking = ranks }),
+    ranks
+end
+
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
 ---@return scev.cost.Bound? bound
----@return scev.formula.Polynomial[] obstacles
+---@return scev.formula.Polynomial[] obstacles formulas whose variables may have kept it from one
 local function by_any_method(model, loop)
   local stay = iterations.stay(model, loop, model:known_in(loop))
-  if stay.bounded and stay.exact or stay.bounded and not loop.public:count().exact then
-    return { method = "tests", tests = stay.tests, exact = stay.exact }, {}
+  if stay.bounded and stay.exact then
+    return { method = "tests", tests = stay.tests, exact = true }, {}
   end
-  local count = loop.public:count().exact
-  local counted = by_analysis(
-    model,
-    loop,
-    { tests = stay.tests, bounded = true, exact = false, dropped = {} },
-    count,
-    true
-  )
-  if counted and counted.exact or stay.bounded then
-    return counted and counted.exact and counted or {
-      method = "tests",
-      tests = stay.tests,
-      exact = false,
-    },
-      {}
+  local counted = by_analysis(model, loop, stay.tests, loop.public:count().exact, "count")
+  if counted and counted.exact then
+    return counted, {}
+  elseif stay.bounded then
+    return { method = "tests", tests = stay.tests, exact = false }, {}
   end
-  local idiom = find_idiom(model, loop)
-  local found = idiom
-      and at_most(model, loop, stay, idiom.bound, { method = "idiom", idiom = idiom })
-    or by_invariants(model, loop, stay)
-  local own = not found and iterations.count(model, loop)
-  found = found or own and at_most(model, loop, stay, own, { method = "maximum" }) or nil
-  local ranks = not (found or own) and ranking.of(model, loop)
-  found = found
-    or ranks and at_most(model, loop, stay, ranks.bound, { method = "ranks", ranking = ranks })
-    or nil
-  model.ranked[loop] = (ranks or own or idiom) and true or nil
-  return found or counted,
-    {
-      ranks and counters.close(model, ranks.bound, loop) or polynomial.ZERO,
-      table.unpack(stay.dropped),
-    }
+  local found, ranks = by_search(model, loop, stay)
+  local ranked = ranks and counters.close(model, ranks.bound, loop) or polynomial.ZERO
+  return found or counted, { ranked, table.unpack(stay.dropped) }
 end
 
 ---@type fun(model: scev.cost.Model, loop: scev.cost.Loop): scev.cost.Bound?
 bounds.of = remembered(function(model, loop)
   local found, obstacles = by_any_method(model, loop)
-  found = found or bounds.accept(model, loop, obstacles) and by_any_method(model, loop) or nil
-  local count, stay = loop.public:count(), { tests = {} }
+  if not found and bounds.accept(model, loop, obstacles) then
+    found = by_any_method(model, loop)
+  end
+  local count = loop.public:count()
   return found
-    or by_analysis(model, loop, stay, count.symbolic_max, false)
-    or by_analysis(model, loop, stay, count.max, false)
+    or by_analysis(model, loop, {}, count.symbolic_max, "maximum")
+    or by_analysis(model, loop, {}, count.max, "maximum")
 end)
 
 ---The most backedges for one entry, in the parameters and the iteration numbers around the loop.

@@ -23,23 +23,20 @@ local SHARE = 32
 ---@param loop scev.cost.Loop
 ---@return scev.formula.Polynomial?
 local function most_backedges(model, loop)
-  local k, is_fixed = model:counter(loop), model:fixed_in(loop)
-  local found = counters.needed(model, loop)[1]
-    and (find_idiom(model, loop) or ranking.of(model, loop))
-  local stay = not found
-    and counters.needed(model, loop)[1]
-    and iterations.stay(model, loop, function(atom)
-      return atom == k or is_fixed(atom)
-    end)
+  if not counters.needed(model, loop)[1] then
+    return nil
+  end
+  local found = find_idiom(model, loop) or ranking.of(model, loop)
   local most = found and found.bound
-    or stay and stay.bounded and iterations.number(model, loop, stay.tests)
-  return most
-      and estimate.is_kept(most, function(atom)
-        local meaning = model.meanings[atom]
-        return meaning and (meaning.value or meaning.counts)
-      end)
-      and most
-    or nil
+  if not found then
+    local stay = iterations.stay(model, loop, model:fixed_or_counter(loop))
+    most = stay.bounded and iterations.number(model, loop, stay.tests) or nil
+  end
+  local function has_name(atom)
+    local meaning = model.meanings[atom]
+    return meaning and (meaning.value or meaning.counts)
+  end
+  return most and estimate.is_kept(most, has_name) and most or nil
 end
 
 ---The greatest value of a bound. A phi may be poison, and so has no range here.
@@ -68,8 +65,8 @@ return function(flow, loop)
   if not (finished and most) then
     return nil
   end
-  local names, own, known =
-    new_names(flow), greatest(model, most), count.max and interval.number(count.max.unsigned)
+  local names, own = new_names(flow), greatest(model, most)
+  local known = count.max and interval.number(count.max.unsigned)
   local least = own and (not known or own < known) and own or known
   return {
     formula = names:formula(most, model.meanings, false, model.assumptions),

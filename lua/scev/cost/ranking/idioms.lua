@@ -21,12 +21,11 @@ local wrapping = require "scev.cost.model.wrapping"
 ---@param opcodes string
 ---@return scev.code.Operand[]
 local function operands_of(model, operand, opcodes)
-  local value = math.type(operand) and model.flow:value(operand --[[@as integer]])
-  return value
-      and value.opcode
-      and opcodes:find("%f[%a]" .. value.opcode .. "%f[%A]")
-      and value.operands
-    or {}
+  local value = model.flow:definition(operand)
+  if value and value.opcode and opcodes:find("%f[%a]" .. value.opcode .. "%f[%A]") then
+    return value.operands
+  end
+  return {}
 end
 
 ---@param operand any
@@ -65,7 +64,7 @@ end
 ---@return scev.cost.Idiom?
 local function remainder(model, phi, x)
   local operands = operands_of(model, phi.next, "urem srem")
-  local other = math.type(operands[1]) and model.flow:value(operands[1] --[[@as integer]])
+  local other = model.flow:definition(operands[1])
   if
     other
     and operands[2] == phi.number

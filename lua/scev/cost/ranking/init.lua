@@ -8,6 +8,7 @@ local conditions = require "scev.formula.conditions"
 local counters = require "scev.cost.model.counters"
 local estimate = require "scev.cost.sum.estimate"
 local invariants = require "scev.cost.ranking.invariants"
+local lists = require "scev.lists"
 local paths = require "scev.cost.ranking.paths"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
@@ -25,43 +26,57 @@ local MOST_COMBINATIONS, MOST_PHASES, MOST_TRANSITIONS, MOST_LINKED, MOST_DOUBLE
 ---@field bound scev.formula.Polynomial
 ---@field doubled? boolean whether its paths are pairs of iterations
 
----The lower, the better: no gains, then a logarithm, then more paths.
+---The lower, the better. It matters most that no earlier path raises the rank, then that its bound
+---is logarithmic, and then that it leaves few paths uncounted.
 ---@param found scev.cost.Rank
 ---@return integer
 local function demerit(found)
   return (found.gains and 2000 or 0) + (found.how == "falls" and 1000 or 0) + #found.others
 end
 
----Splits each path on which a rank moves by a varying amount: either it falls, or it does not.
+---The parts of a path on which a rank falls and on which it does not, if the amount varies. Where a
+---lenient model may assume that it falls, there is only the first.
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop
+---@param transition scev.cost.Transition
+---@param rank scev.formula.Polynomial
+---@return scev.cost.Transition[]?
+local function phases_by(model, loop, transition, rank)
+  local loss = rank - paths.apply(rank, transition.next)
+  if loss:constant() or not estimate.is_kept(loss, invariants.at_header(model, loop)) then
+    return nil
+  end
+  local is_assumed = estimate.is_kept(loss, model:fixed_in(loop))
+    and model:ensure(loss - 1, transition.facts)
+  local parts = {}
+  for _, test in ipairs(is_assumed and { loss - 1 } or { loss - 1, -loss }) do
+    local facts = conditions.join(transition.facts, { test })
+    if prove.possible(facts) then
+      local part = { facts = facts, tests = conditions.join(transition.tests, { test }) }
+      parts[#parts + 1] = setmetatable(part, { __index = transition })
+    end
+  end
+  return (#parts == 2 or is_assumed) and parts or nil
+end
+
+---Splits each path by the first rank that moves on it by a varying amount.
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
 ---@param open scev.cost.Transition[]
 ---@return scev.cost.Transition[]? phases nil if none is split
 local function in_phases(model, loop, open)
-  local list, at_header = {}, invariants.at_header(model, loop)
+  local list, changed = {}, false
   for _, transition in ipairs(open) do
-    local parts = { transition }
+    local parts = nil
     for _, rank in ipairs(ranks.candidates(model, loop, { transition })) do
-      local loss = rank - paths.apply(rank, transition.next)
-      if #parts == 1 and not loss:constant() and estimate.is_kept(loss, at_header) then
-        local is_fixed, sides = estimate.is_kept(loss, model:fixed_in(loop)), {}
-        local is_assumed = is_fixed and model:ensure(loss - 1, transition.facts)
-        for _, test in ipairs(is_assumed and { loss - 1 } or { loss - 1, -loss }) do
-          local facts = conditions.join(transition.facts, { test })
-          sides[#sides + 1] = prove.possible(facts)
-              and setmetatable(
-                { facts = facts, tests = conditions.join(transition.tests, { test }) },
-                { __index = transition }
-              )
-            or nil
-        end
-        parts = (#sides == 2 or is_assumed) and sides or parts
-        list.changed = list.changed or parts == sides
+      if not parts or #parts == 1 then
+        parts = phases_by(model, loop, transition, rank) or parts
       end
     end
-    table.move(parts, 1, #parts, #list + 1, list)
+    changed = changed or parts ~= nil
+    lists.append(list, parts or { transition })
   end
-  return list.changed and #list <= MOST_TRANSITIONS and list or nil
+  return changed and #list <= MOST_TRANSITIONS and list or nil
 end
 
 ---Each phi that is never negative, and the sums of two out of those and the candidates.
@@ -83,10 +98,9 @@ local function combinations(model, loop, open, singles)
   for second = 2, #all do
     for first = 1, second - 1 do
       local sum = all[first] + all[second] - 1
-      list[#list + 1] = #list < MOST_COMBINATIONS
-          and not estimate.is_kept(sum, model:fixed_in(loop))
-          and sum
-        or nil
+      if #list < MOST_COMBINATIONS and not estimate.is_kept(sum, model:fixed_in(loop)) then
+        list[#list + 1] = sum
+      end
     end
   end
   return list
@@ -107,7 +121,9 @@ local function best_rank(model, loop, open, earlier, thorough)
         and not best.gains
         and not ranks.is_scaled(rank, open[1])
       local found = not is_settled and ranks.try(model, loop, rank, open, earlier)
-      best = found and (not best or demerit(found) < demerit(best)) and found or best
+      if found and (not best or demerit(found) < demerit(best)) then
+        best = found
+      end
     end
   end
   local singles = ranks.candidates(model, loop, open)
@@ -141,7 +157,9 @@ local function search(model, loop, open, thorough)
   while open and #open > 0 and #open <= MOST_TRANSITIONS do
     local best = best_rank(model, loop, open, result, thorough) or single_pass(open)
     if best then
-      result[#result + 1], result.bound, open = best, result.bound + best.bound, best.others
+      result[#result + 1] = best
+      result.bound = result.bound + best.bound
+      open = best.others
     elseif thorough and #all <= MOST_LINKED and not all[1].reaches and phases == MOST_PHASES then
       succession.link(all, invariants.at_header(model, loop))
     else
@@ -149,7 +167,8 @@ local function search(model, loop, open, thorough)
       for _, transition in ipairs(all) do
         transition.reaches = nil
       end
-      open, phases = phases > 0 and in_phases(model, loop, open) or nil, phases - 1
+      open = phases > 0 and in_phases(model, loop, open) or nil
+      phases = phases - 1
     end
   end
   return open and #open == 0 and result or nil
@@ -214,7 +233,7 @@ local function may_have_rank(model, loop)
     for _, test in ipairs(case) do
       for _, atom in ipairs(test:atoms()) do
         local phi = model:phi(atom)
-        local next = phi and math.type(phi.next) and model.flow:value(phi.next --[[@as integer]])
+        local next = phi and model.flow:definition(phi.next)
         local is_read = phi
           and next
           and (next.opcode == "load" or next.opcode == "call")
@@ -242,18 +261,12 @@ ranking.of = searched(function(model, loop)
   transitions = (invariants.of(model, loop) or {}).transitions
   result = search(model, loop, transitions, true) or result
   local paired = (not result or may_be_logarithmic(result)) and in_pairs(model, loop, transitions)
-  result = paired
-      and (not result or paired[1] and #paired == 1 and paired[1].how ~= "falls")
-      and paired
-    or result
+  if paired and (not result or #paired == 1 and paired[1].how ~= "falls") then
+    return paired
+  elseif not result and assume_natural_starts(model, loop) then
+    return search(model, loop, (invariants.anew(model, loop) or {}).transitions, false)
+  end
   return result
-    or assume_natural_starts(model, loop) and search(
-      model,
-      loop,
-      (invariants.anew(model, loop) or {}).transitions,
-      false
-    )
-    or nil
 end)
 
 return ranking

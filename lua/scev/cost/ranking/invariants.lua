@@ -8,6 +8,7 @@ local conditions = require "scev.formula.conditions"
 local counters = require "scev.cost.model.counters"
 local estimate = require "scev.cost.sum.estimate"
 local guards = require "scev.cost.model.guards"
+local lists = require "scev.lists"
 local paths = require "scev.cost.ranking.paths"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
@@ -41,13 +42,7 @@ local function equations(model, phis)
   for _, x in ipairs(phis) do
     local counter = counters.of(model, x)
     if counter and counter.step then
-      table.move(
-        { x.polynomial - counter.form, counter.form - x.polynomial, counter.room },
-        1,
-        3,
-        #list + 1,
-        list
-      )
+      lists.append(list, { x.polynomial - counter.form, counter.form - x.polynomial, counter.room })
     else
       others[#others + 1] = x
     end
@@ -77,25 +72,26 @@ end
 ---@return scev.cost.Transition[]?
 function invariants.transitions(model, loop, change)
   local all, k, list = paths.of(model, loop), model:counter(loop), {}
-  local known = all
-    and conditions.both(invariants.on_entry(model, loop), (equations(model, all.phis)))
-  for _, path in ipairs(all or {}) do
-    local facts = change and paths.map_facts(path.facts, change) or not change and path.facts
+  if not all then
+    return nil
+  end
+  local known = conditions.both(invariants.on_entry(model, loop), (equations(model, all.phis)))
+  for _, path in ipairs(all) do
+    local tests = path.facts ---@type scev.cost.Facts?
+    if change then
+      tests = paths.map_facts(path.facts, change)
+    end
     local next = { [k] = k.polynomial + 1 }
     for x, value in pairs(path.next) do
       local step = (counters.of(model, x) or {}).step
       next[x] = step and x.polynomial + step or change and change(value) or value
     end
-    list[#list + 1] = facts
-        and {
-          facts = conditions.both(known or {}, wrapping.plain(facts)),
-          tests = facts,
-          next = next,
-          values = path.values,
-        }
-      or nil
+    if tests then
+      local facts = conditions.both(known, wrapping.plain(tests))
+      list[#list + 1] = { facts = facts, tests = tests, next = next, values = path.values }
+    end
   end
-  return all and list
+  return list
 end
 
 ---Whether a variable is one of the loop's phis or is fixed in it.
@@ -151,16 +147,56 @@ local function guess_of_phi(model, loop, x, transitions, guess)
   end
 end
 
----@param test scev.formula.Polynomial
+---Guesses that a test fails by at most one step, since the iteration before passed it.
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop
 ---@param transitions scev.cost.Transition[]
----@return boolean
-local function is_common(test, transitions)
-  for _, transition in ipairs(transitions) do
-    if not prove.holds(transition.tests, test) then
-      return false
+---@param entry scev.formula.Conditions
+---@param guess fun(p: scev.formula.Polynomial, is_late?: boolean)
+local function guess_of_tests(model, loop, transitions, entry, guess)
+  local at_header, is_fixed = invariants.at_header(model, loop), model:fixed_in(loop)
+  local function guess_of(test, transition)
+    local loss = (test - paths.apply(test, transition.next)):constant()
+    guess(test + (loss and loss > 0 and loss or 1), true)
+    if not loop.parent or loss ~= 1 or #transitions == 1 then
+      return
+    end
+    -- The loop around this one may know that it holds on entry.
+    local first = invariants.at_start(model, loop, test + 1)
+    if estimate.is_kept(first, model:fixed_in(loop.parent)) or prove.holds(entry, first) then
+      return
+    end
+    local is_common = lists.all(transitions, function(other)
+      return prove.holds(other.tests, test)
+    end)
+    if not is_common then
+      guess(test + 1 - atoms.min(0, first))
     end
   end
-  return true
+  for _, transition in ipairs(transitions) do
+    for _, test in ipairs(transition.tests) do
+      local is_about_phis = estimate.is_kept(test, at_header)
+        and not estimate.is_kept(test, is_fixed)
+      if is_about_phis and not prove.is_curved(test) then
+        guess_of(test, transition)
+      end
+    end
+  end
+end
+
+---Guesses that two phis are ordered, and that their difference or their sum is monotonic.
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop
+---@param x scev.formula.Polynomial
+---@param y scev.formula.Polynomial
+---@param guess fun(p: scev.formula.Polynomial)
+local function guess_of_pair(model, loop, x, y, guess)
+  guess(x - y - 1)
+  guess(y - x - 1)
+  for _, both in ipairs { x - y, x + y } do
+    guess(both - invariants.at_start(model, loop, both))
+    guess(invariants.at_start(model, loop, both) - both)
+  end
 end
 
 ---@param model scev.cost.Model
@@ -171,49 +207,23 @@ end
 ---@return scev.formula.Conditions late others that may hold after a backedge
 local function guesses(model, loop, phis, transitions)
   local initial, late, seen, entry = {}, {}, {}, invariants.on_entry(model, loop)
-  local at_header, is_fixed = invariants.at_header(model, loop), model:fixed_in(loop)
   local function guess(p, is_late)
     local condition = conditions.of(p)
     if type(condition) == "table" and not seen[condition:key()] and #initial < MOST_GUESSES then
       seen[condition:key()] = true
-      local holds = prove.holds(entry, invariants.at_start(model, loop, condition))
-      table.insert(holds and initial or is_late and late or {}, condition)
-    end
-  end
-  for _, transition in ipairs(transitions) do
-    for _, test in ipairs(transition.tests) do
-      if
-        not prove.is_curved(test)
-        and estimate.is_kept(test, at_header)
-        and not estimate.is_kept(test, is_fixed)
-      then
-        local loss = (test - paths.apply(test, transition.next)):constant()
-        guess(test + (loss and loss > 0 and loss or 1), true)
-        -- The loop around this one may know that it holds on entry.
-        local first = loop.parent
-          and loss == 1
-          and #transitions > 1
-          and invariants.at_start(model, loop, test + 1)
-        local is_open = first
-          and not estimate.is_kept(first, model:fixed_in(loop.parent))
-          and not prove.holds(entry, first)
-        if is_open and not is_common(test, transitions) then
-          guess(test + 1 - atoms.min(0, first))
-        end
+      if prove.holds(entry, invariants.at_start(model, loop, condition)) then
+        initial[#initial + 1] = condition
+      elseif is_late then
+        late[#late + 1] = condition
       end
     end
   end
-  for first, x in ipairs(phis) do
+  guess_of_tests(model, loop, transitions, entry, guess)
+  for index, x in ipairs(phis) do
     guess_of_phi(model, loop, x, transitions, guess)
-    for second = 1, #phis <= MOST_PAIRED and first - 1 or 0 do
-      guess(x.polynomial - phis[second].polynomial - 1)
-      guess(phis[second].polynomial - x.polynomial - 1)
-      for _, both in ipairs {
-        x.polynomial - phis[second].polynomial,
-        x.polynomial + phis[second].polynomial,
-      } do
-        guess(both - invariants.at_start(model, loop, both))
-        guess(invariants.at_start(model, loop, both) - both)
+    if #phis <= MOST_PAIRED then
+      for other = 1, index - 1 do
+        guess_of_pair(model, loop, x.polynomial, phis[other].polynomial, guess)
       end
     end
   end
@@ -227,12 +237,10 @@ end
 ---@return scev.formula.Conditions
 local function kept(candidates, transitions, before)
   for _, transition in ipairs(transitions) do
-    local facts, list = conditions.both(transition.facts, before), {}
-    for _, candidate in ipairs(candidates) do
-      list[#list + 1] = prove.holds(facts, paths.apply(candidate, transition.next)) and candidate
-        or nil
-    end
-    candidates = list
+    local facts = conditions.both(transition.facts, before)
+    candidates = lists.filter(candidates, function(candidate)
+      return prove.holds(facts, paths.apply(candidate, transition.next))
+    end)
   end
   return candidates
 end
@@ -253,9 +261,9 @@ local function infer(model, loop, transitions)
   local list = {}
   for _, transition in ipairs(transitions) do
     local facts = conditions.both(transition.facts, always)
-    list[#list + 1] = prove.possible(facts)
-        and setmetatable({ facts = facts }, { __index = transition })
-      or nil
+    if prove.possible(facts) then
+      list[#list + 1] = setmetatable({ facts = facts }, { __index = transition })
+    end
   end
   always = conditions.both(known, always)
   return {

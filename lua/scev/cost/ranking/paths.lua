@@ -6,14 +6,15 @@
 local branches = require "scev.cost.model.branches"
 local cases = require "scev.formula.cases"
 local conditions = require "scev.formula.conditions"
-local counters = require "scev.cost.model.counters"
 local estimate = require "scev.cost.sum.estimate"
 local flow = require "scev.cost.model.flow"
 local guards = require "scev.cost.model.guards"
+local lists = require "scev.lists"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
 local quota = require "scev.formula.quota"
 local searched = require("scev.cost.model").searched
+local slice = require "scev.cost.ranking.slice"
 local values = require "scev.cost.model.values"
 local wrapping = require "scev.cost.model.wrapping"
 
@@ -39,6 +40,7 @@ local STEPS_FOR_BLOCK = 4
 ---@type table<table, table<scev.formula.Polynomial, scev.formula.Polynomial>>
 local applied = setmetatable({}, { __mode = "k" })
 
+---A formula with values in place of some variables.
 ---@param p scev.formula.Polynomial
 ---@param known table<scev.formula.Atom, scev.formula.Polynomial> which never changes afterwards
 ---@return scev.formula.Polynomial
@@ -47,10 +49,10 @@ function paths.apply(p, known)
   for index = 1, #leaves do
     if known[leaves[index]] then
       local results = applied[known] or {}
-      applied[known], results[p] =
-        results, results[p] or p:map(function(atom)
-          return known[atom]
-        end)
+      applied[known] = results
+      results[p] = results[p] or p:map(function(atom)
+        return known[atom]
+      end)
       return results[p]
     end
   end
@@ -68,67 +70,6 @@ function paths.map_facts(facts, change)
     result.signs, result.limits = signs, limits
     return result
   end
-end
-
----The variables that the loop's exits and its needed phis depend on, with those of the tests that
----speak of phis alone.
----@param model scev.cost.Model
----@param loop scev.cost.Loop
----@return table<scev.formula.Atom|scev.cost.Loop, true> followed
----@return table<scev.cost.Block, scev.formula.Atom[]> phis
-local function slice(model, loop)
-  local followed, phis, is_fixed, pending = { [loop] = true }, {}, model:fixed_in(loop), {}
-  local function is_steady(atom)
-    return is_fixed(atom) or followed[atom] or model:phi(atom) ~= nil
-  end
-  local function add_tests(block, all)
-    for _, successor in ipairs(#block.successors == 2 and { block.successors[1] } or {}) do
-      for _, case in ipairs(branches.edge(model, block, successor)) do
-        for _, test in ipairs(case) do
-          pending[#pending + 1] = (
-            all or estimate.is_kept(test, is_steady) and not estimate.is_kept(test, is_fixed)
-          )
-              and test
-            or nil
-        end
-      end
-    end
-  end
-  local function add_loop(inner)
-    for _, block in ipairs(model.flow:blocks_of(inner)) do
-      add_tests(block, model.needed[block.terminator] and block.loop == inner)
-    end
-  end
-  for _, x in ipairs(counters.needed(model, loop)) do
-    pending[#pending + 1] = x.polynomial
-  end
-  for _, block in ipairs(loop.own_blocks) do
-    add_tests(block, model.needed[block.terminator])
-  end
-  for _, inner in ipairs(loop.children) do
-    for _, x in ipairs(counters.inherits(model, inner) and counters.needed(model, inner) or {}) do
-      pending[#pending + 1] = x.polynomial
-    end
-  end
-  for _, p in ipairs(pending) do
-    for _, atom in ipairs(p:atoms()) do
-      local phi, carrier = model:phi(atom)
-      if phi and not followed[atom] and not is_fixed(atom) then
-        phis[phi.home] = phis[phi.home] or {}
-        table.insert(phis[phi.home], atom)
-        for _, from in ipairs(carrier == loop and loop.latches or phi.home.predecessors) do
-          pending[#pending + 1] = values.flowing(model, atom, flow.incoming(phi, from), from)
-        end
-        while carrier and not followed[carrier] do
-          followed[carrier] = true
-          add_loop(carrier)
-          carrier = carrier.parent
-        end
-      end
-      followed[atom] = true
-    end
-  end
-  return followed, phis
 end
 
 ---@param path scev.cost.Path
@@ -187,31 +128,33 @@ local function differ_idly(a, b)
   return lefts * rights == 0 or lefts * rights == 1 and (left + right + 1):is_natural()
 end
 
----@param list scev.cost.Path[]
+---Merges the paths with equal values where that loses nothing, and others if there are too many.
+---@param list scev.cost.Path[] that arrive at one block
 ---@param all scev.cost.Paths
 ---@return scev.cost.Path[]
 local function merged(list, all)
   if #list < 2 then
     return list
   end
-  local groups, order, result = {}, {}, {}
-  for _, path in ipairs(list) do
-    local key = values_key(path)
-    order[#order + 1], groups[key] = not groups[key] and key or nil, groups[key] or {}
-    local group = groups[key]
-    for index = #group, 1, -1 do
-      quota.spend(1)
-      if #list > MOST_PATHS or differ_idly(group[index].facts, path.facts) then
-        path = fused { table.remove(group, index), path }
+  local result = {}
+  for _, alike in ipairs((lists.group(list, values_key))) do
+    local kept = {}
+    for _, path in ipairs(alike) do
+      for index = #kept, 1, -1 do
+        quota.spend(1)
+        if #list > MOST_PATHS or differ_idly(kept[index].facts, path.facts) then
+          path = fused { table.remove(kept, index), path }
+        end
       end
+      kept[#kept + 1] = path
     end
-    group[#group + 1] = path
+    lists.append(result, kept)
   end
-  for _, key in ipairs(order) do
-    table.move(groups[key], 1, #groups[key], #result + 1, result)
+  if #result > MOST_PATHS then
+    all.blurred = true
+    return { fused(result) }
   end
-  all.blurred = all.blurred or #result > MOST_PATHS
-  return #result > MOST_PATHS and { fused(result) } or result
+  return result
 end
 
 ---@class (private) scev.cost.Walk
@@ -240,11 +183,10 @@ function Walk:extend(path, facts, known)
   if not mapped or #mapped + #mapped.signs == 0 then
     return mapped and { facts = path.facts, values = known }
   end
-  local all = branches.both(path.facts, mapped)
-  return prove.possible(
-    wrapping.plain(mapped),
-    conditions.both(self.around, wrapping.plain(path.facts))
-  ) and { facts = all, values = known } or nil
+  local before = conditions.both(self.around, wrapping.plain(path.facts))
+  if prove.possible(wrapping.plain(mapped), before) then
+    return { facts = branches.both(path.facts, mapped), values = known }
+  end
 end
 
 ---The values of a block's phis when a path arrives from another.
@@ -259,8 +201,7 @@ function Walk:arriving(path, from, to, base)
     known[atom] = value
   end
   for _, x in ipairs(self.phis[to] or {}) do
-    local operand = flow.incoming(self.model:phi(x) --[[@as table]], from)
-    known[x] = apply(values.flowing(self.model, x, operand, from), path.values)
+    known[x] = apply(values.flowing(self.model, x, from), path.values)
   end
   return known
 end
@@ -322,6 +263,34 @@ function Walk:finish(path, list)
   end
 end
 
+---Takes the paths that have reached a block along one of its edges.
+---@param here scev.cost.Path[]
+---@param from scev.cost.Block
+---@param to scev.cost.Block
+---@param arrived scev.cost.Path[] those at the target so far
+---@param result scev.cost.Paths
+function Walk:follow(here, from, to, arrived, result)
+  local is_exit, is_backedge = not flow.contains(self.loop, to.loop), to == self.loop.header
+  if not is_exit and not is_backedge and to.order <= from.order then
+    return -- The backedge of an inner loop is passed in `enter`.
+  end
+  local ways = self.followed[from.loop] and branches.edge(self.model, from, to) or branches.ALWAYS
+  for _, path in ipairs(here) do
+    for _, case in ipairs(is_exit and branches.ALWAYS or ways) do
+      quota.spend(2)
+      local longer = self:extend(path, case)
+      if is_exit then
+        result.exits[#result.exits + 1] = longer
+      elseif longer and is_backedge then
+        longer.next = self:arriving(longer, from, to, {})
+        self:finish(longer, result)
+      elseif longer then
+        self:enter(longer, from, to, arrived)
+      end
+    end
+  end
+end
+
 ---@type fun(model: scev.cost.Model, loop: scev.cost.Loop): scev.cost.Paths?
 paths.of = searched(function(model, loop)
   local blocks = model.flow:blocks_of(loop)
@@ -336,26 +305,10 @@ paths.of = searched(function(model, loop)
   local arrived = { [loop.header] = { { facts = branches.NOTHING, values = {} } } }
   for _, block in ipairs(blocks) do
     local here, seen = merged(arrived[block] or {}, result), {}
-    for _, to in ipairs(here[1] and block.successors or {}) do
-      local is_forward = to.order > block.order and flow.contains(loop, to.loop)
-      local is_exit = not flow.contains(loop, to.loop)
-      local ways = not seen[to]
-        and (is_forward or is_exit or to == loop.header)
-        and (followed[block.loop] and branches.edge(model, block, to) or { branches.NOTHING })
-      seen[to], arrived[to] = true, arrived[to] or {}
-      for _, path in ipairs(ways and here or {}) do
-        for _, case in ipairs(is_exit and { branches.NOTHING } or ways or {}) do
-          quota.spend(2)
-          local longer = walk:extend(path, case)
-          if longer and is_forward then
-            walk:enter(longer, block, to, arrived[to])
-          elseif longer and not is_exit then
-            longer.next = walk:arriving(longer, block, to, {})
-            walk:finish(longer, result)
-          else
-            result.exits[#result.exits + 1] = longer
-          end
-        end
+    for _, to in ipairs(block.successors) do
+      if here[1] and not seen[to] then
+        seen[to], arrived[to] = true, arrived[to] or {}
+        walk:follow(here, block, to, arrived[to], result)
       end
     end
   end

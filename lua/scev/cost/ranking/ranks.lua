@@ -9,6 +9,7 @@ local conditions = require "scev.formula.conditions"
 local counters = require "scev.cost.model.counters"
 local estimate = require "scev.cost.sum.estimate"
 local invariants = require "scev.cost.ranking.invariants"
+local lists = require "scev.lists"
 local paths = require "scev.cost.ranking.paths"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
@@ -142,17 +143,10 @@ end
 ---@return scev.cost.Rank?
 local function shrinking(rank, counted)
   local function shrinks(ratio, slack)
-    for _, transition in ipairs(counted) do
-      if
-        not prove.holds(
-          transition.facts,
-          rank - (paths.apply(rank, transition.next) - slack) * ratio
-        )
-      then
-        return false
-      end
-    end
-    return true
+    return lists.all(counted, function(transition)
+      local after = paths.apply(rank, transition.next)
+      return prove.holds(transition.facts, rank - (after - slack) * ratio)
+    end)
   end
   for _, ratio in ipairs(shrinks(RATIOS[#RATIOS], 1) and RATIOS or {}) do
     for slack = 0, ratio <= 2 and 1 or 0 do
@@ -163,7 +157,23 @@ local function shrinking(rank, counted)
   end
 end
 
----A rank `limit - x` whose `x` at least doubles on each of the paths, from a positive start.
+---Whether a positive size at least doubles on the counted paths, and does not fall on the others.
+---@param size scev.formula.Polynomial
+---@param counted scev.cost.Transition[]
+---@param others scev.cost.Transition[]
+---@return boolean
+local function doubles(size, counted, others)
+  local function grows_by(factor)
+    return function(transition)
+      local facts = conditions.join(transition.facts, { size - 1 }) or transition.facts
+      return prove.holds(facts, paths.apply(size, transition.next) - size * factor)
+    end
+  end
+  return lists.all(counted, grows_by(2)) and lists.all(others, grows_by(1))
+end
+
+---A rank `limit - x` in which `x + 1` or `x` at least doubles on each of the paths, from a positive
+---start.
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
 ---@param rank scev.formula.Polynomial
@@ -174,28 +184,16 @@ local function growing(model, loop, rank, counted, others)
   for _, x in ipairs(paths.of(model, loop).phis) do
     local slope = rank.terms[x.monomial]
     local limit = slope and slope < 0 and (rank - 1):over(slope) * -1 + x.polynomial
-    for offset = 1, limit and estimate.is_kept(limit, model:fixed_in(loop)) and 0 or 2, -1 do
-      local size, doubles = x.polynomial + offset, true
-      for index, transition in ipairs(conditions.both(counted, others)) do
-        local factor = index <= #counted and 2 or 1
-        local facts = conditions.join(transition.facts, { size - 1 }) or transition.facts
-        doubles = doubles and prove.holds(facts, paths.apply(size, transition.next) - size * factor)
-      end
-      if
-        doubles
-        and model:ensure(
-          counters.close(model, invariants.at_start(model, loop, size - 1), loop.parent),
-          counters.facts(model, loop.header, loop.parent)
-        )
-      then
-        ---@cast limit -false
-        return {
-          rank = x.polynomial,
-          how = "grows",
-          by = 2,
-          limit = limit,
-          bound = atoms.log(2, atoms.floor(limit) + offset + 1),
-        }
+    if limit and estimate.is_kept(limit, model:fixed_in(loop)) then
+      for offset = 1, 0, -1 do
+        local size = x.polynomial + offset
+        if
+          doubles(size, counted, others)
+          and counters.ensure_on_entry(model, loop, invariants.at_start(model, loop, size - 1))
+        then
+          local bound = atoms.log(2, atoms.floor(limit) + offset + 1)
+          return { rank = x.polynomial, how = "grows", by = 2, limit = limit, bound = bound }
+        end
       end
     end
   end
@@ -214,6 +212,15 @@ function ranks.steps(found, size)
   return atoms.log(found.by, size + 1) + rational.floor(rest)
 end
 
+---Whether a path does not raise a rank, or leaves it at 0 or less.
+---@param before scev.formula.Polynomial
+---@param after scev.formula.Polynomial
+---@param facts scev.formula.Conditions
+---@return boolean
+local function adds_nothing(before, after, facts)
+  return prove.holds(facts, before - after) or prove.holds(facts, -after)
+end
+
 ---How many further steps one path can allow a rank: by what it adds, or by what it resets it to.
 ---@param found scev.cost.Rank
 ---@param transition scev.cost.Transition
@@ -222,7 +229,7 @@ end
 ---@return scev.formula.Polynomial?
 local function gain_of(found, transition, facts, is_fixed)
   local after = paths.apply(found.rank, transition.next)
-  if prove.holds(facts, found.rank - after) or prove.holds(facts, -after) then
+  if adds_nothing(found.rank, after, facts) then
     return ZERO
   end
   local added = found.how == "falls" and estimate.above(after - found.rank, facts, is_fixed)
@@ -230,30 +237,44 @@ local function gain_of(found, transition, facts, is_fixed)
   return size and ranks.steps(found, size)
 end
 
----Upper bounds of the phis that only the paths of earlier ranks raise: the start, and all that
----those can add.
+---A phi's start, plus all that the paths of earlier ranks can add to it.
+---@param model scev.cost.Model
+---@param loop scev.cost.Loop
+---@param x scev.formula.Atom
+---@param open scev.cost.Transition[]
+---@param earlier scev.cost.Rank[]
+---@return scev.formula.Polynomial? nil if an open path may raise it, or a rise has no bound
+local function ceiling(model, loop, x, open, earlier)
+  local most, is_fixed = counters.start(model, x), model:fixed_in(loop)
+  for _, transition in ipairs(open) do
+    if not prove.holds(transition.facts, x.polynomial - transition.next[x]) then
+      return nil
+    end
+  end
+  for _, other in ipairs(earlier) do
+    local rise = ZERO
+    for _, transition in ipairs(other.counted) do
+      local own = estimate.above(transition.next[x] - x.polynomial, transition.facts, is_fixed)
+      if not own then
+        return nil
+      end
+      rise = atoms.max(rise, own)
+    end
+    most = most + other.bound * rise
+  end
+  return most
+end
+
+---Upper bounds of the phis that only the paths of earlier ranks raise.
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
 ---@param open scev.cost.Transition[]
 ---@param earlier scev.cost.Rank[]
 ---@return scev.formula.Conditions
 local function ceilings(model, loop, open, earlier)
-  local list, is_fixed = {}, model:fixed_in(loop)
+  local list = {}
   for _, x in ipairs(paths.of(model, loop).phis) do
-    local most = counters.start(model, x) ---@type scev.formula.Polynomial?
-    for _, transition in ipairs(open) do
-      most = most and prove.holds(transition.facts, x.polynomial - transition.next[x]) and most
-        or nil
-    end
-    for _, other in ipairs(most and earlier or {}) do
-      local rise = ZERO ---@type scev.formula.Polynomial?
-      for _, transition in ipairs(other.counted) do
-        local own = rise
-          and estimate.above(transition.next[x] - x.polynomial, transition.facts, is_fixed)
-        rise = own and atoms.max(rise, own)
-      end
-      most = most and rise and most + other.bound * rise
-    end
+    local most = ceiling(model, loop, x, open, earlier)
     list[#list + 1] = most and most - x.polynomial
   end
   return conditions.join({}, list) or {}
@@ -273,18 +294,19 @@ local function with_bound(model, loop, found, earlier)
     for _, transition in ipairs(other.counted) do
       local gain = not succession.precedes(transition, found.counted) and ZERO
         or gain_of(found, transition, transition.facts, is_fixed)
-      known = known
-        or not gain
-          and ceilings(model, loop, conditions.both(found.counted, found.others), earlier)
-      gain = gain
-        or known[1]
+      if not gain then
+        known = known
+          or ceilings(model, loop, conditions.both(found.counted, found.others), earlier)
+        gain = known[1]
           and gain_of(found, transition, conditions.both(transition.facts, known), is_fixed)
+      end
       if not gain then
         return nil
       end
       most = atoms.max(most, gain)
     end
-    found.bound, found.gains = found.bound + other.bound * most, found.gains or most:constant() ~= 0
+    found.bound = found.bound + other.bound * most
+    found.gains = found.gains or most:constant() ~= 0
   end
   return found
 end
@@ -301,26 +323,23 @@ function ranks.try(model, loop, rank, open, earlier)
   for _, transition in ipairs(open) do
     local fall = ranks.fall(rank, transition)
     table.insert(fall and counted or others, transition)
-    least = fall and (not least or fall < least) and fall or least
-    scaled = scaled and (not fall or ranks.is_scaled(rank, transition))
-  end
-  for _, transition in ipairs(least and others or {}) do
-    local after = succession.precedes(transition, counted) and paths.apply(rank, transition.next)
-    if
-      after
-      and not (prove.holds(transition.facts, rank - after) or prove.holds(transition.facts, -after))
-    then
-      return nil
+    if fall then
+      least = (not least or fall < least) and fall or least
+      scaled = scaled and ranks.is_scaled(rank, transition)
     end
   end
-  scaled = scaled and least ~= nil
+  local function is_harmless(transition)
+    return not succession.precedes(transition, counted)
+      or adds_nothing(rank, paths.apply(rank, transition.next), transition.facts)
+  end
+  if not least or not lists.all(others, is_harmless) then
+    return nil
+  end
   local found = scaled and shrinking(rank, counted)
     or scaled and #earlier == 0 and growing(model, loop, rank, counted, others)
-    or least and { rank = rank, how = "falls", by = least }
-  if found then
-    found.counted, found.others = counted, others
-  end
-  return found and (found.bound and found or with_bound(model, loop, found, earlier)) or nil
+    or { rank = rank, how = "falls", by = least }
+  found.counted, found.others = counted, others
+  return found.bound and found or with_bound(model, loop, found, earlier)
 end
 
 return ranks

@@ -7,6 +7,7 @@ local counters = require "scev.cost.model.counters"
 local estimate = require "scev.cost.sum.estimate"
 local guards = require "scev.cost.model.guards"
 local iterations = require "scev.cost.sum.iterations"
+local lists = require "scev.lists"
 local merge = require "scev.formula.merge"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
@@ -172,22 +173,30 @@ end
 local function region_of(model, event, outer)
   ---@type scev.cost.Loop?, scev.cost.Loop[], scev.cost.Region?
   local loop, loops, region = event.block.loop, {}, { {}, exact = true }
-  local around = event.kind == "enters" and loop and loop.parent or event.kind ~= "enters" and loop
+  local around = loop
+  if event.kind == "enters" then
+    around = loop and loop.parent
+  end
   if around and not are_bounded(model, around, outer) then
     return nil, loops
+  elseif event.kind == "runs" and loop == outer then
+    return reached(model, event.block, loop), loops
+  elseif event.kind == "runs" then
+    region, loops[1] = in_loop(model, event.block, loop), loop
   elseif event.kind == "repeats" and loop ~= outer then
     local bound = bounds.of(model, loop --[[@as table]])
     region, loops[1] = bound and { bound.tests, exact = bound.exact }, loop
-  elseif event.kind == "runs" then
-    region, loops[1] =
-      (loop == outer and reached or in_loop)(model, event.block, loop),
-      loop ~= outer and loop or nil
   end
   while region and loop and loop ~= outer do
-    local is_last = loop.parent == outer
-    local entry = is_last and reached(model, loop.header, outer) or entered(model, loop)
-    region, loop = entry and product(entry, region), loop.parent
-    table.insert(is_last and {} or loops, 1, loop)
+    local entry
+    if loop.parent == outer then
+      entry = reached(model, loop.header, outer)
+    else
+      entry = entered(model, loop)
+      table.insert(loops, 1, loop.parent)
+    end
+    region = entry and product(entry, region)
+    loop = loop.parent
   end
   return region, loops
 end
@@ -241,28 +250,28 @@ local function by_index(model, pieces, loop)
   return x or k
 end
 
----For a bound, the tests of iteration numbers, and the linear ones of the parameters in those.
+---The tests that are worth keeping in an upper bound: those of iteration numbers, and the linear
+---tests of the parameters that occur in those or in the weight.
 ---@param model scev.cost.Model
 ---@param tests scev.formula.Conditions
 ---@param weight scev.formula.Polynomial
 ---@return scev.formula.Conditions
 local function pertinent(model, tests, weight)
-  local used, list, is_parameter = {}, {}, model:known_in(nil)
+  local used, is_parameter = {}, model:known_in(nil)
   for _, test in ipairs { weight, table.unpack(tests) } do
-    for _, atom in
-      ipairs((test == weight or not estimate.is_kept(test, is_parameter)) and test:atoms() or {})
-    do
-      used[atom] = true
+    if test == weight or not estimate.is_kept(test, is_parameter) then
+      for _, atom in ipairs(test:atoms()) do
+        used[atom] = true
+      end
     end
   end
-  for _, test in ipairs(iterations.without_remainders(tests)) do
-    local is_used = not (estimate.is_kept(test, is_parameter) and prove.is_curved(test))
-    for _, atom in ipairs(test:atoms()) do
-      is_used = is_used and used[atom]
-    end
-    list[#list + 1] = is_used and test or nil
+  local function is_used(atom)
+    return used[atom]
   end
-  return list
+  return lists.filter(iterations.without_remainders(tests), function(test)
+    local is_curved = estimate.is_kept(test, is_parameter) and prove.is_curved(test)
+    return not is_curved and lists.all(test:atoms(), is_used)
+  end)
 end
 
 ---@class (private) scev.cost.Total
@@ -273,8 +282,54 @@ end
 ---@field account? scev.cost.Account
 ---@field spender? scev.cost.Loop
 
+---The weight on each distinct conjunction of a region, and a text that only equal lists share.
+---@param model scev.cost.Model
+---@param region scev.cost.Region
+---@param weight scev.formula.Polynomial
+---@return scev.formula.Piece[]
+---@return string key
+local function pieces_of(model, region, weight)
+  local pieces, texts, seen = {}, {}, {}
+  for index, tests in ipairs(region) do
+    tests = region.exact and tests or pertinent(model, tests, weight)
+    local keys = {}
+    for place, test in ipairs(tests) do
+      keys[place] = test:key()
+    end
+    local text = "(" .. table.concat(keys, ",") .. ")"
+    if not seen[text] then
+      seen[text] = true
+      pieces[#pieces + 1] = { conditions = tests, value = weight }
+    end
+    texts[index] = text
+  end
+  return pieces, weight:key() .. ";" .. table.concat(texts)
+end
+
+---@param model scev.cost.Model
+---@param pieces scev.formula.Piece[]
+---@param loops scev.cost.Loop[] over whose iterations they are summed
+---@param is_exact boolean whether the pieces are
+---@return scev.cost.Total?
+local function sum_of(model, pieces, loops, is_exact)
+  local variables = {}
+  for index = #loops, 1, -1 do
+    variables[index] = by_index(model, pieces, loops[index])
+  end
+  local summed = sum(pieces, variables, model.assumptions, not is_exact)
+  if is_exact and not (summed and summed.exact) then
+    summed = sum(pieces, variables, model.assumptions, true)
+  end
+  if not summed then
+    return nil
+  end
+  local value = merge.join(summed, model.assumptions)
+  local exact = summed.exact and is_exact or value:constant() == 0
+  return { value = value, exact = exact, points = pieces, variables = variables }
+end
+
 ---The sum of a weight over all the times that an event happens in one iteration of `outer`, or in
----one call.
+---one call. Equal questions share their result, which must not be changed.
 ---@param model scev.cost.Model
 ---@param event scev.cost.Event
 ---@param weight scev.formula.Polynomial
@@ -284,45 +339,17 @@ function domain.sum(model, event, weight, outer)
   local depth = event.block.loop and event.block.loop.public.depth or 0
   quota.spend(depth * depth * depth // 4)
   local region, loops = region_of(model, event, outer)
-  if not region or weight:constant() == 0 then
-    return weight:constant() == 0 and { value = polynomial.ZERO, exact = true } or nil
+  if weight:constant() == 0 then
+    return { value = polynomial.ZERO, exact = true }
+  elseif not region then
+    return nil
   end
-  local pieces, variables, keys =
-    {}, {}, { weight:key(), #loops, outer and outer.header.name or "" }
-  for _, tests in ipairs(region) do
-    tests = not region.exact and pertinent(model, tests, weight) or tests
-    local own = { loops[1] and loops[#loops].header.name or "" }
-    for place, test in ipairs(tests) do
-      own[place + 1] = test:key()
-    end
-    local text = table.concat(own, ",")
-    pieces[#pieces + 1] = not keys[text] and { conditions = tests, value = weight } or nil
-    keys[#keys + 1], keys[text] = text, true
-  end
-  model.sums = model.sums or {}
-  local key = table.concat(keys, ";") .. tostring(region.exact)
+  local pieces, text = pieces_of(model, region, weight)
+  local key = ("%p %p %s %s"):format(outer, loops[#loops], region.exact, text)
   if model.sums[key] == nil then
-    for index = #loops, 1, -1 do
-      variables[index] = by_index(model, pieces, loops[index])
-    end
-    local summed = sum(pieces, variables, model.assumptions, not region.exact)
-    if region.exact and not (summed and summed.exact) then
-      summed = sum(pieces, variables, model.assumptions, true)
-    end
-    local value = summed and merge.join(summed, model.assumptions)
-    model.sums[key] = summed
-        and { value = value, exact = summed.exact, points = pieces, variables = variables }
-      or false
+    model.sums[key] = sum_of(model, pieces, loops, region.exact) or false
   end
-  local known = model.sums[key]
-  return known
-      and {
-        value = known.value,
-        exact = known.exact and region.exact or known.value:constant() == 0,
-        points = known.points,
-        variables = known.variables,
-      }
-    or nil
+  return model.sums[key] or nil
 end
 
 return domain

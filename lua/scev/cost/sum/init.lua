@@ -7,6 +7,7 @@
 local cases = require "scev.formula.cases"
 local conditions = require "scev.formula.conditions"
 local estimate = require "scev.cost.sum.estimate"
+local lists = require "scev.lists"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
 local quota = require "scev.formula.quota"
@@ -90,8 +91,11 @@ local function plan_for(piece, v, variables, facts)
   local known = conditions.both(conditions.both(facts, plan.others), linear)
   for _, condition in ipairs(own) do
     local side, bound = solve.bound(condition, v, known)
-    table.insert(plan[side] or {}, bound)
-    plan.unsolved = plan.unsolved or not side
+    if side then
+      table.insert(plan[side], bound)
+    else
+      plan.unsolved = true
+    end
   end
   for _, low in ipairs(plan.lower) do
     for _, high in ipairs(plan.upper) do
@@ -109,7 +113,8 @@ local function plan_for(piece, v, variables, facts)
   return plan
 end
 
----The innermost variable, unless another is plainly easier. A tile's number is: each point has one.
+---The plan for the innermost variable, unless another is plainly easier to sum over. The number of
+---a tile is such a variable, since the others determine it.
 ---@param piece scev.formula.Piece
 ---@param variables scev.formula.Atom[]
 ---@param facts scev.formula.Conditions
@@ -156,15 +161,8 @@ local function over_range(result, value, plan, low, high, tests)
     local is_idle = not prove.is_curved(high - low) and prove.holds(known, high - low + 1)
     return { conditions = is_idle and tests or filled, value = sum }
   end
-  local bound = series.bound(
-    value,
-    series.range(
-      v,
-      low,
-      high,
-      conditions.both(known, conditions.both(filled, plan.unsolved and {} or plan.own))
-    )
-  )
+  local facts = conditions.both(known, conditions.both(filled, plan.unsolved and {} or plan.own))
+  local bound = series.bound(value, series.range(v, low, high, facts))
   result.exact, result.failed = false, result.failed or not bound
   return bound and { conditions = filled, value = bound }
 end
@@ -180,8 +178,11 @@ local function drop_products(plan)
     table.insert(is_product and filled or linear, is_product and high - plan.lower[1] or high)
   end
   local others = linear[1] and filled[1] and conditions.join(plan.others, filled)
-  plan.upper, plan.others = others and linear or plan.upper, others or plan.others
-  return plan.others == others
+  if not others then
+    return false
+  end
+  plan.upper, plan.others = linear, others
+  return true
 end
 
 ---@param result scev.cost.Sum
@@ -234,33 +235,41 @@ local function tidied(piece, facts)
     or nil
 end
 
+---Adds the sum of a piece over some variables to the result.
+---@type fun(result: scev.cost.Sum, whole: scev.formula.Piece?, variables: scev.formula.Atom[])
+local add
+
+---Sums over one variable, or splits it by its residues, and goes on with what is left.
 ---@param result scev.cost.Sum
----@param whole scev.formula.Piece?
----@param variables scev.formula.Atom[]
-local function add(result, whole, variables)
-  for _, part in ipairs(whole and not result.failed and cases.split(whole, result.facts) or {}) do
+---@param piece scev.formula.Piece without choices
+---@param variables scev.formula.Atom[] at least one
+local function add_by_plan(result, piece, variables)
+  local plan = best_plan(piece, variables, result.facts)
+  if not plan.only and plan.modulus ~= 1 and plan.modulus <= LARGEST_MODULUS then
+    for residue = 0, plan.modulus - 1 do
+      local value = plan.v.polynomial * plan.modulus + residue
+      add(result, cases.substitute(piece, plan.v, value), variables)
+    end
+    return
+  end
+  local rest = lists.filter(variables, function(v)
+    return v ~= plan.v
+  end)
+  for _, summed in ipairs(eliminate(result, piece, plan)) do
+    add(result, summed, rest)
+  end
+end
+
+function add(result, whole, variables)
+  if not whole or result.failed then
+    return
+  end
+  for _, part in ipairs(cases.split(whole, result.facts)) do
     local piece = part.value:constant() ~= 0 and tidied(part, result.facts)
-    local plan = piece and variables[1] and best_plan(piece, variables, result.facts)
-    result[#result + 1] = not variables[1] and piece or nil
-    if
-      piece
-      and plan
-      and not plan.only
-      and plan.modulus ~= 1
-      and plan.modulus <= LARGEST_MODULUS
-    then
-      for residue = 0, plan.modulus - 1 do
-        local value = plan.v.polynomial * plan.modulus + residue
-        add(result, cases.substitute(piece, plan.v, value), variables)
-      end
-    elseif piece and plan then
-      local rest = {}
-      for _, v in ipairs(variables) do
-        rest[#rest + 1] = v ~= plan.v and v or nil
-      end
-      for _, summed in ipairs(eliminate(result, piece, plan)) do
-        add(result, summed, rest)
-      end
+    if piece and variables[1] then
+      add_by_plan(result, piece, variables)
+    elseif piece then
+      result[#result + 1] = piece
     end
   end
 end

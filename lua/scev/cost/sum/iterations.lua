@@ -7,6 +7,7 @@ local conditions = require "scev.formula.conditions"
 local counters = require "scev.cost.model.counters"
 local estimate = require "scev.cost.sum.estimate"
 local guards = require "scev.cost.model.guards"
+local lists = require "scev.lists"
 local merge = require "scev.formula.merge"
 local polynomial = require "scev.formula.polynomial"
 local prove = require "scev.formula.prove"
@@ -90,27 +91,23 @@ end
 ---@return scev.cost.Region
 function iterations.region(model, list, loop, keeps)
   local region, dropped, facts = { exact = true }, {}, nil
+  local function is_possible(case, tests)
+    local known = conditions.both(facts, counters.close_all(model, case.signs, loop))
+    return prove.possible(conditions.both(known, tests))
+  end
   for _, case in ipairs(list) do
-    local tests, kept, others = closed_tests(model, case, loop), {}, { signs = {}, limits = {} }
-    facts = facts
-      or #list > 1 and (loop and counters.facts(model, loop.header, loop) or model.assumptions)
-    if
-      tests
-      and (
-        #list == 1
-        or prove.possible(
-          conditions.both(
-            conditions.both(facts, counters.close_all(model, case.signs, loop)),
-            tests
-          )
-        )
-      )
-    then
+    local tests = closed_tests(model, case, loop)
+    if #list > 1 and not facts then
+      facts = loop and counters.facts(model, loop.header, loop) or model.assumptions
+    end
+    if tests and (#list == 1 or is_possible(case, tests)) then
+      local kept, others = {}, { signs = {}, limits = {} }
       for _, test in ipairs(tests) do
         table.insert(estimate.is_kept(test, keeps) and kept or others, test)
       end
-      region[#region + 1], dropped[#region + 1], region.exact =
-        kept, others, region.exact and #others == 0
+      table.insert(region, kept)
+      table.insert(dropped, others)
+      region.exact = region.exact and #others == 0
     end
   end
   region.dropped = branches.shared(dropped)
@@ -142,6 +139,22 @@ local function ensure_progress(model, test, k, facts)
   end
 end
 
+---Whether a test fails from some iteration on, in each of the cases of its choices.
+---@param test scev.formula.Polynomial
+---@param k scev.formula.Atom
+---@param known scev.formula.Conditions
+---@return boolean
+local function is_upper_bound(test, k, known)
+  return lists.all(cases.split({ conditions = {}, value = test }, known), function(piece)
+    local plain = conditions.of(piece.value)
+    if type(plain) == "boolean" then
+      return not plain
+    end
+    local tested = conditions.both(known, piece.conditions)
+    return solve.bound(plain, k, tested) == "upper" or not prove.possible({ plain }, tested)
+  end)
+end
+
 ---Whether one of the tests fails from some iteration on.
 ---@param tests scev.formula.Conditions
 ---@param k scev.formula.Atom
@@ -153,20 +166,25 @@ function iterations.are_bounded(tests, k, facts)
     known = test:mentions(k) and known or conditions.both(known, { test })
   end
   for _, test in ipairs(tests) do
-    local is_upper = test:mentions(k)
-    local pieces = is_upper and cases.split({ conditions = {}, value = test }, known) or {}
-    for _, piece in ipairs(pieces) do
-      local plain = conditions.of(piece.value)
-      local tested = conditions.both(known, piece.conditions)
-      is_upper = is_upper
-        and (
-          plain == false
-          or plain ~= true
-            and (solve.bound(plain, k, tested) == "upper" or not prove.possible({ plain }, tested))
-        )
-    end
-    if is_upper then
+    if test:mentions(k) and is_upper_bound(test, k, known) then
       return true
+    end
+  end
+  return false
+end
+
+---Whether a test compares a multiple of `x - d*floor(x/d)` with a constant.
+---@param test scev.formula.Polynomial
+---@return boolean
+local function is_of_remainder(test)
+  for _, atom in ipairs(test:atoms()) do
+    local slope = atom.kind == "floor" and test.terms[atom.monomial]
+    local divisor = slope and atom.operands[2]:constant()
+    if divisor then
+      local unrounded = test - atom.polynomial * slope + (atom.operands[1] * slope):over(divisor)
+      if unrounded:constant() then
+        return true
+      end
     end
   end
   return false
@@ -176,20 +194,9 @@ end
 ---@param tests scev.formula.Conditions
 ---@return scev.formula.Conditions
 function iterations.without_remainders(tests)
-  local list = {}
-  for _, test in ipairs(tests) do
-    local is_remainder = false
-    for _, atom in ipairs(test:atoms()) do
-      local slope = atom.kind == "floor" and test.terms[atom.monomial]
-      local rest = slope and test - atom.polynomial * slope
-      local divisor = slope and atom.operands[2]:constant()
-      is_remainder = is_remainder
-        or divisor and (rest + (atom.operands[1] * slope):over(divisor)):constant() ~= nil
-        or false
-    end
-    list[#list + 1] = not is_remainder and test or nil
-  end
-  return list
+  return lists.filter(tests, function(test)
+    return not is_of_remainder(test)
+  end)
 end
 
 ---@class (private) scev.cost.Stay
@@ -198,30 +205,36 @@ end
 ---@field bounded boolean
 ---@field dropped scev.formula.Polynomial[]
 
----If an iteration takes the backedge, the first one did too. The tests are exact if they also imply
----that the one before did.
+---One conjunction that holds on all of a region.
+---@param region scev.cost.Region
+---@param facts scev.formula.Conditions
+---@return scev.formula.Conditions
+---@return boolean exact
+local function as_conjunction(region, facts)
+  local tests, exact = region[1] or { -polynomial.ONE }, region.exact
+  for index = 2, #region do
+    local union = exact and merge.union(tests, region[index], facts)
+    exact = exact and union ~= nil
+    tests = union or hull({ tests, region[index] }, facts)
+  end
+  return exact and tests or iterations.without_remainders(tests), exact
+end
+
+---The continue condition of a loop, as a set of iterations. If an iteration takes the backedge, the
+---first one did too. The tests are exact if they also imply that the one before did.
 ---@param model scev.cost.Model
 ---@param loop scev.cost.Loop
 ---@param keeps scev.cost.Keeps
 ---@return scev.cost.Stay
 function iterations.stay(model, loop, keeps)
-  local region = iterations.region(
-    model,
-    reach.backedge(model, loop) or { branches.case { model:unknown("stays", loop.header) } },
-    loop,
-    keeps
-  )
-  local k, own, exact = model:counter(loop), region[1] or { -polynomial.ONE }, region.exact
-  if #own == 0 and #region == 1 then
-    return { tests = own, exact = exact, bounded = false, dropped = region.dropped }
+  local ways = reach.backedge(model, loop)
+    or { branches.case { model:unknown("stays", loop.header) } }
+  local region, k = iterations.region(model, ways, loop, keeps), model:counter(loop)
+  if #region == 1 and #region[1] == 0 then
+    return { tests = region[1], exact = region.exact, bounded = false, dropped = region.dropped }
   end
-  local facts = counters.facts(model, loop.header, loop.parent)
-  for index = 2, #region do
-    local union = exact and merge.union(own, region[index], facts)
-    own, exact = union or hull({ own, region[index] }, facts), union ~= nil and exact
-  end
-  local firsts = {}
-  own = exact and own or iterations.without_remainders(own)
+  local facts, firsts = counters.facts(model, loop.header, loop.parent), {}
+  local own, exact = as_conjunction(region, facts)
   for index, test in ipairs(own) do
     firsts[index] = test:substitute(k, 0)
     ensure_progress(model, test, k, conditions.join(facts, { firsts[index] }) or facts)
@@ -231,23 +244,16 @@ function iterations.stay(model, loop, keeps)
   if not tests or own[1] and own[1]:constant() then
     return { tests = { -polynomial.ONE }, exact = true, bounded = true, dropped = {} }
   end
-  local later = conditions.both(facts, conditions.map(tests, function(test)
+  local function advanced(test)
     return test:substitute(k, k.polynomial + 1)
-  end) or { -polynomial.ONE })
-  for _, test in ipairs(own) do
-    exact = exact
-      and (
-        not test:mentions(k)
-        or (test - test:substitute(k, k.polynomial + 1)):is_natural()
-        or prove.holds(later, test)
-      )
   end
-  return {
-    tests = tests,
-    exact = exact,
-    bounded = iterations.are_bounded(tests, k, facts),
-    dropped = region.dropped,
-  }
+  local later = conditions.both(facts, conditions.map(tests, advanced) or { -polynomial.ONE })
+  local function follows_from_later(test)
+    return not test:mentions(k) or (test - advanced(test)):is_natural() or prove.holds(later, test)
+  end
+  exact = exact and lists.all(own, follows_from_later)
+  local bounded = iterations.are_bounded(tests, k, facts)
+  return { tests = tests, exact = exact, bounded = bounded, dropped = region.dropped }
 end
 
 ---The number of iterations that satisfy the tests, when the loop is entered.
@@ -269,10 +275,7 @@ end
 ---The exact number of backedges, in what is fixed in the loop.
 ---@type fun(model: scev.cost.Model, loop: scev.cost.Loop): scev.formula.Polynomial?
 iterations.count = remembered(function(model, loop)
-  local k, is_fixed = model:counter(loop), model:fixed_in(loop)
-  local stay = iterations.stay(model, loop, function(atom)
-    return atom == k or is_fixed(atom)
-  end)
+  local stay = iterations.stay(model, loop, model:fixed_or_counter(loop))
   if stay.exact and stay.bounded then
     local count, exact = iterations.number(model, loop, stay.tests)
     return count and exact and conditions.choices(count) <= MOST_CHOICES and count or nil

@@ -141,14 +141,12 @@ local function geometric(above, below, range)
       return nil
     end
     ratio = rational.divide(ratio, base)
-    sum = sum
-      + (
-        ratio < 1
-          and estimate
-            .natural(term, range.facts)
-            :over(rational.add(1, rational.multiply(ratio, -1)))
-        or series.exact(term * atoms.power(ratio, v.polynomial), v, range.low, range.high)
-      )
+    if ratio < 1 then
+      local complement = rational.add(1, rational.multiply(ratio, -1))
+      sum = sum + estimate.natural(term, range.facts):over(complement)
+    else
+      sum = sum + series.exact(term * atoms.power(ratio, v.polynomial), v, range.low, range.high)
+    end
   end
   return sum
 end
@@ -186,12 +184,11 @@ local function shrinking(above, below, range)
     and estimate.above(above, range.facts, function(other)
       return other ~= v
     end)
-  return greatest
-      and estimate.natural(greatest:over(below:content()), range.facts) * rational.divide(
-        ratio,
-        rational.add(ratio, -1)
-      )
-    or nil
+  if not greatest then
+    return nil
+  end
+  local series_sum = rational.divide(ratio, rational.add(ratio, -1))
+  return estimate.natural(greatest:over(below:content()), range.facts) * series_sum
 end
 
 ---Bounds the sum of a term by taking the rounding off one of its quotients.
