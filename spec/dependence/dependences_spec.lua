@@ -388,6 +388,30 @@ describe("runs", function()
     assert.is_true(tally["claims tested"] > 12 and tally["witnesses run"] > 4)
   end)
 
+  it("refute a fusion and an interchange that reverse a dependence, and no others", function()
+    local function refuted(offset)
+      local source = [[void f(int *a) {
+        for (int i = 1; i < 4; i++) a[i] = 0;
+        for (int i = 1; i < 4; i++) a[i + %d] = 1;
+        for (int i = 2; i < 5; i++)
+          for (int j = 1; j < 4; j++) a[8 * i + j] = a[8 * i - 8 + j + %d];
+      }]]
+      local moves = {}
+      local f = compiled(source:format(offset, offset))
+      for _, each in ipairs(f:check({ inputs = 4 }).refuted) do
+        moves[#moves + 1] = each.claim:match "may be (%a+)"
+      end
+      return moves
+    end
+    assert.same({}, refuted(1))
+    local meetings = stub(require "scev.dependence.meetings", "of")
+    finally(function()
+      meetings:revert()
+    end)
+    assert.same({}, refuted(0))
+    assert.same({ "fused", "interchanged" }, refuted(1))
+  end)
+
   it("refute the claims of a model that misses a dependence", function()
     local meetings = stub(require "scev.dependence.meetings", "of")
     finally(function()

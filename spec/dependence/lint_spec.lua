@@ -70,6 +70,21 @@ describe("findings", function()
     end)
   end
 
+  it("include a row too many of a matrix whose size is a product", function()
+    local function findings(test)
+      local source = [[#include <stdlib.h>
+        char *f(long n, long m) {
+          char *a = malloc(n * m);
+          for (long i = 0; %s; i++) for (long j = 0; j < m; j++) a[i * m + j] = 0;
+          return a;
+        }]]
+      return assert(scev.c(source:format(test))):func("f"):findings()
+    end
+    local found = findings "i <= n"
+    assert.same({ 1, "out-of-bounds" }, { #found, found[1].rule })
+    assert.same({}, findings "i < n")
+  end)
+
   it("can be turned off by rule", function()
     local f = compiled "for (int i = 0; i <= 10; i++) g[i] = 0;"
     assert.same({}, f:findings(nil, { disable = { "out-of-bounds" } }))

@@ -1,6 +1,7 @@
 -- An expression as a sequence over one loop's iterations: its first values, and its closed form.
 
 local arguments = require "scev.arguments"
+local rational = require("scev.core").rational
 
 local sequence = {}
 
@@ -70,13 +71,6 @@ local function falling_power(order)
   return coefficients, factorial
 end
 
----@param a integer
----@param b integer
----@return integer
-local function gcd(a, b)
-  return b == 0 and math.abs(a) or gcd(b, a % b)
-end
-
 ---Operand j of a recurrence weighs C(k, j). Over the common denominator d!, the coefficients are
 ---integers; they are taken in a type so wide that they are exact.
 ---@param operands scev.Expr[]
@@ -100,7 +94,7 @@ local function in_powers(operands)
   local common = denominator
   for _, coefficient in ipairs(coefficients) do
     local value = coefficient.value
-    common = math.type(value) == "integer" and gcd(common, value --[[@as integer]]) or 1
+    common = math.type(value) and rational.gcd(common, value --[[@as integer]]) or 1
   end
   for power, coefficient in ipairs(common > 1 and coefficients or {}) do
     coefficients[power] = coefficient.context:constant(coefficient.value // common, width)

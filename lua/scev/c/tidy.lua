@@ -1,6 +1,7 @@
 -- Finishes a built function: drops needless phis, and names what is left after the source.
 local Builder = require "scev.c.builder"
 local identifier = require("scev.ir_text").identifier
+local lists = require "scev.lists"
 
 local tidy = {}
 
@@ -164,8 +165,7 @@ end
 ---@return scev.c.Block[]
 function tidy.finish(builder, parameters)
   local blocks, entry = only_reachable(builder.blocks), builder.blocks[1]
-  entry.instructions =
-    table.move(entry.instructions, 1, #entry.instructions, #builder.allocas + 1, builder.allocas)
+  entry.instructions = lists.append(builder.allocas, entry.instructions)
   replace_trivial_phis(blocks)
   local used = find_used(blocks)
   for _, block in ipairs(blocks) do

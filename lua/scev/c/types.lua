@@ -1,6 +1,8 @@
 -- C's types on a 64-bit target where `char` is signed and `long` has 64 bits.
 local types = {}
 
+local lists = require "scev.lists"
+
 ---@class scev.c.Type
 ---@field kind "void"|"integer"|"float"|"pointer"|"array"|"function"|"record"
 ---@field name string for messages
@@ -258,7 +260,7 @@ end
 ---@param words string[] such as "unsigned", "long" and "int", in any order
 ---@return scev.c.Type?
 function types.named(words)
-  local sorted = table.move(words, 1, #words, 1, {})
+  local sorted = lists.copy(words)
   table.sort(sorted)
   return BY_WORDS[table.concat(sorted, " ")]
 end

@@ -1,6 +1,7 @@
 -- Writes a compiled program as LLVM IR.
 local Metadata = require "scev.c.metadata"
 local library = require "scev.c.library"
+local lists = require "scev.lists"
 local quote = require("scev.ir_text").quote
 local types = require "scev.c.types"
 
@@ -133,7 +134,7 @@ return function(program, name)
   local lines =
     { "source_filename = " .. quote(name), 'target datalayout = "e-i64:64-n8:16:32:64-S128"' }
   local self = setmetatable({ lines = lines, metadata = Metadata.new() }, Writer)
-  table.move(program.type_definitions, 1, #program.type_definitions, #lines + 1, lines)
+  lists.append(lines, program.type_definitions)
   for _, symbol in ipairs(program.globals) do
     if symbol.blocks then
       self:definition(symbol)

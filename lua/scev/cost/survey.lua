@@ -44,8 +44,8 @@ end
 local function constant_steps(list)
   local sum = 0
   for _, call in ipairs(list) do
-    local summary = call.summary
-    local steps = not summary and 1 or not summary.conditions[1] and summary.steps:constant()
+    local steps = not call.summary and 1
+      or not call.summary.conditions[1] and call.summary.steps:constant()
     if not math.type(steps) or steps >= 1 << 40 then
       return nil
     end

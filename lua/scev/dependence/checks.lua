@@ -4,6 +4,7 @@ local Forms = require "scev.nest.forms"
 local Relation = require "scev.dependence.relation"
 local conditions = require "scev.nest.conditions"
 local extents = require "scev.nest.extents"
+local lists = require "scev.lists"
 local polynomial = require "scev.nest.polynomial"
 local predicates = require "scev.nest.predicates"
 local instances = require "scev.dependence.instances"
@@ -37,14 +38,12 @@ local MOST_CASES, MOST_CONFLICTS = 4, 24
 ---@param tests scev.dependence.Test[] to add to
 local function add_needs(model, needs, tests)
   for _, need in ipairs(needs) do
-    tests[#tests + 1] = need.predicate
-        and { kind = "count", condition = need.predicate, accesses = {} }
-      or {
-        kind = "wrap",
-        tree = need,
-        condition = predicates.test(model.variables, need),
-        accesses = {},
-      }
+    if need.predicate then
+      tests[#tests + 1] = { kind = "count", condition = need.predicate, accesses = {} }
+    else
+      local condition = predicates.test(model.variables, need)
+      tests[#tests + 1] = { kind = "wrap", tree = need, condition = condition, accesses = {} }
+    end
   end
 end
 
@@ -58,10 +57,7 @@ local function bytes_of(model, list, loop)
   if not predicates.is_available(variables, variables:value(list[1].access.base).name, loop) then
     return nil
   end
-  local classes = references.grouped(list, function(reference)
-    return references.locate(model, reference)
-  end)
-  for _, members in ipairs(classes) do
+  for _, members in ipairs(references.by_class(model, list)) do
     local class, least, most = members.key, math.maxinteger, math.mininteger
     local offset = class.offset and Relation.modular(variables, class)
     local starts = offset and extents.of(model, offset, class.domain, loop)
@@ -74,10 +70,10 @@ local function bytes_of(model, list, loop)
     for _, member in ipairs(members) do
       least, most = math.min(least, member.constant), math.max(most, member.constant + member.size)
     end
-    lows[#lows + 1], highs[#highs + 1] =
-      polynomial.shift(starts.low, least), polynomial.shift((ends or starts).high, most)
+    table.insert(lows, polynomial.shift(starts.low, least))
+    table.insert(highs, polynomial.shift((ends or starts).high, most))
     for _, extent in ipairs { starts, ends or nil } do
-      table.move(extent.needs, 1, #extent.needs, #needs + 1, needs)
+      lists.append(needs, extent.needs)
     end
   end
   return {
@@ -127,8 +123,10 @@ function checks.of_overlaps(model, loop, overlaps, by_group)
   end
   for _, pair in ipairs(overlaps) do
     for _, group in ipairs(pair) do
-      table.move(group, 1, seen[group] and 0 or #group, #range_of(group) + 1, range_of(group))
-      seen[group] = true
+      if not seen[group] then
+        seen[group] = true
+        lists.append(range_of(group), group)
+      end
     end
   end
   for _, pair in ipairs(overlaps) do
@@ -160,7 +158,7 @@ end
 ---@param model scev.nest.Model
 ---@param class scev.dependence.Class|table
 ---@return scev.dependence.Class
----@return scev.nest.Fit[] fits what that takes
+---@return scev.nest.Fit[] fits the values that must then fit their types
 local function unwrapped(model, class)
   if not class.unwrapped then
     local fits = {}
@@ -171,9 +169,8 @@ local function unwrapped(model, class)
     end
     class.unwrapped, class.fits = class, {}
     if fits[1] and not polynomial.is_affine(offset) then
-      class.unwrapped, class.fits =
-        setmetatable({ id = class.id + 1, offset = offset, exact = true }, { __index = class }),
-        fits
+      local changes = { id = class.id + 1, offset = offset, exact = true }
+      class.unwrapped, class.fits = setmetatable(changes, { __index = class }), fits
     end
   end
   return class.unwrapped, class.fits
@@ -202,10 +199,7 @@ end
 ---@param loop scev.Loop
 ---@return scev.dependence.Exclusion?
 local function exclusion_of(model, conflict, loop)
-  local own, needs, classes =
-    conflict.meeting.relation, --[[@as scev.dependence.Relation]]
-    {},
-    {}
+  local own, needs, classes = conflict.meeting.relation, {}, {}
   for index, class in ipairs { own.first, own.second } do
     local fits
     classes[index], fits = unwrapped(model, class)
@@ -225,10 +219,9 @@ local function exclusion_of(model, conflict, loop)
   local touching =
     instances.touching(relation, conflict.from, conflict.to):parts(2 * MOST_CASES + 1)
   local bad = touching:cases() <= MOST_CASES * 2 and on_entry(model, touching, loop)
-  return bad
-      and bad:cases() <= MOST_CASES
-      and { bad = bad, runs = instances.runs(relation), needs = needs }
-    or nil
+  if bad and bad:cases() <= MOST_CASES then
+    return { bad = bad, runs = instances.runs(relation), needs = needs }
+  end
 end
 
 ---Some of the iterations on which the loops of a relation have run for a while.
@@ -359,8 +352,8 @@ local function may_be_far_apart(relation)
   return math.max(-low, high) >= ENOUGH_ITERATIONS * math.abs(step)
 end
 
----A function that hears of a loop's conflicts one by one, and tells whether checks may still rule
----out all those on a base.
+---A function to call with each conflict of a loop in turn. It tells whether checks may still rule
+---out all the conflicts on that base.
 ---@return fun(base: scev.Expr, meeting: scev.dependence.Meeting): boolean
 function checks.prospects()
   local counts, are_near = {}, {}
@@ -374,22 +367,19 @@ function checks.prospects()
   end
 end
 
----Where the inputs that are ruled out are too many to spell, the classes' ranges may be apart.
+---Checks that the address ranges of conflicting classes are disjoint. They serve where a condition
+---on the subscripts would be too long.
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
 ---@param list scev.dependence.Conflict[] of one base
 ---@return scev.dependence.Test[]?
 local function by_ranges(model, loop, list)
-  local members, class_pairs = {}, {}
-  for _, group in
-    ipairs(references.grouped(references.of(model, loop), function(reference)
-      return reference.access
-        and reference.access.base == list[1].from.access.base
-        and references.locate(model, reference)
-    end))
-  do
-    members[group.key] = group
-  end
+  local base, class_pairs = list[1].from.access.base, {}
+  local _, members = lists.group(references.of(model, loop), function(reference)
+    return reference.access
+      and reference.access.base == base
+      and references.locate(model, reference)
+  end)
   for index, conflict in ipairs(list) do
     if conflict.meeting.reason or not may_be_far_apart(conflict.meeting.relation) then
       return nil
@@ -399,23 +389,43 @@ local function by_ranges(model, loop, list)
   return (checks.of_overlaps(model, loop, class_pairs, true))
 end
 
----Both lists of tests, each condition once; nil if either is.
+---Both lists of tests, with each condition once. Nil if a list is nil, or a test is always false.
 ---@param a scev.dependence.Test[]?
 ---@param b scev.dependence.Test[]?
 ---@return scev.dependence.Test[]?
 function checks.joined(a, b)
+  if not (a and b) then
+    return nil
+  end
   local tests, seen = {}, {}
-  for _, list in ipairs(a and b and { a, b } or {}) do
-    for _, test in ipairs(list) do
-      local truth = test.condition.unsigned
-      if truth == 0 then
-        return nil
-      end
-      tests[#tests + 1] = truth ~= 1 and not seen[test.condition] and test or nil
+  for _, test in ipairs(lists.append(lists.copy(a), b)) do
+    local truth = test.condition.unsigned
+    if truth == 0 then
+      return nil
+    elseif truth ~= 1 and not seen[test.condition] then
       seen[test.condition] = true
+      tests[#tests + 1] = test
     end
   end
-  return a and b and tests
+  return tests
+end
+
+---The shorter of two ways to rule out the conflicts on one base: by subscripts, or by ranges.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param list scev.dependence.Conflict[]
+---@return scev.dependence.Test[]?
+local function of_base(model, loop, list)
+  local found = {}
+  local tests = sets.attempt(add_base, model, loop, list, found) and checks.joined(found, {}) or nil
+  -- Each product in a subscript brings checks of its own, which ranges may not need.
+  if not tests or #tests > 1 then
+    local ranges = checks.joined(sets.attempt(by_ranges, model, loop, list), {})
+    if ranges and (not tests or #ranges < #tests) then
+      return ranges
+    end
+  end
+  return tests
 end
 
 ---One check for each base, which rules out all its conflicts.
@@ -425,20 +435,15 @@ end
 ---@return scev.dependence.Test[]?
 function checks.of_conflicts(model, loop, list)
   local tests = {}
-  local bases = references.grouped(list --[[@as table]], function(conflict)
-    return (conflict --[[@as table]]).from.access.base
+  local bases = lists.group(list, function(conflict)
+    return conflict.from.access.base
   end)
   for _, conflicts in ipairs(bases) do
-    local own = {} ---@type any
-    own = sets.attempt(add_base, model, loop, conflicts, own) and checks.joined(own, {})
-    -- Each product in a subscript brings checks of its own, which ranges may not need.
-    local ranges = (not own or own[2]) and sets.attempt(by_ranges, model, loop, conflicts)
-    ranges = ranges and checks.joined(ranges, {})
-    own = ranges and (not own or #ranges < #own) and ranges or own
+    local own = of_base(model, loop, conflicts)
     if not own then
       return nil
     end
-    table.move(own, 1, #own, #tests + 1, tests)
+    lists.append(tests, own)
   end
   return tests
 end

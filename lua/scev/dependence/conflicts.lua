@@ -6,6 +6,7 @@
 
 local Relation = require "scev.dependence.relation"
 local core = require "scev.core"
+local lists = require "scev.lists"
 local meetings = require "scev.dependence.meetings"
 local references = require "scev.dependence.references"
 
@@ -101,11 +102,15 @@ local function candidates(relation, a, group)
   for constant = a.constant - largest + 1, a.constant + a.size - 1 do
     local bucket = index[modulus == 0 and constant or constant % modulus]
     if bucket then
-      table.move(bucket, 1, #bucket, #found + 1, found)
+      lists.append(found, bucket)
     end
   end
   return found
 end
+
+--- Gives the first and the last level at which to compare two classes with so many common loops.
+---@alias (private) scev.dependence.Levels
+---| fun(common: integer, first: table, second: table): integer, integer
 
 ---@alias (private) scev.dependence.Visit
 ---| fun(a: scev.dependence.Reference, b: scev.dependence.Reference, meeting: table)
@@ -153,40 +158,39 @@ function conflicts.may_precede(model, a, b, common)
   return flow:may_precede(flow:node(a.block, level), flow:node(b.block, level), level)
 end
 
+---Visits the pairs of accesses from two classes that may meet, at each level that is asked for.
+---@param search scev.dependence.Search
+---@param firsts scev.dependence.Group|table
+---@param seconds scev.dependence.Group|table
+---@param levels scev.dependence.Levels
+---@param visit scev.dependence.Visit
+local function each_of_classes(search, firsts, seconds, levels, visit)
+  local model, first, second = search.model, firsts.key, seconds.key
+  local common = Relation.common_depth(first.loops, second.loops)
+  local from, to = levels(common, first, second)
+  for level = from, to do
+    if level <= common or conflicts.may_precede(model, first, second, common) then
+      each_at_level(search, Relation.of(model, first, second, level), firsts, seconds, visit)
+    end
+  end
+end
+
 ---Visits each pair of accesses with one base that may meet, at each level that is asked for.
 ---@param search scev.dependence.Search
 ---@param list scev.dependence.Reference[]
----@param levels fun(common: integer, first: table, second: table): integer, integer of two classes
+---@param levels scev.dependence.Levels
 ---@param visit scev.dependence.Visit
 function conflicts.each_meeting(search, list, levels, visit)
-  local model = search.model
   local bases = references.grouped(list, function(reference)
     return reference.access and reference.access.base
   end)
   for _, base in ipairs(bases) do
-    local classes = references.grouped(
-      base.writes and search.left >= 0 and base or {},
-      function(reference)
-        return references.locate(model, reference)
-      end
-    )
+    local classes = base.writes and search.left >= 0 and references.by_class(search.model, base)
+      or {}
     for _, firsts in ipairs(classes) do
       for _, seconds in ipairs(classes) do
-        local first, second = firsts.key, seconds.key
         if (firsts.writes or seconds.writes) and conflicts.spend(search, 1) then
-          local common = Relation.common_depth(first.loops, second.loops)
-          local from, to = levels(common, first, second)
-          for level = from, to do
-            if level <= common or conflicts.may_precede(model, first, second, common) then
-              each_at_level(
-                search,
-                Relation.of(model, first, second, level),
-                firsts,
-                seconds,
-                visit
-              )
-            end
-          end
+          each_of_classes(search, firsts, seconds, levels, visit)
         elseif search.left < 0 then
           return
         end

@@ -113,26 +113,22 @@ local function find(model, conflict, also, at_start)
     return nil
   end
   local _, exact = instances.runs(relation, true)
-  local set = exact
-    and instances
-      .touching(relation, a, b, true)
-      :within({
-        also or sets.all,
-        within_object(model, a, a.class.offset),
-        within_object(model, b, relation:later(b.class.offset)),
-      })
-      :set()
-  for _, loop in ipairs(set and at_start and a.loops or {}) do
-    set = assert(set):between(model.variables:iteration(loop).name, 0, 0)
+  if not exact then
+    return nil
   end
-  return set
-      and witness.find(
-        model,
-        model.forms:bounded(inputs.consistent(model, set)),
-        is_input,
-        relation.changing[1]
-      )
-    or nil
+  local region = instances.touching(relation, a, b, true):within {
+    also or sets.all,
+    within_object(model, a, a.class.offset),
+    within_object(model, b, relation:later(b.class.offset)),
+  }
+  local set = region:set()
+  if at_start then
+    for _, loop in ipairs(a.loops) do
+      set = set:between(model.variables:iteration(loop).name, 0, 0)
+    end
+  end
+  set = model.forms:bounded(inputs.consistent(model, set))
+  return witness.find(model, set, is_input, relation.changing[1])
 end
 
 ---False if a computed conflict is sure to have no witness.
@@ -143,23 +139,21 @@ function evidence.may_show(model, conflict)
   return sets.attempt(choices_of, model, conflict, true) ~= nil
 end
 
----Gives a conflict its point, if there is one to be found.
+---A copy of a conflict with a point that shows it, if one is found.
 ---@param model scev.nest.Model
 ---@param conflict scev.dependence.Conflict
 ---@param also? scev.isl.Set
 ---@return scev.dependence.Conflict?
 function evidence.shown(model, conflict, also)
-  local point = not conflict.meeting.reason and sets.attempt(find, model, conflict, also)
-  if
-    not point
-    and not conflict.meeting.reason
-    and model.domains:reads_data(conflict.from.class.domain, conflict.meeting.relation.changing[1])
-  then
+  local from, meeting = conflict.from, conflict.meeting
+  if meeting.reason then
+    return nil
+  end
+  local point = sets.attempt(find, model, conflict, also)
+  if not point and model.domains:reads_data(from.class.domain, meeting.relation.changing[1]) then
     point = sets.attempt(find, model, conflict, also, true)
   end
-  return point
-      and { from = conflict.from, to = conflict.to, meeting = conflict.meeting, point = point }
-    or nil
+  return point and { from = from, to = conflict.to, meeting = meeting, point = point }
 end
 
 return evidence

@@ -2,6 +2,7 @@
 
 local arguments = require "scev.arguments"
 local list = require "scev.dependence.list"
+local lists = require "scev.lists"
 local nest = require "scev.nest"
 local reorder = require "scev.dependence.reorder"
 local scalars = require "scev.dependence.scalars"
@@ -58,7 +59,7 @@ end
 ---@param items table
 ---@return table
 local function public_vector(items)
-  return setmetatable(table.move(items, 1, #items, 1, {}), VECTOR)
+  return setmetatable(lists.copy(items), VECTOR)
 end
 
 ---@param self scev.Analysis|scev.Function

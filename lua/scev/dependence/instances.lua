@@ -59,14 +59,17 @@ local function within_arrays(model, class)
   return class.within
 end
 
----Where an access that walks through an object has not come too far for any object. A loop that
----is sure to go further is undefined from its start.
+---The iterations on which an access with a constant stride has moved by less than the size of the
+---largest object. A run of the loop that is sure to go further is undefined, and is left out whole.
 ---@param model scev.nest.Model
 ---@param class scev.dependence.Class|table
 ---@return scev.isl.Set
 local function within_an_object(model, class)
   local variables, domains, set = model.variables, model.domains, sets.all
-  for depth = class.near and 0 or #class.loops, 1, -1 do
+  if class.near then
+    return class.near
+  end
+  for depth = #class.loops, 1, -1 do
     local loop = class.loops[depth]
     local name = variables:iteration(loop).name
     local step = Relation.walks(model, class, depth) and Relation.modular(variables, class)[name]
@@ -76,13 +79,13 @@ local function within_an_object(model, class)
       set = set:between(name, false, last)
       if header.exact and last < math.maxinteger - 1 and domains:runs_through(loop) then
         -- The header may run once more than the access does.
-        local fatal = last + (model.flow:always_runs(class.block, loop, true) and 1 or 2)
-        set = set - header.set:between(name, fatal, false):without { name }
+        local too_far = last + (model.flow:always_runs(class.block, loop, true) and 1 or 2)
+        set = set - header.set:between(name, too_far, false):without { name }
       end
     end
   end
-  class.near = class.near or set
-  return class.near
+  class.near = set
+  return set
 end
 
 ---A set as it is at the time of the second access.

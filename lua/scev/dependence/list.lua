@@ -7,7 +7,7 @@ local references = require "scev.dependence.references"
 
 local list = {}
 
---- A dependence between two references, before it is dressed for the public.
+--- A dependence between two references. `dependence/init.lua` makes a `scev.Dependence` of it.
 ---@class (private) scev.dependence.Entry
 ---@field kind "flow"|"anti"|"output"
 ---@field from scev.dependence.Reference

@@ -26,9 +26,9 @@ local WIDE = 2 ^ 24
 ---@param reason? string
 ---@return scev.dependence.Meeting
 local function anywhere(relation, reason)
-  local meeting, level =
-    { relation = relation, direction = {}, distance = {}, nearest = 1, reason = reason },
-    relation.level
+  local meeting =
+    { relation = relation, direction = {}, distance = {}, nearest = 1, reason = reason }
+  local level = relation.level
   for depth = 1, relation.common do
     meeting.direction[depth] = depth < level and "=" or depth == level and "<" or "<=>"
     meeting.distance[depth] = depth < level and 0
@@ -121,8 +121,10 @@ local function shape_of(relation, class)
         or factor.loop and model.flow:always_runs(factor.block, factor.loop)
       for name in pairs(factor.leaves) do
         local loop = model.variables.named[name].loop
-        shape.confined[name], shape.is_box =
-          true, shape.is_box and (not loop or is_exit and loop == factor.loop) or false
+        shape.confined[name] = true
+        if loop and not (is_exit and loop == factor.loop) then
+          shape.is_box = false
+        end
       end
     end
     slice.shape = shape
@@ -148,10 +150,9 @@ local function free_term(relation)
       then
         if relation:changes(leaf) then
           return "changing"
+        elseif leaf == name and math.abs(coefficient) == relation.modulus then
+          found = "fixed"
         end
-        found = found
-          or leaf == name and math.abs(coefficient) == relation.modulus and "fixed"
-          or nil
       end
     end
   end
@@ -183,12 +184,9 @@ local function method_of(relation)
     return "anywhere"
   end
   local variable = model.variables.named[name]
-  return not next(relation.gap, name)
-      and variable
-      and variable.kind == "distance"
-      and math.abs(step --[[@as integer]]) < 1 << 56
-      and "uniform"
-    or "isl"
+  local is_one_distance = not next(relation.gap, name) and variable and variable.kind == "distance"
+  local is_small = math.abs(step --[[@as integer]]) < 1 << 56
+  return is_one_distance and is_small and "uniform" or "isl"
 end
 
 ---@param relation scev.dependence.Relation

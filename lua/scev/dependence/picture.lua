@@ -98,8 +98,8 @@ local function arrows_of(model, entry, loops, chosen, drawn)
   local arrows, earlier = {}, nil
   for _, point in ipairs(points_of(set, names)) do
     local is_new = not earlier or earlier[1] ~= point[1] or earlier[2] ~= point[2]
-    arrows[#arrows + (is_new and 1 or 0)], earlier =
-      { point[3], point[4], point[1], point[2] }, point
+    arrows[is_new and #arrows + 1 or #arrows] = { point[3], point[4], point[1], point[2] }
+    earlier = point
   end
   return arrows
 end
@@ -121,64 +121,88 @@ local function axis_of(model, loop, chosen)
     at
 end
 
+---The iterations that are drawn. It chooses values for the symbols that have none.
 ---@param model scev.nest.Model
 ---@param loops scev.Loop[] the outer and the inner one
----@param values table<string, integer>
----@return scev.render.Space
-local function space_of(model, loops, values)
-  local variables, chosen, names, drawn = model.variables, {}, {}, sets.all
-  for name, value in pairs(values) do
-    local e = model.analysis:find(name)
-      or arguments.wrong("values", "the function has no value " .. name)
-    chosen[variables:value(e).name] = arguments.integer("values", value, math.mininteger)
-  end
-  local axes, positions, seeds = {}, {}, {}
+---@param names string[] of their iteration numbers
+---@param chosen table<string, scev.Number>
+---@return scev.isl.Set
+local function drawn_iterations(model, loops, names, chosen)
+  local drawn, seeds = sets.all, {}
   for index, loop in ipairs(loops) do
-    names[index] = variables:iteration(loop).name
+    model.variables:leaves(reorder.position(model, loop), seeds)
     drawn = drawn & sets.variable(names[index]):lt(MOST_ITERATIONS)
-    axes[index], positions[index] = axis_of(model, loop, chosen)
-    drawn = model.forms:bounded(
-      drawn,
-      polynomial.monomials(variables:leaves(reorder.position(model, loop), seeds))
-    )
+    drawn = model.forms:bounded(drawn, polynomial.monomials(seeds))
   end
   local body = model.domains:of(model.flow:shape(loops[2]).latches[1])
   drawn =
-    fixed(model, drawn & model.domains:set((model.domains:slice(body, seeds))), loops[1], chosen)
-  drawn = Forms.without(drawn, function(name)
-    return name ~= names[1] and name ~= names[2]
-  end)
+    fixed(model, drawn & model.domains:set(model.domains:slice(body, seeds)), loops[1], chosen)
+  return (
+    Forms.without(drawn, function(name)
+      return name ~= names[1] and name ~= names[2]
+    end)
+  )
+end
+
+---@param model scev.nest.Model
+---@param entry scev.dependence.Entry
+---@return { kind: string, text: string }
+local function legend_of(model, entry)
+  local from, to = words.reference(model, entry.from), words.reference(model, entry.to)
+  local text = ("%s from %s to %s"):format(entry.kind, from, to)
+  if entry.meeting.reason then
+    return { kind = entry.kind, text = ("perhaps %s, not drawn"):format(text) }
+  end
+  local direction = words.vector(entry.meeting.direction)
+  return { kind = entry.kind, text = ("%s, direction %s"):format(text, direction) }
+end
+
+---@param model scev.nest.Model
+---@param loops scev.Loop[] the outer and the inner one
+---@param chosen table<string, scev.Number>
+---@return scev.render.Space without its title
+local function draw(model, loops, chosen)
+  local result, names, positions = { axes = {}, points = {}, arrows = {}, legend = {} }, {}, {}
+  for index, loop in ipairs(loops) do
+    names[index] = model.variables:iteration(loop).name
+    result.axes[index], positions[index] = axis_of(model, loop, chosen)
+  end
   local function place(outer, inner)
     local point = { [names[1]] = outer, [names[2]] = inner }
     return { positions[1](point) or outer, positions[2](point) or inner }
   end
-  local result = { axes = axes, points = {}, arrows = {}, legend = {} }
+  local drawn = drawn_iterations(model, loops, names, chosen)
   for index, point in ipairs(points_of(drawn, names)) do
     result.points[index] = place(point[1], point[2])
   end
   for _, entry in ipairs((list.of(model, loops[2]))) do
     local is_carried = entry.level == loops[1].depth or entry.level == loops[2].depth
-    local arrows = is_carried
-        and not entry.meeting.reason
-        and arrows_of(model, entry, loops, chosen, drawn)
+    local is_assumed = entry.meeting.reason ~= nil
+    local arrows = is_carried and not is_assumed and arrows_of(model, entry, loops, chosen, drawn)
       or {}
     for _, arrow in ipairs(arrows) do
-      table.insert(
-        result.arrows,
-        { kind = entry.kind, from = place(arrow[1], arrow[2]), to = place(arrow[3], arrow[4]) }
-      )
+      local from, to = place(arrow[1], arrow[2]), place(arrow[3], arrow[4])
+      table.insert(result.arrows, { kind = entry.kind, from = from, to = to })
     end
-    local text = ("%s from %s to %s"):format(
-      entry.kind,
-      words.reference(model, entry.from),
-      words.reference(model, entry.to)
-    )
-    text = entry.meeting.reason and "perhaps " .. text .. ", not drawn"
-      or ("%s, direction %s"):format(text, words.vector(entry.meeting.direction))
-    result.legend[#result.legend + 1] = (arrows[1] or entry.meeting.reason)
-        and { kind = entry.kind, text = text }
-      or nil
+    if arrows[1] or is_assumed then
+      table.insert(result.legend, legend_of(model, entry))
+    end
   end
+  return result
+end
+
+---@param model scev.nest.Model
+---@param loops scev.Loop[] the outer and the inner one
+---@param values table<string, integer>
+---@return scev.render.Space
+local function space_of(model, loops, values)
+  local chosen = {}
+  for name, value in pairs(values) do
+    local e = model.analysis:find(name)
+      or arguments.wrong("values", "the function has no value " .. name)
+    chosen[model.variables:value(e).name] = arguments.integer("values", value, math.mininteger)
+  end
+  local result = draw(model, loops, chosen)
   local _, inputs = words.inputs(model, chosen)
   result.title = ("The iterations of the nest at %s%s"):format(
     source.where(loops[1]),

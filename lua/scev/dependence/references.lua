@@ -2,6 +2,7 @@
 
 local core = require "scev.core"
 local expressions = require "scev.nest.expressions"
+local lists = require "scev.lists"
 local polynomial = require "scev.nest.polynomial"
 local sets = require "scev.sets"
 
@@ -93,25 +94,36 @@ local function is_hint(call)
   return false
 end
 
+---@param a scev.dependence.Reference
+---@param b scev.dependence.Reference
+---@return boolean
+local function precedes(a, b)
+  if a.block ~= b.block then
+    return a.block.order < b.block.order
+  elseif a.instruction.index ~= b.instruction.index then
+    return a.instruction.index < b.instruction.index
+  end
+  return a.number < b.number
+end
+
 ---@param model scev.nest.Model
 ---@return scev.dependence.Reference[]
 local function collect(model)
   local analysis, list, is_access = model.analysis, {}, {}
   local function add(instruction, effects, access)
     local block = model.flow.named[instruction.block]
-    list[#list + 1] = block
-        and (effects.reads or effects.writes)
-        and {
-          number = #list + 1,
-          instruction = instruction,
-          access = access,
-          reads = effects.reads,
-          writes = effects.writes,
-          is_ordered = access and (access.volatile or access.atomic) or false,
-          block = block,
-          loops = references.loops_around(model, block.loop),
-        }
-      or nil
+    if block and (effects.reads or effects.writes) then
+      list[#list + 1] = {
+        number = #list + 1,
+        instruction = instruction,
+        access = access,
+        reads = effects.reads,
+        writes = effects.writes,
+        is_ordered = access and (access.volatile or access.atomic) or false,
+        block = block,
+        loops = references.loops_around(model, block.loop),
+      }
+    end
   end
   for _, access in ipairs(analysis:accesses(nil, { all = true })) do
     is_access[access.instruction.index] = true
@@ -124,13 +136,7 @@ local function collect(model)
       add(call, analysis:effects(call))
     end
   end
-  table.sort(list, function(a, b)
-    if a.block ~= b.block then
-      return a.block.order < b.block.order
-    end
-    return a.instruction.index < b.instruction.index
-      or a.instruction.index == b.instruction.index and a.number < b.number
-  end)
+  table.sort(list, precedes)
   for number, reference in ipairs(list) do
     reference.number = number
   end
@@ -162,14 +168,9 @@ end
 ---@return scev.dependence.Reference[]
 function references.of_instruction(model, instruction)
   if not model.known.by_instruction then
-    local by_index = {}
-    for _, group in
-      ipairs(references.grouped(references.of(model), function(reference)
-        return reference.access and reference.instruction.index
-      end))
-    do
-      by_index[group.key] = group
-    end
+    local _, by_index = lists.group(references.of(model), function(reference)
+      return reference.access and reference.instruction.index
+    end)
     model.known.by_instruction = by_index
   end
   return model.known.by_instruction[instruction.index] or {}
@@ -180,10 +181,7 @@ end
 ---@return scev.nest.Pointer
 ---@return scev.nest.Polynomial? length
 local function pointer_of(model, reference)
-  local code, access, loop =
-    model.code,
-    reference.access, --[[@as scev.Access]]
-    reference.block.loop
+  local code, access, loop = model.code, reference.access, reference.block.loop
   local operands = code:value(reference.instruction.index).operands
   ---@cast access -?
   local pointer = code:attempt(code.pointer, operands[access.operand], loop)
@@ -259,24 +257,28 @@ function references.locate(model, reference)
   return reference.class
 end
 
----Sorts references into lists, in the order in which the keys first occur.
+---Groups references by a key, as `lists.group` does, and notes which groups write.
 ---@param list scev.dependence.Reference[]
----@param key_of fun(reference: scev.dependence.Reference): any nil leaves one out
+---@param key_of fun(reference: scev.dependence.Reference): any
 ---@return { key: any, writes: boolean?, [integer]: scev.dependence.Reference }[]
 function references.grouped(list, key_of)
-  local groups, by_key = {}, {}
-  for _, reference in ipairs(list) do
-    local key = key_of(reference)
-    if key then
-      if not by_key[key] then
-        by_key[key] = { key = key }
-        groups[#groups + 1] = by_key[key]
-      end
-      local group = by_key[key]
-      group[#group + 1], group.writes = reference, group.writes or reference.writes
+  local groups = lists.group(list, key_of)
+  for _, group in ipairs(groups) do
+    for _, reference in ipairs(group) do
+      group.writes = group.writes or reference.writes
     end
   end
   return groups
+end
+
+---The accesses of a list by their classes, which are the groups' keys.
+---@param model scev.nest.Model
+---@param list scev.dependence.Reference[] without calls
+---@return { key: any, writes: boolean?, [integer]: scev.dependence.Reference }[]
+function references.by_class(model, list)
+  return references.grouped(list, function(reference)
+    return references.locate(model, reference)
+  end)
 end
 
 return references

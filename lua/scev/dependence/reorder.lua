@@ -3,6 +3,7 @@
 
 local conflicts = require "scev.dependence.conflicts"
 local evidence = require "scev.dependence.evidence"
+local lists = require "scev.lists"
 local polynomial = require "scev.nest.polynomial"
 local instances = require "scev.dependence.instances"
 local references = require "scev.dependence.references"
@@ -109,47 +110,72 @@ local function flaw_of_nest(model, order)
   return leak and { obstacle = { reason = "scalar", scalar = leak } }
 end
 
+---A reference of the outer loop, outside the inner one, whose memory the inner one may write.
+---@param model scev.nest.Model
+---@param outer scev.Loop
+---@param inner scev.Loop
+---@return scev.dependence.Reference?
+local function exposed_reference(model, outer, inner)
+  for _, reference in ipairs(references.of(model, outer)) do
+    local function may_overwrite(other)
+      return other.writes
+        and (
+          not reference.access
+          or not other.access
+          or conflicts.may_alias(model, reference, other)
+        )
+    end
+    local is_outside = reference.loops[inner.depth] ~= inner
+    if is_outside and lists.find(references.of(model, inner), may_overwrite) then
+      return reference
+    end
+  end
+end
+
+---What the loops around the innermost of a nest may carry.
+---@param model scev.nest.Model
+---@param order scev.Loop[]
+---@return scev.dependence.Conflict[] conflicts
+---@return scev.dependence.Legality? doubt about the first dependence that is no such conflict
+local function carried_around(model, order)
+  local list, doubt = {}, nil
+  for index = 1, #order - 1 do
+    local carried = verdict.carried(model, order[index], true)
+    local pair = carried.overlaps[1]
+    if not doubt and carried.obstacle then
+      doubt = { obstacle = carried.obstacle }
+    elseif not doubt and pair then
+      doubt = unknown("overlap", pair[1][1], pair[2][1])
+    end
+    lists.append(list, carried.conflicts)
+  end
+  return list, doubt
+end
+
 ---@param model scev.nest.Model
 ---@param outer scev.Loop
 ---@param inner scev.Loop inside it
 ---@return scev.dependence.Legality
 function reorder.interchange(model, outer, inner)
   local order = { table.unpack(references.loops_around(model, inner), outer.depth) }
-  local flaw, list, doubt = flaw_of_nest(model, order), {}, nil
+  local flaw = flaw_of_nest(model, order)
   if flaw then
     return flaw
   end
-  for index = 1, #order - 1 do
-    local carried = verdict.carried(model, order[index], true)
-    local pair = carried.overlaps[1]
-    doubt = doubt
-      or carried.obstacle and { obstacle = carried.obstacle }
-      or pair and unknown("overlap", pair[1][1], pair[2][1])
-    table.move(carried.conflicts, 1, #carried.conflicts, #list + 1, list)
+  local exposed = exposed_reference(model, outer, inner)
+  if exposed then
+    return unknown("imperfect", exposed)
   end
-  local outside = false ---@type scev.dependence.Reference|false
-  for _, reference in ipairs(references.of(model, outer)) do
-    for _, other in
-      ipairs(reference.loops[inner.depth] ~= inner and references.of(model, inner) or {})
-    do
-      local is_unsafe = not reference.access
-        or not other.access
-        or conflicts.may_alias(model, reference, other)
-      outside = outside or other.writes and is_unsafe and reference
-    end
-  end
+  local list, doubt = carried_around(model, order)
   order[1], order[#order] = inner, outer
-  local answer = outside and unknown("imperfect", outside)
-    or first_reversal(model, list, function(relation)
-      return backwards(relation, order)
-    end)
-    or doubt
-    or { allowed = true }
-  local is_checked = answer.obstacle
-    and not outside
-    and #order == 2
-    and verdict.of(model, outer).checks
-  return is_checked and unknown "checked" or answer
+  local reversal = first_reversal(model, list, function(relation)
+    return backwards(relation, order)
+  end)
+  local answer = reversal or doubt or { allowed = true }
+  if answer.obstacle and #order == 2 and verdict.of(model, outer).checks then
+    return unknown "checked"
+  end
+  return answer
 end
 
 ---Whether a loop's count reads a symbol that has no bearing on another loop.
@@ -192,52 +218,58 @@ local function counts_differ(model, loops, domains)
     or has_own_bound(model, loops[2], loops[1], domains[1])
 end
 
+---The factors that are in one of two domains, and not in the other.
+---@param domains scev.nest.Domain[] two
+---@return table<scev.nest.Domain, true>
+local function unshared_factors(domains)
+  local unshared = {}
+  for _, factor in ipairs(domains) do
+    while factor do
+      unshared[factor] = not unshared[factor] or nil
+      factor = factor.parent
+    end
+  end
+  return unshared
+end
+
 ---Whether two loops with one parent are entered together and take the same backedges.
 ---@param model scev.nest.Model
 ---@param loops scev.Loop[] two
 ---@return boolean
 local function run_alike(model, loops)
-  local domains, users, runs = {}, {}, {}
+  local domains, runs = {}, {}
   for index, loop in ipairs(loops) do
     local latches = model.flow:shape(loop).latches
     if latches[2] or not loop:count().exact then
       return false
     end
     domains[index] = model.domains:of(latches[1])
-    local factor = domains[index]
-    while factor do
-      users[factor], factor = (users[factor] or 0) + 1, factor.parent
-    end
   end
   if counts_differ(model, loops, domains) then
     return false
   end
-  for factor, count in pairs(users) do
-    if count == 1 and not factor.is_header and not factor.condition.exact then
+  local missing = unshared_factors(domains)
+  for factor in pairs(missing) do
+    if not factor.is_header and not factor.condition.exact then
       return false
     end
   end
   for index, loop in ipairs(loops) do
     local slice = model.domains:slice(domains[index], {}, function(factor)
-      return users[factor] == 1
+      return missing[factor]
     end)
     local set, exact = model.domains:set(slice)
-    for rest in model.domains.each_slice(slice) do
-      users[rest.factor] = users[rest.factor] == 2 and 2 or nil
-    end
-    runs[index] =
-      model.forms:bounded(set):rename { [model.variables:iteration(loop).name] = "#both" }
     if not exact then
       return false
     end
-  end
-  -- A slice leaves out the guards beyond its limit.
-  for _, count in pairs(users) do
-    if count == 1 then
-      return false
+    for rest in model.domains.each_slice(slice) do
+      missing[rest.factor] = nil
     end
+    local name = model.variables:iteration(loop).name
+    runs[index] = model.forms:bounded(set):rename { [name] = "#both" }
   end
-  return runs[1]:is_subset(runs[2]) and runs[2]:is_subset(runs[1])
+  -- A slice leaves out the guards beyond its limit, so some may still be missing.
+  return not next(missing) and runs[1]:is_subset(runs[2]) and runs[2]:is_subset(runs[1])
 end
 
 ---The loop that follows a loop, with the same parent.
@@ -264,31 +296,47 @@ function reorder.next_loop(model, loop)
     or nil
 end
 
+---The references of two loops, and those between them.
+---@param model scev.nest.Model
+---@param first scev.Loop
+---@param second scev.Loop
+---@return scev.dependence.Reference[]
+---@return scev.dependence.Legality? doubt if one writes between the loops, or is volatile or atomic
+local function references_along(model, first, second)
+  local from, to = model.flow:shape(first).header, model.flow:shape(second).header
+  local list, doubt = {}, nil
+  for _, reference in ipairs(references.of(model, first.parent)) do
+    local loop, order = reference.loops[first.depth], reference.block.order
+    local is_between = not loop and order > from.order and order < to.order
+    if loop == first or loop == second or is_between then
+      list[#list + 1] = reference
+      if is_between and reference.writes then
+        doubt = doubt or unknown("between", reference)
+      elseif reference.is_ordered then
+        doubt = doubt or unknown("ordered", reference)
+      end
+    end
+  end
+  return list, doubt
+end
+
 ---@param model scev.nest.Model
 ---@param first scev.Loop
 ---@param second scev.Loop
 ---@return scev.dependence.Legality? doubt
 ---@return scev.dependence.Conflict[] conflicts from the first to the second
 local function conflicts_between(model, first, second)
-  local search, list, found, seen, doubt = conflicts.search(model), {}, {}, {}, nil
-  local depth, from, to =
-    first.depth, model.flow:shape(first).header, model.flow:shape(second).header
-  for _, reference in ipairs(references.of(model, first.parent)) do
-    local loop, order = reference.loops[depth], reference.block.order
-    local is_between = not loop and order > from.order and order < to.order
-    list[#list + 1] = (loop == first or loop == second or is_between) and reference or nil
-    doubt = doubt or is_between and reference.writes and unknown("between", reference) or nil
-    doubt = doubt
-      or list[#list] == reference and reference.is_ordered and unknown("ordered", reference)
-      or nil
-  end
+  local search, depth, found, seen = conflicts.search(model), first.depth, {}, {}
+  local list, doubt = references_along(model, first, second)
   local function add_doubt(reason, firsts, seconds)
-    for _, a in ipairs(doubt and {} or firsts) do
+    for _, a in ipairs(firsts) do
       for _, b in ipairs(seconds) do
-        doubt = doubt or a.loops[depth] ~= b.loops[depth] and unknown(reason, a, b) or nil
+        if doubt or a.loops[depth] ~= b.loops[depth] then
+          doubt = doubt or unknown(reason, a, b)
+          return true
+        end
       end
     end
-    return doubt ~= nil
   end
   conflicts.each_call(search, list, function(call, _, group)
     return add_doubt("call", { call }, group)
@@ -296,16 +344,17 @@ local function conflicts_between(model, first, second)
   conflicts.each_overlap(search, list, function(a, b)
     add_doubt("overlap", a, b)
   end)
-  conflicts.each_meeting(search, list, function(_, a, b)
+  local function levels(_, a, b)
     local own, other = a.loops[depth], b.loops[depth]
-    return depth, own ~= other and own ~= second and other ~= first and depth or 0
-  end, function(a, b, meeting)
-    local between = not a.loops[depth] and a or not b.loops[depth] and b
-    doubt = doubt or between and unknown("between", between) or nil
-    found[#found + 1] = not between
-        and not seen[meeting]
-        and { from = a, to = b, meeting = meeting }
-      or nil
+    local is_forward = own ~= other and own ~= second and other ~= first
+    return depth, is_forward and depth or 0
+  end
+  conflicts.each_meeting(search, list, levels, function(a, b, meeting)
+    if not (a.loops[depth] and b.loops[depth]) then
+      doubt = doubt or unknown("between", a.loops[depth] and b or a)
+    elseif not seen[meeting] then
+      found[#found + 1] = { from = a, to = b, meeting = meeting }
+    end
     seen[meeting] = true
   end)
   return doubt or search.left < 0 and unknown(conflicts.LIMIT) or nil, found

@@ -93,14 +93,16 @@ end
 ---@param scalar scev.Scalar
 ---@return string
 local function scalar_text(analysis, scalar)
-  local variable = scalar.variable
-  local what = scalar.role == "induction" and "is an induction variable"
-    or scalar.role == "reduction" and ("is a reduction (%s)"):format(variable.operator)
-    or variable.operator and ("is a reduction (%s) whose rounding depends on the order"):format(
-      variable.operator
-    )
-    or "forces an order"
-  return source.name(analysis, variable.instruction) .. " " .. what
+  local operator, name =
+    scalar.variable.operator, source.name(analysis, scalar.variable.instruction)
+  if scalar.role == "induction" then
+    return name .. " is an induction variable"
+  elseif scalar.role == "reduction" then
+    return ("%s is a reduction (%s)"):format(name, operator)
+  elseif operator then
+    return ("%s is a reduction (%s) whose rounding depends on the order"):format(name, operator)
+  end
+  return name .. " forces an order"
 end
 
 ---A line for the dependences between two accesses, which those with the same words share.
@@ -178,6 +180,20 @@ local function note_move(move, label, note)
   end
 end
 
+---Vectors are worth a note where they need less than threads do.
+---@param model scev.nest.Model
+---@param result scev.dependence.Verdict
+---@param note fun(label: string, ...: scev.render.Part)
+local function note_vectors(model, result, note)
+  local tests = result.vector_checks or {}
+  if not result.width or result.parallel or result.checks and #tests >= #result.checks then
+    return
+  end
+  local width = result.width < math.huge and ("up to %d elements"):format(result.width)
+    or "any length"
+  note("vectors", "safe for ", width, tests[1] and phrase.of(" if {1}", all_of(model, tests)))
+end
+
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
 ---@return scev.render.Node
@@ -191,20 +207,7 @@ local function loop_node(model, loop)
   if why then
     note(result.checks and "otherwise" or "because", why)
   end
-  if
-    result.width
-    and not result.parallel
-    and (not result.checks or #result.vector_checks < #result.checks)
-  then
-    local width = result.width < math.huge and ("up to %d elements"):format(result.width)
-      or "any length"
-    note(
-      "vectors",
-      "safe for ",
-      width,
-      result.vector_checks[1] and phrase.of(" if {1}", all_of(model, result.vector_checks))
-    )
-  end
+  note_vectors(model, result, note)
   note_carried(model, result, note)
   local texts = {}
   for index, scalar in ipairs(carried) do

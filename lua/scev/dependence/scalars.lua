@@ -1,5 +1,7 @@
 -- The scalars that a loop carries, by what they mean for the order of its iterations.
 
+local lists = require "scev.lists"
+
 local scalars = {}
 
 ---@param variable scev.Variable
@@ -74,7 +76,7 @@ function scalars.is_read_by(model, first, second)
   local shape = flow:shape(first)
   for _, name in ipairs(second.blocks) do
     local block = flow.named[name]
-    table.move(block.phis, 1, #block.phis, #pending + 1, pending)
+    lists.append(pending, block.phis)
     for number = block.first, block.terminator do
       pending[#pending + 1] = number
     end

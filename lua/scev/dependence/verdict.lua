@@ -3,6 +3,7 @@
 local checks = require "scev.dependence.checks"
 local conflicts = require "scev.dependence.conflicts"
 local evidence = require "scev.dependence.evidence"
+local lists = require "scev.lists"
 local references = require "scev.dependence.references"
 local sets = require "scev.sets"
 
@@ -36,7 +37,8 @@ local verdict = {}
 -- A witness is sought for so many conflicts.
 local MOST_WITNESSES = 3
 
--- Once a loop is lost, so many more pairs are looked at, until there are so many conflicts to show.
+-- Once no check can help a loop, the search goes on only to find a witness: for so many more pairs,
+-- or until it has so many conflicts.
 local PAIRS_FOR_A_WITNESS, CONFLICTS_FOR_A_WITNESS = 100, 8
 
 ---In a vector, each instruction runs for all lanes before the next, and a store writes its lanes in
@@ -69,56 +71,87 @@ local function is_newer(loop, access, other)
     and (loop.context --[[@as scev.Analysis]]):dominates(older, object.name)
 end
 
+---The first call that conflicts with something, or else the last volatile or atomic access.
+---@param search scev.dependence.Search
+---@param list scev.dependence.Reference[]
+---@return scev.dependence.Obstacle?
+local function obstacle_in(search, list)
+  local obstacle = nil
+  conflicts.each_call(search, list, function(call, _, group)
+    obstacle = { reason = "call", from = call, to = group[1] }
+    return true
+  end)
+  if obstacle then
+    return obstacle
+  end
+  for index = #list, 1, -1 do
+    if list[index].is_ordered then
+      return { reason = "ordered", from = list[index] }
+    end
+  end
+end
+
+---Adds the conflicts between accesses with one base.
+---@param search scev.dependence.Search
+---@param loop scev.Loop
+---@param list scev.dependence.Reference[]
+---@param carried scev.dependence.Carried
+---@param give_up fun() called when no check can make the loop parallel or safe for vectors
+local function add_conflicts(search, loop, list, carried, give_up)
+  local may_be_checked, seen, computed = checks.prospects(), {}, 0
+  local function levels(_, first, second)
+    if first.subscripts[1] or second.subscripts[1] then
+      carried.relies_on_c = true
+    end
+    return loop.depth, loop.depth
+  end
+  conflicts.each_meeting(search, list, levels, function(a, b, meeting)
+    local forwards = verdict.goes_forwards(search.model, loop, a, b)
+    -- A meeting has one bit for each combination of these three, and one conflict stands for each.
+    local bit = 1 << (forwards and 4 or 0) + (a.writes and 2 or 0) + (b.writes and 1 or 0)
+    if (seen[meeting] or 0) & bit ~= 0 then
+      return
+    end
+    seen[meeting] = (seen[meeting] or 0) | bit
+    table.insert(carried.conflicts, { from = a, to = b, meeting = meeting, forwards = forwards })
+    computed = computed + (meeting.reason and 0 or 1)
+    if not forwards and meeting.nearest == 1 and not may_be_checked(a.access.base, meeting) then
+      give_up()
+    end
+    if carried.is_hopeless and computed >= CONFLICTS_FOR_A_WITNESS then
+      search.left = -1
+    end
+  end)
+end
+
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
 ---@param is_whole? boolean whether to go on once the loop is neither parallel nor safe for vectors
 ---@return scev.dependence.Carried
 function verdict.carried(model, loop, is_whole)
-  local search, carried, seen = conflicts.search(model), { conflicts = {}, overlaps = {} }, {}
-  local list = references.of(model, loop)
-  list = list[1] and model.variables:iteration(loop).greatest ~= 0 and list or {}
-  local may_be_checked, computed = checks.prospects(), 0
-  local function give_up()
-    carried.is_hopeless = not is_whole
-    search.left = is_whole and search.left or math.min(search.left, PAIRS_FOR_A_WITNESS)
+  local search, list = conflicts.search(model), references.of(model, loop)
+  if list[1] and model.variables:iteration(loop).greatest == 0 then
+    list = {} -- A single iteration carries nothing.
   end
-  conflicts.each_call(search, list, function(call, _, group)
-    carried.obstacle = { reason = "call", from = call, to = group[1] }
-    return true
-  end)
-  for _, reference in ipairs(carried.obstacle and {} or list) do
-    carried.obstacle = reference.is_ordered and { reason = "ordered", from = reference }
-      or carried.obstacle
+  local carried = { conflicts = {}, overlaps = {}, obstacle = obstacle_in(search, list) }
+  local function give_up()
+    if not is_whole then
+      carried.is_hopeless = true
+      search.left = math.min(search.left, PAIRS_FOR_A_WITNESS)
+    end
   end
   if carried.obstacle then
     give_up()
   end
-  conflicts.each_meeting(search, list, function(_, first, second)
-    carried.relies_on_c = carried.relies_on_c
-      or (first.subscripts[1] or second.subscripts[1]) ~= nil
-    return loop.depth, loop.depth
-  end, function(a, b, meeting)
-    local forwards = verdict.goes_forwards(model, loop, a, b)
-    local likeness = 1 << (forwards and 4 or 0) + (a.writes and 2 or 0) + (b.writes and 1 or 0)
-    if (seen[meeting] or 0) & likeness == 0 then
-      seen[meeting] = (seen[meeting] or 0) | likeness
-      table.insert(carried.conflicts, { from = a, to = b, meeting = meeting, forwards = forwards })
-      computed = computed + (meeting.reason and 0 or 1)
-      if not forwards and meeting.nearest == 1 and not may_be_checked(a.access.base, meeting) then
-        give_up()
+  add_conflicts(search, loop, list, carried, give_up)
+  if not carried.is_hopeless then
+    conflicts.each_overlap(search, list, function(a, b)
+      local first, second = assert(a[1].access), assert(b[1].access)
+      if not is_newer(loop, first, second) and not is_newer(loop, second, first) then
+        table.insert(carried.overlaps, { a, b })
       end
-      if carried.is_hopeless and computed >= CONFLICTS_FOR_A_WITNESS then
-        search.left = -1
-      end
-    end
-  end)
-  conflicts.each_overlap(search, carried.is_hopeless and {} or list, function(a, b)
-    if
-      not is_newer(loop, a[1].access, b[1].access) and not is_newer(loop, b[1].access, a[1].access)
-    then
-      table.insert(carried.overlaps, { a, b })
-    end
-  end)
+    end)
+  end
   carried.is_cut = search.left < 0
   if carried.is_cut and not carried.is_hopeless then
     carried.obstacle = carried.obstacle or { reason = conflicts.LIMIT }
@@ -181,16 +214,31 @@ local function add_checks(model, loop, result)
     or checks.joined(checks.of_conflicts(model, loop, carried.conflicts), apart)
 end
 
----The conflict that best says why a loop has no verdict: one that is assumed, if there is one.
----@param list scev.dependence.Conflict[]
----@return scev.dependence.Conflict?
-local function worst_of(list)
-  for _, conflict in ipairs(list) do
-    if conflict.meeting.reason then
-      return conflict
-    end
+---Why a loop has neither a witness nor checks. An assumed conflict says that best.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param carried scev.dependence.Carried
+---@return scev.dependence.Obstacle
+local function doubt_about(model, loop, carried)
+  local assumed = lists.find(carried.conflicts, function(conflict)
+    return conflict.meeting.reason
+  end)
+  local conflict, pair = assumed or carried.conflicts[1], carried.overlaps[1]
+  if not conflict then
+    return { reason = "overlap", from = pair[1][1], to = pair[2][1], loop = loop }
   end
-  return list[1]
+  local from, to, domains = conflict.from, conflict.to, model.domains
+  local reason = "unconfirmed"
+  if conflict.meeting.reason then
+    reason = conflict.meeting.reason
+  elseif conflict.meeting.relation:reads_data() then
+    reason = "subscript"
+  elseif
+    domains:reads_data(from.class.domain, loop) or domains:reads_data(to.class.domain, loop)
+  then
+    reason = "data"
+  end
+  return { reason = reason, from = from, to = to, loop = loop }
 end
 
 ---@param model scev.nest.Model
@@ -211,17 +259,7 @@ local function judge(model, loop)
   elseif result.checks and not result.checks[1] then
     result.parallel = true
   elseif not result.checks and not result.obstacle then
-    local conflict = worst_of(carried.conflicts)
-      or { from = carried.overlaps[1][1][1], to = carried.overlaps[1][2][1] }
-    local reason = not conflict.meeting and "overlap"
-      or conflict.meeting.reason
-      or conflict.meeting.relation:reads_data() and "subscript"
-      or (model.domains:reads_data(conflict.from.class.domain, loop) or model.domains:reads_data(
-        conflict.to.class.domain,
-        loop
-      )) and "data"
-      or "unconfirmed"
-    result.obstacle = { reason = reason, from = conflict.from, to = conflict.to, loop = loop }
+    result.obstacle = doubt_about(model, loop, carried)
   end
   return result
 end

@@ -116,10 +116,10 @@ function words.inputs(model, point)
       and is_given(variable.expr)
     then
       values[variable.expr.name] = point[name]
-      local is_pointer = variable.expr.type:find "^ptr"
-      texts[#texts + 1] = not is_pointer
-          and ("%s = %s"):format(source.name(model.analysis, variable.expr.name), point[name])
-        or nil
+      if not variable.expr.type:find "^ptr" then
+        local shown = source.name(model.analysis, variable.expr.name)
+        texts[#texts + 1] = ("%s = %s"):format(shown, point[name])
+      end
     end
   end
   return values, words.listed(texts)
@@ -149,9 +149,7 @@ end
 ---@return string
 function words.witness(model, conflict, depth)
   local a, b, level = conflict.from, conflict.to, conflict.meeting.relation.level
-  local point, first, second =
-    conflict.point, --[[@as scev.nest.Point]]
-    words.iterations(model, conflict)
+  local point, first, second = conflict.point, words.iterations(model, conflict)
   local function named(numbers)
     local text = table.concat(numbers, ", ", level, depth or level)
     return "iteration " .. (depth and depth > level and "(" .. text .. ")" or text)
@@ -204,9 +202,9 @@ local OBSTACLES = {
   pointer = "{from} may meet {other}, since the pointer changes",
   subscript = "{from} may meet {other}, since a subscript is not affine",
   unconfirmed = "{from} may meet {other}, but no input was found for which it does",
-  imperfect = "they are no perfect nest",
+  imperfect = "the loops are not perfectly nested",
   uncounted = "the number of iterations is not known when a loop starts",
-  checked = "that takes the run-time checks of the outer loop",
+  checked = "it depends on the run-time checks of the outer loop",
   data = "{from} may meet {other}, whenever the tests on data let both run",
   apart = "the second does not follow the first",
   unlike = "they are not shown to run the same iterations",

@@ -1,6 +1,7 @@
 -- Judges each old fact by the new answer to the same question.
 
 local answers = require "scev.diff.answers"
+local lists = require "scev.lists"
 local pairing = require "scev.diff.pairing"
 local shape = require "scev.diff.shape"
 
@@ -86,26 +87,57 @@ local function echoes(finding, old, new)
     return not (a and b and answers.same_shape(a, b))
   elseif kind == "predicated" and question:find "max" then
     return question:find "^symbolic" and repeats(kind, (question:gsub("^%S+", "count"))) or false
+  elseif kind == "range" and question == "signed" then
+    local unsigned = key(kind, finding, "unsigned")
+    return finding.old == old[unsigned] and finding.new == new[unsigned]
   end
   return kind == "same-line"
     or kind == "predicates" and not question:find "^count"
-    or kind == "range" and question == "signed" and finding.old == old[key(
-      kind,
-      finding,
-      "unsigned"
-    )] and finding.new == new[key(kind, finding, "unsigned")]
     or kind == "max" and repeats "count"
     or kind == "symbolic-max" and (repeats "count" or repeats "max")
 end
 
----@param list string[]
----@return table<string, true>
-local function set_of(list)
-  local set = {}
-  for _, item in ipairs(list) do
-    set[item] = true
+---The subjects that only one side has.
+---@param old scev.diff.Facts
+---@param new scev.diff.Facts
+---@param names table<string, string|false>
+---@return { subject: string, side: "old"|"new" }[] unpaired
+---@return table<string, true> paired the others, by their new names
+local function pair_subjects(old, new, names)
+  local in_new, paired, unpaired = lists.set(new.subjects), {}, {}
+  for _, subject in ipairs(old.subjects) do
+    local now = renamed(subject, names)
+    if in_new[now] then
+      paired[now] = true
+    else
+      unpaired[#unpaired + 1] = { subject = subject, side = "old" }
+    end
   end
-  return set
+  for _, subject in ipairs(new.subjects) do
+    if not paired[subject] then
+      unpaired[#unpaired + 1] = { subject = subject, side = "new" }
+    end
+  end
+  return unpaired, paired
+end
+
+---The old facts about the paired subjects in the new names, each with its old text as `written`.
+---@param old scev.diff.Facts
+---@param names table<string, string|false>
+---@param paired table<string, true>
+---@return table[]
+local function translated(old, names, paired)
+  local facts = {}
+  for _, fact in ipairs(old) do
+    local now = { kind = fact.kind, written = fact.text }
+    for _, field in ipairs { "subject", "question", "text" } do
+      now[field] = next(names) and renamed(fact[field], names) or fact[field]
+    end
+    if paired[now.subject] then
+      facts[#facts + 1] = now
+    end
+  end
+  return facts
 end
 
 ---Compares what is said of the subjects that both have.
@@ -116,27 +148,15 @@ end
 ---@return scev.diff.Finding[] findings
 ---@return { subject: string, side: "old"|"new" }[] unpaired
 function compare.views(old, new, names, with_new)
-  local in_new, in_old, unpaired, facts, findings = set_of(new.facts.subjects), {}, {}, {}, {}
-  for _, subject in ipairs(old.facts.subjects) do
-    local now = renamed(subject, names)
-    in_old[now], unpaired[#unpaired + 1] =
-      true, not in_new[now] and { subject = subject, side = "old" } or nil
-  end
-  for _, subject in ipairs(new.facts.subjects) do
-    unpaired[#unpaired + 1] = not in_old[subject] and { subject = subject, side = "new" } or nil
-  end
-  for _, fact in ipairs(old.facts) do
-    local now = { kind = fact.kind, written = fact.text }
-    for _, field in ipairs { "subject", "question", "text" } do
-      now[field] = next(names) and renamed(fact[field], names) or fact[field]
-    end
-    facts[#facts + 1] = in_new[now.subject] and now or nil
-  end
+  local unpaired, paired = pair_subjects(old.facts, new.facts, names)
+  local facts, findings = translated(old.facts, names, paired), {}
   local before, after = index(facts), index(new.facts)
   local function note(fact, verdict, old_text, new_text)
     local finding = { kind = fact.kind, subject = fact.subject, question = fact.question }
     finding.verdict, finding.old, finding.new = verdict, old_text and fact.text, new_text
-    finding.echoes, finding.old = echoes(finding, before, after), old_text
+    -- Echoes are found in the new names, and the old text is shown as it was written.
+    finding.echoes = echoes(finding, before, after)
+    finding.old = old_text
     findings[#findings + 1] = finding
   end
   shape.forget()
@@ -149,8 +169,7 @@ function compare.views(old, new, names, with_new)
     end
   end
   for _, fact in ipairs(new.facts) do
-    local is_paired = with_new or in_old[fact.subject]
-    if is_paired and not before[key(fact.kind, fact)] then
+    if (with_new or paired[fact.subject]) and not before[key(fact.kind, fact)] then
       note(fact, "new", nil, fact.text)
     end
   end
@@ -168,7 +187,7 @@ end
 ---@return scev.diff.Result
 function compare.sides(old, new, wants)
   local result = { compared = 0, findings = {}, unpaired = {} }
-  local in_old, in_new = set_of(old.names), set_of(new.names)
+  local in_old, in_new = lists.set(old.names), lists.set(new.names)
   local function add(list, items, name)
     for _, item in ipairs(items) do
       item["function"], list[#list + 1] = name, item
@@ -187,11 +206,9 @@ function compare.sides(old, new, wants)
     end
   end
   for _, name in ipairs(new.names) do
-    add(
-      result.unpaired,
-      { not in_old[name] and (not wants or wants(name)) and { side = "new" } or nil },
-      name
-    )
+    if not in_old[name] and (not wants or wants(name)) then
+      add(result.unpaired, { { side = "new" } }, name)
+    end
   end
   return result
 end

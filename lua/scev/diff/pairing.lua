@@ -1,6 +1,8 @@
 -- Which loops and values of a function are which after it has been changed. Passes rename blocks
 -- and renumber values, so names are only one kind of evidence.
 
+local lists = require "scev.lists"
+
 local pairing = {}
 
 local MOST_PAIRS = 40000 -- of loops that are compared by likeness; past this, the rest are unpaired
@@ -93,21 +95,17 @@ end
 ---@param partners table<table, table> in both directions
 ---@param key_of fun(item: table, index: integer): any
 local function pair_by(old, new, partners, key_of)
-  local function groups(items)
-    local by_key = {}
-    for index, item in ipairs(items) do
-      local key = not partners[item] and key_of(item, index)
-      if key then
-        by_key[key] = by_key[key] or {}
-        table.insert(by_key[key], item)
-      end
-    end
-    return by_key
+  local function free_key(item, index)
+    return not partners[item] and key_of(item, index)
   end
-  local others = groups(new)
-  for key, group in pairs(groups(old)) do
-    for index, item in ipairs(#group == #(others[key] or {}) and group or {}) do
-      partners[item], partners[others[key][index]] = others[key][index], item
+  local groups = lists.group(old, free_key)
+  local _, by_key = lists.group(new, free_key)
+  for _, group in ipairs(groups) do
+    local others = by_key[group.key]
+    if others and #others == #group then
+      for index, item in ipairs(group) do
+        partners[item], partners[others[index]] = others[index], item
+      end
     end
   end
 end

@@ -1,6 +1,7 @@
 -- Reads the dumps that LLVM's passes write: one part at a time, or the last state of the program.
 
 local core = require "scev.core"
+local lists = require "scev.lists"
 
 local dump = { split = require "scev.dump.split" }
 
@@ -14,7 +15,7 @@ local NO_IR = "%s:1:1: this dump holds no IR that can be read; "
 ---@return string[]
 local function borrowed_lines(part)
   local context = part.context or { target = {}, types = {} }
-  local lines, seen = table.move(context.target, 1, #context.target, 1, {}), {}
+  local lines, seen = lists.copy(context.target), {}
   local function borrow_for(text)
     for _, pattern in ipairs { '%%"[^"]*"', "%%[%w._$-]+" } do
       for name in text:gmatch(pattern) do
@@ -97,7 +98,7 @@ local function latest_definitions(parts, last)
     find_definitions(parts[i], definitions)
   end
   local context = parts[last].context and parts[last].context.spans or {}
-  local spans = table.move(context, 1, #context, 1, {})
+  local spans = lists.copy(context)
   for _, span in pairs(definitions) do
     spans[#spans + 1] = span
   end

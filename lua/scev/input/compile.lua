@@ -1,6 +1,7 @@
 -- Compiles a C or C++ file to IR in which the loops are as they were written.
 
 local input = require "scev.input"
+local lists = require "scev.lists"
 local llvm = require "scev.input.llvm"
 local shell = require "scev.shell"
 
@@ -33,8 +34,8 @@ local function with_clang(path, command, flags, tools)
   local bitcode <close> = shell.temporary()
   -- The database's paths start from its folder, and the user's from the current one.
   local words = { tools.clang }
-  table.move(command.flags, 1, #command.flags, #words + 1, words)
-  table.move(flags, 1, #flags, #words + 1, words)
+  lists.append(words, command.flags)
+  lists.append(words, flags)
   local files = { "-x", command.language, as_operand(path), "-o", bitcode.path }
   local clang = ("%s %s %s"):format(shell.command(words), FLAGS, shell.command(files))
   local opt = shell.command { tools.opt, "-S", "-passes=" .. PASSES[command.language] }
@@ -92,6 +93,6 @@ return function(path, command, options)
   elseif message or command.language ~= "c" then
     return nil, ("%s: %s"):format(path, message or "reading C++ needs clang and opt on PATH")
   end
-  local all = table.move(command.flags, 1, #command.flags, 1, {})
-  return with_built_in(path, table.move(flags, 1, #flags, #all + 1, all))
+  local all = lists.copy(command.flags)
+  return with_built_in(path, lists.append(all, flags))
 end

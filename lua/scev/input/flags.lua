@@ -2,6 +2,7 @@
 -- passed to clang. The rest would write files, load plug-ins, or are known to another compiler
 -- alone.
 
+local lists = require "scev.lists"
 local paths = require "scev.input.paths"
 
 local flags = {}
@@ -83,7 +84,7 @@ local function unwrapped(words, folder)
       inner = words_of((word:sub(#"-Wp," + 1):gsub(",", " ")))
     end
     ---@cast inner string[]
-    table.move(inner, 1, #inner, #result + 1, result)
+    lists.append(result, inner)
   end
   return result
 end
@@ -110,7 +111,7 @@ function flags.meaningful(words, folder)
     elseif value and group ~= DROPPED then
       local path = paths.within(folder, value)
       local is_path = group == WITH_PATH or group == WITH_HEADER and paths.exists(path)
-      table.move({ option, is_path and path or value }, 1, 2, #kept + 1, kept)
+      lists.append(kept, { option, is_path and path or value })
     elseif not option and is_kept(word) then
       kept[#kept + 1] = word
     end

@@ -1,6 +1,7 @@
 -- The options of `scev.load`, checked and put into one form.
 
 local arguments = require "scev.arguments"
+local lists = require "scev.lists"
 
 local options = {}
 
@@ -46,7 +47,7 @@ function options.check(given)
       or arguments.wrong("cflags", "a quote is not closed")
   end
   cflags = strings("cflags", cflags)
-  local checked = { flags = table.move(cflags, 1, #cflags, #flags + 1, flags), cc = given.cc }
+  local checked = { flags = lists.append(flags, cflags), cc = given.cc }
   if given.database then
     checked.database, checked.database_error = require("scev.input.database").read(given.database)
   end

@@ -146,10 +146,8 @@ end
 local function last_of(model, runs, loops, from)
   for depth = from, #loops do
     local name = model.variables:iteration(loops[depth]).name
-    runs = runs
-      - (runs:rename { [name] = LATER } & sets.variable(LATER):gt(sets.variable(name))):without {
-        LATER,
-      }
+    local later = runs:rename { [name] = LATER } & sets.variable(LATER):gt(sets.variable(name))
+    runs = runs - later:without { LATER }
   end
   return runs
 end
@@ -171,64 +169,92 @@ local function overruns_in(model, span, runs, loops, from)
   return where(model, last, room, "ge"):is_empty() and last or sets.none
 end
 
+---The iterations on which an access runs, by the tests within a loop and those that bear on a span.
+---@param model scev.nest.Model
+---@param reference scev.dependence.Reference
+---@param span scev.lint.Span
+---@param scope scev.Loop
+---@return scev.isl.Set? nil if they are not known exactly
+local function runs_in(model, reference, span, scope)
+  local forms, domains = model.forms, model.domains
+  local slice = domains:slice(reference.class.domain, leaves_of(model, span), function(factor)
+    return factor.loop and factor.loop.depth >= scope.depth
+  end)
+  local runs, exact = domains:set(slice, "tested")
+  if not exact then
+    return nil
+  end
+  runs = forms:bounded(runs & forms:form(span.size):ge(0))
+  -- An offset that is right only modulo 2^w says nothing once it has left the type.
+  if not span.is_subscript and polynomial.is_affine(span.start) then
+    local width = reference.access.base.width
+    return runs & forms:fits { value = span.start, width = width, reading = "signed" }
+  end
+  return runs
+end
+
+---A pass may have copied a loop for long runs alone. If the array is too short for the copy's first
+---iteration, that only means that the copy is never entered.
+---@param model scev.nest.Model
+---@param loop scev.Loop
+---@param outside scev.isl.Set the iterations on which an access in it overruns
+---@return boolean
+local function may_be_dead_copy(model, loop, outside)
+  local first = sets.variable(model.variables:iteration(loop).name):eq(0)
+  return not references.is_from_c(model)
+    and not (outside & first):is_empty()
+    and not (loop:count().exact or {}).value
+end
+
+---@return boolean
+local function always()
+  return true
+end
+
+---A point of an overrun that passes all the guards, if possible with an array that is not empty.
+---@param model scev.nest.Model
+---@param reference scev.dependence.Reference
+---@param span scev.lint.Span
+---@param outside scev.isl.Set
+---@return scev.nest.Point?
+local function witness_in(model, reference, span, outside)
+  local forms, domains, leaves = model.forms, model.domains, leaves_of(model, span)
+  local guarded = domains:set(domains:slice(reference.class.domain, leaves, always), "tested")
+  guarded = forms:bounded(guarded, polynomial.monomials(leaves))
+  local function find(set)
+    return witness.find(model, forms:bounded(set & guarded), always)
+  end
+  return not polynomial.value(span.size) and find(outside & forms:form(span.size):gt(0))
+    or find(outside)
+end
+
+---A witness, if the span is overrun for all inputs that make the access run.
 ---@param model scev.nest.Model
 ---@param reference scev.dependence.Reference
 ---@param span scev.lint.Span
 ---@return scev.nest.Point?
 local function overrun_of(model, reference, span)
-  local variables, domains, forms = model.variables, model.domains, model.forms
-  local scope = not fits_by_ranges(variables, span) and widest_scope(model, reference, span)
-  if not scope then
+  local scope = not fits_by_ranges(model.variables, span) and widest_scope(model, reference, span)
+  local runs = scope and runs_in(model, reference, span, scope)
+  if not (scope and runs) then
     return nil
   end
-  local function varies(name)
-    return variables:varies(name, scope)
+  local function inputs_of(set)
+    return (
+      Forms.without(set, function(name)
+        return model.variables:varies(name, scope)
+      end)
+    )
   end
-  local domain, leaves = reference.class.domain, leaves_of(model, span)
-  local runs, exact = domains:set(
-    domains:slice(domain, leaves, function(factor)
-      return factor.loop and factor.loop.depth >= scope.depth
-    end),
-    "tested"
-  )
-  runs = forms:bounded(runs & forms:form(span.size):ge(0))
-  -- An offset that is right only modulo 2^w says nothing once it has left the type.
-  if not span.is_subscript and polynomial.is_affine(span.start) then
-    runs = runs
-      & forms:fits { value = span.start, width = reference.access.base.width, reading = "signed" }
-  end
-  local outside = exact and overruns_in(model, span, runs, reference.loops, scope.depth)
+  local outside = overruns_in(model, span, runs, reference.loops, scope.depth)
   if
-    not outside
-    or outside:is_empty()
-    or not Forms.without(runs, varies):is_subset((Forms.without(outside, varies)))
+    outside:is_empty()
+    or not inputs_of(runs):is_subset(inputs_of(outside))
+    or may_be_dead_copy(model, reference.block.loop, outside)
   then
     return nil
   end
-  local number = sets.variable(variables:iteration(reference.block.loop).name)
-  -- A pass may have copied a loop for long runs alone. If the array is too short for the copy's
-  -- first iteration, that only means that the copy is never entered.
-  if
-    not references.is_from_c(model)
-    and not (outside & number:eq(0)):is_empty()
-    and not (reference.block.loop:count().exact or {}).value
-  then
-    return nil
-  end
-  local everything = domains:set(
-    domains:slice(domain, leaves, function()
-      return true
-    end),
-    "tested"
-  )
-  everything = forms:bounded(everything, polynomial.monomials(leaves))
-  local function find(set)
-    return witness.find(model, forms:bounded(set & everything), function()
-      return true
-    end)
-  end
-  return not polynomial.value(span.size) and find(outside & forms:form(span.size):gt(0))
-    or find(outside)
+  return witness_in(model, reference, span, outside)
 end
 
 ---Whether an access leaves its object or, in C, its array, for all inputs that make it run at all.
@@ -236,9 +262,7 @@ end
 ---@param reference scev.dependence.Reference
 ---@return scev.lint.Overrun?
 function bounds.overrun(model, reference)
-  local loop, object =
-    reference.block.loop, --[[@as scev.Loop]]
-    reference.access.object
+  local loop, object = reference.block.loop, reference.access.object
   if not object.size and not references.is_from_c(model) then
     return nil
   end
@@ -267,11 +291,10 @@ function bounds.overrun(model, reference)
   local first = nil
   for _, span in ipairs(spans) do
     local point = sets.attempt(overrun_of, model, reference, span)
-    -- Rows are left before the whole array is, so a later subscript has the first word.
-    first = point
-        and (not first or span ~= spans[2] or #reference.subscripts > 1)
-        and { span = span, point = point }
-      or first
+    -- An access leaves a row before it leaves the whole array, so a later subscript is preferred.
+    if point and (not first or span ~= spans[2] or #reference.subscripts > 1) then
+      first = { span = span, point = point }
+    end
   end
   return first
 end

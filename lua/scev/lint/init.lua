@@ -133,45 +133,57 @@ local function first_beyond(model, loop, fault)
 end
 
 ---@param model scev.nest.Model
+---@param fault scev.lint.Nontermination
+---@param iteration scev.Number? on which its counter leaves its type
+---@param overflows boolean whether that is undefined
+---@return string
+local function nontermination_text(model, fault, iteration, overflows)
+  local code, analysis, exit = model.code, model.analysis, fault.exit
+  local counter = fault.counter and source.name(analysis, code:instruction(fault.counter))
+  if fault.rule == "overflow" then
+    local text = "the loop can end only through an overflow of %s, which is undefined%s"
+    return text:format(counter, iteration and " and comes on iteration " .. iteration or "")
+  elseif fault.rule == "narrow-counter" then
+    local width = code:value(fault.counter).expr.width
+    local bound = source.name(analysis, code:instruction(fault.bound --[[@as integer]]))
+    return ("%s has %d bits, and cannot reach every value of %s"):format(counter, width, bound)
+  end
+  local text = "the test is always true, so it cannot end the loop"
+  if exit.test then
+    local test = source.name(analysis, code:instruction(exit.block.terminator).operands[1])
+    text = ("the test %s can never end the loop"):format(test)
+  end
+  if overflows then
+    return ("%s before %s overflows"):format(text, counter)
+  elseif not counter and not exit.depends_on_data then
+    return text .. " once it has begun, since nothing in it changes"
+  end
+  return text
+end
+
+---@param model scev.nest.Model
 ---@param loop scev.Loop
 ---@return scev.Finding?
 local function nontermination_of(model, loop)
-  local fault, code, analysis = termination.of(model, loop), model.code, model.analysis
+  local fault = termination.of(model, loop)
   if not fault then
     return nil
   end
-  local branch = code:instruction(fault.exit.block.terminator)
-  local counter = fault.counter and source.name(analysis, code:instruction(fault.counter))
   local iteration = fault.counter and first_beyond(model, loop, fault)
-  local text
-  local overflows = fault.counter and termination.overflows(model, loop, fault.exit)
-  local test = source.name(analysis, branch.operands[1])
-  if fault.rule == "overflow" then
-    text = ("the loop can end only through an overflow of %s, which is undefined"):format(counter)
-    text = iteration and ("%s and comes on iteration %s"):format(text, iteration) or text
-  elseif fault.rule == "narrow-counter" then
-    local width, bound =
-      code:value(fault.counter).expr.width, code:instruction(fault.bound --[[@as integer]])
-    text = ("%s has %d bits, and cannot reach every value of %s"):format(
-      counter,
-      width,
-      source.name(analysis, bound)
-    )
-  else
-    text = fault.exit.test and ("the test %s can never end the loop"):format(test)
-      or "the test is always true, so it cannot end the loop"
-    text = overflows and ("%s before %s overflows"):format(text, counter) or text
-    text = (counter or fault.exit.depends_on_data) and text
-      or text .. " once it has begun, since nothing in it changes"
+  local overflows = fault.counter ~= nil and termination.overflows(model, loop, fault.exit) ~= nil
+  local text = nontermination_text(model, fault, iteration, overflows)
+  local outcome = "any"
+  if fault.is_only and overflows then
+    outcome = "undefined"
+  elseif fault.is_only and not iteration then
+    outcome = "out of steps"
   end
   return finished(model, { rule = fault.rule, text = text, point = fault.point, at = loop }, {
-    outcome = not fault.is_only and "any"
-      or overflows and "undefined"
-      or iteration and "any"
-      or "out of steps",
-    instruction = branch,
+    outcome = outcome,
+    instruction = model.code:instruction(fault.exit.block.terminator),
     loops = { loop },
-    iteration = iteration and overflows and math.type(iteration) and iteration - 1 or iteration,
+    -- An undefined overflow happens in the step of the iteration before.
+    iteration = overflows and math.type(iteration) and iteration - 1 or iteration,
   })
 end
 
@@ -180,29 +192,28 @@ end
 ---@param off table<string, true>
 ---@return scev.Finding[]
 local function findings_of(model, outer, off)
-  local list, seen = {}, {}
+  local list, seen, rank = {}, {}, {}
   local function add(finding)
+    if not finding or off[finding.rule] then
+      return
+    end
     -- Passes copy loops, and each copy has the same fault at the same place.
-    local key = finding
-      and ("%s %s %s %s"):format(
-        finding.rule,
-        finding.source.file,
-        finding.source.line,
-        finding.source.column
-      )
-    if finding and not off[finding.rule] and not seen[key] then
-      seen[key], list[#list + 1] = #list + 1, finding
+    local place = finding.source
+    local key = ("%s %s %s %s"):format(finding.rule, place.file, place.line, place.column)
+    if not seen[key] then
+      list[#list + 1] = finding
+      seen[key], rank[finding] = true, #list
     end
   end
   for _, loop in ipairs(model.analysis:loops()) do
-    add((not outer or outer:contains(loop)) and sets.attempt(nontermination_of, model, loop))
+    if not outer or outer:contains(loop) then
+      add(sets.attempt(nontermination_of, model, loop))
+    end
   end
-  for _, reference in ipairs(off["out-of-bounds"] and {} or references.of(model, outer)) do
-    add(sets.attempt(out_of_bounds, model, reference))
-  end
-  local rank = {}
-  for index, finding in ipairs(list) do
-    rank[finding] = index
+  if not off["out-of-bounds"] then
+    for _, reference in ipairs(references.of(model, outer)) do
+      add(sets.attempt(out_of_bounds, model, reference))
+    end
   end
   table.sort(list, function(a, b)
     return a.source.line < b.source.line or a.source.line == b.source.line and rank[a] < rank[b]
@@ -218,11 +229,10 @@ function lint.findings(self, loop, options)
   local analysis, off = arguments.analysis(self), {}
   loop = loop ~= nil and arguments.loop(analysis, "loop", loop) or nil
   for _, name in ipairs(arguments.options(options, "disable: table").disable or {}) do
-    off[rules[name] and type(name) == "string" and name or arguments.wrong(
-      "disable",
-      ("%s is no rule"):format(name)
-    )] =
-      true
+    if type(name) ~= "string" or not rules[name] then
+      arguments.wrong("disable", ("%s is no rule"):format(name))
+    end
+    off[name] = true
   end
   return analysis:loops()[1] and nest.with(analysis, findings_of, loop, off) or {}
 end

@@ -2,6 +2,7 @@
 
 local conditions = require "scev.nest.conditions"
 local inputs = require "scev.dependence.inputs"
+local lists = require "scev.lists"
 local polynomial = require "scev.nest.polynomial"
 local sets = require "scev.sets"
 local witness = require "scev.nest.witness"
@@ -44,7 +45,7 @@ local function add_reads(model, loop, exit, operand)
       if value.opcode == "phi" and value.block == header.order and value.expr then
         table.insert(exit.counters, number)
       elseif value.opcode ~= "load" and value.opcode ~= "call" then
-        table.move(value.operands, 1, #value.operands, #pending + 1, pending)
+        lists.append(pending, value.operands)
       end
     end
   end
@@ -72,7 +73,7 @@ local function exit_at(model, loop, block)
     counters = {},
     reads = {},
   }
-  exit.stay = stays_if_true and holds or conditions.choice(holds, conditions.FALSE, conditions.TRUE)
+  exit.stay = stays_if_true and holds or conditions.negated(holds)
   exit.depends_on_data = exit.stay
     ~= conditions.weakened(exit.stay, function(p)
       return not model.variables:depends_on_data(p, loop)
@@ -108,7 +109,8 @@ local function folded_exit_at(model, loop, block)
   end
 end
 
----A counter that moves, and whose step is undefined if it overflows; and where it has not yet.
+---The first of an exit's induction variables whose overflow is undefined, and the iterations on
+---which none of those has overflowed.
 ---@param model scev.nest.Model
 ---@param loop scev.Loop
 ---@param exit scev.lint.Exit
@@ -129,12 +131,9 @@ function termination.overflows(model, loop, exit)
     local value = is_moving
       and code:attempt(code.integer, exit.reads[phi.next] and phi.next or number, reading, loop)
     if value then
-      found, valid =
-        found or number, valid & model.forms:fits {
-          value = value,
-          width = phi.expr.width,
-          reading = reading --[[@as any]],
-        }
+      local fit = { value = value, width = phi.expr.width, reading = reading } ---@type any
+      found = found or number
+      valid = valid & model.forms:fits(fit)
     end
   end
   return found, valid
@@ -165,9 +164,8 @@ end
 ---@return boolean exact
 local function begins(model, loop, exit, everything)
   local variables, domains, leaves = model.variables, model.domains, {}
-  conditions.map(exit.stay, function(p)
+  conditions.each(exit.stay, function(p)
     variables:leaves(p, leaves)
-    return p
   end)
   local slice = domains:slice(domains:before(model.flow:shape(loop).header), leaves, function()
     return everything
@@ -234,7 +232,7 @@ local function endless(model, loop, exit, is_only)
   if not is_known and approaches_a_bound(model, loop, exit.stay) then
     return nil
   end
-  -- A count finds its assumptions on first use, by proofs that the usual loop is thus spared.
+  -- This comes after the cheap tests, since a count's assumptions are proved on first use.
   if is_only and count.exact and not count.until_undefined and not count.assumptions[1] then
     return nil
   elseif not is_known then
@@ -265,7 +263,10 @@ end
 ---@return boolean? is_signed
 local function wider_bound(model, loop, exit)
   local code = model.code
-  for side = 1, exit.test and exit.test.opcode == "icmp" and #exit.counters == 1 and 2 or 0 do
+  if not exit.test or exit.test.opcode ~= "icmp" or #exit.counters ~= 1 then
+    return nil
+  end
+  for side = 1, 2 do
     local counter, bound =
       code:definition(exit.test.operands[side], loop), exit.test.operands[3 - side]
     local width = code:value(exit.counters[1]).expr.width
@@ -334,19 +335,16 @@ local function narrow(model, loop, exit, exits)
   end
   local point = exact
     and witness.find(model, model.forms:bounded(stuck & begins(model, loop, exit, true)), is_input)
-  -- The prover may know guards that the sets leave out. A proof that fails is dear, so it is last.
+  -- The prover may know guards that the sets leave out. A proof that fails is slow, so it is last.
   local e = code:expr(bound, loop)
-  return point
-      and not loop:on_entry():prove(reading == "signed" and e:sle(highest) or e:ule(highest))
-      and {
-        rule = "narrow-counter",
-        exit = exit,
-        point = point,
-        counter = exit.counters[1],
-        bound = bound,
-        is_signed = is_signed,
-      }
-    or nil
+  if
+    not point or loop:on_entry():prove(reading == "signed" and e:sle(highest) or e:ule(highest))
+  then
+    return nil
+  end
+  local fault = { rule = "narrow-counter", exit = exit, point = point, counter = exit.counters[1] }
+  fault.bound, fault.is_signed = bound, is_signed
+  return fault
 end
 
 ---@param model scev.nest.Model

@@ -2,6 +2,7 @@
 
 local arguments = require "scev.arguments"
 local flags_to_drop = require "scev.loops.poison_sources"
+local lists = require "scev.lists"
 
 local available = {}
 
@@ -22,7 +23,7 @@ local function candidates(f, user)
     block = blocks[block.dominator]
   end
   local parameters = f:arguments()
-  return table.move(parameters, 1, #parameters, #list + 1, list)
+  return lists.append(list, parameters)
 end
 
 ---@param self scev.Analysis|scev.Function

@@ -1,6 +1,7 @@
 -- Derived induction variables: values that are a multiple of a basic one, plus an offset.
 
 local arguments = require "scev.arguments"
+local lists = require "scev.lists"
 
 local derived = {}
 
@@ -50,7 +51,7 @@ local function candidates(instruction, sources, basics)
   for _, operand in ipairs(instruction.operands) do
     list[#list + 1] = sources[operand]
   end
-  return table.move(basics, 1, #basics, #list + 1, list)
+  return lists.append(list, basics)
 end
 
 ---@param self scev.Loop

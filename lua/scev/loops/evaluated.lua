@@ -2,6 +2,8 @@
 -- may skip the symbol: after a 0 in `umin_seq`, in the other arm of a select, or in the step of a
 -- recurrence on iteration 0.
 
+local lists = require "scev.lists"
+
 --- What is known on the way from a value back to one of those that it is computed from.
 ---@class scev.loops.Path
 ---@field view scev.View with the conditions of the selects whose arms were taken
@@ -53,7 +55,7 @@ return function(e, path)
     elseif not seen[node] then
       seen[node] = true
       local operands = evaluated_operands(node, path)
-      table.move(operands, 1, #operands, #pending + 1, pending)
+      lists.append(pending, operands)
     end
   end
   return symbols

@@ -3,6 +3,7 @@
 
 local arguments = require "scev.arguments"
 local core = require "scev.core"
+local lists = require "scev.lists"
 
 local predicated = {}
 
@@ -43,8 +44,8 @@ end
 function methods.assume(self, predicates)
   arguments.check("self", self, CLASS)
   local added = core.predicates(self.loop.context, predicates)
-  local all = table.move(self.predicates, 1, #self.predicates, 1, {})
-  return new(self.loop, table.move(added, 1, #added, #all + 1, all))
+  local all = lists.copy(self.predicates)
+  return new(self.loop, lists.append(all, added))
 end
 
 ---@param self scev.PredicatedLoop

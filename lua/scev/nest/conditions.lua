@@ -91,17 +91,38 @@ function conditions.map(condition, replace)
   return is_same and condition or conditions.choice(test, yes, no)
 end
 
+---Calls `visit` for each polynomial that a condition compares.
+---@param condition scev.nest.Condition
+---@param visit fun(p: scev.nest.Polynomial)
+function conditions.each(condition, visit)
+  if condition.relation then
+    visit(condition.left)
+    visit(condition.right)
+  elseif condition.yes then
+    if condition.test then
+      conditions.each(condition.test, visit)
+    end
+    conditions.each(condition.yes, visit)
+    conditions.each(condition.no, visit)
+  end
+end
+
+---@param condition scev.nest.Condition
+---@return scev.nest.Condition
+function conditions.negated(condition)
+  return conditions.choice(condition, FALSE, TRUE)
+end
+
 ---What a condition implies if it has that truth, without the comparisons that are not known.
 ---@param condition scev.nest.Condition
 ---@param is_known fun(p: scev.nest.Polynomial): boolean
 ---@param truth? boolean true by default
 ---@return scev.nest.Condition # itself if it is to be true and all of it is known
 function conditions.weakened(condition, is_known, truth)
-  if not condition.yes then
-    local known = not condition.relation or is_known(condition.left) and is_known(condition.right)
-    return not known and TRUE
-      or truth == false and conditions.choice(condition, FALSE, TRUE)
-      or condition
+  if condition.relation and not (is_known(condition.left) and is_known(condition.right)) then
+    return TRUE
+  elseif not condition.yes then
+    return truth == false and conditions.negated(condition) or condition
   end
   local test = condition.test
   local yes = conditions.weakened(condition.yes, is_known, truth)

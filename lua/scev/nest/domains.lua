@@ -47,7 +47,7 @@ Domains.__index = Domains
 
 local MOST_CASES, MOST_COALESCED = 16, 6
 
--- A type of this many bits has so few values that isl can try all turns.
+-- A type of this many bits has so few values that isl can try each time that one wraps.
 local NARROW = 16
 
 local EARLIER = "#earlier"
@@ -72,9 +72,8 @@ end
 ---@return scev.nest.Domain
 function Domains:with_leaves(factor)
   factor.leaves, factor.depth = {}, factor.loop and factor.loop.depth or 0
-  conditions.map(factor.condition, function(p)
+  conditions.each(factor.condition, function(p)
     self.variables:leaves(p, factor.leaves)
-    return p
   end)
   return factor
 end
@@ -146,17 +145,19 @@ function Domains:iterations(loop, stay)
   return (all - gone):coalesce(), leaving, stay.exact and not is_wider
 end
 
----Whether a test orders a value that wraps, and whose step has a large odd factor. It may then pass
----its bound on that many turns, and each turn is a case.
+---Whether a test is an inequality on a value that wraps, and whose step has a large odd factor. The
+---value may then wrap that many times before the test fails, and isl makes a case of each.
 ---@param variables scev.nest.Variables
 ---@param stay scev.nest.Condition
 ---@param iteration string
 ---@return boolean
 local function skips_about(variables, stay, iteration)
   local fits = {}
-  conditions.map(stay, function(p)
-    return stay.relation ~= "ne" and variables:unwrapped(p, fits) or p
-  end)
+  if stay.relation ~= "ne" then
+    conditions.each(stay, function(p)
+      variables:unwrapped(p, fits)
+    end)
+  end
   for _, fit in ipairs(fits) do
     local step = math.abs(fit.value[iteration] or 1)
     if fit.width > NARROW and step // (step & -step) > MOST_CASES then
@@ -215,8 +216,10 @@ function Domains:build_header(factor)
   local loop, variables = assert(factor.loop), self.variables
   local count, name = loop:count(), variables:iteration(loop).name
   local set, leaving, exact = sets.attempt(self.iterations_of, self, factor)
-  set = set and set:cases() <= MOST_CASES and set or nil
-  exact, set = set and exact and not factor.is_wider, set or sets.variable(name):ge(0)
+  if not set or set:cases() > MOST_CASES then
+    set, exact = sets.variable(name):ge(0), false
+  end
+  exact = exact and not factor.is_wider
   factor.leaving = exact and leaving or nil
   local bound = count.exact or not count.bounding_access and count.symbolic_max
   if not exact and bound and bound:disposition(loop) == "invariant" then
@@ -225,6 +228,7 @@ function Domains:build_header(factor)
     set, exact = set & sets.variable(name):le(self.forms:form(last)), count.exact ~= nil
   end
   factor.tested = set
+  -- A loop with a count ends, so the inputs for which no test fails are those of undefined runs.
   local relation = factor.condition.relation
   if
     factor.leaving
@@ -291,21 +295,8 @@ function Domains.may_be_exact(domain, depth)
   return true
 end
 
----Whether a factor reads one of the leaves; with `only`, whether it reads no others.
----@param factor scev.nest.Domain
----@param leaves table<string, true>
----@param only boolean?
----@return boolean
-local function touches(factor, leaves, only)
-  for name in pairs(factor.leaves) do
-    if (leaves[name] == nil) == (only or false) then
-      return not only
-    end
-  end
-  return only and next(factor.leaves) ~= nil or false
-end
-
----Whether a factor is worth having in a set about some leaves.
+---Whether a factor is worth having in a set about some leaves. A rough slice takes a header only
+---for its iteration number, and a guard only if it brings in no other variable.
 ---@param factor scev.nest.Domain
 ---@param leaves table<string, true>
 ---@param from integer? as for `rough`; nil for an exact slice
@@ -314,7 +305,15 @@ local function bears_on(factor, leaves, from)
   if from and factor.is_header then
     return leaves[factor.iteration] == true
   end
-  return touches(factor, leaves, from and factor.depth < from)
+  local reads_one, reads_others = false, false
+  for name in pairs(factor.leaves) do
+    if leaves[name] then
+      reads_one = true
+    else
+      reads_others = true
+    end
+  end
+  return reads_one and not (reads_others and from and factor.depth < from)
 end
 
 ---@param domain scev.nest.Domain?

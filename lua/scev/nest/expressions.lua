@@ -22,9 +22,16 @@ local FLAG = { signed = "nsw", unsigned = "nuw" }
 local OTHER = { signed = "unsigned", unsigned = "signed" }
 
 -- The reading in which an operator takes its operands and gives its result.
-local READING = { zext = "unsigned", udiv = "unsigned", umin = "unsigned", umax = "unsigned" }
-READING.umin_seq, READING.sext, READING.smin, READING.smax =
-  "unsigned", "signed", "signed", "signed"
+local READING = {
+  zext = "unsigned",
+  udiv = "unsigned",
+  umin = "unsigned",
+  umin_seq = "unsigned",
+  umax = "unsigned",
+  sext = "signed",
+  smin = "signed",
+  smax = "signed",
+}
 
 ---@param variables scev.nest.Variables
 ---@param loop scev.Loop?

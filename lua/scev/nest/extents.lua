@@ -3,6 +3,7 @@
 
 local Forms = require "scev.nest.forms"
 local conditions = require "scev.nest.conditions"
+local lists = require "scev.lists"
 local polynomial = require "scev.nest.polynomial"
 local predicates = require "scev.nest.predicates"
 local products = require "scev.nest.products"
@@ -150,7 +151,7 @@ local function add_term(model, extent, weight, varying, domain, loop)
       a, b = variables:extremum("min", a, b), variables:extremum("max", a, b)
     end
     extent.low, extent.high = polynomial.add(extent.low, a), polynomial.add(extent.high, b)
-    table.move(own.needs, 1, #own.needs, #extent.needs + 1, extent.needs)
+    lists.append(extent.needs, own.needs)
   end
   return own ~= false
 end
@@ -180,7 +181,7 @@ function extents.add_fit(model, fit, domain, loop, needs)
   local is_signed = fit.reading == "signed"
   local greatest = math.maxinteger >> math.max(63 - fit.width + (is_signed and 1 or 0), 0)
   local least = is_signed and -greatest - 1 or 0
-  table.move(extent.needs, 1, #extent.needs, #needs + 1, needs)
+  lists.append(needs, extent.needs)
   if variables:interval(extent.low) < least then
     needs[#needs + 1] =
       at_most(polynomial.scale(extent.low, -1), least < -greatest and greatest or 0)
@@ -191,45 +192,50 @@ function extents.add_fit(model, fit, domain, loop, needs)
   return true
 end
 
+---A polynomial as its part that is fixed in a loop, and a varying sum for each fixed monomial that
+---multiplies one. Such a sum is bounded as a whole, since its variables may be related.
+---@param variables scev.nest.Variables
+---@param p scev.nest.Polynomial
+---@param loop scev.Loop
+---@return scev.nest.Polynomial? fixed nil if a fixed factor is not available on entry
+---@return table<string, scev.nest.Polynomial> sums by "=" and the monomial
+local function by_weight(variables, p, loop)
+  local weights = products.weights(p, function(name)
+    return variables:varies(name, loop)
+  end)
+  local sums = {}
+  for monomial, weight in pairs(weights) do
+    for factor, coefficient in pairs(weight) do
+      if factor ~= "" and not predicates.is_available(variables, factor, loop) then
+        return nil, sums
+      elseif monomial ~= "" then
+        sums["=" .. factor] =
+          polynomial.add(sums["=" .. factor] or {}, { [monomial] = coefficient })
+      end
+    end
+  end
+  return weights[""] or polynomial.ZERO, sums
+end
+
 ---@param model scev.nest.Model
 ---@param p scev.nest.Polynomial
 ---@param domain scev.nest.Domain of a block in the loop
 ---@param loop scev.Loop
 ---@return scev.nest.Extent?
 function extents.of(model, p, domain, loop)
-  local variables, fits = model.variables, {}
-  local function varies(name)
-    return variables:varies(name, loop)
-  end
-  p = variables:unwrapped(p, fits, function(wrap)
+  local fits = {}
+  p = model.variables:unwrapped(p, fits, function(wrap)
     return wrap.width > NARROW and wrap.varying[loop]
   end)
-  -- The terms with one weight are bounded together, since their variables may be related.
-  local groups, fixed = {}, polynomial.ZERO
-  for monomial, weight in pairs(products.weights(p, varies)) do
-    for factor, coefficient in pairs(weight) do
-      if factor ~= "" and not predicates.is_available(variables, factor, loop) then
-        return nil
-      end
-      groups["=" .. factor] = monomial ~= ""
-          and polynomial.add(groups["=" .. factor] or {}, { [monomial] = coefficient })
-        or groups["=" .. factor]
-    end
-    fixed = monomial == "" and weight or fixed
+  local fixed, sums = by_weight(model.variables, p, loop)
+  if not fixed then
+    return nil
   end
   local extent = { low = fixed, high = fixed, needs = {} }
-  for _, key in ipairs(polynomial.monomials(groups)) do
-    local scale = polynomial.content(groups[key])
-    if
-      not add_term(
-        model,
-        extent,
-        { [key:sub(2)] = scale },
-        polynomial.reduce(groups[key], scale),
-        domain,
-        loop
-      )
-    then
+  for _, key in ipairs(polynomial.monomials(sums)) do
+    local scale = polynomial.content(sums[key])
+    local weight, varying = { [key:sub(2)] = scale }, polynomial.reduce(sums[key], scale)
+    if not add_term(model, extent, weight, varying, domain, loop) then
       return nil
     end
   end

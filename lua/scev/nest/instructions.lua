@@ -89,13 +89,12 @@ end
 ---@return (scev.code.Value|table)?
 function Instructions:definition(operand, loop)
   local value = math.type(operand) and self:value(operand --[[@as integer]])
-  local home = value and value.loop
-  return value
-      and value.opcode
-      and value.expr
-      and (not home or home == loop or loop and home:contains(loop))
-      and value
-    or nil
+  if not (value and value.opcode and value.expr) then
+    return nil
+  end
+  local home = value.loop
+  local is_running = not home or home == loop or loop and home:contains(loop)
+  return is_running and value or nil
 end
 
 ---The affine recurrence that a phi is, if it has one start.
@@ -182,7 +181,10 @@ end
 ---@return any
 function Instructions:once(value, key, method, ...)
   if value[key] == nil then
-    self.depth = self.depth < LONGEST_CHAIN and self.depth + 1 or error(sets.LIMIT, 0)
+    if self.depth >= LONGEST_CHAIN then
+      error(sets.LIMIT, 0)
+    end
+    self.depth = self.depth + 1
     value[key] = method(self, value, ...) or false
     self.depth = self.depth - 1
   end
@@ -323,11 +325,7 @@ function Instructions:by_logic(value)
   elseif opcode == "or" then
     return conditions.choice(part(1), conditions.TRUE, part(2))
   elseif opcode == "xor" then
-    return conditions.choice(
-      part(1),
-      conditions.choice(part(2), conditions.FALSE, conditions.TRUE),
-      part(2)
-    )
+    return conditions.choice(part(1), conditions.negated(part(2)), part(2))
   end
 end
 

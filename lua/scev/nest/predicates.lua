@@ -2,6 +2,7 @@
 -- test. The arithmetic is in a type that is wide enough for the true integers.
 
 local conditions = require "scev.nest.conditions"
+local lists = require "scev.lists"
 local polynomial = require "scev.nest.polynomial"
 local sets = require "scev.sets"
 
@@ -19,20 +20,20 @@ local LIKELY = 1 << 30
 ---@param avoided? string
 ---@return scev.nest.Polynomial? also nil if a number in it is too large
 function predicates.of_row(variables, row, floors, avoided)
-  ---@type any
-  local sum = math.type(row.constant) and polynomial.constant(row.constant --[[@as integer]]) or nil
+  if not math.type(row.constant) then
+    return nil
+  end
+  local sum = polynomial.constant(row.constant --[[@as integer]])
   for key, coefficient in pairs(row.terms) do
     local term, floor = { [key] = 1 }, floors[key] ---@type any, scev.isl.Row?
     if floor then
       term = math.type(floor.denominator) and predicates.of_row(variables, floor, floors, avoided)
       term = term and variables:floor(term, floor.denominator --[[@as integer]])
     end
-    sum = sum
-        and term
-        and key ~= avoided
-        and math.type(coefficient)
-        and polynomial.add(sum, term, coefficient --[[@as integer]])
-      or nil
+    if not term or key == avoided or not math.type(coefficient) then
+      return nil
+    end
+    sum = polynomial.add(sum, term, coefficient --[[@as integer]])
   end
   return sum
 end
@@ -117,7 +118,7 @@ end
 function predicates.excluding(forms, bad, context)
   local result, left, box = conditions.FALSE, context:hull(), {}
   for _, name in ipairs(bad:variables()) do
-    table.move({ name, -LIKELY, LIKELY }, 1, 3, #box + 1, box)
+    lists.append(box, { name, -LIKELY, LIKELY })
   end
   local relevant = bad:gist(left)
   local only = relevant:cases() == 1 and relevant:pieces()[1]
@@ -125,7 +126,7 @@ function predicates.excluding(forms, bad, context)
   ---@cast only any
   local p = row and row.equality and predicates.of_row(forms.variables, row, only.floors)
   if p then
-    return conditions.choice(predicates.balanced(p, true), conditions.FALSE, conditions.TRUE)
+    return conditions.negated(predicates.balanced(p, true))
   end
   left = left:between(table.unpack(box))
   for _, piece in ipairs(simplest_first((~relevant):coalesce())) do

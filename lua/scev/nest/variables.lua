@@ -273,13 +273,12 @@ function Variables:define(variable, detail)
       cases = cases * (inner.cases or 1)
     end)
     cases = polynomial.is_affine(p) and cases or math.huge
-    return p
   end
   for _, part in ipairs(variable.parts) do
     add(part)
   end
   if variable.test then
-    conditions.map(variable.test, add)
+    conditions.each(variable.test, add)
   end
   local name = "[" .. table.concat(words, ",") .. "]"
   if #name > LONGEST_NAME then

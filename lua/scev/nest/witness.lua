@@ -3,6 +3,7 @@
 -- isl takes all variables to be independent. Inputs are, but a product or an opaque expression
 -- follows from its operands. So the inputs are chosen first, and then the others are computed.
 
+local lists = require "scev.lists"
 local polynomial = require "scev.nest.polynomial"
 local sets = require "scev.sets"
 
@@ -48,17 +49,14 @@ end
 local function least_point(variables, set)
   local names, point, box = set:variables(), {}, {}
   local function rank(name)
-    local variable = variables.named[name]
-    return variable
-        and RANK[variable.kind]
-        and RANK[variable.kind] + (variable.loop and variable.loop.depth or 0)
-      or math.huge
+    local variable = variables.named[name] or {}
+    return (RANK[variable.kind] or math.huge) + (variable.loop and variable.loop.depth or 0)
   end
   table.sort(names, function(a, b)
     return rank(a) < rank(b) or rank(a) == rank(b) and a < b
   end)
   for _, name in ipairs(set:cases() > MOST_PARTS and names or {}) do
-    table.move({ name, -MODEST, MODEST }, 1, 3, #box + 1, box)
+    lists.append(box, { name, -MODEST, MODEST })
   end
   local modest = set:nonempty_parts(MOST_PARTS, sets.all:between(table.unpack(box)))
   set = box[1] and modest:cases() == 0 and set:nonempty_parts(MOST_PARTS) or modest
@@ -100,10 +98,8 @@ local function operands_of(variables, variable, copied)
     local leaf = part.kind == "symbol" and variables:value(part)
       or part.start and variables:iteration(part.loop)
     if leaf then
-      operands[leaf.loop or part] = variable.original
-          and leaf.varying[copied]
-          and variables:copy(leaf)
-        or leaf
+      local is_copy = variable.original and leaf.varying[copied]
+      operands[leaf.loop or part] = is_copy and variables:copy(leaf) or leaf
     end
   end
   return operands

@@ -2,6 +2,7 @@
 -- function that matches all the rest, and undoes its captures if that fails.
 
 local arguments = require "scev.arguments"
+local lists = require "scev.lists"
 local syntax = require "scev.notation.syntax"
 
 local match = {}
@@ -44,7 +45,7 @@ local function normalise(node)
   elseif node.constraint and not KINDS[node.constraint] and not CONSTRAINTS[node.constraint] then
     syntax.fail(at, "'%s' is no kind of expression, nor const, affine or pointer", node.constraint)
   end
-  local operands = table.move(node, 1, #node, 1, {})
+  local operands = lists.copy(node)
   local count = 0
   for _, operand in ipairs(operands) do
     operand = normalise(operand)

@@ -1,6 +1,7 @@
 -- Text to syntax trees, for expressions and patterns alike. LPeg reads the words. Nesting is left
 -- to Lua's own stack, since printed expressions nest deeper than LPeg's captures may.
 
+local lists = require "scev.lists"
 local tokens = require "scev.notation.tokens"
 
 local syntax = {}
@@ -164,7 +165,7 @@ local function read_flags(reader, node, name)
     syntax.fail(at, "only a recurrence can be <nw>")
   elseif at then
     local earlier = node[name] or {}
-    node[name] = table.move(flags, 1, #flags, #earlier + 1, earlier)
+    node[name] = lists.append(earlier, flags)
   end
 end
 

@@ -309,7 +309,7 @@ local function definition_of(model, atom, inside)
     local counter = counters.of(model, atom)
     return counter and counter.form
   elseif phi then
-    return gated(model, atom)
+    return gated(model, atom) or nil
   end
   local counted = model.meanings[atom] and model.meanings[atom].counts
   if counted and not flow.contains(counted, inside) then

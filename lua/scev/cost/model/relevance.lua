@@ -104,7 +104,7 @@ function relevance.add(model, pending)
     local value = not model.needed[operand] and of:definition(operand)
     local loop = value and flow.carrier(value)
     local is_new = loop and not entered[loop]
-    local is_earlier = is_new and not model:is_in_nest(loop)
+    local is_earlier = loop and is_new and not model:is_in_nest(loop)
     if is_earlier then
       earlier = earlier + 1
     end

@@ -90,7 +90,8 @@ end
 ---@param keeps scev.cost.Keeps
 ---@return scev.cost.Region
 function iterations.region(model, list, loop, keeps)
-  local region, dropped, facts = { exact = true }, {}, nil
+  local region, dropped = { exact = true }, {}
+  local facts ---@type scev.formula.Conditions found only where there are several cases
   local function is_possible(case, tests)
     local known = conditions.both(facts, counters.close_all(model, case.signs, loop))
     return prove.possible(conditions.both(known, tests))
