@@ -249,6 +249,28 @@ describe("a floating-point counter", function()
     assert.equal(3, count_of("float", -2, "x < 1e-30f", 1).exact.value)
   end)
 
+  it("is not run where a division may be inexact", function()
+    local function count(attachment)
+      local text = [[
+        define void @f() {
+        entry:
+          br label %loop
+        loop:
+          %x = phi float [ 27.0, %entry ], [ %next, %loop ]
+          %next = fdiv float %x, 3.0 ATTACHMENT
+          %more = fcmp ogt float %next, 1.0
+          br i1 %more, label %loop, label %exit
+        exit:
+          ret void
+        }
+        !0 = !{float 2.5}]]
+      local module = assert(require("scev").read((text:gsub("ATTACHMENT", attachment))))
+      return module:func("f"):loop("loop"):count().exact
+    end
+    assert.equal(2, count("").value)
+    assert.is_nil(count ", !fpmath !0")
+  end)
+
   it("is not counted where it stops rising", function()
     assert.is_nil(count_of("float", 0, "x < 16777218", 1).max)
     assert.is_nil(count_of("float", 0, "x < n", 1).max)

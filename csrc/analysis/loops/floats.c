@@ -182,13 +182,13 @@ static double computed(IrOpcode opcode, double a, double b) {
   return opcode == IR_FADD ? a + b : opcode == IR_FSUB ? a - b : opcode == IR_FMUL ? a * b : a / b;
 }
 
-/* Flags allow other roundings, and a target may flush subnormal numbers to zero. A double has more
- * than twice a float's precision, so rounding one operation twice does no harm. */
+/* Flags and `!fpmath` allow other roundings, and a target may flush subnormal numbers to zero. A
+ * double has more than twice a float's precision, so rounding one operation twice does no harm. */
 static bool evaluate(Context *ctx, Run *run, const IrValue *value, uint32_t depth, double *number) {
   if (value->kind != IR_INSTRUCTION)
     return ir_float_constant(value, number) && is_plain(*number);
   if (!precision_of(value->type) || (value->flags & IR_FAST_MATH) ||
-      AT_SHARE(ctx, max_search_depth, 4, depth))
+      ir_attachment(value, "!fpmath") || AT_SHARE(ctx, max_search_depth, 4, depth))
     return false;
   if (value->opcode == IR_PHI && !run->phi && value->block == run->loop->header) {
     const IrValue *start = phi_input(value, false);
