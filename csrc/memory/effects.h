@@ -34,9 +34,17 @@ typedef struct MemoryAccess {
 
 typedef VECTOR(MemoryAccess) MemoryAccesses;
 
+/* Why two calls may give or store different values, though they are given and read the same. */
+enum {
+  VARIES_BY_UNDEF = 1,
+  VARIES_FREELY = 2 /* as by the address of a frame, or by a `freeze` */
+};
+
 /* What a function's body does, as its callers see it. */
 typedef struct CallSummary {
-  bool is_known, returns, is_repeatable;
+  bool is_known, returns;
+  bool is_begun;       /* its turn has come, after that of each callee outside its cycle of calls */
+  unsigned variations; /* of any body that was read, even where the rest is not known */
   MemoryAccesses accesses; /* whose objects are its arguments, and globals */
   uint8_t *uses;           /* of the address in each argument */
 } CallSummary;
@@ -65,8 +73,9 @@ bool call_returns(const ModuleEffects *effects, const IrValue *call);
 bool call_ends_program(const IrValue *call);
 /* Whether a later call may jump back to just after it, as to `setjmp`. */
 bool call_returns_twice(const IrValue *call);
-/* Whether its result depends only on its arguments and on what it reads, if it writes nothing. */
-bool call_is_repeatable(const ModuleEffects *effects, const IrValue *call);
+/* With none, its result depends only on its arguments and on what it reads. A callee whose body is
+ * missing or may not be used is taken to have none. */
+unsigned call_variations(const ModuleEffects *effects, const IrValue *call);
 /* Whether only this module names it, and no pointer of unknown origin and no argument is to it. */
 bool global_is_private(const ModuleEffects *effects, const IrValue *global);
 

@@ -105,7 +105,29 @@ bool library_ends_program(const IrFunction *function) {
                    name_of(function));
 }
 
-uint32_t library_redirects(const IrFunction *function) {
+static bool passes_no_buffer(const IrValue *user, uint32_t place) {
+  return ir_is_call(user) && place + 1 == user->operand_count && user->call->argument_count > 1 &&
+         user->operands[1]->kind == IR_NULL;
+}
+
+/* Whether an instruction names the function otherwise than to call it with a null buffer. */
+static bool may_get_buffer(const IrFunction *function) {
+  const IrModule *module = function->module;
+  for (uint32_t i = 0; i < module->functions.count; i++) {
+    IrValues values = module->functions.items[i]->values;
+    host_poll(module->arena.host);
+    for (uint32_t j = 0; j < values.count; j++)
+      for (uint32_t place = 0; place < values.items[j]->operand_count; place++)
+        if (values.items[j]->operands[place] == function->value &&
+            !passes_no_buffer(values.items[j], place))
+          return true;
+  }
+  return false;
+}
+
+uint32_t library_redirects(const IrFunction *function, bool is_in_data) {
+  if (is_listed("setbuf setbuffer setvbuf ", name_of(function)))
+    return is_in_data || may_get_buffer(function) ? LIBRARY_STREAMS : 0;
   if (is_listed("open_memstream open_wmemstream fmemopen fopencookie funopen ", name_of(function)))
     return LIBRARY_STREAMS;
   return is_listed("initstate setstate ", name_of(function)) ? LIBRARY_RANDOM : 0;

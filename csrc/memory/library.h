@@ -36,8 +36,8 @@ static inline bool library_is_replaceable(const LibraryFunction *library) {
 const LibraryFunction *library_function(const IrFunction *function);
 bool library_ends_program(const IrFunction *function);
 /* The trait of the functions that, after a call of this one, may reach the program's own memory or
- * functions; or 0. */
-uint32_t library_redirects(const IrFunction *function);
+ * functions; or 0. `is_in_data` says that an initialiser holds its address. */
+uint32_t library_redirects(const IrFunction *function, bool is_in_data);
 /* Whether a call with LIBRARY_PRINTS may have that conversion in its format, such as 'n'. */
 bool library_may_convert(const IrValue *call, char conversion);
 /* Whether a type's name may be that of the library's FILE. */

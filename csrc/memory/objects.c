@@ -9,6 +9,8 @@
 
 /* Each pass carries a source round one more backedge. After these, all joins are given up. */
 enum { MOST_PASSES = 12 };
+/* Operands with more nested constants are taken to hold undef. */
+enum { MOST_CONSTANT_PARTS = 64 };
 
 static const IrValue SEVERAL;
 
@@ -86,12 +88,18 @@ static bool is_join(const Objects *objects, const IrValue *value) {
   return value->opcode == IR_PHI || value->opcode == IR_SELECT || reads_variable(objects, value);
 }
 
+static bool may_stray(const IrValue *value) {
+  return value->opcode == IR_GETELEMENTPTR && !(value->flags & IR_INBOUNDS);
+}
+
 static const IrValue *source_from_operands(const Objects *objects, const IrValue *value) {
   if (reads_variable(objects, value))
     return objects->sources[value->operands[0]->index];
   if (!is_join(objects, value)) {
     const IrValue *parent = parent_of(objects, value);
-    return parent ? source_of(objects, parent) : value;
+    const IrValue *source = parent ? source_of(objects, parent) : value;
+    /* No access can go through an offset from null either, but it may compare as any address. */
+    return !source && may_stray(value) ? value : source;
   }
   const IrValue *source = NULL;
   for (uint32_t i = value->opcode == IR_SELECT; i < value->operand_count; i++)
@@ -146,8 +154,8 @@ static unsigned inspection_by_comparison(const Objects *objects, const IrValue *
 static unsigned inspection_by(const Objects *objects, const IrValue *user, uint32_t place) {
   if (user->opcode == IR_ICMP)
     return inspection_by_comparison(objects, user);
-  if (user->opcode == IR_GETELEMENTPTR)
-    return user->flags & IR_INBOUNDS ? 0 : ADDRESS_STRAYS;
+  if (may_stray(user))
+    return ADDRESS_STRAYS;
   if (user->opcode == IR_PTRTOADDR || ir_intrinsic(user) == IR_PTRMASK)
     return ADDRESS_READ;
   const CallSummary *summary = ir_is_call(user) ? call_summary(objects->effects, user) : NULL;
@@ -237,4 +245,23 @@ const IrValue *object_of_pointer(const Objects *objects, const IrValue *pointer)
     return pointer;
   const IrValue *root = without_offsets(objects, pointer);
   return is_known || root == pointer ? root : object_of_pointer(objects, root);
+}
+
+/* Constants share their parts, so the search is bounded by its steps and not only by their depth.
+ */
+static bool may_hold_undef(const IrValue *value, uint32_t *steps) {
+  for (uint32_t i = 0; i < value->operand_count; i++) {
+    const IrValue *operand = value->operands[i];
+    bool has_parts =
+        ir_is_constant(operand) && operand->kind != IR_GLOBAL && operand->operand_count;
+    if (operand->kind == IR_UNDEF ||
+        (has_parts && (++*steps > MOST_CONSTANT_PARTS || may_hold_undef(operand, steps))))
+      return true;
+  }
+  return false;
+}
+
+bool has_undef_operand(const IrValue *value) {
+  uint32_t steps = 0;
+  return may_hold_undef(value, &steps);
 }

@@ -97,13 +97,9 @@ static inline bool is_volatile_access(const IrValue *value) {
               : (value->flags & IR_VOLATILE) != 0;
 }
 
-/* Each use of undef has a value of its own, so such a computation equals no other. */
-static inline bool has_undef_operand(const IrValue *value) {
-  for (uint32_t i = 0; i < value->operand_count; i++)
-    if (value->operands[i]->kind == IR_UNDEF)
-      return true;
-  return false;
-}
+/* Each use of undef has a value of its own, so such a computation equals no other. It may be deep
+ * in a constant. */
+bool has_undef_operand(const IrValue *value);
 
 static inline bool is_lifetime_marker(const IrValue *value) {
   return ir_intrinsic(value) == IR_LIFETIME_START || ir_intrinsic(value) == IR_LIFETIME_END;

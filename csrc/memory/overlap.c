@@ -2,14 +2,16 @@
 
 enum { WIDEST_ERRNO = 4 };
 
+Memory memory_of_objects(Arena *arena, Objects objects) {
+  return (Memory){arena, objects, ARENA_ARRAY(arena, MemoryAccesses, objects.count),
+                  ARENA_ARRAY(arena, bool, objects.count)};
+}
+
 Memory *memory_new(Arena *arena, const IrFunction *function, const ModuleEffects *effects) {
-  Memory *memory = ARENA_NEW(arena, Memory);
-  *memory = (Memory){.arena = arena,
-                     .objects = {.function = function, .effects = effects},
-                     .accesses = ARENA_ARRAY(arena, MemoryAccesses, function->values.count),
-                     .is_listed = ARENA_ARRAY(arena, bool, function->values.count)};
-  objects_find(arena, &memory->objects);
-  return memory;
+  Objects objects = {.function = function, .effects = effects};
+  objects_find(arena, &objects);
+  Memory memory = memory_of_objects(arena, objects);
+  return arena_copy(arena, &memory, sizeof memory);
 }
 
 MemoryAccesses memory_accesses(Memory *memory, const IrValue *instruction) {

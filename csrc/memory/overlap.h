@@ -12,6 +12,7 @@ typedef struct Memory {
   bool *is_listed;
 } Memory;
 
+Memory memory_of_objects(Arena *arena, Objects objects);
 /* The effects may be null. */
 Memory *memory_new(Arena *arena, const IrFunction *function, const ModuleEffects *effects);
 /* The instruction was there when the memory was made. */

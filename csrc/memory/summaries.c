@@ -1,6 +1,7 @@
 /* Summarises the functions of a module, callees first. A call that closes a cycle of calls is known
  * by its attributes alone. The order is fixed, so no summary depends on who asked. */
 #include "memory/effects.h"
+#include "memory/unwritten.h"
 
 /* A function that touches more different things counts as touching everything. */
 enum { MOST_SUMMARY_ACCESSES = 32 };
@@ -74,16 +75,23 @@ static bool may_inspect_call(const IrValue *call) {
   return first != IR_TYPE_FLOAT && first != IR_TYPE_VECTOR;
 }
 
-/* Each call may have its frame at another address, and may read another value of undef. The result
- * must depend on neither, which `noundef` promises of the second. */
-static bool is_repeatable(const Objects *objects, const IrValue *value) {
+/* Each call may have its frame at another address, and may read another value of undef. */
+static unsigned variations_by(const Objects *objects, const IrValue *value) {
   if (object_is_in_frame(value))
-    return !shows_address(objects, value);
-  if (has_undef_operand(value) && !(objects->function->result->flags & IR_NOUNDEF))
-    return false;
+    return shows_address(objects, value) ? VARIES_FREELY : 0;
+  unsigned own = has_undef_operand(value) ? VARIES_BY_UNDEF : 0;
   if (ir_is_call(value))
-    return call_is_repeatable(objects->effects, value) && !may_inspect_call(value);
-  return value->opcode != IR_FREEZE;
+    return own |
+           (may_inspect_call(value) ? VARIES_FREELY : call_variations(objects->effects, value));
+  return value->opcode == IR_FREEZE ? VARIES_FREELY : own;
+}
+
+/* `noundef` promises that no undef reaches the result, but says nothing of what is stored. */
+static bool hides_undef(const IrFunction *function, MemoryAccesses accesses) {
+  for (uint32_t i = 0; i < accesses.count; i++)
+    if (accesses.items[i].mode & ACCESS_WRITES)
+      return false;
+  return function->result->flags & IR_NOUNDEF || function->signature->element->kind == IR_TYPE_VOID;
 }
 
 static bool goes_on(const Objects *objects, const IrValue *value) {
@@ -131,7 +139,7 @@ static void read_block(Arena *scratch, const Objects *objects, const IrBlock *bl
     summary->returns &= goes_on(objects, value);
     if (!is_seen)
       continue;
-    summary->is_repeatable &= is_repeatable(objects, value);
+    summary->variations |= variations_by(objects, value);
     own.count = 0;
     list_accesses(scratch, objects, value, &own);
     for (uint32_t j = 0; j < own.count; j++)
@@ -142,12 +150,16 @@ static void read_block(Arena *scratch, const Objects *objects, const IrBlock *bl
 
 static CallSummary read_body(Arena *scratch, const Objects *objects) {
   const IrFunction *function = objects->function;
-  CallSummary summary = {.is_known = true, .returns = true, .is_repeatable = true};
+  CallSummary summary = {.is_known = true, .returns = true, .is_begun = true};
   for (uint32_t i = 0; i < function->argument_count; i++)
-    summary.is_repeatable &= is_repeatable(objects, function->values.items[i]);
+    summary.variations |= variations_by(objects, function->values.items[i]);
   for (uint32_t i = 0; i < function->reverse_postorder.count; i++)
     read_block(scratch, objects, function->reverse_postorder.items[i], &summary);
   summary.returns &= loops_end(function, summary.accesses);
+  if (hides_undef(function, summary.accesses))
+    summary.variations &= ~(unsigned)VARIES_BY_UNDEF;
+  else if (!summary.variations && may_read_unwritten(scratch, objects))
+    summary.variations = VARIES_BY_UNDEF;
   return summary;
 }
 
@@ -158,6 +170,7 @@ static void summarise(const Summariser *summariser, const IrFunction *function) 
   ArenaMark mark = arena_mark(summariser->scratch);
   Objects objects = {function, summariser->effects, .global_uses = summariser->global_uses};
   objects_find(summariser->scratch, &objects);
+  summariser->effects->summaries[function->index].is_begun = true;
   if (!function->value->global->interposable &&
       !(function->behaviour.flags & (IR_PRESPLIT_COROUTINE | IR_HIDDEN_BODY))) {
     CallSummary summary = read_body(summariser->scratch, &objects);
@@ -203,7 +216,11 @@ static void summarise_all(const Summariser *summariser) {
 }
 
 /* A stream over the program's own memory, for one, makes every call on a stream an unknown one. */
-static void forget_redirected(ModuleEffects *effects, IrValues globals, uint32_t traits) {
+static void forget_redirected(ModuleEffects *effects, IrValues globals, const uint8_t *in_data) {
+  uint32_t traits = 0;
+  for (uint32_t i = 0; i < globals.count; i++)
+    if (globals.items[i]->global->function)
+      traits |= library_redirects(globals.items[i]->global->function, in_data[i]);
   for (uint32_t i = 0; i < globals.count; i++)
     if (effects->library[i] && effects->library[i]->traits & traits)
       effects->library[i] = NULL;
@@ -219,18 +236,15 @@ ModuleEffects *module_effects(Arena *scratch, IrModule *module) {
   effects->summaries = ARENA_ARRAY(&module->arena, CallSummary, module->functions.count);
   effects->library = ARENA_ARRAY(&module->arena, const LibraryFunction *, globals.count);
   Map seen = {0};
-  uint32_t redirected = 0;
   for (uint32_t i = 0; i < globals.count; i++) {
     const IrGlobal *global = globals.items[i]->global;
     host_poll(scratch->host);
-    if (global->function) {
+    if (global->function)
       effects->library[i] = library_function(global->function);
-      redirected |= library_redirects(global->function);
-    }
     if (global->initializer)
       objects_escape_in_constant(global_uses, scratch, &seen, global->initializer);
   }
-  forget_redirected(effects, globals, redirected);
+  forget_redirected(effects, globals, global_uses);
   summarise_all(&(Summariser){scratch, module, effects, global_uses});
   arena_release(scratch, mark);
   /* The reader does not look into a signed pointer, which may hide the address of any global. */

@@ -211,6 +211,42 @@ describe("two calls with the same arguments", function()
         %r = load i64, ptr %a
         ret i64 %r
       }
+      define noundef i8 @spill(ptr %a) {
+        store i64 undef, ptr %a
+        ret i8 0
+      }
+      define noundef i64 @promised(ptr %a) {
+        %x = alloca i64
+        %r = load i64, ptr %x
+        ret i64 %r
+      }
+      define i64 @stack() memory(none) {
+        %r = call i64 asm "mov %rsp, $0", "=r"() memory(none)
+        ret i64 %r
+      }
+      define i64 @ping(i1 %again) memory(none) {
+        %x = alloca i8
+        br i1 %again, label %deeper, label %here
+      deeper:
+        %s = call i64 @pong()
+        ret i64 %s
+      here:
+        %r = ptrtoint ptr %x to i64
+        ret i64 %r
+      }
+      define i64 @pong() memory(none) {
+        %r = call i64 @ping(i1 false)
+        ret i64 %r
+      }
+      define i64 @descend(i1 %again) memory(none) {
+        br i1 %again, label %deeper, label %here
+      deeper:
+        %s = call i64 @descend(i1 false)
+        ret i64 %s
+      here:
+        ret i64 1
+      }
+      declare void @llvm.lifetime.start.p0(ptr)
       define i64 @g(ptr PASSING %a) {
         BODY
         ret i64 %r
@@ -234,6 +270,13 @@ describe("two calls with the same arguments", function()
 
   local ADDRESS = "\n%r = ptrtoint ptr %x to i64"
   local TRUTH = "\n%r = zext i1 %is to i64"
+  local LOCAL, READ = "%x = alloca i64\n", "\n%r = load i64, ptr %x"
+  local SET = "\nstore i64 1, ptr %x\n"
+  local FORK = "%%is = icmp eq ptr %%a, null\nbr i1 %%is, label %%yes, label %%no\n"
+    .. "yes: %s br label %%join\nno: %s br label %%join\njoin:"
+  local function fork(yes, no)
+    return LOCAL .. FORK:format(yes, no) .. READ
+  end
 
   for name, case in pairs {
     ["its return address"] = { "%x = call ptr @llvm.returnaddress(i32 0)" .. ADDRESS },
@@ -257,6 +300,29 @@ describe("two calls with the same arguments", function()
         .. TRUTH,
     },
     ["undef"] = { "%r = add i64 undef, 1" },
+    ["undef from a constant"] = { "%r = extractvalue { i64, i64 } { i64 undef, i64 1 }, 0" },
+    ["undef that its callee stores"] = { LOCAL .. SET .. "call i8 @spill(ptr %x)" .. READ },
+    ["an unwritten variable"] = { LOCAL .. READ },
+    ["a variable that is written in part"] = { LOCAL .. "store i32 1, ptr %x" .. READ },
+    ["a variable that one path writes"] = { fork(SET, "") },
+    ["an unwritten variable that its callee reads"] = { LOCAL .. "%r = call i64 @read(ptr %x)" },
+    ["a variable whose life starts again in a loop"] = {
+      LOCAL
+        .. SET
+        .. "br label %again\nagain:"
+        .. READ
+        .. "\ncall void @llvm.lifetime.start.p0(ptr %x)\n%is = load i1, ptr %a\n"
+        .. "br i1 %is, label %again, label %done\ndone:",
+    },
+    ["what assembly reads"] = { "%r = call i64 @stack()" },
+    ["an address from a cycle of calls"] = { "%r = call i64 @pong()" },
+    ["how a variable compares with an offset from null"] = {
+      LOCAL
+        .. "%n = load i64, ptr %a\n%k = getelementptr i8, ptr null, i64 %n\n"
+        .. "%z = icmp eq i64 %n, 0\n"
+        .. "%y = select i1 %z, ptr %x, ptr %k\n%is = icmp ult ptr %x, %y"
+        .. TRUTH,
+    },
   } do
     it("may differ if the callee gives " .. name, function()
       assert.equal("((-1 * %second) + %first)", distance(case[1], case[2]))
@@ -272,6 +338,9 @@ describe("two calls with the same arguments", function()
     ["has a variable read"] = {
       "%x = alloca i64\nstore i64 1, ptr %x\n%r = call i64 @read(ptr %x)",
     },
+    ["reads a variable that all paths write"] = { fork(SET, SET) },
+    ["has a result that is promised to be defined"] = { "%r = call i64 @promised(ptr %a)" },
+    ["calls a function that calls itself"] = { "%r = call i64 @descend(i1 true)" },
     ["rounds a number"] = {
       "%x = load double, ptr %a\n%y = call double @llvm.floor.f64(double %x)\n"
         .. "%r = fptosi double %y to i64",

@@ -281,6 +281,15 @@ describe("f:effects", function()
       ):effects("r", "x").writes
     end
     assert.same({ false, true }, { writes "", writes "declare ptr @open_memstream(ptr, ptr)" })
+    local SETS = [[
+      declare void @setbuf(ptr, ptr)
+      define void @set(ptr %%stream) {
+        call void @setbuf(ptr %%stream, ptr %s)
+        ret void
+      }]]
+    assert.is_false(writes(SETS:format "null"))
+    assert.is_true(writes(SETS:format "@size"))
+    assert.is_true(writes(SETS:format "null" .. "\n@setter = global ptr @setbuf"))
   end)
 
   it("lets random write the program's memory, where the module can place its state", function()

@@ -22,7 +22,7 @@ static bool is_worth_reading(const Round *round, const IrValue *value) {
     return is_plain_access(value);
   IrIntrinsic intrinsic = ir_intrinsic(value);
   return (!intrinsic || intrinsic == IR_THREADLOCAL_ADDRESS) && !ir_returned_argument(value) &&
-         !has_undef_operand(value) && call_is_repeatable(round->memory->objects.effects, value);
+         !has_undef_operand(value) && !call_variations(round->memory->objects.effects, value);
 }
 
 static bool visit(Promoter *promoter, Round *round, const IrValue *value) {
