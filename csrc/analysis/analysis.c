@@ -1,4 +1,5 @@
 /* One run over a function, and the questions that read its result. */
+#include "analysis/assumptions/reanalysis.h"
 #include "analysis/flags/flags.h"
 #include "analysis/forms.h"
 #include "analysis/guards/guards.h"
@@ -11,8 +12,8 @@
 static const Rule CLOSED_FORM = {"value.closed-form", "On every iteration, {subject} is {result}."};
 
 static bool always_entered(Program *program, const Loop *loop, Position from) {
-  const IrLoop *origin = loop->origin;
-  return origin && runs_after((State *)program, from, origin->header->instructions.items[0]);
+  const State *state = (State *)program;
+  return loop->origin && runs_after(state, from, state->by_position[loop->position]);
 }
 
 /* Every value that is computed from a variable asks again, so a final answer is remembered. */
@@ -72,7 +73,9 @@ static State *new_state(Analysis *analysis) {
   const IrFunction *function = analysis->function;
   State *state = ARENA_NEW(&ctx->arena, State);
   state->identities.locals = ARENA_ARRAY(&ctx->arena, Symbol *, function->values.count);
-  state->identities.loops = ARENA_ARRAY(&ctx->arena, Loop, function->loops.count);
+  state->identities.loops = ARENA_ARRAY(&ctx->arena, Loop *, function->loops.count);
+  for (uint32_t i = 0; i < function->loops.count; i++)
+    state->identities.loops[i] = ARENA_NEW(&ctx->arena, Loop);
   state->arena.host = ctx->arena.host;
   expr_reserve(ctx, function->values.count);
   return state;
@@ -162,6 +165,8 @@ static void run(Analysis *analysis, bool recording) {
 
 static void enter(Analysis *analysis, bool explained) {
   context_enter(&analysis->ctx);
+  if (analysis->state)
+    reanalysis_abandon(analysis->state);
   if (!analysis->complete || (explained && !analysis->explained)) {
     run(analysis, explained);
     context_enter(&analysis->ctx);

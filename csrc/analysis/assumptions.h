@@ -1,19 +1,18 @@
 /* What a count assumes: that the loop must end, or that an instruction does not overflow.
  *
- * The counting methods keep no books. The loop is counted again without each assumption, and one is
- * listed if the answer then changes. */
+ * The list starts with every promise that the loop makes. One is taken off only where an analysis
+ * that cannot see it finds the count again, so the counting methods keep no books. */
 #ifndef SCEV_ANALYSIS_ASSUMPTIONS_H
 #define SCEV_ANALYSIS_ASSUMPTIONS_H
 
-#include "ir/ir.h"
-#include "solve/solve.h"
+#include "analysis/analysis.h"
 
 typedef enum AssumptionKind { ASSUMES_END, ASSUMES_NO_OVERFLOW } AssumptionKind;
 
 typedef struct Assumption {
   AssumptionKind kind;
-  const Expr *condition;      /* null, or under which the count is right without the assumption */
-  const Expr *subject;        /* null, or the side of the exit's test that must not overflow */
+  const Expr *condition;      /* null, or under which the count is right without any assumption */
+  const Expr *subject;        /* null, or what must not overflow */
   const IrValue *instruction; /* null, or the one whose flag says so */
 } Assumption;
 
@@ -21,7 +20,17 @@ typedef VECTOR(Assumption) Assumptions;
 
 enum { WHOLE_LOOP = -1 };
 
-/* Of the count of one exit, or of the whole loop. The list is in the context's scratch. */
-Assumptions count_assumptions(Context *ctx, const Problem *problem, int exit);
+/* A count, and how it was asked for. */
+typedef struct Inquiry {
+  Context *ctx;
+  Analysis *analysis; /* null unless the exits are those of its loop */
+  Problem problem;
+  bool is_standard; /* the problem has no guard or predicate besides the analysis's own */
+  int exit;
+  const Count *count;
+} Inquiry;
+
+/* The list lasts until the next call from the host. */
+Assumptions count_assumptions(const Inquiry *inquiry);
 
 #endif

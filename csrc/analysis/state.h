@@ -13,12 +13,13 @@ typedef struct Slot Slot;
 typedef struct BlockState BlockState;
 typedef struct LoopState LoopState;
 typedef struct JournalEntry JournalEntry;
+typedef struct Reanalysis Reanalysis;
 
 /* What outlasts a run, so that the next one makes the same nodes. */
 typedef struct Identities {
   Symbol **locals;       /* by index */
   Map constants;         /* IrValue -> Symbol */
-  Loop *loops;           /* by index */
+  Loop **loops;          /* by index */
   struct Memory *memory; /* null until it is asked for */
 } Identities;
 
@@ -45,6 +46,10 @@ struct AnalysisState {
   bool extended;                    /* see `Analysis.extended` */
   bool has_undef;                   /* some expression has read undef */
   bool finished;                    /* so no fact will change */
+
+  Map assumptions;              /* Count -> the Assumptions that were found for it */
+  Reanalysis *reanalysis;       /* null until one is needed */
+  const IrLoop *may_be_endless; /* in a reanalysis, whatever it promises */
 };
 
 typedef AnalysisState State;
@@ -55,7 +60,12 @@ static inline bool is_too_deep(const State *state) {
 }
 
 static inline Loop *loop_of(const State *state, const IrLoop *loop) {
-  return loop ? &state->identities.loops[loop->index] : NULL;
+  return loop ? state->identities.loops[loop->index] : NULL;
+}
+
+/* In a reanalysis, what precedes the loop may have its origin in the function itself. */
+static inline const IrValue *own_value(const State *state, const IrValue *value) {
+  return ir_is_local(value) ? state->function->values.items[value->index] : value;
 }
 
 static inline bool is_header_phi(const IrValue *value) {

@@ -8,8 +8,9 @@
 
 /* The flags that turn a result into poison when their promise is broken. */
 enum {
-  IR_POISON_FLAGS = IR_NUW | IR_NSW | IR_EXACT | IR_DISJOINT | IR_NNEG | IR_SAMESIGN | IR_INBOUNDS |
-                    IR_NUSW | IR_NNAN | IR_NINF
+  IR_NO_WRAP_FLAGS = IR_NUW | IR_NSW | IR_INBOUNDS | IR_NUSW,
+  IR_POISON_FLAGS =
+      IR_NO_WRAP_FLAGS | IR_EXACT | IR_DISJOINT | IR_NNEG | IR_SAMESIGN | IR_NNAN | IR_NINF
 };
 
 typedef enum IrPoisonEffect {

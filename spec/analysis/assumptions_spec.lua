@@ -302,7 +302,7 @@ describe("an overflow that a fold hides", function()
     assert.is_false(code.value(signed, { n = 7 }))
   end)
 
-  it("has no condition where the dividend is no counter", function()
+  it("is listed where the dividend is no counter", function()
     local f = code.loop {
       arguments = "i5 noundef %n",
       body = [[
@@ -311,6 +311,85 @@ describe("an overflow that a fold hides", function()
         %half = udiv i5 %next, 2
         %stay = icmp ult i5 %half, %n]],
     }
-    assert.is_nil(f:loop("loop"):count().assumptions[1].condition)
+    local assumption = f:loop("loop"):count().assumptions[1]
+    assert.equal("%next", assumption.instruction.name)
+    assert.is_false(code.value(assumption.condition, { n = 16 }))
+  end)
+end)
+
+describe("a list of assumptions", function()
+  -- The bound is met by the sum of two narrow counters, either of which may wrap first.
+  local TWO = {
+    arguments = "i4 noundef %x, i4 noundef %y, i8 noundef %n",
+    body = [[
+      %i = phi i4 [ %x, %entry ], [ %i.next, %loop ]
+      %j = phi i4 [ %y, %entry ], [ %j.next, %loop ]
+      %other = phi i8 [ 5, %entry ], [ %other.next, %loop ]
+      %other.next = mul nsw i8 %other, %n
+      %i.next = add nsw i4 %i, 1
+      %j.next = add nsw i4 %j, 1
+      %i.wide = sext i4 %i to i8
+      %j.wide = sext i4 %j to i8
+      %sum = add i8 %i.wide, %j.wide
+      %bound = and i8 %n, 63
+      %stay = icmp slt i8 %sum, %bound]],
+  }
+
+  local function names(count)
+    local list = {}
+    for index, assumption in ipairs(count.assumptions) do
+      list[index] = assumption.instruction.name
+    end
+    table.sort(list)
+    return table.concat(list, " ")
+  end
+
+  it("has each instruction that is needed, and no other", function()
+    assert.equal("%i.next %j.next", names(code.loop(TWO):loop("loop"):count()))
+  end)
+
+  it("gets longer at a limit, and never shorter", function()
+    local copies = {}
+    for index = 1, 40 do
+      copies[index] = ("%%x%d = add nsw i8 %%x%d, 0"):format(index, index - 1)
+    end
+    local f = code.loop {
+      arguments = "i8 noundef %n",
+      body = ([[
+        %%x0 = phi i8 [ 0, %%entry ], [ %%next, %%loop ]
+        %s
+        %%next = add nsw i8 %%x0, 1
+        %%stay = icmp sle i8 %%x40, %%n]]):format(table.concat(copies, "\n")),
+    }
+    assert.equal("%next", names(f:loop("loop"):count()))
+    assert.matches("^%%next %%x", names(f:analysis({ max_cases = 8 }):loop("loop"):count()))
+  end)
+
+  it("is empty under a given condition that rules the overflow out", function()
+    local f = counter("sle", 1, "nsw")
+    assert.equal("%next", names(f:loop("loop"):count()))
+    assert.equal("", names(f:loop("loop"):count { given = f:parse "n slt 100" }))
+  end)
+
+  it("speaks of a maximum, where there is no exact count", function()
+    local count =
+      code.c("void f(int n, char *p) { for (int i = 0; i <= n && p[i]; i++); }"):loops()[1]:count()
+    assert.is_nil(count.exact)
+    assert.equal("no_overflow", kinds(count))
+  end)
+
+  it("leaves an outer loop's promises to that loop", function()
+    local source = "void f(int n, char *p) { for (int i = 0; i <= n; i++) "
+      .. "for (int j = 0; j < i; j++) *p = 0; }"
+    local outer, inner = table.unpack(code.c(source):loops())
+    assert.equal("", kinds(inner:count()))
+    assert.equal("no_overflow", kinds(outer:count()))
+  end)
+
+  it("changes no other answer", function()
+    local f = code.loop(TWO)
+    local before = f:report { extended = true }
+    assert.is_truthy(f:loop("loop"):count().assumptions[1])
+    assert.equal(before, f:report { extended = true })
   end)
 end)

@@ -106,6 +106,52 @@ describe("the class of a variable", function()
   end
 end)
 
+describe("a list of assumptions", function()
+  local JUDGE = "scev.check.assumptions"
+
+  -- What `check` says once the count of the function's loop has lost its list.
+  local function without_list(text)
+    local f = assert(scev.read(text)):func "f"
+    local analysis = f:analysis()
+    local real = analysis:loops()[1]
+    local function with(object, fields)
+      return setmetatable(fields, { __index = object })
+    end
+    local loop = with(real, {})
+    function loop.count()
+      return with(real:count(), { assumptions = {} })
+    end
+    local claims = require(JUDGE) {
+      loops = function()
+        return { loop }
+      end,
+    }
+    local list <close> = core.no_claims(f)
+    local trial =
+      judges.try(list, claims, { inputs = 128, steps = 3000, budget = 1e6, seed = 0 })[1]
+    assert.same({}, f:check().refuted)
+    return trial.counterexample and trial.counterexample.reason or trial.tested and "held"
+  end
+
+  local function counting(flag, test)
+    return (reports.COUNT_UP:gsub("add i8", "add " .. flag .. " i8"):gsub("ne i8 %%i, %%n", test))
+  end
+
+  it("may be empty where no flag is needed", function()
+    assert.equal("held", without_list(counting("nsw", "slt i8 %%i, %%n")))
+  end)
+
+  it("is refuted if it leaves out an overflow", function()
+    local text = counting("nsw", "slt i8 %%next, %%n"):gsub("%%i, 1", "%%i, 50")
+    assert.matches("but the run's count is", without_list(text))
+  end)
+
+  it("is refuted if it leaves out that the loop must end", function()
+    local text = counting("", "ne i8 %%i, %%n"):gsub("%%i, 1", "%%i, 2")
+    assert.matches("never ends", without_list((text:gsub("%) {", ") mustprogress {"))))
+  end)
+end)
+
 describe("the condition of an assumption", function()
   it("is tested in runs where the loop may wrap and be endless", function()
     local text = reports.COUNT_UP

@@ -56,7 +56,7 @@ local function starve_on(label, text)
   end)
   starve_function("analysing " .. label, text, function(f)
     local count = f:loops()[1]:count { assume = true }
-    return ("%s %s %s"):format(count.exact, count.max, count.predicate)
+    return ("%s %s %s %d"):format(count.exact, count.max, count.predicate, #count.assumptions)
   end)
 end
 

@@ -298,7 +298,7 @@ static Round open_round(State *state, const IrLoop *origin) {
   data->problem =
       (Problem){.loop = loop,
                 .guards = on_entry,
-                .finite = must_end(state, origin),
+                .finite = must_end(state, origin) && origin != state->may_be_endless,
                 .closed = data->always_continues && inner_loops_end(state, origin, false)};
   mark_undefined_if_poison(state, origin, data->problem.closed);
   data->facts.on_entry = data->facts.on_backedge = data->problem.guards =
@@ -327,7 +327,7 @@ static void refine_phis(Round *round) {
   transaction_undo(&refining);
 }
 
-void analyse_loop(State *state, const IrLoop *origin) {
+static Round counted_round(State *state, const IrLoop *origin) {
   Round round = open_round(state, origin);
   read_loop(&round);
   count(&round);
@@ -342,6 +342,15 @@ void analyse_loop(State *state, const IrLoop *origin) {
     read_loop(&round);
     count(&round);
   }
+  return round;
+}
+
+void find_counts(State *state, const IrLoop *origin) {
+  counted_round(state, origin);
+}
+
+void analyse_loop(State *state, const IrLoop *origin) {
+  Round round = counted_round(state, origin);
   refine_phis(&round);
   set_header_guards(&round);
   mark_loop_provisional(state, &round.data->analysed, round.loop);

@@ -19,6 +19,8 @@ void describe_loops(State *state);
 
 /* loop.c */
 void analyse_loop(State *state, const IrLoop *origin);
+/* Its first steps only. They leave provisional work, which the caller must take back. */
+void find_counts(State *state, const IrLoop *origin);
 /* An inner loop, provisionally, with what is known of the outer one so far. */
 void analyse_loop_early(State *state, const IrLoop *inner);
 

@@ -75,10 +75,10 @@ static void try_access(State *state, const IrLoop *loop, const IrValue *access, 
       !expr_is_nonzero_constant(address->operands[1]) || address->type.width > INT_WORD_BITS)
     return;
   const Expr *base = expr_pointer_base(address);
-  if (!may_have_size(base) ||
-      object_of_pointer(&state_memory(state)->objects, pointer) != base->symbol->origin)
+  const IrValue *object = may_have_size(base) ? own_value(state, base->symbol->origin) : NULL;
+  if (!object || object_of_pointer(&state_memory(state)->objects, pointer) != object)
     return;
-  const Expr *size = object_size_expr(state, base->symbol->origin);
+  const Expr *size = object_size_expr(state, object);
   uint64_t touched = type_size((stores ? access->operands[0] : access)->type);
   if (!size || !expr_is_constant(size) || int_is_negative(size->value) || !touched ||
       touched > size->value.word)

@@ -156,9 +156,15 @@ static const Expr *stay_of(const Call *call, const Answer *answer) {
 
 static int push_assumptions(const Call *call, const Answer *answer) {
   lua_State *lua = call->lua;
-  Problem problem = problem_of(call, &answer->question, answer->stays);
-  problem.assume = !expr_is_one(answer->count.predicate) && answer->question.assume;
-  Assumptions list = count_assumptions(call->ctx, &problem, answer->exit);
+  const Question *question = &answer->question;
+  Inquiry inquiry = {call->ctx,
+                     question->loop->origin && !question->stay_count ? call->analysis : NULL,
+                     problem_of(call, question, answer->stays),
+                     is_standard(question),
+                     answer->exit,
+                     &answer->count};
+  inquiry.problem.assume = question->assume;
+  Assumptions list = count_assumptions(&inquiry);
   lua_createtable(lua, (int)list.count, 0);
   for (uint32_t i = 0; i < list.count; i++) {
     const Assumption *assumption = &list.items[i];

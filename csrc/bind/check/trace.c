@@ -3,7 +3,6 @@
 #include "bind/check/claims.h"
 #include "ir/copy.h"
 #include "ir/float.h"
-#include "ir/poison.h"
 
 enum { REQUEST = 2 };
 
@@ -48,6 +47,10 @@ static void set_moment(lua_State *lua, int visits, const char *key, Moment momen
   bind_set_integer(lua, "iteration", moment.iteration);
 }
 
+static bool is_endless(const Trace *trace, const LoopVisit *visit) {
+  return !visit->exit && visit->loop == trace->circling;
+}
+
 static void push_visits(lua_State *lua, Laboratory *laboratory, const TraceRequest *request,
                         const Trace *trace) {
   lua_createtable(lua, (int)trace->visits.count, 0);
@@ -57,8 +60,10 @@ static void push_visits(lua_State *lua, Laboratory *laboratory, const TraceReque
     lua_newtable(lua);
     bind_set_slice(lua, "loop", visit->loop->header->name);
     bind_set_integer(lua, "backedges", visit->backedges);
-    bind_set_boolean(lua, "is_left", visit->is_left);
-    bind_set_boolean(lua, "is_endless", !visit->is_left && visit->loop == trace->circling);
+    if (visit->exit)
+      bind_set_slice(lua, "exit", visit->exit->name);
+    bind_set_boolean(lua, "is_endless", is_endless(trace, visit));
+    bind_set_boolean(lua, "is_exempt", i + 1 == trace->exempt);
     set_moment(lua, visits, "parent", visit->within);
     lua_newtable(lua);
     for (uint32_t k = 0; k < request->watched.count; k++)
@@ -126,18 +131,28 @@ static TraceRequest check_request(lua_State *lua, Arena *arena, const IrFunction
   return request;
 }
 
-/* A copy of the user's function, in which the instructions of the request have no flags. */
-static const IrFunction *with_wrapping(lua_State *lua, Arena *arena, const IrFunction *function) {
-  IrFunction *copy = ir_copy_function(arena, function->source ? function->source : function);
+static Exemption check_exemption(lua_State *lua, Arena *arena, const IrFunction *copy) {
+  luaL_argcheck(lua, lua_getfield(lua, REQUEST, "loop") == LUA_TSTRING, REQUEST, "no loop");
+  const IrBlock *header = ir_find_block(copy, bind_check_slice(lua, -1));
+  Exemption exemption = {.loop = header ? header->loop : NULL,
+                         .visit = (uint64_t)request_field(lua, "visit")};
   luaL_argcheck(lua, lua_getfield(lua, REQUEST, "wrapping") == LUA_TTABLE, REQUEST, "no list");
   for (lua_Integer i = 1; lua_rawgeti(lua, -1, i) == LUA_TNUMBER; i++) {
     lua_Integer place = lua_tointeger(lua, -1);
     if (place >= 1 && place <= copy->values.count)
-      ir_copied(copy->values.items[place - 1])->value.flags &= ~(uint32_t)IR_POISON_FLAGS;
+      VECTOR_PUSH(arena, &exemption.instructions, &ir_copied(copy->values.items[place - 1])->value);
     lua_pop(lua, 1);
   }
-  lua_pop(lua, 2);
-  return copy;
+  lua_pop(lua, 3);
+  return exemption;
+}
+
+/* Only the exempt visit is free never to end. */
+static bool is_wanted(const Trace *trace, bool wraps) {
+  bool returned = trace->run.outcome == IR_RUN_RETURNED;
+  if (!wraps)
+    return returned;
+  return trace->exempt && (returned || is_endless(trace, &trace->visits.items[trace->exempt - 1]));
 }
 
 static int trace_claims(lua_State *lua) {
@@ -147,10 +162,13 @@ static int trace_claims(lua_State *lua) {
   Arena *arena = bind_push_arena(lua);
   bool wraps = request_field(lua, "wrapping");
   const IrFunction *function = claims->assertions.function;
-  function = wraps ? with_wrapping(lua, arena, function) : function;
+  if (wraps)
+    function = ir_copy_function(arena, function->source ? function->source : function);
   TraceRequest request = check_request(lua, arena, function);
+  if (wraps)
+    request.exemption = check_exemption(lua, arena, function);
   Trace trace = trace_run(laboratory, claims->arena.host, function, &request);
-  if (trace.run.outcome == IR_RUN_RETURNED || (wraps && trace.circling)) {
+  if (is_wanted(&trace, wraps)) {
     lua_newtable(lua);
     set_values(lua, laboratory, function);
     set_entries(lua, function, &trace);

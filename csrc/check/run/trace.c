@@ -1,5 +1,8 @@
 #include "check/run/trace.h"
 
+#include "ir/copy.h"
+#include "ir/poison.h"
+
 #include "check/run/course.h"
 #include "ir/float.h"
 
@@ -9,6 +12,7 @@ typedef struct Tracer {
   Course course;
   Trace trace;
   Moment now;
+  uint64_t visits; /* of the exemption's loop */
 } Tracer;
 
 static LoopVisit *present_visit(const Tracer *tracer) {
@@ -23,29 +27,47 @@ static IrDatum kept_scalar(const Tracer *tracer, const IrValue *value) {
   return ir_definite(int_keep(tracer->arena, datum.integer));
 }
 
-static void end_visit(Tracer *tracer, bool is_left) {
+static void set_wrapping(const Exemption *exemption, bool wraps) {
+  for (uint32_t i = 0; i < exemption->instructions.count; i++) {
+    IrValue *value = exemption->instructions.items[i];
+    value->flags = ir_source_value(value)->flags & ~(uint32_t)(wraps ? IR_NO_WRAP_FLAGS : 0);
+  }
+}
+
+static void begin_visit(Tracer *tracer, const IrLoop *loop) {
+  const Exemption *exemption = &tracer->request->exemption;
+  VECTOR_PUSH(tracer->arena, &tracer->trace.visits,
+              (LoopVisit){.loop = loop, .within = tracer->now});
+  tracer->now = (Moment){tracer->trace.visits.count, 0};
+  if (loop != exemption->loop || ++tracer->visits != exemption->visit)
+    return;
+  tracer->trace.exempt = tracer->now.visit;
+  set_wrapping(exemption, true);
+}
+
+static void end_visit(Tracer *tracer, const IrBlock *exit) {
   LoopVisit *visit = present_visit(tracer);
   uint32_t count = tracer->request->watched.count;
-  visit->is_left = is_left;
+  visit->exit = exit;
   visit->backedges = tracer->now.iteration;
   visit->watched = ARENA_ARRAY(tracer->arena, IrDatum, count);
   for (uint32_t i = 0; i < count; i++)
     visit->watched[i] = kept_scalar(tracer, tracer->request->watched.items[i]);
+  if (tracer->now.visit == tracer->trace.exempt)
+    set_wrapping(&tracer->request->exemption, false);
   tracer->now = visit->within;
 }
 
 static bool trace_edge(void *state, const IrBlock *from, const IrBlock *to) {
   Tracer *tracer = state;
   while (tracer->now.visit && !ir_loop_contains_block(present_visit(tracer)->loop, to))
-    end_visit(tracer, true);
+    end_visit(tracer, from);
   tracer->trace.entries[to->index]++;
   bool is_header = to->loop && to->loop->header == to;
   if (is_header && ir_loop_contains_block(to->loop, from)) {
     tracer->now.iteration++;
   } else if (is_header) {
-    VECTOR_PUSH(tracer->arena, &tracer->trace.visits,
-                (LoopVisit){.loop = to->loop, .within = tracer->now});
-    tracer->now = (Moment){tracer->trace.visits.count, 0};
+    begin_visit(tracer, to->loop);
   }
   return course_take_edge(&tracer->course, from, to);
 }
@@ -82,6 +104,6 @@ Trace trace_run(Laboratory *laboratory, Host *host, const IrFunction *function,
   tracer.trace.run = run;
   tracer.trace.circling = tracer.course.circling;
   while (tracer.now.visit)
-    end_visit(&tracer, false);
+    end_visit(&tracer, NULL);
   return tracer.trace;
 }

@@ -16,8 +16,8 @@ typedef struct LoopVisit {
   const IrLoop *loop;
   Moment within;
   uint64_t backedges;
-  IrDatum *watched; /* as they were at its end */
-  bool is_left;
+  IrDatum *watched;    /* as they were at its end */
+  const IrBlock *exit; /* from which it was left; null if the run ended inside */
 } LoopVisit;
 
 typedef struct TracedAccess {
@@ -31,16 +31,26 @@ typedef struct CarriedValue {
   Moment within;
 } CarriedValue;
 
+/* One visit in which some instructions of a private copy lose their no-wrap flags. What is known on
+ * entry may rest on those flags in all the other visits, so there they stay. */
+typedef struct Exemption {
+  const IrLoop *loop; /* null for none */
+  uint64_t visit;     /* of that loop, from 1 */
+  VECTOR(IrValue *) instructions;
+} Exemption;
+
 typedef struct TraceRequest {
   uint64_t seed, steps;
   bool modest, accesses, carried;
   VECTOR(const IrValue *) watched; /* integers and pointers */
+  Exemption exemption;
 } TraceRequest;
 
 typedef struct Trace {
   Input input;
   IrRun run;
   const IrLoop *circling; /* the loop that came back to a state, or null */
+  uint32_t exempt;        /* the number of the exempt visit, or 0 */
   uint64_t *entries;      /* by block */
   VECTOR(LoopVisit) visits;
   VECTOR(TracedAccess) accesses;

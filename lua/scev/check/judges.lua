@@ -9,25 +9,32 @@ local JUDGES =
 
 local MOST_RUNS = 128
 local EDGE_RUN_EVERY = 4 -- the other runs have small numbers, so that they end
+local EXEMPT_VISITS = { 3, 1, 2, 1, 5, 2, 1 } -- of an inner loop, in turn
 local STEP_COST = 8 -- a recorded step costs about as much as this many others
 
----@class (private) scev.check.Claim
----@field claim string as a sentence
----@field kind string
----@field line integer of its subject in the IR
----@field test fun(run: scev.check.Run): boolean?, string? nil if it does not apply; false and why
+---@class (private) scev.check.Experiment
+---@field test? fun(run: scev.check.Run): boolean?, string? nil if it does not apply; false and why
 ---@field accesses? boolean whether the test needs those of the run
 ---@field carried? boolean whether it needs the values that each visit carried
 ---@field reads? scev.Expr[] what the test evaluates at the end of a visit
----@field wrapping? integer[] instructions that lose their flags in this claim's own runs, which
---- may also stay in a loop for ever
+---@field loop? scev.Loop of which one visit in each run is exempt: it may be endless
+---@field wrapping? integer[] instructions that lose their no-wrap flags in that visit
+
+--- It is one experiment, which shares its runs, unless it has `experiments`.
+---@class (private) scev.check.Claim: scev.check.Experiment
+---@field claim string as a sentence
+---@field kind string
+---@field line integer of its subject in the IR
+---@field experiments? fun(): scev.check.Experiment[] each with runs of its own; it is called only
+--- if some of the budget is left
 
 --- One run of a loop, from entering it to leaving it.
 ---@class (private) scev.check.Visit
 ---@field loop string its header
 ---@field backedges integer
----@field is_left boolean
+---@field exit? string the block from which it was left, unless the run ended inside
 ---@field is_endless boolean whether it came back to a state that it was in
+---@field is_exempt boolean
 ---@field parent? scev.check.Visit
 ---@field iteration? integer of the parent
 ---@field carried table<string, (number|string|false)[]> each phi's, by iteration from 1
@@ -100,7 +107,7 @@ end
 local function request_for(trials)
   local request, seen = { watched = {} }, {}
   for _, trial in ipairs(trials) do
-    local claim = trial.claim
+    local claim = trial.experiment
     request.accesses = request.accesses or claim.accesses
     request.carried = request.carried or claim.carried
     for _, e in ipairs(claim.reads or {}) do
@@ -115,6 +122,7 @@ end
 
 ---@class (private) scev.check.Trial
 ---@field claim scev.check.Claim
+---@field experiment scev.check.Experiment the present one
 ---@field tested boolean
 ---@field counterexample? scev.Counterexample
 ---@field steps? integer of the run that is the counterexample
@@ -127,7 +135,7 @@ local function try(trial, run, steps)
   if trial.steps and trial.steps <= steps then
     return
   end
-  local holds, reason = trial.claim.test(run)
+  local holds, reason = trial.experiment.test(run)
   trial.tested = trial.tested or holds ~= nil
   if holds == false then
     trial.counterexample = setmetatable({ reason = reason }, { __index = run.input })
@@ -142,12 +150,15 @@ end
 ---@return integer spent
 local function try_together(list, trials, limits, budget)
   local request, spent = request_for(trials), 0
-  request.steps, request.wrapping = limits.steps, trials[1].claim.wrapping
+  local loop = trials[1].experiment.loop
+  request.steps, request.wrapping = limits.steps, trials[1].experiment.wrapping
+  request.loop = loop and loop.header
   for number = 1, math.min(limits.inputs, MOST_RUNS) do
     if spent >= budget then
       break
     end
     request.seed, request.modest = limits.seed * MOST_RUNS + number, number % EDGE_RUN_EVERY ~= 0
+    request.visit = loop and loop.parent and EXEMPT_VISITS[number % #EXEMPT_VISITS + 1] or 1
     local run, steps = list:trace(request)
     for _, trial in ipairs(run and trials or {}) do
       try(trial, setmetatable(run --[[@as table]], Run), steps)
@@ -164,17 +175,21 @@ end
 function judges.try(list, claims, limits)
   local trials, shared, budget = {}, {}, limits.budget
   for index, claim in ipairs(claims) do
-    trials[index] = { claim = claim, tested = false }
-    shared[#shared + 1] = not claim.wrapping and trials[index] or nil
+    trials[index] = { claim = claim, experiment = claim, tested = false }
+    shared[#shared + 1] = not claim.experiments and trials[index] or nil
   end
   if shared[1] then
     try_together(list, shared, limits, limits.budget)
   end
   local waiting = #trials - #shared
   for _, trial in ipairs(trials) do
-    if trial.claim.wrapping then
-      budget, waiting =
-        budget - try_together(list, { trial }, limits, budget // waiting), waiting - 1
+    if trial.claim.experiments and budget > 0 then
+      local experiments, share = trial.claim.experiments(), budget // waiting
+      for _, experiment in ipairs(experiments) do
+        trial.experiment = experiment
+        budget = budget - try_together(list, { trial }, limits, share // #experiments + 1)
+      end
+      waiting = waiting - 1
     end
   end
   return trials

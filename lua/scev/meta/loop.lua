@@ -66,10 +66,11 @@ function Loop:safe_iterations(check) end
 ---@field given? scev.Condition|scev.Condition[] what else is known to hold on entry
 ---@field finite? boolean whether running for ever would be undefined behaviour
 
---- Undefined behaviour without which a count would be another, or unknown.
+--- A promise of a loop without which its count would be another, or unknown. The count is right
+--- even if the loop breaks all those that are not listed.
 ---@class scev.Assumption
 ---@field kind "must_end"|"no_overflow" the loop must end, or an instruction does not overflow
----@field condition? scev.Expr under which the count is right without the assumption
+---@field condition? scev.Expr under which the count is right without any of its assumptions
 ---@field subject? scev.Expr what must not overflow
 ---@field instruction? scev.Value whose flag says so
 
