@@ -146,13 +146,12 @@ static void print_small(Text *text, const Expr *e) {
   print_closing(text, e);
 }
 
-void expr_print(Context *ctx, Text *text, const Expr *e) {
-  if (e->size <= SMALL_TREE && e->size <= ctx->limits.max_print_size) {
+static void print_tree(Context *ctx, Text *text, const Expr *e, bool whole) {
+  if (e->size <= SMALL_TREE && whole) {
     print_small(text, e);
     return;
   }
   Frame frames[SHALLOW_TREE];
-  bool whole = e->size <= ctx->limits.max_print_size;
   Printer printer = {ctx,
                      text,
                      {frames, 0, SHALLOW_TREE},
@@ -173,6 +172,16 @@ void expr_print(Context *ctx, Text *text, const Expr *e) {
     host_poll(ctx->arena.host);
     begin(&printer, operand);
   }
+}
+
+void expr_print(Context *ctx, Text *text, const Expr *e) {
+  print_tree(ctx, text, e, e->size <= ctx->limits.max_print_size);
+}
+
+bool expr_print_briefly(Context *ctx, Text *text, const Expr *e) {
+  bool is_large = e->size > ABBREVIATED_SIZE;
+  print_tree(ctx, text, e, !is_large && e->size <= ctx->limits.max_print_size);
+  return is_large;
 }
 
 void predicate_print(Context *ctx, Text *text, const Expr *predicate) {

@@ -1,10 +1,13 @@
 #include "report/report.h"
 
+enum { PIECE_LENGTH = 1 << 16 };
+
 typedef struct Writer {
   Analysis *analysis;
   Context *ctx;
   Text *text;
   bool extended;
+  bool *abbreviated; /* null unless large expressions are abbreviated */
 } Writer;
 
 /* Null where the report's notation cannot state it. */
@@ -76,7 +79,10 @@ static void put_boolean(Text *text, const char *key, bool value) {
 
 static void write_expr(const Writer *writer, const Expr *e) {
   size_t start = open_string(writer->text);
-  expr_print(writer->ctx, writer->text, e);
+  if (writer->abbreviated)
+    *writer->abbreviated |= expr_print_briefly(writer->ctx, writer->text, e);
+  else
+    expr_print(writer->ctx, writer->text, e);
   close_string(writer, start);
 }
 
@@ -142,7 +148,6 @@ static void write_value(const Writer *writer, const IrValue *value) {
   Analysis *analysis = writer->analysis;
   const Expr *e = (writer->extended ? analysis_extended_expr : analysis_expr)(analysis, value);
   const Loop *loop = analysis_loop(analysis, value->block->loop);
-  separate(writer->text);
   text_char(writer->text, '{');
   put_slice(writer, "name", value->name);
   put_dispositions(writer, e, loop);
@@ -215,7 +220,6 @@ static void write_counts(const Writer *writer, const IrLoop *loop, const Counts 
 static void write_loop(const Writer *writer, const IrLoop *loop) {
   Text *text = writer->text;
   const Counts *assumed = analysis_counts(writer->analysis, loop, true);
-  separate(text);
   text_char(text, '{');
   put_slice(writer, "name", loop->header->name);
   put_key(text, "count");
@@ -232,27 +236,42 @@ static void write_loop(const Writer *writer, const IrLoop *loop) {
   text_char(text, '}');
 }
 
-void report_count_json(Analysis *analysis, Text *text, const IrLoop *loop, bool assume) {
-  Writer writer = {analysis, &analysis->ctx, text, true};
+bool report_count_json(Analysis *analysis, Text *text, const IrLoop *loop, bool assume,
+                       bool briefly) {
+  bool abbreviated = false;
+  Writer writer = {analysis, &analysis->ctx, text, true, briefly ? &abbreviated : NULL};
   write_counts(&writer, loop, analysis_counts(analysis, loop, assume));
+  return abbreviated;
 }
 
-void report_json(Analysis *analysis, Text *text, ReportOptions options) {
-  Writer writer = {analysis, &analysis->ctx, text, options.extended};
+/* Before an object of a list. The comma comes first, since it depends on the last byte. */
+static void begin_item(Text *text, Drain drain) {
+  separate(text);
+  if (text->length >= PIECE_LENGTH)
+    drain.take(drain.data, text);
+}
+
+void report_json(Analysis *analysis, Text *text, ReportOptions options, Drain drain) {
+  Writer writer = {analysis, &analysis->ctx, text, options.extended, NULL};
   const IrFunction *function = analysis->function;
   text_char(text, '{');
   put_slice(&writer, "name", function->value->name);
   put_key(text, "loops");
   text_char(text, '[');
   for (uint32_t i = 0; i < function->outermost.count; i++)
-    for (uint32_t j = 0; j < function->outermost.items[i]->size; j++)
+    for (uint32_t j = 0; j < function->outermost.items[i]->size; j++) {
+      begin_item(text, drain);
       write_loop(&writer, function->outermost.items[i]->preorder[j]);
+    }
   text_string(text, "],\"values\":[");
   uint32_t end = options.counts_only ? 0 : analysis->source->values.count;
   for (uint32_t i = function->argument_count; i < end; i++) {
-    if (analysis_models(function->values.items[i]->type))
+    if (analysis_models(function->values.items[i]->type)) {
+      begin_item(text, drain);
       write_value(&writer, function->values.items[i]);
+    }
     arena_release(&writer.ctx->scratch, (ArenaMark){0});
   }
   text_string(text, "]}");
+  drain.take(drain.data, text);
 }

@@ -9,7 +9,14 @@ static int close_reporter(lua_State *lua) {
   return 0;
 }
 
-static int push_report(lua_State *lua, void (*write)(Analysis *, Text *, ReportOptions)) {
+typedef struct Reporter {
+  Analysis *analysis;
+  ReportOptions options;
+  Text text;
+} Reporter;
+
+/* From the arguments: a function, and the options. */
+static Reporter push_reporter(lua_State *lua) {
   lua_settop(lua, 2);
   Limits limits = bind_check_limits(lua, 2, "extended counts_only");
   ReportOptions options = {bind_boolean_option(lua, 2, "extended", false),
@@ -22,33 +29,57 @@ static int push_report(lua_State *lua, void (*write)(Analysis *, Text *, ReportO
   luaL_setmetatable(lua, REPORTER_CLASS);
   lua_toclose(lua, -1);
   analysis_enter(analysis);
-  write(analysis, &text, options);
-  bind_push_slice(lua, text_contents(&text));
-  return 1;
+  return (Reporter){analysis, options, text};
 }
 
 static int report(lua_State *lua) {
-  return push_report(lua, analysis_report);
+  Reporter reporter = push_reporter(lua);
+  analysis_report(reporter.analysis, &reporter.text, reporter.options);
+  bind_push_slice(lua, text_contents(&reporter.text));
+  return 1;
+}
+
+/* To the list on top of the stack. */
+static void append_piece(void *data, Text *text) {
+  lua_State *lua = data;
+  bind_push_slice(lua, text_contents(text));
+  lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
+  text->length = 0;
 }
 
 static int report_as_json(lua_State *lua) {
-  return push_report(lua, report_json);
+  Reporter reporter = push_reporter(lua);
+  lua_newtable(lua);
+  report_json(reporter.analysis, &reporter.text, reporter.options, (Drain){append_piece, lua});
+  return 1;
 }
 
 static int count_as_json(lua_State *lua) {
   Call call = bind_enter(lua, 1, LOOP_CLASS);
   const Loop *loop = call.self->target;
   luaL_argcheck(lua, loop->origin, 1, "the loop is no part of a function");
-  bool assume = lua_toboolean(lua, 2);
+  bool assume = lua_toboolean(lua, 2), briefly = lua_toboolean(lua, 3);
   Text text = {.arena = bind_push_arena(lua)};
-  report_count_json(call.analysis, &text, loop->origin, assume);
+  bool abbreviated = report_count_json(call.analysis, &text, loop->origin, assume, briefly);
   bind_push_slice(lua, text_contents(&text));
-  return 1;
+  lua_pushboolean(lua, abbreviated);
+  return 2;
+}
+
+static int brief_text(lua_State *lua) {
+  Text text = {.arena = bind_push_arena(lua)};
+  Call call = bind_enter(lua, 1, EXPR_CLASS);
+  bool abbreviated = expr_print_briefly(call.ctx, &text, call.self->target);
+  bind_push_slice(lua, text_contents(&text));
+  lua_pushboolean(lua, abbreviated);
+  return 2;
 }
 
 void bind_open_report(lua_State *lua) {
-  static const luaL_Reg FUNCTIONS[] = {
-      {"report_json", report_as_json}, {"count_json", count_as_json}, {0}};
+  static const luaL_Reg FUNCTIONS[] = {{"report_json", report_as_json},
+                                       {"count_json", count_as_json},
+                                       {"brief_text", brief_text},
+                                       {0}};
   luaL_setfuncs(lua, FUNCTIONS, 0);
   bind_add_methods(lua, REPORTER_CLASS,
                    (const luaL_Reg[]){{"__close", close_reporter}, {"__gc", close_reporter}, {0}});

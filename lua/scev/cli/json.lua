@@ -109,12 +109,14 @@ end
 ---@param command string
 ---@param file string
 ---@param field string the name of the list
----@param fill fun(add: fun(item: string)) adds the items, as JSON
+---@param fill fun(add: fun(pieces: string[])) adds the items, each as pieces of JSON
 function json.stream(command, file, field, fill)
   local head = json.encode { format = json.FORMAT, command = command, file = file }
   local before = ("%s,%s:["):format(head:sub(1, -2), quoted(field))
-  local finished, problem = pcall(fill, function(item)
-    console.write(before, as_utf8(item))
+  local finished, problem = pcall(fill, function(pieces)
+    for index, piece in ipairs(pieces) do
+      console.write(index == 1 and before or "", as_utf8(piece))
+    end
     before = ","
   end)
   if finished or before == "," then

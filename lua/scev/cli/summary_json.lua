@@ -9,6 +9,9 @@ local runs = require "scev.explain.runs"
 local source = require "scev.source"
 local styles = require "scev.render.styles"
 
+-- Counts may share their parts, so that their text is thousands of times as long as the function's.
+local LIMIT = "max_output_size"
+
 ---@param line scev.render.Phrase?
 ---@param bare boolean?
 ---@return string?
@@ -42,9 +45,39 @@ local function reasons_data(count, is_predicated)
   return list
 end
 
+---How the expressions of one loop are written.
+---@class (private) scev.cli.Spelling
+---@field briefly boolean whether the large ones are abbreviated
+---@field abbreviated? boolean whether that has happened
+
+---@param spelling scev.cli.Spelling
+---@param text string
+---@param abbreviated boolean
+---@return string text
+local function noted(spelling, text, abbreviated)
+  spelling.abbreviated = spelling.abbreviated or abbreviated
+  return text
+end
+
+---@param spelling scev.cli.Spelling
+---@param e scev.Expr?
+---@return scev.Expr|string|nil
+local function spell(spelling, e)
+  return e and spelling.briefly and noted(spelling, core.brief_text(e)) or e
+end
+
+---@param spelling scev.cli.Spelling
 ---@param loop scev.Loop
+---@param assume boolean
+---@return table
+local function count_data(spelling, loop, assume)
+  return json.raw(noted(spelling, core.count_json(loop, assume, spelling.briefly)))
+end
+
+---@param loop scev.Loop
+---@param spelling scev.cli.Spelling
 ---@return table[]
-local function variables_data(loop)
+local function variables_data(loop, spelling)
   local analysis, list = loop.context, {}
   ---@cast analysis scev.Analysis
   for _, variable in ipairs(loop:variables()) do
@@ -56,9 +89,9 @@ local function variables_data(loop)
         source_name = source.name(analysis, variable.instruction),
         class = variable.class,
         operator = variable.operator,
-        expression = e,
-        stride = e.name ~= variable.name and e:stride(loop) or nil,
-        last = last and last:disposition(loop) == "invariant" and last or nil,
+        expression = spell(spelling, e),
+        stride = e.name ~= variable.name and spell(spelling, e:stride(loop)) or nil,
+        last = last and last:disposition(loop) == "invariant" and spell(spelling, last) or nil,
       }
   end
   return list
@@ -66,7 +99,8 @@ end
 
 ---@param loop scev.Loop
 ---@param data table gets the loads and stores that move by a formula, and all the others
-local function add_accesses(loop, data)
+---@param spelling scev.cli.Spelling
+local function add_accesses(loop, data, spelling)
   local analysis, list = loop.context, core.own_accesses(loop)
   ---@cast analysis scev.Analysis
   data.accesses, data.other_accesses = {}, {}
@@ -79,8 +113,8 @@ local function add_accesses(loop, data)
     table.insert(moves and data.accesses or data.other_accesses, {
       opcode = definition.opcode,
       line = core.line_in_ir(analysis.func, access.index),
-      address = access.address:classic() or access.address,
-      stride = accesses.stride(access, loop),
+      address = spell(spelling, access.address:classic() or access.address),
+      stride = spell(spelling, accesses.stride(access, loop)),
       motion = access.motion,
       text = source.access(analysis, access),
     })
@@ -88,12 +122,14 @@ local function add_accesses(loop, data)
 end
 
 ---@param loop scev.Loop
+---@param briefly boolean whether large expressions are abbreviated
 ---@return table
-local function loop_data(loop)
-  local count = loop:count()
+local function loop_data(loop, briefly)
+  local count, spelling = loop:count(), { briefly = briefly }
   local answer, assumptions = runs.of(count), {}
   for index, assumption in ipairs(count.assumptions or {}) do
-    assumptions[index] = { kind = assumption.kind, condition = assumption.condition }
+    assumptions[index] =
+      { kind = assumption.kind, condition = spell(spelling, assumption.condition) }
   end
   local data = {
     name = loop.name,
@@ -104,14 +140,15 @@ local function loop_data(loop)
     user_source = place_data(source.place(loop)),
     source_chain = loop.source and require("scev.source.places").source_chain(loop),
     runs = plain(answer.line, true),
-    count = json.raw(core.count_json(loop)),
+    count = count_data(spelling, loop, false),
     assumptions = assumptions,
     until_undefined = count.until_undefined or nil,
-    predicated_count = answer.predicated and json.raw(core.count_json(loop, true)),
+    predicated_count = answer.predicated and count_data(spelling, loop, true),
     reasons = reasons_data(count, answer.predicated ~= nil),
-    variables = variables_data(loop),
+    variables = variables_data(loop, spelling),
   }
-  add_accesses(loop, data)
+  add_accesses(loop, data, spelling)
+  data.limits = spelling.abbreviated and { LIMIT } or nil
   return data
 end
 
@@ -120,10 +157,13 @@ end
 ---@param only_unknown boolean?
 ---@return table?
 return function(analysis, loops, only_unknown)
-  local f, list = analysis.func, {}
+  local f, list, room = analysis.func, {}, analysis.limits[LIMIT]
   for _, loop in ipairs(loops) do
     local count = only_unknown and loop:count()
-    list[#list + 1] = not (count and (count.exact or count.never)) and loop_data(loop) or nil
+    if not (count and (count.exact or count.never)) then
+      local text = json.encode(loop_data(loop, room <= 0))
+      list[#list + 1], room = json.raw(text), room - #text
+    end
   end
   if list[1] or not only_unknown then
     local place = place_data(source.place(f))

@@ -47,11 +47,19 @@ function core.line_in_ir(f, index) end
 --- The object of one function in `scev print --json`.
 ---@param f scev.Function
 ---@param options? scev.ReportOptions
----@return string
+---@return string[] pieces
 function core.report_json(f, options) end
 
 --- The JSON of a loop's count, or of that under predicates.
 ---@param loop scev.Loop
 ---@param assume? boolean
+---@param briefly? boolean whether to write its expressions as `core.brief_text` does
 ---@return string
-function core.count_json(loop, assume) end
+---@return boolean abbreviated
+function core.count_json(loop, assume, briefly) end
+
+--- An expression's text, abbreviated if it has more nodes than an abbreviation shows.
+---@param e scev.Expr
+---@return string
+---@return boolean abbreviated
+function core.brief_text(e) end
