@@ -5,6 +5,10 @@
 
 #include "expr/print.h"
 
+/* A type or a number is printed on the stack, since a buffer in the arena would last as long as
+ * the word, and be many times as large. */
+enum { SHORT_WORD = 64 };
+
 const char *spell(Emitter *emitter, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -18,14 +22,15 @@ const char *spell(Emitter *emitter, const char *format, ...) {
 }
 
 const char *spell_slice(Emitter *emitter, Slice slice) {
-  return spell(emitter, "%.*s", (int)slice.length, slice.bytes);
+  char *string = arena_zeroed(emitter->arena, slice.length + 1);
+  return slice.length ? memcpy(string, slice.bytes, slice.length) : string;
 }
 
 Operand operand_of_type(Emitter *emitter, Type type, const char *name) {
-  Text spelling = {.arena = emitter->arena};
+  char room[SHORT_WORD];
+  Text spelling = {emitter->arena, room, 0, sizeof room};
   type_print(&spelling, type);
-  text_char(&spelling, '\0');
-  return (Operand){spelling.bytes, name, type.width};
+  return (Operand){spell_slice(emitter, text_contents(&spelling)), name, type.width};
 }
 
 Operand operand_truth(bool truth) {
@@ -39,10 +44,11 @@ bool operand_is(Operand condition, bool truth) {
 Operand operand_constant(Emitter *emitter, Int value) {
   if (value.width == 1)
     return operand_truth(!int_is_zero(value));
-  Text digits = {.arena = emitter->arena};
+  char room[SHORT_WORD];
+  Text digits = {emitter->arena, room, 0, sizeof room};
   int_print(&digits, value, SIGNED);
-  text_char(&digits, '\0');
-  return operand_of_type(emitter, integer_type(value.width), digits.bytes);
+  return operand_of_type(emitter, integer_type(value.width),
+                         spell_slice(emitter, text_contents(&digits)));
 }
 
 Operand operand_integer(Emitter *emitter, uint32_t width, int64_t value) {
@@ -52,7 +58,11 @@ Operand operand_integer(Emitter *emitter, uint32_t width, int64_t value) {
 Operand emit(Emitter *emitter, Operand like, const char *instruction) {
   host_poll(emitter->arena->host);
   like.name = spell(emitter, "%%%s%u", emitter->prefix, ++emitter->serial);
-  text_format(&emitter->code, "  %s = %s\n", like.name, instruction);
+  text_string(&emitter->code, "  ");
+  text_string(&emitter->code, like.name);
+  text_string(&emitter->code, " = ");
+  text_string(&emitter->code, instruction);
+  text_char(&emitter->code, '\n');
   return like;
 }
 

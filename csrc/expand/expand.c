@@ -1,5 +1,7 @@
 #include "expand/expand.h"
 
+#include "expand/binomial.h"
+
 /* A node with the values of its operands. */
 typedef struct Node {
   Expander *expander;
@@ -19,34 +21,20 @@ static Operand plus(Emitter *emitter, Operand a, Operand b) {
                     offset.name));
 }
 
-/* With k! = 2^t * odd, the falling product is taken in t more bits, so that the shift loses nothing
- * that matters; the odd part has an inverse. */
-static Operand binomial(Emitter *emitter, Operand n, uint32_t k, uint32_t width) {
-  Arena *arena = emitter->arena;
-  uint32_t twos = k - (uint32_t)__builtin_popcount(k);
-  Operand wide = emit_resize(emitter, n, width + twos, UNSIGNED);
-  Operand product = wide;
-  Int odd = int_from(arena, width, 1);
-  for (uint32_t i = 2; i <= k; i++) {
-    Operand factor = emit_binary(emitter, "sub", wide, operand_integer(emitter, wide.width, i - 1));
-    product = emit_binary(emitter, "mul", product, factor);
-    odd = int_mul(arena, odd, int_from(arena, width, i >> __builtin_ctz(i)));
-  }
-  if (twos)
-    product = emit_binary(emitter, "lshr", product, operand_integer(emitter, wide.width, twos));
-  product = emit_resize(emitter, product, width, UNSIGNED);
-  if (int_is_one(odd))
-    return product;
-  return emit_binary(emitter, "mul", product, operand_constant(emitter, int_inverse(arena, odd)));
+/* Code in a dominator may be reused. */
+static bool is_at_hand(const Expander *expander, const IrBlock *block) {
+  return !block || ir_dominates(block, expander->block);
 }
 
-static Operand polynomial(Emitter *emitter, const Operand *coefficients, uint32_t count,
-                          Operand n) {
-  Operand value = coefficients[0];
-  for (uint32_t k = 1; k < count; k++) {
-    Operand choices = binomial(emitter, n, k, value.width);
-    value = plus(emitter, value, emit_binary(emitter, "mul", coefficients[k], choices));
-  }
+/* Of the recurrence's operands from `first` on. A coefficient that is 0 needs no code. */
+static Operand polynomial(const Node *rec, uint32_t first, Binomials *binomials) {
+  Emitter *emitter = rec->emitter;
+  Operand value = rec->operands[first];
+  for (uint32_t i = first + 1; i < rec->count; i++)
+    if (!expr_is_zero(rec->e->operands[i])) {
+      Operand choices = binomial(emitter, binomials, i - first);
+      value = plus(emitter, value, emit_binary(emitter, "mul", rec->operands[i], choices));
+    }
   return value;
 }
 
@@ -76,6 +64,35 @@ static Operand iteration_of(const Node *node) {
   return node->expander->iteration(node->expander, node->e->loop);
 }
 
+/* The binomials of a loop's iteration in one width, and where the last of their code is. */
+typedef struct Shared Shared;
+struct Shared {
+  Binomials binomials;
+  const IrBlock *block;
+  Shared *next; /* of another width */
+};
+
+static Shared *shared_by(const Node *rec) {
+  Expander *expander = rec->expander;
+  Arena *arena = rec->emitter->arena;
+  Shared *first = (Shared *)map_get(&expander->binomials, rec->e->loop);
+  for (Shared *shared = first; shared; shared = shared->next)
+    if (shared->binomials.width == rec->e->type.width)
+      return shared;
+  Shared *added = arena_copy(arena, &(Shared){.next = first}, sizeof(Shared));
+  map_put(arena, &expander->binomials, rec->e->loop, added);
+  return added;
+}
+
+static Binomials *binomials_of(const Node *rec) {
+  Operand n = iteration_of(rec);
+  Shared *shared = shared_by(rec);
+  if (!shared->binomials.width || !is_at_hand(rec->expander, shared->block))
+    shared->binomials = (Binomials){.n = n, .width = rec->e->type.width};
+  shared->block = rec->expander->block;
+  return &shared->binomials;
+}
+
 static Operand travels_round(Emitter *emitter, Operand step, Operand n) {
   Operand zero = operand_integer(emitter, step.width, 0);
   Operand falls = emit_compare(emitter, CMP_SLT, step, zero);
@@ -90,9 +107,10 @@ static Operand recurrence_wraps(const Node *rec, Sign sign) {
   if (rec->count == 2)
     return line_exceeds(emitter, rec->operands[0], sign, rec->operands[1], sign, n);
   Operand before = emit_binary(emitter, "sub", n, operand_integer(emitter, n.width, 1));
+  Binomials binomials = {.n = before, .width = rec->e->type.width};
   Operand terms[2];
   for (uint32_t i = 0; i < 2; i++)
-    terms[i] = polynomial(emitter, rec->operands + i, rec->count - i, before);
+    terms[i] = polynomial(rec, i, &binomials);
   Operand wraps = total_exceeds(emitter, EXPR_ADD, terms, 2, sign);
   return emit_and(emitter, wraps, emit_compare_to_zero(emitter, CMP_NE, n));
 }
@@ -159,7 +177,7 @@ static Operand value_of(const Node *node) {
   case EXPR_SEXT:
   case EXPR_PTRTOADDR:
   case EXPR_PTRTOINT: return emit_resize(emitter, value, e->type.width, kind_sign(e->kind));
-  case EXPR_REC: return polynomial(emitter, operands, node->count, iteration_of(node));
+  case EXPR_REC: return polynomial(node, 0, binomials_of(node));
   case EXPR_GEOMETRIC:
     return emit_binary(emitter, "mul", value,
                        expand_power(node->expander, operands[1], iteration_of(node)));
@@ -216,8 +234,7 @@ typedef struct Done {
 /* Null unless the node's code has been written, and is at hand here. */
 static const Expansion *expansion_of(const Expander *expander, const Expr *e) {
   const Done *done = map_get(&expander->done, e);
-  bool at_hand = done && (!done->block || ir_dominates(done->block, expander->block));
-  return at_hand ? &done->expansion : NULL;
+  return done && is_at_hand(expander, done->block) ? &done->expansion : NULL;
 }
 
 static Expansion flawless(Operand value) {
@@ -268,6 +285,8 @@ static Expansion expand_node(Expander *expander, const Expr *e) {
   return symbol;
 }
 
+enum { SHALLOW_TREE = 32 };
+
 typedef struct Frame {
   const Expr *e;
   uint32_t next;
@@ -275,7 +294,8 @@ typedef struct Frame {
 
 Expansion expand(Expander *expander, const Expr *root) {
   Arena *arena = expander->emitter.arena;
-  VECTOR(Frame) frames = {0};
+  Frame first[SHALLOW_TREE];
+  VECTOR(Frame) frames = {first, 0, SHALLOW_TREE};
   VECTOR_PUSH(arena, &frames, (Frame){root, 0});
   while (frames.count) {
     Frame *frame = &frames.items[frames.count - 1];

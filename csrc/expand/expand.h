@@ -26,6 +26,7 @@ struct Expander {
    * that reads dominates it, and so cannot have changed since. */
   const IrBlock *block;
   Map done;
+  Map binomials; /* by loop */
   /* Functions that the code calls, for the end of the module. */
   const char *helper_prefix;
   Text helpers;

@@ -34,19 +34,22 @@ describe("module:instrument", function()
     end)
   end
 
-  it("leaves the later claims of a function unchecked once it has grown too large", function()
-    local phis, sums = {}, {}
-    for n = 1, 200 do
-      phis[n] = ("%%v%d = phi i32 [ 0, %%entry ], [ %%s%d, %%loop ]"):format(n, n)
-      sums[n] = ("%%s%d = add i32 %%v%d, %s"):format(n, n, n > 1 and "%v" .. n - 1 or "1")
+  it("checks recurrences of every degree with code in proportion to their number", function()
+    local function sums(count)
+      local phis, additions = {}, {}
+      for n = 1, count do
+        phis[n] = ("%%v%d = phi i8 [ 0, %%entry ], [ %%s%d, %%loop ]"):format(n, n)
+        additions[n] = ("%%s%d = add i8 %%v%d, %s"):format(n, n, n > 1 and "%v" .. n - 1 or "1")
+      end
+      local text = "define void @f(i8 %%n) {\nentry: br label %%loop\nloop: %s\n%s\n"
+        .. "%%more = icmp ne i8 %%v1, %%n\nbr i1 %%more, label %%loop, label %%end\nend: ret void }"
+      return text:format(table.concat(phis, "\n"), table.concat(additions, "\n"))
     end
-    local text = "define void @f(i1 %%c) {\nentry: br label %%loop\nloop: %s\n%s\n"
-      .. "br i1 %%c, label %%loop, label %%end\nend: ret void }"
-    local module =
-      assert(scev.read(text:format(table.concat(phis, "\n"), table.concat(sums, "\n"))))
-    local result, counts = module:instrument()
-    assert.is_true(counts.placed > 0 and counts.placed < counts.claims)
-    assert(scev.read(result))
+    local function lines(count)
+      return select(2, assert(scev.read(sums(count))):instrument():gsub("\n", ""))
+    end
+    assert.is_true(lines(100) < 12 * lines(10))
+    assert.equal("returned", outcome(instrumented(sums(40)), 100))
   end)
 
   it("fails no true claim", function()

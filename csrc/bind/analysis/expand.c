@@ -7,9 +7,12 @@ static int instrument(lua_State *lua) {
   IrModule *module = bind_check_module(lua, 1);
   Slice prefix = bind_check_slice(lua, 2);
   luaL_checktype(lua, 3, LUA_TTABLE);
+  uint32_t most_added = (uint32_t)luaL_checkinteger(lua, 4);
   Text text = {.arena = bind_push_arena(lua)};
-  Instrumenter *instrumenter = instrumenter_new(text.arena, bind_push_arena(lua), module, prefix);
+  Instrumenter *instrumenter =
+      instrumenter_new(text.arena, bind_push_arena(lua), module, prefix, most_added);
   lua_Integer number = 0;
+  lua_newtable(lua);
   lua_newtable(lua);
   for (uint32_t f = 0; f < module->functions.count; f++) {
     lua_rawgeti(lua, 3, f + 1);
@@ -17,15 +20,17 @@ static int instrument(lua_State *lua) {
     luaL_argcheck(lua, assertions->function->value == module->functions.items[f]->value, 3,
                   "not in order");
     lua_pop(lua, 1);
-    const bool *placed = instrumenter_add(instrumenter, assertions);
+    Placements placements = instrumenter_add(instrumenter, assertions);
+    lua_pushboolean(lua, placements.is_limited);
+    lua_rawseti(lua, -2, f + 1);
     for (uint32_t i = 0; i < assertions->list.count; i++) {
-      lua_pushboolean(lua, placed[i]);
-      lua_rawseti(lua, -2, ++number);
+      lua_pushboolean(lua, placements.placed[i]);
+      lua_rawseti(lua, -3, ++number);
     }
   }
   instrumenter_write(instrumenter, &text);
   bind_push_slice(lua, text_contents(&text));
-  return 2;
+  return 3;
 }
 
 static int has_global(lua_State *lua) {

@@ -3,25 +3,25 @@
 #include "check/instrument/parallel.h"
 #include "check/instrument/probe.h"
 
-/* In one function. The later claims of one that a compiler could no longer handle get no check. */
-enum { MOST_ADDED_INSTRUCTIONS = 500000 };
-
 struct Instrumenter {
   Probe probe;
   Arena *arena;
   IrEdits *edits;
+  uint32_t most_added;
   uint32_t first_number; /* of the present function's assertions */
   /* Of the present function. */
   const Assertions *assertions;
   Agenda agenda;
   Text *openings; /* by block: the code before its first instruction, which must follow all phis */
-  bool *placed;
+  Placements placements;
 };
 
-Instrumenter *instrumenter_new(Arena *arena, Arena *scratch, IrModule *module, Slice prefix) {
+Instrumenter *instrumenter_new(Arena *arena, Arena *scratch, IrModule *module, Slice prefix,
+                               uint32_t most_added) {
   Instrumenter *instrumenter = ARENA_NEW(arena, Instrumenter);
   instrumenter->probe = probe_new(arena, scratch, spell_slice(&(Emitter){.arena = arena}, prefix));
   instrumenter->arena = arena;
+  instrumenter->most_added = most_added;
   instrumenter->edits = ir_edits_new(arena, module);
   ir_allow_side_effects(instrumenter->edits);
   return instrumenter;
@@ -33,15 +33,19 @@ static void check_all(Instrumenter *instrumenter, Indices indices, Operand due) 
   for (uint32_t i = 0; i < indices.count; i++) {
     uint32_t index = indices.items[i];
     const Assertion *assertion = &instrumenter->assertions->list.items[index];
-    if ((assertion->block && assertion->block != instrumenter->probe.place->block) ||
-        emitter->serial >= MOST_ADDED_INSTRUCTIONS ||
-        !probe_has_inputs(&instrumenter->probe, assertion))
+    if (assertion->block && assertion->block != instrumenter->probe.place->block)
+      continue;
+    if (emitter->serial >= instrumenter->most_added) {
+      instrumenter->placements.is_limited = true;
+      return;
+    }
+    if (!probe_has_inputs(&instrumenter->probe, assertion))
       continue;
     Test test = probe_test(&instrumenter->probe, assertion);
     Operand applies = emit_and(emitter, due, test.applies);
     text_format(&emitter->code, "  call void @%scheck(i32 %u, i1 %s, i1 %s)\n", emitter->prefix,
                 instrumenter->first_number + index, applies.name, test.holds.name);
-    instrumenter->placed[index] = true;
+    instrumenter->placements.placed[index] = true;
   }
 }
 
@@ -169,10 +173,9 @@ static void instrument_function(Instrumenter *instrumenter, const IrFunction *fu
   Emitter *emitter = &instrumenter->probe.expander.emitter;
   Arena *scratch = emitter->arena;
   IrBlocks blocks = function->reverse_postorder;
-  arena_release(scratch, (ArenaMark){0});
   emitter->code = (Text){.arena = scratch};
   emitter->serial = 0;
-  instrumenter->probe.expander.done = (Map){0};
+  instrumenter->probe.expander.done = instrumenter->probe.expander.binomials = (Map){0};
   instrumenter->agenda = agenda_of(scratch, instrumenter->assertions);
   instrumenter->probe.shadows = (Shadows){emitter, instrumenter->edits,
                                           ARENA_ARRAY(scratch, Operand, function->values.count)};
@@ -184,16 +187,18 @@ static void instrument_function(Instrumenter *instrumenter, const IrFunction *fu
   }
   for (uint32_t b = 0; b < blocks.count; b++)
     finish_block(instrumenter, blocks.items[b]);
+  arena_release(scratch, (ArenaMark){0});
 }
 
-const bool *instrumenter_add(Instrumenter *instrumenter, const Assertions *assertions) {
+Placements instrumenter_add(Instrumenter *instrumenter, const Assertions *assertions) {
   instrumenter->assertions = assertions;
   instrumenter->probe.ctx = assertions->ctx;
-  instrumenter->placed = ARENA_ARRAY(instrumenter->arena, bool, assertions->list.count);
+  instrumenter->placements =
+      (Placements){ARENA_ARRAY(instrumenter->arena, bool, assertions->list.count), false};
   if (assertions->list.count && !has_funclets(assertions->function))
     instrument_function(instrumenter, assertions->function);
   instrumenter->first_number += assertions->list.count;
-  return instrumenter->placed;
+  return instrumenter->placements;
 }
 
 void instrumenter_write(Instrumenter *instrumenter, Text *text) {

@@ -9,12 +9,17 @@
 
 typedef struct Instrumenter Instrumenter;
 
+typedef struct Placements {
+  bool *placed;    /* by assertion. It has no check where a value that it reads is not there. */
+  bool is_limited; /* whether a check was left out because the function had grown too much */
+} Placements;
+
 /* No name in the module begins with the prefix, which needs no quotes. The scratch arena is used
- * afresh for each function. */
-Instrumenter *instrumenter_new(Arena *arena, Arena *scratch, IrModule *module, Slice prefix);
-/* Each function is added once at most. The result says of each assertion whether it has a check:
- * it has none where a value that it reads is not there. */
-const bool *instrumenter_add(Instrumenter *instrumenter, const Assertions *assertions);
+ * afresh for each function. One that has gained `most_added` instructions gets no more checks. */
+Instrumenter *instrumenter_new(Arena *arena, Arena *scratch, IrModule *module, Slice prefix,
+                               uint32_t most_added);
+/* Each function is added once at most. */
+Placements instrumenter_add(Instrumenter *instrumenter, const Assertions *assertions);
 void instrumenter_write(Instrumenter *instrumenter, Text *text);
 
 #endif

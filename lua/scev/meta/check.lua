@@ -109,9 +109,11 @@ function core.no_claims(f, with_added) end
 ---@param module scev.Module
 ---@param prefix string of all new names
 ---@param lists scev.Claims[] one for each function, in order
+---@param most_added integer instructions, in one function
 ---@return boolean[] placed for each claim, whether it has a check
+---@return boolean[] limited for each function, whether checks were left out for that
 ---@return string text without the function that the checks call
-function core.instrument(module, prefix, lists) end
+function core.instrument(module, prefix, lists, most_added) end
 
 ---@param module scev.Module
 ---@param name string
