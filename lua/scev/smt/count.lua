@@ -44,16 +44,28 @@ end
 
 ---@param run scev.smt.Run
 ---@param iteration string
----@return string passes all tests
----@return string leaves by one of them
-local function outcomes(run, iteration)
-  local passed, ways = {}, {}
+---@return string formula
+local function passes_all(run, iteration)
+  local passed = {}
   for index, stay in ipairs(run.stays) do
-    local fails = apply("=", run.script:value(stay, iteration), "#b0")
-    ways[index] = bits.all { bits.all(passed), run.script:defined(stay, iteration), fails }
     passed[index] = run.script:holds(stay, iteration)
   end
-  return bits.all(passed), bits.join("or", ways, "false")
+  return bits.all(passed)
+end
+
+---That a test fails, and those before it pass. The cases are nested, so each test is written twice.
+---@param run scev.smt.Run
+---@param iteration string
+---@return string formula
+local function leaves(run, iteration)
+  local script, parts = run.script, {}
+  for index, stay in ipairs(run.stays) do
+    local is_false = apply("=", script:value(stay, iteration), "#b0")
+    local fails = bits.all { script:defined(stay, iteration), is_false }
+    parts[index] = index == #run.stays and fails
+      or ("(or %s (and %s "):format(fails, script:holds(stay, iteration))
+  end
+  return table.concat(parts) .. ("))"):rep(#parts - 1)
 end
 
 ---Assumes that each iteration before `last`, or each at all, passes. The instances say nothing new,
@@ -63,7 +75,7 @@ end
 local function assume_passed(run, last)
   local script, count = run.script, run.count
   local function passes(iteration)
-    local formula = outcomes(run, iteration)
+    local formula = passes_all(run, iteration)
     return last and apply("=>", apply("bvult", iteration, last), formula) or formula
   end
   local one = bits.number(1, script.iteration_width)
@@ -81,7 +93,7 @@ local function assume_ended(run)
   local script, count = run.script, run.count
   local taken = script:unknown("the backedges taken", script.iteration_width)
   assume_passed(run, taken)
-  script:assume(select(2, outcomes(run, taken)))
+  script:assume(leaves(run, taken))
   script:assume(script:holds(count.predicate, taken))
   if not count.exits[1].block then -- conditions that were asked about, beside the loop's own count
     script:assume_reached(count.loop, taken)

@@ -1,8 +1,10 @@
 -- The claims about a function, one at a time. Each script repeats the guards of its place, so all
--- of them together may be far larger than the function.
+-- of them together may be far larger than the function, and they stop at a limit.
 
 local count_claims = require "scev.smt.count"
 local instructions = require "scev.smt.instructions"
+
+local LIMIT = "max_output_size"
 
 ---@type table<scev.Module, boolean>
 local has_to_end = setmetatable({}, { __mode = "k" })
@@ -20,24 +22,55 @@ local function may_have_to_end(module)
 end
 
 ---@param analysis scev.Analysis
----@param visit fun(claim: scev.smt.Claim)
-return function(analysis, visit)
-  local function add(claims, line)
-    for _, claim in ipairs(claims or {}) do
-      claim.line = line
-      visit(claim)
-    end
+---@param loop scev.Loop
+---@param assume boolean
+---@return scev.smt.Claim[]
+local function loop_claims(analysis, loop, assume)
+  local count = loop.header and loop:count() -- a declared loop is no part of the function
+  if assume then
+    local predicated = count and not count.exact and loop:count { assume = true }
+    count = predicated and predicated.predicates[1] and predicated
   end
+  return count and count_claims(count, {}, may_have_to_end(analysis.func.module)) or {}
+end
+
+---@param analysis scev.Analysis
+---@param offer fun(claim: scev.smt.Claim, line: integer): boolean false to stop
+local function offer_all(analysis, offer)
   for _, block in ipairs(analysis.func:blocks()) do
     for _, instruction in ipairs(block.reachable and block.instructions or {}) do
-      add(instructions.claims(analysis, instruction), instruction.line)
+      for _, state in ipairs(instructions.claims(analysis, instruction)) do
+        local claim = state()
+        if claim and not offer(claim, instruction.line) then
+          return
+        end
+      end
     end
   end
   for _, loop in ipairs(analysis:loops()) do
-    local count = loop.header and loop:count() -- a declared loop is no part of the function
-    local predicated = count and not count.exact and loop:count { assume = true }
-    local finite = may_have_to_end(analysis.func.module)
-    add(count and count_claims(count, {}, finite), loop.line)
-    add(predicated and predicated.predicates[1] and count_claims(predicated, {}, finite), loop.line)
+    for _, assume in ipairs { false, true } do
+      for _, claim in ipairs(loop_claims(analysis, loop, assume)) do
+        if not offer(claim, loop.line) then
+          return
+        end
+      end
+    end
   end
+end
+
+---@param analysis scev.Analysis
+---@param visit fun(claim: scev.smt.Claim)
+---@return { limit: string, line: integer }? cut where the first claim is that was left out
+return function(analysis, visit)
+  local room, cut = analysis.limits[LIMIT], nil
+  offer_all(analysis, function(claim, line)
+    if room <= 0 then
+      cut = { limit = LIMIT, line = line }
+      return false
+    end
+    claim.line, room = line, room - #claim.script
+    visit(claim)
+    return true
+  end)
+  return cut
 end

@@ -90,7 +90,7 @@ function smt.flag(e, flag, options)
     arguments.wrong("flag", "nuw or nsw expected, or nw of a recurrence")
   end
   local script = script_for({ e }, options)
-  local node, defined = script:node(e)
+  local node, defined = meaning.node(e, script:terms(e), script.iteration_width)
   script:assume(defined)
   return Claim.new(script, ("%s is %s"):format(e, flag), meaning.keeps(node, { [flag] = true }))
 end
@@ -133,13 +133,14 @@ end
 --- The claims about a function that can be stated: its values first, then its loops.
 ---@param f scev.Function|scev.Analysis
 ---@return scev.smt.Claim[]
+---@return string? limit `"max_output_size"`, if the later claims are left out for that
 function smt.claims(f)
   arguments.check("f", f, "scev.Function", "scev.Analysis")
   local claims = {}
-  require "scev.smt.each_claim"(arguments.analysis(f), function(claim)
+  local cut = require "scev.smt.each_claim"(arguments.analysis(f), function(claim)
     claims[#claims + 1] = claim
   end)
-  return claims
+  return claims, cut and cut.limit
 end
 
 --- The claims about a function of integers, each against all the runs in which no loop takes more

@@ -27,7 +27,9 @@ local function arithmetic(analysis, instruction, e)
       return nil
     end
   end
-  if opcode == "select" and instruction.operands[1]:find "^%%" then
+  if not operations.result(opcode, operation, { "x", "y", "z" }) then -- before any script is written
+    return nil
+  elseif opcode == "select" and instruction.operands[1]:find "^%%" then
     operands[1] = analysis:condition(instruction.operands[1])
   end
   local script =
@@ -35,80 +37,93 @@ local function arithmetic(analysis, instruction, e)
   for index, operand in ipairs(operands) do
     terms[index], defined[index] = script:value(operand), script:defined(operand)
   end
-  local result = operations.result(opcode, operation, terms)
-  if not result then
-    return nil
-  elseif opcode == "select" then
+  local result = assert(operations.result(opcode, operation, terms))
+  if opcode == "select" then
     defined = { defined[1], apply("ite", apply("=", terms[1], "#b1"), defined[2], defined[3]) }
   end
   script:assume(bits.all { bits.all(defined), bits.all(result.sound), result.legal })
   return Claim.new(script, ("%s is %s"):format(instruction.name, e), script:equals(e, result.term))
 end
 
----One claim for each edge into a loop's header: together, a proof by induction.
+---That a header's phi has its expression after one edge. For all edges, that is an induction.
 ---@param analysis scev.Analysis
 ---@param phi scev.Instruction
 ---@param e scev.Expr
----@param claims scev.smt.Claim[]
-local function add_induction(analysis, phi, e, claims)
-  local loop, is_latch = phi.loop == phi.block and analysis:find_loop(phi.block), {}
+---@param edge { loop: scev.Loop, index: integer, from: string, is_backedge: boolean? }
+---@return scev.smt.Claim
+local function induction(analysis, phi, e, edge)
+  local loop, input = edge.loop, assert(analysis:operand(phi, edge.index))
+  local view = edge.is_backedge and loop:on_backedge() or loop:on_entry()
+  local script = Script.under(view.conditions, { e, input }, loop)
+  local width = script.iteration_width
+  local iteration = bits.number(0, width)
+  if edge.is_backedge then
+    script:assume_all(analysis:at(edge.from, "end").conditions)
+    iteration = apply("bvadd", script:iteration(loop), bits.number(1, width))
+    script:assume(apply("distinct", iteration, bits.number(0, width)))
+    script:assume_reached(loop, iteration)
+    script:assume(script:defined(e))
+  end
+  script:assume(script:defined(input))
+  local sentence = ("%s is %s when it comes from %s"):format(phi.name, e, edge.from)
+  return Claim.new(script, sentence, script:equals(e, script:value(input), iteration))
+end
+
+---@param analysis scev.Analysis
+---@param phi scev.Instruction
+---@param e scev.Expr
+---@return table[] edges none unless the expression is a formula in the iteration of the phi's loop
+local function edges_of(analysis, phi, e)
+  local loop, is_latch, edges = phi.loop == phi.block and analysis:find_loop(phi.block), {}, {}
   if not loop or e:disposition(loop) == "variant" then
-    return
+    return edges
   end
   for _, latch in ipairs(loop.latches) do
     is_latch[latch] = true
   end
   for index, operand in ipairs(core.operation(analysis.func, phi.index)) do
-    local input, block = assert(analysis:operand(phi, index)), assert(operand.from)
-    local view = is_latch[block] and loop:on_backedge() or loop:on_entry()
-    local script = Script.under(view.conditions, { e, input }, loop)
-    local width = script.iteration_width
-    local iteration = bits.number(0, width)
-    if is_latch[block] then
-      script:assume_all(analysis:at(block, "end").conditions)
-      iteration = apply("bvadd", script:iteration(loop), bits.number(1, width))
-      script:assume(apply("distinct", iteration, bits.number(0, width)))
-      script:assume_reached(loop, iteration)
-      script:assume(script:defined(e))
-    end
-    script:assume(script:defined(input))
-    local sentence = ("%s is %s when it comes from %s"):format(phi.name, e, block)
-    claims[#claims + 1] =
-      Claim.new(script, sentence, script:equals(e, script:value(input), iteration))
+    local from = assert(operand.from)
+    edges[index] = { loop = loop, index = index, from = from, is_backedge = is_latch[from] }
   end
-end
-
----@param e scev.Expr
----@param name string
----@param view scev.View
----@return scev.smt.Claim?
-local function bounds(e, name, view)
-  local script = Script.under(view.conditions, { e })
-  local goal = Script.within_bounds(script:value(e), e)
-  script:assume(script:defined(e))
-  return goal ~= "true" and Claim.new(script, Script.bounds_sentence(name, e), goal) or nil
+  return edges
 end
 
 ---@param analysis scev.Analysis
+---@param instruction scev.Instruction
+---@param e scev.Expr
+---@return scev.smt.Claim?
+local function bounds(analysis, instruction, e)
+  if e.size == 1 or Script.within_bounds("x", e) == "true" then
+    return nil
+  end
+  local script = Script.under(analysis:at(instruction.block).conditions, { e })
+  local goal = Script.within_bounds(script:value(e), e)
+  script:assume(script:defined(e))
+  return Claim.new(script, Script.bounds_sentence(assert(instruction.name), e), goal)
+end
+
+---A script may be as large as the function, so each is written only when it is asked for.
+---@param analysis scev.Analysis
 ---@param instruction scev.Instruction in a block that can be reached
----@return scev.smt.Claim[]
+---@return (fun(): scev.smt.Claim?)[]
 function instructions.claims(analysis, instruction)
   local e, claims = instruction.name and analysis:expr(instruction), {}
   if not e or e.name == instruction.name then
     return claims
   end
-  if instruction.opcode == "phi" then
-    add_induction(analysis, instruction, e, claims)
-  else
-    claims[1] = arithmetic(analysis, instruction, e)
+  local function add(state, edge)
+    claims[#claims + 1] = function()
+      return state(analysis, instruction, e, edge)
+    end
   end
-  claims[#claims + 1] = e.size > 1
-      and bounds(
-        e,
-        instruction.name --[[@as string]],
-        analysis:at(instruction.block)
-      )
-    or nil
+  if instruction.opcode == "phi" then
+    for _, edge in ipairs(edges_of(analysis, instruction, e)) do
+      add(induction, edge)
+    end
+  else
+    add(arithmetic)
+  end
+  add(bounds)
   return claims
 end
 

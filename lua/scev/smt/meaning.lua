@@ -149,4 +149,24 @@ function meaning.operands_defined(node, defined)
   return rest
 end
 
+--- The value of each operand, then when each has one, and last the iteration of a recurrence.
+---@alias (private) scev.smt.Terms string[]
+
+---@param e scev.Expr
+---@param terms scev.smt.Terms
+---@param iteration_width integer
+---@return scev.smt.Node
+---@return string formula when its operands have values
+function meaning.node(e, terms, iteration_width)
+  local count = #terms // 2
+  local node = {
+    e = e,
+    width = e.width,
+    operands = table.move(terms, 1, count, 1, {}),
+    iteration = terms[2 * count + 1],
+    iteration_width = iteration_width,
+  }
+  return node, meaning.operands_defined(node, table.move(terms, count + 1, 2 * count, 1, {}))
+end
+
 return meaning

@@ -3,8 +3,8 @@
 -- A node becomes two definitions: its value, and whether it has one. One loop may be in focus: then
 -- each takes that loop's iteration as the parameter k. Any other loop's iteration is an unknown.
 
+local Definition = require "scev.smt.definition"
 local bits = require "scev.smt.bits"
-local meaning = require "scev.smt.meaning"
 
 local apply = bits.apply
 
@@ -18,38 +18,41 @@ local apply = bits.apply
 ---@field focus? scev.Loop
 ---@field iteration_width integer
 ---@field unknowns scev.smt.Unknown[]
+---@field package definitions table<scev.Expr, scev.smt.Definition>
+---@field package parameters string of each definition
 ---@field package lines string[]
 ---@field package names table<scev.Expr|scev.Loop, string>
 ---@field package total table<scev.Expr, boolean> whether a node always has a value
 local Script = {}
 Script.__index = Script
 
----Values repeat, and false flags stay false, so later iterations than these bring nothing new.
+---The width that serves for every node below the roots.
 ---@param roots scev.Expr[]
+---@param definitions table<scev.Expr, scev.smt.Definition>
 ---@return integer
-local function iteration_width(roots)
+local function iteration_width(roots, definitions)
   local width, seen, pending = 1, {}, table.move(roots, 1, #roots, 1, {})
   while #pending > 0 do
     local e = table.remove(pending)
     if not seen[e] then
       seen[e] = true
-      local operands = e.operands
+      local operands = definitions[e].operands
       table.move(operands, 1, #operands, #pending + 1, pending)
-      local bounds = e.loop and e.kind ~= "symbol" and e.loop:count().max
-      width = math.max(width, bounds and bounds.width + 1 or 1)
-      width = math.max(width, (e.start and e.width + #operands - 1) or 1)
+      width = math.max(width, definitions[e].iteration_width)
     end
   end
   return width
 end
 
----@param roots scev.Expr[] all that the claim speaks of
+---@param roots scev.Expr[] all that the claim speaks of; none for a script without expressions
 ---@param focus? scev.Loop
 ---@param least_width? integer of an iteration
 ---@return scev.smt.Script
 function Script.new(roots, focus, least_width)
   local script = { focus = focus, lines = {}, names = {}, total = {}, unknowns = {} }
-  script.iteration_width = math.max(iteration_width(roots), least_width or 1)
+  script.definitions = roots[1] and Definition.all_of(roots[1].context) or {}
+  script.iteration_width = math.max(iteration_width(roots, script.definitions), least_width or 1)
+  script.parameters = focus and ("((k %s))"):format(bits.sort(script.iteration_width)) or "()"
   return setmetatable(script, Script)
 end
 
@@ -204,7 +207,8 @@ end
 ---@param iteration? string of the loop in focus
 ---@return string
 function Script:use(name, iteration)
-  return self.focus and apply(name, iteration or self:iteration(self.focus)) or name
+  return self.focus and "(" .. name .. " " .. (iteration or self:iteration(self.focus)) .. ")"
+    or name
 end
 
 ---@param e scev.Expr
@@ -212,7 +216,7 @@ end
 ---@return string term
 function Script:value(e, iteration)
   self:include(e)
-  return e.size == 1 and self.names[e] or self:use(self.names[e], iteration)
+  return self.definitions[e].is_leaf and self.names[e] or self:use(self.names[e], iteration)
 end
 
 ---When the expression is no poison: it breaks no flag, and does not divide by zero.
@@ -242,19 +246,17 @@ end
 
 ---@param e scev.Expr
 ---@param iteration? string of the loop in focus
----@return scev.smt.Node
----@return string formula when its operands have values
-function Script:node(e, iteration)
-  local node = { e = e, width = e.width, operands = {}, iteration_width = self.iteration_width }
-  local defined = {}
-  for index, operand in ipairs(e.operands) do
-    node.operands[index] = self:value(operand, iteration)
-    defined[index] = self:defined(operand, iteration)
+---@return scev.smt.Terms
+function Script:terms(e, iteration)
+  local terms, operands, loop = {}, self.definitions[e].operands, self.definitions[e].loop
+  for index, operand in ipairs(operands) do
+    terms[index] = self:value(operand, iteration)
   end
-  if e.start then
-    node.iteration = e.loop == self.focus and iteration or self:iteration(e.loop)
+  for index, operand in ipairs(operands) do
+    terms[#operands + index] = self:defined(operand, iteration)
   end
-  return node, meaning.operands_defined(node, defined)
+  terms[#terms + 1] = loop and (loop == self.focus and iteration or self:iteration(loop))
+  return terms
 end
 
 ---@package
@@ -272,21 +274,22 @@ end
 ---@package
 ---@param e scev.Expr whose operands are defined
 function Script:define(e)
-  local is_predicate = e.kind == "no_wrap"
-  local node, defined = self:node(is_predicate and e.operands[1] or e, "k")
+  local definition, lines = self.definitions[e], self.lines
+  local terms = self:terms(definition.subject, "k")
   if self.names[e] then -- by way of a loop's count
     return
   end
-  local value = is_predicate and bits.truth(meaning.keeps(node, e.flags)) or meaning.value(node)
-  if not is_predicate then
-    defined = bits.all { defined, meaning.keeps(node, e.flags), meaning.keeps(node, e.use_flags) }
-  end
-  local name = "e" .. #self.lines
-  local parameters = self.focus and ("((k %s))"):format(bits.sort(self.iteration_width)) or "()"
+  local value, defined = definition:write(terms, self.iteration_width)
+  local name = "e" .. #lines
   self.names[e], self.total[e] = name, defined == "true"
-  self.lines[#self.lines + 1] = apply("define-fun", name, parameters, bits.sort(e.width), value)
+  lines[#lines + 1] = ("(define-fun %s %s %s %s)"):format(
+    name,
+    self.parameters,
+    definition.sort,
+    value
+  )
   if not self.total[e] then
-    self.lines[#self.lines + 1] = apply("define-fun", name .. ".ok", parameters, "Bool", defined)
+    lines[#lines + 1] = ("(define-fun %s.ok %s Bool %s)"):format(name, self.parameters, defined)
   end
 end
 
@@ -294,15 +297,16 @@ end
 ---@package
 ---@param root scev.Expr
 function Script:include(root)
-  local pending = { root }
-  while not self.names[root] do
+  local names, definitions = self.names, self.definitions
+  local pending = not names[root] and { root }
+  while not names[root] do
     local e, waiting = pending[#pending], #pending
-    local operands = self.names[e] and {} or e.operands
-    for index = #operands, 1, -1 do
-      pending[#pending + 1] = not self.names[operands[index]] and operands[index] or nil
+    local operands = definitions[e].operands
+    for index = names[e] and 0 or #operands, 1, -1 do
+      pending[#pending + 1] = not names[operands[index]] and operands[index] or nil
     end
-    if #pending == waiting and not self.names[table.remove(pending)] then
-      (e.size == 1 and self.define_leaf or self.define)(self, e)
+    if #pending == waiting and not names[table.remove(pending)] then
+      (definitions[e].is_leaf and self.define_leaf or self.define)(self, e)
     end
   end
 end
@@ -315,7 +319,7 @@ function Script:text(sentence, goal)
   local body = table.concat(self.lines, "\n") .. (#self.lines > 0 and "\n" or "")
   return ("%s\n(set-logic %s)\n%s(assert (not %s))\n(check-sat)\n"):format(
     comment("unsat proves: " .. sentence),
-    body:find "\n%(assert %(forall " and "BV" or "QF_BV",
+    body:find("\n(assert (forall ", 1, true) and "BV" or "QF_BV",
     body,
     goal
   )

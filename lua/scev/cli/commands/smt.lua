@@ -4,6 +4,7 @@ local Claim = require "scev.smt.claim"
 local console = require "scev.cli.console"
 local inputs = require "scev.cli.inputs"
 local json = require "scev.cli.json"
+local limits = require "scev.cli.limits"
 local progress = require "scev.cli.progress"
 local smt = require "scev.smt"
 
@@ -36,6 +37,7 @@ function command.configure(parser)
     :argname "N"
   parser:flag("--export", "Write the scripts and do not run z3, as where it is not on PATH.")
   parser:flag("-v --verbose", "List a file's proved claims too.")
+  limits.declare(parser, " It applies to files.")
   json.declare(parser)
 end
 
@@ -119,14 +121,18 @@ local function write_result(result, prefix)
   end
 end
 
+local LEFT_OUT = "%s: %s: claims are left out from here on; raise --limit %s"
+
 ---@param f scev.Function
----@param backedges integer? of the runs to test against
+---@param arguments table
 ---@param visit fun(claim: scev.smt.Claim)
-local function each_claim(f, backedges, visit)
-  if not backedges then
-    return require "scev.smt.each_claim"(f:analysis(), visit)
+---@return { limit: string, line: integer }? cut
+local function each_claim(f, arguments, visit)
+  local analysis <close> = f:analysis(arguments.limits)
+  if not arguments.runs then
+    return require "scev.smt.each_claim"(analysis, visit)
   end
-  local claims, message = smt.runs(f, backedges)
+  local claims, message = smt.runs(analysis, arguments.runs)
   if message then
     console.complain(("%s: %s is left out: %s"):format(f.module.name, f.name, message))
   end
@@ -140,9 +146,9 @@ end
 ---@param arguments table
 ---@return boolean held
 local function prove_module(module, functions, arguments)
-  local results, all, proved, held = {}, 0, 0, true
+  local results, all, proved, held, cuts = {}, 0, 0, true, {}
   for _, f in progress.functions(functions) do
-    each_claim(f, arguments.runs, function(claim)
+    local cut = each_claim(f, arguments, function(claim)
       local result = settle(claim, arguments)
       held = held and result.verdict ~= "false"
       all, proved = all + 1, proved + (result.verdict == "proved" and 1 or 0)
@@ -152,11 +158,16 @@ local function prove_module(module, functions, arguments)
         write_result(result, ("%s: %s: "):format(inputs.place(module.name, claim.line), f.name))
       end
     end)
+    if cut then
+      cuts[#cuts + 1], cut["function"] = cut, f.name
+      console.complain(LEFT_OUT:format(inputs.place(module.name, cut.line), f.name, cut.limit))
+    end
   end
   if arguments.json then
-    json.write("smt", module.name, { claims = results })
+    json.write("smt", module.name, { claims = results, left_out = cuts[1] and cuts })
   elseif not arguments.export then
-    console.write(("%s: %d of %d proved\n"):format(module.name, proved, all))
+    local remark = cuts[1] and ", and others left out" or ""
+    console.write(("%s: %d of %d proved%s\n"):format(module.name, proved, all, remark))
   end
   return held
 end
@@ -190,6 +201,7 @@ end
 ---@param arguments table
 ---@return integer status
 function command.run(arguments)
+  arguments.limits = limits.read(arguments.limit)
   arguments.seconds = math.tointeger(tonumber(arguments.seconds))
   local runs, most = arguments.runs, require("scev.smt.unrolling").MOST_BACKEDGES
   arguments.runs = runs and math.tointeger(tonumber(runs))

@@ -1,0 +1,39 @@
+-- SMT-LIB text with gaps for terms, so that it is worked out once and written into many scripts.
+
+local template = {}
+
+--- Text and the numbers of gaps, by turns.
+---@alias (private) scev.smt.Template (string|integer)[]
+
+---What stands for a term in the text of a template. Generated names have no `$`.
+---@param number integer
+---@return string
+function template.gap(number)
+  return ("$%d$"):format(number)
+end
+
+---@param text string
+---@return scev.smt.Template
+function template.of(text)
+  local parts, from = {}, 1
+  while from do
+    local to = text:find("$", from, true)
+    local part = text:sub(from, to and to - 1)
+    parts[#parts + 1] = #parts % 2 == 0 and part or math.tointeger(part)
+    from = to and to + 1
+  end
+  return parts
+end
+
+---@param parts scev.smt.Template
+---@param terms string[] by the number of the gap
+---@return string
+function template.fill(parts, terms)
+  local filled = table.move(parts, 1, #parts, 1, {})
+  for index = 2, #parts, 2 do
+    filled[index] = terms[parts[index]]
+  end
+  return table.concat(filled)
+end
+
+return template
