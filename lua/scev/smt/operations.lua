@@ -37,15 +37,16 @@ end
 ---@param width integer
 ---@return string? formula
 local function may_divide(opcode, terms, width)
+  if not opcode:find "^[us][dr]" then
+    return nil
+  end
   local divides = apply("distinct", terms[2], number(0, width))
   local fits = apply(
     "or",
     apply("distinct", terms[1], most_negative(width)),
     apply("distinct", terms[2], apply("bvnot", number(0, width)))
   )
-  return opcode:find "^u[dr]" and divides
-    or opcode:find "^s[dr]" and bits.all { divides, fits }
-    or nil
+  return opcode:find "^u" and divides or bits.all { divides, fits }
 end
 
 ---@param opcode string
