@@ -24,6 +24,7 @@
   X(max_set_operations, 100000, 10000000) /* of one call of isl */                                 \
   X(max_access_pairs, 100000, INT32_MAX)  /* that one question about dependences looks at */       \
   X(max_memory_steps, 512, 1000000)       /* writes and merges that one load looks past */         \
+  X(max_smt_claims, 8000, INT32_MAX)      /* of one function */                                    \
   X(max_output_size, 16000000, INT32_MAX) /* bytes of scripts or counts about one function */      \
   X(max_print_size, 20000, INT32_MAX)     /* a larger tree is abbreviated */
 

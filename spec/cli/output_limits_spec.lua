@@ -73,6 +73,12 @@ describe("the claims of a function", function()
     end
   end)
 
+  it("stop at max_smt_claims", function()
+    local some, limit = smt.claims(f:analysis { max_smt_claims = #all - 1 })
+    assert.same({ #all - 1, "max_smt_claims" }, { #some, limit })
+    assert.is_nil(select(2, smt.claims(f:analysis { max_smt_claims = #all })))
+  end)
+
   it("say on the command line from where they are left out", function()
     local result = shell.run("scev smt --export --json --limit max_output_size=1 -", text)
     local document = dkjson.decode(result.stdout)

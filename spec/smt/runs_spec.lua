@@ -1,6 +1,7 @@
 local Script = require "scev.smt.script"
 local Unrolling = require "scev.smt.unrolling"
 local bits = require "scev.smt.bits"
+local bounds = require "scev.smt.bounds"
 local generator = require "spec.check.generator"
 local runs = require "scev.smt.runs"
 local scev = require "scev"
@@ -77,7 +78,7 @@ describe("the check of all short runs", function()
         local _, backedges = next(run.backedges)
         local unrolling = Unrolling.new(script, f:analysis(), backedges or 0)
         for index, unknown in ipairs(script.unknowns) do
-          script:assume(bits.apply("=", unknown.term, Script.constant(unknown.e, numbers[index])))
+          script:assume(bits.apply("=", unknown.term, bounds.constant(unknown.e, numbers[index])))
           script:assume(bits.negation(unknown.poison))
         end
         for _, value in ipairs(f:values()) do
@@ -91,7 +92,7 @@ describe("the check of all short runs", function()
               or seen ~= nil
                 and bits.all {
                   bits.negation(datum.poison),
-                  bits.apply("=", datum.term, Script.constant(e, seen)),
+                  bits.apply("=", datum.term, bounds.constant(e, seen)),
                 }
             parts[#parts + 1] = bits.apply("=", state.reached, tostring(seen ~= nil))
             parts[#parts + 1] = same or nil

@@ -7,7 +7,7 @@ local bits = {}
 ---@param ... string
 ---@return string
 function bits.apply(operator, ...)
-  return ("(%s %s)"):format(operator, table.concat({ ... }, " "))
+  return "(" .. operator .. " " .. table.concat({ ... }, " ") .. ")"
 end
 local apply = bits.apply
 
@@ -16,7 +16,9 @@ local apply = bits.apply
 ---@param neutral? string
 ---@return string
 function bits.join(operator, operands, neutral)
-  return #operands > 1 and apply(operator, table.concat(operands, " ")) or operands[1] or neutral
+  return #operands > 1 and "(" .. operator .. " " .. table.concat(operands, " ") .. ")"
+    or operands[1]
+    or neutral
 end
 
 ---@param parts string[] of sort Bool

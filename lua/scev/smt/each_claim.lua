@@ -4,8 +4,6 @@
 local count_claims = require "scev.smt.count"
 local instructions = require "scev.smt.instructions"
 
-local LIMIT = "max_output_size"
-
 ---@type table<scev.Module, boolean>
 local has_to_end = setmetatable({}, { __mode = "k" })
 
@@ -62,13 +60,15 @@ end
 ---@param visit fun(claim: scev.smt.Claim)
 ---@return { limit: string, line: integer }? cut where the first claim is that was left out
 return function(analysis, visit)
-  local room, cut = analysis.limits[LIMIT], nil
+  local limits, claims, bytes, cut = analysis.limits, 0, 0, nil
   offer_all(analysis, function(claim, line)
-    if room <= 0 then
-      cut = { limit = LIMIT, line = line }
+    local limit = bytes >= limits.max_output_size and "max_output_size"
+      or claims >= limits.max_smt_claims and "max_smt_claims"
+    if limit then
+      cut = { limit = limit, line = line }
       return false
     end
-    claim.line, room = line, room - #claim.script
+    claim.line, claims, bytes = line, claims + 1, bytes + #claim.script
     visit(claim)
     return true
   end)

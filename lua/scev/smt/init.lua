@@ -4,6 +4,7 @@ local Claim = require "scev.smt.claim"
 local Script = require "scev.smt.script"
 local arguments = require "scev.arguments"
 local bits = require "scev.smt.bits"
+local bounds = require "scev.smt.bounds"
 local meaning = require "scev.smt.meaning"
 
 local apply = bits.apply
@@ -105,7 +106,7 @@ function smt.range(e, first, last, options)
   arguments.check("e", e, "scev.Expr")
   local ends = {}
   for index, name in ipairs { "first", "last" } do
-    local fits, term = pcall(Script.constant, e, (select(index, first, last)))
+    local fits, term = pcall(bounds.constant, e, (select(index, first, last)))
     ends[index] = fits and term
       or arguments.wrong(name, "a number of type " .. e.type .. " expected")
   end
@@ -133,7 +134,7 @@ end
 --- The claims about a function that can be stated: its values first, then its loops.
 ---@param f scev.Function|scev.Analysis
 ---@return scev.smt.Claim[]
----@return string? limit `"max_output_size"`, if the later claims are left out for that
+---@return string? limit its name, if the later claims are left out because one was reached
 function smt.claims(f)
   arguments.check("f", f, "scev.Function", "scev.Analysis")
   local claims = {}

@@ -4,6 +4,7 @@
 local Claim = require "scev.smt.claim"
 local Script = require "scev.smt.script"
 local bits = require "scev.smt.bits"
+local bounds = require "scev.smt.bounds"
 local core = require "scev.core"
 local operations = require "scev.smt.operations"
 
@@ -92,14 +93,14 @@ end
 ---@param instruction scev.Instruction
 ---@param e scev.Expr
 ---@return scev.smt.Claim?
-local function bounds(analysis, instruction, e)
-  if e.size == 1 or Script.within_bounds("x", e) == "true" then
+local function bounded(analysis, instruction, e)
+  if e.size == 1 or bounds.within("x", e) == "true" then
     return nil
   end
   local script = Script.under(analysis:at(instruction.block).conditions, { e })
-  local goal = Script.within_bounds(script:value(e), e)
+  local goal = bounds.within(script:value(e), e)
   script:assume(script:defined(e))
-  return Claim.new(script, Script.bounds_sentence(assert(instruction.name), e), goal)
+  return Claim.new(script, bounds.sentence(assert(instruction.name), e), goal)
 end
 
 ---A script may be as large as the function, so each is written only when it is asked for.
@@ -123,7 +124,7 @@ function instructions.claims(analysis, instruction)
   else
     add(arithmetic)
   end
-  add(bounds)
+  add(bounded)
   return claims
 end
 

@@ -1,8 +1,8 @@
 -- Expressions as they are evaluated at one place of an unrolled run.
 
-local Script = require "scev.smt.script"
 local Unrolling = require "scev.smt.unrolling"
 local bits = require "scev.smt.bits"
+local bounds = require "scev.smt.bounds"
 local meaning = require "scev.smt.meaning"
 
 local apply = bits.apply
@@ -43,7 +43,7 @@ function Point:leaf(e)
   local term = datum.term
   if datum.poison ~= "false" then
     local stand_in = self.script:fresh(e.width)
-    local bounded = Script.within_bounds(stand_in, e)
+    local bounded = bounds.within(stand_in, e)
     self.script:assume(bounded ~= "false" and bounded or "true")
     term = self.script:name(bits.choice(datum.poison, stand_in, term), e.width)
   end

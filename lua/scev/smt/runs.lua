@@ -6,6 +6,7 @@ local Point = require "scev.smt.point"
 local Script = require "scev.smt.script"
 local Unrolling = require "scev.smt.unrolling"
 local bits = require "scev.smt.bits"
+local bounds = require "scev.smt.bounds"
 
 local apply, number = bits.apply, bits.number
 
@@ -47,9 +48,9 @@ function Goals:add_value(instruction, e)
   self:add(("%s is %s"):format(name, e), line, e.name ~= name and copies or {}, function(point)
     return point:is(name, e)
   end)
-  self:add(Script.bounds_sentence(name, e), line, copies, function(_, state)
+  self:add(bounds.sentence(name, e), line, copies, function(_, state)
     local datum = state.data[name]
-    return bits.any { datum.poison, Script.within_bounds(datum.term, e) }
+    return bits.any { datum.poison, bounds.within(datum.term, e) }
   end)
   local last = instruction.loop and analysis:exit_value(instruction)
   if last then

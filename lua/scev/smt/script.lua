@@ -31,14 +31,15 @@ Script.__index = Script
 ---@param definitions table<scev.Expr, scev.smt.Definition>
 ---@return integer
 local function iteration_width(roots, definitions)
-  local width, seen, pending = 1, {}, table.move(roots, 1, #roots, 1, {})
-  while #pending > 0 do
-    local e = table.remove(pending)
-    if not seen[e] then
-      seen[e] = true
-      local operands = definitions[e].operands
-      table.move(operands, 1, #operands, #pending + 1, pending)
-      width = math.max(width, definitions[e].iteration_width)
+  local width, seen, queue = 1, {}, table.move(roots, 1, #roots, 1, {})
+  for _, e in ipairs(queue) do
+    local definition = definitions[e]
+    width = definition.iteration_width > width and definition.iteration_width or width
+    for index = 1, #definition.operands do
+      local operand = definition.operands[index]
+      if not seen[operand] then
+        seen[operand], queue[#queue + 1] = true, operand
+      end
     end
   end
   return width
@@ -136,49 +137,6 @@ function Script:name(term, width)
   return name
 end
 
----@param e scev.Expr which gives the context and the width
----@param value scev.Number
----@return string
-function Script.constant(e, value)
-  return bits.number(e.context:constant(value, e.width).unsigned --[[@as scev.Number]], e.width)
-end
-
----That a term lies within the ranges of an expression, and is a multiple of what that is.
----@param term string
----@param e scev.Expr
----@return string formula
-function Script.within_bounds(term, e)
-  local parts, multiple = {}, e:multiple()
-  for _, reading in ipairs { "unsigned", "signed" } do
-    local text = e:range_text(reading)
-    local low, high = text:match "^%[(.*),(.*)%)$"
-    if low then
-      low, high = Script.constant(e, low), Script.constant(e, high)
-      parts[#parts + 1] = apply("bvult", apply("bvsub", term, low), apply("bvsub", high, low))
-    elseif text == "empty-set" then
-      return "false"
-    end
-  end
-  if multiple ~= 1 then
-    local rest = apply("bvurem", term, bits.number(multiple, e.width))
-    parts[#parts + 1] = apply("=", rest, bits.number(0, e.width))
-  end
-  return bits.all(parts)
-end
-
----What `within_bounds` says, in words.
----@param name string
----@param e scev.Expr
----@return string
-function Script.bounds_sentence(name, e)
-  local ranges = ("%s unsigned and %s signed"):format(
-    e:range_text "unsigned",
-    e:range_text "signed"
-  )
-  local multiple = e:multiple() ~= 1 and (", and is a multiple of %s"):format(e:multiple()) or ""
-  return ("%s lies in %s%s"):format(name, ranges, multiple)
-end
-
 ---Assumes that an iteration of a loop is at most its count, and declares what that needs.
 ---@param loop scev.Loop
 ---@param iteration string
@@ -249,11 +207,12 @@ end
 ---@return scev.smt.Terms
 function Script:terms(e, iteration)
   local terms, operands, loop = {}, self.definitions[e].operands, self.definitions[e].loop
-  for index, operand in ipairs(operands) do
-    terms[index] = self:value(operand, iteration)
+  local count = #operands
+  for index = 1, count do
+    terms[index] = self:value(operands[index], iteration)
   end
-  for index, operand in ipairs(operands) do
-    terms[#operands + index] = self:defined(operand, iteration)
+  for index = 1, count do
+    terms[count + index] = self:defined(operands[index], iteration)
   end
   terms[#terms + 1] = loop and (loop == self.focus and iteration or self:iteration(loop))
   return terms
@@ -262,12 +221,11 @@ end
 ---@package
 ---@param e scev.Expr
 function Script:define_leaf(e)
-  self.total[e] = true
-  if e.kind == "constant" then
-    self.names[e] = bits.number(e.unsigned --[[@as scev.Number]], e.width)
-  else
-    self.names[e] = self:unknown(tostring(e), e.width, e)
-    self:assume(Script.within_bounds(self.names[e], e))
+  local definition = self.definitions[e]
+  self.total[e], self.names[e] = true, definition.literal
+  if not definition.literal then
+    self.names[e] = self:unknown(definition.name, e.width, e)
+    self:assume(definition:bounds_of(self.names[e]))
   end
 end
 
@@ -305,8 +263,11 @@ function Script:include(root)
     for index = names[e] and 0 or #operands, 1, -1 do
       pending[#pending + 1] = not names[operands[index]] and operands[index] or nil
     end
-    if #pending == waiting and not names[table.remove(pending)] then
-      (definitions[e].is_leaf and self.define_leaf or self.define)(self, e)
+    if #pending == waiting then
+      pending[waiting] = nil
+      if not names[e] then
+        (definitions[e].is_leaf and self.define_leaf or self.define)(self, e)
+      end
     end
   end
 end

@@ -9,7 +9,7 @@ local template = {}
 ---@param number integer
 ---@return string
 function template.gap(number)
-  return ("$%d$"):format(number)
+  return "$" .. number .. "$"
 end
 
 ---@param text string
