@@ -12,7 +12,7 @@ local instrument = { MAX_ADDED_INSTRUCTIONS = 500000, GREATEST_LIMIT = (1 << 31)
 ---@field claims? string a report in opt's format, to be checked in place of our own analysis
 ---@field keep_going? boolean a failed check is named once, and the program is not aborted
 ---@field summary? boolean the program says at its exit how many claims ran
----@field max_added_instructions? integer a function that has gained so many gets no more checks; 500,000
+---@field max_added_instructions? integer after which a function gets no more checks; 500,000
 
 ---@class scev.InstrumentCounts
 ---@field claims integer

@@ -40,7 +40,7 @@
 ---@field max_set_operations? integer of one call of isl
 ---@field max_access_pairs? integer that one question about dependences looks at
 ---@field max_smt_claims? integer the claims about one function that are stated in SMT-LIB
----@field max_output_size? integer the bytes of one function's SMT-LIB scripts, or of its summary as JSON
+---@field max_output_size? integer bytes of one function's SMT-LIB scripts or JSON summary
 ---@field max_print_size? integer a larger tree is printed with `...`
 
 --- What is known of a new symbol.

@@ -74,7 +74,8 @@ end
 ---@return scev.smt.Template[]
 function Definition:make_templates(terms, width)
   local e, gaps = self.e, {}
-  for index, term in ipairs(terms) do -- whether an operand always has a value is the same in any script
+  for index, term in ipairs(terms) do
+    -- Whether an operand always has a value is the same in every script.
     gaps[index] = term == "true" and term or template.gap(index)
   end
   local node, defined = meaning.node(self.subject, gaps, width)

@@ -27,7 +27,7 @@ local function loop_claims(analysis, loop, assume)
   local count = loop.header and loop:count() -- a declared loop is no part of the function
   if assume then
     local predicated = count and not count.exact and loop:count { assume = true }
-    count = predicated and predicated.predicates[1] and predicated
+    count = predicated and predicated.predicates[1] and predicated or nil
   end
   return count and count_claims(count, {}, may_have_to_end(analysis.func.module)) or {}
 end

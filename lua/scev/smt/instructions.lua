@@ -28,8 +28,8 @@ local function arithmetic(analysis, instruction, e)
       return nil
     end
   end
-  if not operations.result(opcode, operation, { "x", "y", "z" }) then -- before any script is written
-    return nil
+  if not operations.result(opcode, operation, { "x", "y", "z" }) then
+    return nil -- before a script is written, which no limit would count
   elseif opcode == "select" and instruction.operands[1]:find "^%%" then
     operands[1] = analysis:condition(instruction.operands[1])
   end

@@ -256,7 +256,10 @@ end
 ---@param root scev.Expr
 function Script:include(root)
   local names, definitions = self.names, self.definitions
-  local pending = not names[root] and { root }
+  if names[root] then
+    return
+  end
+  local pending = { root }
   while not names[root] do
     local e, waiting = pending[#pending], #pending
     local operands = definitions[e].operands

@@ -15,7 +15,8 @@ end
 ---@param text string
 ---@return scev.smt.Template
 function template.of(text)
-  local parts, from = {}, 1
+  local parts = {}
+  local from = 1 ---@type integer?
   while from do
     local to = text:find("$", from, true)
     local part = text:sub(from, to and to - 1)

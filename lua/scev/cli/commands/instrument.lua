@@ -55,16 +55,12 @@ return {
       if not text then
         return nil, module.name .. ": " .. counts
       elseif arguments.json then
-        json.write(
-          "instrument",
-          module.name,
-          {
-            text = text,
-            claims = counts.claims,
-            placed = counts.placed,
-            limited = counts.limited[1] and counts.limited,
-          }
-        )
+        json.write("instrument", module.name, {
+          text = text,
+          claims = counts.claims,
+          placed = counts.placed,
+          limited = counts.limited[1] and counts.limited,
+        })
       else
         console.write(text)
       end
