@@ -39,6 +39,8 @@ describe("scev summary --json", function()
     end
     assert.is_true(marked > 0 and marked < #brief)
     assert.matches("...", brief[6].count.exact, 1, true)
+    assert.is_nil(brief[6].assumptions)
+    assert.is_table(whole[6].assumptions)
     assert.matches("...", brief[6].variables[1].last, 1, true)
   end)
 

@@ -5,6 +5,7 @@ local core = require "scev.core"
 local json = require "scev.cli.json"
 local obstacles = require "scev.explain.obstacles"
 local phrase = require "scev.render.phrase"
+local quantities = require "scev.explain.quantities"
 local runs = require "scev.explain.runs"
 local source = require "scev.source"
 local styles = require "scev.render.styles"
@@ -121,16 +122,25 @@ local function add_accesses(loop, data, spelling)
   end
 end
 
+---@param count scev.Count
+---@param spelling scev.cli.Spelling
+---@return table[]
+local function assumptions_data(count, spelling)
+  local list = {}
+  for index, assumption in ipairs(count.assumptions or {}) do
+    list[index] = { kind = assumption.kind, condition = spell(spelling, assumption.condition) }
+  end
+  return list
+end
+
 ---@param loop scev.Loop
----@param briefly boolean whether large expressions are abbreviated
+---@param briefly boolean whether the function has reached the limit
 ---@return table
 local function loop_data(loop, briefly)
   local count, spelling = loop:count(), { briefly = briefly }
-  local answer, assumptions = runs.of(count), {}
-  for index, assumption in ipairs(count.assumptions or {}) do
-    assumptions[index] =
-      { kind = assumption.kind, condition = spell(spelling, assumption.condition) }
-  end
+  local answer = runs.of(count)
+  -- Assumptions are found by counting again. `runs` spares that for a long count, too.
+  local is_spared = briefly and count.exact and quantities.is_long(count.exact)
   local data = {
     name = loop.name,
     parent = loop.parent,
@@ -141,14 +151,14 @@ local function loop_data(loop, briefly)
     source_chain = loop.source and require("scev.source.places").source_chain(loop),
     runs = plain(answer.line, true),
     count = count_data(spelling, loop, false),
-    assumptions = assumptions,
+    assumptions = not is_spared and assumptions_data(count, spelling) or nil,
     until_undefined = count.until_undefined or nil,
     predicated_count = answer.predicated and count_data(spelling, loop, true),
     reasons = reasons_data(count, answer.predicated ~= nil),
     variables = variables_data(loop, spelling),
   }
   add_accesses(loop, data, spelling)
-  data.limits = spelling.abbreviated and { LIMIT } or nil
+  data.limits = (spelling.abbreviated or is_spared) and { LIMIT } or nil
   return data
 end
 
