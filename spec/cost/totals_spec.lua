@@ -109,6 +109,35 @@ describe("a total that rests on something unsure", function()
     assert.same({ nil, "mark may return more than once" }, { loop:total() })
   end)
 
+  it("is no error where a bound divides by zero, or shifts too far", function()
+    for _, bound in ipairs { "ashr i8 1, -1", "lshr i8 %n, 9", "udiv i8 %n, 0", "srem i8 %n, 0" } do
+      local f = assert(scev.read(([[
+        define void @f(i8 %%n) {
+        entry:
+          br label %%outer
+        outer:
+          %%i = phi i8 [ 0, %%entry ], [ %%i.next, %%latch ]
+          %%start = or i8 0, -2
+          br label %%inner
+        inner:
+          %%j = phi i8 [ %%start, %%outer ], [ %%j.next, %%body ]
+          %%again = icmp slt i8 %%j, 0
+          br i1 %%again, label %%body, label %%latch
+        body:
+          %%j.next = add i8 %%j, 1
+          br label %%inner
+        latch:
+          %%i.next = add i8 %%i, 1
+          %%bound = %s
+          %%more = icmp slt i8 %%i, %%bound
+          br i1 %%more, label %%outer, label %%done
+        done:
+          ret void
+        }]]):format(bound))):func "f"
+      assert.not_matches("/0", tostring(f:cost().total))
+    end
+  end)
+
   it("is a bound if a call follows one that never returns", function()
     local text = "declare void @exit()\ndeclare void @g()\n"
       .. "define void @f() {\ncall void @exit()\ncall void @g()\nret void\n}"

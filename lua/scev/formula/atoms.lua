@@ -83,6 +83,15 @@ local function floor_of(p)
   return whole + carry + floor_atom(dividend, of(divisor))
 end
 
+---The divisor of a floor, if it is a number. A floor by 0 has no value: it comes from code that is
+---poison or undefined.
+---@param atom scev.formula.Atom
+---@return scev.Rational?
+function atoms.constant_divisor(atom)
+  local divisor = atom.kind == "floor" and atom.operands[2]:constant()
+  return divisor ~= 0 and divisor or nil
+end
+
 ---The greatest whole number that is at most the quotient.
 ---@param dividend scev.formula.Polynomial
 ---@param divisor? scev.formula.Polynomial|scev.Rational 1 by default

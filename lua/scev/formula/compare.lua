@@ -90,7 +90,7 @@ end
 ---@return integer?
 local function periodic_variable(p)
   for _, atom in ipairs(p:atoms()) do
-    local modulus = atom.kind == "floor" and atom.operands[2]:constant()
+    local modulus = atoms.constant_divisor(atom)
     if math.type(modulus) and modulus > 1 and modulus <= LARGEST_MODULUS then
       local inner = atom.operands[1]:monomials()[1][1]
       return inner.kind == "variable" and inner or nil, modulus

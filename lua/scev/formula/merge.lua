@@ -179,7 +179,7 @@ end
 ---@return scev.formula.Polynomial
 local function without_residues(p)
   for _, atom in ipairs(p:atoms()) do
-    local divisor = atom.kind == "floor" and atom.operands[2]:constant()
+    local divisor = atoms.constant_divisor(atom)
     local a = atom.operands[1]
     if
       math.type(divisor)

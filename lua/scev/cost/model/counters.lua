@@ -192,8 +192,8 @@ local function geometric(x, start, next, k, is_fixed)
   if not (quotient and quotient.kind == "floor") then
     return nil
   end
-  local divisor = quotient.operands[2]:constant()
-  local added = divisor and (quotient.operands[1] - x.polynomial):constant()
+  local divisor = atoms.constant_divisor(quotient)
+  local added = divisor and divisor > 1 and (quotient.operands[1] - x.polynomial):constant()
   local shift = added
     and (quotient.operands[2] * next:offset() + added):over(rational.add(divisor, -1))
   return shift and shift:is_whole() and atoms.floor(start - shift, atoms.power(divisor, k)) + shift

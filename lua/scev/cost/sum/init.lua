@@ -4,6 +4,7 @@
 -- and the least upper one is a case, and isl drops the cases that cannot occur. A variable inside a
 -- floor is first split by its residues.
 
+local atoms = require "scev.formula.atoms"
 local cases = require "scev.formula.cases"
 local conditions = require "scev.formula.conditions"
 local estimate = require "scev.cost.sum.estimate"
@@ -44,9 +45,9 @@ local function modulus_of(piece, v)
   local modulus = 1
   for _, part in ipairs { piece.value, table.unpack(piece.conditions) } do
     for _, atom in ipairs(part:atoms()) do
-      local divisor = atom.kind == "floor" and atom.operands[2]:constant()
+      local divisor = atoms.constant_divisor(atom)
       local slope = divisor and atom.operands[1].terms[v.monomial]
-      if slope and divisor ~= 0 then
+      if slope and divisor then
         local period = rational.denominator(rational.divide(slope, divisor))
         modulus = rational.divide(rational.multiply(modulus, period), rational.gcd(modulus, period))
       end

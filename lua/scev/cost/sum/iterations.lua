@@ -1,6 +1,7 @@
 -- On which iterations a loop takes its backedge, and on which a block runs, by the tests that have
 -- closed forms.
 
+local atoms = require "scev.formula.atoms"
 local branches = require "scev.cost.model.branches"
 local cases = require "scev.formula.cases"
 local conditions = require "scev.formula.conditions"
@@ -179,9 +180,8 @@ end
 ---@return boolean
 local function is_of_remainder(test)
   for _, atom in ipairs(test:atoms()) do
-    local slope = atom.kind == "floor" and test.terms[atom.monomial]
-    local divisor = slope and atom.operands[2]:constant()
-    if divisor then
+    local slope, divisor = test.terms[atom.monomial], atoms.constant_divisor(atom)
+    if slope and divisor then
       local unrounded = test - atom.polynomial * slope + (atom.operands[1] * slope):over(divisor)
       if unrounded:constant() then
         return true

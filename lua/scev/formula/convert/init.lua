@@ -211,10 +211,9 @@ function KINDS.mul(converter, e)
 end
 
 function KINDS.udiv(converter, e)
-  return atoms.floor(
-    converter:value(e.operands[1], "unsigned"),
-    converter:value(e.operands[2], "unsigned")
-  )
+  local dividend = converter:value(e.operands[1], "unsigned")
+  local divisor = converter:value(e.operands[2], "unsigned")
+  return divisor ~= polynomial.ZERO and atoms.floor(dividend, divisor) or nil
 end
 
 function KINDS.smax(converter, e)
