@@ -376,6 +376,8 @@ describe("scev deps", function()
       { "flow", 3, 3, { "<" }, { 1 } },
       { d.kind, d.from.line, d.to.line, d.direction, d.distance }
     )
+    shell.write(path, "int a[9]; void f(void) { for (int i = 1; i < 9; i++) a[i] = a[i - 1]; }")
+    assert.matches('"arguments":{}', shell.run("scev deps --json --cc builtin " .. path).stdout)
   end)
 end)
 

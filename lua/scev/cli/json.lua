@@ -104,6 +104,19 @@ function json.raw(text)
   return setmetatable({ text = text }, Encoded)
 end
 
+---A table of named values, which is an object even if it is empty.
+---@param fields table<string, any>
+---@return table
+function json.object(fields)
+  return next(fields) and fields or json.raw "{}"
+end
+
+---@param place scev.debug_info.Place?
+---@return table?
+function json.place(place)
+  return place and { file = place.file, line = place.line, column = place.column }
+end
+
 ---Writes a document with one list, item by item, so that it never lies in memory whole. If an error
 ---cuts it short, the line is still JSON, and has the field `incomplete`.
 ---@param command string

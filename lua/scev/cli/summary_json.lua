@@ -20,12 +20,6 @@ local function plain(line, bare)
   return line and phrase.write(line, styles.plain, { bare = bare })
 end
 
----@param place scev.debug_info.Place?
----@return table?
-local function place_data(place)
-  return place and { file = place.file, line = place.line, column = place.column }
-end
-
 ---@param count scev.Count
 ---@param is_predicated boolean
 ---@return table[]
@@ -147,7 +141,7 @@ local function loop_data(loop, briefly)
     depth = loop.depth,
     line = loop.line,
     source = loop.source,
-    user_source = place_data(source.place(loop)),
+    user_source = json.place(source.place(loop)),
     source_chain = loop.source and require("scev.source.places").source_chain(loop),
     runs = plain(answer.line, true),
     count = count_data(spelling, loop, false),
@@ -176,7 +170,7 @@ return function(analysis, loops, only_unknown)
     end
   end
   if list[1] or not only_unknown then
-    local place = place_data(source.place(f))
+    local place = json.place(source.place(f))
     return { name = f.name, source_name = source.function_name(f), source = place, loops = list }
   end
 end

@@ -2,6 +2,7 @@
 
 local console = require "scev.cli.console"
 local frame = require "scev.cli.frame"
+local json = require "scev.cli.json"
 
 local command = { defaults = setmetatable({ at = {} }, { __index = frame.DEFAULTS }) }
 
@@ -121,7 +122,8 @@ function command.run(arguments)
           name = loop.name,
           depth = loop.depth,
           line = loop.line,
-          source = source.place(loop),
+          source = loop.source,
+          user_source = json.place(source.place(loop)),
           body = own.body,
           reason = own.reason,
         }

@@ -79,6 +79,10 @@ return {
         local loops = {}
         for index, loop in ipairs(frame.loops(analysis, outer)) do
           loops[index] = report.loop_data(loop)
+          local witness = loops[index].witness
+          if witness then
+            witness.arguments = json.object(witness.arguments)
+          end
         end
         local entries, limit = nest.with(analysis, list.of, outer, arguments.all)
         return {

@@ -30,7 +30,7 @@ local function data_of(finding, f)
     source = finding.source,
     text = finding.text,
     loop = finding.loop,
-    arguments = next(finding.arguments) and finding.arguments or json.raw "{}",
+    arguments = json.object(finding.arguments),
     iteration = finding.iteration,
     confirmed = finding.confirmed,
   }
