@@ -121,6 +121,11 @@ local STATUSES = {
   "why -f grid --value j --flag nsw sample.ll",
   "check --inputs 20 --steps 500 --claims print.txt sample.ll",
   "check --inputs 20 --steps 500 --claims false.txt -f two_exits sample.ll",
+  "cost --at rows=3 sample.ll",
+  "deps --brief sample.ll",
+  "lint -f grid sample.ll",
+  "lint sample.ll",
+  "diff --exit-code sample.ll sample.ll",
 }
 
 local function in_folder(folder, words)
@@ -146,6 +151,10 @@ facts.JSON_COMMANDS = {
   "instrument --json sample.ll",
   "check --json --inputs 20 --steps 500 --claims false.txt -f two_exits sample.ll",
   "smt --json --export -f narrow sample.ll",
+  "cost --json --at rows=3 --at columns=4 sample.ll",
+  "deps --json sample.ll",
+  "lint --json sample.ll",
+  "diff --json -f grid sample.ll sample.ll",
 }
 
 -- A tree of sentences has the same fields at every depth.

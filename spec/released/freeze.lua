@@ -55,6 +55,23 @@ local function record_expressions()
   write_lines("expressions.txt", lines)
 end
 
+local FORMULAS = [[
+n*(n - 1)/2 if n >= 1, else 0 ; max(0, n - m) ; min(n, m, 7) ; floor(n/3) + ceil(m/4) ; n mod 5 ; 2^m - 1
+ceil(log2(n + 1)) ; floor(log(n, 3)) ; floor(sqrt(n)) ; floor(root(n, 3)) ; n**2 ; `a b` + s->len
+1 if 0 <= m < n and n != 9, else 2 if m = 0 or n > 99, else 3
+]]
+
+-- The same for formulas, whose text is in the JSON of `scev cost`.
+local function record_formulas()
+  local lines = {}
+  for typed in FORMULAS:gmatch "%s*([^;\n]*[^;%s])" do
+    local formula = assert(scev.formula(typed))
+    local value = assert(formula:evaluate { n = 29, m = 6, ["a b"] = 2, ["s->len"] = 3 })
+    lines[#lines + 1] = table.concat({ typed, tostring(formula), value }, "\t")
+  end
+  write_lines("formulas.txt", lines)
+end
+
 -- The manual's examples in Lua, with the files that they read and without their output.
 local function record_programs()
   local lines = {}
@@ -80,4 +97,5 @@ end
 assert(folder:sub(-#scev.version) == scev.version, "this checkout is of another version")
 record_interface()
 record_expressions()
+record_formulas()
 record_programs()

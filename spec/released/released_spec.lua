@@ -57,6 +57,18 @@ local function describe_release(folder, checksum)
     end
   end)
 
+  -- The first release had no formulas.
+  if shell.list(folder, "^formulas%.txt$")[1] then
+    it("gives the formulas that were typed, and printed, the same values", function()
+      local point = { n = 29, m = 6, ["a b"] = 2, ["s->len"] = 3 }
+      for line in io.lines(folder .. "/formulas.txt") do
+        local typed, printed, value = line:match "(.*)\t(.*)\t(.*)"
+        assert.equal(value, tostring(assert(scev.formula(typed)):evaluate(point)), typed)
+        assert.equal(value, tostring(assert(scev.formula(printed)):evaluate(point)), printed)
+      end
+    end)
+  end
+
   it("reads the expressions in stored JSON, and agrees with them", function()
     local module, compared = assert(scev.load(folder .. "/sample.ll")), 0
     local stored =
