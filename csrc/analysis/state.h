@@ -47,8 +47,9 @@ struct AnalysisState {
   bool has_undef;                   /* some expression has read undef */
   bool finished;                    /* so no fact will change */
 
-  Map assumptions;              /* Count -> the Assumptions that were found for it */
+  Map assumptions[2];           /* Count -> its Assumptions; without and with predicates */
   Reanalysis *reanalysis;       /* null until one is needed */
+  const IrLoop *reanalysed;     /* null, or the copy's loop that is being analysed again */
   const IrLoop *may_be_endless; /* in a reanalysis, whatever it promises */
 };
 
@@ -61,6 +62,21 @@ static inline bool is_too_deep(const State *state) {
 
 static inline Loop *loop_of(const State *state, const IrLoop *loop) {
   return loop ? state->identities.loops[loop->index] : NULL;
+}
+
+/* Whether nothing more may be recorded of the value, since that would change later answers. */
+static inline bool is_settled(const State *state, const IrValue *value) {
+  return state->finished || (state->reanalysed && !ir_loop_defines(state->reanalysed, value));
+}
+
+static inline bool is_settled_expr(const State *state, const Expr *e) {
+  return state->finished ||
+         (state->reanalysed && expr_precedes(e, loop_of(state, state->reanalysed)));
+}
+
+/* This layer's only way to `expr_establish`. */
+static inline const Expr *establish_flags(const State *state, const Expr *e, Flags flags) {
+  return expr_establish(state->ctx, e, is_settled_expr(state, e) ? 0 : flags);
 }
 
 /* In a reanalysis, what precedes the loop may have its origin in the function itself. */

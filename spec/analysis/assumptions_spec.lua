@@ -385,11 +385,119 @@ describe("a list of assumptions", function()
     assert.equal("", kinds(inner:count()))
     assert.equal("no_overflow", kinds(outer:count()))
   end)
+end)
 
-  it("changes no other answer", function()
-    local f = code.loop(TWO)
-    local before = f:report { extended = true }
-    assert.is_truthy(f:loop("loop"):count().assumptions[1])
-    assert.equal(before, f:report { extended = true })
+describe("asking for assumptions", function()
+  local function answers_of(analysis)
+    local answers = {}
+    for name, e in analysis:expressions() do
+      answers[name] = ("%s %s"):format(e, e:range_text "signed")
+    end
+    return answers
+  end
+
+  it("gives no flag to what precedes the loop", function()
+    local f = code.body(
+      "i8 noundef %a, i8 noundef %b, i16 noundef %c",
+      [[
+        %plain = sub i8 %a, %b
+        %plain.wide = sext i8 %plain to i16
+        %twin = add i16 %plain.wide, %c
+        br label %loop
+      loop:
+        %i = phi i16 [ 0, %entry ], [ %next, %loop ]
+        %difference = sub nsw i8 %a, %b
+        %wide = sext i8 %difference to i16
+        %bound = or disjoint i16 %wide, %c
+        %next = add i16 %i, 1
+        %stay = icmp slt i16 %i, %bound
+        br i1 %stay, label %loop, label %exit
+      exit:]]
+    )
+    local analysis = f:analysis {}
+    local before = answers_of(analysis)
+    assert.equal("no_overflow", kinds(analysis:loops()[1]:count()))
+    assert.same(before, answers_of(analysis))
+  end)
+
+  it("narrows no range before the loop", function()
+    local f = code.body(
+      "ptr %again",
+      [[
+        br label %outer
+      outer:
+        %last = phi i8 [ 0, %entry ], [ %j, %done ]
+        %scaled = mul i8 %last, 3
+        %start = add i8 %scaled, 2
+        br label %loop
+      loop:
+        %i = phi i8 [ %start, %outer ], [ %next, %loop ]
+        %j = phi i8 [ 0, %outer ], [ %j.next, %loop ]
+        %next = add nsw i8 %i, 1
+        %j.next = add i8 %j, 1
+        %stay = icmp ult i8 %j.next, 5
+        br i1 %stay, label %loop, label %done
+      done:
+        %repeats = load volatile i1, ptr %again
+        br i1 %repeats, label %outer, label %exit
+      exit:]]
+    )
+    local analysis = f:analysis { max_value_size = 6 }
+    local start = analysis:expr("i").operands[1]
+    local before = start:range_text "signed"
+    assert.equal("%start", tostring(start))
+    assert.equal("", kinds(analysis:loops()[2]:count()))
+    assert.equal(before, start:range_text "signed")
+  end)
+
+  it("of an exit with predicates leaves those without them alone", function()
+    local f = code.body(
+      "i32 noundef %n",
+      [[
+        br label %loop
+      loop:
+        %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+        %narrow = trunc i32 %i to i31
+        %wide = zext i31 %narrow to i32
+        %within = icmp ult i32 %wide, %n
+        br i1 %within, label %latch, label %exit
+      latch:
+        %next = add nsw i32 %i, 1
+        %stay = icmp sgt i32 %n, 7
+        br i1 %stay, label %loop, label %exit
+      exit:]]
+    )
+    local function asked(loop, assume)
+      return kinds(loop:count({ assume = assume }).exits[1])
+    end
+    for _, assume in ipairs { false, true } do
+      local fresh, used = f:analysis({}):loops()[1], f:analysis({}):loops()[1]
+      asked(used, not assume)
+      assert.equal(asked(fresh, assume), asked(used, assume))
+    end
+  end)
+end)
+
+describe("asking for a value in LLVM's kinds", function()
+  it("changes the bits of no other", function()
+    local chain = {}
+    for index = 1, 9 do
+      chain[index] = ("%%x%d = add i8 %%x%d, 4"):format(index, index - 1)
+    end
+    local f = code.loop {
+      arguments = "i8 noundef %n",
+      body = ([[
+        %%i = phi i8 [ 0, %%entry ], [ %%next, %%loop ]
+        %%x0 = shl i8 4, %%i
+        %s
+        %%next = add i8 %%i, 1
+        %%stay = icmp ult i8 %%i, %%n]]):format(table.concat(chain, "\n")),
+    }
+    local function range(analysis, name)
+      return analysis:expr(name, { extended = false }):range_text "unsigned"
+    end
+    local used = f:analysis {}
+    range(used, "x4")
+    assert.equal(range(f:analysis {}, "x9"), range(used, "x9"))
   end)
 end)

@@ -170,11 +170,12 @@ Assumptions count_assumptions(const Inquiry *inquiry) {
   const Counts *counts =
       analysis_counts(inquiry->analysis, inquiry->problem.loop->origin, inquiry->problem.assume);
   const Count *key = inquiry->exit == WHOLE_LOOP ? &counts->whole : &counts->exits[inquiry->exit];
-  const Assumptions *known = map_get(&state->assumptions, key);
+  Map *found = &state->assumptions[inquiry->problem.assume]; /* the two may share their exits */
+  const Assumptions *known = map_get(found, key);
   if (known)
     return *known;
   Assumptions list = find_assumptions(inquiry);
   list.items = arena_copy(&state->arena, list.items, list.count * sizeof(Assumption));
-  map_put(&state->arena, &state->assumptions, key, arena_copy(&state->arena, &list, sizeof list));
+  map_put(&state->arena, found, key, arena_copy(&state->arena, &list, sizeof list));
   return list;
 }

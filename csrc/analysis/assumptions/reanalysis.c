@@ -15,8 +15,7 @@ typedef struct Stripped {
 /* The copy's tables are made once, and between two uses they equal the function's own. So each use
  * takes time for its loop alone. */
 struct Reanalysis {
-  State idle;         /* the tables that are not in use */
-  const IrLoop *loop; /* of the copy, while its tables are in use; otherwise null */
+  State idle; /* the tables that are not in use */
   Transaction work;
   VECTOR(Stripped) stripped;
 };
@@ -33,7 +32,7 @@ static void take_tables(State *state, const State *from) {
   state->next_barrier = from->next_barrier;
   state->next_assumption = from->next_assumption;
   state->finished = from->finished;
-  state->may_be_endless = NULL;
+  state->reanalysed = state->may_be_endless = state->solving = NULL;
 }
 
 static void swap_tables(State *state, Reanalysis *reanalysis) {
@@ -59,6 +58,10 @@ static Reanalysis *new_reanalysis(State *state) {
   const IrFunction *function = state->function; /* which is private if it is a copy already */
   const IrFunction *copy =
       function->source ? function : ir_copy_function(&state->ctx->arena, function);
+  /* An argument gets its symbol when it is first read, and both tables must have the same one. */
+  for (uint32_t i = 0; i < function->argument_count; i++)
+    if (analysis_models(function->values.items[i]->type))
+      value_symbol(state, function->values.items[i]);
   Reanalysis *reanalysis = ARENA_NEW(arena, Reanalysis);
   reanalysis->idle =
       (State){.function = copy,
@@ -129,7 +132,10 @@ const IrLoop *reanalysis_begin(State *state, const IrLoop *loop, const Promises 
     state->reanalysis = new_reanalysis(state);
   Reanalysis *reanalysis = state->reanalysis;
   swap_tables(state, reanalysis);
-  loop = reanalysis->loop = state->function->loops.items[loop->index];
+  loop = state->reanalysed = state->function->loops.items[loop->index];
+  bool reads_memory = reanalysis->idle.loops[loop->index].counts[true].whole.grounds;
+  if (reads_memory)
+    state_memory(state); /* it outlasts this use, so it is made while all flags are there */
   Map flagged = {0};
   for (uint32_t i = 0; i < kept->flagged.count; i++)
     map_put(&state->ctx->scratch, &flagged, own_value(state, kept->flagged.items[i]), kept);
@@ -139,7 +145,7 @@ const IrLoop *reanalysis_begin(State *state, const IrLoop *loop, const Promises 
     forget_loop(state, loop->preorder[i]);
   state->may_be_endless = kept->must_end ? NULL : loop;
   reanalysis->work = transaction_begin(state, loop);
-  if (reanalysis->idle.loops[loop->index].counts[true].whole.grounds)
+  if (reads_memory)
     count_with_memory(state, loop);
   else
     find_counts(state, loop);
@@ -158,7 +164,7 @@ static void restore_block(State *state, const State *first, const IrBlock *block
 void reanalysis_end(State *state) {
   Reanalysis *reanalysis = state->reanalysis;
   const State *first = &reanalysis->idle;
-  const IrLoop *loop = reanalysis->loop;
+  const IrLoop *loop = state->reanalysed;
   transaction_undo(&reanalysis->work);
   restore_flags(reanalysis);
   for (uint32_t i = 0; i < loop->blocks.count; i++)
@@ -169,11 +175,10 @@ void reanalysis_end(State *state) {
     state->identities.loops[index] = first->identities.loops[index];
   }
   swap_tables(state, reanalysis);
-  reanalysis->loop = NULL;
 }
 
 void reanalysis_abandon(State *state) {
-  if (!state->reanalysis || !state->reanalysis->loop)
+  if (!state->reanalysed)
     return;
   restore_flags(state->reanalysis);
   take_tables(state, &state->reanalysis->idle);

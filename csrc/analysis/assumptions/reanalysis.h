@@ -3,7 +3,7 @@
  * The flags are taken out of a private copy of the function, so no fold can use them unnoticed. The
  * loop, those inside it and their symbols get new identities, so their nodes inherit no flag and no
  * range from the first analysis. All that is outside the loop keeps its nodes and its facts, and so
- * the two counts can be compared. */
+ * the two counts can be compared. It gains no fact either: see `is_settled`. */
 #ifndef SCEV_ANALYSIS_REANALYSIS_H
 #define SCEV_ANALYSIS_REANALYSIS_H
 

@@ -57,7 +57,7 @@ static Flags checked_flags(State *state, const IrValue *phi, const Expr *step) {
 
 static const Expr *add_counter(State *state, const IrLoop *loop, const Expr *rec, Flags flags) {
   ExprList *counters = &state->loops[loop->index].facts.counters;
-  rec = expr_establish(state->ctx, rec, flags);
+  rec = establish_flags(state, rec, flags);
   if (expr_is_affine(rec) && (flags & FLAGS_BOTH) &&
       !AT_SHARE(state->ctx, max_cases, 8, counters->count) &&
       list_find(counters->items, counters->count, expr_address(state->ctx, rec)) ==
@@ -141,7 +141,7 @@ const Expr *with_proved_flags(State *state, const Expr *rec) {
   Context *ctx = state->ctx;
   const Expr *bare = expr_refresh(ctx, rec->canonical);
   Flags flags = rec_provable_flags(ctx, bare);
-  expr_establish(ctx, bare, flags);
+  establish_flags(state, bare, flags);
   rec = expr_refresh(ctx, rec);
   bool knows_more = (rec->flags & ~flags) || (rec->operands[0] != bare->operands[0] &&
                                               (rec->operands[0]->traits & HAS_RECURRENCE));

@@ -252,7 +252,7 @@ static void count(Round *round) {
   Context *ctx = round->state->ctx;
   Counts counts = best_counts(round);
   for (uint32_t i = 0; i < counts.implied_no_wrap.count; i++)
-    expr_establish(ctx, counts.implied_no_wrap.items[i], counts.implied_no_wrap.items[i]->flags);
+    establish_flags(round->state, counts.implied_no_wrap.items[i], counts.implied_no_wrap.items[i]->flags);
   counts.implied_no_wrap = (ExprList){0};
   round->data->counts[false] = counts;
   round->data->counts[true] = counts.whole.exact || counts.whole.never || !counts.wants_predicates

@@ -117,7 +117,7 @@ static bool divides_before(Equations *equations, const Expr *divisor) {
   const PhiEquations *system = (PhiEquations *)equations;
   const IrValue *first = map_get(&system->state->divisions, divisor->canonical);
   const IrBlock *header = system->loop->header;
-  return first && first->block != header && ir_dominates(first->block, header);
+  return first && first->block->index != header->index && ir_dominates(first->block, header);
 }
 
 static void take_increment_flags(Equations *equations, Variable *variable, ExplainMark mark) {

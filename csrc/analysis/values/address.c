@@ -5,7 +5,7 @@
  * defined. */
 static const Expr *establish_part(State *state, const IrValue *gep, const Expr *e, Flags flags) {
   return e->flags && node_flags(state, gep, flags, e->position)
-             ? expr_establish(state->ctx, e, e->flags)
+             ? establish_flags(state, e, e->flags)
              : e;
 }
 

@@ -57,7 +57,7 @@ const Expr *flagged_operation(State *state, const IrValue *value, Kind kind, con
     return e;
   explain_flags(ctx, (Claim){.rule = &POISON_IS_UNDEFINED, .subject = e, .place = value},
                 held & e->flags);
-  return expr_establish(ctx, e, e->flags);
+  return establish_flags(state, e, e->flags);
 }
 
 static const Expr *difference_expr(State *state, const IrValue *value, const Expr *a, const Expr *b,
@@ -100,7 +100,7 @@ static const Expr *division_expr(State *state, const IrValue *value) {
   bool as_unsigned = !is_signed || (expr_is_non_negative(ctx, a) && expr_is_non_negative(ctx, b));
   if (!as_unsigned)
     return signed_operation_expr(state, value);
-  if (!expr_is_constant(b) && value->kind == IR_INSTRUCTION &&
+  if (!expr_is_constant(b) && value->kind == IR_INSTRUCTION && !is_settled_expr(state, b) &&
       !map_get(&state->divisions, b->canonical))
     map_put(&state->arena, &state->divisions, b->canonical, value);
   return value->opcode == IR_UDIV || value->opcode == IR_SDIV ? expr_udiv(ctx, a, b)

@@ -331,7 +331,7 @@ static BitFacts facts_of(State *state, const IrValue *value, uint32_t depth) {
   facts = bits_are_unknown(declared)
               ? derived
               : with_signs(bits_both(arena, facts.bits, derived.bits), derived.sign_bits);
-  if (slot) {
+  if (slot && !is_settled(state, value)) {
     facts.bits = bits_keep(&state->arena, facts.bits);
     slot->bit_facts = arena_copy(&state->arena, &facts, sizeof facts);
     slot->bit_depth = (uint8_t)depth;

@@ -205,6 +205,8 @@ const Expr *value_placeholder(State *state, const IrValue *phi) {
 
 bool narrow_symbol(State *state, const IrValue *value, const Range ranges[2]) {
   Context *ctx = state->ctx;
+  if (is_settled(state, value))
+    return false;
   Bounds *bounds = (Bounds *)&value_symbol(state, value)->symbol->bounds;
   bool changed = false;
   for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {

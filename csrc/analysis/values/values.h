@@ -37,7 +37,7 @@ void set_value(State *state, const IrValue *value, const Expr *e);
 const Expr *value_symbol(State *state, const IrValue *value);
 /* The same, without the work of bounding it, for a phi that is sure to be a recurrence. */
 const Expr *value_placeholder(State *state, const IrValue *phi);
-/* Narrows a symbol's ranges, and returns whether they changed. */
+/* Narrows a symbol's ranges unless it is settled, and returns whether they changed. */
 bool narrow_symbol(State *state, const IrValue *value, const Range ranges[2]);
 
 /* overflow.c */
