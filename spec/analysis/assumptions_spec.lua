@@ -378,6 +378,35 @@ describe("a list of assumptions", function()
     assert.equal("no_overflow", kinds(count))
   end)
 
+  it("has the loop's end where only that makes a cycle inside it end", function()
+    local f = assert(require("scev").read [[
+      @table = global [4 x i8] zeroinitializer
+      define void @f(i64 noundef %stuck) {
+      entry:
+        br label %outer
+      outer:
+        %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+        br label %inner
+      inner:
+        %waits = icmp eq i64 %i, %stuck
+        br i1 %waits, label %inner, label %latch
+      latch:
+        %address = getelementptr i8, ptr @table, i64 %i
+        %byte = load i8, ptr %address
+        %next = add i64 %i, 1
+        %stay = icmp eq i8 %byte, 0
+        br i1 %stay, label %outer, label %exit, !llvm.loop !0
+      exit:
+        ret void
+      }
+      !0 = distinct !{!0, !1}
+      !1 = !{!"llvm.loop.mustprogress"}]]):func "f"
+    local count = f:loop("outer"):count()
+    assert.equal("3", tostring(count.max))
+    assert.equal(4, f:run_with({ steps = 200 }, 4).backedges["%outer"])
+    assert.equal("must_end", kinds(count))
+  end)
+
   it("leaves an outer loop's promises to that loop", function()
     local source = "void f(int n, char *p) { for (int i = 0; i <= n; i++) "
       .. "for (int j = 0; j < i; j++) *p = 0; }"

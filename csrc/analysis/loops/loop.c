@@ -7,6 +7,8 @@
 #include "analysis/values/values.h"
 
 static bool must_end(const State *state, const IrLoop *loop) {
+  if (loop == state->may_be_endless)
+    return false;
   return (state->function->behaviour.flags & IR_WILLRETURN) ||
          (ir_loop_must_progress(loop) && !state->loops[loop->index].has_side_effects);
 }
@@ -252,7 +254,8 @@ static void count(Round *round) {
   Context *ctx = round->state->ctx;
   Counts counts = best_counts(round);
   for (uint32_t i = 0; i < counts.implied_no_wrap.count; i++)
-    establish_flags(round->state, counts.implied_no_wrap.items[i], counts.implied_no_wrap.items[i]->flags);
+    establish_flags(round->state, counts.implied_no_wrap.items[i],
+                    counts.implied_no_wrap.items[i]->flags);
   counts.implied_no_wrap = (ExprList){0};
   round->data->counts[false] = counts;
   round->data->counts[true] = counts.whole.exact || counts.whole.never || !counts.wants_predicates
@@ -298,7 +301,7 @@ static Round open_round(State *state, const IrLoop *origin) {
   data->problem =
       (Problem){.loop = loop,
                 .guards = on_entry,
-                .finite = must_end(state, origin) && origin != state->may_be_endless,
+                .finite = must_end(state, origin),
                 .closed = data->always_continues && inner_loops_end(state, origin, false)};
   mark_undefined_if_poison(state, origin, data->problem.closed);
   data->facts.on_entry = data->facts.on_backedge = data->problem.guards =
