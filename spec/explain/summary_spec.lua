@@ -28,6 +28,10 @@ describe("the headline of a loop", function()
     { "int b[8] = {1}; for (int i = 0; b[i]; i++) g();", "or else b[i] would be out of bounds" },
     { "long k = (long)n * m; for (int i = 0; i < k; i++) ;", "times, barring overflow" },
     { "for (;;) a[0]++;", "has no exit" },
+    { "for (int i = 0; i < 10; i--) g();", "can end only by overflow, which is undefined" },
+    { "for (int i = 0; i != -5; i++) ;", "which is undefined: i never meets -5" },
+    { "for (int i = 5; i <= 5; i++) ;", "runs once" },
+    { "for (int i = 5; i >= 5; i--) ;", "runs once" },
     { 'while ("abc"[idx[0]]) g();', '"..."[*idx]' },
     {
       "int x = 1; while (x != 10) x += 2;",

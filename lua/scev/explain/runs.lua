@@ -5,6 +5,7 @@
 
 local bounds = require "scev.explain.bounds"
 local core = require "scev.core"
+local needs_overflow = require("scev.loops.count").needs_overflow
 local obstacles = require "scev.explain.obstacles"
 local phrase = require "scev.render.phrase"
 local quantities = require "scev.explain.quantities"
@@ -195,7 +196,7 @@ end
 ---@param is_thorough boolean? whether time is no concern
 ---@return scev.explain.Runs
 function runs.of(count, is_thorough)
-  if count.until_undefined then
+  if needs_overflow(count) then
     return { line = obstacles.only_overflow(count), is_known = true }
   elseif count.exact then
     return { line = counted_briefly(count), is_known = true }

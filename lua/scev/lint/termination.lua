@@ -3,6 +3,7 @@
 local conditions = require "scev.nest.conditions"
 local inputs = require "scev.dependence.inputs"
 local lists = require "scev.lists"
+local needs_overflow = require("scev.loops.count").needs_overflow
 local polynomial = require "scev.nest.polynomial"
 local sets = require "scev.sets"
 local witness = require "scev.nest.witness"
@@ -228,12 +229,13 @@ local function endless(model, loop, exit, is_only)
       return nil
     end
   end
-  local is_known = is_only and (count.never or count.until_undefined)
+  local overflows = is_only and needs_overflow(count)
+  local is_known = overflows or is_only and count.never
   if not is_known and approaches_a_bound(model, loop, exit.stay) then
     return nil
   end
   -- This comes after the cheap tests, since a count's assumptions are proved on first use.
-  if is_only and count.exact and not count.until_undefined and not count.assumptions[1] then
+  if is_only and count.exact and not overflows and not count.assumptions[1] then
     return nil
   elseif not is_known then
     local failing = ends(model, loop, exit)
@@ -243,7 +245,7 @@ local function endless(model, loop, exit, is_only)
   end
   local point = witness.find(model, (begins(model, loop, exit, true)), always)
   local counter = is_only
-      and (termination.overflows(model, loop, exit) or count.until_undefined and exit.counters[1])
+      and (termination.overflows(model, loop, exit) or overflows and exit.counters[1])
     or nil
   return point
     and {
