@@ -152,13 +152,13 @@ static inline void ir_add_block(IrBlocks *list, const IrBlock *block) {
 
 /* A wide one refers to the limbs. */
 static inline Int ir_integer_of_limbs(uint32_t width, const uint64_t *limbs) {
-  return width > INT_WORD_BITS ? (Int){.width = width, .limbs = limbs}
+  return width > INT_WORD_BITS ? wide_of_limbs(width, limbs)
                                : (Int){.width = width, .word = limbs[0]};
 }
 
 /* The byte with that significance. */
 static inline uint8_t ir_byte_of(Int integer, uint64_t index) {
-  uint64_t word = int_is_wide(integer) ? integer.limbs[index / 8] : integer.word;
+  uint64_t word = int_is_wide(integer) ? wide_limbs(integer)[index / 8] : integer.word;
   return (uint8_t)(word >> index % 8 * 8);
 }
 

@@ -10,7 +10,7 @@
 static inline bool int_bit(Int a, uint32_t index) {
   if (index >= a.width)
     return false;
-  return (int_is_wide(a) ? a.limbs[index / INT_WORD_BITS] : a.word) >> index % INT_WORD_BITS & 1;
+  return (int_is_wide(a) ? wide_limbs(a)[index / INT_WORD_BITS] : a.word) >> index % INT_WORD_BITS & 1;
 }
 
 static inline uint32_t int_leading_zeros(Int a) {
@@ -79,7 +79,7 @@ static inline uint32_t int_needed_bits(Int a, Sign sign) {
 /* The low 64 bits, after extending in the given reading. */
 static inline uint64_t int_low_word(Int a, Sign sign) {
   if (int_is_wide(a))
-    return a.limbs[0];
+    return wide_limbs(a)[0];
   return sign == SIGNED ? (uint64_t)word_signed(a) : a.word;
 }
 

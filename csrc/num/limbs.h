@@ -20,11 +20,11 @@ static inline mp_limb_t *limbs_new(Arena *arena, mp_size_t count) {
 }
 
 static inline const mp_limb_t *limbs_of(Int a) {
-  return (const mp_limb_t *)a.limbs;
+  return (const mp_limb_t *)wide_limbs(a);
 }
 
 static inline mp_limb_t *limbs_copy(Arena *arena, Int a) {
-  return arena_copy(arena, a.limbs, sizeof(mp_limb_t) * (size_t)limb_count(a.width));
+  return arena_copy(arena, wide_limbs(a), sizeof(mp_limb_t) * (size_t)limb_count(a.width));
 }
 
 /* The count without leading zero limbs. */
@@ -37,7 +37,7 @@ static inline mp_size_t limbs_used(const mp_limb_t *limbs, mp_size_t count) {
 /* Clears the bits above the width, and makes the limbs a wide value. */
 static inline Int limbs_wrap(mp_limb_t *limbs, uint32_t width) {
   limbs[limb_count(width) - 1] &= word_mask(width);
-  return (Int){.width = width, .limbs = (const uint64_t *)limbs};
+  return wide_of_limbs(width, (const uint64_t *)limbs);
 }
 
 #endif

@@ -42,7 +42,7 @@ Int wide_resize(Arena *arena, Int a, uint32_t width, Sign sign) {
 
 /* The bits of one limb that differ from `bit`. */
 static uint64_t differing_bits(Int a, mp_size_t index, bool bit) {
-  uint64_t limb = bit ? ~a.limbs[index] : a.limbs[index];
+  uint64_t limb = bit ? ~wide_limbs(a)[index] : wide_limbs(a)[index];
   return index == limb_count(a.width) - 1 ? limb & word_mask(a.width) : limb;
 }
 
@@ -69,7 +69,7 @@ uint32_t wide_population(Int a) {
 }
 
 uint64_t wide_hash(Int a) {
-  return hash_mix(hash_bytes(a.limbs, sizeof *a.limbs * (size_t)limb_count(a.width)), a.width);
+  return hash_mix(hash_bytes(wide_limbs(a), sizeof(uint64_t) * (size_t)limb_count(a.width)), a.width);
 }
 
 int wide_order(Int a, Int b, Sign sign) {
@@ -97,8 +97,8 @@ Int wide_mul(Arena *arena, Int a, Int b) {
   mp_limb_t *product = limbs_new(arena, count);
   for (mp_size_t i = 0; i < count; i++) {
     host_poll(arena->host);
-    if (b.limbs[i])
-      mpn_addmul_1(product + i, limbs_of(a), count - i, b.limbs[i]);
+    if (wide_limbs(b)[i])
+      mpn_addmul_1(product + i, limbs_of(a), count - i, wide_limbs(b)[i]);
   }
   return limbs_wrap(product, a.width);
 }

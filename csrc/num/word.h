@@ -9,14 +9,21 @@
 /* The widest type that users may have. Intermediate results may be four times as wide. */
 enum { INT_WIDTH_LIMIT = 8192, INT_WORD_BITS = 64 };
 
-/* The width is at least 1, and bits above it are zero. */
+/* The width is at least 1, and bits above it are zero. This is no union, since GCC would then copy
+ * ranges through memory, and each copy would wait for the narrower stores before it. */
 typedef struct Int {
   uint32_t width;
-  union {
-    uint64_t word;         /* up to 64 bits */
-    const uint64_t *limbs; /* wider, least significant first */
-  };
+  uint64_t word; /* the value up to 64 bits; beyond that, the address of its limbs */
 } Int;
+
+/* Limbs begin with the least significant. They are not copied. */
+static inline Int wide_of_limbs(uint32_t width, const uint64_t *limbs) {
+  return (Int){width, (uintptr_t)limbs};
+}
+
+static inline const uint64_t *wide_limbs(Int a) {
+  return (const uint64_t *)(uintptr_t)a.word;
+}
 
 static inline bool width_is_wide(uint32_t width) {
   return __builtin_expect(width > INT_WORD_BITS, 0);

@@ -15,7 +15,7 @@ typedef struct Case {
 
 static void read_exactly(mpz_t value, Int a, Sign sign) {
   mpz_import(value, (a.width + 63) / 64, -1, sizeof(uint64_t), 0, 0,
-             a.width > 64 ? a.limbs : &a.word);
+             a.width > 64 ? wide_limbs(a) : &a.word);
   CHECK(mpz_sizeinbase(value, 2) <= a.width);
   if (sign == SIGNED && mpz_tstbit(value, a.width - 1))
     mpz_cdiv_r_2exp(value, value, a.width);
