@@ -9,6 +9,8 @@
 /* For the few helpers that a compiler leaves as calls once its budget for the whole is spent. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define OUT_OF_LINE __attribute__((noinline))
+/* The code that leads to such a call is moved out of the way of the rest. */
+#define SELDOM_CALLED __attribute__((cold, noinline))
 
 typedef enum Failure {
   FAILURE_MEMORY,
@@ -38,7 +40,7 @@ enum { HOST_POLL_INTERVAL = 1 << 14 };
 _Noreturn void host_fail(Host *host, Failure failure, const char *message);
 void *host_allocate(Host *host, size_t size);
 void host_free(Host *host, void *block, size_t size);
-void host_poll_now(Host *host);
+SELDOM_CALLED void host_poll_now(Host *host);
 
 /* Call once for each small unit of work that the input can multiply. */
 static inline void host_poll(Host *host) {

@@ -55,7 +55,7 @@ void context_forget(Context *ctx, uint32_t mark, Position from) {
 }
 
 void context_forget_all(Context *ctx) {
-  for (uint32_t i = 0; i < ctx->nodes.capacity; i++)
+  for (uint32_t i = 0; ctx->nodes.count && i < ctx->nodes.capacity; i++)
     if (ctx->nodes.hashes[i])
       *expr_notes(ctx->nodes.slots[i]) = (Notes){0};
   ctx->noted = (ExprList){0};

@@ -74,7 +74,7 @@ static void print_separator(Text *text, const Expr *e) {
   text_char(text, ' ');
 }
 
-static inline void print_flags(Text *text, Flags flags, const char *for_unsigned,
+ALWAYS_INLINE void print_flags(Text *text, Flags flags, const char *for_unsigned,
                                const char *for_signed) {
   if (flags & FLAG_NUW)
     text_string(text, for_unsigned);

@@ -73,14 +73,14 @@ static inline uint64_t word_rank(Int a, Sign sign) {
 
 typedef enum Bitwise { BITWISE_AND, BITWISE_OR, BITWISE_XOR } Bitwise;
 
-#define WIDE_QUERY __attribute__((pure))
+#define WIDE_QUERY SELDOM_CALLED __attribute__((pure))
 
 /* `fill` is each limb above the first. */
-Int wide_from(Arena *arena, uint32_t width, uint64_t first, uint64_t fill);
-Int wide_low_mask(Arena *arena, uint32_t width, uint32_t count);
-Int wide_keep(Arena *arena, Int a);
+SELDOM_CALLED Int wide_from(Arena *arena, uint32_t width, uint64_t first, uint64_t fill);
+SELDOM_CALLED Int wide_low_mask(Arena *arena, uint32_t width, uint32_t count);
+SELDOM_CALLED Int wide_keep(Arena *arena, Int a);
 /* The operand may be narrow. */
-Int wide_resize(Arena *arena, Int a, uint32_t width, Sign sign);
+SELDOM_CALLED Int wide_resize(Arena *arena, Int a, uint32_t width, Sign sign);
 
 /* The number of bits equal to `bit` at that end. */
 WIDE_QUERY uint32_t wide_leading(Int a, bool bit);
@@ -89,15 +89,15 @@ WIDE_QUERY uint32_t wide_population(Int a);
 WIDE_QUERY uint64_t wide_hash(Int a);
 WIDE_QUERY int wide_order(Int a, Int b, Sign sign);
 
-Int wide_add(Arena *arena, Int a, Int b);
-Int wide_sub(Arena *arena, Int a, Int b);
-Int wide_mul(Arena *arena, Int a, Int b);
-Int wide_div(Arena *arena, Int a, Int b, Sign sign);
-Int wide_rem(Arena *arena, Int a, Int b, Sign sign);
-Int wide_not(Arena *arena, Int a);
-Int wide_bitwise(Arena *arena, Bitwise operation, Int a, Int b);
-Int wide_shift_left(Arena *arena, Int a, uint32_t amount);
-Int wide_shift_right(Arena *arena, Int a, uint32_t amount, Sign sign);
-bool wide_mul_overflows(Arena *arena, Int a, Int b, Sign sign);
+SELDOM_CALLED Int wide_add(Arena *arena, Int a, Int b);
+SELDOM_CALLED Int wide_sub(Arena *arena, Int a, Int b);
+SELDOM_CALLED Int wide_mul(Arena *arena, Int a, Int b);
+SELDOM_CALLED Int wide_div(Arena *arena, Int a, Int b, Sign sign);
+SELDOM_CALLED Int wide_rem(Arena *arena, Int a, Int b, Sign sign);
+SELDOM_CALLED Int wide_not(Arena *arena, Int a);
+SELDOM_CALLED Int wide_bitwise(Arena *arena, Bitwise operation, Int a, Int b);
+SELDOM_CALLED Int wide_shift_left(Arena *arena, Int a, uint32_t amount);
+SELDOM_CALLED Int wide_shift_right(Arena *arena, Int a, uint32_t amount, Sign sign);
+SELDOM_CALLED bool wide_mul_overflows(Arena *arena, Int a, Int b, Sign sign);
 
 #endif
