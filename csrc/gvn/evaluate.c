@@ -44,7 +44,7 @@ static bool is_pure_call(const IrValue *instruction) {
       instruction->block->function->behaviour.flags & IR_PRESPLIT_COROUTINE)
     return false;
   for (uint32_t i = 0; i < call->argument_count; i++)
-    if (ir_argument_attributes(instruction, i).flags & (IR_BYVAL | IR_IN_CALL_FRAME))
+    if (ir_argument_flags(instruction, i) & (IR_BYVAL | IR_IN_CALL_FRAME))
       return false;
   return layout_has_result(instruction) && !(call->result->flags & IR_NOALIAS);
 }

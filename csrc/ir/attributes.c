@@ -84,22 +84,30 @@ bool ir_declared_range_contains(const IrValue *value, Int integer) {
   return true;
 }
 
+static const IrAttributes *parameter_attributes(const IrCall *call, uint32_t index) {
+  return call->callee && index < call->callee->signature->count ? call->callee->parameters[index]
+                                                                : &IR_NO_ATTRIBUTES;
+}
+
+uint32_t ir_argument_flags(const IrValue *call, uint32_t index) {
+  uint32_t flags =
+      call->call->arguments[index]->flags | parameter_attributes(call->call, index)->flags;
+  if (call->call->intrinsic == IR_ASSUME)
+    flags |= IR_NOUNDEF;
+  return flags & IR_IN_CALL_FRAME ? flags & ~(uint32_t)IR_NO_WRITES : flags;
+}
+
 IrAttributes ir_argument_attributes(const IrValue *call, uint32_t index) {
   IrAttributes all = *call->call->arguments[index];
-  const IrFunction *callee = call->call->callee;
-  if (callee && index < callee->signature->count)
-    merge(&all, callee->parameters[index]);
-  if (call->call->intrinsic == IR_ASSUME)
-    all.flags |= IR_NOUNDEF;
-  if (all.flags & IR_IN_CALL_FRAME)
-    all.flags &= ~(uint32_t)IR_NO_WRITES;
+  merge(&all, parameter_attributes(call->call, index));
+  all.flags = ir_argument_flags(call, index);
   return all;
 }
 
 /* Of a byval argument, it is the copy that is returned. */
 const IrValue *ir_returned_argument(const IrValue *call) {
   for (uint32_t i = 0; i < call->call->argument_count; i++)
-    if ((ir_argument_attributes(call, i).flags & (IR_RETURNED | IR_BYVAL)) == IR_RETURNED &&
+    if ((ir_argument_flags(call, i) & (IR_RETURNED | IR_BYVAL)) == IR_RETURNED &&
         call->operands[i]->type == call->type)
       return call->operands[i];
   return NULL;

@@ -49,6 +49,7 @@ struct IrFunction {
   const IrValue *value; /* its address; `value->name` is `@f` */
   const IrType *signature;
   IrIntrinsic intrinsic;
+  bool is_called; /* by name, somewhere in the module */
   IrBehaviour behaviour;
   const IrAttributes *result;            /* never null */
   const IrAttributes *const *parameters; /* likewise, for each one of the signature */
@@ -77,6 +78,7 @@ struct IrModule {
   Slice name, text;
   bool big_endian;
   bool has_type_tags;                   /* whether any instruction has !tbaa */
+  bool has_signed_pointers;             /* `ptrauth` constants, which are not looked into */
   IrValues globals;                     /* in order of definition */
   VECTOR(const IrFunction *) functions; /* those with bodies, in the order of the text */
   Slice error;                          /* "name:line:column: message" */

@@ -234,6 +234,8 @@ Range ir_declared_range(Arena *arena, const IrValue *value, Sign preferred);
 /* The same without widening several ranges to one. */
 bool ir_declared_range_contains(const IrValue *value, Int integer);
 IrAttributes ir_argument_attributes(const IrValue *call, uint32_t index);
+/* Their `flags` alone. */
+uint32_t ir_argument_flags(const IrValue *call, uint32_t index);
 /* The argument that has the attribute `returned`, or null. */
 const IrValue *ir_returned_argument(const IrValue *call);
 

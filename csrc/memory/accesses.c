@@ -56,7 +56,7 @@ static void add_argument(const Lister *lister, uint32_t index, MemoryAccess acce
   const IrValue *call = lister->instruction;
   if (!ir_is_pointer(ir_scalar_type(call->operands[index]->type)))
     return;
-  uint32_t flags = ir_argument_attributes(call, index).flags;
+  uint32_t flags = ir_argument_flags(call, index);
   access.pointer = call->operands[index];
   access.mode &=
       allowed(call, IR_ON_ARGUMENTS) & (flags & IR_NO_WRITES ? ACCESS_READS : ACCESS_BOTH);
@@ -95,24 +95,31 @@ static void add_by_library(const Lister *lister, const LibraryFunction *library)
 
 /* A pointer that the summary has lost track of may still be one of the arguments. If the call
  * promises not to keep that argument, its object may be one that no other pointer leads to. */
+static bool is_lost(const Lister *lister, const CallSummary *summary, uint32_t argument) {
+  return summary->uses[argument] & ADDRESS_GIVEN_AWAY &&
+         !call_captures(lister->objects->effects, lister->instruction, argument);
+}
+
 static void add_lost_arguments(const Lister *lister, const CallSummary *summary,
                                MemoryAccess access) {
-  const IrValue *call = lister->instruction;
   access.reach = REACH_OBJECT;
-  for (uint32_t i = 0; i < call->call->argument_count; i++)
-    if (summary->uses[i] & ADDRESS_GIVEN_AWAY && !call_captures(lister->objects->effects, call, i))
+  for (uint32_t i = 0; i < lister->instruction->call->argument_count; i++)
+    if (is_lost(lister, summary, i))
       add_argument(lister, i, access);
 }
 
 static void add_by_summary(const Lister *lister, const CallSummary *summary) {
+  bool any_lost = false;
+  for (uint32_t i = 0; i < lister->instruction->call->argument_count; i++)
+    any_lost |= is_lost(lister, summary, i);
   for (uint32_t i = 0; i < summary->accesses.count; i++) {
     MemoryAccess access = summary->accesses.items[i];
     if (access.pointer && access.pointer->kind == IR_ARGUMENT) {
       add_argument(lister, access.pointer->index, access);
       continue;
     }
-    if (access.reach == REACH_ESCAPED || access.reach == REACH_ANYWHERE ||
-        access.reach == REACH_STREAMS)
+    if (any_lost && (access.reach == REACH_ESCAPED || access.reach == REACH_ANYWHERE ||
+        access.reach == REACH_STREAMS))
       add_lost_arguments(lister, summary, access);
     access.mode &= allowed(lister->instruction, access.pointer ? IR_ON_OTHER : IR_ANY_EFFECT);
     add(lister, access);
@@ -136,7 +143,7 @@ static void add_call(const Lister *lister) {
   if (intrinsic == IR_ASSUME || intrinsic == IR_DBG || ir_is_inlined(call))
     return;
   for (uint32_t i = 0; i < call->call->argument_count; i++)
-    if (ir_argument_attributes(call, i).flags & IR_BYVAL)
+    if (ir_argument_flags(call, i) & IR_BYVAL)
       add(lister, (MemoryAccess){.mode = ACCESS_READS, .pointer = call->operands[i]});
   if (is_bulk_access(call))
     add_bulk(lister);

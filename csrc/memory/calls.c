@@ -43,7 +43,7 @@ bool call_captures(const ModuleEffects *effects, const IrValue *call, uint32_t a
   const LibraryFunction *library = call_library(effects, call);
   const CallSummary *summary = call_summary(effects, call);
   IrIntrinsic intrinsic = ir_intrinsic(call);
-  uint32_t flags = ir_argument_attributes(call, argument).flags;
+  uint32_t flags = ir_argument_flags(call, argument);
   bool is_further = argument >= call->call->signature->count;
   if (library) /* what is printed as an address may be scanned again */
     return is_further ? library->traits & LIBRARY_PRINTS && library_may_convert(call, 'p')

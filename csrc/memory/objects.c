@@ -28,13 +28,19 @@ static bool keeps_variable(const IrValue *user, uint32_t place, const IrType **t
   return *type == accessed && !ir_promises_may_poison(ir_value_attributes(user));
 }
 
-static void find_variables(Arena *arena, Objects *objects) {
+/* Takes each alloca of the entry block for a variable, and returns whether there is one. */
+static bool suppose_variables(Objects *objects) {
+  IrValues entry = objects->function->blocks.items[0]->instructions;
+  bool any = false;
+  for (uint32_t i = 0; i < entry.count; i++)
+    if (entry.items[i]->opcode == IR_ALLOCA && !(entry.items[i]->flags & IR_SPECIAL_ALLOCA))
+      any = objects->is_variable[entry.items[i]->index] = true;
+  return any;
+}
+
+static void refute_variables(Arena *arena, Objects *objects) {
   IrValues values = objects->function->values;
   const IrType **types = ARENA_ARRAY(arena, const IrType *, values.count);
-  for (uint32_t i = 0; i < values.count; i++)
-    objects->is_variable[i] = values.items[i]->opcode == IR_ALLOCA &&
-                              !values.items[i]->block->index &&
-                              !(values.items[i]->flags & IR_SPECIAL_ALLOCA);
   for (uint32_t i = objects->function->argument_count; i < values.count; i++) {
     const IrValue *user = values.items[i];
     for (uint32_t place = 0; place < user->operand_count; place++) {
@@ -224,10 +230,14 @@ void objects_find(Arena *arena, Objects *objects) {
   objects->sources = ARENA_ARRAY(arena, const IrValue *, objects->count);
   objects->uses = ARENA_ARRAY(arena, uint8_t, objects->count);
   objects->is_variable = ARENA_ARRAY(arena, bool, objects->count);
-  find_variables(arena, objects);
+  bool has_allocas = suppose_variables(objects);
+  if (has_allocas)
+    refute_variables(arena, objects);
   for (uint32_t i = 0; i < function->argument_count; i++)
     objects->sources[i] = function->values.items[i];
-  for (uint32_t passes = 1; pass(objects, passes > MOST_PASSES);)
+  /* Only a cycle or a variable can lead a source to an instruction that has been passed. */
+  bool leads_back = has_allocas || function->loops.count || function->irreducible;
+  for (uint32_t passes = 1; pass(objects, passes > MOST_PASSES) && leads_back;)
     passes++;
   Map seen = {0};
   for (uint32_t i = function->argument_count; i < objects->count; i++)

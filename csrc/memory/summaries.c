@@ -171,7 +171,7 @@ static void summarise(const Summariser *summariser, const IrFunction *function) 
   Objects objects = {function, summariser->effects, .global_uses = summariser->global_uses};
   objects_find(summariser->scratch, &objects);
   summariser->effects->summaries[function->index].is_begun = true;
-  if (!function->value->global->interposable &&
+  if (function->is_called && !function->value->global->interposable &&
       !(function->behaviour.flags & (IR_PRESPLIT_COROUTINE | IR_HIDDEN_BODY))) {
     CallSummary summary = read_body(summariser->scratch, &objects);
     summary.accesses.items =
@@ -248,6 +248,6 @@ ModuleEffects *module_effects(Arena *scratch, IrModule *module) {
   summarise_all(&(Summariser){scratch, module, effects, global_uses});
   arena_release(scratch, mark);
   /* The reader does not look into a signed pointer, which may hide the address of any global. */
-  effects->global_uses = strstr(module->text.bytes, "ptrauth") ? NULL : global_uses;
+  effects->global_uses = module->has_signed_pointers ? NULL : global_uses;
   return module->effects = effects;
 }

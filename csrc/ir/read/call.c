@@ -135,6 +135,7 @@ static uint32_t effects_of_bundles(const IrCall *call) {
 }
 
 static void add_callee(IrCall *call, const IrFunction *function) {
+  ((IrFunction *)function)->is_called = true;
   if (function->signature == call->signature)
     call->callee = function;
   else if (!function->intrinsic) /* one name of an intrinsic may serve for several types */
@@ -148,7 +149,7 @@ static void add_callee(IrCall *call, const IrFunction *function) {
 static uint32_t effects_of_passing(const IrValue *instruction) {
   uint32_t effects = 0;
   for (uint32_t i = 0; i < instruction->call->argument_count; i++) {
-    uint32_t flags = ir_argument_attributes(instruction, i).flags;
+    uint32_t flags = ir_argument_flags(instruction, i);
     effects |= flags & IR_BYVAL ? IR_READS_ARGUMENTS : 0;
     effects |= flags & IR_IN_CALL_FRAME ? IR_ON_ARGUMENTS : 0;
   }

@@ -9,6 +9,7 @@ typedef struct Promoter {
   Arena *arena, *scratch;
   IrFunction *function;
   const ModuleEffects *effects;
+  Memory *memory; /* of the function as it stands, if that is known already */
   uint32_t steps;
   bool changed, will_inline;
 } Promoter;
@@ -65,6 +66,12 @@ static void presume(Promoter *promoter, Round *round) {
   }
 }
 
+static Memory *present_memory(Promoter *promoter) {
+  if (!promoter->memory)
+    promoter->memory = memory_new(promoter->scratch, promoter->function, promoter->effects);
+  return promoter->memory;
+}
+
 /* Returns whether a load was replaced. */
 static bool run_round(Promoter *promoter, bool of_variables, bool is_last) {
   IrFunction *function = promoter->function;
@@ -73,7 +80,7 @@ static bool run_round(Promoter *promoter, bool of_variables, bool is_last) {
   Budget budget = {walks * promoter->steps, promoter->steps, false};
   Round round = {promoter->scratch, promoter->arena, function, .budget = &budget,
                  .of_variables = of_variables};
-  round.memory = memory_new(round.arena, function, of_variables ? NULL : promoter->effects);
+  round.memory = of_variables ? memory_new(round.arena, function, NULL) : present_memory(promoter);
   round.ssa = memory_ssa(round.memory, of_variables, &budget);
   bool changed = forward_all(promoter, &round);
   if (of_variables)
@@ -81,13 +88,15 @@ static bool run_round(Promoter *promoter, bool of_variables, bool is_last) {
   else if ((is_last || !changed) && !promoter->will_inline)
     presume(promoter, &round);
   ir_apply_changes(function);
+  promoter->memory = NULL;
   arena_release(promoter->scratch, mark);
   return changed;
 }
 
-/* Writes what is known of a call in a loop into its attributes, where the analysis looks. */
-static void sharpen_call(Promoter *promoter, Memory *memory, IrValue *call) {
-  MemoryAccesses accesses = memory_accesses(memory, call);
+/* Writes what is known of a call in a loop into its attributes, where the analysis looks. Its
+ * accesses stay as they are. */
+static void sharpen_call(Promoter *promoter, IrValue *call) {
+  MemoryAccesses accesses = memory_accesses(present_memory(promoter), call);
   IrBehaviour behaviour = call->call->behaviour;
   unsigned mode = 0;
   for (uint32_t i = 0; i < accesses.count; i++)
@@ -105,18 +114,13 @@ static void sharpen_call(Promoter *promoter, Memory *memory, IrValue *call) {
 }
 
 static void sharpen_calls(Promoter *promoter) {
-  ArenaMark mark = arena_mark(promoter->scratch);
   IrValues values = promoter->function->values;
-  Memory *memory = NULL;
   for (uint32_t i = 0; i < values.count; i++) {
     const IrValue *value = values.items[i];
-    if (!ir_is_call(value) || !value->block->reachable ||
-        !(call_library(promoter->effects, value) || call_summary(promoter->effects, value)))
-      continue;
-    memory = memory ? memory : memory_new(promoter->scratch, promoter->function, promoter->effects);
-    sharpen_call(promoter, memory, (IrValue *)value);
+    if (ir_is_call(value) && value->block->reachable &&
+        (call_library(promoter->effects, value) || call_summary(promoter->effects, value)))
+      sharpen_call(promoter, (IrValue *)value);
   }
-  arena_release(promoter->scratch, mark);
 }
 
 /* A first round finds the calls that are invariant, since those read better as they are. */
@@ -132,10 +136,12 @@ static void inline_steps(Promoter *promoter) {
 }
 
 static void find_cells(Promoter *promoter) {
+  ArenaMark mark = arena_mark(promoter->scratch);
   sharpen_calls(promoter);
   inline_steps(promoter);
   for (uint32_t i = 1; run_round(promoter, false, i == MOST_ROUNDS) && i < MOST_ROUNDS;)
     i++;
+  arena_release(promoter->scratch, mark);
   /* Those who ask what a call does are told of the call itself. */
   for (uint32_t i = 0; i < promoter->function->values.count; i++)
     ir_copied(promoter->function->values.items[i])->is_inlined = false;
