@@ -39,17 +39,23 @@ static bool fits_by_maximum(Context *ctx, const Expr *rec, Sign sign, bool falli
   return true;
 }
 
+static bool step_fits(Knowledge *knowledge, const Expr *rec, Sign sign) {
+  Form next = knowledge_read(knowledge, rec, sign);
+  Form step =
+      knowledge_read(knowledge, rec->operands[1], knowledge->hypothesis.falling ? SIGNED : sign);
+  return form_add(&next, &step, 1) && knowledge_fits(knowledge, &next, rec->type.width, sign);
+}
+
 static bool next_value_fits(Knowledge *knowledge, const void *goal) {
   const Expr *rec = goal;
   const Loop *loop = rec->loop;
   Sign sign = knowledge->hypothesis.sign;
   point_add(&knowledge->subjects, rec);
   point_add(&knowledge->subjects, rec->operands[1]);
-  knowledge_enter(knowledge, rec->leaves | (loop->symbolic_max ? loop->symbolic_max->leaves : 0));
-  Form next = knowledge_read(knowledge, rec, sign);
-  Form step =
-      knowledge_read(knowledge, rec->operands[1], knowledge->hypothesis.falling ? SIGNED : sign);
-  bool fits = form_add(&next, &step, 1) && knowledge_fits(knowledge, &next, rec->type.width, sign);
+  uint64_t bound = loop->symbolic_max ? loop->symbolic_max->leaves : 0;
+  knowledge_enter(knowledge, rec->leaves | bound);
+  bool fits = !is_unconstrained(knowledge, rec->operands[0], sign, rec->operands[1]->leaves | bound) &&
+              step_fits(knowledge, rec, sign);
   knowledge_leave(knowledge);
   return fits;
 }

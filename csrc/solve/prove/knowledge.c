@@ -194,6 +194,27 @@ void knowledge_leave(Knowledge *knowledge) {
   knowledge->store.ctx->effort.proof_depth--;
 }
 
+/* The operand that a sum or a recurrence without flags follows one for one, or null. Symbols sort
+ * last. The leaves of the remaining operands are added to `other`. */
+static const Expr *followed_operand(const Expr *e, uint64_t *other) {
+  if (expr_is_pointer_cast(e))
+    return e->operands[0];
+  if ((e->kind != EXPR_ADD && e->kind != EXPR_REC) || ((e->flags | e->use_flags) & FLAGS_BOTH))
+    return NULL;
+  uint32_t followed = e->kind == EXPR_REC ? 0 : e->count - 1;
+  for (uint32_t i = 0; i < e->count; i++)
+    *other |= i == followed ? 0 : e->operands[i]->leaves;
+  return e->operands[followed];
+}
+
+bool is_unconstrained(const Knowledge *knowledge, const Expr *e, Sign sign, uint64_t other) {
+  while (e && e->kind != EXPR_SYMBOL)
+    e = followed_operand(e, &other);
+  for (uint32_t i = 0; i < knowledge->taken.count; i++)
+    other |= knowledge->taken.items[i]->condition->leaves;
+  return e && !(e->leaves & other) && range_is_full(e->symbol->bounds.range[sign]);
+}
+
 /* Whether the proof goes through with the guards that are not null. */
 static bool holds_with(const Knowledge *knowledge, const Guard *const *guards, Proof proof,
                        const void *goal) {

@@ -126,6 +126,10 @@ static bool same_terms(const Form *a, const Form *b) {
   return same;
 }
 
+bool form_equal(const Form *a, const Form *b) {
+  return a->constant == b->constant && same_terms(a, b);
+}
+
 static void tighten_atom(const Form *form) {
   Atom *atom = form->terms[0].atom;
   if (form->terms[0].coefficient > 0 && -form->constant > atom->low)
@@ -342,16 +346,15 @@ static Exact search_further(LinearSystem *system, Form *form, Aim aim, Exact pla
 
 Exact linear_least(LinearSystem *system, const Form *lesser, const Form *greater, Exact wanted,
                    Exact enough) {
-  Form form;
-  if (!combine(&form, greater, lesser, -1))
-    return -EXACT_INFINITY;
   host_poll(system->ctx->arena.host);
   Exact best = -EXACT_INFINITY;
   /* Where a long dead end has used up the steps, the short proofs get a turn of their own. */
   for (Aim aim = {wanted, enough, MOST_FACTS_IN_A_PROOF}; aim.facts_left; aim.facts_left -= 2) {
-    Form copy = form;
+    Form form;
+    if (!combine(&form, greater, lesser, -1))
+      break;
     system->steps_left = system->allowance;
-    improve(&best, &aim, search(system, &copy, &aim));
+    improve(&best, &aim, search(system, &form, &aim));
     system->steps_taken += system->allowance - system->steps_left;
     if (system->steps_left || best >= enough)
       break;

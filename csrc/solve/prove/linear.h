@@ -54,6 +54,7 @@ static inline Form form_constant(Exact constant) {
 }
 
 Form form_of_atom(Atom *atom, int64_t coefficient);
+bool form_equal(const Form *a, const Form *b);
 /* form += factor * other. On failure the form is as it was. */
 bool form_add(Form *form, const Form *other, Exact factor);
 

@@ -129,6 +129,18 @@ static bool is_exact(Knowledge *knowledge, Form *form, uint32_t width, Sign sign
   return false;
 }
 
+/* With its leaves in either reading. Where none is negative, both give the same form. */
+static bool read_by_congruence(Knowledge *knowledge, const Expr *e, Sign sign, Form *form,
+                               Candidates *candidates) {
+  if (!read_congruent(knowledge, e, sign, 0, form))
+    return false;
+  if (is_exact(knowledge, form, e->type.width, sign, candidates))
+    return true;
+  Form tried = *form;
+  return read_congruent(knowledge, e, sign_other(sign), 0, form) && !form_equal(form, &tried) &&
+         is_exact(knowledge, form, e->type.width, sign, candidates);
+}
+
 /* From a node that is an atom already, and differs by a constant. */
 static bool read_by_neighbour(Knowledge *knowledge, const Expr *e, Sign sign, Form *form,
                               Candidates *candidates) {
@@ -210,12 +222,8 @@ static bool read_exactly(Knowledge *knowledge, const Expr *e, Sign sign, Form *f
   }
   if (read_by_flag(knowledge, e, sign, form) || read_winner(knowledge, e, sign, form))
     return true;
-  if (read_congruent(knowledge, e, sign, 0, form) &&
-      (is_exact(knowledge, form, e->type.width, sign, candidates) ||
-       (read_congruent(knowledge, e, sign_other(sign), 0, form) &&
-        is_exact(knowledge, form, e->type.width, sign, candidates))))
-    return true;
-  return read_by_neighbour(knowledge, e, sign, form, candidates) ||
+  return read_by_congruence(knowledge, e, sign, form, candidates) ||
+         read_by_neighbour(knowledge, e, sign, form, candidates) ||
          read_by_other_sign(knowledge, e, sign, form, candidates);
 }
 

@@ -30,11 +30,6 @@ static Nonlinear *nonlinear_of(Knowledge *knowledge) {
   return all;
 }
 
-static bool form_equal(const Form *a, const Form *b) {
-  Form difference = *a;
-  return form_add(&difference, b, -1) && !difference.count && !difference.constant;
-}
-
 static bool is_bound(Exact value) {
   return value > -EXACT_INFINITY && value < EXACT_INFINITY;
 }

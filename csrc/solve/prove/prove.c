@@ -29,6 +29,9 @@ static bool by_guard(const Knowledge *knowledge, const Goal *goal) {
 }
 
 static bool by_forms(Knowledge *knowledge, const Goal *goal, Sign sign) {
+  if (is_unconstrained(knowledge, goal->a, sign, goal->b->leaves) ||
+      is_unconstrained(knowledge, goal->b, sign, goal->a->leaves))
+    return false;
   knowledge = knowledge_enter_about(knowledge, (const Expr *[]){goal->a, goal->b}, 2);
   LinearSystem *system = &knowledge->system;
   Form a = knowledge_read(knowledge, goal->a, sign);
