@@ -25,7 +25,7 @@ typedef struct ArenaMark {
 
 enum { ARENA_ALIGNMENT = 8 };
 
-SELDOM_CALLED void arena_add_chunk(Arena *arena, size_t size);
+OUT_OF_LINE void arena_add_chunk(Arena *arena, size_t size);
 void arena_drop_chunks(Arena *arena, const ArenaChunk *last_kept);
 /* Frees everything. The arena is empty afterwards, and may be used again. */
 void arena_close(Arena *arena);

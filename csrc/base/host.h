@@ -9,7 +9,8 @@
 /* For the few helpers that a compiler leaves as calls once its budget for the whole is spent. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define OUT_OF_LINE __attribute__((noinline))
-/* The code that leads to such a call is moved out of the way of the rest. */
+/* The code around such a call is moved out of the way and kept small, so no path may be sure to
+ * make one. */
 #define SELDOM_CALLED __attribute__((cold, noinline))
 
 typedef enum Failure {

@@ -28,7 +28,7 @@ typedef struct Text {
   size_t length, capacity;
 } Text;
 
-SELDOM_CALLED void text_grow(Text *text, size_t extra);
+OUT_OF_LINE void text_grow(Text *text, size_t extra);
 
 /* Returns room for `extra` more bytes; the caller adds what it wrote to `length`. */
 ALWAYS_INLINE char *text_reserve(Text *text, size_t extra) {

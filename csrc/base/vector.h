@@ -12,7 +12,8 @@
   }
 
 /* Returns a larger copy of a full array and updates its capacity. */
-OUT_OF_LINE void *vector_grow(Arena *arena, const void *items, uint32_t *capacity, size_t item_size);
+OUT_OF_LINE void *vector_grow(Arena *arena, const void *items, uint32_t *capacity,
+                              size_t item_size);
 
 /* `vector` is a pointer, and is evaluated more than once. The item must not push to it. */
 #define VECTOR_PUSH(arena, vector, ...)                                                            \

@@ -35,7 +35,8 @@ struct Recorder {
 
 typedef uint32_t ExplainMark;
 
-SELDOM_CALLED const Step *recorder_conclude(Recorder *recorder, ExplainMark mark, const Claim *claim);
+SELDOM_CALLED const Step *recorder_conclude(Recorder *recorder, ExplainMark mark,
+                                            const Claim *claim);
 SELDOM_CALLED void recorder_cite(Recorder *recorder, const Step *step);
 
 /* A step for each of the limits, which names it. */

@@ -119,7 +119,7 @@ static void add_by_summary(const Lister *lister, const CallSummary *summary) {
       continue;
     }
     if (any_lost && (access.reach == REACH_ESCAPED || access.reach == REACH_ANYWHERE ||
-        access.reach == REACH_STREAMS))
+                     access.reach == REACH_STREAMS))
       add_lost_arguments(lister, summary, access);
     access.mode &= allowed(lister->instruction, access.pointer ? IR_ON_OTHER : IR_ANY_EFFECT);
     add(lister, access);

@@ -30,7 +30,8 @@ Int int_rem(Arena *arena, Int a, Int b, Sign sign) {
  * before the loop, is overwritten in place, and the rest of an iteration's memory is released. */
 static void overwrite(Int *variable, Int value) {
   if (int_is_wide(value))
-    memmove((void *)wide_limbs(*variable), wide_limbs(value), sizeof(uint64_t) * limb_count(value.width));
+    memmove((void *)wide_limbs(*variable), wide_limbs(value),
+            sizeof(uint64_t) * limb_count(value.width));
   else
     *variable = value;
 }

@@ -10,7 +10,8 @@
 static inline bool int_bit(Int a, uint32_t index) {
   if (index >= a.width)
     return false;
-  return (int_is_wide(a) ? wide_limbs(a)[index / INT_WORD_BITS] : a.word) >> index % INT_WORD_BITS & 1;
+  return (int_is_wide(a) ? wide_limbs(a)[index / INT_WORD_BITS] : a.word) >> index % INT_WORD_BITS &
+         1;
 }
 
 static inline uint32_t int_leading_zeros(Int a) {

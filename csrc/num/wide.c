@@ -69,7 +69,8 @@ uint32_t wide_population(Int a) {
 }
 
 uint64_t wide_hash(Int a) {
-  return hash_mix(hash_bytes(wide_limbs(a), sizeof(uint64_t) * (size_t)limb_count(a.width)), a.width);
+  return hash_mix(hash_bytes(wide_limbs(a), sizeof(uint64_t) * (size_t)limb_count(a.width)),
+                  a.width);
 }
 
 int wide_order(Int a, Int b, Sign sign) {

@@ -54,8 +54,9 @@ static bool next_value_fits(Knowledge *knowledge, const void *goal) {
   point_add(&knowledge->subjects, rec->operands[1]);
   uint64_t bound = loop->symbolic_max ? loop->symbolic_max->leaves : 0;
   knowledge_enter(knowledge, rec->leaves | bound);
-  bool fits = !is_unconstrained(knowledge, rec->operands[0], sign, rec->operands[1]->leaves | bound) &&
-              step_fits(knowledge, rec, sign);
+  bool fits =
+      !is_unconstrained(knowledge, rec->operands[0], sign, rec->operands[1]->leaves | bound) &&
+      step_fits(knowledge, rec, sign);
   knowledge_leave(knowledge);
   return fits;
 }

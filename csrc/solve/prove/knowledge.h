@@ -56,7 +56,8 @@ void knowledge_enter(Knowledge *knowledge, uint64_t leaves);
 Knowledge *knowledge_enter_about(Knowledge *knowledge, const Expr *const *subjects, uint32_t count);
 void knowledge_leave(Knowledge *knowledge);
 /* Whether it moves one for one with a symbol that has no bounds, and that occurs neither in a guard
- * that was taken in nor among the `other` leaves. It may then be anything, so a search is futile. */
+ * that was taken in nor among the `other` leaves. It may then be anything, so a search is futile.
+ */
 bool is_unconstrained(const Knowledge *knowledge, const Expr *e, Sign sign, uint64_t other);
 /* Runs a proof. While recording, it also concludes the claim from the guards that it needs. */
 typedef bool (*Proof)(Knowledge *knowledge, const void *goal);
