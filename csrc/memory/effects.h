@@ -50,7 +50,7 @@ typedef struct CallSummary {
 } CallSummary;
 
 struct ModuleEffects {
-  CallSummary *summaries;          /* by the function's index */
+  CallSummary *summaries;          /* by the function's index; empty if it is never called */
   const LibraryFunction **library; /* by the global's index */
   uint8_t *global_uses;            /* likewise; null while they are not all known */
   Map tags;

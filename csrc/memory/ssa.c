@@ -50,10 +50,10 @@ static MemoryAccesses accesses_of(const Builder *builder, const IrValue *value) 
   return may_matter ? memory_accesses(builder->memory, value) : (MemoryAccesses){0};
 }
 
-static uint32_t chain_read_by(const Builder *builder, const IrValue *value) {
+static uint32_t chain_read_by(const Builder *builder, const IrValue *value,
+                              MemoryAccesses accesses) {
   if (value->opcode != IR_LOAD && (builder->of_variables || value->opcode != IR_CALL))
     return NO_CHAIN;
-  MemoryAccesses accesses = accesses_of(builder, value);
   uint32_t chain = accesses.count ? chain_of(builder, &accesses.items[0]) : SHARED_CHAIN;
   for (uint32_t i = 0; i < accesses.count; i++)
     if (accesses.items[i].mode & ACCESS_WRITES || chain_of(builder, &accesses.items[i]) != chain)
@@ -66,13 +66,13 @@ static uint32_t chain_written_by(const Builder *builder, const MemoryAccess *acc
 }
 
 static void note_instruction(Builder *builder, const IrValue *value) {
-  uint32_t read = chain_read_by(builder, value);
+  MemoryAccesses accesses = accesses_of(builder, value);
+  uint32_t read = chain_read_by(builder, value, accesses);
   if (read != NO_CHAIN) {
     Chain *chain = &builder->chains[read];
     chain->is_read = true;
     chain->root = chain->root && ir_dominates(chain->root, value->block) ? chain->root : NULL;
   }
-  MemoryAccesses accesses = accesses_of(builder, value);
   for (uint32_t i = 0; i < accesses.count; i++) {
     uint32_t written = chain_written_by(builder, &accesses.items[i]);
     if (written == NO_CHAIN)
@@ -147,13 +147,13 @@ static void make_present(Builder *builder, MemoryState *state) {
 }
 
 static void link_instruction(Builder *builder, const IrValue *value) {
-  uint32_t read = chain_read_by(builder, value);
+  MemoryAccesses accesses = accesses_of(builder, value);
+  uint32_t read = chain_read_by(builder, value, accesses);
   if (read != NO_CHAIN) {
     const Chain *chain = &builder->chains[read];
     builder->seen[value->index] = chain->is_read ? chain->present : NULL;
     builder->is_given_up[value->index] = !chain->is_read;
   }
-  MemoryAccesses accesses = accesses_of(builder, value);
   for (uint32_t i = 0; i < accesses.count; i++) {
     uint32_t number = chain_written_by(builder, &accesses.items[i]);
     const Chain *chain = number == NO_CHAIN ? NULL : &builder->chains[number];

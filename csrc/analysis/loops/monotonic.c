@@ -10,6 +10,7 @@ typedef enum Lead { LEAD_UNKNOWN, LEAD_WEAK, LEAD_STRICT } Lead;
 
 typedef struct Trial {
   Chain *chain;
+  Map *on_edges; /* a phi's input -> Knowledge; trials of one phi share it */
   Sign sign;
   bool rises;
   bool quick;     /* by flags and ranges alone */
@@ -45,7 +46,8 @@ static Lead proved_lead(const Trial *trial, Knowledge *knowledge, const Expr *e,
 /* What adding or subtracting the amount does, where that does not wrap. */
 static Lead lead_by_amount(const Trial *trial, Knowledge *knowledge, const Expr *amount,
                            bool subtracts, Sign sign) {
-  Trial of_amount = {trial->chain, sign, trial->rises != subtracts, .quick = trial->quick};
+  Trial of_amount = {trial->chain, trial->on_edges, sign, trial->rises != subtracts,
+                     .quick = trial->quick};
   return proved_lead(&of_amount, knowledge, amount, expr_like(trial->chain->state->ctx, amount, 0));
 }
 
@@ -100,14 +102,23 @@ static Lead lead_of_operation(Trial *trial, const IrValue *value, Knowledge *kno
   return LEAD_UNKNOWN;
 }
 
-static Lead lead_of_inputs(Trial *trial, const IrValue *phi) {
+/* Null in a quick trial. */
+static Knowledge *knowledge_on_edge(const Trial *trial, const IrValue *phi, uint32_t input) {
   State *state = trial->chain->state;
+  Knowledge *knowledge = (Knowledge *)map_get(trial->on_edges, &phi->operands[input]);
+  if (!knowledge && !trial->quick) {
+    knowledge = knowledge_new(state->ctx, edge_guards(state, phi->incoming[input], phi->block));
+    map_put(&state->ctx->scratch, trial->on_edges, &phi->operands[input], knowledge);
+  }
+  return knowledge;
+}
+
+static Lead lead_of_inputs(Trial *trial, const IrValue *phi) {
   Lead lead = LEAD_STRICT;
   for (uint32_t i = 0; i < phi->operand_count && lead; i++) {
     if (!phi->incoming[i]->reachable || (phi == trial->chain->phi && !comes_round(phi, i)))
       continue;
-    const Guard *guards = trial->quick ? NULL : edge_guards(state, phi->incoming[i], phi->block);
-    lead = weaker(lead, lead_of(trial, phi->operands[i], knowledge_new(state->ctx, guards)));
+    lead = weaker(lead, lead_of(trial, phi->operands[i], knowledge_on_edge(trial, phi, i)));
   }
   return lead;
 }
@@ -159,19 +170,24 @@ static Lead lead_of(Trial *trial, const IrValue *value, Knowledge *knowledge) {
   return proved_lead(trial, knowledge, e, value_expr(state, phi));
 }
 
-Monotonicity monotonicity_in(State *state, const IrValue *phi, Sign sign, bool quick) {
-  Chain chain = {.state = state, .phi = phi};
+static Monotonicity direction_of(Chain *chain, Map *on_edges, Sign sign, bool quick) {
   for (int falls = 0; falls < 2; falls++) {
-    Trial trial = {&chain, sign, .rises = !falls, .quick = quick};
-    Lead lead = lead_of_inputs(&trial, phi);
+    Trial trial = {chain, on_edges, sign, .rises = !falls, .quick = quick};
+    Lead lead = lead_of_inputs(&trial, chain->phi);
     if (lead)
       return (Monotonicity){true, comparison_for(&trial, lead)};
   }
   return (Monotonicity){0};
 }
 
+Monotonicity monotonicity_in(State *state, const IrValue *phi, Sign sign, bool quick) {
+  return direction_of(&(Chain){.state = state, .phi = phi}, &(Map){0}, sign, quick);
+}
+
 Monotonicity monotonicity_of(State *state, const IrValue *phi) {
+  Chain chain = {.state = state, .phi = phi};
+  Map on_edges = {0};
   Monotonicity as_signed =
-      ir_is_pointer(phi->type) ? (Monotonicity){0} : monotonicity_in(state, phi, SIGNED, false);
-  return as_signed.known ? as_signed : monotonicity_in(state, phi, UNSIGNED, false);
+      ir_is_pointer(phi->type) ? (Monotonicity){0} : direction_of(&chain, &on_edges, SIGNED, false);
+  return as_signed.known ? as_signed : direction_of(&chain, &on_edges, UNSIGNED, false);
 }

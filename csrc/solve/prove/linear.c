@@ -71,7 +71,6 @@ Form form_of_atom(Atom *atom, int64_t coefficient) {
 
 /* sum = a + factor * b, where `sum` is neither. */
 static inline bool combine(Form *sum, const Form *a, const Form *b, int64_t factor) {
-  sum->constant = a->constant;
   const LinearTerm *left = a->terms, *left_end = left + a->count;
   const LinearTerm *right = b->terms, *right_end = right + b->count;
   uint32_t count = 0;
@@ -92,9 +91,11 @@ static inline bool combine(Form *sum, const Form *a, const Form *b, int64_t fact
     sum->terms[count++] = term;
   }
   sum->count = count;
-  if (factor != -1)
+  if (factor != -1) {
+    sum->constant = a->constant;
     return accumulate(&sum->constant, b->constant, factor);
-  sum->constant -= b->constant;
+  }
+  sum->constant = a->constant - b->constant;
   return is_finite(b->constant) && is_finite(sum->constant);
 }
 
@@ -208,12 +209,6 @@ static inline Exact plain_extreme(const Form *form, bool greatest) {
   return finite && is_finite(extreme) ? extreme : greatest ? EXACT_INFINITY : -EXACT_INFINITY;
 }
 
-/* A bound is of use from `wanted` on, and the search stops at `enough`. */
-typedef struct Aim {
-  Exact wanted, enough;
-  uint32_t facts_left;
-} Aim;
-
 /* A fact must bring back no atom that is gone, but for the one that it removes. */
 static bool is_usable(const Form *fact, const Atom *removed) {
   for (uint32_t i = 0; i < fact->count; i++)
@@ -246,15 +241,17 @@ static bool could_reach(const Form *form, Exact wanted) {
   return any_open && (unbounded || reach >= wanted);
 }
 
-static Exact search_further(LinearSystem *system, Form *form, Aim aim, Exact plain);
+static Exact search_further(LinearSystem *system, Form *form, Exact wanted, Exact enough,
+                            Exact plain);
 
-/* A lower bound of the form, which is used up. */
-static inline Exact search(LinearSystem *system, Form *form, const Aim *aim) {
+/* A lower bound of the form, which is used up. It is of use from `wanted` on, and the search stops
+ * at `enough`. */
+static inline Exact search(LinearSystem *system, Form *form, Exact wanted, Exact enough) {
   Exact plain = plain_extreme(form, false);
-  if (plain >= aim->enough || !form->count || !system->steps_left || !aim->facts_left)
+  if (plain >= enough || !form->count || !system->steps_left || !system->facts_left)
     return plain;
   system->steps_left--;
-  return could_reach(form, aim->wanted) ? search_further(system, form, *aim, plain) : plain;
+  return could_reach(form, wanted) ? search_further(system, form, wanted, enough, plain) : plain;
 }
 
 static int64_t coefficient_of(const Form *form, const Atom *atom) {
@@ -272,7 +269,8 @@ static Exact scaled_target(Exact target, int64_t scale) {
 }
 
 /* m * form - l * fact has lost the last atom, and is at most m * form. */
-static Exact least_by_fact(LinearSystem *system, const Form *form, const Form *fact, Aim aim) {
+static Exact least_by_fact(LinearSystem *system, const Form *form, const Form *fact, Exact wanted,
+                           Exact enough) {
   LinearTerm last = form->terms[form->count - 1];
   int64_t theirs = coefficient_of(fact, last.atom);
   int64_t common = gcd(theirs, last.coefficient);
@@ -283,64 +281,67 @@ static Exact least_by_fact(LinearSystem *system, const Form *form, const Form *f
   if ((scale > 1 && !combine(&scaled, form, form, scale - 1)) ||
       !combine(&rest, scale > 1 ? &scaled : form, fact, -times))
     return -EXACT_INFINITY;
-  aim.facts_left--;
-  if (scale > 1)
-    aim = (Aim){scaled_target(aim.wanted, scale), scaled_target(aim.enough, scale), aim.facts_left};
-  return divide_up(search(system, &rest, &aim), scale);
+  if (scale > 1) {
+    wanted = scaled_target(wanted, scale);
+    enough = scaled_target(enough, scale);
+  }
+  return divide_up(search(system, &rest, wanted, enough), scale);
 }
 
-static Exact least_by_cases(LinearSystem *system, const Form *form, Aim aim) {
+static Exact least_by_cases(LinearSystem *system, const Form *form, Exact wanted, Exact enough) {
   LinearTerm last = form->terms[form->count - 1];
   Exact least = EXACT_INFINITY;
-  aim.facts_left--;
   for (uint32_t i = 0; i < last.atom->alternatives.count && least > -EXACT_INFINITY; i++) {
     Form rest = *form;
     rest.count--;
     Exact found = form_add(&rest, &last.atom->alternatives.items[i], last.coefficient)
-                      ? search(system, &rest, &aim)
+                      ? search(system, &rest, wanted, enough)
                       : -EXACT_INFINITY;
-    least = found < aim.wanted ? -EXACT_INFINITY : found < least ? found : least;
+    least = found < wanted ? -EXACT_INFINITY : found < least ? found : least;
   }
   return least;
 }
 
-static void improve(Exact *best, Aim *aim, Exact found) {
+static void improve(Exact *best, Exact *wanted, Exact found) {
   *best = found > *best ? found : *best;
-  aim->wanted = found >= aim->wanted ? found + 1 : aim->wanted;
+  *wanted = found >= *wanted ? found + 1 : *wanted;
 }
 
 /* Removes the latest atom in every way that is open: by its own bound, by cases, or by a fact. */
-static Exact eliminate(LinearSystem *system, Form *form, Aim aim) {
+static Exact eliminate(LinearSystem *system, Form *form, Exact wanted, Exact enough) {
   LinearTerm last = form->terms[form->count - 1];
   Exact best = -EXACT_INFINITY;
   bool was_eliminated = last.atom->eliminated;
   last.atom->eliminated = true;
+  system->facts_left--;
   Form *const *facts = last.atom->facts[last.coefficient > 0].items;
   for (uint32_t i = last.atom->facts[last.coefficient > 0].count;
-       i-- > 0 && best < aim.enough && system->steps_left;)
+       i-- > 0 && best < enough && system->steps_left;)
     if (is_usable(facts[i], last.atom))
-      improve(&best, &aim, least_by_fact(system, form, facts[i], aim));
-  if (best < aim.enough && last.atom->alternatives.count)
-    improve(&best, &aim, least_by_cases(system, form, aim));
-  if (best < aim.enough && --form->count && add_bound(&form->constant, last, false))
-    improve(&best, &aim, search(system, form, &aim));
+      improve(&best, &wanted, least_by_fact(system, form, facts[i], wanted, enough));
+  if (best < enough && last.atom->alternatives.count)
+    improve(&best, &wanted, least_by_cases(system, form, wanted, enough));
+  system->facts_left++;
+  if (best < enough && --form->count && add_bound(&form->constant, last, false))
+    improve(&best, &wanted, search(system, form, wanted, enough));
   last.atom->eliminated = was_eliminated;
   return best;
 }
 
 /* With g the common divisor, the form is g * h + c for an integer h, and a bound on h rounds up. */
-static Exact search_further(LinearSystem *system, Form *form, Aim aim, Exact plain) {
+static Exact search_further(LinearSystem *system, Form *form, Exact wanted, Exact enough,
+                            Exact plain) {
   Exact constant = form->constant;
   int64_t common = reduce_terms(form);
-  aim.wanted = plain >= aim.wanted ? plain + 1 : aim.wanted;
+  wanted = plain >= wanted ? plain + 1 : wanted;
   if (common == 1) {
-    Exact found = eliminate(system, form, aim);
+    Exact found = eliminate(system, form, wanted, enough);
     return is_finite(found) && found > plain ? found : plain;
   }
   form->constant = 0;
-  aim.wanted = is_finite(aim.wanted) ? divide_up(aim.wanted - constant, common) : aim.wanted;
-  aim.enough = is_finite(aim.enough) ? divide_up(aim.enough - constant, common) : aim.enough;
-  bool found = accumulate(&constant, eliminate(system, form, aim), common);
+  wanted = is_finite(wanted) ? divide_up(wanted - constant, common) : wanted;
+  enough = is_finite(enough) ? divide_up(enough - constant, common) : enough;
+  bool found = accumulate(&constant, eliminate(system, form, wanted, enough), common);
   return found && constant > plain ? constant : plain;
 }
 
@@ -349,12 +350,12 @@ Exact linear_least(LinearSystem *system, const Form *lesser, const Form *greater
   host_poll(system->ctx->arena.host);
   Exact best = -EXACT_INFINITY;
   /* Where a long dead end has used up the steps, the short proofs get a turn of their own. */
-  for (Aim aim = {wanted, enough, MOST_FACTS_IN_A_PROOF}; aim.facts_left; aim.facts_left -= 2) {
+  for (system->facts_left = MOST_FACTS_IN_A_PROOF; system->facts_left; system->facts_left -= 2) {
     Form form;
     if (!combine(&form, greater, lesser, -1))
       break;
     system->steps_left = system->allowance;
-    improve(&best, &aim, search(system, &form, &aim));
+    improve(&best, &wanted, search(system, &form, wanted, enough));
     system->steps_taken += system->allowance - system->steps_left;
     if (system->steps_left || best >= enough)
       break;

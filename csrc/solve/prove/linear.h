@@ -41,7 +41,7 @@ typedef struct LinearSystem {
   uint32_t atom_count;
   uint32_t allowance; /* of steps, for the next search */
   uint32_t steps_left, steps_taken;
-
+  uint32_t facts_left; /* on the path that the search is on */
 } LinearSystem;
 
 Atom *atom_new(LinearSystem *system, Exact low, Exact high);
