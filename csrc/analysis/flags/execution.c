@@ -39,7 +39,18 @@ static bool is_undefined_if_poison(const State *state, const IrValue *user, uint
           (slot_of(state, user)->undefined_if_poison & UNDEFINED_AT_ONCE));
 }
 
+/* By index. This is the first look at the function since its module was read, so it goes in the
+ * order of memory, with no load that waits for another instruction's. */
+static const bool *find_continuing(State *state) {
+  IrValues values = state->function->values;
+  bool *continues = arena_allocate(&state->arena, values.count * sizeof(bool));
+  for (uint32_t i = 0; i < values.count; i++)
+    continues[i] = ir_always_continues(values.items[i]);
+  return continues;
+}
+
 static void number_positions(State *state) {
+  const bool *continues = find_continuing(state);
   const IrBlocks *blocks = &state->function->reverse_postorder;
   uint32_t size = state->function->values.count + 2;
   state->by_position = arena_allocate(&state->arena, size * sizeof(IrValue *));
@@ -52,7 +63,7 @@ static void number_positions(State *state) {
       const IrValue *value = instructions->items[j];
       slot_of(state, value)->position = position + j;
       state->by_position[position + j] = value;
-      barrier = ir_always_continues(value) ? barrier : position + j;
+      barrier = continues[value->index] ? barrier : position + j;
       state->next_barrier[position + j] = barrier;
     }
     position += instructions->count;
@@ -61,18 +72,7 @@ static void number_positions(State *state) {
   list_assumptions(state, position);
 }
 
-/* This is the first look at the function since its module was read, so none of it is in the cache.
- */
-static void prefetch_values(const IrFunction *function) {
-  for (uint32_t i = 0; i < function->values.count; i++) {
-    __builtin_prefetch(function->values.items[i]);
-    __builtin_prefetch(&function->values.items[i]->attributes);
-    __builtin_prefetch(function->values.items[i] + 1);
-  }
-}
-
 void trace_execution(State *state) {
-  prefetch_values(state->function);
   number_positions(state);
   const IrBlocks *blocks = &state->function->reverse_postorder;
   for (uint32_t i = blocks->count; i-- > 0;) {
