@@ -100,6 +100,18 @@ describe("two accesses", function()
       "%a = getelementptr i8, ptr @g, i64 0" .. BOTH,
       "@g = internal global i8 0\n@h = global [1 x ptr] [ptr @g]",
     },
+    ["to a static that a signed pointer names"] = {
+      true,
+      "ptr %b",
+      "%a = getelementptr i8, ptr @g, i64 0" .. BOTH,
+      "@g = internal global i8 0\n@h = global ptr ptrauth (ptr @g, i32 0)",
+    },
+    ["to a static that an initialiser of an undefined type names"] = {
+      true,
+      "ptr %b",
+      "%a = getelementptr i8, ptr @g, i64 0" .. BOTH,
+      "@g = internal global i8 0\n@h = global %missing { ptr @g }",
+    },
     ["to a global and its alias"] = {
       true,
       "",
