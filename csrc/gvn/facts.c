@@ -1,7 +1,7 @@
 /* The facts at a place are a list, nearest first, of comparisons that hold on every path to it. */
 #include "gvn/evaluate.h"
 #include "gvn/rules.h"
-#include "ir/float.h"
+#include "ir/text/float.h"
 
 /* The numbers of two predicates of fcmp. */
 enum { ORDERED_AND_EQUAL = 1, UNORDERED_OR_UNEQUAL = 14 };

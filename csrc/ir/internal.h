@@ -3,8 +3,8 @@
 #define SCEV_IR_INTERNAL_H
 
 #include "ir/ir.h"
-#include "ir/scan.h"
 #include "ir/table.h"
+#include "ir/text/scan.h"
 
 /* One item of the data layout. Widths are in bits, and alignments in bytes. */
 typedef struct LayoutRule {
@@ -75,7 +75,7 @@ struct IrFunctionCache {
 
 extern const IrAttributes IR_NO_ATTRIBUTES;
 
-/* layout.c */
+/* target/layout.c */
 void ir_layout_start(IrModule *module);
 bool ir_layout_parse(IrModule *module, Slice description);
 /* The address space that `addrspace("name")` means, or UINT32_MAX. */
@@ -83,7 +83,8 @@ uint32_t ir_named_address_space(const Layout *layout, Slice name);
 /* Sets sizes and alignments. The type's parts have theirs already. */
 void ir_lay_out(IrModule *module, IrType *type);
 
-/* triple.c. For a module without a layout of its own. False if the architecture is not known. */
+/* target/triple.c. For a module without a layout of its own. False if the architecture is not
+ * known. */
 bool ir_layout_from_triple(IrModule *module, Slice triple);
 
 /* type.c. `shape` gives the fields that tell types apart; those and its name are copied. */
@@ -109,13 +110,13 @@ IrIntrinsic ir_intrinsic_with_signature(IrIntrinsic intrinsic, const IrType *sig
 void ir_find_dominators(IrFunction *function);
 const IrBlock *ir_find_loops(IrFunction *function);
 
-/* place.c */
+/* text/place.c */
 /* Whether the name with `%` at this place in a function is a type's. */
 bool ir_mentions_type(const IrModule *module, const char *place);
 /* The number that `%written` is printed with, in a function whose text skips some. */
 uint32_t ir_printed_number(const IrFunction *function, uint64_t written);
 
-/* mentions.c. For an undefined node, these give NO_NODE and null. */
+/* metadata/mentions.c. For an undefined node, these give NO_NODE and null. */
 enum { NO_NODE = UINT32_MAX };
 static inline uint32_t ir_metadata_index(const IrTables *tables, uint64_t id) {
   if (id < tables->metadata.count &&
@@ -130,13 +131,14 @@ const MetadataNode *ir_metadata_node(const IrModule *module, uint64_t id);
 /* Appends the number of each `!123` that is in no string or comment of a part of the text. */
 void ir_list_metadata_ids(const IrModule *module, Slice text, Arena *arena, Numbers *ids);
 
-/* numbering.c: what `opt` calls a node, or a call's attributes, when it prints the function. */
+/* metadata/numbering.c: what `opt` calls a node, or a call's attributes, when it prints the
+ * function. */
 uint32_t ir_metadata_slot(const IrFunction *function, uint32_t node);
 uint32_t ir_attribute_slot(const IrFunction *function, const IrValue *call);
 
 /* print.c */
 void ir_print_expression(Text *text, const IrValue *expression, Slice inrange);
-/* name.c: the bytes that the inside of a quoted string stands for. */
+/* text/name.c: the bytes that the inside of a quoted string stands for. */
 Slice ir_unescape(Arena *arena, Slice escaped);
 /* Negative for any other character. */
 int ir_hex_value(char digit);

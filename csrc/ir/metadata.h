@@ -47,7 +47,7 @@ const IrMetadata *ir_attachment(const IrValue *instruction, const char *kind);
 /* The same for a variable or a function. */
 const IrMetadata *ir_global_attachment(IrModule *module, const IrValue *global, const char *kind);
 
-/* debug_info.c */
+/* metadata/debug_info.c */
 
 /* What is said of a source variable just before an instruction. */
 typedef struct IrDebugRecord {

@@ -6,7 +6,7 @@
 #include "analysis/loops/phi.h"
 #include "analysis/loops/update.h"
 #include "analysis/values/values.h"
-#include "ir/float.h"
+#include "ir/text/float.h"
 
 #include <float.h>
 

@@ -2,7 +2,7 @@
 #include "bind/call.h"
 #include "bind/check/claims.h"
 #include "ir/copy.h"
-#include "ir/float.h"
+#include "ir/text/float.h"
 
 enum { REQUEST = 2 };
 

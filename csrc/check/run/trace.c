@@ -4,7 +4,7 @@
 #include "ir/poison.h"
 
 #include "check/run/course.h"
-#include "ir/float.h"
+#include "ir/text/float.h"
 
 typedef struct Tracer {
   const TraceRequest *request;

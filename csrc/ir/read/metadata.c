@@ -1,4 +1,5 @@
-/* Notes where each metadata node begins and where it is used. ir/metadata.c parses one on demand.
+/* Notes where each metadata node begins and where it is used. metadata/nodes.c parses one on
+ * demand.
  */
 #include "ir/read/reader.h"
 

@@ -9,8 +9,8 @@
 #include <setjmp.h>
 
 #include "ir/internal.h"
-#include "ir/keywords.h"
-#include "ir/lexer.h"
+#include "ir/text/keywords.h"
+#include "ir/text/lexer.h"
 
 /* The `alignment_log` of an instruction that gives none, until types are laid out. */
 enum { ALIGNMENT_PENDING = UINT8_MAX };

@@ -3,7 +3,7 @@
  * one that every such flag allows. */
 #include "ir/run/floats.h"
 
-#include "ir/float.h"
+#include "ir/text/float.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Prints instructions as LLVM does, however they were written. */
 #include "ir/internal.h"
-#include "ir/keywords.h"
-#include "ir/lexer.h"
+#include "ir/text/keywords.h"
+#include "ir/text/lexer.h"
 
 const char *const IR_FLOAT_PREDICATES[] = {"false", "oeq", "ogt", "oge", "olt", "ole",
                                            "one",   "ord", "uno", "ueq", "ugt", "uge",

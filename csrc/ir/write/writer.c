@@ -1,6 +1,6 @@
 /* Copies a module's text, and applies edits on the way. Only edited functions are read again. */
-#include "ir/keywords.h"
-#include "ir/lexer.h"
+#include "ir/text/keywords.h"
+#include "ir/text/lexer.h"
 #include "ir/write/edits.h"
 
 typedef struct Writer {

@@ -29,7 +29,8 @@ end
 ---@param symbol scev.Expr
 ---@return scev.Reading?
 local function declared_reading(symbol)
-  return symbol.definition and source.signedness(symbol.context, symbol.definition)
+  local definition = symbol.definition
+  return definition and source.signedness(symbol.context, definition)
 end
 
 ---@param subject { context: scev.Context }

@@ -1,6 +1,6 @@
 /* The spelling of names: quotes and escapes. */
 #include "ir/internal.h"
-#include "ir/lexer.h"
+#include "ir/text/lexer.h"
 
 int ir_hex_value(char digit) {
   if (ir_is_digit(digit))

@@ -1,4 +1,4 @@
-#include "ir/keywords.h"
+#include "ir/text/keywords.h"
 
 #include "ir/ir.h"
 

@@ -1,6 +1,6 @@
 /* Debug information: places in the source program, and the records of its variables. */
 #include "ir/internal.h"
-#include "ir/lexer.h"
+#include "ir/text/lexer.h"
 
 static uint32_t number_in(IrModule *module, const IrMetadata *node, const char *label) {
   const IrMetadata *field = ir_metadata_field(module, node, label);

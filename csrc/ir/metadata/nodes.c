@@ -1,7 +1,7 @@
 #include "ir/metadata.h"
 
 #include "ir/internal.h"
-#include "ir/lexer.h"
+#include "ir/text/lexer.h"
 
 static uint32_t offset_in(const IrModule *module, const char *place) {
   return (uint32_t)(place - module->text.bytes);

@@ -1,4 +1,4 @@
-#include "ir/float.h"
+#include "ir/text/float.h"
 
 #include <math.h>
 #include <stdlib.h>
