@@ -28,6 +28,7 @@ typedef struct Inquiry {
   bool is_standard; /* the problem has no guard or predicate besides the analysis's own */
   int exit;
   const Count *count;
+  bool with_maxima; /* they are in question even where there is an exact count */
 } Inquiry;
 
 /* The list lasts until the next call from the host. */

@@ -48,6 +48,7 @@ struct AnalysisState {
   bool finished;                    /* so no fact will change */
 
   Map assumptions[2];           /* Count -> its Assumptions; without and with predicates */
+  Map borrowed;                 /* Loop -> the inner loops' instructions that its count rests on */
   Reanalysis *reanalysis;       /* null until one is needed */
   const IrLoop *reanalysed;     /* null, or the copy's loop that is being analysed again */
   const IrLoop *may_be_endless; /* in a reanalysis, whatever it promises */

@@ -507,6 +507,67 @@ describe("asking for assumptions", function()
   end)
 end)
 
+describe("a flag that gives a fact on entry to its own loop", function()
+  -- With the flag, a second outer iteration leads to an overflow, so there is none.
+  local NEST = [[
+      br label %%outer
+    outer:
+      %%i = phi i4 [ 0, %%entry ], [ %%i.next, %%latch ]
+      %%more = add i4 %%i, 1
+      %%wide = sext i4 %%more to i8
+      %%bound = add i8 %%wide, 10
+      br label %%inner
+    inner:
+      %%j = phi i8 [ 0, %%outer ], [ %%j.next, %%test ]
+      br label %%test
+    test:
+      %%i.next = add %s i4 %%i, 1
+      %%j.next = add i8 %%j, 1
+      %%again = icmp ne i8 %%j, %%bound
+      br i1 %%again, label %%inner, label %%latch
+    latch:
+      %%stay = icmp %s i4 %%i.next, %%n
+      br i1 %%stay, label %%outer, label %%exit
+    exit:]]
+
+  local function nest(flag, comparison)
+    return code.body("i4 noundef %n", NEST:format(flag, comparison))
+  end
+
+  it("is listed where an outer loop's count needs it", function()
+    local count = nest("nsw", "sgt"):loop("inner"):count()
+    -- Only the eighth visit wraps, and it takes 2 backedges.
+    local last = { outer = 7 }
+    assert.equal(2, code.value(nest("", "sgt"):loop("inner"):count().exact, last))
+    assert.equal(18, code.value(count.exact, last))
+    assert.equal("no_overflow", kinds(count))
+    assert.equal("%i.next", count.assumptions[1].instruction.name)
+    assert.is_nil(count.assumptions[1].condition)
+  end)
+
+  it("is not listed where the outer loop's test keeps it", function()
+    assert.equal("", kinds(nest("nsw", "slt"):loop("inner"):count()))
+  end)
+
+  it("does not come from an address that moves", function()
+    local f = code.loop {
+      arguments = "ptr %a, i64 noundef %n",
+      body = [[
+        %p = phi ptr [ %a, %entry ], [ %p.next, %loop ]
+        %i = phi i128 [ 0, %entry ], [ %next, %loop ]
+        %p.next = getelementptr nuw i32, ptr %p, i64 %n
+        store i8 0, ptr %p.next
+        %next = add i128 %i, 1
+        %bytes = mul i64 %n, 4
+        %bound = zext i64 %bytes to i128
+        %stay = icmp ult i128 %i, %bound]],
+    }
+    local count = f:loop("loop"):count()
+    assert.equal("", kinds(count))
+    assert.equal(4, code.value(count.exact, { n = (1 << 62) + 1 }))
+  end)
+end)
+
 describe("asking for a value in LLVM's kinds", function()
   it("changes the bits of no other", function()
     local chain = {}

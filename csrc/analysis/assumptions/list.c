@@ -60,13 +60,12 @@ static Map tested_values(Context *ctx, const IrLoop *loop) {
   return seen;
 }
 
-/* Moves the tested ones to the front, and returns their number. */
-static uint32_t put_tested_first(const Inquiry *inquiry, Instructions *flagged) {
-  Map tested = tested_values(inquiry->ctx, inquiry->problem.loop->origin);
+/* Moves the chosen ones to the front, and returns their number. */
+static uint32_t put_first(Instructions *flagged, Map chosen) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < flagged->count; i++) {
     const IrValue *value = flagged->items[i];
-    if (!map_get(&tested, value))
+    if (!map_get(&chosen, value))
       continue;
     flagged->items[i] = flagged->items[count];
     flagged->items[count++] = value;
@@ -78,7 +77,9 @@ static uint32_t put_tested_first(const Inquiry *inquiry, Instructions *flagged) 
 static void drop_promises(Search *search) {
   const Inquiry *inquiry = search->inquiry;
   Promises *kept = &search->kept;
-  uint32_t tested = inquiry->analysis ? put_tested_first(inquiry, &kept->flagged) : 1;
+  const IrLoop *loop = inquiry->problem.loop->origin;
+  uint32_t tested =
+      inquiry->analysis ? put_first(&kept->flagged, tested_values(inquiry->ctx, loop)) : 1;
   drop_flags(search, tested, kept->flagged.count);
   if (kept->must_end)
     keep_only(search, (Promises){false, kept->flagged});
@@ -150,6 +151,81 @@ static const Expr *run_search(Search *search) {
   return condition_by_ranges(&search->recount, &search->kept.flagged);
 }
 
+/* Those that lie in no loop inside this one. */
+static Map own_instructions(Context *ctx, const IrLoop *loop, const Instructions *flagged) {
+  Map own = {0};
+  for (uint32_t i = 0; i < flagged->count; i++)
+    if (flagged->items[i]->block->loop == loop)
+      map_put(&ctx->scratch, &own, flagged->items[i], loop);
+  return own;
+}
+
+/* The flags of inner loops that this loop's count and maxima rest on. */
+static Instructions find_borrowed(Analysis *analysis, const Loop *loop) {
+  Context *ctx = &analysis->ctx;
+  Count count = {.exact = loop->count,
+                 .constant_max = loop->constant_max,
+                 .symbolic_max = loop->symbolic_max,
+                 .predicate = condition_constant(ctx, true)};
+  Inquiry inquiry = {ctx,
+                     analysis,
+                     analysis_problem(analysis, loop->origin),
+                     .is_standard = true,
+                     .exit = WHOLE_LOOP,
+                     .count = &count,
+                     .with_maxima = true};
+  Promises all = all_promises(&inquiry);
+  Promises own = all;
+  own.flagged.count = put_first(&all.flagged, own_instructions(ctx, loop->origin, &all.flagged));
+  if (own.flagged.count == all.flagged.count)
+    return (Instructions){0};
+  Search search = {&inquiry, all, recount_open(&inquiry, &own), 0};
+  if (recount_confirms(&search.recount))
+    search.kept = own;
+  drop_flags(&search, own.flagged.count, search.kept.flagged.count);
+  recount_close(&search.recount);
+  Instructions borrowed = {0};
+  for (uint32_t i = own.flagged.count; i < search.kept.flagged.count; i++)
+    VECTOR_PUSH(&analysis->state->arena, &borrowed, search.kept.flagged.items[i]);
+  return borrowed;
+}
+
+static const Instructions *borrowed_by(Analysis *analysis, const Loop *loop) {
+  State *state = analysis->state;
+  const Instructions *known = map_get(&state->borrowed, loop);
+  if (known)
+    return known;
+  Instructions found = loop->constant_max ? find_borrowed(analysis, loop) : (Instructions){0};
+  known = arena_copy(&state->arena, &found, sizeof found);
+  map_put(&state->arena, &state->borrowed, loop, known);
+  return known;
+}
+
+/* An outer loop's count may rule an iteration out because a flag would be broken later on in it.
+ * What is known on entry then rests on the flags of this very visit, and no recount of this loop
+ * alone can tell whether it was used. Adds those flags, and returns whether there are any. */
+static bool add_lent_flags(const Inquiry *inquiry, Instructions *needed) {
+  Arena *scratch = &inquiry->ctx->scratch;
+  const Loop *loop = inquiry->problem.loop;
+  Map listed = {0};
+  bool any = false;
+  for (uint32_t i = 0; i < needed->count; i++)
+    map_put(scratch, &listed, needed->items[i], loop);
+  for (const Loop *outer = loop->parent; outer; outer = outer->parent) {
+    const Instructions *borrowed = borrowed_by(inquiry->analysis, outer);
+    for (uint32_t i = 0; i < borrowed->count; i++) {
+      const IrValue *value = borrowed->items[i];
+      if (!ir_loop_defines(loop->origin, value))
+        continue;
+      any = true;
+      if (!map_get(&listed, value))
+        VECTOR_PUSH(scratch, needed, value);
+      map_put(scratch, &listed, value, loop);
+    }
+  }
+  return any;
+}
+
 static Assumptions find_assumptions(const Inquiry *inquiry) {
   const Count *count = inquiry->count;
   Promises all = all_promises(inquiry);
@@ -158,8 +234,10 @@ static Assumptions find_assumptions(const Inquiry *inquiry) {
   Search search = {inquiry, all, recount_open(inquiry, &(Promises){0}), 0};
   const Expr *condition = run_search(&search);
   recount_close(&search.recount);
-  return condition && expr_is_one(condition) ? (Assumptions){0}
-                                             : list_of(inquiry, &search.kept, condition);
+  Promises needed = condition && expr_is_one(condition) ? (Promises){0} : search.kept;
+  if (inquiry->analysis && all.flagged.count && add_lent_flags(inquiry, &needed.flagged))
+    condition = NULL; /* it was found with what is known on entry */
+  return list_of(inquiry, &needed, condition);
 }
 
 /* Each search leaves nodes behind, so the answer to a standard question is remembered. */

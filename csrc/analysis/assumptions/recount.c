@@ -104,8 +104,11 @@ static bool shows(const Recount *recount, Count again) {
   const Guard *guards = recount->guards;
   if (!is_supposed(recount, again.predicate))
     return false;
-  if (count->exact)
-    return again.exact && counts_compare(ctx, guards, CMP_EQ, again.exact, count->exact);
+  if (count->exact &&
+      !(again.exact && counts_compare(ctx, guards, CMP_EQ, again.exact, count->exact)))
+    return false;
+  if (count->exact && !recount->inquiry->with_maxima)
+    return true;
   if (count->never)
     return again.never;
   return again.constant_max &&

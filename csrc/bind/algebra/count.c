@@ -162,7 +162,7 @@ static int push_assumptions(const Call *call, const Answer *answer) {
                      problem_of(call, question, answer->stays),
                      is_standard(question),
                      answer->exit,
-                     &answer->count};
+                     .count = &answer->count};
   inquiry.problem.assume = question->assume;
   Assumptions list = count_assumptions(&inquiry);
   lua_createtable(lua, (int)list.count, 0);
