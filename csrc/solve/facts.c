@@ -78,11 +78,9 @@ static bool is_worth_proving(Context *ctx, const Expr *rec, Sign sign, bool fall
   return loop->facts->counters.count > (rec->flags != 0);
 }
 
-/* It starts with limits of its own, so that the answer does not depend on who asks first. */
 static bool fits_by_induction(Context *ctx, const Expr *rec, Sign sign, bool falling) {
-  Effort outer = ctx->effort;
+  Effort outer = effort_begin_apart(ctx);
   ArenaMark mark = arena_mark(&ctx->scratch);
-  ctx->effort = (Effort){.proof_depth = 1};
   Knowledge *knowledge =
       knowledge_new(ctx, rec->loop->facts ? rec->loop->facts->on_backedge : NULL);
   const Expr *address = expr_address(ctx, rec);

@@ -169,10 +169,18 @@ static Range remainder_range(BoundsStore *store, const Expr *quotient, Range kno
   return range_is_empty(range) ? known : range_intersect(arena, known, range, UNSIGNED);
 }
 
+/* The match builds the division again, so it depends on how far the folds may go. */
+static SignedDivision signed_division_of(Context *ctx, const Expr *e) {
+  Effort outer = effort_begin_apart(ctx);
+  SignedDivision division = expr_match_signed(ctx, e);
+  ctx->effort = outer;
+  return division;
+}
+
 static void narrow_signed_division(const Node *node, Bounds *bounds) {
   BoundsStore *store = node->store;
   Arena *arena = node->arena;
-  SignedDivision division = expr_match_signed(store->ctx, node->e);
+  SignedDivision division = signed_division_of(store->ctx, node->e);
   if (!division.op)
     return;
   Range dividend = bounds_fill(store, division.dividend)->range[SIGNED];

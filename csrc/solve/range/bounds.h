@@ -24,4 +24,13 @@ Range recurrence_range(Context *ctx, const Expr *rec, const Bounds *const *opera
 /* Moves the ends of a range that does not wrap in that reading in to multiples. */
 Range range_of_multiples(Arena *arena, Range range, Int multiple, Sign sign);
 
+/* For work whose result is noted on a node, and so must not depend on who asks first. It gets
+ * limits of its own, and starts no further proof, which might ask for the same note. Returns the
+ * effort to put back afterwards. */
+static inline Effort effort_begin_apart(Context *ctx) {
+  Effort outer = ctx->effort;
+  ctx->effort = (Effort){.proof_depth = 1};
+  return outer;
+}
+
 #endif
