@@ -111,6 +111,21 @@ static bool fits_by_flags(Context *ctx, const Expr *rec, Sign sign, bool falling
                      (expr_has_flag(rec, SIGNED) && expr_is_non_negative(ctx, rec)));
 }
 
+/* A note names no limit. So a proof that fails after reaching one is not noted, and whoever asks
+ * next learns of the limit too. One that succeeds was not held up by any. */
+static void try_induction(Context *ctx, const Expr *rec, Sign sign, bool falling, uint8_t way) {
+  LimitSet outer = ctx->reached;
+  ctx->reached = 0;
+  bool fits = fits_by_induction(ctx, rec, sign, falling);
+  LimitSet in_the_way = fits ? 0 : ctx->reached;
+  ctx->reached = outer | in_the_way;
+  if (in_the_way)
+    return;
+  context_will_note(ctx, rec);
+  expr_notes(rec)->tried |= way;
+  expr_notes(rec)->proved |= fits ? way : 0;
+}
+
 static bool stays_in_range(Context *ctx, const Expr *rec, Sign sign, bool falling) {
   if (fits_by_flags(ctx, rec, sign, falling) || fits_by_maximum(ctx, rec, sign, falling))
     return true;
@@ -118,12 +133,8 @@ static bool stays_in_range(Context *ctx, const Expr *rec, Sign sign, bool fallin
     return false;
   uint8_t way = 1U << (falling ? WAY_FALLING : sign);
   /* A noted proof has no steps, so one that is to be explained is made again. */
-  if (!(rec->notes.tried & way) || (ctx->recorder && (rec->notes.proved & way))) {
-    bool fits = fits_by_induction(ctx, rec, sign, falling);
-    context_will_note(ctx, rec);
-    expr_notes(rec)->tried |= way;
-    expr_notes(rec)->proved |= fits ? way : 0;
-  }
+  if (!(rec->notes.tried & way) || (ctx->recorder && (rec->notes.proved & way)))
+    try_induction(ctx, rec, sign, falling, way);
   return rec->notes.proved & way;
 }
 
