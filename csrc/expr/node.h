@@ -146,6 +146,7 @@ typedef struct Notes {
   const Bounds *bounds;
   uint8_t established;   /* on a canonical node: flags that hold of every node with that form */
   uint8_t tried, proved; /* of a recurrence: the proofs of `Facts.stays_in_range` */
+  uint8_t stopped_at[3]; /* for each of those that failed: 1 + a Limit that it reached, or 0 */
 } Notes;
 
 struct Expr {

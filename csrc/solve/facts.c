@@ -52,11 +52,8 @@ static bool next_value_fits(Knowledge *knowledge, const void *goal) {
   Sign sign = knowledge->hypothesis.sign;
   point_add(&knowledge->subjects, rec);
   point_add(&knowledge->subjects, rec->operands[1]);
-  uint64_t bound = loop->symbolic_max ? loop->symbolic_max->leaves : 0;
-  knowledge_enter(knowledge, rec->leaves | bound);
-  bool fits =
-      !is_unconstrained(knowledge, rec->operands[0], sign, rec->operands[1]->leaves | bound) &&
-      step_fits(knowledge, rec, sign);
+  knowledge_enter(knowledge, rec->leaves | (loop->symbolic_max ? loop->symbolic_max->leaves : 0));
+  bool fits = step_fits(knowledge, rec, sign);
   knowledge_leave(knowledge);
   return fits;
 }
@@ -111,19 +108,18 @@ static bool fits_by_flags(Context *ctx, const Expr *rec, Sign sign, bool falling
                      (expr_has_flag(rec, SIGNED) && expr_is_non_negative(ctx, rec)));
 }
 
-/* A note names no limit. So a proof that fails after reaching one is not noted, and whoever asks
- * next learns of the limit too. One that succeeds was not held up by any. */
-static void try_induction(Context *ctx, const Expr *rec, Sign sign, bool falling, uint8_t way) {
+/* Of the limits that a failed proof reached, the note keeps one. A proof that succeeds was not held
+ * up by any. */
+static void note_induction(Context *ctx, const Expr *rec, Sign sign, bool falling, uint32_t way) {
   LimitSet outer = ctx->reached;
   ctx->reached = 0;
   bool fits = fits_by_induction(ctx, rec, sign, falling);
-  LimitSet in_the_way = fits ? 0 : ctx->reached;
-  ctx->reached = outer | in_the_way;
-  if (in_the_way)
-    return;
   context_will_note(ctx, rec);
-  expr_notes(rec)->tried |= way;
-  expr_notes(rec)->proved |= fits ? way : 0;
+  Notes *notes = expr_notes(rec);
+  notes->tried |= 1U << way;
+  notes->proved |= (uint32_t)fits << way;
+  notes->stopped_at[way] = fits ? 0 : (uint8_t)__builtin_ffs((int)ctx->reached);
+  ctx->reached = outer;
 }
 
 static bool stays_in_range(Context *ctx, const Expr *rec, Sign sign, bool falling) {
@@ -131,11 +127,14 @@ static bool stays_in_range(Context *ctx, const Expr *rec, Sign sign, bool fallin
     return true;
   if (ctx->effort.proof_depth || !is_worth_proving(ctx, rec, sign, falling))
     return false;
-  uint8_t way = 1U << (falling ? WAY_FALLING : sign);
+  uint32_t way = falling ? WAY_FALLING : sign;
+  const Notes *notes = &rec->notes;
   /* A noted proof has no steps, so one that is to be explained is made again. */
-  if (!(rec->notes.tried & way) || (ctx->recorder && (rec->notes.proved & way)))
-    try_induction(ctx, rec, sign, falling, way);
-  return rec->notes.proved & way;
+  if (!(notes->tried >> way & 1) || (ctx->recorder && notes->proved >> way & 1))
+    note_induction(ctx, rec, sign, falling, way);
+  if (notes->stopped_at[way])
+    limit_reached(ctx, (Limit)(notes->stopped_at[way] - 1));
+  return notes->proved >> way & 1;
 }
 
 static bool adds_on_entry(Context *ctx, const Loop *loop, const Expr *a, const Expr *b, Sign sign) {

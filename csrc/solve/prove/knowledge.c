@@ -208,6 +208,8 @@ static const Expr *followed_operand(const Expr *e, uint64_t *other) {
 }
 
 bool is_unconstrained(const Knowledge *knowledge, const Expr *e, Sign sign, uint64_t other) {
+  if (!TAKES_SHORT_CUTS)
+    return false;
   while (e && e->kind != EXPR_SYMBOL)
     e = followed_operand(e, &other);
   for (uint32_t i = 0; i < knowledge->taken.count; i++)
