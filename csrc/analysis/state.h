@@ -80,7 +80,7 @@ static inline const Expr *establish_flags(const State *state, const Expr *e, Fla
   return expr_establish(state->ctx, e, is_settled_expr(state, e) ? 0 : flags);
 }
 
-/* In a reanalysis, what precedes the loop may have its origin in the function itself. */
+/* In a reanalysis, a symbol's origin or a listed instruction may be of the function itself. */
 static inline const IrValue *own_value(const State *state, const IrValue *value) {
   return ir_is_local(value) ? state->function->values.items[value->index] : value;
 }

@@ -73,6 +73,48 @@ describe("a count's assumptions", function()
   end
 end)
 
+describe("the condition of a list", function()
+  -- The store bounds the loop, and after that analysis the operands of %z are evaluated afresh.
+  local SOURCE = [[
+    @table = global [120 x i8] zeroinitializer
+    define void @f(i7 noundef %%a, i7 noundef %%b, i8 noundef %%m) {
+    entry:
+      br label %%loop
+    loop:
+      %%i = phi i16 [ 0, %%entry ], [ %%next, %%body ]
+      br label %%test
+    test:
+      %%difference = sub %s i7 %%a, %%b
+      %%y = sext i7 %%difference to i8
+      %%z = sub %s i8 %%m, %%y
+      %%wide.z = sext i8 %%z to i16
+      %%wide.y = sext i8 %%y to i16
+      %%bound = add i16 %%wide.z, %%wide.y
+      %%stay = icmp slt i16 %%i, %%bound
+      br i1 %%stay, label %%body, label %%exit
+    body:
+      %%slot = getelementptr i8, ptr @table, i16 %%i
+      store i8 0, ptr %%slot
+      %%next = add i16 %%i, 1
+      br label %%loop
+    exit:
+      ret void
+    }]]
+
+  it("rests on no flag of a listed instruction's operand", function()
+    local count = code.read(SOURCE:format("nsw", "nsw")):loop("loop"):count()
+    assert.equal("no_overflow", kinds(count))
+    assert.equal("%z", count.assumptions[1].instruction.name)
+    local condition = count.assumptions[1].condition
+    -- The difference wraps to -64, and only that makes %z wrap.
+    local wraps = { a = 63, b = -1, m = 100 }
+    assert.equal(0, code.read(SOURCE:format("", "")):run(63, -1, 100).backedges["%loop"])
+    assert.equal(100, code.value(count.exact, wraps))
+    assert.is_false(code.value(condition, wraps))
+    assert.is_true(code.value(condition, { a = 5, b = 3, m = 100 }))
+  end)
+end)
+
 describe("a counter that never meets its bound", function()
   for _, loop in ipairs {
     "for (int i = 1; i != 10; i += 2)",

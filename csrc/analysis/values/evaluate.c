@@ -139,11 +139,14 @@ static const Expr *constant_expr(State *state, const IrValue *value) {
   return e;
 }
 
+/* A reanalysis must read its own copy of the value, which lacks the flags, whichever one it is
+ * given. */
 static const Expr *local_expr(State *state, const IrValue *value) {
   if (is_pending(state, value) && !is_too_deep(state))
-    evaluate(state, value);
+    evaluate(state, own_value(state, value));
   const Slot *slot = slot_of(state, value);
-  return slot->evaluated ? expr_refresh(state->ctx, slot->expr) : value_symbol(state, value);
+  return slot->evaluated ? expr_refresh(state->ctx, slot->expr)
+                         : value_symbol(state, own_value(state, value));
 }
 
 const Expr *value_expr(State *state, const IrValue *value) {
