@@ -159,6 +159,8 @@ static void run(Analysis *analysis, bool recording) {
     bound_by_objects(state, function->loops.items[i]);
     end_step(state);
   }
+  /* Any question may be the first to read undef, and that must not change later answers. */
+  state->has_undef = true;
   analysis->complete = state->finished = true;
   analysis->explained = recording;
 }

@@ -44,7 +44,7 @@ struct AnalysisState {
   uint32_t depth;                   /* of the few recursions, which are all cut off */
   uint32_t undef_readings;          /* how often `value_expr` has given what holds undef */
   bool extended;                    /* see `Analysis.extended` */
-  bool has_undef;                   /* some expression has read undef */
+  bool has_undef;                   /* some expression may have read undef */
   bool finished;                    /* so no fact will change */
 
   Map assumptions[2];           /* Count -> its Assumptions; without and with predicates */

@@ -115,6 +115,34 @@ describe("the condition of a list", function()
   end)
 end)
 
+describe("a question that is the first to read undef", function()
+  it("changes no list of assumptions", function()
+    local f = code.body(
+      "i8 noundef %n, i1 noundef %c, i1 noundef %rarely",
+      [[
+        br label %loop
+      loop:
+        %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+        %never = sub i8 poison, poison
+        %bound = select i1 %c, i8 %n, i8 %never
+        %next = add nsw i8 %i, 1
+        %stay = icmp slt i8 %i, %bound
+        br i1 %stay, label %loop, label %exit
+      exit:
+        br i1 %rarely, label %ask, label %done
+      ask:
+        %same = icmp eq i8 %n, undef
+        br i1 %same, label %then, label %done
+      then:
+        br label %done
+      done:]]
+    )
+    local used = f:analysis {}
+    assert.is_nil(used:at("then"):prove(used:parse "n eq 0"))
+    assert.equal(kinds(f:analysis({}):loop("loop"):count()), kinds(used:loop("loop"):count()))
+  end)
+end)
+
 describe("a counter that never meets its bound", function()
   for _, loop in ipairs {
     "for (int i = 1; i != 10; i += 2)",
