@@ -142,3 +142,102 @@ describe("a test", function()
     assert.is_nil(f:loop("loop"):count().exact)
   end)
 end)
+
+describe("the flag of a start that an update may leave behind", function()
+  it("is no part of a fixed point", function()
+    local f = inside_twins [[
+      %k = phi i4 [ 0, %outer ], [ %k.next, %loop ]
+      %x = phi i4 [ %i, %outer ], [ %x.next, %loop ]
+      %k.next = add i4 %k, 1
+      %first = icmp eq i4 %k, 0
+      %x.next = select i1 %first, i4 %j, i4 %x
+      %stay = icmp ne i4 %k, 3
+      br i1 %stay, label %loop, label %latch]]
+    assert.equal(3, maximum(f, "loop"))
+  end)
+
+  it("does not narrow the gap between two next values", function()
+    local f = code.read [[
+      define void @f(i8 noundef range(i8 0, 2) %mask) {
+      entry:
+        br label %outer
+      outer:
+        %round = phi i8 [ 0, %entry ], [ %round.next, %latch ]
+        %from = phi i8 [ 100, %entry ], [ %from.next, %latch ]
+        %to = phi i8 [ 101, %entry ], [ %to.next, %latch ]
+        br label %loop
+      loop:
+        %k = phi i8 [ 0, %outer ], [ %k.next, %loop ]
+        %low = phi i8 [ %from, %outer ], [ %low.next, %loop ]
+        %high = phi i8 [ %to, %outer ], [ %high.next, %loop ]
+        %k.next = add i8 %k, 1
+        %mixed = xor i8 %k, %mask
+        %falls = icmp ne i8 %mixed, 0
+        %lower = add i8 %high, -1
+        %higher = add i8 %low, 1
+        %high.next = select i1 %falls, i8 %lower, i8 %low
+        %low.next = select i1 %falls, i8 %low, i8 %higher
+        %stay = icmp ult i8 %low.next, %high.next
+        br i1 %stay, label %loop, label %latch
+      latch:
+        %round.next = add i8 %round, 1
+        %from.next = add i8 %from, 31
+        %to.next = add nuw i8 %to, 31
+        %again = icmp ult i8 %round, 5
+        br i1 %again, label %outer, label %exit
+      exit:
+        ret void
+      }]]
+    local max = f:loop("loop"):count().max
+    assert.is_true(not max or code.value(max, {}) >= 255)
+  end)
+end)
+
+describe("the flag in a choice that a sequence may skip", function()
+  it("does not decide the bound of the test", function()
+    local f = code.read [[
+      define void @f(i1 noundef %b) {
+      entry:
+        br label %outer
+      outer:
+        %i = phi i8 [ 251, %entry ], [ %i.next, %latch ]
+        %j = phi i8 [ 251, %entry ], [ %j.next, %latch ]
+        br label %loop
+      loop:
+        %k = phi i8 [ 0, %outer ], [ %k.next, %loop ]
+        %k.next = add i8 %k, 1
+        %short = icmp ult i8 %k, %i
+        %both = select i1 %b, i1 %short, i1 false
+        %extra = zext i1 %both to i8
+        %sum = add i8 %k, %extra
+        %bound = call i8 @llvm.umin.i8(i8 %j, i8 20)
+        %stay = icmp ult i8 %sum, %bound
+        br i1 %stay, label %loop, label %latch
+      latch:
+        %i.next = add nuw i8 %i, 1
+        %j.next = add i8 %j, 1
+        %again = icmp ne i8 %j, 2
+        br i1 %again, label %outer, label %exit
+      exit:
+        ret void
+      }]]
+    local exact = f:loop("loop"):count().exact
+    assert.is_true(not exact or tostring(exact):find("%outer", 1, true) ~= nil)
+  end)
+
+  it("does not keep a twin from wrapping", function()
+    local f = code.loop {
+      arguments = "i1 noundef %b, i8 noundef %n",
+      body = [[
+        %i = phi i8 [ 120, %entry ], [ %i.next, %loop ]
+        %j = phi i8 [ 120, %entry ], [ %j.next, %loop ]
+        %i.next = add nsw i8 %i, 1
+        %j.next = add i8 %j, 1
+        %short = icmp slt i8 %i, %n
+        %both = select i1 %b, i1 %short, i1 false
+        %bound = zext i1 %both to i8
+        %stay = icmp sge i8 %j, %bound]],
+    }
+    assert.is_false(f:loop("loop"):count().never)
+  end)
+end)

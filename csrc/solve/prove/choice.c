@@ -19,6 +19,14 @@ static Visit find_choice(void *data, const Expr *e) {
   return e->kind == EXPR_SELECT || kind_is_extremum(e->kind) ? VISIT_STOP : VISIT_OPERANDS;
 }
 
+/* A case is supposed wherever `e` has a value. A sequence in `e` may skip the choice, and is then
+ * no witness for its flags and divisors. */
+static bool has_needs_beyond(Context *ctx, const Expr *node, const Expr *e) {
+  Point point = {.ctx = ctx};
+  point_add(&point, e);
+  return point_drop_needs(&point, node) != node;
+}
+
 bool split_choice(Context *ctx, const Expr *e, const Loop *loop, Choice *choice) {
   const Expr *node = expr_walk(ctx, e, find_choice, &(ChoiceSearch){ctx, loop});
   if (!node)
@@ -34,6 +42,11 @@ bool split_choice(Context *ctx, const Expr *e, const Loop *loop, Choice *choice)
 
     choice->condition =
         condition_compare(ctx, comparison_strict(kind_wins(node->kind)), sides[0], sides[1]);
+  }
+  if (has_needs_beyond(ctx, node, e)) {
+    choice->condition = expr_without_needs(ctx, choice->condition);
+    sides[0] = expr_without_needs(ctx, sides[0]);
+    sides[1] = expr_without_needs(ctx, sides[1]);
   }
   choice->then = expr_replace(ctx, e, node, sides[0]);
   choice->otherwise = expr_replace(ctx, e, node, sides[1]);

@@ -10,6 +10,17 @@ const Expr *update_gate(Context *ctx, const Expr *next) {
   return expr_unconditional(ctx, next);
 }
 
+/* An update that reads the variable carries the poison of its start round. One that may choose
+ * another value leaves that poison behind, and the variable has a value although a flag is broken.
+ */
+const Expr *start_gate(Context *ctx, const Loop *loop, const Variable *variable) {
+  const Expr *plain = expr_unconditional(ctx, variable->start);
+  return plain == variable->start ||
+                 expr_has_value_after(ctx, variable->symbol, expr_unfold(ctx, variable->next, loop))
+             ? variable->start
+             : plain;
+}
+
 typedef struct Gate {
   const Situation *situation;
   Knowledge *entry;

@@ -152,9 +152,12 @@ static void find_early_forms(Context *ctx, const Loop *loop, LoopFacts *facts, c
 }
 
 void variables_solve(Context *ctx, const Loop *loop, LoopFacts *facts, const Expr *stay) {
+  ExplainMark mark = explain_mark(ctx);
+  for (uint32_t i = 0; i < facts->variables.count; i++)
+    facts->variables.items[i].start = start_gate(ctx, loop, &facts->variables.items[i]);
+  explain_abandon(ctx, mark);
   if (!facts->variables.count || AT_LIMIT(ctx, max_cases, facts->variables.count - 1))
     return;
-  ExplainMark mark = explain_mark(ctx);
   bool any = false;
   for (uint32_t i = 0; i < facts->variables.count; i++) {
     Variable *variable = &facts->variables.items[i];

@@ -53,7 +53,8 @@ typedef struct Choice {
   const Expr *condition, *then, *otherwise;
 } Choice;
 
-/* False where nothing that varies in the loop is a choice. */
+/* False where nothing that varies in the loop is a choice. The condition has no flag or divisor
+ * that `e` does not witness. */
 bool split_choice(Context *ctx, const Expr *e, const Loop *loop, Choice *choice);
 /* An equal condition with one choice fewer, or null. */
 const Expr *condition_without_choice(Knowledge *knowledge, const Expr *condition, const Loop *loop);

@@ -30,6 +30,8 @@ static inline bool next_holds_always(const Situation *situation) {
 /* formula_gate.c */
 /* The next value without the flags that hold only where it is computed. */
 const Expr *update_gate(Context *ctx, const Expr *next);
+/* The start with only those flags that hold wherever the variable or its next value has a value. */
+const Expr *start_gate(Context *ctx, const Loop *loop, const Variable *variable);
 /* An equal formula that has a value wherever the phi has one; or null. */
 const Expr *formula_gate(const Situation *situation, const Expr *form);
 
