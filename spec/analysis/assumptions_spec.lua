@@ -636,6 +636,43 @@ describe("a flag that gives a fact on entry to its own loop", function()
     assert.equal("", kinds(count))
     assert.equal(4, code.value(count.exact, { n = (1 << 62) + 1 }))
   end)
+
+  for name, same_as_n in pairs {
+    ["a minimum"] = [[
+      %low = call i8 @llvm.smin.i8(i8 %i.next, i8 0)
+      %same = add i8 %n, %low]],
+    ["an extension"] = [[
+      %wide.next = sext i8 %i.next to i16
+      %wide = sext i8 %i to i16
+      %step = sub i16 %wide.next, %wide
+      %half = lshr i16 %step, 1
+      %zero = trunc i16 %half to i8
+      %same = add i8 %n, %zero]],
+  } do
+    it("does not come from " .. name .. " that only a flag makes invariant", function()
+      local f = code.loop {
+        arguments = "i8 noundef %n, i8 noundef range(i8 0, -128) %m",
+        body = ([[
+          %i = phi i8 [ %m, %entry ], [ %i.next, %loop ]
+          %k = phi i16 [ 0, %entry ], [ %k.next, %loop ]
+          %i.next = add nsw i8 %i, 1
+          SAME
+          %flagged = add nsw i8 %same, 3
+          %tested = icmp sle i8 %flagged, 127
+          %twin = add i8 %n, 3
+          %to = sext i8 %twin to i16
+          %from = sext i8 %n to i16
+          %bound = sub i16 %to, %from
+          %k.next = add i16 %k, 1
+          %more = icmp slt i16 %k, %bound
+          %stay = and i1 %tested, %more]]):gsub("SAME", { SAME = same_as_n }),
+      }
+      local count = f:loop("loop"):count()
+      assert.equal("", kinds(count))
+      assert.equal(0, code.value(count.exact, { n = 127 }))
+      assert.equal(3, code.value(count.exact, { n = 124 }))
+    end)
+  end
 end)
 
 describe("asking for a value in LLVM's kinds", function()

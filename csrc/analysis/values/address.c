@@ -1,16 +1,6 @@
 /* getelementptr: a base plus scaled indices. */
 #include "analysis/values/values.h"
 
-/* A flag of what precedes a loop becomes a fact on entry, which no count lists as an assumption.
- * Only the loop's invariants may give such facts. */
-static bool may_vouch_for(State *state, const IrValue *gep, const Expr *part) {
-  const Loop *loop = loop_of(state, gep->block->loop);
-  for (uint32_t i = 0; loop && expr_precedes(part, loop) && i < gep->operand_count; i++)
-    if (!expr_precedes(value_expr(state, gep->operands[i]), loop))
-      return false;
-  return true;
-}
-
 /* A part of the offset shares its flags with its twins if the instruction runs wherever it is
  * defined. */
 static const Expr *establish_part(State *state, const IrValue *gep, const Expr *e, Flags flags) {

@@ -39,6 +39,32 @@ Flags node_flags(const State *state, const IrValue *value, Flags flags, Position
   return holds ? flags : 0;
 }
 
+/* An invariant expression is not enough: `smin(%i.next, 0)` may be 0 only while %i does not wrap.
+ * So all that the loop computes on the way has to be invariant too. */
+static bool reads_only_invariants(State *state, const IrValue *value, const IrLoop *loop,
+                                  uint32_t *steps) {
+  if (is_header_phi(value))
+    return phi_input(value, true) == value;
+  for (uint32_t i = 0; i < value->operand_count; i++) {
+    const IrValue *operand = ir_replacement(value->operands[i]);
+    if (!ir_loop_defines(loop, operand))
+      continue;
+    if (AT_LIMIT(state->ctx, max_cases, (*steps)++) ||
+        (analysis_models(operand->type) &&
+         !expr_precedes(value_expr(state, operand), loop_of(state, loop))) ||
+        !reads_only_invariants(state, operand, loop, steps))
+      return false;
+  }
+  return true;
+}
+
+bool may_vouch_for(State *state, const IrValue *value, const Expr *e) {
+  const IrLoop *loop = value->block->loop;
+  uint32_t steps = 0;
+  return !loop || !expr_precedes(e, loop_of(state, loop)) ||
+         reads_only_invariants(state, value, loop, &steps);
+}
+
 static bool has_operands(const Expr *e, Kind kind, const Expr *a, const Expr *b) {
   return e->kind == kind && e->count == 2 &&
          ((e->operands[0] == a && e->operands[1] == b) ||
@@ -53,7 +79,7 @@ const Expr *flagged_operation(State *state, const IrValue *value, Kind kind, con
   const Expr *e = (kind == EXPR_ADD ? expr_add : expr_mul)(ctx, a, b, held);
   if (value->kind == IR_INSTRUCTION && has_operands(e, kind, a, b))
     slot_of(state, value)->use_flags = (uint8_t)flags;
-  if (!held || !e->flags || e->position != scope)
+  if (!held || !e->flags || e->position != scope || !may_vouch_for(state, value, e))
     return e;
   explain_flags(ctx, (Claim){.rule = &POISON_IS_UNDEFINED, .subject = e, .place = value},
                 held & e->flags);

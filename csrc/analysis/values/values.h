@@ -67,6 +67,9 @@ const Expr *resized_operand(State *state, const IrValue *operand, uint32_t width
 
 /* The flags of the IR that may go on nodes with operands up to that position. */
 Flags node_flags(const State *state, const IrValue *value, Flags flags, Position scope);
+/* A flag of what precedes a loop becomes a fact on entry, which no count lists as an assumption.
+ * Only the loop's invariants may give such facts. */
+bool may_vouch_for(State *state, const IrValue *value, const Expr *e);
 /* Folds `a` and `b` as a sum or a product, with the IR's flags as far as they hold. */
 const Expr *flagged_operation(State *state, const IrValue *value, Kind kind, const Expr *a,
                               const Expr *b, Flags flags);
