@@ -619,6 +619,44 @@ describe("a flag that gives a fact on entry to its own loop", function()
     assert.equal("", kinds(nest("nsw", "slt"):loop("inner"):count()))
   end)
 
+  it("does not come from an outer step that only an inner flag makes constant", function()
+    local f = code.loop {
+      arguments = "i4 noundef %s, i4 noundef %n",
+      attributes = "willreturn",
+      body = [[
+          %x = phi i4 [ %s, %entry ], [ %x.next, %latch ]
+          %round = phi i4 [ 0, %entry ], [ %round.next, %latch ]
+          %twin = add i4 %x, 1
+          %from = sext i4 %x to i8
+          %to = sext i4 %twin to i8
+          %first = add i4 %n, %round
+          br label %inner
+        inner:
+          %y = phi i4 [ %first, %loop ], [ %y.next, %inner ]
+          %k = phi i8 [ %from, %loop ], [ %k.next, %inner ]
+          %y.next = add nsw i4 %y, 1
+          %wide.next = sext i4 %y.next to i5
+          %wide = sext i4 %y to i5
+          %gain = sub i5 %wide.next, %wide
+          %half = lshr i5 %gain, 1
+          %k.next = add i8 %k, 1
+          %more = icmp slt i8 %k, %to
+          br i1 %more, label %inner, label %latch
+        latch:
+          %zero = trunc i5 %half to i4
+          %step = add i4 %zero, 1
+          %x.next = add nsw i4 %x, %step
+          %round.next = add i4 %round, 4
+          %tested = icmp sle i4 %x.next, 7
+          %again = icmp eq i4 %round, 0
+          %stay = and i1 %again, %tested]],
+    }
+    local count = f:loop("inner"):count()
+    assert.equal("", kinds(count))
+    assert.equal(1, code.value(count.exact, { s = 6, loop = 0 }))
+    assert.equal(0, code.value(count.exact, { s = 6, loop = 1 }))
+  end)
+
   it("does not come from an address that moves", function()
     local f = code.loop {
       arguments = "ptr %a, i64 noundef %n",

@@ -69,12 +69,38 @@ static const Expr *add_counter(State *state, const IrLoop *loop, const Expr *rec
   return rec;
 }
 
-static void note_defined_step(State *state, const IrValue *phi, const Expr *rec) {
+/* A join may, since its branch could test what an inner loop has computed. */
+static bool may_read_inner_loop(Context *ctx, const IrLoop *loop, const IrValue *value,
+                                uint32_t *steps) {
+  if (!ir_loop_defines(loop, value))
+    return false;
+  if (value->opcode == IR_PHI)
+    return value->block != loop->header;
+  bool reads = value->block->loop != loop || AT_LIMIT(ctx, max_cases, (*steps)++);
+  for (uint32_t i = 0; i < value->operand_count && !reads; i++)
+    reads = may_read_inner_loop(ctx, loop, ir_replacement(value->operands[i]), steps);
+  return reads;
+}
+
+/* Where the increment's poison is undefined behaviour. What follows for the present iteration is
+ * known on entry to the inner loops, so it must not rest on a step that their flags may have fixed:
+ * no count would list those. */
+static unsigned undefined_increment(State *state, const IrValue *phi) {
+  const IrLoop *loop = phi->block->loop;
   const IrValue *increment = phi_input(phi, true);
+  if (!increment || !ir_loop_defines(loop, increment) || increment->block->loop != loop)
+    return 0;
+  unsigned undefined = slot_of(state, increment)->undefined_if_poison;
+  uint32_t steps = 0;
+  return loop->children.count && may_read_inner_loop(state->ctx, loop, increment, &steps)
+             ? undefined & ~(unsigned)UNDEFINED_IN_ITERATION
+             : undefined;
+}
+
+static void note_defined_step(State *state, const IrValue *phi, const Expr *rec) {
   ExprList *steps = &state->loops[phi->block->loop->index].facts.steps;
-  if (increment && !expr_is_constant(rec->operands[1]) &&
-      ir_loop_defines(phi->block->loop, increment) && increment->block->loop == phi->block->loop &&
-      (slot_of(state, increment)->undefined_if_poison & UNDEFINED_IN_ITERATION) &&
+  if (!expr_is_constant(rec->operands[1]) &&
+      (undefined_increment(state, phi) & UNDEFINED_IN_ITERATION) &&
       !AT_SHARE(state->ctx, max_cases, 8, steps->count))
     VECTOR_PUSH(&state->arena, steps, rec->operands[1]);
 }
@@ -97,7 +123,7 @@ static void note_countdown(State *state, const IrValue *phi, const IrValue *incr
   if (!forbids || increment->operands[0] != phi || increment->block->loop != loop ||
       !expr_is_negative(state->ctx, rec->operands[1]))
     return;
-  unsigned undefined = slot_of(state, increment)->undefined_if_poison;
+  unsigned undefined = undefined_increment(state, phi);
   if (undefined & UNDEFINED_IN_ITERATION)
     add_countdown(state, loop, rec_next(state->ctx, rec));
   if ((undefined & UNDEFINED_BY_BACKEDGE) ||
@@ -125,8 +151,7 @@ const Expr *with_phi_flags(State *state, const IrValue *phi, const Expr *rec) {
   explain_flags(ctx, (Claim){.rule = &INCREMENT_FLAGS, .subject = rec, .place = increment}, flags);
   explain_flags(ctx, (Claim){.rule = &CHECKED_FLAGS, .subject = rec, .place = increment}, checked);
   note_countdown(state, phi, increment, rec);
-  unsigned undefined =
-      increment->block->loop == loop ? slot_of(state, increment)->undefined_if_poison : 0;
+  unsigned undefined = undefined_increment(state, phi);
   if ((undefined & UNDEFINED_IN_ITERATION) ||
       (flags == FLAG_NUW && steps_within_object(state, phi, rec->operands[1])))
     add_counter(state, loop, expr_with_flags(ctx, rec_next(ctx, rec), flags), flags);
