@@ -47,6 +47,21 @@ static void replacing(Arena *arena) {
                 "}\n");
 }
 
+static void replacing_without_spaces(Arena *arena) {
+  IrModule *module = test_module(arena, "define i8 @f(i1 %\"a\") {\n"
+                                        "  %b = zext i1%\"a\"to i8\n"
+                                        "  ret i8%b\n"
+                                        "}\n");
+  IrEdits *edits = ir_edits_new(arena, module);
+  ir_replace_uses(edits, test_value(module, "a"), slice_of("true"));
+  ir_replace_uses(edits, test_value(module, "b"), slice_of("1"));
+  check_written(arena, module, edits,
+                "define i8 @f(i1 %\"a\") {\n"
+                "  %b = zext i1 true to i8\n"
+                "  ret i8 1\n"
+                "}\n");
+}
+
 static void dropping(Arena *arena) {
   IrModule *module = test_module(
       arena,
@@ -105,6 +120,7 @@ static void inserting(Arena *arena) {
 
 const Spec SPECS[] = {{"without edits the text is the same", unchanged},
                       {"uses are replaced, and numbered names stay valid", replacing},
+                      {"a replacement does not join the words beside it", replacing_without_spaces},
                       {"flags, metadata and attributes are dropped", dropping},
                       {"instructions are inserted and rewritten", inserting},
                       {0}};

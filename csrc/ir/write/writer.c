@@ -101,6 +101,12 @@ static const Slice *own_replacement(const Writer *writer, Slice name) {
   return value ? map_get(writer->operands, value) : NULL;
 }
 
+/* A sigil or a quote may be all that parts a name from the word beside it, as in `i1%"a"to`. */
+static void part_from(Writer *writer, char neighbour) {
+  if (ir_is_letter(neighbour) || ir_is_digit(neighbour))
+    text_char(writer->text, ' ');
+}
+
 static void copy_with_replacements(Writer *writer, uint32_t end) {
   Lexer lexer = lexer_at(writer->module->text, writer->done);
   for (; token_offset(writer, &lexer) < end; lexer_next(&lexer)) {
@@ -113,7 +119,9 @@ static void copy_with_replacements(Writer *writer, uint32_t end) {
     if (!operand && !replacement_of(writer, name))
       continue;
     copy_to(writer, token_offset(writer, &lexer));
+    part_from(writer, token->text.bytes[-1]);
     write_name(writer, final_operand(writer, operand ? *operand : name));
+    part_from(writer, *token_end(token));
     writer->done = offset_in_source(writer, token_end(token));
   }
   copy_to(writer, end);
