@@ -210,3 +210,37 @@ describe("a variable has a closed form if it", function()
     }
   end)
 end)
+
+describe("a test of the next value of a counter that another carries into", function()
+  it("sees it wrap on the last iteration that the loop's maximum allows", function()
+    local f = code.body(
+      "i8 noundef range(i8 251, 0) %n, i8 noundef range(i8 0, 2) %m, "
+        .. "i8 noundef range(i8 1, 4) %period, i8 noundef %q",
+      [[
+        br label %loop
+      loop:
+        %k = phi i8 [ 0, %entry ], [ %k.next, %third ]
+        %digit = phi i8 [ 0, %entry ], [ %digit.next, %third ]
+        %x = phi i8 [ 250, %entry ], [ %x.next, %third ]
+        %successor = add i8 %digit, 1
+        %top = icmp eq i8 %successor, %period
+        %digit.next = select i1 %top, i8 0, i8 %successor
+        %carried = add i8 %x, 3
+        %x.next = select i1 %top, i8 %carried, i8 %x
+        %stay = icmp ult i8 %x.next, %n
+        br i1 %stay, label %second, label %exit
+      second:
+        %k.next = add i8 %k, 1
+        %more = icmp ult i8 %k, %m
+        br i1 %more, label %third, label %exit
+      third:
+        %product = mul i8 %k, %q
+        %small = icmp ult i8 %product, 200
+        br i1 %small, label %loop, label %exit
+      exit:]]
+    )
+    -- The tested values are 253 and 0, so this exit is not taken on iteration 1.
+    local exact = f:loop("loop"):count().exits[1].exact
+    assert.is_true(not exact or code.value(exact, { n = 254, m = 1, period = 1, q = 0 }) > 1)
+  end)
+end)

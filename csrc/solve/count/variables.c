@@ -151,6 +151,18 @@ ExitLimit count_outgrown(const Solver *solver, const Test *test) {
   return limit;
 }
 
+/* The loop's facts cover only the iterations that start, so the counter that takes every step must
+ * not lag behind the tested value. A next value may have had an update on the first iteration. */
+static const Expr *updates_until_failure(const Solver *solver, const Test *test,
+                                         const Variable *variable, const Expr *step,
+                                         bool is_ahead) {
+  Context *ctx = solver->ctx;
+  const Expr *first = is_ahead ? expr_add(ctx, variable->start, step, 0) : variable->start;
+  const Expr *counter = expr_affine(ctx, first, step, solver->loop, 0);
+  return whole_sum(ctx, first_failure(ctx, solver->loop, test_with(solver, test, counter)),
+                   expr_integer(ctx, 1, is_ahead));
+}
+
 /* If the test fails after t updates, that is on iteration t * period - offset. */
 ExitLimit count_carried(const Solver *solver, const Test *test) {
   Context *ctx = solver->ctx;
@@ -162,8 +174,7 @@ ExitLimit count_carried(const Solver *solver, const Test *test) {
     return (ExitLimit){0};
   const Expr *passes_at_first = test_with(solver, test, variable->start);
   bool is_ahead = test->left != variable->symbol;
-  const Expr *slow = expr_affine(ctx, variable->start, step, solver->loop, 0);
-  const Expr *updates = first_failure(ctx, solver->loop, test_with(solver, test, slow));
+  const Expr *updates = updates_until_failure(solver, test, variable, step, is_ahead);
   const Expr *count = whole_product(ctx, updates, pace.period);
   if (!count || pace.offset->type.width > count->type.width ||
       (is_ahead && !prove_condition(solver->entry, passes_at_first)))
