@@ -34,9 +34,16 @@ static void add_leaf(Context *ctx, ExprList *predicates, const Expr *leaf) {
 }
 
 /* A predicate is tested before the loop, even where its exit is not reached. So it is no witness
- * for a flag or a divisor, and must not lend one to the proofs that it guards. */
+ * for a flag or a divisor, and must not lend one to the proofs that it guards. Those compare the
+ * start and the step of a wrap predicate with those of other counters. */
 static const Expr *as_predicate(Context *ctx, const Expr *leaf) {
-  return leaf->kind == EXPR_NO_WRAP ? leaf : expr_without_needs(ctx, leaf);
+  if (leaf->kind != EXPR_NO_WRAP)
+    return expr_without_needs(ctx, leaf);
+  const Expr *rec = leaf->operands[0];
+  for (uint32_t i = 0; i < rec->count; i++)
+    if (expr_has_conditional_flag(ctx, rec->operands[i]))
+      return condition_no_wrap(ctx, expr_unconditional(ctx, rec), leaf->flags);
+  return leaf;
 }
 
 void predicates_add(Context *ctx, ExprList *predicates, const Expr *predicate) {
@@ -107,7 +114,9 @@ static const Expr *variable_behind_casts(Assumer *assumer, const Variable *varia
   const Expr *outer = expr_sub(ctx, variable->next, extension, 0);
   if (!expr_precedes(inner, assumer->loop) || !expr_precedes(outer, assumer->loop))
     return NULL;
-  inner = expr_resize(ctx, inner, outer->type.width, SIGNED);
+  /* The loop may be left before the update is read. */
+  inner = expr_resize(ctx, expr_unconditional(ctx, inner), outer->type.width, SIGNED);
+  outer = expr_unconditional(ctx, outer);
   const Expr *step = expr_total(ctx, expr_add(ctx, inner, outer, 0));
   const Expr *first = expr_add(ctx, variable->start, inner, 0);
   const Expr *cast = expr_affine(ctx, expr_resize(ctx, first, width, sign),

@@ -241,3 +241,94 @@ describe("the flag in a choice that a sequence may skip", function()
     assert.is_false(f:loop("loop"):count().never)
   end)
 end)
+
+describe("the flag of an update that the first iteration has not computed", function()
+  local function assert_first_is_apart(body)
+    local f = inside_twins(([[
+      %k = phi i4 [ 0, %outer ], [ %k.next, %loop ]
+      BODY
+      %k.next = add i4 %k, 1
+      %x.next = call i4 @llvm.smax.i4(i4 %y, i4 %k.next)
+      %stay = icmp ne i4 %k, 3
+      br i1 %stay, label %loop, label %latch]]):gsub("BODY", { BODY = body }))
+    assert.equal("select", f:expr("x").kind)
+  end
+
+  it("does not make a phi follow that update from its start", function()
+    assert_first_is_apart [[
+      %x = phi i4 [ %j, %outer ], [ %x.next, %loop ]
+      %y = add i4 %i, 0]]
+  end)
+
+  it("does not do so through the formula of another phi", function()
+    assert_first_is_apart [[
+      %x = phi i4 [ %j, %outer ], [ %x.next, %loop ]
+      %y = phi i4 [ %i, %outer ], [ %y.next, %loop ]
+      %y.next = call i4 @llvm.umax.i4(i4 %y, i4 %j)]]
+  end)
+end)
+
+-- %i starts at -6, and is poison in the last four of ten rounds.
+local function inside_wrapping(type, arguments, body)
+  local text = [[
+      br label %outer
+    outer:
+      %round = phi i8 [ 0, %entry ], [ %round.next, %latch ]
+      %i = phi TYPE [ -6, %entry ], [ %i.next, %latch ]
+      br label %loop
+    loop:
+      BODY
+    latch:
+      %round.next = add i8 %round, 1
+      %i.next = add nuw TYPE %i, 1
+      %again = icmp ne i8 %round, 9
+      br i1 %again, label %outer, label %exit
+    exit:]]
+  return code.body(arguments, (text:gsub("%u%u%u%u", { TYPE = type, BODY = body })))
+end
+
+describe("a predicated count", function()
+  it("takes no flag from a step behind casts that is never added", function()
+    local f = inside_wrapping(
+      "i16",
+      "i16 noundef range(i16 1000, 2000) %d, i16 noundef range(i16 0, 200) %n",
+      [[
+      %x = phi i16 [ 100, %outer ], [ %x.next, %loop ]
+      %low = trunc i16 %x to i12
+      %back = sext i12 %low to i16
+      %step = udiv i16 %i, %d
+      %x.next = add i16 %back, %step
+      %stay = icmp slt i16 %x, %n
+      br i1 %stay, label %loop, label %latch]]
+    )
+    local count = f:loop("loop"):count { assume = true }
+    assert.is_nil(tostring(count.predicate):find("<nuw><nsw><%outer>", 1, true))
+  end)
+
+  it("keeps a wrap predicate that only the flag in a skipped test would imply", function()
+    local f = inside_wrapping(
+      "i8",
+      "i16 noundef range(i16 250, 260) %n, i16 noundef range(i16 250, 260) %m, i1 noundef %b",
+      [[
+      %k = phi i8 [ 0, %outer ], [ %k.next, %third ]
+      %x = phi i8 [ %i, %outer ], [ %x.next, %third ]
+      %y = phi i8 [ 250, %outer ], [ %y.next, %third ]
+      %wide.x = zext i8 %x to i16
+      %short = icmp ult i16 %wide.x, %m
+      %either = select i1 %b, i1 true, i1 %short
+      br i1 %either, label %second, label %latch
+    second:
+      %wide.y = zext i8 %y to i16
+      %stay = icmp ult i16 %wide.y, %n
+      br i1 %stay, label %third, label %latch
+    third:
+      %k.next = add i8 %k, 1
+      %x.next = add i8 %x, 3
+      %y.next = add i8 %y, 3
+      %more = icmp ne i8 %k, 10
+      br i1 %more, label %loop, label %latch]]
+    )
+    local predicate = tostring(f:loop("loop"):count({ assume = true }).predicate)
+    assert.is_not_nil(predicate:find("{-6,+,3}<%loop>", 1, true), predicate)
+  end)
+end)

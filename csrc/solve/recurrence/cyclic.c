@@ -150,9 +150,17 @@ static const Expr *aligning(const Situation *situation) {
   return NULL;
 }
 
+/* `next` may rest on early forms, and is then right only where the backedge is taken. That serves
+ * the variable's own formula, but not a test of its next value. */
+static bool next_holds_always(const Situation *situation) {
+  const Expr *next = situation->variable->unfolded;
+  return expr_with_early_forms(situation->ctx, next, situation->loop) ==
+         expr_with_closed_forms(situation->ctx, next, situation->loop);
+}
+
 const Expr *formula_of_aligning(const Situation *situation) {
   const Expr *later = aligning(situation);
-  situation->variable->next_form = next_holds_always(situation) ? later : NULL;
+  situation->variable->next_form = later && next_holds_always(situation) ? later : NULL;
   const Expr *form = later ? start_and_then(situation, later) : NULL;
   if (form)
     recognise(situation, (Recognition){.class = CLASS_WRAP_AROUND});

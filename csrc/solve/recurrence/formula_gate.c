@@ -10,6 +10,14 @@ const Expr *update_gate(Context *ctx, const Expr *next) {
   return expr_unconditional(ctx, next);
 }
 
+/* A rule compares the update with the start, to make one formula serve the first iteration too. No
+ * update has been computed there, so a flag of it must not settle that comparison. */
+const Expr *first_iteration_gate(Context *ctx, const Variable *variable, const Expr *next) {
+  Point first = {.ctx = ctx};
+  point_add(&first, variable->start);
+  return point_drop_flags(&first, next);
+}
+
 /* An update that reads the variable carries the poison of its start round. One that may choose
  * another value leaves that poison behind, and the variable has a value although a flag is broken.
  */

@@ -26,7 +26,9 @@ const Expr *start_or_later(const Situation *situation, const Expr *later) {
 }
 
 const Expr *one_iteration_earlier(const Situation *situation, const Expr *next) {
-  return expr_disposition(situation->ctx, next, situation->loop) == DISPOSITION_VARIANT
-             ? NULL
-             : expr_shift(situation->ctx, next, situation->loop, false);
+  Context *ctx = situation->ctx;
+  if (expr_disposition(ctx, next, situation->loop) == DISPOSITION_VARIANT)
+    return NULL;
+  return expr_shift(ctx, first_iteration_gate(ctx, situation->variable, next), situation->loop,
+                    false);
 }

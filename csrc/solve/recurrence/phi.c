@@ -115,9 +115,10 @@ void variables_solve_directly(Context *ctx, const Loop *loop, Equations *equatio
   }
 }
 
+/* The formulas of other variables bring the flags of their starts with them. */
 static Situation situation_of(Context *ctx, const Loop *loop, Variable *variable) {
-  return (Situation){ctx, loop, variable, expr_with_early_forms(ctx, variable->unfolded, loop),
-                     NULL};
+  const Expr *next = expr_with_early_forms(ctx, variable->unfolded, loop);
+  return (Situation){ctx, loop, variable, first_iteration_gate(ctx, variable, next), NULL};
 }
 
 static bool find_closed_form(Context *ctx, const Loop *loop, Variable *variable) {

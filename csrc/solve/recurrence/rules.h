@@ -20,16 +20,11 @@ static inline void recognise(const Situation *situation, Recognition recognition
   situation->variable->recognised = recognition;
 }
 
-/* `next` may rest on early forms, and is then right only where the backedge is taken. That serves
- * the variable's own formula, but not a test of its next value. */
-static inline bool next_holds_always(const Situation *situation) {
-  return situation->next ==
-         expr_with_closed_forms(situation->ctx, situation->variable->unfolded, situation->loop);
-}
-
 /* formula_gate.c */
 /* The next value without the flags that hold only where it is computed. */
 const Expr *update_gate(Context *ctx, const Expr *next);
+/* The same, but it keeps those that the variable's start witnesses. */
+const Expr *first_iteration_gate(Context *ctx, const Variable *variable, const Expr *next);
 /* The start with only those flags that hold wherever the variable or its next value has a value. */
 const Expr *start_gate(Context *ctx, const Loop *loop, const Variable *variable);
 /* An equal formula that has a value wherever the phi has one; or null. */
