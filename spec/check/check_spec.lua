@@ -45,6 +45,18 @@ describe("f:check", function()
     assert.equal(before, f:report())
   end)
 
+  it("refutes the count of an exit that the last iteration has passed", function()
+    local two_exits = reports.COUNT_UP
+      :gsub("%[ %%next, %%loop %]", "[ %%next, %%latch ]")
+      :gsub("br i1 %%more, label %%loop", "br i1 %%more, label %%latch")
+      :gsub("\ndone:", "\nlatch:\n  br i1 false, label %%loop, label %%done%0")
+    local function refuted(count)
+      local report = reports.loop("Unpredictable count.\n  exit count for loop: " .. count)
+      return #check(two_exits, report).refuted
+    end
+    assert.same({ 1, 0 }, { refuted "i8 0", refuted "%n" })
+  end)
+
   it("shrinks a counterexample that it found among too many inputs", function()
     local wide = reports.COUNT_UP:gsub("i8", "i64")
     local result = check(wide, reports.loop "constant max backedge-taken count is i64 20")

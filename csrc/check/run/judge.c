@@ -162,8 +162,18 @@ static bool has_met_tests(const Judge *judge, const Assertion *assertion) {
   return true;
 }
 
-/* Where the loop is not left by the assertion's exit, the backedges taken are a lower bound. A wrap
- * predicate may be read up to the claimed count or up to the true one: either must do. */
+/* Whether the run has gone on past the assertion's exit on its last iteration. */
+static bool has_passed_exit(const Judge *judge, const Assertion *assertion) {
+  const Course *course = judge->course;
+  const IrBlock *block = assertion->block;
+  return block && block->loop == assertion->loop && block != judge->exit &&
+         block != course->block &&
+         course->visits[block->index] >= course->loops[block->loop->index].began;
+}
+
+/* Where the loop is not left by the assertion's exit, the backedges taken are a lower bound, and a
+ * strict one for the count of an exit that was passed. A wrap predicate may be read up to the
+ * claimed count or up to the true one: either must do. */
 static Finding test_count(Judge *judge, const Assertion *assertion) {
   const Course *course = judge->course;
   const IrLoop *loop = assertion->loop;
@@ -190,8 +200,9 @@ static Finding test_count(Judge *judge, const Assertion *assertion) {
   if (count.outcome == OUTCOME_MISSING || excused ||
       !predicates_hold(judge, assertion, claimed < taken ? claimed : taken))
     return NO_FINDING;
-  bool holds =
-      exact ? claimed == taken || (kind == ASSERT_MAX_OR_ZERO && !taken) : taken <= claimed;
+  bool is_strict = kind == ASSERT_COUNT && has_passed_exit(judge, assertion);
+  bool holds = exact ? claimed == taken || (kind == ASSERT_MAX_OR_ZERO && !taken)
+                     : taken < claimed || (taken == claimed && !is_strict);
   return finding_of(has_value && holds, count, actual);
 }
 
