@@ -199,6 +199,27 @@ describe("a variable whose flagged step is frozen", function()
   end)
 end)
 
+describe("an exit of a loop whose backedge would be undefined", function()
+  it("is not said to be taken at once, where the first iteration passes it", function()
+    local f = code.body(
+      "i6 %a",
+      [[
+        br label %loop
+      loop:
+        %i = phi i6 [ 7, %entry ], [ %next, %latch ]
+        %small = icmp ult i6 %i, 20
+        br i1 %small, label %latch, label %done
+      latch:
+        %next = add nuw i6 %i, -3
+        %other = icmp ne i6 %i, %a
+        br i1 %other, label %loop, label %done
+      done:]]
+    )
+    local count = f:loop("loop"):count()
+    assert.same({ 0, 1 }, { count.exact.value, count.exits[1].exact.value })
+  end)
+end)
+
 describe("a step that holds undef", function()
   it("gives no recurrence, since each iteration reads another value", function()
     local f = code.loop {
@@ -222,6 +243,15 @@ describe("a step that holds undef", function()
 end)
 
 describe("two uses of undef", function()
+  it("leave the side of a select unbounded by its test", function()
+    for operand, highest in pairs { undef = 255, ["%a"] = 7 } do
+      local lines = "%x = add i8 %b, " .. operand .. "\n%small = icmp ult i8 %x, 8\n"
+      lines = lines .. "%s = select i1 %small, i8 %x, i8 0\nret void"
+      local f = require("scev").read("define void @f(i8 %a, i8 %b) {\n" .. lines .. "}"):func "f"
+      assert.equal(highest, select(2, f:expr("s"):range "unsigned"))
+    end
+  end)
+
   it("may differ", function()
     local f = assert(require("scev").read [[
       define void @f() {

@@ -162,12 +162,13 @@ static bool has_met_tests(const Judge *judge, const Assertion *assertion) {
   return true;
 }
 
-/* Whether the run has gone on past the assertion's exit on its last iteration. */
+/* Whether the run has gone on past the assertion's exit, which is one of several, on its last
+ * iteration. */
 static bool has_passed_exit(const Judge *judge, const Assertion *assertion) {
   const Course *course = judge->course;
   const IrBlock *block = assertion->block;
-  return block && block->loop == assertion->loop && block != judge->exit &&
-         block != course->block &&
+  return block && block->loop == assertion->loop && block->loop->exiting.count > 1 &&
+         block != judge->exit && block != course->block &&
          course->visits[block->index] >= course->loops[block->loop->index].began;
 }
 

@@ -139,7 +139,7 @@ Counts count_loop(Context *ctx, const Problem *problem) {
       list_push(ctx, &counts.implied_no_wrap, limit.implied_no_wrap);
     uint64_t own = trip_multiple(&solver, &limit);
     multiple = limit_is_never(&limit) ? multiple : common_divisor(ctx, multiple, own);
-    counts.exits[i] = published(&solver, limit, own);
+    counts.exits[i] = published(&solver, limit, own, problem->exit_count > 1 ? exit : NULL);
     counts.exits[i].limits = ctx->reached;
     counts.exits[i].derivation = explain(
         ctx, mark, (Claim){&ONE_EXIT, exit->stay, counts.exits[i].exact, NULL, exit->place});
@@ -151,7 +151,7 @@ Counts count_loop(Context *ctx, const Problem *problem) {
     counts.whole = counts.exits[0];
   else
     counts.whole =
-        published(&solver, knowing_that_it_ends(&solver, whole), multiple ? multiple : 1);
+        published(&solver, knowing_that_it_ends(&solver, whole), multiple ? multiple : 1, NULL);
   counts.whole.never = counts.whole.never && problem->closed;
   if (!problem->exit_count)
     counts.whole.obstacle = (Claim){.rule = &NO_EXIT};

@@ -104,7 +104,8 @@ void limit_at_most(const Solver *solver, ExitLimit *limit, Int most);
 /* publish.c */
 /* What divides the count plus one. */
 uint64_t trip_multiple(const Solver *solver, const ExitLimit *limit);
-Count published(const Solver *solver, ExitLimit limit, uint64_t multiple);
+/* `among_others` is the exit, if the limit is that of one of several; otherwise null. */
+Count published(const Solver *solver, ExitLimit limit, uint64_t multiple, const Exit *among_others);
 
 /* gate.c */
 /* An exit's condition as the methods may see it. The first test reads no step, so it is no witness

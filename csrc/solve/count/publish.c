@@ -95,7 +95,24 @@ static const Expr *safe_union(const Solver *solver, const ExprList *predicates) 
   return predicates_union(ctx, &safe);
 }
 
-Count published(const Solver *solver, ExitLimit limit, uint64_t multiple) {
+/* A maximum of 0 may only say that a backedge would be undefined. That makes the loop's count 0,
+ * but an exit that is one of several may well be passed, and the next one taken. */
+static bool is_left_at_once(const Solver *solver, const ExitLimit *limit,
+                            const Exit *among_others) {
+  if (!limit->most || !expr_is_zero(limit->most))
+    return false;
+  if (!among_others || !among_others->stay)
+    return true;
+  const Expr *first = expr_initial(solver->ctx, among_others->stay->canonical, solver->loop);
+  ExplainMark mark = explain_mark(solver->ctx);
+  Knowledge *knowledge = knowledge_with(solver->entry, safe_union(solver, &limit->predicates));
+  bool fails = first && prove_condition(knowledge, condition_not(solver->ctx, first));
+  explain_abandon(solver->ctx, mark);
+  return fails;
+}
+
+Count published(const Solver *solver, ExitLimit limit, uint64_t multiple,
+                const Exit *among_others) {
   Context *ctx = solver->ctx;
   bool never = limit_is_never(&limit);
   const Expr *ends_if = limit.count && !limit.predicates.count && !never ? limit.ends_if : NULL;
@@ -106,7 +123,7 @@ Count published(const Solver *solver, ExitLimit limit, uint64_t multiple) {
   if (limit.count && limit.most->type.width != limit.count->type.width &&
       int_needed_bits(limit.most->value, UNSIGNED) <= limit.count->type.width)
     limit.most = expr_resize(ctx, limit.most, limit.count->type.width, UNSIGNED);
-  if (limit.most && expr_is_zero(limit.most))
+  if (is_left_at_once(solver, &limit, among_others))
     limit.count = limit.most;
   /* The multiple rests on the count's predicates, which are dropped with it. */
   if (!limit.count || expr_is_zero(limit.count))
