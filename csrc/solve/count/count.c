@@ -110,6 +110,7 @@ Counts count_loop(Context *ctx, const Problem *problem) {
   const Guard *guards = guards_with_test(ctx, &ctx->scratch, problem->guards,
                                          predicates_union(ctx, &problem->assumed), NULL);
   uint32_t steps = 0;
+  bool may_hold_at_most = false;
   Counts counts = {.exits = ARENA_ARRAY(&ctx->scratch, Count, problem->exit_count)};
   Problem rest = *problem; /* as the exits that are still to come see it */
   rest.closed = rest.closed && !tests_supposed_counter(ctx, problem);
@@ -119,7 +120,8 @@ Counts count_loop(Context *ctx, const Problem *problem) {
                    knowledge_new(ctx, guards),
                    .runs_ahead = problem->runs_ahead,
                    .steps = &steps,
-                   .wants_predicates = &counts.wants_predicates};
+                   .wants_predicates = &counts.wants_predicates,
+                   .may_hold_at_most = &may_hold_at_most};
   ExplainMark start = explain_mark(ctx);
   LimitSet reached = ctx->reached;
   ctx->reached = problem->limits;
@@ -144,6 +146,7 @@ Counts count_loop(Context *ctx, const Problem *problem) {
     counts.exits[i].derivation = explain(
         ctx, mark, (Claim){&ONE_EXIT, exit->stay, counts.exits[i].exact, NULL, exit->place});
     whole = limit_earlier(&solver, whole, limit, true);
+    may_hold_at_most = false;
   }
   rest.assume = problem->assume;
   whole.max_or_zero = whole.max_or_zero && problem->exit_count == 1;

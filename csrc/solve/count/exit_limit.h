@@ -41,6 +41,9 @@ typedef struct Solver {
   uint32_t depth;
   uint32_t *steps;        /* the conditions that have been tried for this exit */
   bool *wants_predicates; /* set where one would have helped, and none was allowed */
+  /* Set once a `most` of this exit bounds only the iterations that start. The condition may then
+   * still hold on that iteration, and a later exit be taken. */
+  bool *may_hold_at_most;
 } Solver;
 
 /* The loop stays while `left comparison right`. The left side varies. */

@@ -90,17 +90,25 @@ static bool never_wraps(const Walk *walk, const Expr *rec) {
          expr_has_flag(facts->counters.items[index], walk->sign) && expr_is_constant(walk->step);
 }
 
+/* No iteration after `most` starts. Only an exit without a rival has to be taken by then. */
+static void limit_by_iterations(const Solver *solver, ExitLimit *limit, Int most) {
+  const Expr *before = limit->most;
+  limit_at_most(solver, limit, most);
+  *solver->may_hold_at_most |= limit->most != before && solver->problem->exit_count > 1;
+}
+
 /* The counter stays within the type. If the value before it does too, that takes one step more. */
-static void limit_by_room(const Walk *walk, ExitLimit *limit, Int stride) {
+static void limit_by_room(const Walk *walk, ExitLimit *limit, Int stride, bool lands_inside) {
   Arena *arena = &walk->ctx->scratch;
   const Expr *end = type_end_ahead(walk, true);
-  limit_at_most(walk->solver, limit,
-                int_div(arena, most_gap(walk, walk->start, end), stride, UNSIGNED));
+  Int room = int_div(arena, most_gap(walk, walk->start, end), stride, UNSIGNED);
+  (lands_inside ? limit_at_most : limit_by_iterations)(walk->solver, limit, room);
   const Expr *before = int_is_one(stride) ? NULL : rec_previous(walk->ctx, walk->test->left);
   if (!before || !never_wraps(walk, before))
     return;
   Int steps = int_div(arena, most_gap(walk, before->operands[0], end), stride, UNSIGNED);
-  limit_at_most(walk->solver, limit, int_is_zero(steps) ? steps : int_offset(arena, steps, -1));
+  limit_by_iterations(walk->solver, limit,
+                      int_is_zero(steps) ? steps : int_offset(arena, steps, -1));
 }
 
 /* The number of strides from `from` to `to` or beyond; none if it is there already. With
@@ -128,7 +136,7 @@ static ExitLimit strides_to(const Walk *walk, const Expr *from, const Expr *to, 
   limit.most = expr_udiv_up(ctx, expr_constant(ctx, most_gap(walk, from, to)), least);
   if ((lands_inside || never_wraps(walk, walk->test->left)) && from == walk->start &&
       !walk->has_rival)
-    limit_by_room(walk, &limit, least->value);
+    limit_by_room(walk, &limit, least->value, lands_inside);
   const Expr *constant_gap = gap(walk, from, to);
   limit.max_or_zero = reach != to && expr_is_constant(constant_gap) && expr_is_constant(stride);
   if (limit.max_or_zero) {
@@ -175,13 +183,15 @@ static const Expr *leaves_room(const Walk *walk, const Expr *stride) {
       walk, moved(walk, type_end_ahead(walk, true), expr_offset(walk->ctx, stride, -1), false));
 }
 
+/* A wrap on the last iteration does not matter if another part of the condition fails there. */
 static bool has_no_time_to_wrap(const Walk *walk, const Expr *stride) {
   const Expr *known_maximum = walk->solver->known_maximum;
   Arena *arena = &walk->ctx->scratch;
   if (!known_maximum || expr_is_zero(known_maximum) ||
       int_needed_bits(known_maximum->value, UNSIGNED) > walk->width)
     return false;
-  Int steps = int_offset(arena, int_resize(arena, known_maximum->value, walk->width, UNSIGNED), -1);
+  Int steps = int_offset(arena, int_resize(arena, known_maximum->value, walk->width, UNSIGNED),
+                         *walk->solver->may_hold_at_most ? 0 : -1);
   Int room = most_of(walk, gap(walk, walk->start, type_end_ahead(walk, true)), UNSIGNED, false);
   Int longest = most_of(walk, stride, UNSIGNED, true);
   return !int_mul_overflows(arena, longest, steps, UNSIGNED) &&

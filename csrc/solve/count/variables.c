@@ -175,7 +175,9 @@ ExitLimit count_carried(const Solver *solver, const Test *test) {
   const Expr *passes_at_first = test_with(solver, test, variable->start);
   bool is_ahead = test->left != variable->symbol;
   const Expr *updates = updates_until_failure(solver, test, variable, step, is_ahead);
-  const Expr *count = whole_product(ctx, updates, pace.period);
+  /* A period of 0 is a division by zero, which another exit may forestall after this test held. */
+  const Expr *period = solver->controls_only_exit ? pace.period : at_least_one(solver, pace.period);
+  const Expr *count = whole_product(ctx, updates, period);
   if (!count || pace.offset->type.width > count->type.width ||
       (is_ahead && !prove_condition(solver->entry, passes_at_first)))
     return (ExitLimit){0};
