@@ -173,6 +173,24 @@ describe("a loop that may be endless", function()
   end)
 end)
 
+describe("the assumptions of a loop around a nest that is too deep to analyse again", function()
+  it("are one entry for all of its flags", function()
+    local nest = "for (int i = 0; i < n; i += 2)" .. ("for (int j = 0; j < 2; j++)"):rep(5)
+    local f = code.c(("void f(int n) { %s; }"):format(nest))
+    local function overflows(analysis)
+      local found = {}
+      for _, assumption in ipairs(analysis:loops()[1]:count().assumptions) do
+        found[#found + 1] = assumption.kind == "no_overflow"
+            and (assumption.instruction and assumption.instruction.opcode or "all")
+          or nil
+      end
+      return found
+    end
+    assert.same({ "add" }, overflows(f))
+    assert.same({ "all" }, overflows(code.checked(f:analysis { max_search_depth = 4 })))
+  end)
+end)
+
 describe("a count that a limit has cut short", function()
   it("names that limit", function()
     local f = counter("ult", 1, "")

@@ -86,13 +86,26 @@ static void drop_promises(Search *search) {
   drop_flags(search, 0, tested);
 }
 
+/* A recount takes time for all loops inside, so those of a deep nest would add up to a square. */
+static bool holds_deep_nest(Context *ctx, const IrLoop *loop) {
+  for (uint32_t i = 1; i < loop->size; i++)
+    if (AT_LIMIT(ctx, max_search_depth, loop->preorder[i]->depth - loop->depth - 1))
+      return true;
+  return false;
+}
+
+/* One entry without an instruction stands for all flags. */
+static Promises unnamed_promises(const Inquiry *inquiry) {
+  Promises all = {.must_end = inquiry->problem.finite};
+  VECTOR_PUSH(&inquiry->ctx->scratch, &all.flagged, NULL);
+  return all;
+}
+
 static Promises all_promises(const Inquiry *inquiry) {
+  if (!inquiry->analysis)
+    return unnamed_promises(inquiry);
   Arena *scratch = &inquiry->ctx->scratch;
   Promises all = {.must_end = inquiry->problem.finite};
-  if (!inquiry->analysis) {
-    VECTOR_PUSH(scratch, &all.flagged, NULL);
-    return all;
-  }
   const IrLoop *loop = inquiry->problem.loop->origin;
   for (uint32_t i = 0; i < loop->blocks.count; i++) {
     const IrValues *values = &loop->blocks.items[i]->instructions;
@@ -204,7 +217,7 @@ static const Instructions *borrowed_by(Analysis *analysis, const Loop *loop) {
 /* An outer loop's count may rule an iteration out because a flag would be broken later on in it.
  * What is known on entry then rests on the flags of this very visit, and no recount of this loop
  * alone can tell whether it was used. Adds those flags, and returns whether there are any. */
-static bool add_lent_flags(const Inquiry *inquiry, Instructions *needed) {
+static bool add_lent_flags(const Inquiry *inquiry, const Instructions *own, Instructions *needed) {
   Arena *scratch = &inquiry->ctx->scratch;
   const Loop *loop = inquiry->problem.loop;
   Map listed = {0};
@@ -212,7 +225,8 @@ static bool add_lent_flags(const Inquiry *inquiry, Instructions *needed) {
   for (uint32_t i = 0; i < needed->count; i++)
     map_put(scratch, &listed, needed->items[i], loop);
   for (const Loop *outer = loop->parent; outer; outer = outer->parent) {
-    const Instructions *borrowed = borrowed_by(inquiry->analysis, outer);
+    bool is_unknown = outer->constant_max && holds_deep_nest(inquiry->ctx, outer->origin);
+    const Instructions *borrowed = is_unknown ? own : borrowed_by(inquiry->analysis, outer);
     for (uint32_t i = 0; i < borrowed->count; i++) {
       const IrValue *value = borrowed->items[i];
       if (!ir_loop_defines(loop->origin, value))
@@ -228,14 +242,21 @@ static bool add_lent_flags(const Inquiry *inquiry, Instructions *needed) {
 
 static Assumptions find_assumptions(const Inquiry *inquiry) {
   const Count *count = inquiry->count;
+  if (!(count->constant_max || count->never))
+    return (Assumptions){0};
+  if (inquiry->analysis && holds_deep_nest(inquiry->ctx, inquiry->problem.loop->origin)) {
+    Promises unnamed = unnamed_promises(inquiry);
+    return list_of(inquiry, &unnamed, NULL);
+  }
   Promises all = all_promises(inquiry);
-  if (!(count->constant_max || count->never) || !(all.must_end || all.flagged.count))
+  if (!(all.must_end || all.flagged.count))
     return (Assumptions){0};
   Search search = {inquiry, all, recount_open(inquiry, &(Promises){0}), 0};
   const Expr *condition = run_search(&search);
   recount_close(&search.recount);
   Promises needed = condition && expr_is_one(condition) ? (Promises){0} : search.kept;
-  if (inquiry->analysis && all.flagged.count && add_lent_flags(inquiry, &needed.flagged))
+  if (inquiry->analysis && all.flagged.count &&
+      add_lent_flags(inquiry, &all.flagged, &needed.flagged))
     condition = NULL; /* it was found with what is known on entry */
   return list_of(inquiry, &needed, condition);
 }

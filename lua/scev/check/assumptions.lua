@@ -106,12 +106,15 @@ end
 ---@param conditions scev.Expr[]
 ---@return scev.check.Experiment
 local function experiment(count, listed, conditions)
-  local kept, wrapping, must_end = {}, {}, false
+  local kept, wrapping, must_end, keeps_all = {}, {}, false, false
   for _, assumption in ipairs(listed) do
     must_end = must_end or assumption.kind == "must_end"
-    kept[assumption.instruction and assumption.instruction.index or 0] = true
+    if assumption.instruction then
+      kept[assumption.instruction.index] = true
+    end
+    keeps_all = keeps_all or assumption.kind == "no_overflow" and not assumption.instruction
   end
-  for _, place in ipairs(flagged_in(count.loop)) do
+  for _, place in ipairs(keeps_all and {} or flagged_in(count.loop)) do
     wrapping[#wrapping + 1] = not kept[place] and place or nil
   end
   local reads = { table.unpack(conditions) }

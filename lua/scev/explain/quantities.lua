@@ -236,11 +236,12 @@ function quantities.times(number)
     or phrase.of(has_cases and "({1}) times" or "{1} times", number)
 end
 
----Whether an expression is too long to be worth reading.
+---Whether an expression is too long to be worth reading, or would be shown only in part.
 ---@param e scev.Expr
 ---@return boolean
 function quantities.is_long(e)
-  return quantities.is_longer(e, MAX_SIZE)
+  local is_among_many = names.has_many_loops(e.context)
+  return quantities.is_longer(e, is_among_many and phrase.MAX_NODES_AMONG_MANY or MAX_SIZE)
 end
 
 ---A value of a loop on its last iteration.

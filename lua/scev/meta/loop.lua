@@ -72,7 +72,7 @@ function Loop:safe_iterations(check) end
 ---@field kind "must_end"|"no_overflow" the loop must end, or an instruction does not overflow
 ---@field condition? scev.Expr under which the count is right without any of its assumptions
 ---@field subject? scev.Expr what must not overflow
----@field instruction? scev.Value whose flag says so
+---@field instruction? scev.Value whose flag says so; without one, all flags are meant
 
 --- The number of backedges taken, which is one less than that of the trips. Counts are unsigned,
 --- and may be wider than the loop's counters. What is not known is nil.

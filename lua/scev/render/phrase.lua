@@ -9,7 +9,8 @@ local phrase = {}
 
 -- In a sentence, the rest of a larger formula is an ellipsis; sooner in a function with very many
 -- loops.
-local MAX_NODES, MAX_NODES_AMONG_MANY = 48, 12
+local MAX_NODES = 48
+phrase.MAX_NODES_AMONG_MANY = 12
 
 ---@class (private) scev.render.Piece: scev.render.FormulaOptions
 ---@field role? scev.render.Role
@@ -36,7 +37,7 @@ end
 ---@return scev.render.Phrase
 function phrase.math(e, options)
   local context = e.context
-  local nodes = names.has_many_loops(context) and MAX_NODES_AMONG_MANY or MAX_NODES
+  local nodes = names.has_many_loops(context) and phrase.MAX_NODES_AMONG_MANY or MAX_NODES
   local piece = { e = e, nodes = nodes, alias = names.alias, source = source.is_known(context) }
   for key, value in pairs(options or {}) do
     piece[key] = value
