@@ -2,8 +2,8 @@
 local core = require "scev.core"
 
 ---@class scev
----@field version string such as "0.1.0"
-local scev = { version = "0.1.0" }
+---@field version string such as "0.2.0"
+local scev = { version = "0.2.0" }
 
 ---The module with the checks is loaded only for a mistake.
 ---@param name string

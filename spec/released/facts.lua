@@ -157,12 +157,13 @@ facts.JSON_COMMANDS = {
   "diff --json -f grid sample.ll sample.ll",
 }
 
--- A tree of sentences has the same fields at every depth.
+-- A tree of sentences has the same fields at every depth. The keys of a witness's arguments are
+-- data, and no fields.
 local function add_fields(set, path, value)
   local kind = type(value) == "table" and getmetatable(value).__jsontype or type(value)
   set[("json %s is %s"):format(path, kind)] = true
   for key, item in pairs(type(value) == "table" and value or {}) do
-    local step = kind == "array" and "[]" or "." .. key
+    local step = kind == "array" and "[]" or "." .. (path:find "%.arguments$" and "*" or key)
     add_fields(set, ((path .. step):gsub("%.children%[%]", "")), item)
   end
 end

@@ -8,7 +8,10 @@ local scev = require "scev"
 local shell = require "spec.support.shell"
 local values = require "spec.released.values"
 
-local CHECKSUMS = { ["0.1.0"] = "080ee97831d46975269d720b4f4d0afa5181a4f53fe01824cef9177b750a3da7" }
+local CHECKSUMS = {
+  ["0.1.0"] = "080ee97831d46975269d720b4f4d0afa5181a4f53fe01824cef9177b750a3da7",
+  ["0.2.0"] = "049e53c6cc0323bd6bfc11dd526819e2547d290647139173e8097e8a7f143540",
+}
 
 local function describe_release(folder, checksum)
   local function assert_facts(kinds, set)

@@ -1,6 +1,6 @@
 rockspec_format = "3.0"
 package = "scev"
-version = "0.1.0-1"
+version = "0.2.0-1"
 
 -- `luarocks make` builds the checkout that it runs in. `make rock` puts a full URL here.
 source = {
