@@ -1,5 +1,5 @@
--- script_by_values.lua FILE...: the work of script.lua, by way of `f:values()`, which also describes
--- each instruction.
+-- script_by_values.lua FILE...: the work of script.lua, by way of `f:values()`, which also
+-- describes each instruction.
 
 local scev = require "scev"
 

@@ -48,9 +48,8 @@ function count.needs_overflow(self)
   if self.until_undefined or not (exact and exact.value and exact.width <= 128) then
     return self.until_undefined
   end
-  local analysis, exiting =
-    loop.context, --[[@as scev.Analysis]]
-    assert(loop.exiting)
+  local analysis = loop.context --[[@as scev.Analysis]]
+  local exiting = assert(loop.exiting)
   local branch = #exiting == 1 and core.terminator(analysis, exiting[1])
   local test = branch and branch.opcode == "br" and branch.operands[1]
   if not test or core.opcode(analysis.func, test) ~= "icmp" then
