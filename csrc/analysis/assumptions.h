@@ -31,6 +31,10 @@ typedef struct Inquiry {
   bool with_maxima; /* they are in question even where there is an exact count */
 } Inquiry;
 
+static inline bool asks_about_exit(const Inquiry *inquiry, uint32_t exit) {
+  return inquiry->exit == WHOLE_LOOP || inquiry->exit == (int)exit;
+}
+
 /* The list lasts until the next call from the host. */
 Assumptions count_assumptions(const Inquiry *inquiry);
 

@@ -48,14 +48,12 @@ static const Expr *all_needs(const Needs *needs, const Guard *on_entry) {
 /* The numbers that a type holds in one reading, within a wider type. */
 typedef struct Room {
   const Expr *lowest, *highest;
-  Sign sign;
 } Room;
 
 static Room room_of(Context *ctx, uint32_t narrow, uint32_t width, Sign sign) {
   const Expr *lowest = expr_constant(ctx, int_lowest(&ctx->scratch, narrow, sign));
   const Expr *highest = expr_constant(ctx, int_highest(&ctx->scratch, narrow, sign));
-  return (Room){expr_resize(ctx, lowest, width, sign), expr_resize(ctx, highest, width, sign),
-                sign};
+  return (Room){expr_resize(ctx, lowest, width, sign), expr_resize(ctx, highest, width, sign)};
 }
 
 static bool has_constant_step(const Needs *needs, const Expr *e) {
@@ -189,7 +187,7 @@ static const Expr *leaves_on(const Needs *needs, const Recount *plain, const Exp
   const Expr *leaves = condition_constant(ctx, false);
   for (uint32_t i = 0; i < plain->problem.exit_count; i++) {
     const Expr *stay = plain->problem.exits[i].stay;
-    if (!stay || (plain->inquiry->exit != WHOLE_LOOP && plain->inquiry->exit != (int)i))
+    if (!stay || !asks_about_exit(plain->inquiry, i))
       continue;
     stay = expr_at(ctx, expr_refold(ctx, stay), needs->loop, iteration);
     if (stay && expr_precedes(stay, needs->loop))

@@ -129,7 +129,7 @@ static const Expr *subject_of(const Inquiry *inquiry, const IrValue *instruction
                                               : NULL;
   const Expr *side = NULL;
   for (uint32_t i = 0; i < problem->exit_count && !side; i++)
-    if (problem->exits[i].stay && (inquiry->exit == WHOLE_LOOP || inquiry->exit == (int)i))
+    if (problem->exits[i].stay && asks_about_exit(inquiry, i))
       side =
           expr_walk(inquiry->ctx, problem->exits[i].stay, find_flagged_side, (void *)problem->loop);
   return side;

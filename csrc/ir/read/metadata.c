@@ -1,6 +1,5 @@
 /* Notes where each metadata node begins and where it is used. metadata/nodes.c parses one on
- * demand.
- */
+ * demand. */
 #include "ir/read/reader.h"
 
 /* The last character of the line at hand, if a newline ends it; else null. Once a line has

@@ -2,6 +2,7 @@
 --
 -- - With only the listed ones, the count is right. That is a claim of an empty list too.
 -- - With none, it is right wherever the list's conditions hold.
+local lists = require "scev.lists"
 
 local MOST_EXITS = 8 -- of one loop; the list of each takes analyses of the whole loop
 
@@ -117,7 +118,7 @@ local function experiment(count, listed, conditions)
   for _, place in ipairs(keeps_all and {} or flagged_in(count.loop)) do
     wrapping[#wrapping + 1] = not kept[place] and place or nil
   end
-  local reads = { table.unpack(conditions) }
+  local reads = lists.copy(conditions)
   reads[#reads + 1] = count.exact or count.symbolic_max
   local test = test_of(count, conditions, must_end)
   return { reads = reads, loop = count.loop, wrapping = wrapping, test = test }

@@ -18,10 +18,8 @@ local survey = {}
 local MOST_CHOICES, SHORT_KEY, LONGEST_KEY = 4, 400, 4000
 
 -- Any other function without a body is taken to return once, unless `unreachable` follows its call.
-local NEVER_RETURN = {}
-for name in ("abort exit _exit _Exit quick_exit longjmp __assert_fail"):gmatch "%S+" do
-  NEVER_RETURN["@" .. name] = true
-end
+local NEVER_RETURN =
+  lists.set { "@abort", "@exit", "@_exit", "@_Exit", "@quick_exit", "@longjmp", "@__assert_fail" }
 
 ---@class (private) scev.cost.Part: scev.cost.Question
 ---@field loop? scev.cost.Loop whose body it is

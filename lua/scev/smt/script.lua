@@ -5,6 +5,7 @@
 
 local Definition = require "scev.smt.definition"
 local bits = require "scev.smt.bits"
+local lists = require "scev.lists"
 
 local apply = bits.apply
 
@@ -31,7 +32,7 @@ Script.__index = Script
 ---@param definitions table<scev.Expr, scev.smt.Definition>
 ---@return integer
 local function iteration_width(roots, definitions)
-  local width, seen, queue = 1, {}, table.move(roots, 1, #roots, 1, {})
+  local width, seen, queue = 1, {}, lists.copy(roots)
   for _, e in ipairs(queue) do
     local definition = definitions[e]
     width = definition.iteration_width > width and definition.iteration_width or width

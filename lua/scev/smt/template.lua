@@ -1,4 +1,5 @@
 -- SMT-LIB text with gaps for terms, so that it is worked out once and written into many scripts.
+local lists = require "scev.lists"
 
 local template = {}
 
@@ -30,7 +31,7 @@ end
 ---@param terms string[] by the number of the gap
 ---@return string
 function template.fill(parts, terms)
-  local filled = table.move(parts, 1, #parts, 1, {})
+  local filled = lists.copy(parts)
   for index = 2, #parts, 2 do
     filled[index] = terms[parts[index]]
   end
