@@ -11,6 +11,7 @@
 # make bench         time against libLLVM 22; see docs/performance.md
 # make conformance   compare the facts with those of opt-22
 # make instrumented  test every claim in real programs; make sweep and smt-sweep do in random loops
+# make mutants       test every claim in mutants of the specs' loops
 # make playground    build the browser playground; see docs/playground.md
 # make fuzz          run libFuzzer on the IR reader and what lies behind it
 
@@ -160,6 +161,7 @@ include bench/instrumented/instrumented.mk
 include spec/cost/cost.mk
 include spec/dependence/dependence.mk
 include spec/fuzz/fuzz.mk
+include spec/mutants/mutants.mk
 include web/web.mk
 
 -include $(sort $(OBJECTS:.o=.d) $(MODULE_OBJECTS:.o=.d)) $(NATIVE_SPECS:=.d) $(NATIVE_SUPPORT:.o=.d)

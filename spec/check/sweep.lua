@@ -30,7 +30,7 @@ local SOURCES = {
 }
 
 -- The check's result, in which an error or an unreadable claim counts as a refutation.
-local function check(text, options)
+function sweep.check(text, options)
   local module <close>, message = scev.read(text)
   if not module then
     return nil, message
@@ -56,26 +56,30 @@ local function check(text, options)
   return result
 end
 
+-- A refutation as a comment in IR.
+function sweep.described(found)
+  local values = {}
+  for index, argument in ipairs(found.arguments) do
+    values[index] = argument.name .. " = " .. argument.value
+  end
+  return ("; false: %s\n; with %s: %s\n"):format(
+    found.claim,
+    table.concat(values, ", "),
+    found.reason
+  )
+end
+
 -- A failing function, as small as it gets, under a comment that says what is false.
 local function shrunk(choices, kind, options)
   local function refutation(text)
-    for _, found in ipairs((check(text, options) or { refuted = {} }).refuted) do
+    for _, found in ipairs((sweep.check(text, options) or { refuted = {} }).refuted) do
       if found.kind == kind then
         return found
       end
     end
   end
   local text = require "spec.check.shrink"(choices, refutation, options.shape)
-  local found, values = refutation(text), {}
-  for index, argument in ipairs(found.arguments) do
-    values[index] = argument.name .. " = " .. argument.value
-  end
-  return ("; false: %s\n; with %s: %s\n%s"):format(
-    found.claim,
-    table.concat(values, ", "),
-    found.reason,
-    text
-  )
+  return sweep.described(refutation(text)) .. text
 end
 
 -- Goes on until `options.loops` loops have been in functions that had a run to judge. `failed` gets
@@ -85,7 +89,7 @@ function sweep.run(options, failed)
   local seed = options.seed
   while total.loops < options.loops do
     local text, loops, choices = generator.from_seed(seed, options.shape)
-    local result, message = check(text, options)
+    local result, message = sweep.check(text, options)
     assert(result, ("seed %d: %s"):format(seed, message))
     if result.judged > 0 then
       total.functions, total.loops = total.functions + 1, total.loops + loops
