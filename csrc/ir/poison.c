@@ -97,3 +97,52 @@ bool ir_is_never_poison(const IrValue *value) {
     return true;
   return (value->attributes || ir_is_call(value)) && promises_defined(ir_value_attributes(value));
 }
+
+/* Whether the result is defined wherever all the operands are. */
+static bool makes_no_poison(const IrValue *value) {
+  if (value->kind != IR_INSTRUCTION || (value->flags & IR_POISON_FLAGS))
+    return false;
+  switch (value->opcode) {
+  case IR_ADD:
+  case IR_SUB:
+  case IR_MUL:
+  case IR_AND:
+  case IR_OR:
+  case IR_XOR:
+  case IR_TRUNC:
+  case IR_ZEXT:
+  case IR_SEXT:
+  case IR_ICMP:
+  case IR_SELECT: return true;
+  default: return false;
+  }
+}
+
+static bool take_step(uint32_t *steps) {
+  return *steps && (*steps)--;
+}
+
+static bool propagates_to(const IrValue *from, const IrValue *to, uint32_t *steps) {
+  if (from == to || to->kind != IR_INSTRUCTION || !take_step(steps))
+    return from == to;
+  for (uint32_t i = 0; i < to->operand_count; i++)
+    if (ir_poison_effect(to, i) == IR_POISON_PROPAGATES &&
+        propagates_to(from, to->operands[i], steps))
+      return true;
+  return false;
+}
+
+static bool poison_implies(const IrValue *from, const IrValue *to, uint32_t *steps) {
+  if (ir_is_never_poison(from) || propagates_to(from, to, steps))
+    return true;
+  if (!makes_no_poison(from) || !take_step(steps))
+    return false;
+  for (uint32_t i = 0; i < from->operand_count; i++)
+    if (!poison_implies(from->operands[i], to, steps))
+      return false;
+  return true;
+}
+
+bool ir_poison_implies(const IrValue *from, const IrValue *to, uint32_t steps) {
+  return poison_implies(from, to, &steps);
+}

@@ -30,5 +30,7 @@ bool ir_promises_may_poison(IrAttributes attributes);
 bool ir_is_never_poison(const IrValue *value);
 /* The same of an operand. In a copy, this knows what the operand has replaced. */
 bool ir_operand_is_never_poison(const IrValue *user, uint32_t index);
+/* Whether `to` is poison wherever `from` is, as far as a look at `steps` instructions shows. */
+bool ir_poison_implies(const IrValue *from, const IrValue *to, uint32_t steps);
 
 #endif

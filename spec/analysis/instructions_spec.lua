@@ -108,6 +108,24 @@ describe("choices:", function()
       "(%c umin_seq %d)",
     },
     {
+      "a logical and reads both sides if the second is poison only where the first is",
+      [[
+      %s = add nsw i8 %a, %b
+      %c = icmp eq i8 %s, 0
+      %d = icmp ult i8 %b, 5
+      %x = select i1 %c, i1 %d, i1 false]],
+      "(%d umin %c)",
+    },
+    {
+      "but not if a flag may make the second poison",
+      [[
+      %s = add nsw i8 %a, 1
+      %c = icmp eq i8 %a, 0
+      %d = icmp ult i8 %s, 5
+      %x = select i1 %c, i1 %d, i1 false]],
+      "(%c umin_seq %d)",
+    },
+    {
       "a phi behind a branch is a select",
       [[
       %c = icmp slt i8 %a, %b

@@ -146,3 +146,17 @@ describe("a loop without a count names its obstacle:", function()
     end)
   end
 end)
+
+describe("an opaque value", function()
+  it("has an exit value if its operands end as constants, whatever the count", function()
+    local f = code.loop {
+      arguments = "iN %n",
+      body = [[
+        %i = phi iN [ %n, %entry ], [ %next, %loop ]
+        %next = add iN %i, 1
+        %mixed = xor iN %i, 21
+        %stay = icmp ne iN %i, 7]],
+    }
+    assert.equal("18", tostring(f:exit_value "mixed"))
+  end)
+end)

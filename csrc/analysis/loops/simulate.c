@@ -227,7 +227,7 @@ void find_last_value(State *state, const IrValue *value) {
   if (e->kind != EXPR_SYMBOL || e->symbol->origin != value)
     return;
   bool constant_count = loop->count && expr_is_constant(loop->count);
-  if (value->opcode != IR_PHI && constant_count) {
+  if (value->opcode != IR_PHI && loop->count) {
     Simulation simulation = {.state = state, .loop = origin, .at_exit = true};
     set_last_value(state, value, computed(&simulation, value, 0));
   } else if (constant_count && loop->facts->variables.count &&

@@ -1,5 +1,6 @@
 /* Choices that LLVM's kinds of expression can state. */
 #include "analysis/values/values.h"
+#include "ir/poison.h"
 
 static bool match_diamond(const IrValue *phi, Selection *selection) {
   const IrBlock *fork = phi->block->dominator;
@@ -109,15 +110,26 @@ static const Expr *choice_on_comparison(State *state, const IrValue *test, const
                               : choice_on_zero(ctx, left, otherwise, then);
 }
 
+/* Whether a side is poison only where the condition is, so that reading it early does no harm. */
+static bool sides_add_no_poison(Context *ctx, const IrValue *value) {
+  return value->opcode == IR_SELECT && value->type->width == 1 &&
+         ir_poison_implies(value->operands[1], value->operands[0], ctx->limits.max_cases) &&
+         ir_poison_implies(value->operands[2], value->operands[0], ctx->limits.max_cases);
+}
+
 /* In one bit, c ? x : k is k + (c umin_seq (x - k)). */
 static const Expr *choice_of_bit(Context *ctx, const Expr *condition, const Expr *then,
-                                 const Expr *otherwise) {
+                                 const Expr *otherwise, bool reads_both) {
   if (then->type.width != 1 || then->type.pointer)
     return NULL;
   if (!expr_is_constant(otherwise))
-    return expr_is_constant(then) ? choice_of_bit(ctx, expr_not(ctx, condition), otherwise, then)
-                                  : NULL;
-  return expr_add(ctx, otherwise, expr_umin_seq(ctx, condition, expr_sub(ctx, then, otherwise, 0)),
+    return expr_is_constant(then)
+               ? choice_of_bit(ctx, expr_not(ctx, condition), otherwise, then, reads_both)
+               : NULL;
+  const Expr *change = expr_sub(ctx, then, otherwise, 0);
+  return expr_add(ctx, otherwise,
+                  reads_both ? expr_min(ctx, condition, change, UNSIGNED)
+                             : expr_umin_seq(ctx, condition, change),
                   0);
 }
 
@@ -151,5 +163,7 @@ const Expr *selection_expr(State *state, const IrValue *value) {
                                    is_available_at(state, otherwise, value->block)))
     return NULL;
   const Expr *e = choice_on_comparison(state, selection.condition, then, otherwise);
-  return e ? e : choice_of_bit(ctx, value_expr(state, selection.condition), then, otherwise);
+  return e ? e
+           : choice_of_bit(ctx, value_expr(state, selection.condition), then, otherwise,
+                           sides_add_no_poison(ctx, value));
 }
