@@ -158,6 +158,19 @@ describe("a counter that never meets its bound", function()
     end)
   end
 
+  for _, loop in ipairs {
+    "for (int i = 0; i < 10; i--) g();",
+    "int i = 1; do i += 2; while (i > 0);",
+  } do
+    it("can end only by overflow, if that is what brings it there: " .. loop, function()
+      local f =
+        assert(require("scev").c(("void g(void); void f(void) { %s }"):format(loop))):func "f"
+      local count = f:loops()[1]:count()
+      assert.is_true(count.until_undefined)
+      assert.is_nil(code.rules(count:derivation())["count.to-bound"])
+    end)
+  end
+
   it("never ends if it may wrap", function()
     local f =
       assert(require("scev").c "void f(void) { for (unsigned i = 1; i != 10; i += 2); }"):func "f"

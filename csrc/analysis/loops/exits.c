@@ -1,6 +1,7 @@
 /* Reads a loop's exits, as conditions under which the loop continues. */
 #include "analysis/guards/guards.h"
 #include "analysis/loops/loops.h"
+#include "analysis/values/values.h"
 
 static const Rule NOT_EVERY_ITERATION = {"unknown.skipped-exit",
                                          "The exit at {place} is tested on some iterations only."};
@@ -64,6 +65,14 @@ static bool is_dead_exit(const IrLoop *loop, const IrBlock *block) {
   return true;
 }
 
+static void read_sides(State *state, const IrValue *branch, Exit *exit) {
+  const IrValue *test = branch->opcode == IR_BR ? branch->operands[0] : NULL;
+  if (!test || test->opcode != IR_ICMP || !analysis_models(test->operands[0]->type))
+    return;
+  for (uint32_t i = 0; i < COUNT_OF(exit->sides); i++)
+    exit->sides[i] = value_expr(state, test->operands[i]);
+}
+
 const Expr *read_exits(State *state, const IrLoop *origin) {
   Context *ctx = state->ctx;
   const IrBlocks *exiting = &origin->exiting;
@@ -86,6 +95,8 @@ const Expr *read_exits(State *state, const IrLoop *origin) {
       stay = condition_constant(ctx, true);
     exits[i] = (Exit){
         .stay = stay, .obstacle = regular ? &NOT_A_TEST : &NOT_EVERY_ITERATION, .place = branch};
+    if (stay && state->extended && block->loop == origin)
+      read_sides(state, branch, &exits[i]);
     if (stay && !AT_LIMIT(ctx, max_guards, tests.count))
       list_push(ctx, &tests, stay);
   }

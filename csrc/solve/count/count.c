@@ -57,6 +57,42 @@ static ExitLimit knowing_that_it_ends(const Solver *solver, ExitLimit limit) {
   return limit;
 }
 
+static bool has_overflowed(const Solver *solver, const Expr *counter, Int iteration) {
+  Arena *arena = &solver->ctx->scratch;
+  uint32_t width = counter->type.width;
+  uint32_t wide = width + iteration.width + 1;
+  if (!is_counter(solver, counter) || !expr_is_constant(counter->operands[0]) ||
+      !expr_is_constant(counter->operands[1]) || wide > INT_WIDTH_LIMIT)
+    return false;
+  for (Sign sign = UNSIGNED; sign <= SIGNED; sign++) {
+    Int travel = int_mul(arena, int_resize(arena, counter->operands[1]->value, wide, sign),
+                         int_resize(arena, iteration, wide, UNSIGNED));
+    Int value = int_add(arena, int_resize(arena, counter->operands[0]->value, wide, sign), travel);
+    if ((tested_flags(solver, counter) & flag_of(sign)) && int_needed_bits(value, sign) > width)
+      return true;
+  }
+  return false;
+}
+
+/* The test of `for (i = 0; i < 10; i--)` fails only for a counter that has broken its flag. The
+ * steps since the mark say that it passes its bound, which no defined run shows. */
+static ExitLimit noting_overflow(const Solver *solver, const Exit *exit, ExitLimit limit,
+                                 ExplainMark mark) {
+  if (solver->problem->exit_count > 1 || !exit->sides[0] || !limit.count ||
+      !expr_is_constant(limit.count) || limit.ends_if || limit.predicates.count)
+    return limit;
+  for (uint32_t i = 0; i < COUNT_OF(exit->sides) && !limit.until_undefined; i++) {
+    limit.until_undefined = has_overflowed(solver, exit->sides[i], limit.count->value);
+    if (!limit.until_undefined)
+      continue;
+    explain_abandon(solver->ctx, mark);
+    explain_fact(
+        solver->ctx,
+        (Claim){.rule = &UNTIL_UNDEFINED, .subject = exit->sides[i], .result = limit.count});
+  }
+  return limit;
+}
+
 static ExitLimit solve_exit(const Solver *solver, const Exit *exit) {
   Context *ctx = solver->ctx;
   if (exit->known_count) {
@@ -74,7 +110,8 @@ static ExitLimit solve_exit(const Solver *solver, const Exit *exit) {
       solver->problem->ignores_flags ? exit->stay->canonical : test_gate(solver, exit->stay);
   if (assumed.count)
     stay = expr_under_predicates(ctx, stay, solver->loop, &assumed, false);
-  return limit_of_exit(solver, stay);
+  ExplainMark mark = explain_mark(ctx);
+  return noting_overflow(solver, exit, limit_of_exit(solver, stay), mark);
 }
 
 static bool controls_only_exit(const Problem *problem, uint32_t index) {

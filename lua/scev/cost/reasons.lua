@@ -73,7 +73,7 @@ local function of_loop(model, loop, name)
     return name .. " has no exit"
   elseif count.never then
     return name .. " never ends"
-  elseif require("scev.loops.count").needs_overflow(count) then
+  elseif count.until_undefined then
     return name .. " can end only by undefined behaviour"
   elseif model.ranked[loop] then
     return name .. " starts from values that the parameters do not bound"

@@ -35,7 +35,7 @@ local function in_source(count)
     runs.of(count, true), phrase.line(count.context --[[@as scev.Analysis]], count.loop)
   if answer.is_known or answer.is_bounded then
     local template = count.exact
-        and not require("scev.loops.count").needs_overflow(count)
+        and not count.until_undefined
         and not runs.are_backedges(count)
         and "The loop at {1} {2}. It takes one backedge fewer, and the steps count those."
       or answer.is_known and "The loop at {1} {2}."

@@ -5,7 +5,6 @@
 
 local bounds = require "scev.explain.bounds"
 local core = require "scev.core"
-local needs_overflow = require("scev.loops.count").needs_overflow
 local obstacles = require "scev.explain.obstacles"
 local phrase = require "scev.render.phrase"
 local quantities = require "scev.explain.quantities"
@@ -196,7 +195,7 @@ end
 ---@param is_thorough boolean? whether time is no concern
 ---@return scev.explain.Runs
 function runs.of(count, is_thorough)
-  if needs_overflow(count) then
+  if count.until_undefined then
     return { line = obstacles.only_overflow(count), is_known = true }
   elseif count.exact then
     return { line = counted_briefly(count), is_known = true }

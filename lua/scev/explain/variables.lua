@@ -2,7 +2,6 @@
 -- afterwards.
 
 local core = require "scev.core"
-local needs_overflow = require("scev.loops.count").needs_overflow
 local phrase = require "scev.render.phrase"
 local quantities = require "scev.explain.quantities"
 local source = require "scev.source"
@@ -96,7 +95,7 @@ end
 local function afterwards(variable, loop)
   local analysis, phi = loop.context, variable.instruction
   ---@cast analysis scev.Analysis
-  if not variable.last or phi.type:find "^ptr" or needs_overflow(loop:count()) then
+  if not variable.last or phi.type:find "^ptr" or loop:count().until_undefined then
     return nil
   end
   used_later[analysis] = used_later[analysis] or core.values_used_later(analysis)

@@ -3,7 +3,6 @@
 local conditions = require "scev.nest.conditions"
 local inputs = require "scev.dependence.inputs"
 local lists = require "scev.lists"
-local needs_overflow = require("scev.loops.count").needs_overflow
 local polynomial = require "scev.nest.polynomial"
 local sets = require "scev.sets"
 local witness = require "scev.nest.witness"
@@ -229,7 +228,7 @@ local function endless(model, loop, exit, is_only)
       return nil
     end
   end
-  local overflows = is_only and needs_overflow(count)
+  local overflows = is_only and count.until_undefined
   local is_known = overflows or is_only and count.never
   if not is_known and approaches_a_bound(model, loop, exit.stay) then
     return nil

@@ -263,7 +263,7 @@ local function by_analysis(model, loop, tests, e, method)
     return nil
   end
   -- Such a count is that of the iterations before the overflow.
-  if require("scev.loops.count").needs_overflow(loop.public:count()) then
+  if loop.public:count().until_undefined then
     return nil
   end
   local most, converter = converted(model, loop, e)
