@@ -50,8 +50,6 @@ static bool next_value_fits(Knowledge *knowledge, const void *goal) {
   const Expr *rec = goal;
   const Loop *loop = rec->loop;
   Sign sign = knowledge->hypothesis.sign;
-  point_add(&knowledge->subjects, rec);
-  point_add(&knowledge->subjects, rec->operands[1]);
   knowledge_enter(knowledge, rec->leaves | (loop->symbolic_max ? loop->symbolic_max->leaves : 0));
   bool fits = step_fits(knowledge, rec, sign);
   knowledge_leave(knowledge);
@@ -81,6 +79,7 @@ static bool fits_by_induction(Context *ctx, const Expr *rec, Sign sign, bool fal
   Knowledge *knowledge =
       knowledge_new(ctx, rec->loop->facts ? rec->loop->facts->on_backedge : NULL);
   const Expr *address = expr_address(ctx, rec);
+  knowledge = knowledge_with_witnesses(knowledge, (const Expr *[]){address, rec->operands[1]}, 2);
   knowledge->hypothesis = (Hypothesis){address, sign, falling};
   Claim claim = {.rule = &BY_INDUCTION, .subject = rec};
   if (ctx->recorder)
@@ -142,7 +141,7 @@ static bool adds_on_entry(Context *ctx, const Loop *loop, const Expr *a, const E
     return true;
   if (ctx->effort.proof_depth)
     return false;
-  return prove_no_overflow(knowledge_new(ctx, loop->facts ? loop->facts->on_entry : NULL),
+  return prove_no_overflow(knowledge_where_defined(ctx, loop->facts ? loop->facts->on_entry : NULL),
                            OPERATION_ADD, a, b, sign);
 }
 

@@ -17,7 +17,12 @@ typedef struct Place {
   const Guard *guards;
   bool *holds;
   ExprList compared;
+  bool has_no_witness; /* so an answer must be true of the twins that have no flags */
 } Place;
+
+static const Expr *as_meant(const Place *place, const Expr *e) {
+  return place->has_no_witness ? e->canonical : e;
+}
 
 static const Expr *any_predicate(World *world) {
   if (world->points.count == world->executions.count || !world_one_in(world, 8))
@@ -40,7 +45,8 @@ static const Expr *any_signed_operation(World *world, const Expr *e) {
 static void add_guard(Place *place) {
   World *world = place->world;
   const Expr *condition = any_condition(world, world_one_in(world, 5), any_predicate);
-  const Cell *values = world_values(world, condition);
+  bool tested = world_one_in(world, 2);
+  const Cell *values = world_values(world, tested ? condition : condition->canonical);
   bool possible = false;
   FOR_POINTS (world, i)
     possible = possible || (place->holds[i] && cell_is_true(values[i]));
@@ -48,8 +54,8 @@ static void add_guard(Place *place) {
     return;
   FOR_POINTS (world, i)
     place->holds[i] = place->holds[i] && cell_is_true(values[i]);
-  world->guards = place->guards =
-      guards_with(&world->ctx, world->arena, place->guards, condition, NULL);
+  world->guards = place->guards = (tested ? guards_with_test : guards_with)(
+      &world->ctx, world->arena, place->guards, condition, NULL);
   for (uint32_t i = 0; condition->kind == EXPR_COMPARE && i < 2; i++)
     VECTOR_PUSH(world->arena, &place->compared, condition->operands[i]);
 }
@@ -98,7 +104,7 @@ static Cell *values_here(Place *place, const Expr *e) {
 
 static void require_true(Place *place, const char *what, const Expr *condition) {
   World *world = place->world;
-  const Cell *values = values_here(place, condition);
+  const Cell *values = values_here(place, as_meant(place, condition));
   FOR_POINTS (world, i)
     if (cell_has_value(values[i]) && !cell_is_true(values[i]))
       world_fail(world, world->points.items[i], "%s: %s is false", what,
@@ -107,7 +113,8 @@ static void require_true(Place *place, const char *what, const Expr *condition) 
 
 static Knowledge *knowledge_of(Place *place) {
   context_enter(&place->world->ctx);
-  return knowledge_new(&place->world->ctx, place->guards);
+  return (place->has_no_witness ? knowledge_new : knowledge_where_defined)(&place->world->ctx,
+                                                                           place->guards);
 }
 
 static void ask_comparisons(Place *place, const Expr *a, const Expr *b) {
@@ -133,8 +140,8 @@ static void ask_arithmetic(Place *place, const Expr *a, const Expr *b) {
   Knowledge *knowledge = knowledge_of(place);
   bool fits = prove_no_overflow(knowledge, operation, a, b, sign);
   Int distance = known_distance(knowledge, a, b, sign);
-  const Cell *left = values_here(place, a);
-  const Cell *right = values_here(place, b);
+  const Cell *left = values_here(place, as_meant(place, a));
+  const Cell *right = values_here(place, as_meant(place, b));
   FOR_POINTS (world, i) {
     if (!cell_has_value(left[i]) || !cell_has_value(right[i]))
       continue;
@@ -155,7 +162,7 @@ static void ask_bounds(Place *place, const Expr *e) {
   Range range = known_range(knowledge, e, sign);
   Int multiple = known_multiple(knowledge, e);
   place->tally->narrowed += !range_equal(range, expr_range(&world->ctx, e, sign));
-  const Cell *values = values_here(place, e);
+  const Cell *values = values_here(place, as_meant(place, e));
   FOR_POINTS (world, i)
     if (cell_has_value(values[i]) &&
         !(range_contains(range, values[i].value) && is_multiple(world, values[i].value, multiple)))
@@ -176,6 +183,7 @@ static void ask_at_random(World *world, void *tally) {
   Place place = any_place(world, tally);
   for (int i = 0; i < QUESTIONS; i++) {
     uint32_t width = any_width(world);
+    place.has_no_witness = i % 2;
     const Expr *a = any_subject(&place, width);
     const Expr *b = any_subject(&place, width);
     ask_comparisons(&place, a, b);

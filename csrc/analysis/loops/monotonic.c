@@ -29,12 +29,13 @@ static Comparison comparison_for(const Trial *trial, Lead lead) {
   return lead == LEAD_STRICT ? comparison_strict(weak) : weak;
 }
 
+/* Only a value that is not poison needs to lead, so `e` is a witness. */
 static bool shows(const Trial *trial, Knowledge *knowledge, Lead lead, const Expr *e,
                   const Expr *base) {
   Comparison comparison = comparison_for(trial, lead);
   Context *ctx = trial->chain->state->ctx;
   return trial->quick ? expr_plainly(ctx, comparison, expr_address(ctx, e), expr_address(ctx, base))
-                      : prove(knowledge, comparison, e, base);
+                      : prove(knowledge_with_witnesses(knowledge, &e, 1), comparison, e, base);
 }
 
 static Lead proved_lead(const Trial *trial, Knowledge *knowledge, const Expr *e, const Expr *base) {

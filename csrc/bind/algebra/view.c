@@ -39,7 +39,7 @@ static const Guard *guards_of(const Call *call, const View *view) {
 }
 
 static Knowledge *knowledge_of(const Call *call, const View *view) {
-  return knowledge_new(call->ctx, guards_of(call, view));
+  return knowledge_where_defined(call->ctx, guards_of(call, view));
 }
 
 static int assume(lua_State *lua) {

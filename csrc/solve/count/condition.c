@@ -193,6 +193,7 @@ ExitLimit limit_of_condition(const Solver *solver, const Expr *stay) {
   ++*solver->steps;
   Solver inner = *solver;
   inner.depth++;
+  inner.entry = solver->restated ? solver->entry : knowledge_after_test(solver, stay);
   if (stay->kind != EXPR_COMPARE)
     return limit_completed(&inner, limit_of_connective(&inner, stay));
   inner.restated = true;
@@ -249,6 +250,8 @@ ExitLimit limit_of_exit(const Solver *solver, const Expr *stay) {
   if (unfolded != stay)
     consider(solver, &best, limit_of_condition(solver, unfolded), start, mark,
              (Claim){.rule = &UNFOLDED, .subject = stay, .detail = unfolded});
-  consider_variables(solver, &best, start, stay, unfolded);
+  Solver tested = *solver;
+  tested.entry = knowledge_after_test(solver, unfolded);
+  consider_variables(&tested, &best, start, stay, unfolded);
   return best;
 }

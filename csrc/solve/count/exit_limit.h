@@ -114,6 +114,8 @@ Count published(const Solver *solver, ExitLimit limit, uint64_t multiple, const 
 /* An exit's condition as the methods may see it. The first test reads no step, so it is no witness
  * for the flags in one. */
 const Expr *test_gate(const Solver *solver, const Expr *stay);
+/* What is known where the exit evaluates the test. */
+Knowledge *knowledge_after_test(const Solver *solver, const Expr *test);
 /* The no-wrap flags of a side of the test. They hold on each iteration on which it is tested. */
 Flags tested_flags(const Solver *solver, const Expr *e);
 /* The flags that every update of the variable has, up to a test of `tested`: the variable, its next

@@ -72,6 +72,12 @@ static Point after_first_test(const Solver *solver, const Expr *test) {
   return point;
 }
 
+Knowledge *knowledge_after_test(const Solver *solver, const Expr *test) {
+  Point point = after_first_test(solver, test);
+  point_add(&point, test);
+  return knowledge_with_witnesses(solver->entry, point.unread.items, point.unread.count);
+}
+
 typedef struct Gate {
   const Solver *solver;
   const Expr *test; /* as the exit evaluates it */

@@ -79,23 +79,27 @@ typedef struct Gap {
   Exact slack; /* the test holds while its width, high - low + slack, is positive */
 } Gap;
 
-static bool read_width(Knowledge *knowledge, const Gap *gap, Form *width) {
-  Form low = knowledge_read(knowledge, gap->low, gap->sign);
-  *width = knowledge_read(knowledge, gap->high, gap->sign);
+/* `sides` stand for the gap's. */
+static bool read_width(Knowledge *knowledge, const Gap *gap, const Expr *const *sides,
+                       Form *width) {
+  Form low = knowledge_read(knowledge, sides[0], gap->sign);
+  *width = knowledge_read(knowledge, sides[1], gap->sign);
   width->constant += gap->slack;
   return form_add(width, &low, -1);
 }
 
 static Shrinking shrinking_in_case(Knowledge *knowledge, const Gap *gap, const Gap *next) {
-  knowledge = knowledge_enter_about(
-      knowledge, (const Expr *[]){gap->low, gap->high, next->low, next->high}, 4);
+  const Expr *sides[] = {gap->low, gap->high, next->low, next->high};
+  /* Where the next test is made, the chosen sides have values. */
+  knowledge = knowledge_enter_about(knowledge_with_witnesses(knowledge, sides, 4), sides, 4);
   LinearSystem *system = &knowledge->system;
   Form before;
   Form after;
   Form twice = form_constant(0);
   Shrinking shrinking = SHRINKS_NOT;
-  if (read_width(knowledge, gap, &before) && read_width(knowledge, next, &after) &&
-      form_add(&twice, &after, 2) && linear_holds(system, &after, 1, &before))
+  if (read_width(knowledge, gap, sides, &before) &&
+      read_width(knowledge, next, sides + 2, &after) && form_add(&twice, &after, 2) &&
+      linear_holds(system, &after, 1, &before))
     shrinking = linear_holds(system, &twice, 0, &before)    ? HALVES
                 : linear_holds(system, &twice, -1, &before) ? HALVES_ROUNDING_UP
                                                             : SHRINKS;

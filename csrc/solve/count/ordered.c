@@ -67,11 +67,11 @@ static Int most_gap(const Walk *walk, const Expr *from, const Expr *to) {
 
 /* Whether (to - from) + stride - 1, as a true integer, is an unsigned value of the type. */
 static bool rounds_plainly(const Walk *walk, const Expr *from, const Expr *to, const Expr *stride) {
-  Knowledge *knowledge =
-      knowledge_enter_about(walk->solver->entry, (const Expr *[]){from, to, stride}, 3);
-  Form total = knowledge_read(knowledge, stride, UNSIGNED);
-  Form ends[] = {knowledge_read(knowledge, from, walk->sign),
-                 knowledge_read(knowledge, to, walk->sign)};
+  const Expr *subjects[] = {from, to, stride};
+  Knowledge *knowledge = knowledge_enter_about(walk->solver->entry, subjects, 3);
+  Form total = knowledge_read(knowledge, subjects[2], UNSIGNED);
+  Form ends[] = {knowledge_read(knowledge, subjects[0], walk->sign),
+                 knowledge_read(knowledge, subjects[1], walk->sign)};
   total.constant--;
   bool fits = form_add(&total, &ends[walk->upwards], 1) &&
               form_add(&total, &ends[!walk->upwards], -1) &&

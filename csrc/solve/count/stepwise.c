@@ -50,7 +50,7 @@ ExitLimit count_peeled(const Solver *solver, const Expr *stay) {
     return (ExitLimit){0};
   Solver inner = *solver;
   inner.depth++;
-  inner.entry = knowledge_with(solver->entry, expr_unconditional(ctx, first));
+  inner.entry = knowledge_with(solver->entry, first);
   const Expr *plainer = condition_without_choice(knowledge_new(ctx, NULL), later, solver->loop);
   later = plainer && !condition_is_disjunction(plainer) ? plainer : later;
   later = expr_with_early_forms(ctx, expr_with_next_forms(ctx, later, solver->loop), solver->loop);

@@ -42,21 +42,62 @@ void knowledge_allow_steps(Knowledge *knowledge) {
 Knowledge *knowledge_new(Context *ctx, const Guard *guards) {
   Knowledge *knowledge = arena_allocate(&ctx->scratch, sizeof *knowledge);
   *knowledge =
-      (Knowledge){.store.ctx = ctx, .system.ctx = ctx, .guards = guards, .subjects = {.ctx = ctx}};
+      (Knowledge){.store.ctx = ctx, .system.ctx = ctx, .guards = guards, .point = {.ctx = ctx}};
   knowledge_open_bounds(knowledge);
   knowledge_allow_steps(knowledge);
   return knowledge;
 }
 
+Knowledge *knowledge_where_defined(Context *ctx, const Guard *guards) {
+  Knowledge *knowledge = knowledge_new(ctx, guards);
+  knowledge->trusts_subjects = true;
+  return knowledge;
+}
+
+static void add_witnesses(Knowledge *knowledge, const Expr *const *witnesses, uint32_t count) {
+  list_append(knowledge->store.ctx, &knowledge->witnesses, witnesses, count);
+  for (uint32_t i = 0; i < count; i++)
+    point_add(&knowledge->point, witnesses[i]);
+}
+
+/* At the same point, under other guards. */
+static Knowledge *derived(const Knowledge *knowledge, const Guard *guards) {
+  Knowledge *other = knowledge_new(knowledge->store.ctx, guards);
+  other->trusts_subjects = knowledge->trusts_subjects;
+  other->hypothesis = knowledge->hypothesis;
+  add_witnesses(other, knowledge->witnesses.items, knowledge->witnesses.count);
+  return other;
+}
+
 Knowledge *knowledge_with(const Knowledge *knowledge, const Expr *condition) {
   Context *ctx = knowledge->store.ctx;
-  return knowledge_new(ctx, guards_with(ctx, &ctx->scratch, knowledge->guards, condition, NULL));
+  return derived(knowledge, guards_with(ctx, &ctx->scratch, knowledge->guards, condition, NULL));
 }
 
 Knowledge *knowledge_with_test(const Knowledge *knowledge, const Expr *condition) {
   Context *ctx = knowledge->store.ctx;
-  return knowledge_new(ctx,
-                       guards_with_test(ctx, &ctx->scratch, knowledge->guards, condition, NULL));
+  return derived(knowledge,
+                 guards_with_test(ctx, &ctx->scratch, knowledge->guards, condition, NULL));
+}
+
+static bool needs_witness(Context *ctx, const Expr *e) {
+  return expr_has_conditional_flag(ctx, e) || expr_may_divide_by_zero(ctx, e);
+}
+
+Knowledge *knowledge_with_witnesses(Knowledge *knowledge, const Expr *const *witnesses,
+                                    uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    if (needs_witness(knowledge->store.ctx, witnesses[i])) {
+      knowledge = derived(knowledge, knowledge->guards);
+      add_witnesses(knowledge, witnesses + i, count - i);
+      break;
+    }
+  }
+  return knowledge;
+}
+
+const Expr *knowledge_admit(Knowledge *knowledge, const Expr *e) {
+  return needs_witness(knowledge->store.ctx, e) ? point_drop_needs(&knowledge->point, e) : e;
 }
 
 /* a != b makes a known a <= b strict. */
@@ -120,6 +161,22 @@ static void close_leaves(Knowledge *knowledge) {
   }
 }
 
+/* A test is a witness, and what is only inferred or supposed needs one. */
+static void take_guard(Knowledge *knowledge, const Guard *guard) {
+  Arena *arena = &knowledge->store.ctx->scratch;
+  if (guard->tested)
+    point_add(&knowledge->point, guard->condition);
+  Guard admitted = *guard;
+  admitted.condition =
+      guard->tested ? guard->condition : knowledge_admit(knowledge, guard->condition);
+  if (admitted.condition->kind != EXPR_COMPARE)
+    return;
+  if (admitted.condition != guard->condition)
+    guard = arena_copy(arena, &admitted, sizeof admitted);
+  VECTOR_PUSH(arena, &knowledge->taken, guard);
+  knowledge_refine(knowledge, guard->condition);
+}
+
 /* The nearest few, and of those the oldest first, since later guards tend to build on them. */
 static void take_in(Knowledge *knowledge) {
   uint32_t end = 0;
@@ -133,8 +190,7 @@ static void take_in(Knowledge *knowledge) {
     if (!guard || (guard->condition->leaves & ~knowledge->leaves))
       continue;
     knowledge->waiting.items[i] = NULL;
-    VECTOR_PUSH(&knowledge->store.ctx->scratch, &knowledge->taken, guard);
-    knowledge_refine(knowledge, guard->condition);
+    take_guard(knowledge, guard);
   }
 }
 
@@ -168,25 +224,15 @@ void knowledge_enter(Knowledge *knowledge, uint64_t leaves) {
   take_in(knowledge);
 }
 
-Knowledge *knowledge_enter_about(Knowledge *knowledge, const Expr *const *subjects,
-                                 uint32_t count) {
-  Context *ctx = knowledge->store.ctx;
+Knowledge *knowledge_enter_about(Knowledge *knowledge, const Expr **subjects, uint32_t count) {
   uint64_t leaves = 0;
-  bool conditional = false;
-  for (uint32_t i = 0; i < count; i++) {
+  for (uint32_t i = 0; i < count; i++)
     leaves |= subjects[i]->leaves;
-    conditional =
-        conditional || expr_has_conditional_flag(ctx, subjects[i]) ||
-        (subjects[i] != subjects[i]->canonical && expr_may_divide_by_zero(ctx, subjects[i]));
-  }
-  if (conditional) {
-    Hypothesis hypothesis = knowledge->hypothesis;
-    knowledge = knowledge_new(ctx, knowledge->guards);
-    knowledge->hypothesis = hypothesis;
-    for (uint32_t i = 0; i < count; i++)
-      point_add(&knowledge->subjects, subjects[i]);
-  }
+  if (knowledge->trusts_subjects)
+    knowledge = knowledge_with_witnesses(knowledge, subjects, count);
   knowledge_enter(knowledge, leaves);
+  for (uint32_t i = 0; i < count; i++)
+    subjects[i] = knowledge_admit(knowledge, subjects[i]);
   return knowledge;
 }
 
@@ -225,10 +271,9 @@ static bool holds_with(const Knowledge *knowledge, const Guard *const *guards, P
   const Guard *list = NULL;
   for (uint32_t i = 0; i < knowledge->taken.count; i++)
     if (guards[i])
-      list = guards_with(ctx, &ctx->scratch, list, guards[i]->condition, NULL);
-  Knowledge *fewer = knowledge_new(ctx, list);
-  fewer->hypothesis = knowledge->hypothesis;
-  bool holds = proof(fewer, goal);
+      list = with_parts(ctx, &ctx->scratch,
+                        (Guard){guards[i]->condition, NULL, list, guards[i]->tested});
+  bool holds = proof(derived(knowledge, list), goal);
   arena_release(&ctx->scratch, mark);
   return holds;
 }

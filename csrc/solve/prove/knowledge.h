@@ -41,19 +41,20 @@ struct Knowledge {
   ExprList opaque[2];         /* by Sign: the nodes that are read as atoms */
   uint32_t depth, open_loops; /* of the reading, and of the counts within it */
   bool asserting;
-  /* What is read becomes a fact for all later questions, so a conditional flag is read only where
-   * it has a witness here. */
-  Point subjects;
+
+  ExprList witnesses;   /* that it was given */
+  Point point;          /* of those, and of the tested guards that were taken in */
+  bool trusts_subjects; /* see `knowledge_where_defined` */
 
   Hypothesis hypothesis;
 };
 
 /* Call before a question about expressions with these leaves, and `knowledge_leave` after it. */
 void knowledge_enter(Knowledge *knowledge, uint64_t leaves);
-/* The same for a question that need only be answered where these have values. If they have
- * conditional flags, or flags and a divisor that may be zero, it returns a new knowledge that may
- * use those, and serves this question alone. */
-Knowledge *knowledge_enter_about(Knowledge *knowledge, const Expr *const *subjects, uint32_t count);
+/* The same for a question about these. Each is replaced by an equal one whose needs, but for its
+ * symbols, are met here. Returns the knowledge to ask. */
+Knowledge *knowledge_enter_about(Knowledge *knowledge, const Expr **subjects, uint32_t count);
+const Expr *knowledge_admit(Knowledge *knowledge, const Expr *e);
 void knowledge_leave(Knowledge *knowledge);
 /* Whether it moves one for one with a symbol that has no bounds, and that occurs neither in a guard
  * that was taken in nor among the `other` leaves. It may then be anything, so a search is futile.

@@ -256,8 +256,6 @@ Form knowledge_read(Knowledge *knowledge, const Expr *e, Sign sign) {
     knowledge_assert_guards(knowledge);
     revisit_nonlinear_atoms(knowledge);
   }
-  if (!knowledge->depth && !knowledge->asserting)
-    e = point_drop_flags(&knowledge->subjects, e);
   const Form *known = map_get(&knowledge->readings, reading_key(e, sign));
   if (known)
     return *known;

@@ -32,7 +32,6 @@ static bool by_forms(Knowledge *knowledge, const Goal *goal, Sign sign) {
   if (is_unconstrained(knowledge, goal->a, sign, goal->b->leaves) ||
       is_unconstrained(knowledge, goal->b, sign, goal->a->leaves))
     return false;
-  knowledge = knowledge_enter_about(knowledge, (const Expr *[]){goal->a, goal->b}, 2);
   LinearSystem *system = &knowledge->system;
   Form a = knowledge_read(knowledge, goal->a, sign);
   Form b = knowledge_read(knowledge, goal->b, sign);
@@ -42,7 +41,6 @@ static bool by_forms(Knowledge *knowledge, const Goal *goal, Sign sign) {
           ? linear_holds(system, &a, 0, &b) && linear_holds(system, &b, 0, &a)
           : ((goal->comparison & HOLDS_IF_LESS) && linear_holds(system, &a, gap, &b)) ||
                 ((goal->comparison & HOLDS_IF_GREATER) && linear_holds(system, &b, gap, &a));
-  knowledge_leave(knowledge);
   return holds;
 }
 
@@ -54,19 +52,25 @@ static bool by_difference(Knowledge *knowledge, const Goal *goal) {
          by_ranges(knowledge, &difference, UNSIGNED) || by_ranges(knowledge, &difference, SIGNED);
 }
 
-static bool comparison_proof(Knowledge *knowledge, const void *data) {
-  const Goal *goal = data;
+static bool compare_admitted(Knowledge *knowledge, const Goal *goal) {
   Sign sign = comparison_sign(goal->comparison);
   if (expr_plainly(knowledge->store.ctx, goal->comparison, goal->a, goal->b))
     return true;
   if (expr_plainly(knowledge->store.ctx, comparison_negate(goal->comparison), goal->a, goal->b))
     return false;
-  knowledge_enter(knowledge, goal->a->leaves | goal->b->leaves);
-  bool holds = by_ranges(knowledge, goal, sign) || by_guard(knowledge, goal) ||
-               by_forms(knowledge, goal, sign);
-  if (!holds && comparison_is_equality(goal->comparison))
-    holds = by_ranges(knowledge, goal, SIGNED) || by_forms(knowledge, goal, SIGNED) ||
-            by_difference(knowledge, goal);
+  if (by_ranges(knowledge, goal, sign) || by_guard(knowledge, goal) ||
+      by_forms(knowledge, goal, sign))
+    return true;
+  return comparison_is_equality(goal->comparison) &&
+         (by_ranges(knowledge, goal, SIGNED) || by_forms(knowledge, goal, SIGNED) ||
+          by_difference(knowledge, goal));
+}
+
+static bool comparison_proof(Knowledge *knowledge, const void *data) {
+  const Goal *goal = data;
+  const Expr *sides[] = {goal->a, goal->b};
+  knowledge = knowledge_enter_about(knowledge, sides, 2);
+  bool holds = compare_admitted(knowledge, &(Goal){goal->comparison, sides[0], sides[1]});
   knowledge_leave(knowledge);
   return holds;
 }
@@ -85,6 +89,8 @@ bool prove(Knowledge *knowledge, Comparison comparison, const Expr *a, const Exp
                  .count = 2,
                  .operands = sides};
   Claim claim = {.rule = &PROVED, .subject = ctx->recorder ? expr_intern(ctx, &draft) : NULL};
+  if (knowledge->trusts_subjects) /* so that the explanation sees the guards that are taken in */
+    knowledge = knowledge_with_witnesses(knowledge, sides, 2);
   return knowledge_run(knowledge, comparison_proof, &goal, claim);
 }
 
@@ -110,7 +116,8 @@ static bool prove_no_wrap(Knowledge *knowledge, const Expr *rec, Sign sign) {
         stays_behind(knowledge, rec, guard->condition->operands[0], sign))
       return true;
   Context *ctx = knowledge->store.ctx;
-  return ctx->facts->stays_in_range(ctx, rec, sign, sign == UNSIGNED);
+  knowledge_leave(knowledge_enter_about(knowledge, &rec, 1));
+  return expr_is_affine(rec) && ctx->facts->stays_in_range(ctx, rec, sign, sign == UNSIGNED);
 }
 
 static bool prove_leaf(Knowledge *knowledge, const Expr *condition) {
@@ -174,14 +181,13 @@ static bool exact_result(Knowledge *knowledge, Operation operation, const Expr *
 bool prove_no_overflow(Knowledge *knowledge, Operation operation, const Expr *a, const Expr *b,
                        Sign sign) {
   Context *ctx = knowledge->store.ctx;
-  a = expr_address(ctx, a);
-  b = expr_address(ctx, b);
-  knowledge = knowledge_enter_about(knowledge, (const Expr *[]){a, b}, 2);
-  Range left = knowledge_bounds(knowledge, a)->range[sign];
-  Range right = knowledge_bounds(knowledge, b)->range[sign];
+  const Expr *sides[] = {expr_address(ctx, a), expr_address(ctx, b)};
+  knowledge = knowledge_enter_about(knowledge, sides, 2);
+  Range left = knowledge_bounds(knowledge, sides[0])->range[sign];
+  Range right = knowledge_bounds(knowledge, sides[1])->range[sign];
   Form result;
   bool holds = range_always_fits(&ctx->scratch, operation, left, right, sign) ||
-               (exact_result(knowledge, operation, a, b, sign, &result) &&
+               (exact_result(knowledge, operation, sides[0], sides[1], sign, &result) &&
                 knowledge_fits(knowledge, &result, a->type.width, sign));
   knowledge_leave(knowledge);
   return holds;
@@ -228,7 +234,7 @@ Int known_max(Knowledge *knowledge, const Expr *e) {
 
 Int known_multiple(Knowledge *knowledge, const Expr *e) {
   e = expr_address(knowledge->store.ctx, e);
-  knowledge_enter(knowledge, e->leaves);
+  knowledge = knowledge_enter_about(knowledge, &e, 1);
   Int multiple = knowledge_bounds(knowledge, e)->multiple;
   knowledge_leave(knowledge);
   return multiple;
@@ -236,7 +242,10 @@ Int known_multiple(Knowledge *knowledge, const Expr *e) {
 
 Int known_distance(Knowledge *knowledge, const Expr *from, const Expr *to, Sign sign) {
   Arena *arena = &knowledge->store.ctx->scratch;
-  knowledge = knowledge_enter_about(knowledge, (const Expr *[]){from, to}, 2);
+  const Expr *ends[] = {from, to};
+  knowledge = knowledge_enter_about(knowledge, ends, 2);
+  from = ends[0];
+  to = ends[1];
   Int lowest = range_min(arena, knowledge_bounds(knowledge, from)->range[sign], sign);
   Int highest = range_max(arena, knowledge_bounds(knowledge, to)->range[sign], sign);
   Int most = int_sub(arena, int_max(highest, lowest, sign), lowest);

@@ -2,8 +2,12 @@
  *
  * Guards narrow the ranges of what they compare. Beyond that, values are read as true integers,
  * sums that cannot wrap as linear forms, and guards as inequalities between those; a comparison is
- * proved by a bounded search for inequalities that add up to it. Every answer holds wherever the
- * guards do and the expressions asked about are not poison. */
+ * proved by a bounded search for inequalities that add up to it.
+ *
+ * A Knowledge speaks of one point, whose witnesses are its tested guards and those that it is
+ * given. Any other conditional flag is dropped from each question and from each guard before it is
+ * read, and any other division is made total. So an answer is also true of twins, and where the
+ * expressions asked about are never evaluated. */
 #ifndef SCEV_SOLVE_PROVE_H
 #define SCEV_SOLVE_PROVE_H
 
@@ -17,6 +21,11 @@ Knowledge *knowledge_new(Context *ctx, const Guard *guards);
 /* A new one that knows the condition too; see `guards_with` and `guards_with_test`. */
 Knowledge *knowledge_with(const Knowledge *knowledge, const Expr *condition);
 Knowledge *knowledge_with_test(const Knowledge *knowledge, const Expr *condition);
+/* One whose answers need only hold where these have values. It may be the same one. */
+Knowledge *knowledge_with_witnesses(Knowledge *knowledge, const Expr *const *witnesses,
+                                    uint32_t count);
+/* A new one that takes what each question is about as its witnesses, for that question alone. */
+Knowledge *knowledge_where_defined(Context *ctx, const Guard *guards);
 
 bool prove(Knowledge *knowledge, Comparison comparison, const Expr *a, const Expr *b);
 bool prove_with_constant(Knowledge *knowledge, Comparison comparison, const Expr *a, int64_t b);

@@ -10,7 +10,7 @@ typedef struct Simplifier {
 
 static const Expr *only_value(Knowledge *knowledge, const Expr *e) {
   Context *ctx = knowledge->store.ctx;
-  knowledge_enter(knowledge, e->leaves);
+  knowledge = knowledge_enter_about(knowledge, &e, 1);
   Range range = knowledge_bounds(knowledge, e)->range[UNSIGNED];
   knowledge_leave(knowledge);
   return range_is_single(&ctx->scratch, range) ? expr_constant(ctx, range.low) : NULL;
