@@ -230,6 +230,10 @@ const Guard *analysis_guards(Analysis *analysis, const IrBlock *block, bool at_e
   return block->reachable ? block_guards(analysis->state, block, at_end) : NULL;
 }
 
+bool analysis_always_continues(const Analysis *analysis, const IrLoop *loop) {
+  return analysis->state->loops[loop->index].always_continues;
+}
+
 const Loop *analysis_loop(Analysis *analysis, const IrLoop *loop) {
   return loop_of(analysis->state, loop);
 }

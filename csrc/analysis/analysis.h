@@ -56,6 +56,8 @@ Range analysis_range(Analysis *analysis, const IrValue *value, Sign sign);
 /* The instruction's value on the last iteration of its innermost loop; null where that is not
  * known, or it is in no loop. It may have extended forms. */
 const Expr *analysis_exit_value(Analysis *analysis, const IrValue *instruction);
+/* Whether only its exits can end the loop: every call in it returns. */
+bool analysis_always_continues(const Analysis *analysis, const IrLoop *loop);
 /* What a value of type i1 says, as a condition. */
 const Expr *analysis_condition(Analysis *analysis, const IrValue *value);
 /* What holds whenever the block runs to its end, or when it starts. */

@@ -40,7 +40,7 @@ describe("the headline of a loop", function()
     { "for (unsigned char i = 0; i < n; i++) a[i] = 0;", "if n <= 255; otherwise it never ends" },
     {
       "for (unsigned i = 0; i <= u; i++) g();",
-      "runs u + 1 times, if u != 4294967295; otherwise it never ends",
+      "runs u + 1 times, if u != 4294967295; otherwise its test never ends it",
     },
   } do
     local body, words = table.unpack(case)

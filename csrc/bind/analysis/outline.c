@@ -80,6 +80,12 @@ static int leading_exits(lua_State *lua) {
   return 1;
 }
 
+static int always_continues(lua_State *lua) {
+  Call call = bind_enter(lua, 1, LOOP_CLASS);
+  lua_pushboolean(lua, analysis_always_continues(call.analysis, check_loop(&call)));
+  return 1;
+}
+
 static int values_used_later(lua_State *lua) {
   Call call = bind_enter(lua, 1, ANALYSIS_CLASS);
   IrValues values = call.analysis->function->values;
@@ -232,10 +238,14 @@ static int model_name(lua_State *lua) {
 }
 
 void bind_open_outline(lua_State *lua) {
-  static const luaL_Reg FUNCTIONS[] = {
-      {"leading_exits", leading_exits}, {"values_used_later", values_used_later},
-      {"own_accesses", own_accesses},   {"header_phis", header_phis},
-      {"terminator", terminator},       {"model_name", model_name},
-      {"holder_name", holder_name},     {0}};
+  static const luaL_Reg FUNCTIONS[] = {{"leading_exits", leading_exits},
+                                       {"values_used_later", values_used_later},
+                                       {"own_accesses", own_accesses},
+                                       {"header_phis", header_phis},
+                                       {"terminator", terminator},
+                                       {"model_name", model_name},
+                                       {"holder_name", holder_name},
+                                       {"always_continues", always_continues},
+                                       {0}};
   luaL_setfuncs(lua, FUNCTIONS, 0);
 }

@@ -180,7 +180,9 @@ local function unless_endless(count)
   local exact = obstacle and obstacle.rule == "unknown.may-not-end" and obstacle.result
   if ends_if and exact and not quantities.is_long(exact) then
     local finite = { exact = exact, loop = count.loop, exits = count.exits }
-    return phrase.of("{1}; otherwise it never ends", runs_if(finite, ends_if))
+    local template = core.always_continues(count.loop) and "{1}; otherwise it never ends"
+      or "{1}; otherwise its test never ends it"
+    return phrase.of(template, runs_if(finite, ends_if))
   end
 end
 

@@ -9,6 +9,11 @@ local core = {}
 ---@return boolean[]
 function core.leading_exits(loop) end
 
+--- Whether only its exits can end a loop, because every call in it returns.
+---@param loop scev.Loop
+---@return boolean
+function core.always_continues(loop) end
+
 --- The names of the values that are used outside their innermost loops.
 ---@param analysis scev.Analysis
 ---@return table<string, true>
