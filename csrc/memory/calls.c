@@ -91,5 +91,5 @@ unsigned call_variations(const ModuleEffects *effects, const IrValue *call) {
 bool global_is_private(const ModuleEffects *effects, const IrValue *global) {
   IrLinkage linkage = global->global->linkage;
   return effects && effects->global_uses && !effects->global_uses[global->index] &&
-         (linkage == IR_INTERNAL || linkage == IR_PRIVATE);
+         global->global->kind == IR_VARIABLE && (linkage == IR_INTERNAL || linkage == IR_PRIVATE);
 }

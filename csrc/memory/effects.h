@@ -76,7 +76,8 @@ bool call_returns_twice(const IrValue *call);
 /* With none, its result depends only on its arguments and on what it reads. A callee whose body is
  * missing or may not be used is taken to have none. */
 unsigned call_variations(const ModuleEffects *effects, const IrValue *call);
-/* Whether only this module names it, and no pointer of unknown origin and no argument is to it. */
+/* Whether it is a variable that only this module names, and no pointer of unknown origin and no
+ * argument is to it. An alias is never private, since its memory has another name. */
 bool global_is_private(const ModuleEffects *effects, const IrValue *global);
 
 /* accesses.c */

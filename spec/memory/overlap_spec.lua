@@ -412,3 +412,18 @@ describe("a static whose address is kept in a variable", function()
     end
   end)
 end)
+
+describe("an internal alias", function()
+  it("names memory that a callee may write", function()
+    for _, written in ipairs { "@alias", "@g" } do
+      local f = support.loop {
+        module = "@g = internal global i8 9\n@alias = internal alias i8, ptr @g\n"
+          .. ("define void @shrink() {\nstore i8 2, ptr %s\nret void\n}"):format(written),
+        bound = "%n = load i8, ptr @alias",
+        body = "call void @shrink()",
+      }
+      assert.is_true(f:effects(f:writers("n", "loop")[1], "n").writes)
+      assert.same({}, f:check({ budget = 5000 }).refuted)
+    end
+  end)
+end)
