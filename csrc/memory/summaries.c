@@ -132,7 +132,7 @@ static void read_block(Arena *scratch, const Objects *objects, const IrBlock *bl
   MemoryAccess few[2];
   MemoryAccesses own = {few, 0, COUNT_OF(few)};
   bool is_seen = block->successors.count || !is_dead_end(objects, block);
-  for (uint32_t i = block->phi_count; i < block->instructions.count; i++) {
+  for (uint32_t i = 0; i < block->instructions.count; i++) {
     const IrValue *value = block->instructions.items[i];
     host_poll(scratch->host);
     summary->is_known &= !defies_summary(value);

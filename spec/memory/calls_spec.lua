@@ -300,6 +300,7 @@ describe("two calls with the same arguments", function()
         .. TRUTH,
     },
     ["undef"] = { "%r = add i64 undef, 1" },
+    ["undef from a phi"] = { FORK:format("", "") .. "\n%r = phi i64 [ undef, %yes ], [ 1, %no ]" },
     ["undef from a constant"] = { "%r = extractvalue { i64, i64 } { i64 undef, i64 1 }, 0" },
     ["undef that its callee stores"] = { LOCAL .. SET .. "call i8 @spill(ptr %x)" .. READ },
     ["an unwritten variable"] = { LOCAL .. READ },
