@@ -19,6 +19,30 @@ describe("a value that a flag may make poison", function()
     assert.same({ "%a", "%n", "%a" }, { calls("", ""), calls("nsw", ""), calls("nsw", "noundef") })
   end)
 
+  it("stands for no equal address if it is a constant", function()
+    local function bound(offset)
+      local address = ("getelementptr (i8, ptr getelementptr inbounds (i8, ptr @table, i64 %d), i64 %d)"):format(
+        offset,
+        -offset
+      )
+      local f = support.loop {
+        module = "@table = global [4 x i8] zeroinitializer\n"
+          .. "define i8 @g(ptr %p) {\n%is = icmp eq ptr %p, @table\n"
+          .. "%r = select i1 %is, i8 5, i8 6\nret i8 %r\n}",
+        arguments = "i1 noundef %c",
+        entry = ("%%first = call i8 @g(ptr %s)\n%%second = call i8 @g(ptr @table)"):format(address),
+        bound = ("br i1 %%c, label %%rare, label %%test\nrare: %%m = load i8, ptr %s\n"):format(
+          address
+        ) .. "br label %test\ntest: %n = load i8, ptr @table",
+      }
+      assert.same({}, f:check({ budget = 5000 }).refuted)
+      return { tostring(f:expr "second"), f:expr "m" == f:expr "n" }
+    end
+    assert.same({ "%first", true }, bound(4))
+    assert.same({ "%second", false }, bound(5))
+    assert.same({ "%second", false }, bound(-1))
+  end)
+
   it("is not the address of a load that is moved before its loop", function()
     local f = assert(scev.read [[
     @table = global [2 x i8] [i8 2, i8 3]

@@ -65,6 +65,39 @@ bool add_constant_offset(const IrValue *address, uint64_t *offset) {
   return true;
 }
 
+/* Whether the constant only moves forwards within a variable, and how many bytes then follow it.
+ * The reader limits how deeply constants nest. */
+static bool stays_in_variable(const IrValue *address, uint64_t *room) {
+  if (address->kind == IR_GLOBAL) {
+    const IrGlobal *global = address->global;
+    bool is_there = global->kind == IR_VARIABLE && global->linkage != IR_EXTERN_WEAK;
+    *room = is_there ? type_size(global->value_type) : 0;
+    return is_there;
+  }
+  if (address->opcode != IR_GETELEMENTPTR || !stays_in_variable(address->operands[0], room))
+    return false;
+  const IrType *type = NULL;
+  for (uint32_t i = 1; i < address->operand_count; i++) {
+    IrAddressStep step = ir_address_step(address, i, &type);
+    const IrValue *index = address->operands[i];
+    if (index->kind != IR_INTEGER || int_is_negative(index->integer) || step.scalable)
+      return false;
+    uint64_t times = step.scaled ? int_clamped(index->integer, UINT64_MAX) : 1;
+    if (times && step.bytes > *room / times)
+      return false;
+    *room -= step.bytes * times;
+  }
+  return true;
+}
+
+/* A constant cannot be copied without its flags, so one that they may make poison equals no other.
+ */
+static bool is_doubtful_constant(const IrValue *value) {
+  uint64_t room;
+  return ir_is_constant(value) && value->flags & IR_POISON_FLAGS &&
+         !stays_in_variable(value, &room);
+}
+
 static Address as_leaf(const IrValue *value) {
   return (Address){.base = value, .ready = value->kind == IR_INSTRUCTION ? value->block : NULL};
 }
@@ -98,7 +131,7 @@ static bool is_passed(const Round *round, const IrValue *value) {
 
 static Address find_address(Round *round, const IrValue *value, uint32_t *size) {
   value = ir_replacement(value);
-  if (!is_address_arithmetic(value) || has_undef_operand(value))
+  if (!is_address_arithmetic(value) || has_undef_operand(value) || is_doubtful_constant(value))
     return as_leaf(value);
   const Address *known = map_get(&round->addresses, value);
   if (known || budget_at_share(round->budget, SIZE_SHARE, *size))
