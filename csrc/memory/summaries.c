@@ -111,7 +111,7 @@ static bool loops_end(const IrFunction *function, MemoryAccesses accesses) {
   return !function->irreducible;
 }
 
-/* Whether the program stops in the block, as after a failed assertion. No caller sees its work.
+/* Whether the program stops in the block, as after a failed assertion.
  * Another call that does not return may throw or jump to where the program goes on. */
 static bool is_dead_end(const Objects *objects, const IrBlock *block) {
   for (uint32_t i = 0; i < block->instructions.count; i++) {
@@ -127,23 +127,30 @@ static bool is_dead_end(const Objects *objects, const IrBlock *block) {
   return ir_terminator(block)->opcode == IR_UNREACHABLE;
 }
 
+/* No caller goes on to see what a dead end writes. But what it reads of the program's memory may
+ * reach the last message or the exit status, so it depends on the writes before it. */
+static bool matters_in_dead_end(const IrValue *value, MemoryAccess *access) {
+  access->mode &= ACCESS_READS;
+  return access->mode && access->reach <= REACH_ANYWHERE &&
+         !(ir_is_call(value) && call_ends_program(value));
+}
+
 static void read_block(Arena *scratch, const Objects *objects, const IrBlock *block,
                        CallSummary *summary) {
   MemoryAccess few[2];
   MemoryAccesses own = {few, 0, COUNT_OF(few)};
-  bool is_seen = block->successors.count || !is_dead_end(objects, block);
+  bool stops = !block->successors.count && is_dead_end(objects, block);
   for (uint32_t i = 0; i < block->instructions.count; i++) {
     const IrValue *value = block->instructions.items[i];
     host_poll(scratch->host);
     summary->is_known &= !defies_summary(value);
     summary->returns &= goes_on(objects, value);
-    if (!is_seen)
-      continue;
-    summary->variations |= variations_by(objects, value);
+    summary->variations |= stops ? 0 : variations_by(objects, value);
     own.count = 0;
     list_accesses(scratch, objects, value, &own);
     for (uint32_t j = 0; j < own.count; j++)
-      if (seen_by_caller(objects, &own.items[j]))
+      if ((!stops || matters_in_dead_end(value, &own.items[j])) &&
+          seen_by_caller(objects, &own.items[j]))
         add_to_summary(scratch, &summary->accesses, own.items[j]);
   }
 }

@@ -284,6 +284,22 @@ describe("f:effects", function()
     end)
   end
 
+  it("counts what a callee reads just before it ends the program", function()
+    local function reads(status)
+      local f = straight(
+        "ptr %p",
+        "%r = call i32 @g(ptr %p)\n%x = load i32, ptr %p",
+        "declare void @exit(i32)\n"
+          .. body(
+            ("br i1 true, label %%l, label %%e\nl:\n%%status = %s\n"):format(status)
+              .. "call void @exit(i32 %status)\nunreachable\ne:"
+          )
+      )
+      return f:effects("r", "x").reads
+    end
+    assert.same({ true, false }, { reads "load i32, ptr %a", reads "add i32 0, 1" })
+  end)
+
   it("lets a stream write the program's memory, where the module can open such a one", function()
     local function writes(module)
       return straight(
