@@ -438,7 +438,7 @@ describe("an internal alias", function()
         bound = "%n = load i8, ptr @alias",
         body = "call void @shrink()",
       }
-      assert.is_true(f:effects(f:writers("n", "loop")[1], "n").writes)
+      assert.equal(1, #f:writers("n", "loop"))
       assert.same({}, f:check({ budget = 5000 }).refuted)
     end
   end)

@@ -21,10 +21,8 @@ describe("a value that a flag may make poison", function()
 
   it("stands for no equal address if it is a constant", function()
     local function bound(offset)
-      local address = ("getelementptr (i8, ptr getelementptr inbounds (i8, ptr @table, i64 %d), i64 %d)"):format(
-        offset,
-        -offset
-      )
+      local away = ("getelementptr inbounds (i8, ptr @table, i64 %d)"):format(offset)
+      local address = ("getelementptr (i8, ptr %s, i64 %d)"):format(away, -offset)
       local f = support.loop {
         module = "@table = global [4 x i8] zeroinitializer\n"
           .. "define i8 @g(ptr %p) {\n%is = icmp eq ptr %p, @table\n"
