@@ -284,6 +284,22 @@ describe("f:effects", function()
     end)
   end
 
+  it("counts what a callee reads just before it ends the program", function()
+    local function reads(status)
+      local f = straight(
+        "ptr %p",
+        "%r = call i32 @g(ptr %p)\n%x = load i32, ptr %p",
+        "declare void @exit(i32)\n"
+          .. body(
+            ("br i1 true, label %%l, label %%e\nl:\n%%status = %s\n"):format(status)
+              .. "call void @exit(i32 %status)\nunreachable\ne:"
+          )
+      )
+      return f:effects("r", "x").reads
+    end
+    assert.same({ true, false }, { reads "load i32, ptr %a", reads "add i32 0, 1" })
+  end)
+
   it("lets a stream write the program's memory, where the module can open such a one", function()
     local function writes(module)
       return straight(
@@ -409,6 +425,21 @@ describe("a static whose address is kept in a variable", function()
   it("is written through it, however many passes the phis of the variable take", function()
     for _, depth in ipairs { 2, 14, 20 } do
       assert.equal("%n", tostring(bounded_by_static(depth):expr "n"))
+    end
+  end)
+end)
+
+describe("an internal alias", function()
+  it("names memory that a callee may write", function()
+    for _, written in ipairs { "@alias", "@g" } do
+      local f = support.loop {
+        module = "@g = internal global i8 9\n@alias = internal alias i8, ptr @g\n"
+          .. ("define void @shrink() {\nstore i8 2, ptr %s\nret void\n}"):format(written),
+        bound = "%n = load i8, ptr @alias",
+        body = "call void @shrink()",
+      }
+      assert.equal(1, #f:writers("n", "loop"))
+      assert.same({}, f:check({ budget = 5000 }).refuted)
     end
   end)
 end)
