@@ -78,7 +78,7 @@ struct IrModule {
   Slice name, text;
   bool big_endian;
   bool has_type_tags;                   /* whether any instruction has !tbaa */
-  bool has_signed_pointers;             /* `ptrauth` constants, which are not looked into */
+  bool has_unread_constants;            /* `ptrauth`, prefix or prologue data */
   IrValues globals;                     /* in order of definition */
   VECTOR(const IrFunction *) functions; /* those with bodies, in the order of the text */
   Slice error;                          /* "name:line:column: message" */

@@ -255,6 +255,6 @@ ModuleEffects *module_effects(Arena *scratch, IrModule *module) {
   summarise_all(&(Summariser){scratch, module, effects, global_uses});
   arena_release(scratch, mark);
   /* The reader does not look into a signed pointer, which may hide the address of any global. */
-  effects->global_uses = module->has_signed_pointers ? NULL : global_uses;
+  effects->global_uses = module->has_unread_constants ? NULL : global_uses;
   return module->effects = effects;
 }

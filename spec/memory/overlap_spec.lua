@@ -106,6 +106,12 @@ describe("two accesses", function()
       "%a = getelementptr i8, ptr @g, i64 0" .. BOTH,
       "@g = internal global i8 0\n@h = global ptr ptrauth (ptr @g, i32 0)",
     },
+    ["to a static that a function's prefix data names"] = {
+      true,
+      "ptr %b",
+      "%a = getelementptr i8, ptr @g, i64 0" .. BOTH,
+      "@g = internal global i8 0\ndefine void @h() prefix ptr @g { ret void }",
+    },
     ["to a static that an initialiser of an undefined type names"] = {
       true,
       "ptr %b",

@@ -226,7 +226,7 @@ static void skip_assembly(Reader *reader) {
 
 /* Pointers that say nothing to an analysis. False if there is none here. */
 static bool skip_special_pointer(Reader *reader, const IrType *type) {
-  reader->module->has_signed_pointers |= at_word(reader, "ptrauth");
+  reader->module->has_unread_constants |= at_word(reader, "ptrauth");
   if (take_word(reader, "blockaddress") || take_word(reader, "ptrauth"))
     skip_arguments(reader);
   else if (take_word(reader, "dso_local_equivalent") || take_word(reader, "no_cfi"))

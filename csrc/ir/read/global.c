@@ -190,8 +190,9 @@ static void read_parameters(Reader *reader, IrFunction *function, const IrType *
 
 static void read_function_properties(Reader *reader, IrFunction *function, IrGlobal *global) {
   for (;;) {
-    if (take_word(reader, "personality") || take_word(reader, "prefix") ||
-        take_word(reader, "prologue"))
+    bool is_data = take_word(reader, "prefix") || take_word(reader, "prologue");
+    reader->module->has_unread_constants |= is_data;
+    if (is_data || take_word(reader, "personality"))
       read_typed_constant(reader);
     else if (!read_behaviour(reader, &function->behaviour) && !read_placement(reader, global))
       return;
