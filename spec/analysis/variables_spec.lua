@@ -244,3 +244,22 @@ describe("a test of the next value of a counter that another carries into", func
     assert.is_true(not exact or code.value(exact, { n = 254, m = 1, period = 1, q = 0 }) > 1)
   end)
 end)
+
+describe("a variable whose step is a choice", function()
+  it("lies in a range that covers both sides, in each reading", function()
+    local f = code.loop {
+      arguments = "iN noundef %a, i2 noundef %small, i6 noundef %large",
+      before = "%b = zext i2 %small to iN\n%k = zext i6 %large to iN",
+      body = [[
+        %i = phi iN [ 0, %entry ], [ %i.next, %loop ]
+        %x = phi iN [ 0, %entry ], [ %x.next, %loop ]
+        %mixed = xor iN %x, %a
+        %rest = urem iN %mixed, %b
+        %step = call iN @llvm.smax.iN(iN %rest, iN %k)
+        %x.next = add iN %x, %step
+        %i.next = add iN %i, 1
+        %stay = icmp ult iN %i.next, 3]],
+    }
+    assert.is_true(select(2, f:expr("x"):range "unsigned") >= 126)
+  end)
+end)

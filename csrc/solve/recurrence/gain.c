@@ -8,10 +8,11 @@ static Bounds gain_in_cases(Context *ctx, const Loop *loop, const Expr *symbol, 
     return *bounds_of(ctx, expr_sub(ctx, next, symbol, 0));
   Bounds gain = gain_in_cases(ctx, loop, symbol, choice.then, depth + 1);
   if (range_is_full(gain.range[SIGNED]))
-    return gain;
+    return bounds_unknown(&ctx->scratch, symbol->type.width);
   Bounds other = gain_in_cases(ctx, loop, symbol, choice.otherwise, depth + 1);
   for (Sign sign = UNSIGNED; sign <= SIGNED; sign++)
     gain.range[sign] = range_union(&ctx->scratch, gain.range[sign], other.range[sign], sign);
+  gain.multiple = int_gcd(&ctx->scratch, gain.multiple, other.multiple);
   return gain;
 }
 
