@@ -67,8 +67,14 @@ SignedDivision expr_match_signed(Context *ctx, const Expr *e) {
                         : expr_match_remainder(ctx, side, &division) ? division.divisor
                                                                      : NULL;
   Operator apply = divides ? expr_udiv : expr_urem;
-  if (!divisor || !type_equal(divisor->type, e->type) ||
-      !expr_same(side, apply(ctx, dividend, divisor)) ||
+  if (!divisor || !type_equal(divisor->type, e->type))
+    return (SignedDivision){0};
+  /* Only one side is evaluated, so the divisor keeps only the flags that both have. */
+  Point negative = {.ctx = ctx};
+  point_add(&negative, test);
+  point_add(&negative, e->operands[1]);
+  divisor = point_drop_flags(&negative, divisor);
+  if (!expr_same(side, apply(ctx, dividend, divisor)) ||
       !expr_same(e->operands[1], expr_negate(ctx, apply(ctx, expr_negate(ctx, dividend), divisor))))
     return (SignedDivision){0};
   return (SignedDivision){divides ? SIGNED_QUOTIENT : SIGNED_REMAINDER, dividend, divisor};

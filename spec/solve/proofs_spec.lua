@@ -41,6 +41,31 @@ describe("a flag in an operand that is skipped", function()
     assert.equal(2, (simpler:evaluate { x = 255, y = 0, n = 3 }))
   end)
 
+  it("is no fact where a skipped remainder has a neighbour", function()
+    local ctx = scev.context()
+    for name, max in pairs { x = 40, y = 4, w = 1 } do
+      ctx:symbol(name, "i8", { min = 0, max = max })
+    end
+    local rests = "(select(y eq 0, 0, x urem y + 1) umin select(y eq 0, w, x urem y))"
+    local goal = assert(ctx:parse("x ule " .. rests .. " + y*x + 4", "i8"))
+    assert.is_false(goal:evaluate { x = 40, y = 0, w = 1 })
+    assert.is_nil(ctx:prove(goal))
+  end)
+
+  it("is no fact in the divisor of one side of a signed remainder", function()
+    local guard =
+      "b sgt 0 and c sgt 0 and select(a slt 0, -((-a) urem (b+c)), a urem (b+c)(u nsw)) sle b"
+    assert.is_nil(verdict(guard, "b + c sgt b", { a = -1, b = 100, c = 100 }))
+  end)
+
+  it("does not bound a signed quotient by the divisor of one side", function()
+    local ctx = scev.context()
+    ctx:symbol("b", "i8", { min = 0, max = 100 })
+    local text = "select(a slt 0, -((-a) /u (b*3 + 50)), a /u ((b*3)(u nsw) + 50)(u nsw))"
+    local quotient = assert(ctx:parse(text, "i8"))
+    assert.equal(quotient:evaluate { a = -128, b = 69 }, (quotient:range "signed"))
+  end)
+
   it("is no fact in the step of a recurrence on its first iteration", function()
     assert.is_nil(verdict("{0,+,(x + 1)(u nsw)}<%L> sle n", "x slt 127", { x = 127, n = 0 }))
   end)

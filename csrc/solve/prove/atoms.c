@@ -71,7 +71,7 @@ Form read_iteration(Knowledge *knowledge, const Loop *loop) {
     if (!bounds[i] || (bounds[i]->count && !may_open_loop(knowledge)))
       continue;
     knowledge->open_loops++;
-    Form bound = knowledge_read(knowledge, bounds[i], UNSIGNED);
+    Form bound = read_skippable(knowledge, bounds[i], UNSIGNED);
     knowledge->open_loops--;
     linear_assert(&knowledge->system, &reach, 0, &bound);
   }
@@ -100,13 +100,10 @@ static void read_counters(Knowledge *knowledge, const Loop *loop, const Form *re
   }
 }
 
-/* Reading makes facts of flags. Where the operand is skipped, a conditional flag may be false, and
- * so may any flag above a division by zero. */
+/* Reading makes facts of flags and ranges. Where the operand is skipped, a conditional flag may be
+ * false, and so may any flag or range above a division by zero. */
 Form read_skippable(Knowledge *knowledge, const Expr *operand, Sign sign) {
-  Context *ctx = knowledge->store.ctx;
-  operand =
-      expr_may_divide_by_zero(ctx, operand) ? operand->canonical : expr_unconditional(ctx, operand);
-  return knowledge_read(knowledge, operand, sign);
+  return knowledge_read(knowledge, knowledge_admit(knowledge, operand), sign);
 }
 
 static bool is_choice(const Expr *e) {

@@ -96,8 +96,21 @@ Knowledge *knowledge_with_witnesses(Knowledge *knowledge, const Expr *const *wit
   return knowledge;
 }
 
+static Visit note_safe_divisor(void *data, const Expr *e) {
+  Knowledge *knowledge = data;
+  const Expr *divisor = e->kind == EXPR_UDIV ? e->operands[1]->canonical : NULL;
+  if (divisor && !expr_is_constant(divisor) && !(divisor->traits & HAS_RISKY_DIVISION) &&
+      !range_contains(knowledge_bounds(knowledge, divisor)->range[UNSIGNED],
+                      int_from(&knowledge->store.ctx->scratch, e->type.width, 0)))
+    point_add_outcome(&knowledge->point, divisor, true);
+  return e->traits & HAS_RISKY_DIVISION ? VISIT_OPERANDS : VISIT_NEXT;
+}
+
 const Expr *knowledge_admit(Knowledge *knowledge, const Expr *e) {
-  return needs_witness(knowledge->store.ctx, e) ? point_drop_needs(&knowledge->point, e) : e;
+  if (!needs_witness(knowledge->store.ctx, e))
+    return e;
+  expr_walk(knowledge->store.ctx, e, note_safe_divisor, knowledge);
+  return point_drop_needs(&knowledge->point, e);
 }
 
 /* a != b makes a known a <= b strict. */

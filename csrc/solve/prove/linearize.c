@@ -31,24 +31,11 @@ static bool read_bilinear(Knowledge *knowledge, const Expr *e, Sign sign, Sign c
   return read_product(knowledge, &a, &b, &product) && form_add(form, &product, factor);
 }
 
-/* The range of x % y supposes that y is not 0, where x - (x / y) y is x. In an operand that is
- * skipped y may be 0 all the same, so that range must not become a fact about the terms. */
-static bool is_doubtful_remainder(Knowledge *knowledge, const Expr *e) {
-  const Expr *quotient = e->kind == EXPR_ADD && (e->traits & HAS_RISKY_DIVISION)
-                             ? expr_remainder_quotient(knowledge->store.ctx, e)
-                             : NULL;
-  if (!quotient)
-    return false;
-  Form divisor = knowledge_read(knowledge, quotient->operands[1], UNSIGNED);
-  return !linear_at_least(&knowledge->system, &divisor, 1);
-}
-
 /* The value of a sum, multiple or affine recurrence on the word of its flag, or the hypothesis. */
 static bool read_by_flag(Knowledge *knowledge, const Expr *e, Sign sign, Form *form) {
   bool supposed = knowledge->hypothesis.rec && expr_same(knowledge->hypothesis.rec, e) &&
                   knowledge->hypothesis.sign == sign;
-  if ((!supposed && !expr_has_flag(expr_refresh(knowledge->store.ctx, e), sign)) ||
-      is_doubtful_remainder(knowledge, e))
+  if (!supposed && !expr_has_flag(expr_refresh(knowledge->store.ctx, e), sign))
     return false;
   if (expr_is_affine(e)) {
     *form = knowledge_read(knowledge, e->operands[0], sign);
@@ -74,8 +61,7 @@ static bool read_congruent(Knowledge *knowledge, const Expr *e, Sign sign, uint3
   *form = form_constant(0);
   if (expr_is_constant(e))
     return exact_from_int(e->value, SIGNED, &form->constant);
-  bool open = !AT_SHARE(knowledge->store.ctx, max_search_depth, 4, depth) &&
-              !is_doubtful_remainder(knowledge, e);
+  bool open = !AT_SHARE(knowledge->store.ctx, max_search_depth, 4, depth);
   if (open && e->kind == EXPR_TRUNC)
     return read_congruent(knowledge, e->operands[0], sign, depth + 1, form);
   if (open && expr_is_affine(e))
