@@ -23,3 +23,8 @@ IrAddressStep ir_address_step(const IrValue *address, uint32_t operand, const Ir
   *type = whole ? whole->element : address->element_type;
   return (IrAddressStep){whole ? ir_part_offset(whole, 1) : (*type)->size, true, (*type)->scalable};
 }
+
+bool ir_step_is_whole(const IrValue *address, IrAddressStep step) {
+  uint32_t width = ir_scalar_type(address->type)->index_width;
+  return !step.scalable && !(step.bytes >> ((width < INT_WORD_BITS ? width : INT_WORD_BITS) - 1));
+}

@@ -14,6 +14,9 @@ typedef struct IrAddressStep {
 /* The step of an operand, from 1 on and in order. `*type` is null before the first call, and then
  * holds the type that has been reached. */
 IrAddressStep ir_address_step(const IrValue *address, uint32_t operand, const IrType **type);
+/* Whether `bytes` is the whole number that is added, in either reading of the index type. The IR
+ * truncates it to that type. */
+bool ir_step_is_whole(const IrValue *address, IrAddressStep step);
 
 /* The field that a constant selects: an i32, or a vector full of one. UINT64_MAX for any other. */
 uint64_t ir_field_number(const IrValue *index);

@@ -134,6 +134,13 @@ describe("a sum that passes through casts", function()
     assert.equal("reduction", class_of("<2 x i8>", "add", casts))
   end)
 
+  it("may not be reordered if it is rounded on its way", function()
+    local casts = "%wide = fpext half %x to float\n%back = fptrunc float %wide to half"
+    local body = BODY:gsub("%$(%a+)", { type = "half", add = "fadd reassoc", casts = casts })
+    local x = named(code.body("i4 noundef %n, half %term", body):loops()[1]:variables(), "%x")
+    assert.same({ "reduction", false }, { x.class, x.reassociable })
+  end)
+
   it("is none if its lanes lose bits", function()
     local casts = [[
       %narrow = trunc <2 x i16> %x to <2 x i8>
@@ -162,4 +169,28 @@ describe("a derived induction variable", function()
       assert.equal(0, (each.scale * basis + each.offset - each.expression).value, each.name)
     end
   end)
+end)
+
+describe("a pointer whose stride does not fit the index type", function()
+  for _, step in ipairs { "nusw [65535 x i8]", "inbounds [40000 x i8]", "nuw [65536 x i8]" } do
+    it("has no strict direction: " .. step, function()
+      local f = code.read(([[
+        target datalayout = "p:16:16"
+        define void @f(ptr %s, i1 noundef %skips) {
+        entry:
+          br label %loop
+        loop:
+          %p = phi ptr [ %s, %entry ], [ %next, %loop ]
+          %first = phi i1 [ true, %entry ], [ false, %loop ]
+          %far = getelementptr STEP, ptr %p, i16 1
+          %near = getelementptr inbounds nuw i8, ptr %p, i16 1
+          %choice = xor i1 %first, %skips
+          %next = select i1 %choice, ptr %far, ptr %near
+          br i1 %first, label %loop, label %done
+        done:
+          ret void
+        }]]):gsub("STEP", step))
+      assert.is_not_true(named(f:loops()[1]:variables(), "%p").strict)
+    end)
+  end
 end)

@@ -59,8 +59,9 @@ static Lead lead_by_offset(const Trial *trial, const IrValue *gep, Knowledge *kn
     return LEAD_UNKNOWN;
   const IrType *type = NULL;
   const IrValue *index = gep->operands[1];
-  if (!analysis_models(index->type) || index->type->width > gep->type->index_width ||
-      !ir_address_step(gep, 1, &type).bytes)
+  IrAddressStep step = ir_address_step(gep, 1, &type);
+  if (!analysis_models(index->type) || index->type->width > gep->type->index_width || !step.bytes ||
+      !ir_step_is_whole(gep, step))
     return LEAD_UNKNOWN;
   return lead_by_amount(trial, knowledge, value_expr(state, index), false,
                         gep->flags & IR_NUW ? UNSIGNED : SIGNED);

@@ -7,6 +7,7 @@
 static bool keeps_value(State *state, const IrLoop *loop, const IrValue *user,
                         const IrValue *value) {
   return user->opcode == IR_STORE && user->operands[0] == value && !(user->flags & IR_VOLATILE) &&
+         user->ordering == IR_NOT_ATOMIC &&
          expr_precedes(value_expr(state, user->operands[1]), loop_of(state, loop));
 }
 
@@ -229,5 +230,8 @@ Reduction reduction_of(State *state, const IrValue *phi, const uint32_t *uses) {
   /* The low bits of a sum, a product or a bitwise result depend on low bits alone. */
   bool cast_matters =
       search.has_cast && search.found.reducer >= REDUCE_UMIN && search.found.reducer <= REDUCE_SMAX;
+  /* No flag allows the roundings to a narrower type to move. */
+  search.found.reassociable &=
+      !search.has_cast || search.found.reducer < REDUCE_FADD || search.found.reducer >= REDUCE_FMIN;
   return search.unexplained_uses || cast_matters ? (Reduction){0} : search.found;
 }

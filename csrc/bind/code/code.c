@@ -110,7 +110,7 @@ static void set_steps(lua_State *lua, const IrValue *address) {
   for (uint32_t i = 1; i < address->operand_count; i++) {
     const IrType *whole = type;
     IrAddressStep step = ir_address_step(address, i, &type);
-    if (step.scalable || step.bytes > INT64_MAX) {
+    if (!ir_step_is_whole(address, step)) {
       lua_pop(lua, 1);
       return;
     }
