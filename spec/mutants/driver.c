@@ -13,7 +13,8 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *bytes, size_t size, const uint8_
                                  size_t other_size, uint8_t *out, size_t room, unsigned seed);
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 
-static lua_State *lua;
+/* libFuzzer passes no state to its callbacks. */
+static lua_State *lua; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
 
 static void stop_unless(int status) {
   if (status == LUA_OK)

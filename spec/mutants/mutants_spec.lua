@@ -21,7 +21,8 @@ describe("the mutants of a loop", function()
       text = seed % 20 == 0 and trial.splice(text, seed, SEED) or trial.mutate(text, seed)
       assert(require("scev").read(text))
       assert.is_falsy(trial.refuted(text))
-      seen[text], distinct = true, distinct + (seen[text] and 0 or 1)
+      distinct = distinct + (seen[text] and 0 or 1)
+      seen[text] = true
     end
     assert.is_true(distinct > 250)
   end)

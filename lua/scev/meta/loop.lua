@@ -85,7 +85,7 @@ function Loop:safe_iterations(check) end
 ---@field max_or_zero boolean whether the count is `max` or else 0
 ---@field multiple scev.Number what divides the number of trips
 ---@field never boolean whether it provably never ends
----@field ends_if? scev.Expr without it no exit is taken; with it one is, if calls and inner loops end
+---@field ends_if? scev.Expr an exit is taken just if it holds, where calls and inner loops end
 ---@field until_undefined boolean whether it can end only by overflow, after `exact` backedges
 ---@field assumptions scev.Assumption[] the undefined behaviour that is assumed not to happen
 ---@field limits string[] the names of the limits that were reached on the way

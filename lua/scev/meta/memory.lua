@@ -65,8 +65,8 @@ function Queries:object(pointer) end
 ---@return boolean
 function Queries:may_alias(a, b) end
 
---- What an instruction, such as a call, may do. Given an access, `reads` and `writes` say whether it
---- could see a store there, or change what is there.
+--- What an instruction, such as a call, may do. Given an access, `reads` and `writes` say whether
+--- it could see a store there, or change what is there.
 ---@param instruction scev.Value
 ---@param access? scev.Access|scev.Value
 ---@return scev.Effects
