@@ -63,6 +63,23 @@ bool call_returns(const ModuleEffects *effects, const IrValue *call) {
          (summary && summary->returns);
 }
 
+static bool allows_all(const IrValue *call, uint32_t effects) {
+  return (call->call->behaviour.effects & effects) == effects;
+}
+
+/* `memory` tells only of the callee's own accesses, and counts an ordered one as a read and a
+ * write of its place. The intrinsics and the library's functions that are known here order nothing.
+ */
+bool call_may_synchronise(const IrValue *call) {
+  const IrFunction *callee = standard_callee(call);
+  IrIntrinsic intrinsic = ir_intrinsic(call);
+  if (call->call->behaviour.flags & IR_NOSYNC || (intrinsic && intrinsic != IR_OTHER_INTRINSIC))
+    return false;
+  return allows_all(call, IR_ON_OTHER) ||
+         ((allows_all(call, IR_ON_ARGUMENTS) || allows_all(call, IR_ON_INACCESSIBLE)) &&
+          !(callee && library_function(callee)));
+}
+
 /* Some declarations lack the attribute, as the intrinsic of `__builtin_setjmp` always does. */
 bool call_returns_twice(const IrValue *call) {
   static const char *const NAMES[] = {

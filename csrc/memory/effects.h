@@ -69,6 +69,8 @@ const IrValue *call_result_base(const ModuleEffects *effects, const IrValue *cal
 bool call_captures(const ModuleEffects *effects, const IrValue *call, uint32_t argument);
 /* Whether the next instruction always runs, short of undefined behaviour. */
 bool call_returns(const ModuleEffects *effects, const IrValue *call);
+/* Whether, by its attributes, it may order this thread's other accesses with another thread's. */
+bool call_may_synchronise(const IrValue *call);
 /* Whether it is of `exit`, `abort` or the like, with the library's meaning. */
 bool call_ends_program(const IrValue *call);
 /* Whether a later call may jump back to just after it, as to `setjmp`. */

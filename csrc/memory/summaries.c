@@ -75,7 +75,9 @@ static bool may_inspect_call(const IrValue *call) {
   return first != IR_TYPE_FLOAT && first != IR_TYPE_VECTOR;
 }
 
-/* Each call may have its frame at another address, and may read another value of undef. */
+/* Each call may have its frame at another address, and may read another value of undef. An atomic
+ * load may see another thread's store, even in a function whose attributes say that it only reads.
+ */
 static unsigned variations_by(const Objects *objects, const IrValue *value) {
   if (object_is_in_frame(value))
     return shows_address(objects, value) ? VARIES_FREELY : 0;
@@ -83,7 +85,8 @@ static unsigned variations_by(const Objects *objects, const IrValue *value) {
   if (ir_is_call(value))
     return own |
            (may_inspect_call(value) ? VARIES_FREELY : call_variations(objects->effects, value));
-  return value->opcode == IR_FREEZE ? VARIES_FREELY : own;
+  bool is_free = value->opcode == IR_FREEZE || (value->opcode == IR_LOAD && !is_plain_access(value));
+  return is_free ? VARIES_FREELY : own;
 }
 
 /* `noundef` promises that no undef reaches the result, but says nothing of what is stored. */

@@ -220,6 +220,10 @@ describe("two calls with the same arguments", function()
         %r = load i64, ptr %x
         ret i64 %r
       }
+      define i64 @peek(ptr %a) memory(argmem: read) {
+        %r = load atomic i64, ptr %a unordered, align 8
+        ret i64 %r
+      }
       define i64 @stack() memory(none) {
         %r = call i64 asm "mov %rsp, $0", "=r"() memory(none)
         ret i64 %r
@@ -315,6 +319,7 @@ describe("two calls with the same arguments", function()
         .. "\ncall void @llvm.lifetime.start.p0(ptr %x)\n%is = load i1, ptr %a\n"
         .. "br i1 %is, label %again, label %done\ndone:",
     },
+    ["what another thread may store"] = { "%r = call i64 @peek(ptr %a)" },
     ["what assembly reads"] = { "%r = call i64 @stack()" },
     ["an address from a cycle of calls"] = { "%r = call i64 @pong()" },
     ["how a variable compares with an offset from null"] = {

@@ -268,6 +268,9 @@ describe("f:effects", function()
   for callee, expected in pairs {
     ["declare i32 @g(ptr)"] = "may stay, global, argument",
     ["declare i32 @g(ptr) memory(argmem: write) willreturn nounwind"] = "returns, argument",
+    ["declare i32 @g(ptr) memory(argmem: readwrite)"] = "may stay, global, argument",
+    ["declare i32 @g(ptr) memory(argmem: readwrite) nosync"] = "may stay, argument",
+    ["declare i32 @g(ptr captures(none)) memory(inaccessiblemem: readwrite)"] = "may stay, global",
     [body ""] = "returns",
     [body("", "weak")] = "may stay, global, argument",
     [body(""):gsub(" {", " naked {")] = "may stay, global, argument",
