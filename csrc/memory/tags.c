@@ -14,11 +14,13 @@ typedef struct PathStep {
 
 struct Tag {
   bool is_user_field;
+  const IrMetadata *root; /* `distinct` roots may share a name, so the node itself counts */
   uint32_t length; /* 0 where the metadata has another form */
   PathStep path[];
 };
 
-/* Equal nodes are one type even if the text lists them twice, so a type is known by its name. */
+/* Equal nodes are one type even if the text lists them twice, so a type is known by its name.
+ * Taking two types under one root for the same only lets more tags alias. */
 static uint64_t identity_of(IrModule *module, const IrMetadata *type) {
   const IrMetadata *name = ir_metadata_operand(module, type, 0);
   return name && name->kind == IR_MD_STRING ? hash_bytes(name->text.bytes, name->text.length)
@@ -48,7 +50,7 @@ static bool is_named_type(IrModule *module, const IrMetadata *type) {
   return name && name->kind == IR_MD_STRING;
 }
 
-static uint32_t read_path(IrModule *module, const IrMetadata *node, PathStep *path) {
+static uint32_t read_path(IrModule *module, const IrMetadata *node, PathStep *path, const IrMetadata **root) {
   const IrMetadata *type = ir_metadata_operand(module, node, 0);
   const IrMetadata *start = ir_metadata_operand(module, node, 2);
   if (!start || start->kind != IR_MD_INTEGER)
@@ -56,6 +58,7 @@ static uint32_t read_path(IrModule *module, const IrMetadata *node, PathStep *pa
   uint64_t offset = (uint64_t)start->number;
   for (uint32_t length = 0; length < LONGEST_PATH && ir_is_node(type);) {
     path[length++] = (PathStep){identity_of(module, type), offset};
+    *root = type;
     if (type->count < 2)
       return length;
     if (!is_named_type(module, type))
@@ -73,8 +76,10 @@ static bool names_user_field(IrModule *module, const IrMetadata *node) {
 
 static const Tag *read_tag(IrModule *module, const IrMetadata *node) {
   PathStep path[LONGEST_PATH];
-  uint32_t length = read_path(module, node, path);
+  const IrMetadata *root = NULL;
+  uint32_t length = read_path(module, node, path, &root);
   Tag *tag = arena_allocate(&module->arena, sizeof(Tag) + length * sizeof(PathStep));
+  tag->root = root;
   tag->length = length;
   tag->is_user_field = length > 1 && names_user_field(module, node);
   memcpy(tag->path, path, length * sizeof(PathStep));
@@ -102,7 +107,7 @@ static bool passes_start(const Tag *tag, const Tag *other) {
 }
 
 bool tags_may_alias(const Tag *a, const Tag *b) {
-  return !a || !b || a == b || a->path[a->length - 1].type != b->path[b->length - 1].type ||
+  return !a || !b || a == b || a->root != b->root ||
          passes_start(a, b) || passes_start(b, a);
 }
 

@@ -147,6 +147,8 @@ describe("two accesses", function()
 
   for name, nodes in pairs {
     ["another root"] = '!20 = !{!21, !21, i64 0}\n!21 = !{!"x", !22, i64 0}\n!22 = !{!"other"}',
+    ["another root of the same name"] = '!20 = !{!21, !21, i64 0}\n!21 = !{!"x", !22, i64 0}\n'
+      .. '!22 = distinct !{!"root"}',
     ["a type that is listed twice"] = '!20 = !{!21, !21, i64 0}\n!21 = !{!"int", !1, i64 0}',
     ["a cycle of types"] = '!20 = !{!21, !21, i64 0}\n!21 = !{!"x", !21, i64 0}',
     ["a node that is no tag"] = "!20 = !{}",
