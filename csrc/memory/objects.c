@@ -275,3 +275,8 @@ bool has_undef_operand(const IrValue *value) {
   uint32_t steps = 0;
   return may_hold_undef(value, &steps);
 }
+
+bool is_indefinite_constant(const IrValue *value) {
+  return value->kind == IR_UNDEF || value->kind == IR_POISON ||
+         (ir_is_constant(value) && value->kind != IR_GLOBAL && has_undef_operand(value));
+}

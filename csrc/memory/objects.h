@@ -100,6 +100,9 @@ static inline bool is_volatile_access(const IrValue *value) {
 /* Each use of undef has a value of its own, so such a computation equals no other. It may be deep
  * in a constant. */
 bool has_undef_operand(const IrValue *value);
+/* Whether it is poison, or a constant with undef in it. Such a one may not stand for a value that
+ * was computed once, since each use would choose anew. */
+bool is_indefinite_constant(const IrValue *value);
 
 static inline bool is_lifetime_marker(const IrValue *value) {
   return ir_intrinsic(value) == IR_LIFETIME_START || ir_intrinsic(value) == IR_LIFETIME_END;

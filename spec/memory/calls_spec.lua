@@ -10,6 +10,8 @@ local STEP = "%old = load i8, ptr %a\n%new = add i8 %old, 1\nstore i8 %new, ptr 
 local function stepped(step, body, linkage)
   return support.func(([[
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+declare void @llvm.lifetime.start.p0(ptr)
+declare void @llvm.lifetime.end.p0(ptr)
 define ptr @base(ptr %%a) {
   %%a.addr = alloca ptr
   store ptr %%a, ptr %%a.addr
@@ -109,6 +111,11 @@ describe("a counter that a small function steps", function()
     ["reads what it has written"] = { STEP .. STEP:gsub("old", "again"):gsub("new", "newer") },
     ["may be replaced by the linker"] = { STEP, "weak" },
     ["has a volatile access"] = { (STEP:gsub("load", "load volatile")) },
+    ["reads a variable whose life has begun again"] = {
+      "%v = alloca i8\nstore i8 1, ptr %v\ncall void @llvm.lifetime.end.p0(ptr %v)\n"
+        .. "call void @llvm.lifetime.start.p0(ptr %v)\n%by = load i8, ptr %v\n"
+        .. STEP:gsub("old, 1", "old, %%by"),
+    },
     ["overwrites part of its variable"] = {
       "%v = alloca i16\nstore i16 1, ptr %v\nstore i8 2, ptr %v\n%w = load i16, ptr %v\n"
         .. "%by = trunc i16 %w to i8\n"
@@ -189,6 +196,27 @@ describe("two calls that are given undef", function()
     }
     assert.same({ "%b", "%d" }, { tostring(f:expr "b"), tostring(f:expr "d") })
   end)
+end)
+
+describe("two cells that are set to a constant with undef in it", function()
+  local SET = "store i8 xor (i8 ptrtoint (ptr @g to i8), i8 undef), ptr %s"
+
+  for name, setting in pairs { ["a store"] = SET, ["a small function"] = "call void @set(ptr %s)" } do
+    it("may differ after " .. name, function()
+      local f = support.loop {
+        module = ("@g = global i8 0\ndefine void @set(ptr %%a) {\n%s\nret void\n}"):format(
+          SET:format "%a"
+        ),
+        arguments = "ptr noalias %p, ptr noalias %q, i8 %n",
+        bound = table.concat({
+          setting:format "%p",
+          setting:format "%q",
+          "%a = load i8, ptr %p\n%b = load i8, ptr %q\n%difference = sub i8 %a, %b",
+        }, "\n"),
+      }
+      assert.equal("((-1 * %b) + %a)", tostring(f:expr "difference"))
+    end)
+  end
 end)
 
 describe("two calls with the same arguments", function()

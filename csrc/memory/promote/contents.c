@@ -222,7 +222,7 @@ static const IrValue *value_read_by(Round *round, const IrValue *reader) {
 /* A load of undef stays, since all of its uses then agree. */
 bool forward(Round *round, const IrValue *reader) {
   const IrValue *value = value_read_by(round, reader);
-  if (!value || value->kind == IR_UNDEF || value->kind == IR_POISON)
+  if (!value || is_indefinite_constant(value))
     return false;
   ir_copied(reader)->equal = value;
   return true;

@@ -17,7 +17,8 @@ typedef struct Operand {
   uint64_t offset;
 } Operand;
 
-/* A write of such an alloca. One without a type is a copy, and `contents` is its source. */
+/* A write of such an alloca. One without a type is a copy, and `contents` is its source.
+ * One without a size may touch all of the alloca. */
 typedef struct Slot {
   Operand address, contents;
   const IrType *type;
@@ -36,8 +37,9 @@ typedef struct Inliner {
 } Inliner;
 
 static Operand operand_of(const Operand *frame, const IrValue *value) {
-  bool is_defined = value->kind != IR_UNDEF && value->kind != IR_POISON;
-  return ir_is_local(value) ? frame[value->index] : (Operand){.value = is_defined ? value : NULL};
+  if (ir_is_local(value))
+    return frame[value->index];
+  return (Operand){.value = is_indefinite_constant(value) ? NULL : value};
 }
 
 static bool is_known(Operand operand) {
@@ -140,6 +142,13 @@ static bool follow_copy(Inliner *inliner, const Operand *frame, const IrValue *c
   return slot.address.frame_object && slot.size && !is_volatile_access(call);
 }
 
+/* An alloca holds nothing once its life has ended or begun again. */
+static bool follow_marker(Inliner *inliner, const Operand *frame, const IrValue *call) {
+  Operand address = operand_of(frame, call->operands[call->call->argument_count - 1]);
+  VECTOR_PUSH(inliner->arena, &inliner->slots, (Slot){.address = address});
+  return address.frame_object;
+}
+
 /* Whether its arguments and its result pass between the two functions as they are. */
 static bool passes_plainly(const IrValue *call) {
   for (uint32_t i = 0; i < call->call->argument_count; i++) {
@@ -170,7 +179,7 @@ static bool follow(Inliner *inliner, Operand *frame, const IrValue *value) {
     return true;
   }
   if (is_lifetime_marker(value))
-    return operand_of(frame, value->operands[value->call->argument_count - 1]).frame_object;
+    return follow_marker(inliner, frame, value);
   if (ir_intrinsic(value) == IR_MEMCPY)
     return follow_copy(inliner, frame, value);
   if (ir_is_call(value))
