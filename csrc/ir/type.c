@@ -98,6 +98,10 @@ const IrType *ir_intern_type(IrModule *module, const IrType *shape) {
   return type;
 }
 
+const IrType *ir_aggregate_type_at(const IrModule *module, uint32_t number) {
+  return number < module->tables->types.count ? module->tables->types.items[number] : NULL;
+}
+
 const IrType *ir_integer_type(IrModule *module, uint32_t width) {
   const IrType **common = module->tables->integers;
   if (width < COMMON_WIDTHS && common[width])

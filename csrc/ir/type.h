@@ -95,6 +95,8 @@ static inline uint64_t ir_part_offset(const IrType *type, uint64_t index) {
   return type->kind == IR_TYPE_STRUCT ? type->offsets[index] : index * type->element->size;
 }
 
+/* Each array and structure type of the module, by a number from 0; null past the last. */
+const IrType *ir_aggregate_type_at(const IrModule *module, uint32_t number);
 const IrType *ir_integer_type(IrModule *module, uint32_t width);
 const IrType *ir_pointer_type(IrModule *module, uint32_t address_space);
 

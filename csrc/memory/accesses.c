@@ -128,7 +128,8 @@ static void add_by_summary(const Lister *lister, const CallSummary *summary) {
 
 static void add_by_attributes(const Lister *lister) {
   const IrValue *call = lister->instruction;
-  bool is_opaque = call->call->bundle_count || call_returns_twice(call) || call_may_synchronise(call);
+  bool is_opaque =
+      call->call->bundle_count || call_returns_twice(call) || call_may_synchronise(call);
   for (uint32_t i = 0; i < call->call->argument_count; i++)
     add_argument(lister, i, (MemoryAccess){.mode = ACCESS_BOTH});
   add_reach(lister, REACH_ANYWHERE, is_opaque ? ACCESS_BOTH : allowed(call, IR_ON_OTHER));

@@ -37,6 +37,19 @@ bool global_is_followed(const Objects *objects, const IrValue *global) {
   return !objects->loses_private_global && global_is_private(objects->effects, global);
 }
 
+/* The library's globals have reserved names. */
+bool global_is_programs_own(const IrValue *global) {
+  return global->global->kind == IR_VARIABLE && global->name.bytes[1] != '_' &&
+         !slice_equal(global->name, slice_of("@errno"));
+}
+
+bool object_is_programs_own(const Objects *objects, const IrValue *object) {
+  if (object->kind == IR_GLOBAL)
+    return global_is_programs_own(object);
+  return object_is_in_frame(object) || (object_kind(objects, object) == OBJECT_IS_ALLOCATION &&
+                                        call_library(objects->effects, object));
+}
+
 bool object_is_constant(const IrValue *object) {
   return object->kind == IR_GLOBAL && object->global->kind == IR_VARIABLE &&
          object->global->constant;

@@ -60,6 +60,9 @@ bool object_is_in_frame(const IrValue *object);
 bool object_is_private(const Objects *objects, const IrValue *object);
 /* Whether the global is private, and every pointer to it here is known to be based on it. */
 bool global_is_followed(const Objects *objects, const IrValue *global);
+/* Whether the program has declared or allocated it, so that it is none of the library's objects. */
+bool object_is_programs_own(const Objects *objects, const IrValue *object);
+bool global_is_programs_own(const IrValue *global);
 bool object_is_constant(const IrValue *object);
 /* Whether no byte is written through one and accessed through the other. */
 bool objects_are_distinct(const Objects *objects, const IrValue *a, const IrValue *b);

@@ -40,20 +40,12 @@ static bool is_user_field(const MemoryAccess *access) {
 
 /* A stream may be the `noalias` result of `fopen`, or a `restrict` argument. Passing it to a
  * function of the library makes it escape. */
-static bool is_programs_own(const Objects *objects, const IrValue *object) {
-  return object_is_private(objects, object) || object_is_in_frame(object) ||
-         (object_kind(objects, object) == OBJECT_IS_ALLOCATION &&
-          call_library(objects->effects, object));
-}
-
-/* The library's own objects are none that the program defines, and have reserved names. */
 bool access_may_be_library_state(const Objects *objects, const MemoryAccess *access) {
   const IrValue *object = access->object;
   if (is_user_field(access) || access->is_string)
     return false;
-  if (!object || object_kind(objects, object) != OBJECT_IS_GLOBAL)
-    return !object || !is_programs_own(objects, object);
-  return object->name.bytes[1] == '_' || slice_equal(object->name, slice_of("@errno"));
+  return !object ||
+         !(object_is_private(objects, object) || object_is_programs_own(objects, object));
 }
 
 static bool may_reach(const Objects *objects, MemoryReach reach, const MemoryAccess *access) {

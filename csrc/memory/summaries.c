@@ -1,6 +1,7 @@
 /* Summarises the functions of a module, callees first. A call that closes a cycle of calls is known
  * by its attributes alone. The order is fixed, so no summary depends on who asked. */
 #include "memory/effects.h"
+#include "memory/streams.h"
 #include "memory/unwritten.h"
 
 /* A function that touches more different things counts as touching everything. */
@@ -11,6 +12,8 @@ typedef struct Summariser {
   IrModule *module;
   ModuleEffects *effects;
   uint8_t *global_uses;
+  bool knows_streams;  /* some call on a stream is taken to have the library's meaning */
+  bool has_own_stream; /* a body has shown that to be wrong */
 } Summariser;
 
 /* False for what the caller cannot see. */
@@ -85,7 +88,8 @@ static unsigned variations_by(const Objects *objects, const IrValue *value) {
   if (ir_is_call(value))
     return own |
            (may_inspect_call(value) ? VARIES_FREELY : call_variations(objects->effects, value));
-  bool is_free = value->opcode == IR_FREEZE || (value->opcode == IR_LOAD && !is_plain_access(value));
+  bool is_free =
+      value->opcode == IR_FREEZE || (value->opcode == IR_LOAD && !is_plain_access(value));
   return is_free ? VARIES_FREELY : own;
 }
 
@@ -175,11 +179,12 @@ static CallSummary read_body(Arena *scratch, const Objects *objects) {
 
 /* Another copy of an inline function may be linked in its place. By the one-definition rule that
  * has the same effects. */
-static void summarise(const Summariser *summariser, const IrFunction *function) {
+static void summarise(Summariser *summariser, const IrFunction *function) {
   Arena *arena = &summariser->module->arena;
   ArenaMark mark = arena_mark(summariser->scratch);
   Objects objects = {function, summariser->effects, .global_uses = summariser->global_uses};
   objects_find(summariser->scratch, &objects);
+  summariser->has_own_stream |= summariser->knows_streams && function_uses_own_stream(&objects);
   summariser->effects->summaries[function->index].is_begun = true;
   if (function->is_called && !function->value->global->interposable &&
       !(function->behaviour.flags & (IR_PRESPLIT_COROUTINE | IR_HIDDEN_BODY))) {
@@ -207,10 +212,11 @@ static const IrFunction *next_callee(Visit *visit, const bool *visited) {
   return NULL;
 }
 
-static void summarise_all(const Summariser *summariser) {
+static void summarise_all(Summariser *summariser) {
   uint32_t count = summariser->module->functions.count;
   bool *visited = ARENA_ARRAY(summariser->scratch, bool, count);
   Visit *stack = ARENA_ARRAY(summariser->scratch, Visit, count);
+  summariser->effects->summaries = ARENA_ARRAY(&summariser->module->arena, CallSummary, count);
   for (uint32_t i = 0; i < count; i++) {
     const IrFunction *next = visited[i] ? NULL : summariser->module->functions.items[i];
     for (uint32_t depth = 0; next || depth;) {
@@ -225,15 +231,40 @@ static void summarise_all(const Summariser *summariser) {
   }
 }
 
+/* Makes unknown calls of those with one of the traits. Returns the traits of the others. */
+static uint32_t forget_library(ModuleEffects *effects, IrValues globals, uint32_t traits) {
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < globals.count; i++) {
+    if (effects->library[i] && effects->library[i]->traits & traits)
+      effects->library[i] = NULL;
+    kept |= effects->library[i] ? effects->library[i]->traits : 0;
+  }
+  return kept;
+}
+
 /* A stream over the program's own memory, for one, makes every call on a stream an unknown one. */
-static void forget_redirected(ModuleEffects *effects, IrValues globals, const uint8_t *in_data) {
-  uint32_t traits = 0;
+static uint32_t redirected_traits(const IrModule *module, const uint8_t *in_data) {
+  IrValues globals = module->globals;
+  uint32_t traits = module_declares_stream(module) ? LIBRARY_STREAMS : 0;
   for (uint32_t i = 0; i < globals.count; i++)
     if (globals.items[i]->global->function)
       traits |= library_redirects(globals.items[i]->global->function, in_data[i]);
-  for (uint32_t i = 0; i < globals.count; i++)
-    if (effects->library[i] && effects->library[i]->traits & traits)
-      effects->library[i] = NULL;
+  return traits;
+}
+
+/* Only the objects of a body show some streams to be the program's own. The summaries are then
+ * made again, which can only add to the uses of globals. */
+static void summarise_module(Summariser *summariser) {
+  IrValues globals = summariser->module->globals;
+  uint32_t redirected = redirected_traits(summariser->module, summariser->global_uses);
+  summariser->knows_streams =
+      forget_library(summariser->effects, globals, redirected) & LIBRARY_STREAMS;
+  summarise_all(summariser);
+  if (!summariser->has_own_stream)
+    return;
+  forget_library(summariser->effects, globals, LIBRARY_STREAMS);
+  summariser->knows_streams = false;
+  summarise_all(summariser);
 }
 
 ModuleEffects *module_effects(Arena *scratch, IrModule *module) {
@@ -243,7 +274,6 @@ ModuleEffects *module_effects(Arena *scratch, IrModule *module) {
   IrValues globals = module->globals;
   ModuleEffects *effects = ARENA_NEW(&module->arena, ModuleEffects);
   uint8_t *global_uses = ARENA_ARRAY(&module->arena, uint8_t, globals.count);
-  effects->summaries = ARENA_ARRAY(&module->arena, CallSummary, module->functions.count);
   effects->library = ARENA_ARRAY(&module->arena, const LibraryFunction *, globals.count);
   Map seen = {0};
   for (uint32_t i = 0; i < globals.count; i++) {
@@ -254,8 +284,7 @@ ModuleEffects *module_effects(Arena *scratch, IrModule *module) {
     if (global->initializer)
       objects_escape_in_constant(global_uses, scratch, &seen, global->initializer);
   }
-  forget_redirected(effects, globals, global_uses);
-  summarise_all(&(Summariser){scratch, module, effects, global_uses});
+  summarise_module(&(Summariser){scratch, module, effects, .global_uses = global_uses});
   arena_release(scratch, mark);
   /* The reader does not look into a signed pointer, which may hide the address of any global. */
   effects->global_uses = module->has_unread_constants ? NULL : global_uses;

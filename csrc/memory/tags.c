@@ -12,10 +12,13 @@ typedef struct PathStep {
   uint64_t type, offset;
 } PathStep;
 
+/* The structure whose member a tag names. */
+typedef enum Owner { OWNER_NONE, OWNER_USER, OWNER_STREAM } Owner;
+
 struct Tag {
-  bool is_user_field;
+  Owner owner;
   const IrMetadata *root; /* `distinct` roots may share a name, so the node itself counts */
-  uint32_t length; /* 0 where the metadata has another form */
+  uint32_t length;        /* 0 where the metadata has another form */
   PathStep path[];
 };
 
@@ -50,7 +53,8 @@ static bool is_named_type(IrModule *module, const IrMetadata *type) {
   return name && name->kind == IR_MD_STRING;
 }
 
-static uint32_t read_path(IrModule *module, const IrMetadata *node, PathStep *path, const IrMetadata **root) {
+static uint32_t read_path(IrModule *module, const IrMetadata *node, PathStep *path,
+                          const IrMetadata **root) {
   const IrMetadata *type = ir_metadata_operand(module, node, 0);
   const IrMetadata *start = ir_metadata_operand(module, node, 2);
   if (!start || start->kind != IR_MD_INTEGER)
@@ -68,10 +72,12 @@ static uint32_t read_path(IrModule *module, const IrMetadata *node, PathStep *pa
   return 0;
 }
 
-static bool names_user_field(IrModule *module, const IrMetadata *node) {
+static Owner owner_of(IrModule *module, const IrMetadata *node) {
   const IrMetadata *base = ir_metadata_operand(module, node, 0);
-  return base != ir_metadata_operand(module, node, 1) &&
-         !library_names_stream(ir_metadata_operand(module, base, 0)->text);
+  if (base == ir_metadata_operand(module, node, 1))
+    return OWNER_NONE;
+  return library_names_stream(ir_metadata_operand(module, base, 0)->text) ? OWNER_STREAM
+                                                                          : OWNER_USER;
 }
 
 static const Tag *read_tag(IrModule *module, const IrMetadata *node) {
@@ -81,7 +87,7 @@ static const Tag *read_tag(IrModule *module, const IrMetadata *node) {
   Tag *tag = arena_allocate(&module->arena, sizeof(Tag) + length * sizeof(PathStep));
   tag->root = root;
   tag->length = length;
-  tag->is_user_field = length > 1 && names_user_field(module, node);
+  tag->owner = length > 1 ? owner_of(module, node) : OWNER_NONE;
   memcpy(tag->path, path, length * sizeof(PathStep));
   return tag;
 }
@@ -107,10 +113,13 @@ static bool passes_start(const Tag *tag, const Tag *other) {
 }
 
 bool tags_may_alias(const Tag *a, const Tag *b) {
-  return !a || !b || a == b || a->root != b->root ||
-         passes_start(a, b) || passes_start(b, a);
+  return !a || !b || a == b || a->root != b->root || passes_start(a, b) || passes_start(b, a);
 }
 
 bool tag_is_user_field(const Tag *tag) {
-  return tag && tag->is_user_field;
+  return tag && tag->owner == OWNER_USER;
+}
+
+bool tag_is_stream_field(const Tag *tag) {
+  return tag && tag->owner == OWNER_STREAM;
 }

@@ -12,5 +12,7 @@ const Tag *tag_of(Map *known, const IrValue *instruction);
 bool tags_may_alias(const Tag *a, const Tag *b);
 /* Whether it names a member of a structure that is not the C library's. */
 bool tag_is_user_field(const Tag *tag);
+/* Whether it names a member of the library's FILE. */
+bool tag_is_stream_field(const Tag *tag);
 
 #endif

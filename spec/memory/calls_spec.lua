@@ -201,7 +201,7 @@ end)
 describe("two cells that are set to a constant with undef in it", function()
   local SET = "store i8 xor (i8 ptrtoint (ptr @g to i8), i8 undef), ptr %s"
 
-  for name, setting in pairs { ["a store"] = SET, ["a small function"] = "call void @set(ptr %s)" } do
+  for name, setting in pairs { ["a store"] = SET, ["a call"] = "call void @set(ptr %s)" } do
     it("may differ after " .. name, function()
       local f = support.loop {
         module = ("@g = global i8 0\ndefine void @set(ptr %%a) {\n%s\nret void\n}"):format(

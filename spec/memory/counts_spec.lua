@@ -171,7 +171,7 @@ describe("a bound that a store may hit", function()
     exit:
       ret void
     }
-    declare i1 @coin() memory(inaccessiblemem: readwrite)]])
+    declare i1 @coin() nosync memory(inaccessiblemem: readwrite)]])
       :loop("loop")
       :count { assume = true }
     local function holds(n)

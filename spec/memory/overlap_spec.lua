@@ -331,6 +331,53 @@ describe("f:effects", function()
     assert.is_true(writes(SETS:format "null" .. "\n@setter = global ptr @setbuf"))
   end)
 
+  local ALLOCATES = "%own = call ptr @malloc(i64 8)\ncall void @keep(ptr %own)\n"
+  local FIELD = "%field = getelementptr %struct.FILE, ptr %own, i32 0, i32 1"
+  for name, case in pairs {
+    ["a global FILE"] = { true, "", "@own = global %struct.FILE zeroinitializer" },
+    ["a FILE in a structure"] = { true, "", "%wrapper = type { i32, %struct.FILE }" },
+    ["a local FILE"] = { true, "%own = alloca %struct.FILE\ncall void @keep(ptr %own)" },
+    ["an allocation that it passes as a stream"] = {
+      true,
+      ALLOCATES .. "call i32 @fgetc(ptr %own)",
+    },
+    ["an allocation with a stream's field"] = { true, ALLOCATES .. FIELD },
+    ["an allocation with a stream's tag"] = {
+      true,
+      ALLOCATES .. "store i32 0, ptr %own, !tbaa !21",
+    },
+    ["another allocation"] = { false, ALLOCATES .. "store i32 0, ptr %own, !tbaa !13" },
+    ["only the library's FILE"] = {
+      false,
+      "%own = load ptr, ptr @stdin\n" .. FIELD,
+      "@stdin = external global ptr\n@_stdin = external global %struct.FILE",
+    },
+  } do
+    it(
+      ("lets a stream write %s variable of a module with %s"):format(case[1] and "a" or "no", name),
+      function()
+        local f = straight(
+          "ptr %stream",
+          case[2] .. "\n%r = call i32 @skip(ptr %stream)\n%x = load i64, ptr @buffer",
+          [[
+        %struct.FILE = type { i32, i32 }
+        @buffer = global i64 0
+        !20 = !{!"FILE", !2, i64 0, !2, i64 4}
+        !21 = !{!20, !2, i64 0}
+        declare ptr @malloc(i64)
+        declare void @keep(ptr)
+        declare i32 @fgetc(ptr)
+        define i32 @skip(ptr %a) {
+          %c = call i32 @fgetc(ptr %a)
+          ret i32 %c
+        }
+        ]] .. (case[3] or "")
+        )
+        assert.equal(case[1], f:effects("r", "x").writes)
+      end
+    )
+  end
+
   it("lets random write the program's memory, where the module can place its state", function()
     local function writes(module)
       return straight(
@@ -347,7 +394,8 @@ describe("f:effects", function()
     ["the result of fopen, in a callee that does not keep it"] = { "fopen", "skip", true },
     ["a restrict argument"] = { false, "fgetc", true },
     ["a restrict argument, in a callee that does not keep it"] = { false, "skip", true },
-    ["no result of malloc"] = { "malloc", "fgetc", false },
+    ["a result of malloc that is passed as one"] = { "malloc", "fgetc", true },
+    ["no other result of malloc"] = { "malloc", "keep", false },
   } do
     it("lets a stream be " .. name, function()
       local source, callee, writes = table.unpack(case)
@@ -359,6 +407,13 @@ describe("f:effects", function()
         declare noalias ptr @fopen(i64)
         declare noalias ptr @malloc(i64)
         declare i32 @fgetc(ptr captures(none))
+        @kept = global ptr null
+        declare i32 @getchar()
+        define i32 @keep(ptr %a) {
+          store ptr %a, ptr @kept
+          %c = call i32 @getchar()
+          ret i32 %c
+        }
         define i32 @skip(ptr captures(none) %a) {
           %c = call i32 @fgetc(ptr %a)
           ret i32 %c
