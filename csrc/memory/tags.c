@@ -12,13 +12,18 @@ typedef struct PathStep {
   uint64_t type, offset;
 } PathStep;
 
+/* The structure whose member a tag names. */
+typedef enum Owner { OWNER_NONE, OWNER_USER, OWNER_STREAM } Owner;
+
 struct Tag {
-  bool is_user_field;
-  uint32_t length; /* 0 where the metadata has another form */
+  Owner owner;
+  const IrMetadata *root; /* `distinct` roots may share a name, so the node itself counts */
+  uint32_t length;        /* 0 where the metadata has another form */
   PathStep path[];
 };
 
-/* Equal nodes are one type even if the text lists them twice, so a type is known by its name. */
+/* Equal nodes are one type even if the text lists them twice, so a type is known by its name.
+ * Taking two types under one root for the same only lets more tags alias. */
 static uint64_t identity_of(IrModule *module, const IrMetadata *type) {
   const IrMetadata *name = ir_metadata_operand(module, type, 0);
   return name && name->kind == IR_MD_STRING ? hash_bytes(name->text.bytes, name->text.length)
@@ -48,7 +53,8 @@ static bool is_named_type(IrModule *module, const IrMetadata *type) {
   return name && name->kind == IR_MD_STRING;
 }
 
-static uint32_t read_path(IrModule *module, const IrMetadata *node, PathStep *path) {
+static uint32_t read_path(IrModule *module, const IrMetadata *node, PathStep *path,
+                          const IrMetadata **root) {
   const IrMetadata *type = ir_metadata_operand(module, node, 0);
   const IrMetadata *start = ir_metadata_operand(module, node, 2);
   if (!start || start->kind != IR_MD_INTEGER)
@@ -56,6 +62,7 @@ static uint32_t read_path(IrModule *module, const IrMetadata *node, PathStep *pa
   uint64_t offset = (uint64_t)start->number;
   for (uint32_t length = 0; length < LONGEST_PATH && ir_is_node(type);) {
     path[length++] = (PathStep){identity_of(module, type), offset};
+    *root = type;
     if (type->count < 2)
       return length;
     if (!is_named_type(module, type))
@@ -65,18 +72,22 @@ static uint32_t read_path(IrModule *module, const IrMetadata *node, PathStep *pa
   return 0;
 }
 
-static bool names_user_field(IrModule *module, const IrMetadata *node) {
+static Owner owner_of(IrModule *module, const IrMetadata *node) {
   const IrMetadata *base = ir_metadata_operand(module, node, 0);
-  return base != ir_metadata_operand(module, node, 1) &&
-         !library_names_stream(ir_metadata_operand(module, base, 0)->text);
+  if (base == ir_metadata_operand(module, node, 1))
+    return OWNER_NONE;
+  return library_names_stream(ir_metadata_operand(module, base, 0)->text) ? OWNER_STREAM
+                                                                          : OWNER_USER;
 }
 
 static const Tag *read_tag(IrModule *module, const IrMetadata *node) {
   PathStep path[LONGEST_PATH];
-  uint32_t length = read_path(module, node, path);
+  const IrMetadata *root = NULL;
+  uint32_t length = read_path(module, node, path, &root);
   Tag *tag = arena_allocate(&module->arena, sizeof(Tag) + length * sizeof(PathStep));
+  tag->root = root;
   tag->length = length;
-  tag->is_user_field = length > 1 && names_user_field(module, node);
+  tag->owner = length > 1 ? owner_of(module, node) : OWNER_NONE;
   memcpy(tag->path, path, length * sizeof(PathStep));
   return tag;
 }
@@ -102,10 +113,13 @@ static bool passes_start(const Tag *tag, const Tag *other) {
 }
 
 bool tags_may_alias(const Tag *a, const Tag *b) {
-  return !a || !b || a == b || a->path[a->length - 1].type != b->path[b->length - 1].type ||
-         passes_start(a, b) || passes_start(b, a);
+  return !a || !b || a == b || a->root != b->root || passes_start(a, b) || passes_start(b, a);
 }
 
 bool tag_is_user_field(const Tag *tag) {
-  return tag && tag->is_user_field;
+  return tag && tag->owner == OWNER_USER;
+}
+
+bool tag_is_stream_field(const Tag *tag) {
+  return tag && tag->owner == OWNER_STREAM;
 }
