@@ -313,3 +313,11 @@ describe("two uses of undef in different instructions", function()
     assert.is_nil(f:exit_value "apart")
   end)
 end)
+
+describe("two uses of a constant with undef inside", function()
+  it("do not cancel", function()
+    local half = "bitcast (<2 x i32> <i32 undef, i32 1> to i64)"
+    local f = code.body("", ("%%x = sub i64 %s, %s"):format(half, half))
+    assert.equal("%x", tostring(f:expr "x"))
+  end)
+end)

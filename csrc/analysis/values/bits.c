@@ -4,6 +4,7 @@
 #include "analysis/flags/flags.h"
 #include "analysis/loops/phi.h"
 #include "analysis/values/values.h"
+#include "memory/objects.h"
 
 enum { DEEPEST_BITS = 6 };
 
@@ -97,7 +98,7 @@ static BitFacts given(Arena *arena, BitFacts facts, const IrValue *value, const 
 /* A value that has no expression yet is looked through, and is suspect where the depth runs out. */
 static bool may_hold_undef(State *state, const IrValue *value, uint32_t depth) {
   if (!ir_is_local(value))
-    return value->kind == IR_UNDEF;
+    return is_indefinite_constant(value);
   const Slot *slot = slot_of(state, value);
   if (slot->evaluated)
     return slot->expr && slot->expr->traits & HAS_UNDEFINED;

@@ -3,6 +3,7 @@
 #include "analysis/values/bits.h"
 #include "analysis/values/values.h"
 #include "ir/poison.h"
+#include "memory/objects.h"
 
 enum { RANK_UNITS = 4 * SYMBOL_RANK_WORDS, RANKED_LEVELS = 3, FIRST_CONSTANT_ORDER = 1U << 29 };
 
@@ -97,7 +98,7 @@ static Symbol *new_symbol(State *state, const IrValue *value) {
   }
   symbol->never_poison = ir_is_never_poison(value);
   symbol->is_null = value->kind == IR_NULL;
-  symbol->is_undefined = value->kind == IR_UNDEF || value->kind == IR_POISON;
+  symbol->is_undefined = is_indefinite_constant(value);
   symbol->address_only =
       ir_is_pointer(value->type) &&
       (value->type->non_integral || value->type->index_width != value->type->width);
