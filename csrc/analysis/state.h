@@ -43,6 +43,7 @@ struct AnalysisState {
   const IrLoop *solving;            /* whose header's phis stand for themselves at present */
   uint32_t depth;                   /* of the few recursions, which are all cut off */
   uint32_t undef_readings;          /* how often `value_expr` has given what holds undef */
+  const bool *holds_undef;          /* by index; null until `may_hold_undef` is asked */
   bool extended;                    /* see `Analysis.extended` */
   bool has_undef;                   /* some expression may have read undef */
   bool finished;                    /* so no fact will change */

@@ -321,3 +321,46 @@ describe("two uses of a constant with undef inside", function()
     assert.equal("%x", tostring(f:expr "x"))
   end)
 end)
+
+describe("two uses of what is computed from undef", function()
+  local function loop(before, body)
+    local counter = "%k = phi i8 [ 0, %entry ], [ %k.next, %loop ]\n"
+    local test = "\n%k.next = add i8 %k, 1\n%stay = icmp ult i8 %k.next, 10"
+    return code.loop { arguments = "", before = before, body = counter .. body .. test }
+  end
+
+  it("need not choose a start and a step alike", function()
+    local f = loop(
+      [[
+      %c = trunc i8 undef to i1
+      %start = select i1 %c, i8 0, i8 100
+      %step = select i1 %c, i8 1, i8 -1]],
+      "%i = phi i8 [ %start, %entry ], [ %next, %loop ]\n%next = add i8 %i, %step"
+    )
+    assert.is_true(f:expr("i"):range "signed" <= -9)
+  end)
+
+  it("need not agree with a test of them, also behind a phi", function()
+    local f = loop(
+      "",
+      [[
+      %p = phi i8 [ 0, %entry ], [ %small, %loop ]
+      %u = phi i8 [ undef, %entry ], [ %u.next, %loop ]
+      %u.next = add i8 %u, 1
+      %c = icmp ult i8 %u, 8
+      %small = select i1 %c, i8 %u, i8 0]]
+    )
+    assert.equal(255, select(2, f:expr("p"):range "unsigned"))
+  end)
+
+  it("make no maximum", function()
+    local f = loop(
+      "%u = zext i4 undef to i8",
+      [[
+      %most = phi i8 [ 7, %entry ], [ %next, %loop ]
+      %c = icmp ugt i8 %u, %most
+      %next = select i1 %c, i8 %u, i8 %most]]
+    )
+    assert.equal("none", f:loops()[1]:variables()[2].class)
+  end)
+end)

@@ -127,6 +127,8 @@ static bool writes_between(const IrValue *first, const IrValue *second) {
 
 /* Unoptimised code loads the element once to compare it, and again to keep it. */
 static bool is_copy_of(State *state, const IrValue *copy, const IrValue *original) {
+  if (may_hold_undef(state, copy) || may_hold_undef(state, original))
+    return false;
   if (copy == original)
     return true;
   if (copy->kind != IR_INSTRUCTION || copy->opcode != original->opcode ||

@@ -4,7 +4,6 @@
 #include "analysis/flags/flags.h"
 #include "analysis/loops/phi.h"
 #include "analysis/values/values.h"
-#include "memory/objects.h"
 
 enum { DEEPEST_BITS = 6 };
 
@@ -95,21 +94,6 @@ static BitFacts given(Arena *arena, BitFacts facts, const IrValue *value, const 
                     facts.sign_bits);
 }
 
-/* A value that has no expression yet is looked through, and is suspect where the depth runs out. */
-static bool may_hold_undef(State *state, const IrValue *value, uint32_t depth) {
-  if (!ir_is_local(value))
-    return is_indefinite_constant(value);
-  const Slot *slot = slot_of(state, value);
-  if (slot->evaluated)
-    return slot->expr && slot->expr->traits & HAS_UNDEFINED;
-  if (value->kind == IR_ARGUMENT || value->opcode == IR_PHI || value->opcode == IR_LOAD)
-    return false;
-  for (uint32_t i = 0; i < value->operand_count; i++)
-    if (!depth || may_hold_undef(state, value->operands[i], depth - 1))
-      return true;
-  return false;
-}
-
 /* The test says nothing of a side that holds undef, since each use of that has a value of its own.
  */
 static BitFacts of_select(State *state, const IrValue *value, uint32_t depth) {
@@ -118,7 +102,7 @@ static BitFacts of_select(State *state, const IrValue *value, uint32_t depth) {
   for (int i = 0; i < 2; i++) {
     const IrValue *side = value->operands[1 + i];
     sides[i] = facts_of(state, side, depth);
-    if (!may_hold_undef(state, side, DEEPEST_BITS))
+    if (!may_hold_undef(state, side))
       sides[i] = given(arena, sides[i], side, value->operands[0], !i);
   }
   return either(arena, sides[0], sides[1]);

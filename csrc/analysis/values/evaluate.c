@@ -3,7 +3,6 @@
 #include "analysis/loops/phi.h"
 #include "analysis/memory/memory.h"
 #include "analysis/values/values.h"
-#include "memory/objects.h"
 
 enum { SHORT_CHAIN = 32 };
 
@@ -135,7 +134,7 @@ static const Expr *constant_expr(State *state, const IrValue *value) {
            global->initializer->kind == IR_GLOBAL && global->initializer->global->kind != IR_ALIAS)
     e = value_symbol(state, global->initializer);
   e = e ? e : value_symbol(state, value);
-  state->has_undef |= value->kind != IR_POISON && is_indefinite_constant(value);
+  state->has_undef |= may_hold_undef(state, value);
   map_put(&state->arena, &state->constant_exprs, value, e);
   return e;
 }

@@ -77,7 +77,7 @@ static void find_rank(Symbol *symbol) {
 
 static const Alternatives *alternatives_of(State *state, const IrValue *value) {
   if (value->opcode != IR_SELECT || !constant_operand(value, 1) || !constant_operand(value, 2) ||
-      ir_is_constant(value->operands[0]))
+      ir_is_constant(value->operands[0]) || may_hold_undef(state, value->operands[0]))
     return NULL;
   Alternatives alternatives = {value->operands[0],
                                {value->operands[1]->integer, value->operands[2]->integer}};

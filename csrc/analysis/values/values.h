@@ -33,6 +33,11 @@ void evaluate_in_turn(State *state, const IrValue *value);
 const Expr *value_use(State *state, const IrValue *value);
 void set_value(State *state, const IrValue *value, const Expr *e);
 
+/* undef.c */
+/* Whether it is computed from the constant undef. Two uses of such a value need not agree, so a
+ * rule that matches instructions by their operands has to ask. */
+bool may_hold_undef(State *state, const IrValue *value);
+
 /* symbol.c */
 const Expr *value_symbol(State *state, const IrValue *value);
 /* The same, without the work of bounding it, for a phi that is sure to be a recurrence. */
