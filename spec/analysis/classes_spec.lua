@@ -194,3 +194,22 @@ describe("a pointer whose stride does not fit the index type", function()
     end)
   end
 end)
+
+describe("a floating-point minimum", function()
+  for flags, expected in pairs { [""] = false, nsz = true } do
+    it("may be reordered only if its result ignores the sign of zero: " .. flags, function()
+      local f = code.loop {
+        arguments = "i4 noundef %n",
+        body = ([[
+          %i = phi i4 [ 0, %entry ], [ %next, %loop ]
+          %least = phi float [ 3.0, %entry ], [ %lesser, %loop ]
+          %each = sitofp i4 %i to float
+          %less = fcmp nnan nsz olt float %each, %least
+          %lesser = select FLAGS i1 %less, float %each, float %least
+          %next = add i4 %i, 1
+          %stay = icmp ne i4 %i, %n]]):gsub("FLAGS", flags),
+      }
+      assert.equal(expected, named(f:loops()[1]:variables(), "%least").reassociable)
+    end)
+  end
+end)

@@ -203,3 +203,17 @@ describe("an exit that is never taken under a predicate", function()
     assert.is_true(not count.exact or not code.value(count.predicate, { n = 0, m = 1 }))
   end)
 end)
+
+describe("a predicate that the caller gives", function()
+  it("does not show that its symbols are not poison", function()
+    local f = code.loop {
+      arguments = "iN noundef %n, iN range(iN 1, 9) %step",
+      body = [[
+        %i = phi iN [ 0, %entry ], [ %next, %loop ]
+        %next = add nuw iN %i, %step
+        %stay = icmp ult iN %i, %n]],
+    }
+    local count = f:loop("loop"):count { predicates = f:parse "(step umin n) ult 3" }
+    assert.equal(0, code.value(count.exact, { n = 0 }))
+  end)
+end)

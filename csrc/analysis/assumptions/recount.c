@@ -48,7 +48,7 @@ Recount recount_open(const Inquiry *inquiry, const Promises *kept) {
   problem.assume = false;
   const Expr *predicate = inquiry->count->predicate;
   return (Recount){inquiry, problem,
-                   guards_with_test(ctx, &ctx->scratch, problem.guards, predicate, NULL),
+                   guards_with(ctx, &ctx->scratch, problem.guards, predicate, NULL),
                    moved_parts(inquiry, predicate, problem.loop)};
 }
 

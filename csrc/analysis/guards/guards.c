@@ -44,6 +44,24 @@ static bool may_bound_expr(State *state, const IrValue *phi) {
   return true;
 }
 
+static bool is_possible(Context *ctx, const Expr *e, Int value) {
+  const Bounds *bounds = expr_bounds(ctx, e);
+  return range_contains(bounds->range[UNSIGNED], value) &&
+         range_contains(bounds->range[SIGNED], value) &&
+         int_divides(&ctx->scratch, bounds->multiple, value);
+}
+
+/* The bounds of a phi that is always poison may be anything, and so may its inputs' range. A guard
+ * that contradicted them would prove everything. */
+static bool may_lie_in(Context *ctx, const Expr *e, Range range) {
+  Int values[] = {range.low, int_offset(&ctx->scratch, range.high, -1),
+                  expr_range(ctx, e, UNSIGNED).low, expr_range(ctx, e, SIGNED).low};
+  for (size_t i = 0; i < COUNT_OF(values); i++)
+    if (range_contains(range, values[i]) && is_possible(ctx, e, values[i]))
+      return true;
+  return false;
+}
+
 /* What the tests on the ways into a block say of its phis. */
 static const Guard *with_phi_guards(State *state, const Guard *guards, const IrBlock *block) {
   Context *ctx = state->ctx;
@@ -58,7 +76,8 @@ static const Guard *with_phi_guards(State *state, const Guard *guards, const IrB
         range = phi->incoming[j]->order < block->order
                     ? range_union(arena, range, tested_range(state, phi, j, SIGNED), SIGNED)
                     : range_full(arena, phi->type->width);
-    if (!range_is_full(range) && !range_is_empty(range) && may_bound_expr(state, phi))
+    if (!range_is_full(range) && may_bound_expr(state, phi) &&
+        may_lie_in(ctx, value_expr(state, phi), range))
       guards = guards_with(ctx, &state->arena, guards,
                            condition_within(ctx, value_expr(state, phi), range), phi);
   }

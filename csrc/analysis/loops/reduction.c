@@ -188,9 +188,10 @@ static bool follow_extremum(Search *search, const IrValue *value, const Selectio
   Reducer reducer = extremum_by(test, side == keeps_if_true);
   /* The branch that depends on the phi may decide nothing else. */
   bool decides_more = value->opcode == IR_PHI && !only_selects(search->chain.state, value);
+  /* A comparison ignores the sign of a zero anyway. It is the result that must not depend on it. */
+  uint32_t flags = value->flags | (test->flags & IR_NNAN);
   return test->operands[side] == kept && is_copy_of(state, other, test->operands[!side]) &&
-         !decides_more &&
-         applies(search, reducer, NULL, allows_any_order(reducer, test->flags | value->flags)) &&
+         !decides_more && applies(search, reducer, NULL, allows_any_order(reducer, flags)) &&
          follow(search, kept) && follow(search, test->operands[side]);
 }
 

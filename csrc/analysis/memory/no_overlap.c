@@ -274,7 +274,7 @@ Counts analysis_counts_or_disjoint(Analysis *analysis, const Problem *problem, C
   if (counts.whole.exact || !disjoint.whole.exact || !disjoint.whole.grounds)
     return counts;
   const Expr *assumed = predicates_union(ctx, &problem->assumed);
-  Knowledge *known = knowledge_with_test(knowledge_new(ctx, problem->guards), assumed);
+  Knowledge *known = knowledge_with(knowledge_new(ctx, problem->guards), assumed);
   ExprList all = problem->assumed;
   ExprList needed = {0};
   condition_parts(ctx, disjoint.whole.predicate, &needed);

@@ -144,8 +144,8 @@ static uint64_t common_divisor(Context *ctx, uint64_t a, uint64_t b) {
 }
 
 Counts count_loop(Context *ctx, const Problem *problem) {
-  const Guard *guards = guards_with_test(ctx, &ctx->scratch, problem->guards,
-                                         predicates_union(ctx, &problem->assumed), NULL);
+  const Guard *guards = guards_with(ctx, &ctx->scratch, problem->guards,
+                                    predicates_union(ctx, &problem->assumed), NULL);
   uint32_t steps = 0;
   bool may_hold_at_most = false;
   Counts counts = {.exits = ARENA_ARRAY(&ctx->scratch, Count, problem->exit_count)};

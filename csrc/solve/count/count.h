@@ -51,7 +51,7 @@ typedef struct Problem {
 
 typedef struct Counts {
   Count whole;
-  Count *exits; /* for each: the count if it were the only one that is ever taken */
+  Count *exits; /* for each: when it is taken, or else a number not below the loop's count */
   /* Recurrences with flags that the count shows to hold on every iteration. */
   ExprList implied_no_wrap;
   bool wants_predicates; /* otherwise `assume` would change nothing */

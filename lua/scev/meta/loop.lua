@@ -63,7 +63,7 @@ function Loop:safe_iterations(check) end
 ---@class scev.CountOptions
 ---@field assume? boolean whether the answer may rest on new run-time predicates
 ---@field predicates? scev.Expr|scev.Expr[] that may be used; they become part of the answer's
----@field given? scev.Condition|scev.Condition[] what else is known to hold on entry
+---@field given? scev.Condition|scev.Condition[] what else has been tested, and holds, on entry
 ---@field finite? boolean whether running for ever would be undefined behaviour
 
 --- A promise of a loop without which its count would be another, or unknown. The count is right
@@ -92,7 +92,7 @@ function Loop:safe_iterations(check) end
 ---@field predicates scev.Expr[] under which all this holds, in the order in which to test them
 ---@field predicate scev.Expr their conjunction
 ---@field obstacle? scev.Step what stood in the way of an exact count
----@field exits? scev.Count[] of a whole loop: for each exit, as if no other were ever taken
+---@field exits? scev.Count[] of a whole loop: one for each exit; the least is the loop's
 ---@field block? string of an exit of a function's loop
 ---@field stay? scev.Expr of an exit: the condition under which it is not taken
 local Count = {}
