@@ -92,19 +92,6 @@ bool call_returns_twice(const IrValue *call) {
   return call->call->behaviour.flags & IR_RETURNS_TWICE;
 }
 
-/* A function's call of itself adds nothing, by induction on the depth of calls. Any other call that
- * closes a cycle leads to a body of which nothing is known yet. */
-unsigned call_variations(const ModuleEffects *effects, const IrValue *call) {
-  const IrFunction *callee = call->call->callee;
-  if (!callee || call->call->bundle_count || call->call->behaviour.flags & IR_CONVERGENT ||
-      ir_value_attributes(call).flags & IR_NOALIAS)
-    return VARIES_FREELY;
-  if (!effects || !callee->blocks.count)
-    return 0;
-  const CallSummary *summary = &effects->summaries[callee->index];
-  return summary->is_begun ? summary->variations : VARIES_FREELY;
-}
-
 bool global_is_private(const ModuleEffects *effects, const IrValue *global) {
   IrLinkage linkage = global->global->linkage;
   return effects && effects->global_uses && !effects->global_uses[global->index] &&

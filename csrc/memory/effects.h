@@ -34,12 +34,6 @@ typedef struct MemoryAccess {
 
 typedef VECTOR(MemoryAccess) MemoryAccesses;
 
-/* Why two calls may give or store different values, though they are given and read the same. */
-enum {
-  VARIES_BY_UNDEF = 1,
-  VARIES_FREELY = 2 /* as by the address of a frame, or by a `freeze` */
-};
-
 /* What a function's body does, as its callers see it. */
 typedef struct CallSummary {
   bool is_known, returns;
@@ -75,9 +69,6 @@ bool call_may_synchronise(const IrValue *call);
 bool call_ends_program(const IrValue *call);
 /* Whether a later call may jump back to just after it, as to `setjmp`. */
 bool call_returns_twice(const IrValue *call);
-/* With none, its result depends only on its arguments and on what it reads. A callee whose body is
- * missing or may not be used is taken to have none. */
-unsigned call_variations(const ModuleEffects *effects, const IrValue *call);
 /* Whether it is a variable that only this module names, and no pointer of unknown origin and no
  * argument is to it. An alias is never private, since its memory has another name. */
 bool global_is_private(const ModuleEffects *effects, const IrValue *global);

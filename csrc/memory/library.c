@@ -2,6 +2,7 @@
 
 enum {
   PURE = LIBRARY_RETURNS,
+  COMPARES = PURE | LIBRARY_COMPARES,
   FINDS = PURE | LIBRARY_RETURNS_FIRST,
   MATHEMATICS = LIBRARY_RETURNS | LIBRARY_ERRNO,
   HEAP = LIBRARY_RETURNS | LIBRARY_ERRNO | LIBRARY_STATE,
@@ -12,8 +13,9 @@ enum {
 static const LibraryFunction FUNCTIONS[] = {
     {"strlen wcslen ", "s", PURE},
     {"strnlen ", "s-", PURE},
-    {"strcmp wcscmp strspn strcspn ", "ss", PURE},
-    {"strncmp memcmp bcmp ", "rr-", PURE},
+    {"strspn strcspn ", "ss", PURE},
+    {"strcmp wcscmp ", "ss", COMPARES},
+    {"strncmp memcmp bcmp ", "rr-", COMPARES},
     {"strchr strrchr ", "s-", FINDS},
     {"strstr strpbrk ", "ss", FINDS},
     {"memchr ", "r--", FINDS},
@@ -31,7 +33,7 @@ static const LibraryFunction FUNCTIONS[] = {
     {"isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper "
      "isxdigit tolower toupper ",
      "-", PURE | LIBRARY_LOCALE},
-    {"strcasecmp ", "rr", PURE | LIBRARY_LOCALE},
+    {"strcasecmp ", "rr", COMPARES | LIBRARY_LOCALE},
     {"atoi atol atoll atof ", "r", CONVERTS},
     {"strtol strtoll strtoul strtoull __isoc23_strtol __isoc23_strtoul ", "kw-", CONVERTS},
     {"strtod strtof ", "kw", CONVERTS},

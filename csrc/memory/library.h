@@ -14,7 +14,8 @@ enum {
   LIBRARY_ALLOCATES = 1 << 6,     /* the result is null or a new object */
   LIBRARY_PRINTS = 1 << 7,        /* the further arguments are read, as its format says */
   LIBRARY_SCANS = 1 << 8,         /* the further arguments are written */
-  LIBRARY_RANDOM = 1 << 9         /* it steps the generator whose state `initstate` places */
+  LIBRARY_RANDOM = 1 << 9,        /* it steps the generator whose state `initstate` places */
+  LIBRARY_COMPARES = 1 << 10      /* where its result is not zero, the size of that is left open */
 };
 
 /* None of these functions calls back into the program, or keeps a pointer, unless that is said. */

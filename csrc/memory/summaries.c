@@ -3,6 +3,7 @@
 #include "memory/effects.h"
 #include "memory/streams.h"
 #include "memory/unwritten.h"
+#include "memory/variations.h"
 
 /* A function that touches more different things counts as touching everything. */
 enum { MOST_SUMMARY_ACCESSES = 32 };
@@ -59,38 +60,6 @@ static void add_to_summary(Arena *scratch, MemoryAccesses *list, MemoryAccess ac
 static bool defies_summary(const IrValue *value) {
   return ir_is_call(value) &&
          (ir_called_operand(value)->kind == IR_OPAQUE_CONSTANT || call_returns_twice(value));
-}
-
-/* Whether a result may depend on where the object lies. Addresses that stay within it compare alike
- * wherever that is. */
-static bool shows_address(const Objects *objects, const IrValue *object) {
-  unsigned uses = objects->uses[object->index];
-  return uses & (ADDRESS_GIVEN_AWAY | ADDRESS_READ) ||
-         (uses & ADDRESS_COMPARED && uses & ADDRESS_STRAYS);
-}
-
-/* An intrinsic with no meaning here may tell where its function was called from, or on what frame,
- * and yet touch no memory. Those on floating-point numbers and on vectors only compute. */
-static bool may_inspect_call(const IrValue *call) {
-  if (ir_intrinsic(call) != IR_OTHER_INTRINSIC || call->type->kind == IR_TYPE_VOID)
-    return false;
-  IrTypeKind first = call->call->argument_count ? call->operands[0]->type->kind : IR_TYPE_VOID;
-  return first != IR_TYPE_FLOAT && first != IR_TYPE_VECTOR;
-}
-
-/* Each call may have its frame at another address, and may read another value of undef. An atomic
- * load may see another thread's store, even in a function whose attributes say that it only reads.
- */
-static unsigned variations_by(const Objects *objects, const IrValue *value) {
-  if (object_is_in_frame(value))
-    return shows_address(objects, value) ? VARIES_FREELY : 0;
-  unsigned own = has_undef_operand(value) ? VARIES_BY_UNDEF : 0;
-  if (ir_is_call(value))
-    return own |
-           (may_inspect_call(value) ? VARIES_FREELY : call_variations(objects->effects, value));
-  bool is_free =
-      value->opcode == IR_FREEZE || (value->opcode == IR_LOAD && !is_plain_access(value));
-  return is_free ? VARIES_FREELY : own;
 }
 
 /* `noundef` promises that no undef reaches the result, but says nothing of what is stored. */
@@ -172,8 +141,8 @@ static CallSummary read_body(Arena *scratch, const Objects *objects) {
   summary.returns &= loops_end(function, summary.accesses);
   if (hides_undef(function, summary.accesses))
     summary.variations &= ~(unsigned)VARIES_BY_UNDEF;
-  else if (!summary.variations && may_read_unwritten(scratch, objects))
-    summary.variations = VARIES_BY_UNDEF;
+  else if (!variations_show(summary.variations) && may_read_unwritten(scratch, objects))
+    summary.variations |= VARIES_BY_UNDEF;
   return summary;
 }
 

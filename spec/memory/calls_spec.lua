@@ -226,6 +226,20 @@ describe("two calls with the same arguments", function()
       declare ptr @llvm.returnaddress(i32) nounwind willreturn memory(none)
       declare ptr @llvm.frameaddress.p0(i32) nounwind willreturn memory(none)
       declare double @llvm.floor.f64(double) nounwind willreturn memory(none)
+      declare double @llvm.fmuladd.f64(double, double, double)
+      declare double @llvm.maxnum.f64(double, double)
+      declare double @llvm.copysign.f64(double, double)
+      declare i1 @llvm.is.constant.f64(double)
+      declare double @tan(double) memory(none)
+      declare i32 @strcmp(ptr, ptr)
+      define double @ratio(double %x) {
+        %y = fdiv double %x, %x
+        ret double %y
+      }
+      define i64 @bits(double %x) {
+        %r = bitcast double %x to i64
+        ret i64 %r
+      }
       declare ptr @llvm.ptrmask.p0.i64(ptr, i64) nounwind willreturn memory(none)
       define i64 @address(ptr %a) {
         %r = ptrtoaddr ptr %a to i64
@@ -309,6 +323,12 @@ describe("two calls with the same arguments", function()
   local function fork(yes, no)
     return LOCAL .. FORK:format(yes, no) .. READ
   end
+  local NUMBER, WHOLE = "%x = load double, ptr %a\n", "\n%r = fptosi double %y to i64"
+  local function computes(operation)
+    return NUMBER .. "%y = " .. operation .. WHOLE
+  end
+  local RATIO = NUMBER .. "%q = fdiv double %x, %x\n"
+  local ORDER = "%order = call i32 @strcmp(ptr %a, ptr %a)\n"
 
   for name, case in pairs {
     ["its return address"] = { "%x = call ptr @llvm.returnaddress(i32 0)" .. ADDRESS },
@@ -350,6 +370,26 @@ describe("two calls with the same arguments", function()
     ["what another thread may store"] = { "%r = call i64 @peek(ptr %a)" },
     ["what assembly reads"] = { "%r = call i64 @stack()" },
     ["an address from a cycle of calls"] = { "%r = call i64 @pong()" },
+    ["a reassociated sum"] = { computes "fadd reassoc double %x, 1.0" },
+    ["a product that may be fused"] = {
+      computes "call double @llvm.fmuladd.f64(double %x, double %x, double 1.0)",
+    },
+    ["either of two zeros"] = { computes "call double @llvm.maxnum.f64(double %x, double 0.0)" },
+    ["an approximation by the library"] = { computes "call double @tan(double %x)" },
+    ["whether a number is known to be constant"] = {
+      NUMBER .. "%is = call i1 @llvm.is.constant.f64(double %x)" .. TRUTH,
+    },
+    ["the bits of a new NaN"] = { RATIO .. "%r = bitcast double %q to i64" },
+    ["those bits through memory"] = {
+      RATIO .. "%pun = alloca i64\nstore double %q, ptr %pun\n%r = load i64, ptr %pun",
+    },
+    ["the sign of a new NaN"] = {
+      RATIO .. "%y = call double @llvm.copysign.f64(double 1.0, double %q)" .. WHOLE,
+    },
+    ["a NaN that one callee makes and another shows"] = {
+      NUMBER .. "%q = call double @ratio(double %x)\n%r = call i64 @bits(double %q)",
+    },
+    ["the size of what strcmp returns"] = { ORDER .. "%r = sext i32 %order to i64" },
     ["how a variable compares with an offset from null"] = {
       LOCAL
         .. "%n = load i64, ptr %a\n%k = getelementptr i8, ptr null, i64 %n\n"
@@ -375,13 +415,33 @@ describe("two calls with the same arguments", function()
     ["reads a variable that all paths write"] = { fork(SET, SET) },
     ["has a result that is promised to be defined"] = { "%r = call i64 @promised(ptr %a)" },
     ["calls a function that calls itself"] = { "%r = call i64 @descend(i1 true)" },
-    ["rounds a number"] = {
-      "%x = load double, ptr %a\n%y = call double @llvm.floor.f64(double %x)\n"
-        .. "%r = fptosi double %y to i64",
+    ["rounds a number"] = { computes "call double @llvm.floor.f64(double %x)" },
+    ["has a callee divide"] = { computes "call double @ratio(double %x)" },
+    ["keeps a quotient in a variable"] = {
+      RATIO .. "%v = alloca double\nstore double %q, ptr %v\n%y = load double, ptr %v" .. WHOLE,
     },
+    ["promises a finite sum"] = { computes "fadd nnan ninf double %x, 1.0" },
+    ["shows the bits of a number that it reads"] = { NUMBER .. "%r = call i64 @bits(double %x)" },
+    ["tests two strings for equality"] = { ORDER .. "%is = icmp eq i32 %order, 0" .. TRUTH },
   } do
     it("are equal if the callee only " .. name, function()
       assert.equal("0", distance(case[1], case[2]))
     end)
   end
+end)
+
+describe("two calls of the library on the same strings", function()
+  it("are equal unless they are comparisons", function()
+    local function second(name)
+      local f = support.loop {
+        module = ("declare i32 @%s(ptr, ptr)"):format(name),
+        entry = ("%a = call i32 @G(ptr %p, ptr %q)\n%b = call i32 @G(ptr %p, ptr %q)"):gsub(
+          "G",
+          name
+        ),
+      }
+      return tostring(f:expr "b")
+    end
+    assert.same({ "%a", "%b" }, { second "strspn", second "strcmp" })
+  end)
 end)

@@ -1,6 +1,7 @@
 /* Promotion goes in rounds, since each load that is replaced may show two addresses to be equal.
  * The first round does the variables, as mem2reg would, and needs no questions about overlap. */
 #include "memory/promote/round.h"
+#include "memory/variations.h"
 
 /* A round may take a walk's steps for every so many instructions. */
 enum { MOST_ROUNDS = 4, INSTRUCTIONS_FOR_A_WALK = 8, LEAST_WALKS = 16 };
@@ -23,7 +24,7 @@ static bool is_worth_reading(const Round *round, const IrValue *value) {
     return is_plain_access(value);
   IrIntrinsic intrinsic = ir_intrinsic(value);
   return (!intrinsic || intrinsic == IR_THREADLOCAL_ADDRESS) && !ir_returned_argument(value) &&
-         !has_undef_operand(value) && !call_variations(round->memory->objects.effects, value);
+         !has_undef_operand(value) && call_is_repeatable(round->memory->objects.effects, value);
 }
 
 static bool visit(Promoter *promoter, Round *round, const IrValue *value) {
