@@ -52,6 +52,13 @@ static unsigned allowed(const IrValue *call, uint32_t kind) {
   return (effects & IR_READS ? ACCESS_READS : 0) | (effects & IR_WRITES ? ACCESS_WRITES : 0);
 }
 
+/* The object of a pointer leaves out the null that it may be, unless null is valid in the caller.
+ */
+static bool may_go_through_null(const IrValue *call) {
+  return call->call->behaviour.flags & ~call->block->function->behaviour.flags &
+         IR_NULL_POINTER_IS_VALID;
+}
+
 static void add_argument(const Lister *lister, uint32_t index, MemoryAccess access) {
   const IrValue *call = lister->instruction;
   if (!ir_is_pointer(ir_scalar_type(call->operands[index]->type)))
@@ -60,14 +67,22 @@ static void add_argument(const Lister *lister, uint32_t index, MemoryAccess acce
   access.pointer = call->operands[index];
   access.mode &=
       allowed(call, IR_ON_ARGUMENTS) & (flags & IR_NO_WRITES ? ACCESS_READS : ACCESS_BOTH);
-  if (!(flags & IR_BYVAL))
-    add(lister, access);
+  if (flags & IR_BYVAL)
+    return;
+  add(lister, access);
+  add_reach(lister, REACH_ESCAPED, may_go_through_null(call) ? access.mode : 0);
 }
 
 static int letter_of(const IrValue *call, const LibraryFunction *library, uint32_t argument) {
   if (argument < call->call->signature->count)
     return library->parameters[argument];
   return library->traits & LIBRARY_SCANS || library_may_convert(call, 'n') ? 'w' : 'r';
+}
+
+/* `%m` prints the message for errno. */
+static unsigned mode_on_errno(const IrValue *call, const LibraryFunction *library) {
+  bool reads = library->traits & LIBRARY_PRINTS && library_may_convert(call, 'm');
+  return (reads ? ACCESS_READS : 0) | (library->traits & LIBRARY_ERRNO ? ACCESS_WRITES : 0);
 }
 
 static void add_by_library(const Lister *lister, const LibraryFunction *library) {
@@ -84,7 +99,7 @@ static void add_by_library(const Lister *lister, const LibraryFunction *library)
   }
   unsigned other = allowed(call, IR_ON_OTHER);
   add_reach(lister, REACH_ANYWHERE, library_is_replaceable(library) ? other : 0);
-  add_reach(lister, REACH_ERRNO, traits & LIBRARY_ERRNO ? other & ACCESS_WRITES : 0);
+  add_reach(lister, REACH_ERRNO, other & mode_on_errno(call, library));
   add_reach(lister, REACH_STREAMS, traits & LIBRARY_STREAMS ? allowed(call, IR_ANY_EFFECT) : 0);
   add_reach(lister, REACH_OUTSIDE,
             allowed(call, IR_ON_OTHER | IR_ON_INACCESSIBLE) &

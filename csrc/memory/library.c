@@ -1,5 +1,7 @@
 #include "memory/library.h"
 
+#include <limits.h>
+
 enum {
   PURE = LIBRARY_RETURNS,
   COMPARES = PURE | LIBRARY_COMPARES,
@@ -147,11 +149,11 @@ const LibraryFunction *library_function(const IrFunction *function) {
 
 bool library_may_convert(const IrValue *call, char conversion) {
   const IrValue *format = call->operands[call->call->signature->count - 1];
-  const IrGlobal *global = format->kind == IR_GLOBAL ? format->global : NULL;
-  if (!global || !global->constant || global->interposable || !global->initializer ||
-      global->initializer->kind != IR_STRING)
+  IrModule *module = call->block->function->module;
+  bool is_fixed = ir_constant_load(module, format, 0, ir_integer_type(module, CHAR_BIT));
+  if (!is_fixed || format->global->initializer->kind != IR_STRING)
     return true;
-  Slice text = global->initializer->string;
+  Slice text = format->global->initializer->string;
   bool converting = false;
   for (size_t i = 0; i < text.length && text.bytes[i]; i++) {
     if (converting && text.bytes[i] == conversion)

@@ -437,16 +437,49 @@ describe("f:effects", function()
   end)
 
   it("lets printf write an argument only for %n", function()
-    local function writes(format)
-      local module = '@s = constant [%d x i8] c"%s\\00"\ndeclare i32 @printf(ptr, ...)'
+    local function writes(format, qualifier)
+      local module = '@s = %s constant [%d x i8] c"%s\\00"\ndeclare i32 @printf(ptr, ...)'
       local f = straight(
         "",
         "%a = alloca i32\n%r = call i32 (ptr, ...) @printf(ptr @s, ptr %a)\n%x = load i8, ptr %a",
-        module:format(#format + 1, format)
+        module:format(qualifier or "", #format + 1, format)
       )
       return f:effects("r", "x").writes
     end
     assert.same({ false, false, true }, { writes "%s\n", writes "%%n %fn", writes "a%hhn" })
+    assert.is_true(writes("%s", "externally_initialized"))
+  end)
+
+  it("lets snprintf read errno only for %m", function()
+    local function reads(format)
+      return straight(
+        "ptr %errno",
+        "%a = alloca i64\n%r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr %a, i64 8, ptr @s)\n"
+          .. "%x = load i32, ptr %errno",
+        ('@s = constant [3 x i8] c"%s\\00"\ndeclare i32 @snprintf(ptr, i64, ptr, ...)'):format(
+          format
+        )
+      ):effects("r", "x").reads
+    end
+    assert.same({ false, true }, { reads "am", reads "%m" })
+  end)
+
+  it("lets a callee in which null is valid write there, through a choice of pointers", function()
+    local function second(attribute)
+      local f = support.loop {
+        module = "declare i8 @get(ptr) memory(argmem: read) null_pointer_is_valid\n"
+          .. ("define void @set(ptr %%a) %s {\nstore i8 1, ptr %%a\nret void\n}"):format(attribute),
+        arguments = "ptr %p, i1 %c",
+        entry = [[
+          %own = alloca i8
+          %choice = select i1 %c, ptr null, ptr %own
+          %a = call i8 @get(ptr null)
+          call void @set(ptr %choice)
+          %b = call i8 @get(ptr null)]],
+      }
+      return tostring(f:expr "b")
+    end
+    assert.same({ "%a", "%b" }, { second "", second "null_pointer_is_valid" })
   end)
 end)
 
