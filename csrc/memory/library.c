@@ -1,7 +1,10 @@
 #include "memory/library.h"
 
+#include <limits.h>
+
 enum {
   PURE = LIBRARY_RETURNS,
+  COMPARES = PURE | LIBRARY_COMPARES,
   FINDS = PURE | LIBRARY_RETURNS_FIRST,
   MATHEMATICS = LIBRARY_RETURNS | LIBRARY_ERRNO,
   HEAP = LIBRARY_RETURNS | LIBRARY_ERRNO | LIBRARY_STATE,
@@ -12,8 +15,9 @@ enum {
 static const LibraryFunction FUNCTIONS[] = {
     {"strlen wcslen ", "s", PURE},
     {"strnlen ", "s-", PURE},
-    {"strcmp wcscmp strspn strcspn ", "ss", PURE},
-    {"strncmp memcmp bcmp ", "rr-", PURE},
+    {"strspn strcspn ", "ss", PURE},
+    {"strcmp wcscmp ", "ss", COMPARES},
+    {"strncmp memcmp bcmp ", "rr-", COMPARES},
     {"strchr strrchr ", "s-", FINDS},
     {"strstr strpbrk ", "ss", FINDS},
     {"memchr ", "r--", FINDS},
@@ -31,7 +35,7 @@ static const LibraryFunction FUNCTIONS[] = {
     {"isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper "
      "isxdigit tolower toupper ",
      "-", PURE | LIBRARY_LOCALE},
-    {"strcasecmp ", "rr", PURE | LIBRARY_LOCALE},
+    {"strcasecmp ", "rr", COMPARES | LIBRARY_LOCALE},
     {"atoi atol atoll atof ", "r", CONVERTS},
     {"strtol strtoll strtoul strtoull __isoc23_strtol __isoc23_strtoul ", "kw-", CONVERTS},
     {"strtod strtof ", "kw", CONVERTS},
@@ -145,11 +149,11 @@ const LibraryFunction *library_function(const IrFunction *function) {
 
 bool library_may_convert(const IrValue *call, char conversion) {
   const IrValue *format = call->operands[call->call->signature->count - 1];
-  const IrGlobal *global = format->kind == IR_GLOBAL ? format->global : NULL;
-  if (!global || !global->constant || global->interposable || !global->initializer ||
-      global->initializer->kind != IR_STRING)
+  IrModule *module = call->block->function->module;
+  bool is_fixed = ir_constant_load(module, format, 0, ir_integer_type(module, CHAR_BIT));
+  if (!is_fixed || format->global->initializer->kind != IR_STRING)
     return true;
-  Slice text = global->initializer->string;
+  Slice text = format->global->initializer->string;
   bool converting = false;
   for (size_t i = 0; i < text.length && text.bytes[i]; i++) {
     if (converting && text.bytes[i] == conversion)
