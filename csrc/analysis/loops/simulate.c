@@ -227,7 +227,9 @@ void find_last_value(State *state, const IrValue *value) {
   if (e->kind != EXPR_SYMBOL || e->symbol->origin != value)
     return;
   bool constant_count = loop->count && expr_is_constant(loop->count);
-  if (value->opcode != IR_PHI && loop->count) {
+  /* Under a symbolic count, it is mostly the tests whose operands end as constants. */
+  bool has_hope = constant_count || (loop->count && (state->extended || e->type.width == 1));
+  if (value->opcode != IR_PHI && has_hope) {
     Simulation simulation = {.state = state, .loop = origin, .at_exit = true};
     set_last_value(state, value, computed(&simulation, value, 0));
   } else if (constant_count && loop->facts->variables.count &&
