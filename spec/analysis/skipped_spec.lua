@@ -66,3 +66,14 @@ describe("a loop whose test is skipped on some iterations", function()
     assert.is_false(f:loop("loop"):count().never)
   end)
 end)
+
+describe("a scan that is skipped until it enters its word", function()
+  for _, test in ipairs { "!((16u >> k) & 1)", "(15u >> k) & 1" } do
+    it("is not counted from its start: " .. test, function()
+      local f =
+        code.c(("int f(void) { int k = -2; while (k < 0 || %s) k++; return k; }"):format(test))
+      local most = f:loops()[1]:count().max
+      assert.is_true(not most or most.unsigned >= 6)
+    end)
+  end
+end)

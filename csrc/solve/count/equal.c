@@ -11,7 +11,8 @@ static const Expr *difference_of(const Solver *solver, const Test *test, Compari
 
 /* Whether a flag forbids the counter to come round to its start. */
 static bool never_turns(const Solver *solver, const Test *test) {
-  return expr_precedes(test->right, solver->loop) && tested_flags(solver, test->left);
+  return is_counter(solver, test->left) && expr_precedes(test->right, solver->loop) &&
+         tested_flags(solver, test->left);
 }
 
 /* A counter that cannot come round must meet its bound head on. */

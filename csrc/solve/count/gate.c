@@ -207,10 +207,12 @@ static Visit find_irregular(void *data, const Expr *e) {
   return is_regular ? VISIT_OPERANDS : VISIT_STOP;
 }
 
-/* That a test never fails may mean that it would be undefined first. A run need not show that where
- * the test is skipped, unless it is made of recurrences, whose poison lasts. */
+/* A method may take it that its test has a value from the first iteration on, and may say that it
+ * never fails where it would be undefined first. A skipped test need have no value. Only if it is
+ * made of recurrences does it then have none later, when it is made. */
 bool rests_on_every_test(const Solver *solver, const Expr *compare, const ExitLimit *limit) {
-  return limit->ends_if && expr_walk(solver->ctx, compare, find_irregular, (void *)solver->loop);
+  return (limit->ends_if || expr_may_divide_by_zero(solver->ctx, compare)) &&
+         expr_walk(solver->ctx, compare, find_irregular, (void *)solver->loop);
 }
 
 bool has_value_after(const Solver *solver, const Expr *e, const Expr *test) {
