@@ -767,3 +767,35 @@ describe("asking for a value in LLVM's kinds", function()
     assert.equal(range(f:analysis {}, "x9"), range(used, "x9"))
   end)
 end)
+
+describe("a test that is solved in a function's loop", function()
+  local function solved(flag, test)
+    local f = code.read(([[
+      declare i8 @next_step() willreturn nounwind
+      define void @f(i8 noundef %n, i16 noundef %stop) {
+      entry:
+        br label %loop
+      loop:
+        %k = phi i16 [ 0, %entry ], [ %k.next, %loop ]
+        %x = phi i8 [ 0, %entry ], [ %next, %loop ]
+        %step = call range(i8 1, 3) i8 @next_step()
+        %next = add FLAG i8 %x, %step
+        %k.next = add i16 %k, 1
+        %stay = icmp ne i16 %k, %stop
+        br i1 %stay, label %loop, label %done
+      done:
+        ret void
+      }]]):gsub("FLAG", flag))
+    local count = f:loop("loop"):solve(f:parse(test))
+    assert.is_not_nil(count.max)
+    return count
+  end
+
+  it("may rest on the flags of that loop", function()
+    assert.equal("no_overflow", kinds(solved("nuw", "x ult n")))
+  end)
+
+  it("rests on nothing if the loop has none", function()
+    assert.equal("", kinds(solved("", "x ult 100")))
+  end)
+end)

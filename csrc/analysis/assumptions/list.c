@@ -101,19 +101,30 @@ static Promises unnamed_promises(const Inquiry *inquiry) {
   return all;
 }
 
-static Promises all_promises(const Inquiry *inquiry) {
-  if (!inquiry->analysis)
-    return unnamed_promises(inquiry);
-  Arena *scratch = &inquiry->ctx->scratch;
-  Promises all = {.must_end = inquiry->problem.finite};
-  const IrLoop *loop = inquiry->problem.loop->origin;
+static Instructions flagged_instructions(Context *ctx, const IrLoop *loop) {
+  Instructions flagged = {0};
   for (uint32_t i = 0; i < loop->blocks.count; i++) {
     const IrValues *values = &loop->blocks.items[i]->instructions;
     for (uint32_t j = 0; j < values->count; j++)
       if (values->items[j]->flags & IR_NO_WRAP_FLAGS)
-        VECTOR_PUSH(scratch, &all.flagged, values->items[j]);
+        VECTOR_PUSH(&ctx->scratch, &flagged, values->items[j]);
   }
-  return all;
+  return flagged;
+}
+
+static Promises all_promises(const Inquiry *inquiry) {
+  if (!inquiry->analysis)
+    return unnamed_promises(inquiry);
+  return (Promises){inquiry->problem.finite,
+                    flagged_instructions(inquiry->ctx, inquiry->problem.loop->origin)};
+}
+
+/* A reanalysis takes the flags out of all that is known of a loop. Tests that are built by hand
+ * cannot be moved into one, so what they read of the loop's code would keep its flags. */
+static bool can_recount(const Inquiry *inquiry) {
+  const IrLoop *loop = inquiry->problem.loop->origin;
+  return inquiry->analysis ? !holds_deep_nest(inquiry->ctx, loop)
+                           : !loop || !flagged_instructions(inquiry->ctx, loop).count;
 }
 
 static Visit find_flagged_side(void *data, const Expr *e) {
@@ -244,7 +255,7 @@ static Assumptions find_assumptions(const Inquiry *inquiry) {
   const Count *count = inquiry->count;
   if (!(count->constant_max || count->never))
     return (Assumptions){0};
-  if (inquiry->analysis && holds_deep_nest(inquiry->ctx, inquiry->problem.loop->origin)) {
+  if (!can_recount(inquiry)) {
     Promises unnamed = unnamed_promises(inquiry);
     return list_of(inquiry, &unnamed, NULL);
   }
