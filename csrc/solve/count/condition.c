@@ -245,7 +245,7 @@ ExitLimit limit_of_exit(const Solver *solver, const Expr *stay) {
   if (limit_is_final(&best) || !(stay->traits & HAS_VARYING_SYMBOL))
     return best;
   ExplainMark mark = explain_mark(ctx);
-  const Expr *unfolded = expr_unfold(ctx, stay, solver->loop);
+  const Expr *unfolded = test_gate(solver, expr_unfold(ctx, stay, solver->loop));
   explain_abandon(ctx, mark);
   if (unfolded != stay)
     consider(solver, &best, limit_of_condition(solver, unfolded), start, mark,
