@@ -38,7 +38,7 @@ end
 
 -- The text under a comment that says what is false, or nil.
 function trial.refuted(text)
-  local options = { budget = 25000, derived = #text % 2 == 0 }
+  local options = { budget = 25000, derived = #text % 4 == 0 }
   local result = text ~= "" and sweep.check(text, options)
   local found = result and result.refuted[1]
   return found and sweep.described(found) .. text
