@@ -437,3 +437,33 @@ describe("a variable that stands still after its first step", function()
     end)
   end
 end)
+
+describe("an update that is written as a sum and unfolds to a product", function()
+  it("does not lend its flag to that product", function()
+    local f = code.loop {
+      arguments = "iN noundef %n, iN noundef range(iN 40, 48) %b, i1 noundef %c",
+      body = [[
+        %i = phi iN [ 0, %entry ], [ %i.next, %loop ]
+        %x = phi iN [ 10, %entry ], [ %x.next, %loop ]
+        %i.next = add iN %i, 1
+        %shifted = shl iN %x, 1
+        %doubled = add iN %x, %x
+        %twice = select i1 %c, iN %shifted, iN %doubled
+        %x.next = add nsw iN %x, %twice
+        %thrice = mul nsw iN %x, 3
+        %early = icmp ult iN %i, %n
+        %small = icmp slt iN %thrice, %b
+        %stay = select i1 %early, i1 true, i1 %small]],
+    }
+    local exact = f:loop("loop"):count().exact
+    assert.is_true(not exact or code.value(exact, { n = 3, b = 43, c = 0 }) == 4)
+  end)
+end)
+
+describe("the condition for an end", function()
+  it("has a value where the loop is left before its step divides by zero", function()
+    local ctx = require("scev").context()
+    local count = ctx:loop("L"):solve(ctx:parse("{0,+,(10 /u b)}<%L> ne n", "i8"))
+    assert.is_true(count.ends_if:evaluate { n = 0, b = 0 })
+  end)
+end)

@@ -34,10 +34,9 @@ static bool sequence_of(const Solver *solver, const Expr *e, Sequence *sequence)
   if (!variable ||
       (e != variable->symbol && !(variable->unfolded && expr_same(e, variable->unfolded))))
     return false;
-  *sequence = (Sequence){progression_of(ctx, solver->loop, variable),
-                         expr_initial(ctx, e, solver->loop), 0};
-  if ((e == variable->symbol ? variable->next : e)->kind == EXPR_MUL)
-    sequence->flags = update_flags(solver, variable, e);
+  *sequence =
+      (Sequence){progression_of(ctx, solver->loop, variable), expr_initial(ctx, e, solver->loop),
+                 update_flags(solver, variable, e, EXPR_MUL)};
   return sequence->first && sequence->progression.update != UPDATE_OTHER;
 }
 

@@ -119,8 +119,8 @@ Knowledge *knowledge_after_test(const Solver *solver, const Expr *test);
 /* The no-wrap flags of a side of the test. They hold on each iteration on which it is tested. */
 Flags tested_flags(const Solver *solver, const Expr *e);
 /* The flags that every update of the variable has, up to a test of `tested`: the variable, its next
- * value or a twin of that. */
-Flags update_flags(const Solver *solver, const Variable *variable, const Expr *tested);
+ * value or a twin of that. `kind` says whether the update is read as a sum or as a product. */
+Flags update_flags(const Solver *solver, const Variable *variable, const Expr *tested, Kind kind);
 /* What a method found for a test that the exit evaluates, made safe to evaluate wherever that test
  * has been made once. */
 ExitLimit limit_gate(const Solver *solver, const Expr *test, ExitLimit limit);

@@ -47,13 +47,13 @@ Flags tested_flags(const Solver *solver, const Expr *e) {
 /* The poison of the next value is carried round, so a test of the variable witnesses all updates
  * before it. A twin witnesses only its own step; those add up to all steps only where the twin is
  * sure to be tested on every iteration. */
-Flags update_flags(const Solver *solver, const Variable *variable, const Expr *tested) {
+Flags update_flags(const Solver *solver, const Variable *variable, const Expr *tested, Kind kind) {
   if (solver->problem->ignores_flags)
     return 0;
-  Flags carried = step_flags(variable, variable->next);
+  Flags carried = step_flags(variable, variable->next, kind);
   if (tested == variable->symbol)
     return carried;
-  return step_flags(variable, tested) & (solver->controls_only_exit ? FLAGS_BOTH : carried);
+  return step_flags(variable, tested, kind) & (solver->controls_only_exit ? FLAGS_BOTH : carried);
 }
 
 static Visit add_symbol(void *point, const Expr *e) {
@@ -148,9 +148,10 @@ static ExitLimit without_count(const Solver *solver, ExitLimit limit, const Expr
 }
 
 static bool admit_condition(Gate *gate, ExitLimit *limit) {
-  /* Beside another way out, the condition becomes part of the loop's count. */
-  const Expr *ends_if =
-      gate->solver->controls_only_exit ? limit->ends_if : admit(gate, limit->ends_if);
+  const Expr *ends_if = admit(gate, limit->ends_if);
+  /* It may name poison, as a predicate may, unless another way out makes it part of the count. */
+  if (!ends_if && gate->solver->controls_only_exit)
+    ends_if = point_drop_needs(&gate->point, limit->ends_if);
   if (!ends_if)
     return false;
   limit->ends_if = ends_if;

@@ -42,14 +42,13 @@ ExitLimit count_outrun(const Solver *solver, const Test *test) {
   Int least = range_min(arena, toward, SIGNED);
   if (int_is_negative(least) || int_is_zero(least))
     return (ExitLimit){0};
-  /* The bound leaves room for the longest step, or a flag forbids the wrap. That of a product
-   * says nothing of its gain. */
+  /* The bound leaves room for the longest step, or a flag forbids the wrap. */
   Int end = (upwards ? int_highest : int_lowest)(arena, least.width, sign);
   Int last = (upwards ? int_sub : int_add)(arena, end,
                                            int_offset(arena, range_max(arena, toward, SIGNED), -1));
   bool flagged =
-      tested.next->kind == EXPR_ADD &&
-      (update_flags(solver, variable, current ? variable->symbol : test->left) & flag_of(sign)) &&
+      (update_flags(solver, variable, current ? variable->symbol : test->left, EXPR_ADD) &
+       flag_of(sign)) &&
       (upwards || sign == SIGNED);
   const Expr *start = expr_address(ctx, variable->start);
   if (!flagged &&

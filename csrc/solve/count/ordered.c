@@ -210,6 +210,7 @@ static ExitLimit strides_past_bound(const Walk *walk, const Expr *stride, bool b
   uint32_t wide = 2 * walk->width + (walk->width == 1);
   Walk wider = *walk;
   wider.sign = SIGNED;
+  wider.width = wide;
   const Expr *bound = moved(walk, expr_resize(ctx, walk->bound, wide, walk->sign),
                             expr_integer(ctx, wide, 1), true);
   return strides_to(&wider, expr_resize(ctx, walk->start, wide, walk->sign), bound,

@@ -197,7 +197,7 @@ ExitLimit count_neighbours(const Solver *solver, const Test *test) {
   Arena *arena = &ctx->scratch;
   Int offset;
   if (comparison_is_equality(test->comparison) ||
-      !expr_constant_difference(ctx, test->left, test->right, &offset))
+      !expr_constant_difference(ctx, test->left, test->right, &offset) || int_is_zero(offset))
     return (ExitLimit){0};
   Sign sign = comparison_sign(test->comparison);
   bool from_left = int_is_negative(offset);

@@ -21,10 +21,10 @@ const Variable *loop_variable(const Loop *loop, const Expr *symbol) {
 
 /* An opaque operand may hide an earlier part of the update, which may wrap. And signed terms that
  * fit together with the variable need not fit without it. */
-Flags step_flags(const Variable *variable, const Expr *next) {
-  for (uint32_t i = 0;
-       (next->kind == EXPR_ADD || (next->kind == EXPR_MUL && next->count == 2)) && i < next->count;
-       i++) {
+Flags step_flags(const Variable *variable, const Expr *next, Kind kind) {
+  if (next->kind != kind || (kind == EXPR_MUL && next->count > 2))
+    return 0;
+  for (uint32_t i = 0; i < next->count; i++) {
     const Expr *operand = next->operands[i];
     if ((expr_is_pointer_cast(operand) ? operand->operands[0] : operand) == variable->symbol)
       return (next->flags | next->use_flags) & (next->count == 2 ? FLAGS_BOTH : FLAG_NUW);

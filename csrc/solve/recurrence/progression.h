@@ -30,8 +30,9 @@ typedef struct LinearUpdate {
 
 bool match_linear_update(Context *ctx, const Expr *symbol, const Expr *next, LinearUpdate *update);
 
-/* The flags of `next`, a use of the variable's next value, that speak of the whole update. */
-Flags step_flags(const Variable *variable, const Expr *next);
+/* The flags of `next`, a use of the variable's next value, that speak of the whole update as a
+ * sum, or as a product. One that is written as a sum may unfold to a product, and the reverse. */
+Flags step_flags(const Variable *variable, const Expr *next, Kind kind);
 
 /* What varies in `e` and is no recurrence of the loop nor, if allowed, its variable; or null. */
 const Expr *first_unknown_value(Context *ctx, const Expr *e, const Loop *loop, bool variables_too);

@@ -107,7 +107,7 @@ static const Expr *by_next_form(Rewriter *rewriter, const Expr *e) {
     /* Every step so far was made by the addition that has these flags. */
     if (e == variable->next)
       return expr_with_step_flags(ctx, variable->next_form, state->loop,
-                                  step_flags(variable, e) & e->use_flags);
+                                  step_flags(variable, e, EXPR_ADD) & e->use_flags);
     if (expr_same(e, variable->unfolded))
       return variable->next_form;
   }
