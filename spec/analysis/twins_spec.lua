@@ -332,3 +332,43 @@ describe("a predicated count", function()
     assert.is_not_nil(predicate:find("{-6,+,3}<%loop>", 1, true), predicate)
   end)
 end)
+
+describe("the extension of a recurrence whose start holds its step", function()
+  it("gives the rest of the start no flag that needs the step to be defined", function()
+    local f = code.body(
+      "i4 noundef %a, i4 noundef %b, i1 noundef %c, i4 noundef %q",
+      [[
+      %plain = add i4 %a, %b
+      %wide = sext i4 %plain to i16
+      %small = icmp slt i4 %plain, 2
+      %enters = and i1 %c, %small
+      br i1 %enters, label %before, label %join
+    before:
+      %step = call range(i4 1, 3) i4 @llvm.bitreverse.i4(i4 %q)
+      %part = add nuw i4 %a, %step
+      %start = add nuw i4 %part, %b
+      %tested = udiv i4 1, %start
+      %wide.step = sext i4 %step to i16
+      br label %loop
+    loop:
+      %i = phi i4 [ %start, %before ], [ %i.next, %loop ]
+      %j = phi i16 [ %wide.step, %before ], [ %j.next, %loop ]
+      %wide.i = sext i4 %i to i16
+      %rest = sub i16 %wide.i, %j
+      %i.next = add nsw i4 %i, %step
+      %j.next = add i16 %j, %wide.step
+      %more = icmp slt i4 %i.next, 5
+      br i1 %more, label %loop, label %join
+    join:
+      %joined = phi i16 [ %wide, %entry ], [ %rest, %loop ] ]]
+    )
+    assert.is_nil(tostring(f:expr "joined"):find "nuw")
+  end)
+
+  it("does not read the step's flags on the first iteration", function()
+    local ctx = require("scev").context()
+    local product = ctx:symbol("a", "i4"):zext "i8" * ctx:symbol("b", "i4"):zext "i8"
+    local rec = ctx:rec { product - 1, product:with "nsw", loop = ctx:loop "L", flags = "nsw" }
+    assert.equal(-32, (rec:sext("i16"):evaluate { a = 15, b = 15, L = 0 }))
+  end)
+end)

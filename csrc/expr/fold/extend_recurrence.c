@@ -1,25 +1,22 @@
 /* Extensions of affine recurrences. */
 #include "expr/fold/fold.h"
 
-/* Where the start is `before + step`, as it is after an increment, the `before`. */
-static const Expr *start_before_step(Context *ctx, const Expr *rec) {
-  const Expr *start = rec->operands[0];
-  if (start->kind != EXPR_ADD)
-    return NULL;
-  uint32_t index = list_find(start->operands, start->count, rec->operands[1]);
-  if (index == start->count)
-    return NULL;
-  ExprList terms = list_without(ctx, start->operands, start->count, index);
-  return expr_sum(ctx, terms.items, terms.count, start->flags & FLAG_NUW);
-}
-
-/* Extending `before` and the step apart makes a counter and its increment differ by a plain step in
- * the wide type too. That needs the first increment not to wrap. */
+/* Where the start is `before + step`, as it is after an increment, extending the two apart makes a
+ * counter and its increment differ by a plain step in the wide type too. That needs the first
+ * increment not to wrap. */
 static const Expr *extended_start(Context *ctx, const Expr *rec, uint32_t width, Sign sign) {
-  const Expr *before = start_before_step(ctx, rec);
-  const Expr *step = rec->operands[1];
-  if (!before || !ctx->facts->adds_on_entry(ctx, rec->loop, before, step, sign))
-    return expr_resize(ctx, rec->operands[0], width, sign);
+  const Expr *start = rec->operands[0];
+  uint32_t index = list_find(start->operands, start->count, rec->operands[1]);
+  if (start->kind != EXPR_ADD || index == start->count)
+    return expr_resize(ctx, start, width, sign);
+  /* The first iteration has read this term, and not the twin that is the step. */
+  const Expr *step = start->operands[index];
+  ExprList terms = list_without(ctx, start->operands, start->count, index);
+  /* Only a constant can leave a sum that is then still defined in the same places. */
+  Flags flags = expr_is_constant(step) ? start->flags & FLAG_NUW : 0;
+  const Expr *before = expr_sum(ctx, terms.items, terms.count, flags);
+  if (!ctx->facts->adds_on_entry(ctx, rec->loop, before, step, sign))
+    return expr_resize(ctx, start, width, sign);
   return expr_add(ctx, expr_resize(ctx, before, width, sign), expr_resize(ctx, step, width, sign),
                   0);
 }
