@@ -138,7 +138,8 @@ static bool stays_in_range(Context *ctx, const Expr *rec, Sign sign, bool fallin
 
 static bool adds_on_entry(Context *ctx, const Loop *loop, const Expr *a, const Expr *b, Sign sign) {
   const Expr *sum = expr_add(ctx, a, b, 0);
-  if (sum->kind == EXPR_ADD && expr_has_flag(sum, sign) && a->kind != EXPR_ADD)
+  if (sum->kind == EXPR_ADD && expr_has_flag(sum, sign) && a->kind != EXPR_ADD &&
+      b->kind != EXPR_ADD)
     return true;
   if (ctx->effort.proof_depth)
     return false;

@@ -93,7 +93,7 @@ static void read_counters(Knowledge *knowledge, const Loop *loop, const Form *re
       if (!(counter->flags & flag_of(sign)) || !expr_is_constant(counter->operands[1]) ||
           !exact_from_int(counter->operands[1]->value, sign, &step))
         continue;
-      Form value = knowledge_read(knowledge, counter->operands[0], sign);
+      Form value = read_skippable(knowledge, counter->operands[0], sign);
       if (form_add(&value, reach, step))
         assert_within(knowledge, &value, range_full(&ctx->scratch, counter->type.width), sign);
     }

@@ -83,7 +83,7 @@ local function description(variable, loop)
   if class ~= "none" and start and next_value and next_value.size + start.size <= MAX_SIZE then
     return phrase.of("{1}: it starts at {2}, and becomes {3}", class, start, next_value)
   end
-  local words = class == "wrap-around" and "wrap-around: it holds a value of the iteration before"
+  local words = class == "wrap-around" and "wrap-around: its first iteration is a case of its own"
   return class ~= "none" and phrase.of(words or class) or nil
 end
 
