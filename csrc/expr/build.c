@@ -164,9 +164,11 @@ const Expr *expr_address(Context *ctx, const Expr *a) {
 }
 
 /* The predicate speaks of one loop. A step of 0 leaves the start, which does not move in that loop,
- * even if it is a recurrence of another. */
+ * even if it is a recurrence of another. One that keeps its step has been moved to another loop. */
 static const Expr *rebuilt_no_wrap(Context *ctx, const Expr *predicate, const Expr *operand) {
-  return expr_precedes(operand, predicate->operands[0]->loop)
+  const Expr *old = predicate->operands[0];
+  bool keeps_step = expr_is_affine(operand) && expr_same(operand->operands[1], old->operands[1]);
+  return !keeps_step && expr_precedes(operand, old->loop)
              ? condition_constant(ctx, true)
              : condition_no_wrap(ctx, operand, predicate->flags);
 }

@@ -372,3 +372,25 @@ describe("the extension of a recurrence whose start holds its step", function()
     assert.equal(-32, (rec:sext("i16"):evaluate { a = 15, b = 15, L = 0 }))
   end)
 end)
+
+describe("the extension of a sum that only a conditional flag keeps in its type", function()
+  it("does not keep the sum's flag", function()
+    local f = code.loop {
+      arguments = "iN noundef %v, iN noundef %n",
+      body = [[
+        %i = phi iN [ 0, %entry ], [ %i.next, %loop ]
+        %k = phi iN [ 0, %entry ], [ %k.next, %loop ]
+        %first = udiv iN %i, 130
+        %second = udiv iN %i, 131
+        %a = mul iN %first, 200
+        %b = mul iN %second, 201
+        %both = call iN @llvm.uadd.sat.iN(iN %a, iN %b)
+        %all = call iN @llvm.uadd.sat.iN(iN %both, iN %v)
+        %wide = zext iN %all to i9
+        %i.next = add nsw iN %i, 1
+        %k.next = add iN %k, 3
+        %stay = icmp ne iN %k, %n]],
+    }
+    assert.is_false(f:expr("wide"):has "nuw")
+  end)
+end)

@@ -83,3 +83,12 @@ describe("a wrap predicate whose step becomes 0", function()
     assert.is_true(predicate:substitute({ step = 0 }):evaluate(values))
   end)
 end)
+
+describe("a wrap predicate that is moved to an earlier loop", function()
+  it("speaks of that loop", function()
+    local ctx = require("scev").context()
+    local first, second = ctx:loop "first", ctx:loop "second"
+    local predicate = ctx:rec({ ctx:symbol("s", "i8"), 1, loop = second }):no_wrap "nusw"
+    assert.is_false(predicate:move(second, first):evaluate { s = 200, first = 100 })
+  end)
+end)

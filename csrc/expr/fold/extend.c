@@ -44,8 +44,7 @@ static const Expr *distributed(Context *ctx, const Draft *cast) {
   Sign sign = kind_sign(cast->kind);
   ExprList operands = resized_operands(ctx, a, cast->type.width, sign);
   Flags flags = a->flags & flag_of(sign);
-  if (flags && (a->kind == EXPR_MUL || expr_is_constant(a->operands[0])) &&
-      expr_has_conditional_flag(ctx, a))
+  if (flags && expr_has_conditional_flag(ctx, a))
     flags = 0;
   return expr_rebuild(ctx, a, operands.items, flags);
 }
