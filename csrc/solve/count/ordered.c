@@ -413,7 +413,8 @@ ExitLimit count_to_varying_bound(const Solver *solver, const Test *test) {
   relaxed.controls_only_exit = solver->controls_only_exit && expr_is_constant(walk.step);
   /* No value is past the end of the type, but the last one before a wrap is at most there. */
   if (walk.inclusive && relaxed.controls_only_exit && fixed.right == type_end_ahead(&walk, true)) {
-    if (!stays_in_type(&walk, test->left, !walk.upwards))
+    if (int_is_negative(walk.step->value) == walk.upwards ||
+        !stays_in_type(&walk, test->left, !walk.upwards))
       return (ExitLimit){0};
     fixed.comparison = comparison_strict(fixed.comparison);
   }
