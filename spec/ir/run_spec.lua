@@ -322,3 +322,23 @@ describe("the interpreter", function()
     ret i32 %r]]
   )
 end)
+
+describe("a pointer that has left its object", function()
+  gives(
+    "does not gain another one by way of memory",
+    "unsupported: an address depends on an unknown value",
+    [[
+    %own = alloca i32
+    %other = alloca i32
+    %cell = alloca ptr
+    store i32 1, ptr %other
+    %from = ptrtoint ptr %own to i64
+    %to = ptrtoint ptr %other to i64
+    %distance = sub i64 %to, %from
+    %stray = getelementptr i8, ptr %own, i64 %distance
+    store ptr %stray, ptr %cell
+    %loaded = load ptr, ptr %cell
+    %value = load i32, ptr %loaded
+    ret i32 %value]]
+  )
+end)

@@ -46,11 +46,28 @@ static Place place_of_part(const Process *process, Place whole, const IrType *ty
   return further(whole, type->kind == IR_TYPE_VECTOR ? offset : scaled(process, type, offset));
 }
 
+/* Memory holds only a pointer's address, and a load finds the object there. That is another one if
+ * the pointer had left its own, so such an address is remembered. */
+static void note_if_stray(Process *process, IrDatum pointer) {
+  if (pointer.object && pointer.integer.word &&
+      object_pointer_at(process, pointer.integer).object != pointer.object)
+    map_put_word(process->memory, &process->strays, pointer.integer.word, process);
+}
+
+static IrDatum stored_pointer(const Process *process, Int address) {
+  IrDatum pointer = object_pointer_at(process, address);
+  return pointer.object && process->strays.count && map_get_word(&process->strays, address.word)
+             ? datum_in_state(IR_IS_UNKNOWN)
+             : pointer;
+}
+
 static void write_datum(Process *process, Place place, const IrType *type, IrDatum datum) {
   uint64_t size = scaled(process, type, type->store_size);
   if (datum.state != IR_DEFINITE || !is_modelled(type)) {
     set_states(place, datum.state == IR_IS_POISON ? IR_IS_POISON : IR_IS_UNKNOWN, size);
   } else if (!has_parts(type)) {
+    if (ir_is_pointer(type))
+      note_if_stray(process, datum);
     for (uint64_t i = 0; i < size; i++)
       place.object->bytes[place.offset + ir_byte_position(process->module, i, size)] =
           ir_byte_of(datum.integer, i);
@@ -142,7 +159,7 @@ static IrDatum read_scalar(Process *process, Place place, const IrType *type) {
   Int bits = ir_integer_of_limbs(8 * (uint32_t)size, limbs);
   if (ir_is_pointer(type))
     return wide ? datum_in_state(IR_IS_UNKNOWN)
-                : object_pointer_at(process, int_from(process->scratch, type->width, word));
+                : stored_pointer(process, int_from(process->scratch, type->width, word));
   return process_keep(process, int_resize(process->scratch, bits, type->width, UNSIGNED));
 }
 

@@ -48,6 +48,7 @@ typedef struct IrProcess {
   uint32_t nesting;
   VECTOR(Object *) objects;
   Map globals;      /* to objects */
+  Map strays;       /* the addresses of stored pointers that lay outside their objects */
   Map pure_results; /* a hash of a call to its datum */
 } Process;
 
