@@ -31,12 +31,14 @@ Flags difference_flags(Context *ctx, const Expr *a, const Expr *b, Flags flags) 
 const Expr *expr_sub(Context *ctx, const Expr *a, const Expr *b, Flags flags) {
   if (expr_same(a, b))
     return expr_like(ctx, a, 0);
+  Position scope = latest_position((const Expr *[]){a, b}, 2);
   if (b->type.pointer) {
     a = expr_address(ctx, a);
     b = expr_address(ctx, b);
   }
   flags = difference_flags(ctx, a, b, flags);
-  return expr_add(ctx, a, expr_negate(ctx, b), flags);
+  const Expr *terms[] = {a, expr_negate(ctx, b)};
+  return expr_sum(ctx, terms, 2, flags_in_scope(flags, scope, terms, 2));
 }
 
 static const Expr *plain_not(Context *ctx, const Expr *a) {
@@ -181,8 +183,12 @@ const Expr *expr_rebuild(Context *ctx, const Expr *e, const Expr *const *operand
   case EXPR_TRUNC:
   case EXPR_ZEXT:
   case EXPR_SEXT: return expr_resize(ctx, operands[0], e->type.width, kind_sign(e->kind));
-  case EXPR_ADD: return expr_sum(ctx, operands, e->count, flags);
-  case EXPR_MUL: return expr_product(ctx, operands, e->count, flags);
+  case EXPR_ADD:
+    return expr_sum(ctx, operands, e->count,
+                    flags_in_scope(flags, e->position, operands, e->count));
+  case EXPR_MUL:
+    return expr_product(ctx, operands, e->count,
+                        flags_in_scope(flags, e->position, operands, e->count));
   case EXPR_UDIV: return expr_udiv(ctx, operands[0], operands[1]);
   case EXPR_REC: return expr_rec(ctx, operands, e->count, e->loop, flags);
   case EXPR_UMAX:

@@ -9,6 +9,17 @@ static const Rule ROUNDED_DOWN = {"flag.quotient", "{subject} is no more than it
 static const Rule FROM_ZERO = {
     "flag.from-zero", "{subject} rises from 0 and never comes round to it, so nw gives nuw."};
 
+Position latest_position(const Expr *const *operands, uint32_t count) {
+  Position latest = 0;
+  for (uint32_t i = 0; i < count; i++)
+    latest = operands[i]->position > latest ? operands[i]->position : latest;
+  return latest;
+}
+
+Flags flags_in_scope(Flags flags, Position scope, const Expr *const *operands, uint32_t count) {
+  return flags && latest_position(operands, count) >= scope ? flags : 0;
+}
+
 /* The flags, with those that a rule adds. */
 static Flags gain(Context *ctx, const Draft *draft, Flags flags, const Rule *rule, Flags gained) {
   if (ctx->recorder && (gained & ~flags))

@@ -394,3 +394,58 @@ describe("the extension of a sum that only a conditional flag keeps in its type"
     assert.is_false(f:expr("wide"):has "nuw")
   end)
 end)
+
+describe("a sum that loses its latest operand in a cast", function()
+  local LOOP = [[
+    br label %loop
+  loop:
+    %i = phi $type [ 0, %entry ], [ %next, %body ]
+    %goes = icmp ne $type %i, %n
+    br i1 %goes, label %body, label %done
+  body:
+    $body
+    %next = add $type %i, 1
+    %more = icmp ne $type %i, %bound
+    br i1 %more, label %loop, label %done
+  done:]]
+
+  local function count_of(arguments, type, body)
+    local text = LOOP:gsub("%$(%l+)", { type = type, body = body })
+    return code.body(arguments .. ", " .. type .. " noundef %n", text):loop("loop"):count().exact
+  end
+
+  it("loses the flag that held only behind it: ptrtoint", function()
+    local count = count_of(
+      "i64 noundef %a, i64 noundef %x, ptr noundef %p, ptr noundef %q",
+      "i64",
+      [[
+      %late = freeze ptr %q
+      %address = ptrtoint ptr %late to i64
+      %distance = sub i64 %x, %address
+      %same = getelementptr i8, ptr %late, i64 %distance
+      %less = icmp ult ptr %same, %p
+      %least = select i1 %less, ptr %same, ptr %p
+      %sum = getelementptr nuw i8, ptr %least, i64 %a
+      %bound = ptrtoint ptr %sum to i64]]
+    )
+    assert.equal(0, code.value(count, { a = -1, x = 1, p = 8, n = 0 }))
+  end)
+
+  it("loses the flag that held only behind it: zext", function()
+    local count = count_of(
+      "i8 noundef %a, i8 noundef %b, i16 noundef %z",
+      "i9",
+      [[
+      %late = freeze i16 %z
+      %scaled = shl i16 %late, 5
+      %high = call i16 @llvm.umax.i16(i16 %scaled, i16 32)
+      %whole = add i16 %high, %z
+      %low = trunc i16 %whole to i8
+      %shifted = shl i8 %low, 3
+      %part = add nuw i8 %shifted, %a
+      %sum = add nuw i8 %part, %b
+      %bound = zext i8 %sum to i9]]
+    )
+    assert.equal(0, code.value(count, { a = 255, b = 255, z = 1, n = 0 }))
+  end)
+end)

@@ -26,17 +26,15 @@ static const Expr *add_repeated(Context *ctx, const Draft *sum) {
   if (first == sum->count)
     return NULL;
   ExprList terms = {0};
-  /* No part of an unsigned total is larger than the whole. */
-  Flags flags = sum->flags & FLAG_NUW;
   for (uint32_t i = 0, end = 0; i < sum->count; i = end) {
     while (end < sum->count && expr_same(sum->operands[i], sum->operands[end]))
       end++;
     Int times = int_from(&ctx->scratch, sum->type.width, end - i);
-    const Expr *term = expr_scale(ctx, sum->operands[i], times);
-    list_push(ctx, &terms, term);
-    if (term->position != sum->operands[i]->position)
-      flags = 0; /* the new sum is defined in places of which the flag says nothing */
+    list_push(ctx, &terms, expr_scale(ctx, sum->operands[i], times));
   }
+  /* No part of an unsigned total is larger than the whole. */
+  Flags flags = flags_in_scope(sum->flags & FLAG_NUW, latest_position(sum->operands, sum->count),
+                               terms.items, terms.count);
   return expr_sum(ctx, terms.items, terms.count, flags);
 }
 

@@ -4,7 +4,8 @@
  *  - keeps the type, and the value wherever the draft is not poison;
  *  - leaves the draft as it was;
  *  - makes no operand matter that did not: none is evaluated that a sequential operator skipped;
- *  - passes a flag on only with a reason, and never turns a use's flag into a sum's or a product's;
+ *  - passes a flag on only with a reason, and never turns a use's flag into a sum's or a product's,
+ *    nor gives one to operands that are defined in more places;
  *  - moves towards the normal form, so that no two folds undo each other. */
 #ifndef SCEV_EXPR_FOLD_H
 #define SCEV_EXPR_FOLD_H
@@ -33,6 +34,11 @@ const Expr *fold_sorted(Context *ctx, const FoldSet *set, Kind kind, const Expr 
 
 /* The flags of a sum, product or recurrence, with those that follow from its operands' ranges. */
 Flags fold_implied_flags(Context *ctx, const Draft *draft);
+
+Position latest_position(const Expr *const *operands, uint32_t count);
+/* The flag of a sum or a product holds wherever its operands are defined. New operands that have
+ * lost the latest definition, at `scope`, are defined in more places, and so get none. */
+Flags flags_in_scope(Flags flags, Position scope, const Expr *const *operands, uint32_t count);
 
 /* How many of the sorted operands are constants. */
 uint32_t draft_constants(const Draft *draft);

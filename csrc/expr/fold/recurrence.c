@@ -27,14 +27,6 @@ static bool split_at_recurrence(Context *ctx, const Draft *draft, bool geometric
   return false;
 }
 
-static Position latest_position(const ExprList *list) {
-  Position latest = 0;
-  for (uint32_t i = 0; i < list->count; i++)
-    if (list->items[i]->position > latest)
-      latest = list->items[i]->position;
-  return latest;
-}
-
 /* The given flags, with those that ranges show; none if the recurrence has none to keep. */
 static Flags flags_of_pair(Context *ctx, Kind kind, const Expr *other, const Expr *rec,
                            Flags flags) {
@@ -48,7 +40,8 @@ static Flags flags_of_pair(Context *ctx, Kind kind, const Expr *other, const Exp
 static const Expr *shifted_start(Context *ctx, Split *split, Flags flags) {
   list_push(ctx, &split->invariant, split->rec->operands[0]);
   if (flags &&
-      !ctx->facts->always_entered(ctx, split->rec->loop, latest_position(&split->invariant)))
+      !ctx->facts->always_entered(ctx, split->rec->loop,
+                                  latest_position(split->invariant.items, split->invariant.count)))
     flags = 0;
   return expr_sum(ctx, split->invariant.items, split->invariant.count, flags);
 }
