@@ -237,12 +237,19 @@ void knowledge_enter(Knowledge *knowledge, uint64_t leaves) {
   take_in(knowledge);
 }
 
+Knowledge *knowledge_about(Knowledge *knowledge, const Expr *const *subjects, uint32_t count) {
+  Knowledge *own =
+      knowledge->trusts_subjects ? knowledge_with_witnesses(knowledge, subjects, count) : knowledge;
+  if (own != knowledge)
+    own->trusts_subjects = false; /* it has its witnesses, and serves no other question */
+  return own;
+}
+
 Knowledge *knowledge_enter_about(Knowledge *knowledge, const Expr **subjects, uint32_t count) {
   uint64_t leaves = 0;
   for (uint32_t i = 0; i < count; i++)
     leaves |= subjects[i]->leaves;
-  if (knowledge->trusts_subjects)
-    knowledge = knowledge_with_witnesses(knowledge, subjects, count);
+  knowledge = knowledge_about(knowledge, subjects, count);
   knowledge_enter(knowledge, leaves);
   for (uint32_t i = 0; i < count; i++)
     subjects[i] = knowledge_admit(knowledge, subjects[i]);

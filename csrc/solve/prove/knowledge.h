@@ -51,8 +51,10 @@ struct Knowledge {
 
 /* Call before a question about expressions with these leaves, and `knowledge_leave` after it. */
 void knowledge_enter(Knowledge *knowledge, uint64_t leaves);
-/* The same for a question about these. Each is replaced by an equal one whose needs, but for its
- * symbols, are met here. Returns the knowledge to ask. */
+/* The knowledge that answers a question about these; see `knowledge_where_defined`. */
+Knowledge *knowledge_about(Knowledge *knowledge, const Expr *const *subjects, uint32_t count);
+/* `knowledge_enter` for a question about these. Each is replaced by an equal one whose needs, but
+ * for its symbols, are met here. Returns the knowledge to ask. */
 Knowledge *knowledge_enter_about(Knowledge *knowledge, const Expr **subjects, uint32_t count);
 const Expr *knowledge_admit(Knowledge *knowledge, const Expr *e);
 void knowledge_leave(Knowledge *knowledge);

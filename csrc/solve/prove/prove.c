@@ -89,9 +89,7 @@ bool prove(Knowledge *knowledge, Comparison comparison, const Expr *a, const Exp
                  .count = 2,
                  .operands = sides};
   Claim claim = {.rule = &PROVED, .subject = ctx->recorder ? expr_intern(ctx, &draft) : NULL};
-  if (knowledge->trusts_subjects) /* so that the explanation sees the guards that are taken in */
-    knowledge = knowledge_with_witnesses(knowledge, sides, 2);
-  return knowledge_run(knowledge, comparison_proof, &goal, claim);
+  return knowledge_run(knowledge_about(knowledge, sides, 2), comparison_proof, &goal, claim);
 }
 
 bool prove_with_constant(Knowledge *knowledge, Comparison comparison, const Expr *a, int64_t b) {
