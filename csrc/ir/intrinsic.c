@@ -218,3 +218,10 @@ IrIntrinsic ir_intrinsic_with_signature(IrIntrinsic intrinsic, const IrType *sig
              ? intrinsic
              : IR_OTHER_INTRINSIC;
 }
+
+bool ir_calls_intrinsic(const IrValue *value, const char *prefix) {
+  if (!ir_intrinsic(value))
+    return false;
+  Slice name = ir_called_operand(value)->name;
+  return name.length > strlen(prefix) && ir_starts_with(name, prefix);
+}

@@ -248,6 +248,8 @@ bool ir_will_return(const IrValue *instruction);
 bool ir_has_side_effects(const IrValue *instruction);
 /* Short of undefined behaviour, the next instruction or a successor block always runs. */
 bool ir_always_continues(const IrValue *instruction);
+/* Whether it calls an intrinsic whose name goes on after a prefix, such as "@llvm.fma.". */
+bool ir_calls_intrinsic(const IrValue *value, const char *prefix);
 
 const IrValue *ir_integer_constant(IrModule *module, Int integer);
 /* `kind` is IR_UNDEF, IR_POISON or IR_ZERO; the last gives IR_INTEGER or IR_NULL where it can. */

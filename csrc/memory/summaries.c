@@ -255,7 +255,7 @@ ModuleEffects *module_effects(Arena *scratch, IrModule *module) {
   }
   summarise_module(&(Summariser){scratch, module, effects, .global_uses = global_uses});
   arena_release(scratch, mark);
-  /* The reader does not look into a signed pointer, which may hide the address of any global. */
+  /* A constant that the reader has not kept may hide the address of any global. */
   effects->global_uses = module->has_unread_constants ? NULL : global_uses;
   return module->effects = effects;
 }

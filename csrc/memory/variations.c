@@ -45,12 +45,9 @@ static const ExactIntrinsic EXACT_INTRINSICS[] = {
 static const ExactIntrinsic *exact_intrinsic(const IrValue *call) {
   if (ir_intrinsic(call) != IR_OTHER_INTRINSIC)
     return NULL;
-  Slice name = ir_called_operand(call)->name;
-  for (size_t i = 0; i < COUNT_OF(EXACT_INTRINSICS); i++) {
-    Slice prefix = slice_of(EXACT_INTRINSICS[i].prefix);
-    if (name.length > prefix.length && slice_equal((Slice){name.bytes, prefix.length}, prefix))
+  for (size_t i = 0; i < COUNT_OF(EXACT_INTRINSICS); i++)
+    if (ir_calls_intrinsic(call, EXACT_INTRINSICS[i].prefix))
       return &EXACT_INTRINSICS[i];
-  }
   return NULL;
 }
 

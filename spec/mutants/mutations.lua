@@ -105,9 +105,9 @@ function mutations.operator(code)
 end
 
 -- Gives some of a value's uses to another name.
-local function share_uses(code, name, other, except)
+local function share_uses(code, name, other)
   code:each_line(function(line)
-    if line ~= except and line.name ~= other and code:chance(50) then
+    if line.name ~= other and code:chance(50) then
       line.text = line.text:gsub(Code.NAME, { [name] = other })
     end
   end)

@@ -95,7 +95,7 @@ const Expr *read_exits(State *state, const IrLoop *origin) {
       stay = condition_constant(ctx, true);
     exits[i] = (Exit){
         .stay = stay, .obstacle = regular ? &NOT_A_TEST : &NOT_EVERY_ITERATION, .place = branch};
-    if (stay && state->extended && block->loop == origin)
+    if (stay && state->extended && exiting->count == 1 && block->loop == origin)
       read_sides(state, branch, &exits[i]);
     if (stay && !AT_LIMIT(ctx, max_guards, tests.count))
       list_push(ctx, &tests, stay);

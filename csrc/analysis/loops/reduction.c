@@ -59,20 +59,13 @@ static bool applies(Search *search, Reducer reducer, const IrValue *other, bool 
   return fits;
 }
 
-static bool calls_intrinsic(const IrValue *value, const char *prefix) {
-  if (!ir_intrinsic(value))
-    return false;
-  Slice name = ir_called_operand(value)->name;
-  return name.length > strlen(prefix) && memcmp(name.bytes, prefix, strlen(prefix)) == 0;
-}
-
 static Reducer reducer_of_call(const IrValue *call) {
   IrIntrinsic intrinsic = ir_intrinsic(call);
   if (intrinsic >= IR_UMIN && intrinsic <= IR_SMAX)
     return (Reducer)(REDUCE_UMIN + intrinsic - IR_UMIN);
-  if (calls_intrinsic(call, "@llvm.minnum.") || calls_intrinsic(call, "@llvm.minimum."))
+  if (ir_calls_intrinsic(call, "@llvm.minnum.") || ir_calls_intrinsic(call, "@llvm.minimum."))
     return REDUCE_FMIN;
-  return calls_intrinsic(call, "@llvm.maxnum.") || calls_intrinsic(call, "@llvm.maximum.")
+  return ir_calls_intrinsic(call, "@llvm.maxnum.") || ir_calls_intrinsic(call, "@llvm.maximum.")
              ? REDUCE_FMAX
              : REDUCE_NONE;
 }
@@ -98,7 +91,7 @@ static bool allows_any_order(Reducer reducer, uint32_t flags) {
 }
 
 static bool follow_operation(Search *search, const IrValue *value) {
-  if (calls_intrinsic(value, "@llvm.fmuladd.") || calls_intrinsic(value, "@llvm.fma."))
+  if (ir_calls_intrinsic(value, "@llvm.fmuladd.") || ir_calls_intrinsic(value, "@llvm.fma."))
     return applies(search, REDUCE_FADD, NULL, value->flags & IR_REASSOC) &&
            follow(search, value->operands[2]);
   Reducer reducer = reducer_of(value);

@@ -23,7 +23,8 @@ typedef struct Exit {
   /* Under which the exit is not taken. It is tested on every iteration that takes the backedge, and
    * poison there is undefined behaviour. Null where there is no such condition. */
   const Expr *stay;
-  /* Null, or the operands of its one comparison, with the flags that `stay` may have lost. */
+  /* Null, or the operands that a loop's only exit compares, with the flags that `stay` may have
+   * lost. */
   const Expr *sides[2];
   const Rule *obstacle; /* why `stay` is null */
   const void *place;

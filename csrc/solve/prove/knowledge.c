@@ -177,11 +177,11 @@ static void close_leaves(Knowledge *knowledge) {
 /* A test is a witness, and what is only inferred or supposed needs one. */
 static void take_guard(Knowledge *knowledge, const Guard *guard) {
   Arena *arena = &knowledge->store.ctx->scratch;
+  Guard admitted = *guard;
   if (guard->tested)
     point_add(&knowledge->point, guard->condition);
-  Guard admitted = *guard;
-  admitted.condition =
-      guard->tested ? guard->condition : knowledge_admit(knowledge, guard->condition);
+  else
+    admitted.condition = knowledge_admit(knowledge, guard->condition);
   if (admitted.condition->kind != EXPR_COMPARE)
     return;
   if (admitted.condition != guard->condition)

@@ -36,12 +36,10 @@ static bool by_forms(Knowledge *knowledge, const Goal *goal, Sign sign) {
   Form a = knowledge_read(knowledge, goal->a, sign);
   Form b = knowledge_read(knowledge, goal->b, sign);
   Exact gap = comparison_is_strict(goal->comparison);
-  bool holds =
-      goal->comparison == CMP_EQ
-          ? linear_holds(system, &a, 0, &b) && linear_holds(system, &b, 0, &a)
-          : ((goal->comparison & HOLDS_IF_LESS) && linear_holds(system, &a, gap, &b)) ||
-                ((goal->comparison & HOLDS_IF_GREATER) && linear_holds(system, &b, gap, &a));
-  return holds;
+  return goal->comparison == CMP_EQ
+             ? linear_holds(system, &a, 0, &b) && linear_holds(system, &b, 0, &a)
+             : ((goal->comparison & HOLDS_IF_LESS) && linear_holds(system, &a, gap, &b)) ||
+                   ((goal->comparison & HOLDS_IF_GREATER) && linear_holds(system, &b, gap, &a));
 }
 
 static bool by_difference(Knowledge *knowledge, const Goal *goal) {
